@@ -1,0 +1,1 @@
+"""Clients for a Ketting server."""

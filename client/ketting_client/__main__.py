@@ -1,0 +1,3 @@
+from ketting_client.cli import main
+
+main()

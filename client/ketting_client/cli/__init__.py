@@ -1,0 +1,49 @@
+"""The `ketting` command. Each subcommand is the `command` of the module with its name."""
+
+import os
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+
+import typer
+
+from ketting.commands import run
+
+_COMMANDS = (
+    *("play", "watch", "rooms", "replay"),
+    *("bot", "move", "check", "arena", "solve"),
+    *("leaderboard", "tournament", "identity", "admin", "load"),
+)
+_OPTIONS_BEFORE_A_COMMAND = ("--server", "--name", "--token")
+
+
+def main() -> None:
+    # Idle BLAS threads spin, which would cost a bot its second core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    args = _command_first(sys.argv[1:]) or ["--help"]
+    # Only the chosen command is imported: `ketting move` starts afresh for every move.
+    run(_app(args[:1] if args[0] in _COMMANDS else _COMMANDS), "ketting", args)
+
+
+def _app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.callback()(_ketting)
+    for name in names:
+        command = import_module(f"{__name__}.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _ketting() -> None:
+    """Play chain reaction, sum puzzles and word values, and run bots that do."""
+
+
+def _command_first(args: list[str]) -> list[str]:
+    """Let `ketting --server URL rooms` mean `ketting rooms --server URL`."""
+    start = 0
+    while start < len(args) and args[start].partition("=")[0] in _OPTIONS_BEFORE_A_COMMAND:
+        start += 1 if "=" in args[start] else 2
+    return args[start:] + args[:start]

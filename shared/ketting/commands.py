@@ -1,0 +1,36 @@
+"""How both commands end: a wrong call exits 2 and any other failure 1, with one line."""
+
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from ketting.errors import KettingError
+from ketting.text import printable
+
+
+def run(app: typer.Typer, program: str, args: list[str]) -> NoReturn:
+    def fail(message: str, status: int) -> NoReturn:
+        print(f"{program}: {printable(' '.join(message.split()))}", file=sys.stderr)
+        sys.exit(status)
+
+    for stream in (sys.stdout, sys.stderr):
+        # Names come in any script, and not every terminal can show them.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace", line_buffering=True)
+    try:
+        status = app(args, prog_name=program, standalone_mode=False)
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        fail(error.format_message(), error.exit_code)
+    except KettingError as error:
+        fail(str(error), 1)
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. Keep Python from flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    sys.exit(status if isinstance(status, int) else 0)
