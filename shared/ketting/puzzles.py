@@ -1,0 +1,132 @@
+"""The puzzles of a challenge room: fresh ones, a host's own, and the number names.
+
+Every kind of puzzle has `attempts` (None for any number), `miss(answer)`, which is 0 for a
+solution, and `canonical(answer)`. Both raise `InvalidInput` for a malformed answer.
+"""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import Any
+
+import msgspec
+
+from ketting.errors import InvalidInput
+from ketting.sums.fresh import fresh_sums
+from ketting.sums.puzzle import SumsPuzzle
+from ketting.text import quoted
+from ketting.words.files import plain_word
+from ketting.words.fresh import MAKERS
+from ketting.words.numbers import NUMBER_NAME_LANGUAGES, number_names
+from ketting.words.puzzle import LettersPuzzle, SortedPuzzle, SortPuzzle, ValuesPuzzle
+from ketting.words.vocabulary import VOCABULARY
+
+__all__ = [
+    "LANGUAGES",
+    "LEVELS",
+    "NUMBER_NAME_LANGUAGES",
+    "WORD_KINDS",
+    "LettersPuzzle",
+    "Puzzle",
+    "SortPuzzle",
+    "SortedPuzzle",
+    "SumsPuzzle",
+    "ValuesPuzzle",
+    "generate",
+    "number_names",
+    "puzzles_from_words",
+    "read_puzzle",
+]
+
+Puzzle = SumsPuzzle | ValuesPuzzle | SortedPuzzle | SortPuzzle | LettersPuzzle
+
+LEVELS = ("easy", "medium", "hard", "bot")
+WORD_KINDS = tuple(MAKERS)
+LANGUAGES = tuple(VOCABULARY)
+
+# Half a frame, so that the puzzle fits in one and so does any answer that repeats its words.
+MAX_PUZZLE_BYTES = 32 * 1024
+_FEWEST_WORDS = 3
+
+_KINDS: dict[str, dict[str, type[Puzzle]]] = {
+    "sums": {"sums": SumsPuzzle},
+    "words": {
+        "values": ValuesPuzzle,
+        "sorted": SortedPuzzle,
+        "sort": SortPuzzle,
+        "letters": LettersPuzzle,
+    },
+}
+
+
+def generate(
+    game: str, level: str, rng: Random, kind: str | None = None, language: str = "en"
+) -> tuple[Puzzle, Any]:
+    """A fresh puzzle and a solution in the form of an answer. Without `kind`, of any kind.
+
+    >>> puzzle, solution = generate("words", "medium", Random(1), "letters", "nl")
+    >>> puzzle.miss(solution)
+    0
+    """
+    kinds = _KINDS[_one_of(_KINDS, game, "game")]
+    kind = rng.choice(list(kinds)) if kind is None else _one_of(kinds, kind, "kind")
+    _one_of(LEVELS, level, "level")
+    if game == "sums":
+        return fresh_sums(level, rng)
+    return MAKERS[kind](VOCABULARY[_one_of(LANGUAGES, language, "language")], level, rng)
+
+
+def read_puzzle(game: str, data: object) -> tuple[Puzzle, Any | None]:
+    """A host's own puzzle in the wire's form, and its solution if that is cheap to know.
+
+    >>> read_puzzle("sums", {"kind": "sums", "table": [[1, 2], [1, 2]]})
+    (SumsPuzzle(table=[[1, 2], [1, 2]]), [[1, 1]])
+    """
+    kinds = _KINDS[_one_of(_KINDS, game, "game")]
+    if not isinstance(data, Mapping):
+        raise InvalidInput("a puzzle must be a map with a kind")
+    struct = kinds[_one_of(kinds, data.get("kind"), "kind")]
+    for key in data:
+        _one_of(("kind", *struct.__struct_fields__), key, "puzzle's key")
+    try:
+        given = {key: value for key, value in data.items() if value is not None}
+        puzzle = msgspec.convert(given, struct)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InvalidInput(f"not a {data['kind']} puzzle: {error}") from None
+    puzzle.check()
+    size = len(json.dumps(msgspec.to_builtins(puzzle), separators=(",", ":")))
+    if size > MAX_PUZZLE_BYTES:
+        raise InvalidInput(f"the puzzle takes {size} bytes, and the limit is {MAX_PUZZLE_BYTES}")
+    return puzzle, puzzle.known_solution()
+
+
+def puzzles_from_words(
+    words: Sequence[str], rounds: int, level: str, rng: Random, kind: str | None = None
+) -> list[Puzzle]:
+    """A puzzle for each round from a teacher's list. Without `kind`, the kinds take turns."""
+    _one_of(LEVELS, level, "level")
+    vocabulary = list(dict.fromkeys(map(plain_word, words)))
+    usable = sum(len(set(word)) > 1 for word in vocabulary)
+    if usable < _FEWEST_WORDS:
+        raise InvalidInput(
+            f"a list needs {_FEWEST_WORDS} different words of two or more different letters, "
+            f"and this one has {usable}"
+        )
+    if kind is None:
+        kinds = rng.sample(WORD_KINDS, len(WORD_KINDS))
+    else:
+        kinds = [_one_of(WORD_KINDS, kind, "kind")]
+    puzzles: list[Puzzle] = [
+        MAKERS[each](vocabulary, level, rng)[0] for each in islice(cycle(kinds), rounds)
+    ]
+    for puzzle in puzzles:
+        puzzle.check()
+    return puzzles
+
+
+def _one_of(choices: Collection[str], choice: object, what: str) -> str:
+    if isinstance(choice, str) and choice in choices:
+        return choice
+    given = f", not {quoted(choice)}" if isinstance(choice, str) else ""
+    raise InvalidInput(f"the {what} must be one of {', '.join(choices)}{given}")
