@@ -1,0 +1,304 @@
+"""A connection to a server, for which a restart or a cut cable is only a pause."""
+
+import asyncio
+import itertools
+import logging
+import secrets
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from ketting import protocol as wire
+from ketting.errors import InvalidInput, KettingError
+from ketting.protocol import PROTOCOL, Code, Message, Refused, Reply, Request, Snapshot
+from ketting.protocol.codec import MAX_FRAME_BYTES, decode_message, to_msgpack
+from ketting.text import printable
+from ketting_client import mirror
+from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.credentials import token_for
+from ketting_client.dial import Unreachable, back_off, dial
+
+log = logging.getLogger(__name__)
+
+R = TypeVar("R", bound=Reply)
+
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+# Sending one of these twice would do it twice.
+_NOT_REPEATABLE = (wire.Say, wire.AddBot)
+_LONGEST_WAIT_MS = 5_000
+_WELCOME_SECONDS = 30
+_FINISHED_ROOMS_KEPT = 256
+
+
+class Disconnected(Message):
+    """The connection is lost and will be made again. A `Welcome` tells when it is back."""
+
+    cause: str
+
+
+class Connection:
+    """Send with `request`, and read what happens with `async for`.
+
+    The stream has a `Welcome` after each connect, every `Snapshot` and `Standings`, each
+    room's events in order, notices, and `Disconnected`. Wherever events were missed, a new
+    `Snapshot` takes their place. Without a name, the connection is a visitor's.
+    """
+
+    welcome: wire.Welcome
+
+    def __init__(
+        self,
+        server: str = DEFAULT_SERVER,
+        name: str | None = None,
+        *,
+        token: str | None = None,
+        bot: bool = False,
+        password: str | None = None,
+    ) -> None:
+        self.address = Address.parse(server)
+        #: The latest state of each room that this connection is in; it may be ahead of the stream.
+        self.rooms: dict[str, Snapshot] = {}
+        self._greeting: Request = wire.Visit(PROTOCOL)
+        if name is not None:
+            token = token or token_for(self.address, name)
+            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password)
+        self._socket: ClientConnection | None = None
+        self._connected = asyncio.Event()
+        self._failure: KettingError | None = None
+        self._stream: asyncio.Queue[Message | None] = asyncio.Queue()
+        self._ids = itertools.count(1)
+        self._awaited: dict[int, asyncio.Future[Reply]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._resyncing: set[str] = set()
+        self._followed: set[str] = set()
+
+    async def __aenter__(self) -> Self:
+        """Connect. Only this first attempt raises `Unreachable`; later ones are repeated."""
+        self._spawn(self._stay_connected(await self._connect()))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        socket = self._socket
+        self._fail(KettingError("the connection is closed"))
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if socket:
+            await socket.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Message:
+        if (message := await self._stream.get()) is not None:
+            return message
+        self._stream.put_nowait(None)
+        assert self._failure
+        raise self._failure
+
+    async def request(self, request: Request, reply: type[R] = Reply) -> R:  # type: ignore[assignment]
+        """Send a request and return its reply, which has to be of type `reply`.
+
+        Waits out a lost connection, an unavailable server and a short rate limit, and sends
+        again. So a move that did arrive the first time may be refused with `stale_turn`.
+        """
+        if isinstance(request, wire.Create | wire.CreateTournament) and request.key is None:
+            request = replace(request, key=secrets.token_hex(12))
+        for pause in back_off():
+            answer = await self._exchange(request)
+            if not isinstance(answer, wire.Error):
+                break
+            wait_ms = answer.retry_ms or 0
+            repeatable = answer.code in _PASSING and not isinstance(request, _NOT_REPEATABLE)
+            if not repeatable or wait_ms > _LONGEST_WAIT_MS:
+                raise _refusal(answer)
+            await asyncio.sleep(pause + wait_ms / 1000)
+        if not isinstance(answer, reply):
+            raise KettingError(f"expected {reply.__name__}, but got {type(answer).__name__}")
+        if isinstance(request, wire.Unwatch | wire.Leave):
+            self.rooms.pop(request.room, None)
+        elif isinstance(request, wire.Unfollow):
+            self._followed.discard(request.tournament)
+        return answer
+
+    async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
+        """All of a room's events after `after`, however many pages they take."""
+        events: list[wire.Event] = []
+        while True:
+            page = await self.request(wire.History(room, after, states), wire.Events)
+            events += page.events
+            if not page.more:
+                return events
+            after = events[-1].seq
+
+    async def _exchange(self, request: Request) -> Reply:
+        await self._connected.wait()
+        if self._failure:
+            raise self._failure
+        id_ = next(self._ids)
+        frame = to_msgpack(replace(request, id=id_))
+        if len(frame) > MAX_FRAME_BYTES:
+            raise InvalidInput(f"a request takes at most {MAX_FRAME_BYTES // 1024} KiB")
+        if self._socket is None:
+            return _lost()
+        answered: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        self._awaited[id_] = answered
+        try:
+            with suppress(ConnectionClosed):
+                await self._socket.send(frame)
+            return await answered
+        finally:
+            del self._awaited[id_]
+
+    async def _connect(self) -> ClientConnection:
+        socket = await dial(self.address)
+        try:
+            async with asyncio.timeout(_WELCOME_SECONDS):
+                await socket.send(to_msgpack(self._greeting))
+                while (answer := decode_message(await socket.recv())) is None:
+                    pass
+            if isinstance(answer, wire.Error):
+                raise _refusal(answer)
+            if not isinstance(answer, wire.Welcome):
+                raise ValueError(answer)
+        except BaseException as error:
+            socket.transport.abort()
+            if isinstance(error, ConnectionClosed | TimeoutError | ValueError):
+                raise Unreachable(f"no Ketting server answered at {self.address.page}") from None
+            raise
+        self.welcome, self._socket = answer, socket
+        self._connected.set()
+        self._stream.put_nowait(answer)
+        return socket
+
+    async def _stay_connected(self, socket: ClientConnection) -> None:
+        pauses = back_off()
+        try:
+            while True:
+                since = asyncio.get_running_loop().time()
+                await self._read(socket)
+                # A server that accepts and closes at once must not reset the back-off.
+                if asyncio.get_running_loop().time() - since > 2:
+                    pauses = back_off()
+                while True:
+                    await asyncio.sleep(next(pauses))
+                    try:
+                        socket = await self._connect()
+                        break
+                    except (Unreachable, Refused) as error:
+                        if isinstance(error, Refused) and error.code not in _PASSING:
+                            raise
+                        log.debug("%s", error)
+                self._resume()
+        except KettingError as error:
+            self._fail(error)
+        except ValueError as error:
+            self._fail(KettingError(f"the server sent something unreadable: {error}"))
+
+    async def _read(self, socket: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            async for frame in socket:
+                if (message := decode_message(frame)) is not None:
+                    self._receive(message)
+        self._socket = None
+        self._connected.clear()
+        self._give_up_waiting()
+        self._stream.put_nowait(Disconnected(printable(socket.close_reason or "connection lost")))
+
+    def _receive(self, message: Message) -> None:
+        match message:
+            case wire.Event():
+                self._receive_event(message)
+                return
+            case Snapshot():
+                self.rooms[message.room] = message
+                self._forget_finished_rooms()
+            case wire.Online() if message.room in self.rooms:
+                self.rooms[message.room] = replace(self.rooms[message.room], online=message.names)
+            case wire.Standings():
+                self._followed.add(message.tournament)
+        asked = isinstance(message, Reply) and message.id is not None
+        if not asked or isinstance(message, Snapshot | wire.Standings):
+            self._stream.put_nowait(message)
+        if isinstance(message, Reply) and (answered := self._awaited.get(message.id or 0)):
+            _settle(answered, message)
+
+    def _receive_event(self, event: wire.Event) -> None:
+        room = self.rooms.get(event.room)
+        if room is None or event.seq <= room.seq:
+            return
+        if event.seq > room.seq + 1:
+            self._resync(event.room)
+            return
+        self.rooms[event.room] = mirror.advance(room, event, self.welcome.name)
+        self._stream.put_nowait(event)
+
+    def _resume(self) -> None:
+        for room in self.rooms.values():
+            # The last finished room too: its players may still chat or offer a rematch.
+            if room.status != "over" or room.room == next(reversed(self.rooms)):
+                self._resync(room.room)
+        for tournament in self._followed:
+            self._spawn(self._follow_again(tournament))
+
+    def _resync(self, room: str) -> None:
+        if room not in self._resyncing:
+            self._resyncing.add(room)
+            self._spawn(self._watch_again(room))
+
+    async def _watch_again(self, room: str) -> None:
+        try:
+            await self.request(wire.Watch(room))
+        except Refused as refusal:
+            self.rooms.pop(room, None)
+            self._stream.put_nowait(wire.Error(refusal.code, str(refusal), room))
+        finally:
+            self._resyncing.discard(room)
+
+    async def _follow_again(self, tournament: str) -> None:
+        try:
+            await self.request(wire.Follow(tournament))
+        except Refused as refusal:
+            self._stream.put_nowait(wire.Error(refusal.code, str(refusal)))
+
+    def _forget_finished_rooms(self) -> None:
+        finished = [room.room for room in self.rooms.values() if room.status == "over"]
+        for room in finished[:-_FINISHED_ROOMS_KEPT]:
+            del self.rooms[room]
+
+    def _give_up_waiting(self) -> None:
+        for answered in self._awaited.values():
+            _settle(answered, _lost())
+
+    def _fail(self, failure: KettingError) -> None:
+        self._failure = self._failure or failure
+        self._connected.set()
+        self._give_up_waiting()
+        self._stream.put_nowait(None)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        async def until_failure() -> None:
+            with suppress(KettingError):  # the stream raises it
+                await work
+
+        task = asyncio.create_task(until_failure())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: work.close())
+
+
+def _settle(answered: asyncio.Future[Reply], reply: Reply) -> None:
+    if not answered.done():
+        answered.set_result(reply)
+
+
+def _lost() -> wire.Error:
+    return wire.Error(Code.UNAVAILABLE, "the connection was lost before the server answered")
+
+
+def _refusal(error: wire.Error) -> Refused:
+    return Refused(error.code, printable(error.message), error.retry_ms)

@@ -1,0 +1,85 @@
+"""Tokens, kept per server and name in the user's config folder.
+
+Each is a file of its own, so that bots that start together never overwrite each other's.
+"""
+
+import hashlib
+import json
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from ketting.errors import KettingError
+from ketting.protocol.names import name_key
+from ketting_client.address import Address
+
+
+def home() -> Path:
+    return Path(os.environ.get("KETTING_HOME") or user_config_path("ketting", appauthor=False))
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def token_for(server: Address, name: str) -> str:
+    """The kept token, or a new one. It is kept before it is sent, so a crash can't lose it."""
+    path = _token_path(server, name)
+    if not path.exists():
+        _write(path, _entry(server, name, new_token()), overwrite=False)
+    try:
+        return str(json.loads(path.read_bytes())["token"])
+    except (ValueError, KeyError, TypeError):
+        raise KettingError(f"{path} is damaged: restore it, or delete it and its token") from None
+
+
+def has_token(server: Address, name: str) -> bool:
+    return _token_path(server, name).exists()
+
+
+def keep_token(server: Address, name: str, token: str) -> None:
+    _write(_token_path(server, name), _entry(server, name, token), overwrite=True)
+
+
+def remembered_name() -> str | None:
+    """The name that the person at this machine chose. Bots never use it."""
+    path = home() / "name"
+    return (path.read_text("utf-8", "replace").strip() or None) if path.exists() else None
+
+
+def remember_name(name: str) -> None:
+    _write(home() / "name", name, overwrite=True)
+
+
+def _token_path(server: Address, name: str) -> Path:
+    if server.is_local:
+        server = replace(server, host="localhost")
+    digest = hashlib.sha256(f"{server.page} {name_key(name)}".encode()).hexdigest()
+    return home() / "tokens" / f"{digest[:24]}.json"
+
+
+def _entry(server: Address, name: str, token: str) -> str:
+    return json.dumps({"server": server.page, "name": name, "token": token})
+
+
+def _write(path: Path, text: str, overwrite: bool) -> None:
+    """Write a file that only its owner can read, whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text + "\n")
+            file.flush()
+            os.fsync(descriptor)
+        if overwrite:
+            Path(draft).replace(path)
+        else:
+            with suppress(FileExistsError):
+                os.link(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,51 @@
+"""A client's copy of a room: its last snapshot, brought up to date by each event."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ketting.chain import Result
+from ketting.protocol import (
+    ChatSet,
+    Ended,
+    Event,
+    Joined,
+    Left,
+    Progress,
+    RaceState,
+    Round,
+    Snapshot,
+    Started,
+)
+
+
+def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
+    """The room after its next event, as the player with this name sees it."""
+    changes: dict[str, Any] = {"seq": event.seq}
+    if state := getattr(event, "state", None):
+        changes["state"] = state
+    if isinstance(event, Joined | Left | Started):
+        seats = (seat for seat, player in enumerate(event.players, 1) if player.name == name)
+        changes |= {"players": event.players, "seat": next(seats, 0)}
+    match event:
+        case Joined() | Left():
+            changes["host"] = event.host
+        case Started() | Round():
+            attempts = state.puzzle.attempts if isinstance(state, RaceState) else None
+            changes |= {"status": "playing", "attempts_left": attempts, "best": None}
+        case Progress() if isinstance(room.state, RaceState):
+            changes["state"] = _with_attempt(room.state, event)
+            if event.seat == room.seat and room.attempts_left:
+                changes["attempts_left"] = room.attempts_left - 1
+        case ChatSet():
+            changes["chat"] = event.on
+        case Ended():
+            changes |= {"status": "over", "result": Result(event.reason, event.places)}
+    return replace(room, **changes)
+
+
+def _with_attempt(state: RaceState, attempt: Progress) -> RaceState:
+    misses = list(state.misses)
+    known = [miss for miss in (misses[attempt.seat - 1], attempt.miss) if miss is not None]
+    misses[attempt.seat - 1] = min(known, default=None)
+    return replace(state, misses=misses)

@@ -1,0 +1,144 @@
+"""The two encodings: msgpack in a binary frame, JSON in a text frame."""
+
+import math
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any, TypeVar
+
+import msgpack
+import msgspec
+
+from ketting.chain.position import ChainState
+from ketting.protocol import events, replies, requests
+from ketting.protocol.errors import Code, Refused
+from ketting.protocol.events import Event, Notice, RaceState, UnknownEvent
+from ketting.protocol.message import PROTOCOL, Message
+from ketting.protocol.replies import Reply
+from ketting.protocol.requests import Request, RoomRequest, TournamentRequest
+from ketting.text import printable, quoted
+
+MAX_FRAME_BYTES = 64 * 1024
+MAX_NESTING = 16
+MAX_INTEGER = 2**53 - 1
+
+M = TypeVar("M", bound=Message)
+
+to_msgpack = msgspec.msgpack.Encoder().encode
+to_json = msgspec.json.Encoder().encode
+
+
+def _by_type(module: ModuleType, base: type[M]) -> dict[object, type[M]]:
+    abstract = (Message, Request, RoomRequest, TournamentRequest, Reply, Event, Notice)
+    return {
+        kind.__struct_config__.tag: kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, base) and kind not in abstract
+    }
+
+
+REQUESTS = _by_type(requests, Request)
+FROM_SERVER = _by_type(replies, Message) | _by_type(events, Message)
+
+
+class Malformed(Refused):
+    """A frame that is no valid request, with what could be read of it for the reply."""
+
+    def __init__(self, message: str, fields: object = None, code: str = Code.BAD_MESSAGE) -> None:
+        super().__init__(code, message)
+        known = fields if isinstance(fields, dict) else {}
+        id_, room = known.get("id"), known.get("room")
+        self.id = id_ if type(id_) is int and abs(id_) <= MAX_INTEGER else None
+        self.room = room if isinstance(room, str) else None
+
+
+def decode_request(data: bytes, text: bool) -> Request:
+    """Read a frame from a client, trusting nothing."""
+    fields = _parse(data, text)
+    if fault := _fault(fields.values(), 1):
+        raise Malformed(fault, fields)
+    name = fields.get("type")
+    if not isinstance(name, str):
+        raise Malformed("a message needs a `type`, which is a string", fields)
+    if (kind := REQUESTS.get(name)) is None:
+        raise Malformed(f"there is no request {quoted(name)}", fields)
+    # Another version's `hello` may have other fields, so its number is checked first.
+    if name in ("hello", "visit") and type(version := fields.get("protocol")) is int:  # noqa: SIM102
+        if version != PROTOCOL:
+            cause = f"this server speaks protocol {PROTOCOL}, not {version}"
+            raise Malformed(cause, fields, Code.BAD_PROTOCOL)
+    try:
+        return msgspec.convert(without_nil(fields) if None in fields.values() else fields, kind)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"{name}: {explain(error)}", fields) from None
+
+
+def decode_message(frame: bytes | str) -> Message | None:
+    """Read a frame from a server; None if it is of a type that can be ignored."""
+    decode = msgspec.json.decode if isinstance(frame, str) else msgspec.msgpack.decode
+    return convert_message(decode(frame))  # type: ignore[arg-type]
+
+
+def convert_message(fields: dict[str, Any]) -> Message | None:
+    kind = FROM_SERVER.get(fields.get("type"))
+    if kind is None:
+        return None if fields.get("seq") is None else UnknownEvent(fields["room"], fields["seq"])
+    message: Any = msgspec.convert(fields, kind)
+    if isinstance(state := getattr(message, "state", None), dict):
+        message.state = msgspec.convert(state, ChainState if "owners" in state else RaceState)
+    if isinstance(message, replies.Events):
+        message.events = [convert_message(event) for event in fields["events"]]  # type: ignore[misc]
+    return message  # type: ignore[no-any-return]
+
+
+def without_nil(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def explain(error: msgspec.ValidationError) -> str:
+    """msgspec's complaint as a short line; it may quote a client's own text."""
+    cause = printable(str(error)[:200]).replace(" - at `$.", " at `").replace("Object ", "")
+    return cause[:1].lower() + cause[1:]
+
+
+def _parse(data: bytes, text: bool) -> dict[str, Any]:
+    try:
+        fields = msgspec.json.decode(data) if text else _unpack(data)
+    except (RecursionError, msgpack.StackError):
+        raise Malformed(f"a message nests at most {MAX_NESTING} deep") from None
+    except (ValueError, TypeError, OverflowError, msgspec.DecodeError, msgpack.UnpackException):
+        expected = "a text frame holds JSON" if text else "a binary frame holds msgpack"
+        raise Malformed(f"unreadable: {expected}, one map with string keys") from None
+    if type(fields) is not dict or bytes in map(type, fields):
+        raise Malformed("a message is one map with string keys", fields)
+    return fields
+
+
+def _unpack(data: bytes) -> object:
+    if len(data) > 256:
+        # Nested array headers that promise much and deliver nothing would each be given
+        # memory. Skipping allocates nothing, and fails on them.
+        dry_run = msgpack.Unpacker(max_buffer_size=len(data))
+        dry_run.feed(data)
+        dry_run.skip()
+    return msgpack.unpackb(data)
+
+
+def _fault(values: Iterable[Any], depth: int) -> str | None:
+    """Why these values don't fit both encodings, if they don't."""
+    for value in values:
+        kind = type(value)
+        if kind is int:
+            if not -MAX_INTEGER <= value <= MAX_INTEGER:
+                return "an integer is at most 2^53 - 1 either way"
+        elif kind is str or kind is bool or value is None:
+            continue
+        elif kind is list or kind is dict:
+            if depth >= MAX_NESTING:
+                return f"a message nests at most {MAX_NESTING} deep"
+            if kind is dict and bytes in map(type, value):
+                return "a map's keys are strings"
+            if fault := _fault(value.values() if kind is dict else value, depth + 1):
+                return fault
+        elif kind is not float or not math.isfinite(value):
+            return "a message holds no binary or extension values, NaN or infinity"
+    return None

@@ -1,0 +1,128 @@
+"""What everyone in a room is told: stored events, which have a `seq`, and passing notices."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from ketting.chain.position import ChainState
+from ketting.protocol.message import Message, Player
+from ketting.puzzles import Puzzle
+
+Miss = int | float | None
+
+
+class RaceState(Struct, gc=False):
+    """A challenge room at one moment. The lists are by seat."""
+
+    round: int
+    puzzle: Puzzle
+    misses: list[Miss]
+    scores: list[int]
+    time_ms: int
+    resigned: list[int] = []
+
+
+if TYPE_CHECKING:
+    State = ChainState | RaceState
+else:
+    State = Any  # msgspec can't choose between untagged structs, so the codec does
+
+
+class Event(Message):
+    room: str
+    seq: int
+
+
+class Joined(Event):
+    name: str
+    players: tuple[Player, ...]
+    host: str
+
+
+class Left(Event):
+    name: str
+    players: tuple[Player, ...]
+    host: str
+    kicked: bool = False
+
+
+class Started(Event):
+    players: tuple[Player, ...]
+    state: State | None = None
+
+
+class Moved(Event):
+    turn: int
+    seat: int
+    x: int
+    y: int
+    outcome: str
+    out: tuple[int, ...]
+    state: ChainState | None = None
+
+
+class Resigned(Event):
+    seat: int
+    out: tuple[int, ...]
+    state: State | None = None
+
+
+class Round(Event):
+    round: int
+    state: RaceState | None = None
+
+
+class Progress(Event):
+    round: int
+    seat: int
+    miss: Miss
+
+
+class Scored(Event):
+    round: int
+    misses: list[Miss]
+    points: list[int]
+    solution: Any
+    state: RaceState | None = None
+
+
+class Ended(Event):
+    reason: str
+    places: tuple[int, ...]
+
+
+class Said(Event):
+    name: str
+    text: str
+
+
+class ChatSet(Event):
+    on: bool
+
+
+class UnknownEvent(Event):
+    """Stands in for an event from a later server, so that `seq` still adds up."""
+
+
+WITH_STATE = (Moved, Started, Resigned, Round, Scored)
+
+
+class Notice(Message):
+    room: str
+
+
+class Online(Notice):
+    """The seated players who are connected to the room."""
+
+    names: list[str]
+
+
+class SaidAfter(Notice):
+    """Chat once the game is over, when the room's history is closed."""
+
+    name: str
+    text: str
+
+
+class RematchOffered(Notice):
+    name: str

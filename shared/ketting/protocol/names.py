@@ -1,0 +1,49 @@
+"""Players' names: which are allowed, and which count as the same."""
+
+import re
+import unicodedata
+
+from ketting.errors import InvalidInput
+
+MAX_NAME = 24
+HOUSE_LEVELS = ("random", "easy", "medium", "hard", "max")
+
+# Fillers and variation selectors count as printable, but show nothing.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0100-\U000e01ef]"
+)
+_HOUSE = re.compile(rf"house ({'|'.join(HOUSE_LEVELS)})( \d+)?")
+
+
+def clean_name(name: str) -> str:
+    """The name without the spaces around it, if it is a valid one."""
+    name = name.strip(" ")
+    # One letter can take several code points, but only a few.
+    if len(name) > 4 * MAX_NAME or len(unicodedata.normalize("NFC", name)) > MAX_NAME:
+        raise InvalidInput(f"a name has at most {MAX_NAME} characters")
+    if not name.isprintable():
+        raise InvalidInput("a name holds only printable characters")
+    if not name_key(name):
+        raise InvalidInput("a name needs at least one visible character")
+    return name
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common.
+
+    >>> name_key("ZOË") == name_key("zoe\u0308")
+    True
+    """
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(_INVISIBLE.sub("", folded).split())
+
+
+def house_name(level: str, number: int) -> str:
+    return f"House {level}" if number == 1 else f"House {level} {number}"
+
+
+def house_level(name: str) -> str | None:
+    """The level of the house bot that this name is reserved for, if any."""
+    match = _HOUSE.fullmatch(name_key(name))
+    return match[1] if match else None

@@ -1,0 +1,165 @@
+"""What a server answers. `snapshot` and `standings` also come unasked, without an `id`."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from ketting.chain import Result
+from ketting.protocol.events import Event, State
+from ketting.protocol.message import Message, Player
+
+if TYPE_CHECKING:
+    AnyEvent = Event
+else:
+    AnyEvent = Any  # the codec reads each by its own type
+
+
+class Reply(Message, kw_only=True):
+    id: int | None = None
+
+
+class Ok(Reply):
+    room: str | None = None
+
+
+class Error(Reply):
+    code: str
+    message: str
+    room: str | None = None
+    retry_ms: int | None = None
+
+
+class Welcome(Reply):
+    """For a visitor, the name and the token are empty."""
+
+    name: str
+    token: str
+    rooms: list[str]
+    limits: dict[str, int]
+    public_url: str | None = None
+    house_bots: tuple[str, ...] = ()
+    maps: dict[str, tuple[str, ...]] = {}
+
+
+class RoomSummary(Struct, gc=False):
+    room: str
+    game: str
+    status: str
+    seats: int
+    players: tuple[Player, ...]
+    host: str
+    settings: dict[str, Any]
+    private: bool = False
+    rated: bool = False
+    reserved: bool = False  # its seats are kept for certain players
+    result: Result | None = None
+    ended_at: int | None = None  # milliseconds since 1970
+
+
+class Rooms(Reply):
+    rooms: list[RoomSummary]
+    next: str | None
+
+
+class Snapshot(Reply):
+    room: str
+    seq: int
+    game: str
+    status: str
+    settings: dict[str, Any]
+    host: str
+    players: tuple[Player, ...]
+    seat: int
+    state: State | None
+    result: Result | None
+    attempts_left: int | None
+    best: Any
+    online: list[str]
+    chat: bool
+    private: bool
+    auto_start: bool
+    rated: bool
+    tournament: str | None = None
+
+
+class Judged(Reply):
+    room: str
+    miss: int | float
+    attempts_left: int | None
+
+
+class Events(Reply):
+    room: str
+    events: list[AnyEvent]
+    more: bool
+
+
+class Rating(Struct, gc=False):
+    name: str
+    bot: bool
+    rating: int
+    games: int
+    provisional: bool
+
+
+class Ratings(Reply):
+    ratings: list[Rating]
+    next: str | None
+
+
+class Standing(Struct, gc=False):
+    place: int
+    name: str
+    bot: bool
+    points: float
+    tiebreak: float
+    wins: int
+    games: int
+    forfeits: int
+    byes: int
+
+
+class Fixture(Struct, gc=False):
+    """One game of a tournament. `places` goes with `names`, and is 0 for a no-show."""
+
+    round: int
+    names: tuple[str, ...]
+    room: str | None = None
+    places: tuple[int, ...] | None = None
+
+
+class Standings(Reply):
+    tournament: str
+    title: str
+    game: str
+    status: str
+    organiser: str
+    settings: dict[str, Any]
+    rounds: int | None
+    played: int
+    total: int
+    rows: list[Standing]
+    playing: list[Fixture]
+
+
+class Fixtures(Reply):
+    tournament: str
+    fixtures: list[Fixture]
+    next: str | None
+
+
+class Account(Struct, gc=False):
+    name: str
+    bot: bool
+    banned: bool
+    created_at: int
+
+
+class Players(Reply):
+    players: list[Account]
+    next: str | None
+
+
+class NewToken(Reply):
+    name: str
+    token: str

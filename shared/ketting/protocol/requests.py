@@ -1,0 +1,204 @@
+"""What a client sends."""
+
+from typing import Any, Literal
+
+from ketting.protocol.message import Message
+
+GameName = Literal["chain", "sums", "words"]
+Status = Literal["waiting", "playing", "over"]
+
+
+class Request(Message, kw_only=True):
+    id: int | None = None
+
+
+class Hello(Request):
+    protocol: int
+    name: str
+    token: str | None = None
+    bot: bool | None = None
+    password: str | None = None
+
+
+class Visit(Request):
+    """Look around without a name. A `hello` may follow."""
+
+    protocol: int
+
+
+class List(Request):
+    game: GameName | None = None
+    status: Status | None = None
+    after: str | None = None
+
+
+class Create(Request):
+    game: str
+    settings: dict[str, Any] = {}
+    private: bool = False
+    play: bool = True
+    auto_start: bool = True
+    key: str | None = None
+
+
+# In a room
+
+
+class RoomRequest(Request):
+    room: str
+
+
+class Join(RoomRequest):
+    pass
+
+
+class Watch(RoomRequest):
+    pass
+
+
+class Unwatch(RoomRequest):
+    pass
+
+
+class Start(RoomRequest):
+    pass
+
+
+class Leave(RoomRequest):
+    pass
+
+
+class Kick(RoomRequest):
+    name: str
+
+
+class AddBot(RoomRequest):
+    level: str
+
+
+class Resign(RoomRequest):
+    pass
+
+
+class Move(RoomRequest):
+    turn: int
+    x: int
+    y: int
+
+
+class Answer(RoomRequest):
+    round: int
+    answer: Any
+
+
+class History(RoomRequest):
+    after: int = 0
+    states: bool = False
+
+
+class Say(RoomRequest):
+    text: str
+
+
+class SetChat(RoomRequest):
+    on: bool
+
+
+class Rematch(RoomRequest):
+    pass
+
+
+# Matchmaking and ratings
+
+
+class Queue(Request):
+    game: str
+    seats: int = 2
+    bots: bool = True
+
+
+class Unqueue(Request):
+    game: str
+    seats: int = 2
+
+
+class Leaderboard(Request):
+    game: GameName
+    after: str | None = None
+
+
+class Recent(Request):
+    """A player's finished games, newest first."""
+
+    name: str
+    game: GameName | None = None
+    after: str | None = None
+
+
+# Tournaments
+
+
+class CreateTournament(Request):
+    game: str
+    title: str = ""
+    settings: dict[str, Any] = {}
+    boards: list[dict[str, Any]] = []
+    rounds: int | None = None
+    show_up_ms: int = 15_000
+    key: str | None = None
+
+
+class TournamentRequest(Request):
+    tournament: str
+
+
+class Enter(TournamentRequest):
+    pass
+
+
+class Withdraw(TournamentRequest):
+    name: str | None = None
+
+
+class StartTournament(TournamentRequest):
+    pass
+
+
+class Follow(TournamentRequest):
+    pass
+
+
+class Unfollow(TournamentRequest):
+    pass
+
+
+class Schedule(TournamentRequest):
+    after: str | None = None
+
+
+# The operator
+
+
+class Operate(Request):
+    token: str
+
+
+class ListPlayers(Request):
+    after: str | None = None
+
+
+class ListAll(List):
+    """As `list`, with the private rooms."""
+
+
+class Ban(Request):
+    name: str
+    banned: bool = True
+
+
+class ResetToken(Request):
+    name: str
+
+
+class EndRoom(RoomRequest):
+    pass
