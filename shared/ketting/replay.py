@@ -1,0 +1,251 @@
+"""A finished game as a small JSON file, which is checked against the rules when it is read."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from ketting import protocol as wire
+from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
+from ketting.chain.drawing import outline
+from ketting.errors import InvalidInput
+from ketting.protocol.codec import explain
+from ketting.protocol.events import Miss
+from ketting.puzzles import Puzzle, SortedPuzzle, SumsPuzzle
+from ketting.text import decode_text, quoted
+
+__all__ = ["ChainReplay", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
+
+FORMAT = "ketting-replay"
+VERSION = 1
+MAX_FILE_BYTES = 8 * 2**20
+
+_REASONS_IN_THE_RULES = ("last_standing", "nobody_left", "stalled")
+
+
+class Resignation(Struct, frozen=True):
+    resign: int
+
+
+Entry = Cell | Literal["timeout"] | Resignation
+
+
+class Step(NamedTuple):
+    """What a seat did. The outcome is `placed`, `pass`, `illegal`, `timeout` or `resigned`."""
+
+    turn: int
+    seat: int
+    outcome: str
+    x: int = 0
+    y: int = 0
+
+
+class _Replay(Struct, kw_only=True):
+    game: str
+    players: tuple[wire.Player, ...]
+    settings: dict[str, Any] = {}
+    result: Result
+
+
+class ChainReplay(_Replay, kw_only=True):
+    game: str = "chain"
+    board: tuple[str, ...]
+    steps: list[Entry]
+
+    def positions(self) -> Iterator[tuple[Step | None, Game]]:
+        """Each position with the step that led to it, which is None for the empty board."""
+        game = Game(Board.from_rows(self.board), len(self.players))
+        yield None, game
+        for number, entry in enumerate(self.steps, 1):
+            try:
+                step, game = take_step(game, entry)
+            except NotPlaying as error:
+                raise InvalidInput(f"step {number}: {error}") from None
+            yield step, game
+
+    def _check(self) -> None:
+        by_the_rules = None
+        for _, game in self.positions():
+            by_the_rules = game.result
+        if by_the_rules is None and self.result.reason in _REASONS_IN_THE_RULES:
+            raise InvalidInput("the steps stop before the game is over")
+        if by_the_rules not in (None, self.result):
+            raise InvalidInput("the result is not the one that the steps lead to")
+
+
+class RaceRound(Struct):
+    """`attempts` has [seat, miss] in order. A round that was cut short has no points."""
+
+    puzzle: Puzzle
+    attempts: list[tuple[int, Miss]] = []
+    resigned: list[int] = []
+    misses: list[Miss] = []
+    points: list[int] = []
+    solution: Any = None
+
+
+class RaceReplay(_Replay, kw_only=True):
+    rounds: list[RaceRound]
+
+    @property
+    def scores(self) -> list[int]:
+        """Each seat's points over all rounds."""
+        scored = [round_.points for round_ in self.rounds if round_.points]
+        return [sum(points[index] for points in scored) for index in range(len(self.players))]
+
+    def _check(self) -> None:
+        resigned: set[int] = set()
+        for number, round_ in enumerate(self.rounds, 1):
+            resigned.update(round_.resigned)
+            try:
+                _check_round(round_, self.game, len(self.players), resigned)
+            except InvalidInput as error:
+                raise InvalidInput(f"round {number}: {error}") from None
+        if self.result.reason != "finished":
+            return
+        scores = {seat: score for seat, score in enumerate(self.scores, 1) if seat not in resigned}
+        places = dict(enumerate(self.result.places, 1))
+        for seat, score in scores.items():
+            if places.get(seat) != 1 + sum(other > score for other in scores.values()):
+                raise InvalidInput(f"the place of seat {seat} does not follow from the scores")
+
+
+Replay = ChainReplay | RaceReplay
+
+_KINDS: dict[str, type[Replay]] = {"chain": ChainReplay, "sums": RaceReplay, "words": RaceReplay}
+
+
+class _Header(Struct):
+    format: Any = None
+    version: Any = None
+    game: Any = None
+
+
+def from_room(room: wire.Snapshot, history: Iterable[wire.Event]) -> Replay:
+    """The replay of a finished room. A challenge room's history has to come with its states."""
+    if room.result is None:
+        raise InvalidInput(f"room {quoted(room.room)} is not over yet")
+    if room.state is None:
+        raise InvalidInput(f"room {quoted(room.room)} ended before its game began")
+    settings = {key: value for key, value in room.settings.items() if key != "board"}
+    common: dict[str, Any] = {"players": room.players, "settings": settings, "result": room.result}
+    if isinstance(room.state, wire.ChainState):
+        board = tuple(outline(room.state.owners))
+        return ChainReplay(board=board, steps=list(_entries(history)), **common)
+    return RaceReplay(game=room.game, rounds=_rounds(history), **common)
+
+
+def write(replay: Replay) -> bytes:
+    """The file's content."""
+    fields = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(replay)}
+    return msgspec.json.encode(fields) + b"\n"
+
+
+def read(data: bytes | str) -> Replay:
+    """The replay in a file's content. Raises `InvalidInput` unless it keeps to the rules."""
+    if len(data) > MAX_FILE_BYTES:
+        raise InvalidInput(f"a replay takes at most {MAX_FILE_BYTES // 2**20} MiB")
+    text = decode_text(data)
+    try:
+        replay: Replay = msgspec.json.decode(text, type=_kind(text))
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"the replay is damaged: {explain(error)}") from None
+    try:
+        if len(replay.result.places) not in (0, len(replay.players)):
+            raise InvalidInput("the result does not have one place for each player")
+        replay._check()
+    except InvalidInput as error:
+        raise InvalidInput(f"the replay breaks the rules: {error}") from None
+    return replay
+
+
+def take_step(game: Game, entry: Entry) -> tuple[Step, Game]:
+    """What an entry of `steps` amounts to, and the game after it."""
+    if isinstance(entry, Resignation):
+        return Step(game.turn, entry.resign, "resigned"), game.resign(entry.resign)
+    if isinstance(entry, str):
+        return Step(game.turn, game.next, "timeout"), game.play(*PASS)
+    return Step(game.turn, game.next, game.outcome(*entry), *entry), game.play(*entry)
+
+
+def _kind(text: str) -> type[Replay]:
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        if FORMAT in text:
+            raise InvalidInput(f"the replay is damaged: {error}") from None
+        header = _Header()
+    if header.format != FORMAT:
+        raise InvalidInput(f'not a replay, which is a JSON file with "format": "{FORMAT}"')
+    if type(header.version) is not int or header.version < 1:
+        raise InvalidInput("the replay is damaged: it has no version")
+    if header.version > VERSION:
+        raise InvalidInput(
+            f"the replay has version {header.version}, and this Ketting reads up to {VERSION}: "
+            "install a newer one"
+        )
+    if not isinstance(header.game, str) or header.game not in _KINDS:
+        raise InvalidInput(f"the replay is damaged: its game is none of {', '.join(_KINDS)}")
+    return _KINDS[header.game]
+
+
+def _entries(history: Iterable[wire.Event]) -> Iterator[Entry]:
+    for event in history:
+        match event:
+            case wire.Moved(outcome="timeout"):
+                yield "timeout"
+            case wire.Moved():
+                yield event.x, event.y
+            case wire.Resigned():
+                yield Resignation(event.seat)
+
+
+def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
+    rounds: list[RaceRound] = []
+    for event in history:
+        match event:
+            case wire.Started() | wire.Round():
+                if not isinstance(event.state, wire.RaceState):
+                    raise InvalidInput("a challenge's replay needs the history with its states")
+                rounds.append(RaceRound(event.state.puzzle))
+            case wire.Progress():
+                rounds[-1].attempts.append((event.seat, event.miss))
+            case wire.Resigned():
+                rounds[-1].resigned.append(event.seat)
+            case wire.Scored():
+                last = rounds[-1]
+                last.misses, last.points, last.solution = event.misses, event.points, event.solution
+    return rounds
+
+
+def _check_round(round_: RaceRound, game: str, seats: int, resigned: set[int]) -> None:
+    puzzle = round_.puzzle
+    if isinstance(puzzle, SumsPuzzle) != (game == "sums"):
+        raise InvalidInput(f"the puzzle does not belong in a game of {game}")
+    puzzle.check()
+    if round_.solution is not None and puzzle.miss(round_.solution):
+        raise InvalidInput("the solution does not solve the puzzle")
+    for seat in {seat for seat, _ in round_.attempts} | resigned:
+        if not 1 <= seat <= seats:
+            raise InvalidInput(f"there is no seat {seat}")
+    if round_.points or round_.misses:
+        if not len(round_.points) == len(round_.misses) == seats:
+            raise InvalidInput("the misses and the points are not one for each player")
+        _check_points(round_, resigned)
+
+
+def _check_points(round_: RaceRound, resigned: set[int]) -> None:
+    """Hidden misses don't tell whose best answer came first, so equal ones may rank either way."""
+    last = (None, 1) if isinstance(round_.puzzle, SortedPuzzle) else (None,)
+    ranks = {
+        seat: float("inf") if miss is None or miss in last else miss
+        for seat, miss in enumerate(round_.misses, 1)
+        if seat not in resigned
+    }
+    for seat, rank in ranks.items():
+        beaten = round_.points[seat - 1] - (rank == 0)
+        worse = sum(other > rank for other in ranks.values())
+        better = sum(other < rank for other in ranks.values())
+        if not worse <= beaten < len(round_.points) - better:
+            raise InvalidInput(f"the points of seat {seat} do not follow from the misses")
