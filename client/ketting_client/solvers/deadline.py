@@ -17,16 +17,22 @@ class Deadline:
         self._clock = clock
         self._watcher = watcher
         self._start = clock()
+        self._whole: Deadline | None = None
 
     def elapsed(self) -> float:
         return self._clock() - self._start
 
-    def passed(self, share: float = 1) -> bool:
-        """Whether this share of the time is gone."""
+    def passed(self) -> bool:
         elapsed = self.elapsed()
         if self._watcher:
             self._watcher(elapsed)
-        return elapsed >= self.seconds * share
+        return elapsed >= self.seconds or (self._whole is not None and self._whole.passed())
+
+    def part(self, share: float) -> "Deadline":
+        """A deadline for this share of the time that is left."""
+        part = Deadline((self.seconds - self.elapsed()) * share, self._clock)
+        part._whole = self
+        return part
 
     def cut_short(self) -> None:
         self.seconds = 0

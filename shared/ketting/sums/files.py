@@ -1,11 +1,71 @@
 """Tables as people save them."""
 
-import re
+from collections.abc import Mapping, Sequence
 
-from ketting.sums.table import Table, copy_table
-from ketting.text import decode_text
+from ketting import sheets
+from ketting.errors import InvalidInput
+from ketting.sheets import Line
+from ketting.sums.table import MAX_SIDE, Table, check_limits
 
 
 def read_table(data: bytes | str) -> Table:
-    rows = (re.findall(r"-?\d+", row) for row in re.split(r"[\]\n]", decode_text(data)))
-    return copy_table(map(int, row) for row in rows if row)
+    r"""The table in a file: JSON, or cells between commas, semicolons, tabs or spaces.
+
+    >>> read_table("Puzzle 1\r\n1;2\r\n\r\n3;4\r\n")
+    [[1, 2], [3, 4]]
+    """
+    text = sheets.file_text(data)
+    rows = _json_rows(text) if sheets.is_json(text) else _text_rows(text)
+    if not any(rows.values()):
+        raise InvalidInput("the file holds no table of numbers")
+    table: Table = []
+    for place, cells in rows.items():
+        if len(table) == MAX_SIDE:
+            raise InvalidInput(f"{place}: the table has more rows than the limit of {MAX_SIDE}")
+        if len(cells) > MAX_SIDE:
+            raise InvalidInput(f"{place}: {len(cells)} columns, and the limit is {MAX_SIDE}")
+        row = [
+            sheets.whole_number(cell, f"{place}, column {at}") for at, cell in enumerate(cells, 1)
+        ]
+        if table and len(row) != len(table[0]):
+            raise InvalidInput(
+                f"{place}: the table is ragged: this row has length {len(row)}, "
+                f"and {next(iter(rows))} has {len(table[0])}"
+            )
+        table.append(row)
+    check_limits(table)
+    return table
+
+
+def _json_rows(text: str) -> Mapping[str, Sequence[object]]:
+    rows = sheets.read_json(text)
+    if isinstance(rows, dict):
+        rows = rows.get("table")
+    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        raise InvalidInput("a table in JSON is a list of rows, such as [[1, 2], [3, 4]]")
+    return {f"row {at}": row for at, row in enumerate(rows[: MAX_SIDE + 1], 1)}
+
+
+def _text_rows(text: str) -> Mapping[str, Sequence[object]]:
+    filled = sheets.filled_lines(text)
+    if not filled:
+        return {}
+    # A title can hold any punctuation, so the last line tells the separator.
+    lines = sheets.split_cells(filled, sheets.separator_in(filled[max(filled)], "\t;,"))
+    width = sum(map(bool, lines[-1].cells))
+    while lines and _is_title(lines[0], width):
+        del lines[0]
+    # Spreadsheets pad rows with empty columns on either side.
+    used = {at for line in lines for at, cell in enumerate(line.cells) if cell}
+    first, last = min(used, default=0), max(used, default=0)
+    return {f"line {number}": cells[first : last + 1] for number, cells in lines}
+
+
+def _is_title(line: Line, width: int) -> bool:
+    """Words above the table. A row of numbers with a slip in it is not one."""
+    cells = [cell for cell in line.cells if cell]
+    if not any(map(sheets.is_numeric, cells)):
+        # One cell of mostly digits is a row with another separator.
+        text = "".join(cells)
+        return sum(map(str.isdigit, text)) <= 4 * sum(map(str.isalpha, text))
+    return len(cells) != width and cells[0][:2].isalpha()

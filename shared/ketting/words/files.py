@@ -2,11 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
+from ketting import sheets
 from ketting.errors import InvalidInput
-from ketting.text import decode_text, quoted
+from ketting.sheets import Line
+from ketting.text import quoted
 from ketting.words.puzzle import MAX_WORD_LENGTH
 
+MAX_LISTED_WORDS = 2000
+
+_BULLET = re.compile(r"^ *(?:[-*•]|[0-9]+[.)])[ \t]+", re.MULTILINE)
 _LIGATURES = str.maketrans({"Œ": "OE", "Æ": "AE", "ẞ": "SS"})
 _JOINERS = " -‐‑'’"
 
@@ -28,4 +34,95 @@ def plain_word(text: str) -> str:
 
 
 def read_words(data: bytes | str) -> list[str]:
-    return [plain_word(word) for word in re.split(r"[,;\t\n]", decode_text(data)) if word.strip()]
+    r"""The different words in a file, in their order: one a line, with commas, or in JSON.
+
+    >>> read_words("Week 12\r\nKat, vis\r\ncafé\r\n")
+    ['KAT', 'VIS', 'CAFE']
+    """
+    text = sheets.file_text(data)
+    entries = _json_entries(text) if sheets.is_json(text) else _text_entries(text)
+    if not entries:
+        raise InvalidInput("the file holds no words")
+    if len(entries) > MAX_LISTED_WORDS:
+        raise InvalidInput(f"{len(entries)} words, and the limit is {MAX_LISTED_WORDS}")
+    return list(dict.fromkeys(_word(entry, place) for place, entry in entries))
+
+
+def read_clues(data: bytes | str) -> tuple[list[str], list[int]]:
+    r"""Words and their totals, one pair a line. Words without totals count up from zero.
+
+    >>> read_clues("o = 3\nbob = 5"), read_clues("nul, een")
+    ((['O', 'BOB'], [3, 5]), (['NUL', 'EEN'], [0, 1]))
+    """
+    text = sheets.file_text(data)
+    pairs = _json_pairs(text) if sheets.is_json(text) else _text_pairs(text)
+    if pairs:
+        words = [_word(word, place) for place, word, _ in pairs]
+        return words, [sheets.whole_number(total, place) for place, _, total in pairs]
+    words = read_words(text)
+    return words, list(range(len(words)))
+
+
+def _word(entry: object, place: str) -> str:
+    if not isinstance(entry, str):
+        raise InvalidInput(f"{place}: not a word")
+    try:
+        return plain_word(entry)
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None
+
+
+def _json_entries(text: str) -> Sequence[tuple[str, object]]:
+    entries = sheets.read_json(text)
+    if not isinstance(entries, list):
+        raise InvalidInput('a word list in JSON is a list, such as ["cat", "dog"]')
+    return [(f"item {at}", entry) for at, entry in enumerate(entries, 1)]
+
+
+def _text_entries(text: str) -> Sequence[tuple[str, object]]:
+    filled = sheets.filled_lines(re.sub("[;\t]", ",", _BULLET.sub("", text)))
+    lines = [
+        Line(number, [cell for cell in cells if cell])
+        for number, cells in sheets.split_cells(filled, ",")
+    ]
+    if len(lines) > 1 and _is_title(lines[0].cells, lines[1:]):
+        del lines[0]
+    # Spaces part words only where nothing else does: a list may hold "ice cream".
+    spaced = sum(len(cells) == 1 and " " in cells[0] for _, cells in lines) > len(lines) / 2
+    return [
+        (f"line {number}", entry)
+        for number, cells in lines
+        for entry in (" ".join(cells).split() if spaced else cells)
+    ]
+
+
+def _is_title(cells: list[str], rest: list[Line]) -> bool:
+    text = " ".join(cells)
+    if text.endswith(":") or text == "sep=" or (" " in text and re.search(r"[\d:]", text)):
+        return True
+    phrases_follow = any(" " in cell for line in rest for cell in line.cells)
+    return len(cells) == 1 and " " in text and not phrases_follow
+
+
+def _json_pairs(text: str) -> Sequence[tuple[str, str, object]]:
+    totals = sheets.read_json(text)
+    if not isinstance(totals, dict):
+        return []
+    return [(f"item {at}", *pair) for at, pair in enumerate(totals.items(), 1)]
+
+
+def _text_pairs(text: str) -> Sequence[tuple[str, str, object]]:
+    """Nothing, if the file has no totals."""
+    filled = sheets.filled_lines(_BULLET.sub("", text))
+    below_title = list(filled.values())[1:] or list(filled.values())
+    sample = next((line for line in reversed(below_title) if re.search(r"\d", line)), None)
+    if sample is None:
+        return []
+    pairs: list[tuple[str, str, object]] = []
+    for number, padded in sheets.split_cells(filled, sheets.separator_in(sample, "=\t;:,")):
+        cells = [cell for cell in padded if cell]
+        if len(cells) == 2 and re.search(r"\d", cells[1]):
+            pairs.append((f"line {number}", cells[0], cells[1]))
+        elif pairs or number == max(filled) or re.search(r"[=,;\t]\s*-?\d+\s*$", filled[number]):
+            raise InvalidInput(f"line {number}: expected one word and its total, such as BOB=5")
+    return pairs

@@ -8,7 +8,7 @@ import msgspec
 
 from ketting.errors import InvalidInput
 from ketting.text import quoted
-from ketting.words.values import is_sorted, sort_words, word_values
+from ketting.words.values import alphabet_of, is_sorted, sort_words, word_values
 
 MAX_LETTERS = 64
 MAX_WORDS = 200
@@ -136,9 +136,7 @@ class LettersPuzzle(msgspec.Struct, frozen=True, tag_field="kind", tag="letters"
     def check(self) -> None:
         """Refuse a puzzle that breaks the rules or the limits."""
         _check_words(self.words, self.alphabet)
-        if len(self.totals) != len(self.words):
-            raise InvalidInput(f"there are {len(self.words)} words, but {len(self.totals)} totals")
-        _check_size(self.totals, "a total")
+        check_clues(self.words, self.totals)
         _check_size((self.low, self.high), "low or high")
         if self.high - self.low + 1 < len(self.alphabet):
             raise InvalidInput(
@@ -152,11 +150,19 @@ class LettersPuzzle(msgspec.Struct, frozen=True, tag_field="kind", tag="letters"
 WordsPuzzle = ValuesPuzzle | SortedPuzzle | SortPuzzle | LettersPuzzle
 
 
+def check_clues(words: Sequence[str], totals: Sequence[int]) -> None:
+    """Refuse words and totals that break the limits."""
+    _check_words(words, alphabet_of(words))
+    if len(totals) != len(words):
+        raise InvalidInput(f"there are {len(words)} words, but {len(totals)} totals")
+    _check_size(totals, "a total")
+
+
 def _check_words(words: Sequence[str], alphabet: str) -> None:
-    if not 1 <= len(alphabet) <= MAX_LETTERS:
-        raise InvalidInput(f"an alphabet has 1 to {MAX_LETTERS} letters, not {len(alphabet)}")
     if not 1 <= len(words) <= MAX_WORDS:
         raise InvalidInput(f"a puzzle has 1 to {MAX_WORDS} words, not {len(words)}")
+    if not 1 <= len(alphabet) <= MAX_LETTERS:
+        raise InvalidInput(f"an alphabet has 1 to {MAX_LETTERS} letters, not {len(alphabet)}")
     for word in words:
         if not 1 <= len(word) <= MAX_WORD_LENGTH:
             raise InvalidInput(f"a word has 1 to {MAX_WORD_LENGTH} letters, unlike {quoted(word)}")

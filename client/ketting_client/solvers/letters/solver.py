@@ -27,18 +27,21 @@ class Clues:
         lattice: Lattice | None = Lattice.everything(len(self._alphabet))
         for terms, total in zip(spelled, totals, strict=True):
             lattice = lattice and lattice.where(terms, total)
-        self._search = lattice and Search(lattice, spelled)
+        self._search = Search(lattice, spelled, totals) if lattice else None
 
-    def values(
-        self, low: int, high: int, deadline: Deadline, rng: Random, share: float = 1
-    ) -> dict[str, int] | None:
+    def any_values(self, rng: Random) -> dict[str, int] | None:
+        """Distinct values of any size, or None if there are none."""
+        point = self._search.anywhere(rng) if self._search else None
+        return None if point is None else dict(zip(self._alphabet, point, strict=True))
+
+    def values(self, low: int, high: int, deadline: Deadline, rng: Random) -> dict[str, int] | None:
         """Distinct values in the range for the words' letters, or None if there are none."""
         if self._search is None or high - low + 1 < len(self._alphabet):
             return None
         for point in self._search.within(low, high, rng):
             if point is not None:
                 return dict(zip(self._alphabet, point, strict=True))
-            if deadline.passed(share):
+            if deadline.passed():
                 raise OutOfTime
         return None
 
@@ -47,7 +50,7 @@ def best_values(puzzle: LettersPuzzle, deadline: Deadline, rng: Random) -> list[
     """A solution, or else values with few wrong totals."""
     clues = Clues(puzzle.words, puzzle.totals)
     try:
-        known = clues.values(puzzle.low, puzzle.high, deadline, rng, _EXACT_SHARE)
+        known = clues.values(puzzle.low, puzzle.high, deadline.part(_EXACT_SHARE), rng)
     except OutOfTime:
         known = None
     if known is None:

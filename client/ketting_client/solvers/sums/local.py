@@ -15,7 +15,7 @@ Shifts = NDArray[np.intp]
 
 _MOVES_A_STEP = 1 << 15
 _MOST_WALKERS = 256
-_STUMBLE = 0.05
+_STUMBLE = 0.08
 
 
 class Landscape:

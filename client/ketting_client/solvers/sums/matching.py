@@ -5,6 +5,7 @@ into four. Each half of the search is then all sums of two lists, and those are 
 one residue at a time. The work stays the square root of the number of choices.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -16,17 +17,18 @@ Indices = NDArray[np.intp]
 
 # These three bound the memory, and the time between two yields.
 _LONGEST_LIST = 1 << 17
-_USUAL_BATCH = 1 << 16
+_USUAL_BATCH = 1 << 15
 _LARGEST_BATCH = 1 << 19
-
-_ONE = np.uint64(1)
 
 
 def zero_sums(lists: Sequence[Hashes]) -> Iterator[list[int] | None]:
-    """Every choice that adds up to zero, as an index into each list, and seldom one that is ±1.
+    """Every choice that adds up to zero, as an index into each list.
 
     In between it yields None, so that the caller can watch the time.
     """
+    # Once it has freed a large block, glibc keeps smaller ones instead of fetching fresh pages
+    # for each batch. That halves the time.
+    np.empty(_LARGEST_BATCH * 16, np.uint8)
     quarters = [_Merged() for _ in range(4)]
     spare = []
     for row, hashes in enumerate(lists):
@@ -36,7 +38,9 @@ def zero_sums(lists: Sequence[Hashes]) -> Iterator[list[int] | None]:
         else:
             spare.append(row)
     a, c, b, d = quarters
-    residues = 1 << (len(a.sums) * len(b.sums) // _USUAL_BATCH).bit_length()
+    # Making a batch takes a pass over a whole list, so smaller batches than that gain nothing.
+    batch = max(_USUAL_BATCH, 2 * len(a.sums))
+    residues = 1 << (len(a.sums) * len(b.sums) // batch).bit_length()
     left = _Pairs(a.sums, b.sums, residues)
 
     for picks in product(*(range(len(lists[row])) for row in spare)):
@@ -45,10 +49,12 @@ def zero_sums(lists: Sequence[Hashes]) -> Iterator[list[int] | None]:
         right = _Pairs(-(c.sums + offset), -d.sums, residues)
         for residue in range(residues):
             for match in _matches(left, right, residue):
-                if match is not None:
-                    for quarter, index in zip((a, b, c, d), match, strict=True):
-                        chosen |= quarter.picks(index)
-                yield match and [chosen[row] for row in range(len(lists))]
+                if match is None:
+                    yield None
+                    continue
+                for quarter, index in zip((a, b, c, d), match, strict=True):
+                    chosen |= quarter.picks(index)
+                yield [chosen[row] for row in range(len(lists))]
 
 
 class _Merged:
@@ -105,15 +111,29 @@ class _Pairs:
 def _matches(left: _Pairs, right: _Pairs, residue: int) -> Iterator[tuple[int, ...] | None]:
     for ours, a, b in left.batches(residue):
         for theirs, c, d in right.batches(residue):
-            # The lowest bit now tells the side, so one sort puts equal sums side by side.
-            ours &= ~_ONE
-            theirs |= _ONE
-            both = np.concatenate((ours, theirs))
-            both.sort()
-            for shared in both[:-1][both[:-1] ^ both[1:] == _ONE]:
-                at_right = np.flatnonzero(theirs == shared | _ONE)
-                for i in np.flatnonzero(ours == shared):
-                    for j in at_right:
-                        yield *left.terms(a[i], b[i]), *right.terms(c[j], d[j])
+            for i, j in _equal(ours, theirs):
+                yield *left.terms(a[i], b[i]), *right.terms(c[j], d[j])
             yield None
     yield None
+
+
+def _equal(ours: Hashes, theirs: Hashes) -> Iterator[tuple[int, int]]:
+    """The places of equal numbers. Sieving first is several times faster than sorting."""
+    likely_theirs = _sieve(theirs, ours, skip=0)
+    likely_ours = _sieve(ours, theirs[likely_theirs], skip=16)
+    likely_theirs = likely_theirs[_sieve(theirs[likely_theirs], ours[likely_ours], skip=24)]
+    places = defaultdict(list)
+    for j, number in zip(likely_theirs.tolist(), theirs[likely_theirs].tolist(), strict=True):
+        places[number].append(j)
+    for i, number in zip(likely_ours.tolist(), ours[likely_ours].tolist(), strict=True):
+        for j in places.get(number, ()):
+            yield i, j
+
+
+def _sieve(numbers: Hashes, known: Hashes, skip: int) -> Indices:
+    """The places of the numbers that share some bits, `skip` from the top, with a known one."""
+    bits = (len(numbers) + len(known)).bit_length() + 3
+    shift, mask = 64 - skip - bits, (1 << bits) - 1
+    seen = np.zeros(1 << bits, np.bool_)
+    seen[(known.view(np.int64) >> shift) & mask] = True
+    return np.flatnonzero(seen.take((numbers.view(np.int64) >> shift) & mask))
