@@ -1,0 +1,1 @@
+"""Games between bots without a server, and what their results prove."""

@@ -1,0 +1,79 @@
+"""Spreads an arena's games over processes, so that no two games share an interpreter."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from typing import cast
+
+from ketting.errors import KettingError
+from ketting_client.arena.referee import Record, Referee
+from ketting_client.arena.schedule import Pairing
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def play_all(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Generator[Record]:
+    """Yield the games in the order given. In the order of finishing, short ones would lead."""
+    if jobs == 1:
+        with asyncio.Runner() as runner:
+            for pairing in pairings:
+                yield runner.run(referee.play(pairing))
+        return
+    finished: dict[int, Record] = {}
+    due = 1
+    for record in _play_in_workers(referee, pairings, jobs):
+        finished[record.pairing.number] = record
+        while due in finished:
+            yield finished.pop(due)
+            due += 1
+
+
+def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Iterator[Record]:
+    context = multiprocessing.get_context("spawn")
+    workers, busy = [], []
+    try:
+        for pairing in islice(pairings, jobs):
+            ours, theirs = context.Pipe()
+            worker = context.Process(target=_work, args=(referee, theirs), daemon=True)
+            worker.start()
+            theirs.close()
+            workers.append(worker)
+            busy.append(ours)
+            ours.send(pairing)
+        while busy:
+            for pipe in cast(list[Connection], wait(busy)):
+                record = pipe.recv()
+                if following := next(pairings, None):
+                    pipe.send(following)
+                else:
+                    busy.remove(pipe)
+                yield record
+    except (EOFError, ConnectionError):
+        raise KettingError("one of the arena's own processes died") from None
+    finally:
+        for worker in workers:
+            worker.kill()  # its janitor ends its players
+            worker.join()
+
+
+def _work(referee: Referee, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with asyncio.Runner() as runner, suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(runner.run(referee.play(pipe.recv())))
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

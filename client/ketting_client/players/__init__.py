@@ -1,0 +1,1 @@
+"""The four kinds of PLAYER behind one interface, for the runner and the arena alike."""

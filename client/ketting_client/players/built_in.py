@@ -1,0 +1,71 @@
+"""A built-in level, which thinks in a thread."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from ketting.chain import Cell, Game
+from ketting.puzzles import Puzzle
+from ketting_client import ai, solvers
+from ketting_client.players.player import Budget, Player
+
+T = TypeVar("T")
+
+_USUAL_MOVE_MS = 1_000
+# A solver stops at the solution, so only a puzzle beyond its reach takes this long.
+_USUAL_PUZZLE_MS = 10_000
+
+_prepared: set[tuple[str, str]] = set()
+
+
+class BuiltIn(Player):
+    """Gets ready for `game` only, so that no puzzle waits for the chain engine to compile."""
+
+    def __init__(self, level: str, game: str, seed: int | None = None) -> None:
+        super().__init__()
+        self.games = (game,)
+        self._level, self._seed = level, seed
+
+    async def _start(self) -> None:
+        await prepare(self._level, *self.games)
+        if "chain" in self.games:
+            self._engine = ai.create(self._level, self._seed)
+
+    def _abandon(self) -> None:
+        """A search can't be interrupted. It runs out on its own engine, which is then dropped."""
+
+    async def _choose(self, game: Game, budget: Budget) -> Cell:
+        engine, think_ms = self._engine, _think_ms(budget, _USUAL_MOVE_MS)
+        return await _in_thread(lambda: engine.choose(game, think_ms))
+
+    async def _solve(self, puzzle: Puzzle, budget: Budget) -> Any:
+        think_ms = _think_ms(budget, _USUAL_PUZZLE_MS)
+        return await _in_thread(lambda: solvers.solve(puzzle, self._level, think_ms, self._seed))
+
+
+async def prepare(level: str, game: str) -> None:
+    """Compile and import what the level needs for a game, while the loop goes on."""
+    if (level, game) not in _prepared:
+        await _in_thread(lambda: (ai.prepare if game == "chain" else solvers.prepare)(level))
+        _prepared.add((level, game))
+
+
+def _think_ms(budget: Budget, usual_ms: float) -> float:
+    return budget.think_ms if budget.wish_ms else min(budget.think_ms, usual_ms)
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    """Unlike `asyncio.to_thread`, this never queues on a player's clock or delays an exit."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:  # noqa: BLE001 (raised again where it is awaited)
+            future.set_exception(error)
+
+    future.set_running_or_notify_cancel()
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)

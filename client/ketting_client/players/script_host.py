@@ -1,0 +1,84 @@
+"""The process that runs a FILE.py player: `python -m … FILE SEED`.
+
+It replies {"value": …} or {"fault": …} to each line of JSON. The first reply comes unasked, and
+lists the functions that the file defines.
+"""
+
+import faulthandler
+import inspect
+import json
+import os
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TextIO
+
+from ketting.chain import Game
+from ketting.text import decode_text
+
+
+def main(file: str, seed: str) -> None:
+    questions, replies = _take_standard_streams()
+    path = Path(file).resolve()
+    faulthandler.enable()
+    random.seed(int(seed) if seed else None)
+
+    def reply(work: Callable[..., object], *arguments: Any) -> None:
+        try:
+            line = json.dumps({"value": work(*arguments)}, default=_plain)
+        except (Exception, SystemExit) as error:  # noqa: BLE001 (whatever the author's code raises)
+            line = json.dumps({"fault": _report(error, path)})
+        print(line, file=replies, flush=True)
+
+    module = ModuleType(path.stem if path.stem not in sys.modules else f"{path.stem}_bot")
+    reply(_load, module, path)
+    for question in questions:
+        reply(_answer, module, json.loads(question))
+
+
+def _take_standard_streams() -> tuple[TextIO, TextIO]:
+    """Keep both pipes to ourselves: the bot reads nothing, and its prints go to stderr."""
+    questions, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return questions, replies
+
+
+def _load(module: ModuleType, path: Path) -> list[str]:
+    """Run the file as an import would, but in any encoding that an editor may have saved."""
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(path.parent))
+    sys.argv = [str(path)]
+    exec(compile(decode_text(path.read_bytes()), path, "exec"), vars(module))
+    return [name for name in ("choose", "solve") if callable(getattr(module, name, None))]
+
+
+def _answer(module: ModuleType, question: dict[str, Any]) -> object:
+    function = getattr(module, question["function"])
+    subject = question.get("puzzle") or Game.from_state(question["state"], question["seats"])
+    if "time_ms" in inspect.signature(function).parameters:
+        return function(subject, time_ms=question["time_ms"])
+    return function(subject)
+
+
+def _plain(value: Any) -> object:
+    """NumPy's numbers and arrays as Python's own, and anything else in words."""
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+def _report(error: BaseException, path: Path) -> str:
+    """Print the author's part of the traceback, and sum it up in a line."""
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack[:] = [frame for frame in trace.stack if frame.filename != __file__]
+    sys.stderr.write("".join(trace.format()))
+    lines = [frame.lineno for frame in trace.stack if frame.filename == str(path)]
+    place = f" ({path.name}, line {lines[-1]})" if lines else ""
+    return f"raised {type(error).__name__}: {error}".removesuffix(": ")[:200] + place
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

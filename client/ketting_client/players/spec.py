@@ -1,0 +1,96 @@
+"""A PLAYER as it is written on a command line."""
+
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ketting.errors import InvalidInput
+from ketting.text import printable, quoted
+from ketting_client.ai import LEVELS
+from ketting_client.players.built_in import BuiltIn
+from ketting_client.players.player import Fault, Player
+from ketting_client.players.programs import Contest, Pipe, Script
+
+START_MS = 60_000
+
+
+class Unfit(Fault):
+    """A player that can't play this game at all."""
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Makes the player for each game. `words` is the level, the file or the command."""
+
+    text: str
+    kind: Literal["level", "file", "exec", "pipe"]
+    words: tuple[str, ...]
+
+    @staticmethod
+    def parse(text: str) -> "Spec":
+        """Raises `InvalidInput` also for a file or program that isn't there."""
+        if text in LEVELS:
+            return Spec(text, "level", (text,))
+        if text.startswith("exec:"):
+            return Spec(text, "exec", _command(text))
+        if text.startswith("pipe:"):
+            return Spec(text, "pipe", _command(text))
+        if not text.lower().endswith(".py"):
+            raise InvalidInput(
+                f"{quoted(text)} is no player: write a level ({', '.join(LEVELS)}), FILE.py, "
+                "exec:COMMAND or pipe:COMMAND"
+            )
+        if not Path(text).is_file():
+            raise InvalidInput(f"there is no file {quoted(text, 200)}")
+        return Spec(text, "file", (text,))
+
+    def __str__(self) -> str:
+        return printable(self.text)
+
+    @property
+    def stem(self) -> str:
+        """One word for it: of `exec:python3 bots/greedy.py`, that is `greedy`."""
+        files = (word for word in self.words[1:] if len(word) < 255 and Path(word).is_file())
+        return Path(next(files, self.words[0])).stem
+
+    def create(self, game: str, seed: int | None = None, start_ms: float = START_MS) -> Player:
+        match self.kind:
+            case "level":
+                return BuiltIn(self.text, game, seed)
+            case "file":
+                return Script(self.text, seed, start_ms)
+            case "exec":
+                return Contest(self.words, start_ms)
+            case "pipe":
+                return Pipe(self.words, start_ms)
+
+    async def make_ready(self, player: Player, game: str) -> None:
+        """Raises `Fault` if the player doesn't start, and `Unfit` if the game isn't for it."""
+        await player.ready()
+        if game in player.games:
+            return
+        if self.kind != "file":
+            raise Unfit(f"can't play {game}: that takes a level, or a FILE.py with solve(puzzle)")
+        function = "choose(game)" if game == "chain" else "solve(puzzle)"
+        raise Unfit(f"can't play {game}: it has no function {function}")
+
+
+def _command(text: str) -> tuple[str, ...]:
+    try:
+        words = tuple(shlex.split(text.partition(":")[2]))
+    except ValueError as error:
+        raise InvalidInput(f"{quoted(text)}: {str(error).lower()}") from None
+    if not words:
+        raise InvalidInput(f"{quoted(text)} needs a command after the colon")
+    program = words[0]
+    if shutil.which(program):
+        return words
+    if shutil.which(f"./{program}"):
+        raise InvalidInput(f"{quoted(program)} is not on the PATH: write ./ before it")
+    if Path(program).is_file():
+        raise InvalidInput(
+            f"{quoted(program, 200)} is not executable: compile it, or name its interpreter first"
+        )
+    raise InvalidInput(f"there is no program {quoted(program, 200)}")
