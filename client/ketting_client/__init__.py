@@ -4,12 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ketting_client.bots.runner import run_bot
     from ketting_client.connection import Connection, Disconnected
     from ketting_client.dial import Unreachable
 
-__all__ = ["Connection", "Disconnected", "Unreachable"]
+__all__ = ["Connection", "Disconnected", "Unreachable", "run_bot"]
 
-_MODULES = {"Connection": "connection", "Disconnected": "connection", "Unreachable": "dial"}
+_MODULES = {
+    "Connection": "connection",
+    "Disconnected": "connection",
+    "Unreachable": "dial",
+    "run_bot": "bots.runner",
+}
 
 
 def __getattr__(name: str) -> object:

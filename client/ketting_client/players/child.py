@@ -87,11 +87,11 @@ class Child(asyncio.SubprocessProtocol):
             self._news.clear()
             await self._news.wait()
 
-    async def finish(self) -> None:
+    async def finish(self, grace_seconds: float) -> None:
         """Give it a moment to exit by itself, as it may be saving a file, and then end it."""
         try:
             self.close_input()
-            await self._settle()
+            await self._settle(min(grace_seconds, _SETTLE_SECONDS))
         finally:
             self.kill()
             await self._settle()
@@ -132,9 +132,9 @@ class Child(asyncio.SubprocessProtocol):
         self._process.close()
         self._gone.set()
 
-    async def _settle(self) -> None:
+    async def _settle(self, seconds: float = _SETTLE_SECONDS) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(_SETTLE_SECONDS):
+            async with asyncio.timeout(seconds):
                 await self._gone.wait()
 
     def _fate(self) -> str:

@@ -56,7 +56,10 @@ class Player(ABC):
 
     async def ready(self) -> None:
         """Wait until it can answer at once. Raises `Fault` if it fails to start."""
-        if fault := await asyncio.shield(self._warm_up()):
+        starting = self._warm_up()
+        if not starting.done():
+            await asyncio.wait([starting])  # unlike a plain await, a deadline won't cancel it
+        if not starting.cancelled() and (fault := starting.result()):
             self._starting = None
             raise fault
 

@@ -25,6 +25,7 @@ class _Program(Player):
         self._command, self._start_ms = command, start_ms
         self._output = Output()
         self._child: Child | None = None
+        self._grace_seconds = 1.0
 
     def take_output(self) -> str:
         return self._output.take()
@@ -39,7 +40,7 @@ class _Program(Player):
 
     async def _finish(self) -> None:
         if self._child:
-            await self._child.finish()
+            await self._child.finish(self._grace_seconds)
             self._child = None
 
     async def _launch(self) -> Child:
@@ -61,6 +62,8 @@ class Contest(_Program):
         if _COORDINATE.fullmatch(answer):
             answer += " " + await child.read_line()
         move = _read_move(answer)
+        # In a fast game, a program that lingers must be gone before its next turn.
+        self._grace_seconds = budget.limit_ms / 5000
         self._start_afresh()
         return move
 

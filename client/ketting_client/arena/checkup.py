@@ -1,0 +1,125 @@
+"""Awkward positions and puzzles, and what a player does wrong in them."""
+
+from collections.abc import AsyncIterator
+from random import Random
+from typing import NamedTuple
+
+import msgspec
+
+from ketting import puzzles
+from ketting.chain import MAPS, PASS, Board, Cell, Game
+from ketting.chain.position import ChainState
+from ketting_client.arena.referee import why_illegal
+from ketting_client.players.player import Budget, Fault, Player
+from ketting_client.players.spec import Spec, Unfit
+
+# A player that lives for a whole game has to last more than one turn.
+_TURNS = 2
+
+
+class Finding(NamedTuple):
+    """`given` is the position or puzzle in which it went wrong, and `output` what it printed."""
+
+    trial: str
+    fault: str | None = None
+    given: str = ""
+    output: str = ""
+
+
+def positions() -> dict[str, Game]:
+    corners = [(x, y) for y in (1, 3, 5) for x in (1, 3, 5)]
+    return {
+        "round one, on an empty board": Game(),
+        "round one, as seat 9": _after(Game(Board(5, 5), 9), corners[:8]),
+        "a wide board": _position(1, "2222221 2222222", "1222221 1222221"),
+        "a tall board": _position(2, "11 11 11 11 11 21", "11 22 22 22 22 11"),
+        "walls, also at (1, 1)": _position(1, "X222 2221 2X22 2222", "X121 1232 1X22 1121"),
+        "a dead end": _position(1, "0X22 1222 2222", "0X11 2232 1221"),
+        "seat 9, with rivals out": _position(9, "1144 7779 1444", "1221 2332 1221"),
+        "the cells of a seat that resigned": _position(3, "222 223 111", "121 232 121").resign(2),
+        "a maze": _played_at_random(Game(MAPS["maze"], 4), 20),
+        "a crowded 32×32 board": _played_at_random(Game(Board(32, 32), 3), 600),
+    }
+
+
+async def examine(spec: Spec, budget: Budget, start_ms: float) -> AsyncIterator[Finding]:
+    async with spec.create("chain", start_ms=start_ms) as player:
+        try:
+            await spec.make_ready(player, "chain")
+        except Fault as fault:
+            if not (isinstance(fault, Unfit) and player.games):
+                yield Finding("starting", str(fault), output=player.take_output())
+                return
+    if "chain" in player.games:
+        for trial, game in positions().items():
+            async with spec.create("chain", start_ms=start_ms) as fresh:
+                yield await _try_position(trial, fresh, game, budget)
+    if "sums" in player.games:
+        for kind in ("sums", *puzzles.WORD_KINDS):
+            name = "sums" if kind == "sums" else "words"
+            puzzle, _ = puzzles.generate(name, "easy", Random(1), kind)
+            async with spec.create(name, start_ms=start_ms) as fresh:
+                yield await _try_puzzle(f"a puzzle of kind {kind}", fresh, puzzle, budget)
+
+
+async def _try_position(trial: str, player: Player, game: Game, budget: Budget) -> Finding:
+    seat = game.next
+    try:
+        await player.ready()
+        for _ in range(_TURNS):
+            move = await player.choose(game, budget)
+            _judge(game, move)
+            game = game.play(*move)
+            while game.next not in (0, seat):
+                game = game.play(*PASS if not game.opening else game.legal_moves()[0])
+            if not game.next:
+                break
+            await player.ready()
+    except Fault as fault:
+        return Finding(trial, str(fault), game.to_text(), player.take_output())
+    return Finding(trial)
+
+
+async def _try_puzzle(
+    trial: str, player: Player, puzzle: puzzles.Puzzle, budget: Budget
+) -> Finding:
+    try:
+        await player.ready()
+        miss = puzzle.miss(await player.solve(puzzle, budget))
+    except Fault as fault:
+        given = msgspec.json.encode(puzzle).decode()
+        return Finding(trial, str(fault), given, player.take_output())
+    return Finding(f"{trial} ({f'missed by {miss:.3g}' if miss else 'solved'})")
+
+
+def _judge(game: Game, move: Cell) -> None:
+    x, y = move
+    if move == PASS and game.opening:
+        raise Fault("passed, which loses the game in round one; the top left cell is (1, 1)")
+    if game.outcome(x, y) != "illegal":
+        return
+    hint = ""
+    if game.outcome(y, x) == "placed":
+        hint = "; are x, the column, and y, the row, swapped?"
+    elif game.outcome(x + 1, y + 1) == "placed" or 0 in move:
+        hint = "; does it count from 0 instead of 1?"
+    raise Fault(f"played {move}, {why_illegal(game, x, y)}{hint}")
+
+
+def _position(seat: int, owners: str, points: str) -> Game:
+    alive = tuple(sorted(int(mark) for mark in set(owners) - set("0X ")))
+    turn = 1 + sum(int(mark) for mark in points if mark.isdigit())
+    return Game.from_state(ChainState(turn, seat, alive, False, 0, owners.split(), points.split()))
+
+
+def _after(game: Game, moves: list[Cell]) -> Game:
+    for move in moves:
+        game = game.play(*move)
+    return game
+
+
+def _played_at_random(game: Game, turns: int) -> Game:
+    rng = Random(1)
+    for _ in range(turns):
+        game = game.play(*rng.choice(game.legal_moves()))
+    return game

@@ -1,0 +1,1 @@
+"""The runner, which plays a PLAYER's seats on a server."""

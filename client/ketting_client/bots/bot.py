@@ -1,0 +1,176 @@
+"""A bot on one connection: it plays every seat that its name has or gets."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Code, Refused, Snapshot
+from ketting.text import printable
+from ketting_client.bots import journal
+from ketting_client.bots.changes import Changes, task_group
+from ketting_client.bots.sitting import Sitting
+from ketting_client.bots.slots import Slot
+from ketting_client.connection import Connection, Disconnected
+from ketting_client.players.player import Fault, Player
+from ketting_client.players.spec import Spec
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Manner:
+    spec: Spec
+    think_ms: int | None
+    pace_ms: int
+
+
+class Bot:
+    """Its plan takes the seats, and waits for the attributes below through `changes`."""
+
+    def __init__(self, connection: Connection, manner: Manner, slot: Slot | None) -> None:
+        self.connection = connection
+        self.changes = Changes()
+        self.sittings: dict[str, Sitting] = {}
+        #: The games that have begun, the resumed ones too.
+        self.games = 0
+        #: Whether it is connected, and back in all the seats that the server said it has.
+        self.settled = False
+        #: Rises whenever a place in the queue is used up, by a match or a lost connection.
+        self.ticket = 0
+        self.standings: dict[str, wire.Standings] = {}
+        self._manner, self._slot = manner, slot
+        self._spares: dict[str, Player] = {}
+        self._told: dict[str, str] = {}
+        # The stream lags behind the rooms, so it may yet bring an old snapshot of one of these.
+        self._finished: deque[str] = deque(maxlen=256)
+        self._tasks: set[asyncio.Task[object]] = set()
+        self._resuming: asyncio.Task[object] | None = None
+
+    @property
+    def playing(self) -> int:
+        """How many of its games are under way."""
+        return sum(sitting.room.status == "playing" for sitting in self.sittings.values())
+
+    async def run(self, plan: Callable[["Bot"], Awaitable[None]]) -> None:
+        """Follow the plan, and then finish the games under way, even if the plan failed."""
+        failure = None
+        try:
+            async with task_group() as self._group:
+                self._spawn(self._listen())
+                await self.changes.until(lambda: self.settled)
+                try:
+                    await plan(self)
+                except KettingError as error:
+                    failure = error
+                    if self.playing:
+                        log.warning("%s; stopping after the games under way", error)
+                await self.changes.until(lambda: not self.playing)
+                for task in self._tasks:
+                    task.cancel()
+        finally:
+            await asyncio.gather(*(spare.close() for spare in self._spares.values()))
+        if failure:
+            raise failure
+
+    async def get_ready(self, game: str) -> None:
+        """Have a player ready for the next seat in that game, or raise why there can't be one."""
+        spec = self._manner.spec
+        player = self._spares.get(game) or self._spares.setdefault(game, spec.create(game))
+        try:
+            await spec.make_ready(player, game)
+        except Fault as fault:
+            raise KettingError(f"{spec} {fault}") from None
+
+    def has_spare(self, game: str) -> bool:
+        return game in self._spares
+
+    async def join(self, room: str) -> None:
+        self._sit(await self.connection.request(wire.Join(room), Snapshot))
+
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        task = self._group.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def _listen(self) -> None:
+        async for message in self.connection:
+            self._receive(message)
+            if sitting := self.sittings.get(getattr(message, "room", "")):
+                sitting.notice(message)
+                self._review(sitting)
+            self.changes.notify()
+
+    def _receive(self, message: wire.Message) -> None:
+        match message:
+            case wire.Welcome():
+                if self._resuming:
+                    log.info("connected again")
+                self._resuming = self._spawn(self._resume(message.rooms))
+            case Disconnected():
+                log.warning("%s; connecting again", message.cause)
+                self.settled = False
+                self.ticket += 1
+                if self._resuming:
+                    self._resuming.cancel()
+            case Snapshot():
+                if message.id is None and not message.tournament:
+                    self.ticket += 1
+                self._sit(message)
+            case wire.Standings():
+                self.standings[message.tournament] = message
+            case wire.Error(code=Code.NO_TOURNAMENT):
+                raise Refused(message.code, printable(message.message))
+
+    async def _resume(self, rooms: list[str]) -> None:
+        async def rejoin(room: str) -> None:
+            try:
+                await self.join(room)
+            except Refused as refusal:
+                log.warning("room %s: %s", printable(room), refusal)
+
+        async with task_group() as joins:
+            for room in rooms:
+                joins.create_task(rejoin(room))
+        self.settled = True
+        self._note_seats()
+        self.changes.notify()
+
+    def _sit(self, room: Snapshot) -> None:
+        known = room.room in self.sittings or room.room in self._finished
+        if known or not room.seat or room.status == "over":
+            return
+        manner = self._manner
+        player = self._spares.pop(room.game, None) or manner.spec.create(room.game)
+        sitting = Sitting(self.connection, room, player, manner.think_ms, manner.pace_ms)
+        self.sittings[room.room] = sitting
+        self._spawn(sitting.play())
+        self._note_seats()
+        self._review(sitting)
+
+    def _review(self, sitting: Sitting) -> None:
+        room = sitting.room
+        stage = "done" if sitting.done else room.status
+        if self._told.get(room.room) == stage:
+            return
+        self._told[room.room] = stage
+        self.games += stage == "playing"
+        if room.room in self.connection.rooms:
+            log.info("%s", journal.line_for(room))
+        else:
+            log.warning("room %s is gone from the server", printable(room.room))
+        if sitting.done:
+            del self.sittings[room.room], self._told[room.room]
+            if room.status == "over":
+                self._finished.append(room.room)
+            self._note_seats()
+        self.changes.notify()
+
+    def _note_seats(self) -> None:
+        if self._slot:
+            self._slot.note_seats(bool(self.sittings))

@@ -1,0 +1,41 @@
+"""Waiting for a condition, and for tasks that fail."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import Any
+
+
+class Changes:
+    """Conditions that are looked at again after each `notify`."""
+
+    def __init__(self) -> None:
+        self._next = asyncio.Event()
+
+    def notify(self) -> None:
+        self._next.set()
+        self._next = asyncio.Event()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._next.wait()
+
+    async def work_until(
+        self, condition: Callable[[], object], work: Coroutine[Any, Any, object]
+    ) -> None:
+        """Wait for the condition, and drop whatever is left of the work by then."""
+        async with task_group() as tasks:
+            task = tasks.create_task(work)
+            await self.until(condition)
+            task.cancel()
+
+
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """A `TaskGroup` that raises its first error as it is, so that callers can catch it."""
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            yield tasks
+    except ExceptionGroup as group:
+        error = group.exceptions[0]
+        raise error from error.__cause__

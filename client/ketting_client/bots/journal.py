@@ -1,0 +1,37 @@
+"""The lines in which a bot tells of its games."""
+
+from ketting.protocol import Snapshot, Standings
+from ketting.text import printable
+
+_NAMED_RIVALS = 8
+
+
+def line_for(room: Snapshot) -> str:
+    """What the room's status means for this seat."""
+    return printable(f"room {room.room}: {_news(room)}")
+
+
+def final_line(standings: Standings, name: str) -> str:
+    for row in standings.rows:
+        if row.name == name:
+            news = f"place {row.place} of {len(standings.rows)}, with {row.points:g} points"
+            return printable(f"tournament {standings.tournament} is over: {news}")
+    return printable(f"tournament {standings.tournament}: not among the entrants")
+
+
+def _news(room: Snapshot) -> str:
+    if not room.seat:
+        return "no longer seated"
+    if room.status == "waiting":
+        return "seated, waiting for the start"
+    if room.result is None:
+        rivals = [player.name for seat, player in enumerate(room.players, 1) if seat != room.seat]
+        listed = ", ".join(rivals) if len(rivals) <= _NAMED_RIVALS else f"{len(rivals)} others"
+        company = f"against {listed}" if rivals else "alone"
+        return f"playing {room.game} in seat {room.seat}, {company}"
+    places, reason = room.result.places, room.result.reason.replace("_", " ")
+    if len(places) < room.seat:
+        return f"ended undecided ({reason})"
+    place = places[room.seat - 1]
+    verdict = "lost" if place != 1 else "won" if places.count(1) == 1 else "drew"
+    return f"{verdict}, place {place} of {len(places)} ({reason})"

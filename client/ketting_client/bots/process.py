@@ -1,0 +1,33 @@
+"""A process that runs bots: where its lines go, and how it stops."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+
+def log_news() -> None:
+    """Send the news of games to standard output. Trouble goes to standard error."""
+    news, trouble = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
+    news.addFilter(lambda record: record.levelno < logging.WARNING)
+    trouble.setLevel(logging.WARNING)
+    logger = logging.getLogger("ketting_client")
+    logger.handlers, logger.propagate = [news, trouble], False
+    logger.setLevel(logging.INFO)
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """SIGTERM and Ctrl-C cancel the work, which is then no failure."""
+
+    async def supervise() -> None:
+        task = asyncio.create_task(work)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            with suppress(NotImplementedError):  # Windows
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        with suppress(asyncio.CancelledError):
+            await task
+
+    asyncio.run(supervise())

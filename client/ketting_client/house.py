@@ -1,0 +1,167 @@
+"""The house bots' process, which a server starts with KETTING_SERVER and KETTING_TOKEN.
+
+It prints `ready LEVEL` as each level becomes playable. Each line of its input, {"name", "room"},
+is a seat to play, and it exits when that input closes.
+"""
+
+import asyncio
+import logging
+import os
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import msgspec
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Code, Refused, Snapshot
+from ketting.protocol.names import HOUSE_LEVELS, house_level
+from ketting.text import printable, quoted
+from ketting_client.bots.changes import task_group
+from ketting_client.bots.house_manners import Desk, HouseSitting
+from ketting_client.bots.process import run_until_stopped
+from ketting_client.connection import Connection
+from ketting_client.dial import Unreachable, back_off
+from ketting_client.players.built_in import prepare
+
+log = logging.getLogger(__name__)
+
+_NICENESS = 5
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+
+
+class Seat(msgspec.Struct):
+    name: str
+    room: str
+
+
+class HouseBot:
+    """One name, which is connected for as long as it has rooms."""
+
+    def __init__(self, server: str, token: str, name: str, level: str, desk: Desk) -> None:
+        self._server, self._token, self._name = server, token, name
+        self._level, self._desk = level, desk
+        self._orders: asyncio.Queue[str | None] = asyncio.Queue()
+        self._sittings: dict[str, HouseSitting] = {}
+
+    def order(self, room: str) -> None:
+        self._orders.put_nowait(room)
+
+    async def run(self) -> None:
+        while True:
+            if room := await self._orders.get():
+                self.order(room)
+                await self._serve_patiently()
+
+    async def _serve_patiently(self) -> None:
+        for pause in back_off():
+            try:
+                await self._serve()
+                return
+            except KettingError as error:
+                passing = isinstance(error, Refused) and error.code in _PASSING
+                log.warning("%s: %s", self._name, error)
+                if not passing and not isinstance(error, Unreachable):
+                    self._orders, self._sittings = asyncio.Queue(), {}
+                    return
+            await asyncio.sleep(pause)
+
+    async def _serve(self) -> None:
+        connection = Connection(self._server, self._name, token=self._token, bot=True)
+        async with connection, task_group() as tasks:
+            listening = tasks.create_task(self._listen(connection))
+            while self._sittings or not self._orders.empty():
+                room = await self._orders.get()
+                if room and (sitting := await self._sit(connection, room)):
+                    tasks.create_task(self._play(connection, sitting))
+            listening.cancel()
+
+    async def _sit(self, connection: Connection, room: str) -> HouseSitting | None:
+        # Never `join`: if the bot was kicked meanwhile, that would take a new seat.
+        try:
+            await connection.request(wire.Watch(room), Snapshot)
+        except Refused as refusal:
+            log.warning("%s, room %s: %s", self._name, quoted(room), refusal)
+            return None
+        if room in self._sittings or room not in connection.rooms:
+            return None
+        sitting = HouseSitting(connection, connection.rooms[room], self._level, self._desk)
+        self._sittings[room] = sitting
+        return sitting
+
+    async def _play(self, connection: Connection, sitting: HouseSitting) -> None:
+        room = sitting.room.room
+        await sitting.play()
+        latest = connection.rooms.get(room)
+        if latest and latest.status != "over" and not latest.seat:
+            with suppress(Refused):
+                await connection.request(wire.Unwatch(room))
+        del self._sittings[room]
+        self._orders.put_nowait(None)
+
+    async def _listen(self, connection: Connection) -> None:
+        async for message in connection:
+            if sitting := self._sittings.get(getattr(message, "room", "")):
+                sitting.notice(message)
+
+
+async def keep_house(server: str, token: str) -> None:
+    desk = Desk()
+    bots: dict[str, HouseBot] = {}
+    async with task_group() as group:
+        tasks = [group.create_task(_prepare_levels())]
+        async for seat in _seats():
+            if (level := house_level(seat.name)) is None:
+                log.warning("%s is no house bot's name", quoted(seat.name))
+                continue
+            if seat.name not in bots:
+                bots[seat.name] = HouseBot(server, token, seat.name, level, desk)
+                tasks.append(group.create_task(bots[seat.name].run()))
+            bots[seat.name].order(seat.room)
+        for task in tasks:
+            task.cancel()
+
+
+async def _prepare_levels() -> None:
+    for level in HOUSE_LEVELS:
+        for game in ("chain", "sums", "words"):
+            await prepare(level, game)
+        print(f"ready {level}", flush=True)
+
+
+async def _seats() -> AsyncIterator[Seat]:
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[bytes | None] = asyncio.Queue()
+
+    def read() -> None:
+        # Not sys.stdin, whose lock this thread would still hold when the interpreter exits.
+        with open(0, "rb", closefd=False) as source, suppress(RuntimeError):
+            for line in source:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while (line := await lines.get()) is not None:
+        try:
+            yield msgspec.json.decode(line, type=Seat)
+        except ValueError as error:
+            log.warning("skipped a line: %s", printable(str(error)))
+
+
+def main() -> None:
+    logging.basicConfig(format="house bots: %(message)s")
+    server, token = os.environ.get("KETTING_SERVER"), os.environ.get("KETTING_TOKEN")
+    if not server or not token:
+        sys.exit("house bots: KETTING_SERVER and KETTING_TOKEN have to be set")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    # The compiler holds the interpreter's lock, and a move needs it back a dozen times.
+    sys.setswitchinterval(0.0005)
+    run_until_stopped(keep_house(server, token))
+
+
+if __name__ == "__main__":
+    main()
