@@ -1,0 +1,115 @@
+"""`ketting admin`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, TypeVar
+
+import typer
+
+from ketting import protocol as wire
+from ketting_client.cli import options
+from ketting_client.cli.room_options import AsJson, invited
+from ketting_client.cli.rooms import Limit, OnlyGame, OnlyStatus, show_rooms
+from ketting_client.connection import Connection
+from ketting_client.people import links, listings, pages
+from ketting_client.people.console import columns, show, show_json
+from ketting_client.people.login import visit
+
+T = TypeVar("T")
+
+command = typer.Typer(help="Look after a running server.", rich_markup_mode=None)
+
+AdminToken = Annotated[
+    str,
+    typer.Option(
+        "--admin-token",
+        envvar="KETTING_ADMIN_TOKEN",
+        metavar="TOKEN",
+        help="The token that the server was started with.",
+    ),
+]
+Player = Annotated[str, typer.Argument(metavar="NAME")]
+
+
+@command.command()
+def players(
+    admin_token: AdminToken, as_json: AsJson = False, server: options.Server = None
+) -> None:
+    """List every name."""
+
+    async def fetch(connection: Connection) -> list[wire.Account]:
+        request = wire.ListPlayers()
+        return await pages.collect(connection, request, wire.Players, lambda page: page.players)
+
+    accounts = _operate(server, admin_token, fetch)
+    if as_json:
+        show_json(accounts)
+    else:
+        show(*columns(listings.accounts(accounts)))
+
+
+@command.command()
+def rooms(
+    admin_token: AdminToken,
+    game: OnlyGame = None,
+    status: OnlyStatus = None,
+    limit: Limit = 200,
+    as_json: AsJson = False,
+    server: options.Server = None,
+) -> None:
+    """List the rooms, the private ones too."""
+    request = wire.ListAll(game, status)
+    found = _operate(server, admin_token, lambda it: pages.listed_rooms(it, request, limit + 1))
+    show_rooms(found, limit, as_json)
+
+
+@command.command()
+def ban(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+    """Disconnect a name and keep it out."""
+    _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name)))
+    show(f"{name} is banned.")
+
+
+@command.command()
+def unban(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+    """Let a banned name back in."""
+    _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name, False)))
+    show(f"{name} is welcome again.")
+
+
+@command.command()
+def end(
+    room: Annotated[str, typer.Argument(metavar="ROOM")],
+    admin_token: AdminToken,
+    server: options.Server = None,
+) -> None:
+    """Stop a room, with no result."""
+    # A link comes from somebody else, so it doesn't get to say where the admin token goes.
+    _, room = invited(room, server)
+    _operate(server, admin_token, lambda connection: connection.request(wire.EndRoom(room)))
+    show(f"Room {room} has ended.")
+
+
+@command.command("reset-token")
+def reset_token(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+    """Give a name a new token, in place of one that was lost."""
+
+    async def reset(connection: Connection) -> None:
+        new = await connection.request(wire.ResetToken(name), wire.NewToken)
+        link = links.identity_link(links.public_page(connection), new.name, new.token)
+        show(
+            f"Token: {new.token}",
+            f"Link:  {link}",
+            f"{new.name} can open the link, or give it to `ketting identity import`.",
+        )
+
+    _operate(server, admin_token, reset)
+
+
+def _operate(server: str | None, token: str, job: Callable[[Connection], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with visit(server) as connection:
+            await connection.request(wire.Operate(token))
+            return await job(connection)
+
+    return asyncio.run(run())

@@ -1,0 +1,59 @@
+"""`ketting replay`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ketting.replay import ChainReplay, Replay, read
+from ketting_client.cli import options
+from ketting_client.cli.room_options import Plain, UnusedName, UnusedToken, invited, valued
+from ketting_client.people import replays
+from ketting_client.people.console import has_screen, show
+from ketting_client.people.files import read_file
+from ketting_client.people.login import visit
+from ketting_client.plain.replay import recount
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE|ROOM", help="A replay, or a finished room's id or link.")
+    ],
+    turn: Annotated[
+        int | None,
+        valued("--turn", "N", "Only print the position before turn N, in the contest's text."),
+    ] = None,
+    save: Annotated[Path | None, valued("--save", "FILE", "Only write the replay's file.")] = None,
+    plain: Plain = False,
+    server: options.Server = None,
+    name: UnusedName = None,
+    token: UnusedToken = None,
+) -> None:
+    """Check a finished game against the rules, and go through it."""
+    if _is_file(source):
+        replay = read_file(Path(source), read)
+    else:
+        replay = asyncio.run(_fetch(*invited(source, server)))
+    if save:
+        replays.save(replay, save)
+    if turn is not None:
+        print(replays.position_at(replay, turn).to_text(), end="")
+    elif save:
+        show(f"Saved as {save}.")
+    elif isinstance(replay, ChainReplay) and has_screen() and not plain:
+        from ketting_client.tui.app import show_replay
+
+        asyncio.run(show_replay(replay))
+    else:
+        show(*recount(replay))
+
+
+def _is_file(source: str) -> bool:
+    """No room's id has a dot or a slash, so a mistyped file is never looked for on a server."""
+    return "?room=" not in source and (bool({*source} & {*"./\\"}) or Path(source).exists())
+
+
+async def _fetch(server: str | None, room: str) -> Replay:
+    async with visit(server) as connection:
+        return await replays.fetch(connection, room)

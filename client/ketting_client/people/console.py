@@ -1,0 +1,83 @@
+"""Lines to and from a person, or from the script that stands in for one."""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Future
+
+import msgspec
+from rich.cells import cell_len
+
+from ketting.text import decode_text, printable
+
+_LONGEST_LINE = 64 * 1024
+
+
+def show(*lines: str) -> None:
+    """Print lines, any of which may hold other people's text."""
+    sys.stdout.write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def columns(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> list[str]:
+    """Lines in which the cells of each column align, those numbered in `right` to the right."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return padding + cell if column in right else cell + padding
+
+    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells]
+
+
+def has_screen() -> bool:
+    """Whether there is a terminal that a full-screen app can take over."""
+    return Keyboard().is_live and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+class Keyboard:
+    """Standard input. It only reads when asked, so a full-screen app can take over from it."""
+
+    def __init__(self) -> None:
+        #: Whether a person is typing, rather than a script.
+        self.is_live = sys.stdin is not None and sys.stdin.isatty()
+        self._unread = b""
+        self._ended = sys.stdin is None
+        self._reading: asyncio.Future[bytes] | None = None
+
+    async def line(self) -> str | None:
+        """The next line, or None at the end of the input. Cancelling this loses nothing."""
+        while not (self._ended or b"\n" in self._unread or len(self._unread) > _LONGEST_LINE):
+            self._reading = self._reading or _read_in_thread(sys.stdin.fileno())
+            chunk = await asyncio.shield(self._reading)
+            self._reading, self._ended = None, not chunk
+            self._unread += chunk
+        if not self._unread:
+            return None
+        line, _, self._unread = self._unread.partition(b"\n")
+        return decode_text(line).strip()
+
+    async def ask(self, question: str) -> str | None:
+        print(printable(question), end=" " if self.is_live else "\n", flush=True)
+        return await self.line()
+
+
+def _read_in_thread(descriptor: int) -> asyncio.Future[bytes]:
+    chunk: Future[bytes] = Future()
+
+    def read() -> None:
+        try:
+            chunk.set_result(os.read(descriptor, _LONGEST_LINE))
+        except OSError:  # the terminal has gone
+            chunk.set_result(b"")
+
+    # Not the loop's own pool, which would keep the program waiting for Enter when it ends.
+    threading.Thread(target=read, daemon=True).start()
+    return asyncio.wrap_future(chunk)

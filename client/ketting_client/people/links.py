@@ -1,0 +1,57 @@
+"""Links and commands that bring somebody to a room or a tournament, or move an identity."""
+
+import shlex
+from urllib.parse import parse_qs, quote, urlencode
+
+from ketting.errors import InvalidInput
+from ketting_client import credentials
+from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.connection import Connection
+
+LOCAL_ONLY = (
+    "This link only works on this machine. To let others in, start",
+    "ketting-server with --host 0.0.0.0 and --public-url.",
+)
+
+
+def public_page(connection: Connection) -> str:
+    return (connection.welcome.public_url or connection.address.page).rstrip("/")
+
+
+def link(connection: Connection, field: str, value: str) -> str:
+    return f"{public_page(connection)}/?{urlencode({field: value})}"
+
+
+def caveat(connection: Connection) -> tuple[str, ...]:
+    """The warning that goes with a link that is of no use to anybody else."""
+    return LOCAL_ONLY if Address.parse(public_page(connection)).is_local else ()
+
+
+def invitation(connection: Connection, room: str) -> list[str]:
+    return [
+        f"Invitation: {link(connection, 'room', room)}",
+        "It opens in a browser, and `ketting play` and `ketting bot --room` take it.",
+        *caveat(connection),
+    ]
+
+
+def command(connection: Connection, *words: str) -> str:
+    """A `ketting` command line that reaches the same server under the same name."""
+    name, address = connection.welcome.name, connection.address
+    server = ["--server", address.page] * (address != Address.parse(DEFAULT_SERVER))
+    who = ["--name", name] * (name not in ("", credentials.remembered_name()))
+    return shlex.join(["ketting", *words, *server, *who])
+
+
+def identity_link(page: str, name: str, token: str) -> str:
+    """The secret goes after the `#`, which a browser sends to nobody."""
+    return f"{page}/#{urlencode({'name': name, 'token': token}, quote_via=quote)}"
+
+
+def split_identity_link(text: str) -> tuple[str, str, str]:
+    """The server, the name and the token."""
+    page, _, fragment = text.strip().partition("#")
+    fields = parse_qs(fragment)
+    if not {"name", "token"} <= fields.keys():
+        raise InvalidInput("an identity link ends in #name=NAME&token=TOKEN; put it in quotes")
+    return Address.parse(page).page, fields["name"][0], fields["token"][0]

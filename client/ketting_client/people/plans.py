@@ -1,0 +1,171 @@
+"""The ways into a room: by its id, by opening one, from the queue, or through a tournament."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Code, Refused, Snapshot, Standings
+from ketting_client.connection import Connection
+from ketting_client.people.stay import Stay
+
+DEFAULT_BOT_LEVEL = "easy"
+
+_TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
+
+
+class Plan(ABC):
+    @abstractmethod
+    async def begin(self, connection: Connection) -> str:
+        """Make the first request, and return the game that will be played."""
+
+    @abstractmethod
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        """Whether this is what the plan was waiting for."""
+
+    async def prepare(self, stay: Stay) -> None:  # noqa: B027
+        """Finish setting up, while the person looks on."""
+
+    async def pursue(self, stay: Stay) -> None:  # noqa: B027
+        """Look after the plan for as long as the stay lasts."""
+
+    async def give_up(self, stay: Stay) -> None:
+        """Stop hearing from the room. This keeps a seat."""
+        if stay.room:
+            await stay.connection.request(wire.Unwatch(stay.room.room))
+
+
+@dataclass
+class Watching(Plan):
+    room: str
+
+    async def begin(self, connection: Connection) -> str:
+        return (await connection.request(wire.Watch(self.room), Snapshot)).game
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return isinstance(message, Snapshot) and message.room == self.room
+
+
+class Joining(Watching):
+    async def begin(self, connection: Connection) -> str:
+        try:
+            return (await connection.request(wire.Join(self.room), Snapshot)).game
+        except Refused as refusal:
+            if refusal.code in _TOO_LATE:
+                raise KettingError(f"{refusal}; you can still `ketting watch` it") from None
+            raise
+
+
+@dataclass
+class Hosting(Plan):
+    game: str
+    settings: dict[str, Any]
+    private: bool = False
+    play: bool = True
+    bots: int = 0
+    bot_level: str = DEFAULT_BOT_LEVEL
+    _room: str | None = field(default=None, init=False)
+
+    @property
+    def expects_friends(self) -> bool:
+        return bool(self.settings["seats"] > self.play + self.bots)
+
+    async def begin(self, connection: Connection) -> str:
+        if self.bots and not connection.welcome.house_bots:
+            raise KettingError("this server has no house bots; `ketting play --offline` has")
+        # A missed first turn loses, so friends get the time to sit down.
+        auto_start = not self.expects_friends
+        create = wire.Create(self.game, self.settings, self.private, self.play, auto_start)
+        self._room = (await connection.request(create, Snapshot)).room
+        return self.game
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return isinstance(message, Snapshot) and message.room == self._room
+
+    async def prepare(self, stay: Stay) -> None:
+        await stay.until(lambda: stay.room)
+        try:
+            await seat_bots(stay, self.bot_level, self.bots)
+        except Refused as refusal:
+            if refusal.code not in _TOO_LATE:  # else someone came in before the bots did
+                raise
+
+
+@dataclass
+class Queueing(Plan):
+    game: str
+    seats: int = 2
+    bots: bool = True
+    _welcome: wire.Welcome = field(init=False)
+    _earlier: set[str] = field(init=False)
+
+    async def begin(self, connection: Connection) -> str:
+        self._welcome = connection.welcome
+        self._earlier = {*connection.welcome.rooms, *connection.rooms}
+        await connection.request(wire.Queue(self.game, self.seats, self.bots))
+        return self.game
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return isinstance(message, Snapshot) and message.rated and message.room not in self._earlier
+
+    async def pursue(self, stay: Stay) -> None:
+        connection = stay.connection
+        others = "one more player" if self.seats == 2 else f"{self.seats - 1} more players"
+        stay.tell(f"Waiting for {others}{'' if self.bots else ', bots excluded'}…")
+        while True:
+            await stay.until(lambda: stay.room or connection.welcome is not self._welcome)
+            if stay.room:
+                return
+            # The queue forgets a lost connection, but may have made the match just before.
+            self._welcome = connection.welcome
+            for room in set(self._welcome.rooms) - self._earlier:
+                if self.accepts(await connection.request(wire.Join(room), Snapshot)):
+                    return
+            await self.begin(connection)
+
+    async def give_up(self, stay: Stay) -> None:
+        await stay.connection.request(wire.Unqueue(self.game, self.seats))
+        await super().give_up(stay)
+
+
+@dataclass
+class Competing(Plan):
+    code: str
+
+    async def begin(self, connection: Connection) -> str:
+        standings = await connection.request(wire.Enter(self.code), Standings)
+        self.code = standings.tournament
+        return standings.game
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return message.tournament == self.code
+
+    async def pursue(self, stay: Stay) -> None:
+        """Join a game that opened while this person was away."""
+        tried: set[str] = set()
+
+        def missed() -> set[str]:
+            fixtures = stay.standings.playing if stay.standings else []
+            own = {each.room for each in fixtures if each.room and stay.name in each.names}
+            return own - tried - set(stay.connection.rooms)
+
+        while True:
+            await stay.until(missed)
+            tried.add(room := missed().pop())
+            with suppress(Refused):  # it has started without this person
+                await stay.connection.request(wire.Join(room))
+
+    async def give_up(self, stay: Stay) -> None:
+        await stay.connection.request(wire.Unfollow(self.code))
+        await super().give_up(stay)
+
+
+async def seat_bots(stay: Stay, level: str, count: int = 1) -> None:
+    assert stay.room
+    if count:
+        bots = "a house bot" if count == 1 else f"{count} house bots"
+        stay.tell(f"Calling {bots} ({level}). The first time, this can take half a minute.")
+    for _ in range(count):
+        await stay.connection.request(wire.AddBot(stay.room.room, level))

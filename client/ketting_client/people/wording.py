@@ -1,0 +1,93 @@
+"""Names, rooms, times and places, in words."""
+
+import math
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from ketting.chain import Result
+from ketting.protocol import Player, RoomSummary, Snapshot
+
+GAMES = {"chain": "chain reaction", "sums": "sum puzzles", "words": "word values"}
+
+RULES = (
+    "On your turn, add a point to an empty cell or to one of your own.",
+    "A cell with as many points as it has neighbours explodes: each neighbour",
+    "gains a point and becomes yours, and may explode in its turn.",
+    "After round one, whoever has no cell is out. The last player left wins.",
+)
+
+_REASONS = {
+    "nobody_left": "Nobody placed in round one.",
+    "stalled": "Nobody has placed for three rounds.",
+    "abandoned": "The room was abandoned.",
+    "forfeit": "Too few players came.",
+    "stopped": "The operator stopped the game.",
+}
+
+
+def sentence(cause: object) -> str:
+    """An error's message as it reads in running text."""
+    text = str(cause)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "…")) else ".")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(names: Iterable[str]) -> str:
+    *first, last = [*names] or ["nobody"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def duration(ms: int) -> str:
+    for unit, size in (("h", 3_600_000), ("min", 60_000)):
+        if ms % size == 0:
+            return f"{ms // size} {unit}"
+    return f"{ms / 1000:g} s"
+
+
+def moment(ms: int | None) -> str:
+    return f"{datetime.fromtimestamp(ms / 1000):%Y-%m-%d %H:%M}" if ms else ""
+
+
+def tagged(name: str, bot: bool) -> str:
+    return f"{name} (bot)" if bot else name
+
+
+def setup(game: str, settings: dict[str, Any]) -> str:
+    """A room's settings in a few words, such as `ring 10×10, 1 min a move`."""
+    if "move_ms" in settings:
+        size = f"{settings['width']}×{settings['height']}" if "width" in settings else ""
+        board = f"{settings.get('map') or ''} {size}".strip()
+        return ", ".join(filter(None, [board, f"{duration(settings['move_ms'])} a move"]))
+    if "round_ms" in settings:
+        rounds = f"{counted(settings['rounds'], 'round')} of {duration(settings['round_ms'])}"
+        return ", ".join(filter(None, [settings.get("level"), rounds]))
+    return GAMES.get(game, game)
+
+
+def heading(room: Snapshot | RoomSummary) -> str:
+    marks = ["private"] * room.private + ["rated"] * room.rated
+    about = [GAMES.get(room.game, room.game), setup(room.game, room.settings), *marks]
+    return f"Room {room.room}: {', '.join(about)}"
+
+
+def ranking(players: Iterable[Player], result: Result) -> list[tuple[int, str]]:
+    """The places and the names, best first; none if the game was not decided."""
+    places = zip(result.places, (player.name for player in players), strict=False)
+    return sorted(places, key=lambda each: each[0])
+
+
+def verdict(players: Iterable[Player], result: Result) -> str:
+    winners = [name for place, name in ranking(players, result) if place == 1]
+    wins = "wins" if len(winners) == 1 else "share first place"
+    outcome = f"{listing(winners)} {wins}." if winners else None
+    return " ".join(filter(None, [_REASONS.get(result.reason), outcome])) or "Nobody wins."

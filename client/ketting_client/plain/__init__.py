@@ -1,0 +1,1 @@
+"""The line client: for puzzle rooms, pipes, screen readers and `--plain`."""

@@ -1,0 +1,84 @@
+"""Chain reaction, line by line."""
+
+import re
+
+from ketting import protocol as wire
+from ketting.chain import PASS, Cell
+from ketting.errors import InvalidInput
+from ketting.text import quoted
+from ketting_client.people import turn
+from ketting_client.people.console import columns, show
+from ketting_client.people.stay import Stay, Update
+from ketting_client.people.wording import RULES, clock, counted
+from ketting_client.plain import board
+from ketting_client.plain.view import View
+
+_CELL = re.compile(r"\(?\s*(-?\d{1,9})[\s,;]+(-?\d{1,9})\s*\)?")
+
+
+class ChainView(View):
+    def __init__(self, stay: Stay) -> None:
+        super().__init__(stay)
+        self._played: int | None = None
+        self._warned_of_passing = False
+
+    @property
+    def expects_input(self) -> bool:
+        return turn.own_turn(self.room) not in (None, self._played)
+
+    def help(self) -> list[str]:
+        return [*RULES, board.LEGEND, "Type a column and a row, such as `3 2`, or `pass`."]
+
+    def picture(self) -> list[str]:
+        if (game := turn.game_in(self.room)) is None:
+            return []
+        seats = []
+        for seat, player in enumerate(self.room.players, 1):
+            cells, points = turn.holdings(game.owners, game.points, seat)
+            notes = ["you"] * (seat == self.room.seat) + ["out"] * (seat not in game.alive)
+            name = f"{player.name} ({', '.join(notes)})" if notes else player.name
+            seats.append((f"Seat {seat}", name, counted(cells, "cell"), counted(points, "point")))
+        return ["", *board.draw(game), *columns(seats), *self._whose_turn()]
+
+    def recital(self) -> list[str]:
+        if (game := turn.game_in(self.room)) is None:
+            return []
+        names = [player.name for player in self.room.players]
+        return [*board.recite(game, names), *self._whose_turn()]
+
+    def after(self, update: Update) -> list[str]:
+        if not isinstance(update.message, wire.Started | wire.Moved | wire.Resigned):
+            return []
+        # With nine seats, a board after every move would scroll the news away.
+        others_to_come = self.stay.is_playing and not self.expects_input
+        if others_to_come and not isinstance(update.message, wire.Started):
+            own = update.message.seat == self.room.seat
+            return self.picture() if own else self._whose_turn()
+        return self.picture()
+
+    async def play(self, line: str) -> None:
+        cell = _cell_in(line)
+        move, game = turn.checked_move(self.stay, cell), turn.game_in(self.room)
+        if cell == PASS and game and game.opening and not self._warned_of_passing:
+            self._warned_of_passing = True
+            show(f"{turn.PASSING_LOSES} Pass again if you mean it.")
+            return
+        self._played = move.turn
+        await turn.send(self.stay, move)
+
+    def _whose_turn(self) -> list[str]:
+        state = self.room.state
+        if self.room.status != "playing" or not isinstance(state, wire.ChainState):
+            return []
+        if not turn.own_turn(self.room):
+            return [f"{self.room.players[state.next - 1].name} to move."] if state.next else []
+        prompt = f"Your turn ({clock(self.stay.seconds_left)} left). Type column and row, as x y."
+        return [turn.PASSING_LOSES] * state.opening + [prompt]
+
+
+def _cell_in(line: str) -> Cell:
+    if line.lower() == "pass":
+        return PASS
+    if match := _CELL.fullmatch(line):
+        return int(match[1]), int(match[2])
+    raise InvalidInput(f"{quoted(line)} is no move: type a column and a row, such as 3 2, or help")

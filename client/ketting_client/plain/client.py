@@ -1,0 +1,179 @@
+"""The line client: it prints what happens, and does what each line says."""
+
+import asyncio
+from contextlib import suppress
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Snapshot
+from ketting_client.people import links, news, standings
+from ketting_client.people.console import Keyboard, show
+from ketting_client.people.stay import Stay, Update
+from ketting_client.people.tasks import until_first
+from ketting_client.people.wording import heading, listing, sentence, tagged
+from ketting_client.plain import commands
+from ketting_client.plain.chain import ChainView
+from ketting_client.plain.race import RaceView
+from ketting_client.plain.view import View
+
+_GRACE_SECONDS = 0.3
+_CATCH_UP_SECONDS = 5
+
+
+class LineClient:
+    """Without a keyboard, it only watches."""
+
+    def __init__(self, stay: Stay, keyboard: Keyboard | None) -> None:
+        self.stay = stay
+        self.is_done = False
+        self._keyboard = keyboard
+        self._is_live = keyboard is not None and keyboard.is_live
+        self._views: dict[str, View] = {}
+        self._standings_shown: object = None
+
+    async def run(self) -> None:
+        stay, keyboard = self.stay, self._keyboard
+        await until_first(
+            stay.follow(self._report),
+            self._obey(keyboard) if keyboard else stay.until(lambda: stay.is_over),
+        )
+
+    @property
+    def room(self) -> Snapshot:
+        if self.stay.room is None:
+            raise KettingError("you are not in a room yet")
+        return self.stay.room
+
+    @property
+    def view(self) -> View:
+        if (room := self.room).room not in self._views:
+            self._views = {room.room: (ChainView if room.game == "chain" else RaceView)(self.stay)}
+        return self._views[room.room]
+
+    async def request(self, request: wire.Request) -> None:
+        await self.stay.connection.request(request)
+
+    async def confirm(self, question: str) -> bool:
+        """A script means what it says."""
+        if not (self._keyboard and self._is_live):
+            return True
+        return (await self._keyboard.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
+
+    def picture(self) -> list[str]:
+        room = self.room
+        if self.stay.is_waiting:
+            players = listing(tagged(player.name, player.bot) for player in room.players)
+            invited = links.invitation(self.stay.connection, room.room) * (not room.auto_start)
+            return [*invited, f"Seated: {players}.", *self._advice()]
+        ending = news.ending(room.players, room.result) if room.result else []
+        return [*self.view.picture(), *ending]
+
+    # What happens
+
+    def _report(self, update: Update) -> None:
+        show(*update.news, *self._sequel(update))
+
+    def _sequel(self, update: Update) -> list[str]:
+        message, before = update.message, update.before
+        match message:
+            case wire.Standings():
+                return self._standings(message)
+            case Snapshot() if before is None or before.room != message.room:
+                helpful = ["Type help for the rules and the commands."] * self._is_live
+                return [heading(message), *(helpful if before is None else []), *self.picture()]
+            case Snapshot():
+                return self.picture() if before and before.seq != message.seq else []
+            case wire.Joined() | wire.Left():
+                return self._advice() if self.stay.is_host else []
+            case wire.Ended() | wire.RematchOffered() if self._is_live and not self.stay.standings:
+                return [f"Type {'rematch, ' * bool(self.room.seat)}save or quit."]
+            case wire.Event():
+                return self.view.after(update)
+        return []
+
+    def _standings(self, latest: wire.Standings) -> list[str]:
+        """Only when they have changed, and never in the middle of a game."""
+        stage = (latest.status, latest.played, len(latest.rows))
+        if stage == self._standings_shown or self.stay.is_playing:
+            return []
+        self._standings_shown = stage
+        if latest.status == "waiting":
+            return [standings.progress(latest)]
+        return ["", *standings.table(latest)]
+
+    def _advice(self) -> list[str]:
+        room = self.room
+        if room.auto_start:
+            return []
+        if not self.stay.is_host:
+            return [f"Waiting for {room.host} to start."]
+        if len(room.players) == room.settings["seats"]:
+            return ["Everyone is here. Type start."]
+        bots = ", or bot to seat a house bot" * bool(self.stay.connection.welcome.house_bots)
+        return [f"Type start when your players are here{bots}."]
+
+    # What is typed
+
+    async def _obey(self, keyboard: Keyboard) -> None:
+        stay = self.stay
+        if not self._is_live:
+            await stay.until(lambda: stay.is_prepared)
+        while not self.is_done and (line := await self._next_line(keyboard)) is not None:
+            if not line or not (self._is_live or await self._wait_until_due(line)):
+                continue
+            try:
+                await self._carry_out(line)
+            except KettingError as error:
+                show(sentence(error))
+            except OSError as error:
+                if error.filename is None:
+                    raise
+                show(f"{error.filename}: {error.strerror}.")
+        if stay.connected:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stay.catch_up(), _CATCH_UP_SECONDS)
+
+    async def _next_line(self, keyboard: Keyboard) -> str | None:
+        """A person may linger after the game. A script ends with it, unless it has more to say."""
+        line = None
+
+        async def read() -> None:
+            nonlocal line
+            line = await keyboard.line()
+
+        async def outlast_the_game() -> None:
+            await self.stay.until(lambda: self.stay.is_over)
+            await asyncio.sleep(_GRACE_SECONDS)
+
+        await (read() if self._is_live else until_first(read(), outlast_the_game()))
+        return line
+
+    async def _wait_until_due(self, line: str) -> bool:
+        """Hold a script's line until it applies. False if that moment will never come."""
+        stay = self.stay
+
+        def is_due() -> bool:
+            if parsed := self._command(line):
+                return parsed[0].is_due(stay)
+            return stay.room is not None and self.view.expects_input
+
+        await stay.until(lambda: is_due() or stay.is_over or self._only_lacks_a_start())
+        if not is_due() and self._only_lacks_a_start():
+            # No `start` can come any more: it would be behind this line.
+            await self.request(wire.Start(self.room.room))
+            await stay.until(lambda: is_due() or stay.is_over)
+        return is_due()
+
+    def _only_lacks_a_start(self) -> bool:
+        if not (self.stay.is_waiting and self.stay.is_host) or self.room.auto_start:
+            return False
+        return bool(len(self.room.players) == self.room.settings["seats"])
+
+    def _command(self, line: str) -> tuple[commands.Command, str] | None:
+        return None if self.stay.room and self.view.claims(line) else commands.parse(line)
+
+    async def _carry_out(self, line: str) -> None:
+        command, argument = self._command(line) or (None, "")
+        if self._is_live and not self.stay.connected and command is not commands.COMMANDS["quit"]:
+            raise KettingError("not connected: try again when the server is back")
+        await (command.run(self, argument) if command else self.view.play(line))

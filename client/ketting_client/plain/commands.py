@@ -1,0 +1,152 @@
+"""The words that work in every room, and when a script's use of each is due."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting_client.people import replays, standings
+from ketting_client.people.console import columns, show
+from ketting_client.people.plans import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.people.stay import Stay
+
+if TYPE_CHECKING:
+    from ketting_client.plain.client import LineClient
+
+
+def _in_a_room(stay: Stay) -> bool:
+    return stay.room is not None
+
+
+def _finished(stay: Stay) -> bool:
+    return stay.room is not None and stay.room.status == "over"
+
+
+def _startable(stay: Stay) -> bool:
+    if (room := stay.room) is None:
+        return False
+    return not stay.is_waiting or len(room.players) >= (2 if room.game == "chain" else 1)
+
+
+def _at_once(_: Stay) -> bool:
+    return True
+
+
+class Command(NamedTuple):
+    run: Callable[["LineClient", str], Awaitable[None]]
+    help: str
+    argument: str = ""
+    is_due: Callable[[Stay], bool] = _in_a_room
+
+
+async def _start(client: "LineClient", _: str) -> None:
+    await client.request(wire.Start(client.room.room))
+
+
+async def _bot(client: "LineClient", level: str) -> None:
+    level, levels = level.lower() or DEFAULT_BOT_LEVEL, client.stay.connection.welcome.house_bots
+    if level not in levels:
+        raise KettingError(f"this server's house bots are: {', '.join(levels) or 'none'}")
+    await seat_bots(client.stay, level)
+
+
+async def _kick(client: "LineClient", name: str) -> None:
+    await client.request(wire.Kick(client.room.room, name))
+
+
+async def _leave(client: "LineClient", _: str) -> None:
+    await client.stay.leave()
+    client.is_done = True
+
+
+async def _resign(client: "LineClient", _: str) -> None:
+    if not client.stay.is_playing:
+        raise KettingError("you are not in a running game")
+    room = client.room.room
+    if await client.confirm("Resign and lose the game?"):
+        await client.request(wire.Resign(room))
+
+
+async def _show(client: "LineClient", _: str) -> None:
+    show(*client.picture())
+
+
+async def _cells(client: "LineClient", _: str) -> None:
+    show(*client.view.recital())
+
+
+async def _standings(client: "LineClient", _: str) -> None:
+    if client.stay.standings is None:
+        raise KettingError("you are not following a tournament")
+    show(*standings.table(client.stay.standings))
+
+
+async def _say(client: "LineClient", text: str) -> None:
+    await client.request(wire.Say(client.room.room, text))
+
+
+async def _mute(client: "LineClient", name: str) -> None:
+    client.stay.mute(name or None, on=True)
+    show(f"You won't see what {name or 'anybody'} says.")
+
+
+async def _unmute(client: "LineClient", name: str) -> None:
+    client.stay.mute(name or None, on=False)
+    everybody = client.stay.is_muted(None)
+    show("Everybody is muted: type unmute alone." if everybody else "Unmuted.")
+
+
+async def _chat(client: "LineClient", switch: str) -> None:
+    if switch.lower() not in ("on", "off"):
+        raise KettingError("type `chat on` or `chat off`; to talk, type `say` and your text")
+    await client.request(wire.SetChat(client.room.room, switch.lower() == "on"))
+
+
+async def _rematch(client: "LineClient", _: str) -> None:
+    await client.stay.rematch(client.room.room)
+
+
+async def _save(client: "LineClient", file: str) -> None:
+    path = Path(file or f"ketting-{client.room.room}.json").expanduser()
+    replays.save(await replays.fetch(client.stay.connection, client.room.room), path)
+    show(f"Saved as {path}.")
+
+
+async def _help(client: "LineClient", _: str) -> None:
+    rows = [(f"{word} {each.argument}", each.help) for word, each in COMMANDS.items()]
+    show(*(client.view.help() if client.stay.room else []), *columns(rows))
+
+
+async def _quit(client: "LineClient", _: str) -> None:
+    client.is_done = True
+
+
+COMMANDS = {
+    "start": Command(_start, "start the game (host)", is_due=_startable),
+    "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
+    "kick": Command(_kick, "remove a player before the start (host)", "NAME"),
+    "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
+    "resign": Command(_resign, "give up the game", is_due=lambda stay: stay.is_playing),
+    "show": Command(_show, "show the room or the game again"),
+    "cells": Command(_cells, "list the cells in words, for a screen reader"),
+    "standings": Command(_standings, "show the tournament's standings", is_due=_at_once),
+    "say": Command(_say, "chat", "TEXT"),
+    "mute": Command(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
+    "unmute": Command(_unmute, "show it again", "[NAME]", _at_once),
+    "chat": Command(_chat, "switch the room's chat (host)", "on|off"),
+    "rematch": Command(_rematch, "play again, with the seats rotated", is_due=_finished),
+    "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
+    "help": Command(_help, "show this", is_due=_at_once),
+    "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),
+}
+_SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
+
+
+def parse(line: str) -> tuple[Command, str] | None:
+    """The command on this line and its argument, if there is one."""
+    word, _, argument = line.removeprefix("/").partition(" ")
+    command = COMMANDS.get(_SYNONYMS.get(word.lower(), word.lower()))
+    if command is None or (argument and not command.argument):
+        return None
+    return command, argument.strip()

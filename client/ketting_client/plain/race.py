@@ -1,0 +1,149 @@
+"""A race on puzzles, line by line."""
+
+import math
+from typing import Any
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import RaceState
+from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, ValuesPuzzle
+from ketting_client.people.console import columns, show
+from ketting_client.people.stay import Stay, Update
+from ketting_client.people.wording import clock, counted
+from ketting_client.plain.sheets import sheet_for
+from ketting_client.plain.view import View
+
+
+class Attempt:
+    """This person's part in one round."""
+
+    def __init__(self, room: wire.Snapshot, state: RaceState) -> None:
+        self.round = state.round
+        self.puzzle = state.puzzle
+        self.sheet = sheet_for(state.puzzle, room.best)
+        self.best_miss: float = math.inf if room.best is None else self.puzzle.miss(room.best)
+        self.attempts_left = room.attempts_left
+
+    @property
+    def is_done(self) -> bool:
+        return self.best_miss == 0 or self.attempts_left == 0
+
+
+class RaceView(View):
+    def __init__(self, stay: Stay) -> None:
+        super().__init__(stay)
+        self._latest: Attempt | None = None
+
+    @property
+    def expects_input(self) -> bool:
+        return self.stay.is_playing and self._attempt is not None and not self._attempt.is_done
+
+    def help(self) -> list[str]:
+        return [
+            "Everyone gets the same puzzle. The closer answer wins, and then the earlier one.",
+            *(self._attempt.sheet.question() if self._attempt else []),
+        ]
+
+    def picture(self) -> list[str]:
+        if (attempt := self._attempt) is None:
+            return []
+        if self.room.status == "over":
+            return columns(self._scores())
+        limits = [f"{clock(self.stay.seconds_left)} left"]
+        if self.room.seat and attempt.attempts_left is not None:
+            limits.append(counted(attempt.attempts_left, "attempt"))
+        title = f"Round {attempt.round} of {self.room.settings['rounds']} ({', '.join(limits)})"
+        return ["", title, *attempt.sheet.question(), *attempt.sheet.working()]
+
+    def after(self, update: Update) -> list[str]:
+        match update.message:
+            case wire.Started() | wire.Round():
+                return self.picture()
+            case wire.Progress(seat=seat, miss=miss) if seat != self.room.seat:
+                return self._rival(seat, miss, update.before)
+            case wire.Scored() as scored:
+                return self._results(scored)
+        return []
+
+    def claims(self, line: str) -> bool:
+        return self._attempt is not None and self._attempt.sheet.claims(line)
+
+    async def play(self, line: str) -> None:
+        if (attempt := self._attempt) is None:
+            raise KettingError("the game has not started yet")
+        if not self.expects_input:
+            playing = self.stay.is_playing
+            raise KettingError("wait for the next round" if playing else "you are not in the game")
+        answer = attempt.sheet.enter(line)
+        show(*attempt.sheet.working())
+        # Where attempts are free, each improvement goes in at once: time can't run out on it.
+        limited = attempt.puzzle.attempts is not None
+        if answer is not None and (limited or attempt.puzzle.miss(answer) < attempt.best_miss):
+            await self._hand_in(attempt, answer)
+
+    async def _hand_in(self, attempt: Attempt, answer: Any) -> None:
+        request = wire.Answer(self.room.room, attempt.round, answer)
+        judged = await self.stay.connection.request(request, wire.Judged)
+        attempt.best_miss = min(attempt.best_miss, judged.miss)
+        attempt.attempts_left = left = judged.attempts_left
+        if attempt is not self._attempt or self.room.status == "over":
+            return  # the round's results have told it all
+        if judged.miss == 0:
+            show("Solved!")
+        elif left is None:
+            show(f"Handed in as your best so far ({clock(self.stay.seconds_left)} left).")
+        else:
+            fault = miss_in_words(attempt.puzzle, judged.miss)
+            show(f"No: {fault}. {counted(left, 'attempt')} left.")
+
+    @property
+    def _attempt(self) -> Attempt | None:
+        state = self.room.state
+        if isinstance(state, RaceState) and not (
+            self._latest and self._latest.round == state.round
+        ):
+            self._latest = Attempt(self.room, state)
+        return self._latest
+
+    def _rival(self, seat: int, miss: float | None, before: wire.Snapshot | None) -> list[str]:
+        name = self.room.players[seat - 1].name
+        if miss == 0:
+            return [f"{name} has solved it."]
+        assert before and isinstance(before.state, RaceState)
+        # A class that reported every step would scroll the puzzle away.
+        if self.expects_input or before.state.misses[seat - 1] is not None:
+            return []
+        return [f"{name} has handed in an answer."]
+
+    def _results(self, scored: wire.Scored) -> list[str]:
+        assert self._attempt
+        puzzle, sheet = self._attempt.puzzle, self._attempt.sheet
+        rows = [
+            (name, miss_in_words(puzzle, miss), f"+{points}", score)
+            for (name, score), miss, points in zip(
+                self._scores(), scored.misses, scored.points, strict=True
+            )
+        ]
+        known = scored.solution is not None
+        solution = [f"A solution: {sheet.spelled(scored.solution)}"] if known else []
+        return ["", f"Round {scored.round} is over.", *solution, *columns(rows)]
+
+    def _scores(self) -> list[tuple[str, str]]:
+        assert isinstance(self.room.state, RaceState)
+        scores = zip(self.room.players, self.room.state.scores, strict=True)
+        return [(player.name, counted(score, "point")) for player, score in scores]
+
+
+def miss_in_words(puzzle: Puzzle, miss: float | None) -> str:
+    if not miss:
+        return "no answer" if miss is None else "solved"
+    match puzzle:
+        case SumsPuzzle():
+            return f"error {miss:.2f}"
+        case SortedPuzzle():
+            return "wrong"
+        case SortPuzzle():
+            return f"{counted(int(miss), 'word')} out of place"
+        case ValuesPuzzle():
+            return f"{counted(int(miss), 'value')} wrong"
+    return f"{counted(int(miss), 'total')} wrong"

@@ -1,0 +1,42 @@
+"""A replay told from start to finish."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ketting.replay import ChainReplay, RaceReplay, Replay
+from ketting_client.people import news
+from ketting_client.people.console import columns
+from ketting_client.people.replays import moments
+from ketting_client.people.wording import GAMES, counted, tagged
+from ketting_client.plain import board
+from ketting_client.plain.race import miss_in_words
+from ketting_client.plain.sheets import sheet_for
+
+
+def recount(replay: Replay) -> Iterator[str]:
+    yield f"A game of {GAMES[replay.game]}. It keeps to the rules."
+    for seat, player in enumerate(replay.players, 1):
+        yield f"Seat {seat}: {tagged(player.name, player.bot)}"
+    yield from _turns(replay) if isinstance(replay, ChainReplay) else _rounds(replay)
+    yield from news.ending(replay.players, replay.result)
+
+
+def _turns(replay: ChainReplay) -> Iterator[str]:
+    story = moments(replay)
+    for before, after in pairwise(story):
+        yield f"Turn {before.game.turn}: {' '.join(after.news)}"
+    yield from board.draw(story[-1].game)
+
+
+def _rounds(replay: RaceReplay) -> Iterator[str]:
+    for number, round_ in enumerate(replay.rounds, 1):
+        sheet = sheet_for(round_.puzzle)
+        yield from ["", f"Round {number}", *sheet.question(), *sheet.working()]
+        if round_.solution is not None:
+            yield f"A solution: {sheet.spelled(round_.solution)}"
+        results = zip(replay.players, round_.misses, round_.points, strict=False)
+        yield from columns(
+            (player.name, miss_in_words(round_.puzzle, miss), counted(points, "point"))
+            for player, miss, points in results
+        )
+    yield ""

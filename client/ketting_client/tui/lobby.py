@@ -1,0 +1,180 @@
+"""The lobby: the rooms that there are, and every way into one."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Button, Footer, Static
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Code, Refused, RoomSummary, Snapshot
+from ketting_client.address import Address, split_invitation
+from ketting_client.connection import Connection
+from ketting_client.people import links, listings, pages
+from ketting_client.people.plans import Competing, Joining, Plan, Watching
+from ketting_client.people.stay import Stay
+from ketting_client.tui.dialogs import Ask, Dialog
+from ketting_client.tui.forms import QueueForm, RoomForm
+from ketting_client.tui.page import Page
+from ketting_client.tui.ratings import LeaderboardScreen
+from ketting_client.tui.room import RoomScreen
+from ketting_client.tui.tables import Listing
+from ketting_client.tui.text import literal
+
+_REFRESH_SECONDS = 2
+_PATIENCE_SECONDS = 3
+_MOST_ROOMS = 100
+
+
+class LobbyScreen(Page[Stay | KettingError | None]):
+    """Dismissed with a stay in a puzzle room, which is the line client's, or with a failure."""
+
+    AUTO_FOCUS = "Listing"
+    BINDINGS = [
+        Binding("c", "computer", "Computer"),
+        Binding("n", "new_room", "New"),
+        Binding("f", "find_match", "Find"),
+        Binding("j", "join", "Join"),
+        Binding("w", "watch", "Watch"),
+        Binding("l", "leaderboard", "Leaderboard"),
+        Binding("q", "dismiss(None)", "Quit"),
+    ]
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self._connection = connection
+        self._rooms: dict[str, RoomSummary] = {}
+        # No list has the private rooms, so those with a seat of ours are kept here.
+        self._private: dict[str, RoomSummary] = {}
+        self._in_lobby = asyncio.Lock()
+
+    def compose(self) -> ComposeResult:
+        welcome, page = self._connection.welcome, self._connection.address.page
+        yield Static(literal(f"Ketting · {welcome.name} on {page}"), id="heading")
+        with Horizontal(id="ways"):
+            if welcome.house_bots:
+                yield Button("Play the computer", "primary", action="screen.computer")
+            yield Button("New room", action="screen.new_room")
+            yield Button("Find a match", action="screen.find_match")
+            yield Button("Join by link", action="screen.join")
+        yield Listing()
+        yield Static(id="status")
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_listing())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "computer" or bool(self._connection.welcome.house_bots)
+
+    def action_computer(self) -> None:
+        self._enter_by(RoomForm(self._connection.welcome, against_bots=True))
+
+    def action_new_room(self) -> None:
+        self._enter_by(RoomForm(self._connection.welcome, against_bots=False))
+
+    def action_find_match(self) -> None:
+        self._enter_by(QueueForm())
+
+    def action_join(self) -> None:
+        self.attempt(self._join_by_link)
+
+    def action_watch(self) -> None:
+        self._enter_chosen(lambda room: Watching(room.room))
+
+    def action_leaderboard(self) -> None:
+        self.app.push_screen(LeaderboardScreen(self._connection))
+
+    @on(Listing.RowSelected)
+    def _join_or_watch(self) -> None:
+        def plan(room: RoomSummary) -> Plan:
+            is_open = room.status == "waiting" and len(room.players) < room.seats
+            may_sit = self._has_seat(room) or (is_open and not room.reserved)
+            return Joining(room.room) if may_sit else Watching(room.room)
+
+        self._enter_chosen(plan)
+
+    def _enter_chosen(self, plan: Callable[[RoomSummary], Plan]) -> None:
+        if room := self._rooms.get(self.query_one(Listing).chosen or ""):
+            self.attempt(lambda: self._enter(plan(room)))
+
+    def _enter_by(self, form: Dialog[Plan]) -> None:
+        async def ask() -> None:
+            if plan := await self.app.push_screen_wait(form):
+                await self._enter(plan)
+
+        self.attempt(ask)
+
+    async def _join_by_link(self) -> None:
+        if not (
+            text := await self.app.push_screen_wait(Ask("A room's or tournament's link or id:"))
+        ):
+            return
+        server, id_ = split_invitation(text, "tournament" if "tournament=" in text else "room")
+        here = (self._connection.address, Address.parse(links.public_page(self._connection)))
+        if server and Address.parse(server) not in here:
+            raise KettingError("that link is for another server: quit, and give it to ketting play")
+        try:
+            await self._enter(Joining(id_))
+        except Refused as refusal:
+            if refusal.code != Code.NO_ROOM:
+                raise
+            try:
+                await self._enter(Competing(id_))
+            except Refused as second:
+                raise (refusal if second.code == Code.NO_TOURNAMENT else second) from None
+
+    async def _enter(self, plan: Plan) -> None:
+        async with self._in_lobby:
+            stay = Stay(self._connection, plan)
+            if await plan.begin(self._connection) != "chain":
+                self.dismiss(stay)
+                return
+            if failure := await self.app.push_screen_wait(RoomScreen(stay)):
+                self.complain(failure)
+            if stay.room:
+                self._note(stay.room)
+            await plan.give_up(stay)
+            await self._list()
+
+    async def _keep_listing(self) -> None:
+        connection = self._connection
+        try:
+            async with self._in_lobby:
+                for room in connection.welcome.rooms:
+                    self._note(await connection.request(wire.Watch(room), Snapshot))
+                    await connection.request(wire.Unwatch(room))
+            while True:
+                async with self._in_lobby:
+                    await self._list()
+                await asyncio.sleep(_REFRESH_SECONDS)
+        except KettingError as failure:
+            await self.close(failure)
+
+    async def _list(self) -> None:
+        status = self.query_one("#status", Static)
+        overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
+        listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)
+        overdue.stop()
+        rooms = [*self._private.values(), *listed]
+        rooms.sort(key=lambda room: (not self._has_seat(room), room.status != "waiting"))
+        self._rooms = {room.room: room for room in rooms}
+        self.query_one(Listing).fill(listings.rooms(rooms), [*self._rooms])
+        if own := sum(map(self._has_seat, rooms)):
+            which = "room" if own == 1 else f"{own} rooms"
+            status.update(f"You have a seat in the first {which}. Enter takes you back.")
+        else:
+            status.update("Enter joins a room, or watches it." if rooms else "No rooms yet.")
+
+    def _has_seat(self, room: RoomSummary) -> bool:
+        return any(player.name == self._connection.welcome.name for player in room.players)
+
+    def _note(self, room: Snapshot) -> None:
+        self._private.pop(room.room, None)
+        if room.private and room.seat and room.status != "over":
+            about = (room.room, room.game, room.status, room.settings["seats"], room.players)
+            self._private[room.room] = RoomSummary(*about, room.host, room.settings, private=True)

@@ -1,0 +1,154 @@
+"""A chain-reaction room: the wait before it, the game, and what comes after."""
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Footer, Input, RichLog, Static
+
+from ketting import protocol as wire
+from ketting.chain import MAPS, Board, Game
+from ketting.errors import KettingError
+from ketting.protocol import Snapshot
+from ketting_client.people import links, standings, turn
+from ketting_client.people.stay import Update
+from ketting_client.people.wording import clock, heading, verdict
+from ketting_client.tui.board import BoardView
+from ketting_client.tui.room_actions import RoomActions
+from ketting_client.tui.seats import seat_table
+from ketting_client.tui.text import literal
+from ketting_client.tui.tiles import SEAT_COLOURS
+
+_TICK_SECONDS = 0.2
+_HURRY_SECONDS = 10
+_LONGEST_CLOCK_SHOWN = 12 * 3600
+
+
+class RoomScreen(RoomActions):
+    """Dismissed with the failure that ended the stay, if there was one."""
+
+    AUTO_FOCUS = "BoardView"
+
+    def compose(self) -> ComposeResult:
+        yield Static("Ketting", id="heading")
+        with Horizontal():
+            with Vertical():
+                with VerticalScroll(id="notice", can_focus=False):
+                    yield Static()
+                yield BoardView()
+            with Vertical(id="side"):
+                yield Static(id="seats")
+                yield RichLog(wrap=True, min_width=10, max_lines=500)
+        yield Input(placeholder="Say something, or press Escape", max_length=300, compact=True)
+        yield Static(id="status")
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._board = self.query_one(BoardView)
+        self._status = self.query_one("#status", Static)
+        self._news = self.query_one(RichLog)
+        self._news.can_focus = False
+        self._redraw()
+        self.set_interval(_TICK_SECONDS, self._show_status)
+        self.run_worker(self._follow())
+
+    @on(BoardView.Chosen)
+    def _place(self, event: BoardView.Chosen) -> None:
+        if self.stay.is_playing:
+            self.attempt(lambda: turn.send(self.stay, turn.checked_move(self.stay, event.cell)))
+
+    async def _follow(self) -> None:
+        try:
+            await self.stay.follow(self._take)
+        except KettingError as failure:
+            await self.close(failure)
+
+    def _take(self, update: Update) -> None:
+        is_chat = isinstance(update.message, wire.Said | wire.SaidAfter)
+        for line in update.news:
+            self._news.write(literal(line, style="bold" if is_chat else "dim"))
+        if self.stay.room:
+            self._move_board(update, self.stay.room)
+        self._redraw()
+
+    def _move_board(self, update: Update, room: Snapshot) -> None:
+        before, game = turn.game_in(update.before), turn.game_in(room)
+        match update.message:
+            case wire.Moved(outcome="placed", x=x, y=y) if before and game:
+                self._board.show_move(before, (x, y), game)
+            case Snapshot() | wire.Started():
+                self._board.show(game or _empty_game(room))
+
+    def _redraw(self) -> None:
+        stay, room = self.stay, self.stay.room
+        notice = self._notice()
+        self.query_one("#notice").display = bool(notice)
+        self.query_one("#notice Static", Static).update(notice or "")
+        self._board.offer_cursor(stay.is_playing)
+        if room:
+            self.query_one("#heading", Static).update(literal(heading(room)))
+            away = {player.name for player in room.players} - {*room.online, stay.name}
+            seats = room.settings["seats"] if stay.is_waiting else 0
+            table = seat_table(
+                room.players, turn.game_in(room), room.result, room.seat, away, seats
+            )
+            self.query_one("#seats", Static).update(table)
+        self._show_status()
+        self.refresh_bindings()
+
+    def _notice(self) -> Text | None:
+        stay, room = self.stay, self.stay.room
+        if stay.standings and (room is None or room.status == "over"):
+            return literal(*standings.table(stay.standings, brief=True))
+        if not (room and stay.is_waiting) or room.auto_start:
+            return None
+        return Text("\n").join(
+            [
+                literal("Invite your friends with this link:"),
+                literal(links.link(stay.connection, "room", room.room), style="bold"),
+                literal(" ".join(links.caveat(stay.connection)), style="dim"),
+            ]
+        )
+
+    def _show_status(self) -> None:
+        own_turn = self.stay.connected and turn.own_turn(self.stay.room) is not None
+        self._status.set_class(own_turn, "own-turn")
+        hurry = own_turn and self.stay.seconds_left < _HURRY_SECONDS
+        self._status.set_class(hurry or not self.stay.connected, "urgent")
+        if (status := self._status_text()) != self._status.content:
+            self._status.update(status, layout=False)
+
+    def _status_text(self) -> Text:
+        stay, room = self.stay, self.stay.room
+        if not stay.connected:
+            return literal("Reconnecting… Nothing is lost.")
+        if room is None:
+            return literal("Waiting for a game…")
+        if room.result:
+            return literal(f"Game over. {verdict(room.players, room.result)}", style="bold")
+        if not isinstance(state := room.state, wire.ChainState) or not state.next:
+            return literal(self._waiting_status(room))
+        left = stay.seconds_left
+        time = f"  {clock(left)}" if left < _LONGEST_CLOCK_SHOWN else ""
+        if state.next != room.seat:
+            mover = f"{state.next} {room.players[state.next - 1].name}"
+            return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{time}")
+        advice = "  Pick a cell with the arrows and Enter, or click it." * state.opening
+        return literal(f"Your turn, seat {room.seat}{time}{advice}")
+
+    def _waiting_status(self, room: Snapshot) -> str:
+        seated = f"{len(room.players)} of {room.settings['seats']} seated."
+        if room.auto_start:
+            return f"{seated} The game starts when all are here…"
+        if not self.stay.is_host:
+            return f"{seated} Waiting for {room.host} to start…"
+        return (
+            f"{seated} {'Press s to start.' if len(room.players) > 1 else 'Waiting for players…'}"
+        )
+
+
+def _empty_game(room: Snapshot) -> Game:
+    settings = room.settings
+    if rows := settings.get("board"):
+        return Game(Board.from_rows(rows))
+    return Game(MAPS.get(settings.get("map", "")) or Board(settings["width"], settings["height"]))

@@ -1,0 +1,171 @@
+"""The keys of a room. The footer only offers those that apply."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from textual import on
+from textual.binding import Binding
+from textual.widgets import Input
+
+from ketting import protocol as wire
+from ketting.chain import PASS
+from ketting.errors import KettingError
+from ketting.protocol import Snapshot
+from ketting_client.people import links, turn
+from ketting_client.people.plans import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.people.stay import Stay
+from ketting_client.people.wording import RULES
+from ketting_client.tui import tiles
+from ketting_client.tui.board import BoardView
+from ketting_client.tui.dialogs import Choose, Tell, confirmation
+from ketting_client.tui.page import Page
+from ketting_client.tui.replay import open_replay
+
+Deed = Callable[[], Awaitable[object]]
+
+_HELP = (
+    RULES[0],
+    " ".join(RULES[1:3]),
+    RULES[3],
+    turn.PASSING_LOSES,
+    "",
+    tiles.LEGEND,
+    "The digit is the seat that holds it. ‹ › or a line marks the last move.",
+    "",
+    "Move with the arrow keys and place with Enter or Space, or click a cell.",
+)
+
+
+class RoomActions(Page[KettingError | None]):
+    BINDINGS = [
+        Binding("s", "do('start')", "Start"),
+        Binding("b", "do('add_bot')", "Add bot"),
+        Binding("k", "do('kick')", "Remove"),
+        Binding("l", "do('copy_link')", "Copy link"),
+        Binding("p", "do('pass')", "Pass"),
+        Binding("r", "do('resign')", "Resign"),
+        Binding("a", "do('rematch')", "Play again"),
+        Binding("v", "do('replay')", "Replay"),
+        Binding("c", "do('chat')", "Chat"),
+        Binding("m", "do('mute')", "Mute"),
+        Binding("question_mark", "do('help')", "Rules"),
+        Binding("escape,q", "do('leave')", "Leave"),
+    ]
+
+    def __init__(self, stay: Stay) -> None:
+        super().__init__()
+        self.stay = stay
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "do" or parameters[0] in self._offered()
+
+    def action_do(self, deed: str) -> None:
+        self.attempt(self._offered()[deed])
+
+    def _offered(self) -> dict[str, Deed]:
+        stay, room = self.stay, self.stay.room
+        always: dict[str, Deed] = {"help": self._help, "leave": self._leave}
+        if room is None:
+            return always
+        request = stay.connection.request
+        hosting = stay.is_waiting and stay.is_host and not room.auto_start
+        has_space = len(room.players) < room.settings["seats"]
+        has_bots = bool(stay.connection.welcome.house_bots)
+        played = room.status == "over" and room.state is not None
+        may_rematch = played and room.seat and not room.tournament
+        deeds: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
+            "start": (hosting and len(room.players) > 1, lambda _: request(wire.Start(room.room))),
+            "add_bot": (hosting and has_space and has_bots, self._add_bot),
+            "kick": (hosting and self._others(room), self._kick),
+            "copy_link": (stay.is_waiting and has_space and not room.auto_start, self._copy_link),
+            "pass": (stay.is_playing, self._pass),
+            "resign": (stay.is_playing, self._resign),
+            "rematch": (may_rematch, lambda _: stay.rematch(room.room)),
+            "replay": (played, lambda _: open_replay(self.app, stay.connection, room.room)),
+            "chat": (room.chat and (room.seat or stay.is_host), self._open_chat),
+            "mute": (self._others(room), self._mute),
+        }
+        return always | {name: partial(do, room) for name, (fits, do) in deeds.items() if fits}
+
+    def _others(self, room: Snapshot) -> list[str]:
+        return [player.name for player in room.players if player.name != self.stay.name]
+
+    async def _help(self) -> None:
+        await self.app.push_screen(Tell(*_HELP))
+
+    async def _add_bot(self, _: Snapshot) -> None:
+        levels = self.stay.connection.welcome.house_bots
+        usual = levels.index(DEFAULT_BOT_LEVEL) if DEFAULT_BOT_LEVEL in levels else 0
+        choice = Choose("How strong a house bot?", {level: level for level in levels}, usual)
+        if level := await self.app.push_screen_wait(choice):
+            await seat_bots(self.stay, level)
+
+    async def _kick(self, room: Snapshot) -> None:
+        choice = Choose("Remove whom, for good?", {name: name for name in self._others(room)})
+        if name := await self.app.push_screen_wait(choice):
+            await self.stay.connection.request(wire.Kick(room.room, name))
+
+    async def _copy_link(self, room: Snapshot) -> None:
+        self.app.copy_to_clipboard(links.link(self.stay.connection, "room", room.room))
+        self.notify("Copied, if this terminal allows it.")
+
+    async def _pass(self, room: Snapshot) -> None:
+        move, game = turn.checked_move(self.stay, PASS), turn.game_in(room)
+        if not (game and game.opening) or await self._confirm(turn.PASSING_LOSES, "Pass and lose"):
+            await turn.send(self.stay, move)
+
+    async def _resign(self, room: Snapshot) -> None:
+        if await self._confirm("Give up this game?", "Resign"):
+            await self.stay.connection.request(wire.Resign(room.room))
+
+    async def _open_chat(self, _: Snapshot) -> None:
+        line = self.query_one(Input)
+        line.display = True
+        line.focus()
+
+    @on(Input.Submitted)
+    def _say(self, event: Input.Submitted) -> None:
+        if self.stay.room and (text := event.value.strip()):
+            self.attempt(partial(self.stay.connection.request, wire.Say(self.stay.room.room, text)))
+        self._close_chat()
+
+    def _close_chat(self) -> None:
+        line = self.query_one(Input)
+        line.clear()
+        line.display = False
+        self.query_one(BoardView).focus()
+
+    async def _mute(self, room: Snapshot) -> None:
+        stay = self.stay
+        names = [None] if stay.is_muted(None) else [None, *self._others(room)]
+        choices: dict[str, str | wire.SetChat] = {
+            f"{'Unmute' if stay.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
+            for name in names
+        }
+        if stay.is_host and room.status != "over":
+            switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
+            choices[switch] = wire.SetChat(room.room, not room.chat)
+        match await self.app.push_screen_wait(Choose("Chat", choices)):
+            case str(name):
+                stay.mute(name or None, on=not stay.is_muted(name or None))
+            case wire.SetChat() as request:
+                await stay.connection.request(request)
+
+    async def _leave(self) -> None:
+        stay, room = self.stay, self.stay.room
+        if self.query_one(Input).display:
+            return self._close_chat()
+        if stay.is_playing:
+            if not await self._confirm("You keep your seat, and can come back.", "Leave"):
+                return None
+        elif room and room.seat and stay.is_waiting and stay.connected and not room.tournament:
+            choice = Choose("Leave the room?", {"Give up my seat": False, "Keep my seat": True})
+            if (keep := await self.app.push_screen_wait(choice)) is None:
+                return None
+            if not keep:
+                await stay.leave()
+        self.dismiss(None)
+        return None
+
+    async def _confirm(self, question: str, deed: str) -> bool:
+        return bool(await self.app.push_screen_wait(confirmation(question, deed)))
