@@ -1,5 +1,6 @@
 """A finished game as a small JSON file, which is checked against the rules when it is read."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -95,20 +96,16 @@ class RaceReplay(_Replay, kw_only=True):
         return [sum(points[index] for points in scored) for index in range(len(self.players))]
 
     def _check(self) -> None:
-        resigned: set[int] = set()
         for number, round_ in enumerate(self.rounds, 1):
-            resigned.update(round_.resigned)
             try:
-                _check_round(round_, self.game, len(self.players), resigned)
+                _check_round(round_, self.game, len(self.players))
             except InvalidInput as error:
                 raise InvalidInput(f"round {number}: {error}") from None
-        if self.result.reason != "finished":
-            return
-        scores = {seat: score for seat, score in enumerate(self.scores, 1) if seat not in resigned}
-        places = dict(enumerate(self.result.places, 1))
-        for seat, score in scores.items():
-            if places.get(seat) != 1 + sum(other > score for other in scores.values()):
-                raise InvalidInput(f"the place of seat {seat} does not follow from the scores")
+        resigned = {seat for round_ in self.rounds for seat in round_.resigned}
+        ranks = [(seat in resigned, -score) for seat, score in enumerate(self.scores, 1)]
+        places = tuple(1 + sum(other < rank for other in ranks) for rank in ranks)
+        if self.result.reason == "finished" and self.result.places != places:
+            raise InvalidInput("the places do not follow from the scores")
 
 
 Replay = ChainReplay | RaceReplay
@@ -219,33 +216,27 @@ def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
     return rounds
 
 
-def _check_round(round_: RaceRound, game: str, seats: int, resigned: set[int]) -> None:
+def _check_round(round_: RaceRound, game: str, seats: int) -> None:
     puzzle = round_.puzzle
     if isinstance(puzzle, SumsPuzzle) != (game == "sums"):
         raise InvalidInput(f"the puzzle does not belong in a game of {game}")
     puzzle.check()
     if round_.solution is not None and puzzle.miss(round_.solution):
         raise InvalidInput("the solution does not solve the puzzle")
-    for seat in {seat for seat, _ in round_.attempts} | resigned:
+    for seat in (*(seat for seat, _ in round_.attempts), *round_.resigned):
         if not 1 <= seat <= seats:
             raise InvalidInput(f"there is no seat {seat}")
     if round_.points or round_.misses:
         if not len(round_.points) == len(round_.misses) == seats:
             raise InvalidInput("the misses and the points are not one for each player")
-        _check_points(round_, resigned)
+        _check_points(round_)
 
 
-def _check_points(round_: RaceRound, resigned: set[int]) -> None:
+def _check_points(round_: RaceRound) -> None:
     """Hidden misses don't tell whose best answer came first, so equal ones may rank either way."""
     last = (None, 1) if isinstance(round_.puzzle, SortedPuzzle) else (None,)
-    ranks = {
-        seat: float("inf") if miss is None or miss in last else miss
-        for seat, miss in enumerate(round_.misses, 1)
-        if seat not in resigned
-    }
-    for seat, rank in ranks.items():
-        beaten = round_.points[seat - 1] - (rank == 0)
-        worse = sum(other > rank for other in ranks.values())
-        better = sum(other < rank for other in ranks.values())
-        if not worse <= beaten < len(round_.points) - better:
+    ranks = [math.inf if miss is None or miss in last else miss for miss in round_.misses]
+    for seat, (rank, points) in enumerate(zip(ranks, round_.points, strict=True), 1):
+        worse, level = sum(other > rank for other in ranks), ranks.count(rank)
+        if not worse <= points - (rank == 0) < worse + level:
             raise InvalidInput(f"the points of seat {seat} do not follow from the misses")

@@ -14,6 +14,9 @@ from typing import cast
 from ketting.errors import KettingError
 from ketting_client.arena.referee import Record, Referee
 from ketting_client.arena.schedule import Pairing
+from ketting_client.bots.process import run_until_stopped
+
+_TIDY_SECONDS = 3
 
 
 def usable_cores() -> int:
@@ -39,14 +42,14 @@ def play_all(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Genera
 
 def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Iterator[Record]:
     context = multiprocessing.get_context("spawn")
-    workers, busy = [], []
+    workers, busy = {}, []
     try:
         for pairing in islice(pairings, jobs):
             ours, theirs = context.Pipe()
             worker = context.Process(target=_work, args=(referee, theirs), daemon=True)
             worker.start()
             theirs.close()
-            workers.append(worker)
+            workers[ours] = worker
             busy.append(ours)
             ours.send(pairing)
         while busy:
@@ -60,20 +63,27 @@ def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -
     except (EOFError, ConnectionError):
         raise KettingError("one of the arena's own processes died") from None
     finally:
-        for worker in workers:
-            worker.kill()  # its janitor ends its players
-            worker.join()
+        for pipe, worker in workers.items():
+            pipe.close()
+            worker.terminate()
+        for worker in workers.values():
+            worker.join(_TIDY_SECONDS)
+            worker.kill()
 
 
 def _work(referee: Referee, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with asyncio.Runner() as runner, suppress(EOFError, ConnectionError):
-        while True:
-            pipe.send(runner.run(referee.play(pipe.recv())))
+    with suppress(EOFError, ConnectionError):
+        run_until_stopped(_referee_games(referee, pipe), signals=[signal.SIGTERM])
+
+
+async def _referee_games(referee: Referee, pipe: Connection) -> None:
+    while True:
+        pipe.send(await referee.play(pipe.recv()))
 
 
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os._exit(1)
+        os._exit(1)  # the janitor ends the players

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 import sys
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -19,12 +19,14 @@ def log_news() -> None:
     logger.setLevel(logging.INFO)
 
 
-def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+def run_until_stopped(
+    work: Coroutine[Any, Any, None], signals: Iterable[int] = (signal.SIGTERM, signal.SIGINT)
+) -> None:
     """SIGTERM and Ctrl-C cancel the work, which is then no failure."""
 
     async def supervise() -> None:
         task = asyncio.create_task(work)
-        for number in (signal.SIGTERM, signal.SIGINT):
+        for number in signals:
             with suppress(NotImplementedError):  # Windows
                 asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         with suppress(asyncio.CancelledError):

@@ -51,6 +51,8 @@ class Child(asyncio.SubprocessProtocol):
     @staticmethod
     async def start(command: Sequence[str], output: Output) -> "Child":
         environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
+        if _HAS_GROUPS:
+            janitor.hire()
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
                 lambda: Child(output), *command, env=environment, start_new_session=True

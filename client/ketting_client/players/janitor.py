@@ -10,6 +10,11 @@ from contextlib import suppress
 from functools import cache
 
 
+def hire() -> None:
+    """Do this before starting a player, which is unwatched until `watch` returns."""
+    _janitor()
+
+
 def watch(group: int) -> None:
     _tell(f"+{group}")
 

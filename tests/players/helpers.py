@@ -1,0 +1,47 @@
+"""Small bots written for one test, and the `ketting` command."""
+
+import asyncio
+import shlex
+import subprocess
+import sys
+import textwrap
+
+import psutil
+
+from tests.support.needs import BIN
+
+PYTHON = shlex.quote(sys.executable)
+FIRST_LEGAL = "def choose(game):\n    return game.legal_moves()[0]\n"
+
+
+def script(folder, source, name="bot.py"):
+    path = folder / name
+    path.write_text(textwrap.dedent(source), encoding="utf-8")
+    return str(path)
+
+
+def shell(kind, source):
+    return f"{kind}:sh -c {shlex.quote(source)}"
+
+
+def ketting(*args):
+    command = [BIN / "ketting", *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+async def eventually(condition):
+    async with asyncio.timeout(60):
+        while not (found := condition()):
+            await asyncio.sleep(0.01)
+    return found
+
+
+async def pid_in(path):
+    return int(await eventually(lambda: path.exists() and path.read_text().strip()))
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
