@@ -55,15 +55,17 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
             self._board, self.cursor = game.board, game.board.cells[0]
             self._fit()
         self._next_frame()
+        if last and not self._has_cursor:
+            self._reveal(last)
 
     def show_move(self, before: Game, cell: Cell, after: Game) -> None:
         """Go to a position by way of its waves, once the earlier moves have been shown."""
         if self.app.animation_level == "none" or self._moves_behind >= _MOST_MOVES_BEHIND:
             self.show(after, cell)
-        else:
-            self._coming += [*cascade(before, cell), Frame(after.owners, after.points, cell)]
-            if not self.is_animating_waves:
-                self._next_frame()
+            return
+        self._coming += [*cascade(before, cell), Frame(after.owners, after.points, cell)]
+        if not self.is_animating_waves:
+            self._next_frame()
         if not self._has_cursor:
             self._reveal(cell)
 

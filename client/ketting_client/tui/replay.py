@@ -23,7 +23,7 @@ _STEP_SECONDS = 0.5
 
 
 class ReplayScreen(Page[None]):
-    AUTO_FOCUS = ""
+    AUTO_FOCUS = "BoardView"
     BINDINGS = [
         Binding("left", "step(-1)", "Back", priority=True),
         Binding("right", "step(1)", "Next", priority=True),

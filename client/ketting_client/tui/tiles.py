@@ -47,7 +47,7 @@ def _lines(tile: Tile, size: Size) -> list[str]:
     width, height = size
     label = str(tile.owner or "·")
     if height == 1:
-        return [f"{label}{_orbs(tile, 3)}".ljust(width) if tile.owner else " ·".ljust(width)]
+        return [f"{label}{_orbs(tile, 3, gaps=False)}".ljust(width) if tile.owner else " ·".ljust(width)]
     lines = [""] * height
     middle = (height - 1) // 2
     lines[middle] = _orbs(tile, width - 2) or "·"
@@ -59,10 +59,10 @@ def _lines(tile: Tile, size: Size) -> list[str]:
     return [f"{line:^{width}}" for line in lines]
 
 
-def _orbs(tile: Tile, room: int) -> str:
+def _orbs(tile: Tile, room: int, gaps: bool = True) -> str:
     orb = {0: "✱", 1: "◆"}.get(max(tile.capacity - tile.points, 0), "●")
-    for gap in (" ", ""):
-        if len(orbs := gap.join(orb * tile.points)) <= room and (room > 3 or not gap):
+    for gap in (" " * gaps, ""):
+        if len(orbs := gap.join(orb * tile.points)) <= room:
             return orbs
     return f"{orb}{tile.points}"
 
