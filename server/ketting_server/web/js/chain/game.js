@@ -1,0 +1,152 @@
+// A game of chain reaction: live while it lasts, and then as a replay.
+
+import { outcomeStatus } from "../room/outcome.js";
+import { statusBar } from "../room/status.js";
+import { confirm } from "../ui/dialog.js";
+import { button, h } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { Board } from "./board.js";
+import { narrate, turnStatus } from "./commentary.js";
+import { Playback } from "./playback.js";
+import { cellAt, coordinatesOf, gridOf, mayPlace, positionOf } from "./position.js";
+import { Replay } from "./replay.js";
+import { chainSeats } from "./seats.js";
+
+const PASS = { x: 0, y: 0 };
+
+export class ChainGame {
+  #room;
+  #history;
+  #signal;
+  #grid;
+  #board;
+  #playback;
+  #status;
+  #seats = chainSeats();
+  #replay = null;
+  #pass = button("Pass", () => this.#passTurn());
+  /** The room with the state that the board is heading for. */
+  #known;
+  #news = "";
+  #sentTurn = 0;
+
+  constructor(room, history, signal) {
+    this.#room = room;
+    this.#history = history;
+    this.#signal = signal;
+    this.#known = room.now;
+    this.#grid = gridOf(room.now.state.owners);
+    this.#board = new Board(this.#grid, {
+      seat: room.now.seat,
+      onPick: (cell) => this.#place(cell),
+    });
+    this.#playback = new Playback(this.#board, this.#position);
+    this.#status = statusBar(room, room.now.settings.move_ms, signal);
+
+    const style = { "--columns": this.#grid.width, "--rows": this.#grid.height };
+    this.stage = h("div.stage.chain", { style }, this.#status.element, this.#board.element);
+    this.seats = this.#seats.element;
+    this.actions = [this.#pass];
+
+    room.on("change", (message) => this.#receive(message), signal);
+    history.on("change", () => this.#recallLastMove(), signal);
+    this.#playback.on("change", () => this.#render(), signal);
+    this.#recallLastMove();
+    this.#render();
+  }
+
+  get #position() {
+    return positionOf(this.#room.now.state, this.#grid);
+  }
+
+  #receive(message) {
+    const { alive, opening, turn } = this.#known.state;
+    this.#known = this.#room.now;
+    if (message.type === "moved" || message.type === "resigned") {
+      this.#news = narrate(message, this.#room.now);
+    }
+    if (message.outcome === "placed") {
+      const move = { cell: cellAt(this.#grid, message), seat: message.seat, alive, opening };
+      this.#playback.play(move, this.#position);
+    } else if (message.type === "snapshot" && message.state.turn !== turn) {
+      this.#news = "";
+      this.#playback.jump(this.#position);
+    }
+    this.#render();
+  }
+
+  /** A snapshot doesn't tell the last move, but the history does. */
+  #recallLastMove() {
+    const { events } = this.#history;
+    if (this.#news || this.#replay || events.length < this.#room.now.seq) return;
+    const moved = events.findLast((event) => event.type === "moved");
+    const placed = events.findLast((event) => event.outcome === "placed");
+    if (moved) this.#news = narrate(moved, this.#room.now);
+    this.#playback.jump(this.#position, placed && cellAt(this.#grid, placed));
+  }
+
+  #render() {
+    const { now, isMyTurn } = this.#room;
+    const { shown, isBusy } = this.#playback;
+    this.#board.invite(isMyTurn);
+    this.#pass.disabled = !isMyTurn;
+
+    if (now.status === "over" && (this.#replay || !isBusy)) {
+      this.#replay ??= this.#startReplay();
+      this.#status.show(outcomeStatus(now));
+      this.#seats.show(now, shown, { alive: this.#replay.alive ?? now.state.alive });
+    } else {
+      // The result waits until the last cascade has been seen.
+      if (now.state.next) this.#status.show(turnStatus(now, this.#news));
+      this.#seats.show({ ...now, result: null }, shown, now.state);
+    }
+  }
+
+  #startReplay() {
+    const replay = new Replay(this.#room, this.#history, this.#playback, this.#signal);
+    this.stage.classList.add("replaying");
+    this.stage.append(replay.element);
+    return replay;
+  }
+
+  #place(cell) {
+    if (!this.#room.isPlaying) return;
+    const objection = this.#objectionTo(cell);
+    if (objection) {
+      this.#board.refuse(cell);
+      toast(objection);
+    } else {
+      this.#move(this.#room.now.state.turn, coordinatesOf(this.#grid, cell));
+    }
+  }
+
+  #objectionTo(cell) {
+    const position = this.#position;
+    if (!this.#room.isMyTurn) return "It is not your turn";
+    if (mayPlace(position, cell, this.#room.now.seat)) return null;
+    if (this.#grid.walls[cell]) return "That is a wall";
+    const owner = isolated(this.#room.nameOf(position.owners[cell]));
+    return `That cell is ${owner}’s. Pick an empty one, or one of your own`;
+  }
+
+  async #passTurn() {
+    const { turn, opening } = this.#room.now.state;
+    const consequence = "You have no cell yet, so passing puts you out of the game.";
+    if (opening && !(await confirm("Pass your first turn?", consequence, "Pass and lose"))) return;
+    await this.#move(turn, PASS);
+  }
+
+  async #move(turn, { x, y }) {
+    if (turn === this.#sentTurn) return;
+    this.#sentTurn = turn;
+    this.#playback.skip();
+    try {
+      await this.#room.request("move", { turn, x, y });
+    } catch (error) {
+      this.#sentTurn = 0;
+      // The turn is gone, to this very move if it was sent twice. The board tells which.
+      if (error.code !== "stale_turn" && error.code !== "not_playing") throw error;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+// The controls that step through a finished game.
+
+import { fill, h, icon, iconButton } from "../ui/dom.js";
+import { shareChart } from "./chart.js";
+import { narrate } from "./commentary.js";
+import { holdings } from "./position.js";
+import { timeline } from "./timeline.js";
+
+const STEP_MS = 450;
+
+export class Replay {
+  element = h("section.replay", { "aria-label": "Replay" });
+  #room;
+  #playback;
+  #steps = [];
+  #at = 0;
+  #chart;
+  #timer = null;
+  #caption = h("p.muted");
+  #toggle = h("button.plain.square", { onclick: () => this.#setPlaying(!this.#timer) });
+  #slider = h("input", {
+    type: "range",
+    "aria-label": "Move",
+    oninput: () => this.#seek(this.#slider.valueAsNumber),
+  });
+
+  constructor(room, history, playback, signal) {
+    this.#room = room;
+    this.#playback = playback;
+    history.complete().then((events) => signal.aborted || this.#build(events, signal));
+  }
+
+  /** The seats still in at the step on show, once the history is in. */
+  get alive() {
+    return this.#steps[this.#at]?.alive;
+  }
+
+  get #end() {
+    return this.#steps.length - 1;
+  }
+
+  #build(events, signal) {
+    const seats = this.#room.now.players.length;
+    this.#steps = timeline(this.#playback.shown.grid, seats, events);
+    const cells = ({ position }) => holdings(position, seats).map((held) => held.cells);
+    this.#chart = shareChart(this.#steps.map(cells));
+    this.#slider.max = this.#end;
+    const controls = h(
+      "div.transport",
+      iconButton("first", "First move", () => this.#seek(0)),
+      iconButton("left", "Previous move", () => this.#seek(this.#at - 1)),
+      this.#toggle,
+      iconButton("right", "Next move", () => this.#seek(this.#at + 1)),
+      iconButton("last", "Last move", () => this.#seek(this.#end)),
+    );
+    fill(this.element, this.#chart.element, this.#slider, h("footer", controls, this.#caption));
+    this.#seek(this.#end);
+
+    signal.addEventListener("abort", () => this.#setPlaying(false));
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+  }
+
+  #press({ key, target, altKey }) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const isTaken = altKey || target.closest("input, dialog, [role=grid]");
+    if (step && !isTaken) this.#seek(this.#at + step);
+  }
+
+  #seek(index) {
+    this.#setPlaying(false);
+    this.#show(Math.max(0, Math.min(this.#end, index)));
+  }
+
+  #show(index) {
+    const { position, move, event } = this.#steps[index];
+    const follows = index === this.#at + 1 && this.#caption.textContent;
+    this.#at = index;
+    if (follows && move) this.#playback.play(move, position);
+    else this.#playback.jump(position, move?.cell);
+
+    const story = event ? narrate(event, this.#room.now) : "The empty board.";
+    this.#caption.textContent = `${index} of ${this.#end} · ${story}`;
+    this.#slider.value = index;
+    this.#slider.ariaValueText = this.#caption.textContent;
+    this.#chart.mark(index);
+  }
+
+  #setPlaying(playing) {
+    clearInterval(this.#timer);
+    this.#timer = playing ? setInterval(() => this.#advance(), STEP_MS) : null;
+    this.#toggle.ariaLabel = this.#toggle.title = playing ? "Pause" : "Play";
+    fill(this.#toggle, icon(playing ? "pause" : "play"));
+    if (playing && this.#at === this.#end) this.#show(0);
+  }
+
+  #advance() {
+    if (this.#at === this.#end) this.#setPlaying(false);
+    else if (!this.#playback.isBusy) this.#show(this.#at + 1);
+  }
+}

@@ -1,0 +1,25 @@
+// The players of a chain-reaction game, with what each of them holds.
+
+import { seatRows, seatTable } from "../room/seats.js";
+import { h, live } from "../ui/dom.js";
+import { holdings } from "./position.js";
+
+const COLUMNS = [
+  { title: "Cells", kind: ".number", cell: (row) => row.cells },
+  { title: "Orbs", kind: ".number", cell: (row) => row.points },
+];
+
+export function chainSeats() {
+  const element = h("section.card.seats");
+  const showRows = live(element, (rows) => seatTable(rows, COLUMNS));
+  const show = (room, position, { alive, next }) => {
+    const held = holdings(position, room.players.length);
+    const describe = (seat) => ({
+      ...held[seat - 1],
+      out: !alive.includes(seat),
+      moving: seat === next,
+    });
+    showRows(seatRows(room, describe));
+  };
+  return { element, show };
+}

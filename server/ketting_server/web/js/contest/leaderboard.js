@@ -1,0 +1,55 @@
+// The ratings of one game, best first.
+
+import { connection, session } from "../app.js";
+import { href } from "../router.js";
+import { h } from "../ui/dom.js";
+import { GAMES } from "../ui/format.js";
+import { playerName } from "../ui/people.js";
+import { paged, table } from "../ui/table.js";
+import { setTitle } from "../ui/title.js";
+
+const COLUMNS = [
+  { title: "#", kind: ".place", cell: (row) => row.rank },
+  { title: "Player", kind: ".grow", cell: playerLink },
+  {
+    title: "Rating",
+    kind: ".number",
+    cell: ({ rating, provisional }) => [
+      h("strong", rating),
+      h("span.provisional", provisional && "?"),
+    ],
+  },
+  { title: "Games", kind: ".number", cell: (row) => row.games },
+];
+
+export async function leaderboardPage(wanted) {
+  const game = Object.hasOwn(GAMES, wanted) ? wanted : "chain";
+  const load = async (after) => {
+    const { ratings, next } = await connection.request("leaderboard", { game, after });
+    return { items: ratings, next };
+  };
+  const tab = ([each, title]) =>
+    h("a", { href: href({ leaderboard: each }), "aria-current": each === game && "page" }, title);
+  setTitle("Leaderboard");
+  return h(
+    "div.narrow.stack",
+    h("h1", "Leaderboard"),
+    h("nav.segments", { "aria-label": "Games" }, Object.entries(GAMES).map(tab)),
+    await paged(load, ratingsTable),
+    h(
+      "p.muted",
+      "Games from matchmaking and tournaments are rated. A ? marks a provisional rating.",
+    ),
+  );
+}
+
+export function playerLink(player) {
+  const name = playerName(player, { you: player.name === session.name });
+  return h("a.quiet", { href: href({ player: player.name }) }, name);
+}
+
+function ratingsTable(ratings) {
+  if (!ratings.length) return h("p.empty", "Nobody has played a rated game yet.");
+  const ranked = ratings.map((row, index) => ({ ...row, rank: index + 1 }));
+  return h("div.card.roomy", table("Ratings", COLUMNS, ranked));
+}

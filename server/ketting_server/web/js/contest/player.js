@@ -1,0 +1,39 @@
+// A player's recent games, each of which leads to its replay.
+
+import { connection } from "../app.js";
+import { roomEntry } from "../lobby/entry.js";
+import { h } from "../ui/dom.js";
+import { ordinal } from "../ui/format.js";
+import { paged } from "../ui/table.js";
+import { setTitle } from "../ui/title.js";
+
+export async function playerPage(name) {
+  const load = async (after) => {
+    const { rooms, next } = await connection.request("recent", { name, after });
+    return { items: rooms, next };
+  };
+  const list = (rooms) =>
+    rooms.length
+      ? h(
+          "ul.entries",
+          rooms.map((room) => roomEntry(room, outcome(room, name))),
+        )
+      : h("p.empty", "No public games yet.");
+  setTitle(name);
+  return h(
+    "div.narrow.stack",
+    h("header", h("h1", h("bdi", name)), h("p.muted", "Recent public games")),
+    await paged(load, list),
+  );
+}
+
+function outcome({ players, result, ended_at }, name) {
+  const seat = players.findIndex((player) => player.name.toLowerCase() === name.toLowerCase());
+  const place = result?.places[seat];
+  const standing = place ? `${ordinal(place)} of ${players.length}` : "Undecided";
+  const when = new Date(ended_at).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return [h(place === 1 ? "span.good" : "span.plain", standing), " ", ended_at && h("small", when)];
+}

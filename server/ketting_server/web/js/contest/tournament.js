@@ -1,0 +1,114 @@
+// A tournament: its entrants before the start, and then live standings for a projector.
+
+import { session, tournaments } from "../app.js";
+import { href } from "../router.js";
+import { button, h, live } from "../ui/dom.js";
+import { count, describeSettings, GAMES, isolated, rounded } from "../ui/format.js";
+import { download } from "../ui/share.js";
+import { table } from "../ui/table.js";
+import { setTitle } from "../ui/title.js";
+import { entrance } from "./entrance.js";
+import { toCsv, toJson } from "./export.js";
+import { playerLink } from "./leaderboard.js";
+
+const figure = (title, key, kind = "") => ({
+  title,
+  kind: `.number${kind}`,
+  cell: (row) => rounded(row[key]),
+});
+const COLUMNS = [
+  {
+    title: "#",
+    kind: ".place",
+    cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place),
+  },
+  { title: "Player", kind: ".grow", cell: playerLink },
+  figure("Points", "points", ".lead"),
+  figure("Tie-break", "tiebreak"),
+  figure("Wins", "wins", ".optional"),
+  figure("Games", "games", ".optional"),
+  figure("Forfeits", "forfeits", ".optional"),
+  figure("Byes", "byes", ".optional"),
+];
+
+export async function tournamentPage(code, signal) {
+  let latest = await tournaments.view(code, signal);
+  const { tournament } = latest;
+  const parts = { head: h("header"), body: h("div") };
+  const lobby = entrance(tournament);
+  const results = standingsView(() => latest);
+  const showHead = live(parts.head, head);
+
+  const render = () => {
+    const view = latest.status === "waiting" ? lobby : results;
+    showHead(latest);
+    view.show(latest);
+    if (!view.element.parentNode) parts.body.replaceChildren(view.element);
+  };
+  const update = (standings) => {
+    if (standings.tournament !== tournament) return;
+    latest = standings;
+    render();
+  };
+  tournaments.on("change", update, signal);
+  session.on("welcome", render, signal);
+  render();
+  setTitle(latest.title || "Tournament");
+  return h("div.tournament", parts.head, parts.body);
+}
+
+function head({ title, game, settings, organiser, status, played, total }) {
+  const facts = [
+    GAMES[game],
+    describeSettings(game, settings),
+    `organised by ${isolated(organiser)}`,
+  ];
+  const stage =
+    status === "over" ? "Final standings" : `${played} of ${count(total, "game")} played`;
+  return [
+    h(
+      "div",
+      h("h1", h("bdi", title || "Tournament")),
+      h("p.muted", facts.filter(Boolean).join(" · ")),
+    ),
+    status !== "waiting" &&
+      h("label.progress", stage, h("progress", { max: total || 1, value: played })),
+  ];
+}
+
+function standingsView(current) {
+  const parts = { table: h("section.card.roomy"), games: h("section.stack") };
+  const showRows = live(parts.table, (rows) => table("Standings", COLUMNS, rows));
+  const showGames = live(
+    parts.games,
+    (playing) =>
+      playing.length > 0 && [h("h2", "Being played"), h("ul.fixtures", playing.map(fixture))],
+  );
+
+  const saveCsv = () => download(filename("csv"), "text/csv", toCsv(current()));
+  const saveJson = () => download(filename("json"), "application/json", toJson(current()));
+  const filename = (extension) => `standings-${current().tournament}.${extension}`;
+
+  const side = h(
+    "div.stack",
+    parts.games,
+    h(
+      "p.muted.small",
+      "A point for each rival that you beat, and half for a tie. Equal points go by the tie-break, which adds up the points of those you beat, and then by wins.",
+    ),
+    h("div.actions", button("Export CSV", saveCsv), button("Export JSON", saveJson)),
+  );
+  const show = ({ rows, playing }) => {
+    // The more rows, the smaller the type, so that a whole class fits on one screen.
+    parts.table.style.setProperty("--rows", rows.length);
+    showRows(rows);
+    showGames(playing);
+  };
+  return { element: h("div.standings", parts.table, side), show };
+}
+
+function fixture({ round, names, room }) {
+  const who = names.map(isolated).join(names.length === 2 ? " vs " : ", ");
+  const content = [h("strong", who), " ", h("small", `Round ${round}`)];
+  return h("li", room ? h("a", { href: href({ room }) }, content) : content);
+}

@@ -1,0 +1,42 @@
+// The top of every view: the rules, the theme, your name and the state of the connection.
+
+import { connection, session } from "./app.js";
+import { openRules } from "./chain/lesson.js";
+import { openAccount } from "./identity/account.js";
+import { ensureName } from "./identity/naming.js";
+import { button, h, iconButton } from "./ui/dom.js";
+import { sentence } from "./ui/format.js";
+import { storage } from "./ui/storage.js";
+import { toast } from "./ui/toast.js";
+
+export function startHeader() {
+  const account = h("button.account", {
+    hidden: true,
+    onclick: () => (session.name ? openAccount() : ensureName()),
+  });
+  document.querySelector(".masthead nav").append(button("Rules", openRules, ".plain"));
+  document.querySelector("#tools").append(themeSwitch(), account);
+
+  session.on("welcome", () => {
+    account.replaceChildren(h("bdi", session.name || "Pick a name"));
+    account.hidden = false;
+  });
+  session.on("refused", (name, refusal) => {
+    toast(`You are no longer playing as ${name}. ${sentence(refusal.message)}`);
+  });
+
+  const link = document.querySelector("#link");
+  connection.on("lost", () => link.firstChild || link.append(h("span", "Reconnecting…")));
+  connection.on("ready", () => link.replaceChildren());
+}
+
+function themeSwitch() {
+  const { style } = document.documentElement;
+  const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  style.colorScheme = storage.get("theme") ?? "";
+  return iconButton("theme", "Switch between light and dark", () => {
+    const theme = (style.colorScheme || system()) === "dark" ? "light" : "dark";
+    style.colorScheme = theme === system() ? "" : theme;
+    storage.set("theme", style.colorScheme);
+  });
+}

@@ -1,0 +1,36 @@
+// The dialog behind your name.
+
+import { session } from "../app.js";
+import { href } from "../router.js";
+import { confirm, openDialog } from "../ui/dialog.js";
+import { button, h } from "../ui/dom.js";
+import { copyBox, linkBox, serverAddress } from "../ui/share.js";
+import { openImport } from "./import.js";
+import { toCommand, toFragment } from "./transfer.js";
+
+export function openAccount() {
+  const identity = session.welcome;
+  return openDialog(identity.name, () => [
+    h("a", { href: href({ player: identity.name }) }, "Your recent games"),
+    // Folded, because this screen may be on a projector.
+    h(
+      "details",
+      h("summary", "Move to another device or the terminal"),
+      h(
+        "div.stack",
+        h("p.muted", "Whoever has one of these can play as you, so keep them to yourself."),
+        linkBox("Open this link on the other device", toFragment(identity)),
+        copyBox("Or run this in a terminal", toCommand(serverAddress(), identity)),
+        copyBox("Your token", identity.token),
+      ),
+    ),
+    h("footer", button("Use a name from elsewhere", openImport), button("Forget me", forget)),
+  ]);
+}
+
+async function forget() {
+  const consequence = "Unless this name is on another device too, it is lost for good.";
+  if (!(await confirm(`Forget ${session.name}?`, consequence, "Forget this name"))) return;
+  session.stored = null;
+  location.reload();
+}

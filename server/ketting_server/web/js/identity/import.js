@@ -1,0 +1,62 @@
+// Takes over an identity from a link, or from a pasted name and token.
+
+import { session } from "../app.js";
+import { socketAddress } from "../net/addresses.js";
+import { Connection } from "../net/connection.js";
+import { PROTOCOL } from "../net/session.js";
+import { confirm, form, openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { textField } from "../ui/fields.js";
+import { fromLink } from "./transfer.js";
+
+export function acceptIdentityLinks() {
+  const accept = () => {
+    const identity = fromLink(location.hash);
+    if (!identity) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    adopt(identity);
+  };
+  addEventListener("hashchange", accept);
+  accept();
+}
+
+export function openImport() {
+  return openDialog("Use a name from elsewhere", () => {
+    const name = textField("Name", { required: true, autofocus: true });
+    const token = textField("Token", { required: true, autocapitalize: "off" });
+    const oninput = ({ target }) => {
+      const pasted = fromLink(target.value);
+      if (pasted) [name.input.value, token.input.value] = [pasted.name, pasted.token];
+    };
+    const hint = h("p.muted", "Paste your name and token, or the link that holds both.");
+    return form(
+      h("div.stack", { oninput }, hint, name.element, token.element),
+      "Use this name",
+      () => adopt({ name: name.value.trim(), token: token.value.trim() }),
+    );
+  });
+}
+
+async function adopt(identity) {
+  const { stored } = session;
+  const isOther = stored && (stored.token !== identity.token || stored.name !== identity.name);
+  if (isOther && !(await mayReplace(stored, identity))) return;
+  const { name, token } = await verify(identity);
+  session.stored = { name, token };
+  location.reload();
+}
+
+function mayReplace(stored, identity) {
+  const consequence =
+    `This browser will forget ${stored.name}. ` +
+    "Unless that name is on another device too, it is lost for good.";
+  return confirm(`Play as ${identity.name}?`, consequence, "Replace my name", ".lasting");
+}
+
+/** Try the identity on a connection of its own, so that a wrong one replaces nothing. */
+function verify(identity) {
+  const trial = new Connection(socketAddress(location.href));
+  return new Promise((resolve, reject) => {
+    trial.open((send) => send("hello", { protocol: PROTOCOL, ...identity }).then(resolve, reject));
+  }).finally(() => trial.close());
+}

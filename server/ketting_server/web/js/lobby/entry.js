@@ -1,0 +1,30 @@
+// One line in a list of rooms, which is a link as a whole.
+
+import { href } from "../router.js";
+import { h, icon } from "../ui/dom.js";
+import { describeSettings, GAMES, isolated } from "../ui/format.js";
+
+export function entry(address, symbol, title, detail, action) {
+  const words = h("span.summary", h("strong", title), " ", h("small", detail));
+  return h("li", h("a", { href: address }, icon(symbol), words, " ", h("span.action", action)));
+}
+
+export function roomEntry({ room, game, status, settings, players, host, rated }, action) {
+  const names = players.map((player) => isolated(player.name));
+  const isWaiting = status === "waiting";
+  const title =
+    isWaiting && host ? `${isolated(host)}’s room` : names.join(names.length === 2 ? " vs " : ", ");
+  const detail = [
+    isWaiting && `${players.length} of ${settings.seats} seats`,
+    game !== "chain" && GAMES[game],
+    describeSettings(game, settings),
+    rated && "rated",
+  ];
+  return entry(
+    href({ room }),
+    game,
+    title || GAMES[game],
+    detail.filter(Boolean).join(" · "),
+    action,
+  );
+}

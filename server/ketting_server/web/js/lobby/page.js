@@ -1,0 +1,79 @@
+// The lobby: ways to start a game, the rules, and the rooms that are there now.
+
+import { rooms, session } from "../app.js";
+import { lesson } from "../chain/lesson.js";
+import { openTournamentForm } from "../contest/create.js";
+import { ensureName } from "../identity/naming.js";
+import { go, href } from "../router.js";
+import { button, h, icon } from "../ui/dom.js";
+import { selectField } from "../ui/fields.js";
+import { storage } from "../ui/storage.js";
+import { openRoomForm } from "./create.js";
+import { roomLists } from "./lists.js";
+import { openMatchmaking } from "./matchmaking.js";
+
+// A small board makes for a short first game, and the computer is patient.
+const COMPUTER_GAME = { width: 6, height: 6, move_ms: 600_000 };
+
+export async function lobbyPage(signal) {
+  const hero = h(
+    "section.hero",
+    h(
+      "div.stack",
+      h("h1", "One orb can turn the whole board."),
+      h("p.lead", "Chain reaction for 2 to 9 players, and their bots. Send a link, and play."),
+      h(
+        "div.actions",
+        computerButton(),
+        button([icon("friends"), "Play with friends"], named(openRoomForm), ".large"),
+      ),
+    ),
+    h("section.card", { "aria-label": "How to play" }, lesson(signal)),
+  );
+  const ways = h(
+    "div.ways",
+    way("search", "Find an opponent", "A rated game", openMatchmaking),
+    way("sums", "Sum puzzle", "Solo, three rounds", () => playAlone("sums")),
+    way("words", "Word values", "Solo, three rounds", () => playAlone("words")),
+    way("trophy", "Run a tournament", "For a class or a club", openTournamentForm),
+  );
+  return h("div.lobby", hero, ways, roomLists(signal));
+}
+
+function named(work) {
+  return async () => (await ensureName()) && work();
+}
+
+function way(symbol, title, detail, work) {
+  return button(
+    [icon(symbol), h("span", h("strong", title), " ", h("small", detail))],
+    named(work),
+    ".way",
+  );
+}
+
+function computerButton() {
+  const levels = session.welcome.house_bots ?? [];
+  if (!levels.length) return null;
+  const options = levels.map((level) => [level, level]);
+  const level = selectField("Computer’s level", options, storage.get("level") ?? "easy");
+  const play = async () => {
+    storage.set("level", level.value);
+    const room = await rooms.create({ game: "chain", settings: COMPUTER_GAME, private: true });
+    try {
+      await room.request("add_bot", { level: level.value });
+    } finally {
+      go(href({ room: room.id }));
+    }
+  };
+  return h(
+    "div.joined.primary",
+    button("Play the computer", named(play), ".primary.large"),
+    level.input,
+  );
+}
+
+async function playAlone(game) {
+  const room = await rooms.create({ game, settings: { round_ms: 300_000 }, private: true });
+  go(href({ room: room.id }));
+}

@@ -1,0 +1,34 @@
+// Starts the page: connects, and shows the view that the address asks for.
+
+import { connection, session } from "./app.js";
+import { leaderboardPage } from "./contest/leaderboard.js";
+import { playerPage } from "./contest/player.js";
+import { tournamentPage } from "./contest/tournament.js";
+import { startHeader } from "./header.js";
+import { acceptIdentityLinks } from "./identity/import.js";
+import { lobbyPage } from "./lobby/page.js";
+import { Refusal } from "./net/connection.js";
+import { roomPage } from "./room/page.js";
+import { startRouter } from "./router.js";
+import { startSummons } from "./summons.js";
+import { toast } from "./ui/toast.js";
+
+// A refusal is written for a person, so whichever one a view leaves alone is simply shown.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(event.reason.message);
+});
+
+// A phone that was locked may hold a socket that is long dead.
+document.addEventListener("visibilitychange", () => document.hidden || connection.check());
+addEventListener("online", () => connection.check());
+
+startHeader();
+startSummons();
+session.start();
+acceptIdentityLinks();
+startRouter(
+  { room: roomPage, tournament: tournamentPage, leaderboard: leaderboardPage, player: playerPage },
+  lobbyPage,
+);

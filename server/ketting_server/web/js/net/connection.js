@@ -1,0 +1,159 @@
+// A connection for which a restart or a tunnel is only a pause.
+//
+// Emits "message" for all that arrives, "ready" after each greeting and "lost".
+
+import { Emitter } from "./emitter.js";
+
+const PASSING = new Set(["unavailable", "rate_limited"]);
+// Sending one of these twice would do it twice.
+const NOT_REPEATABLE = new Set(["hello", "say", "add_bot"]);
+const LONGEST_RETRY_MS = 5000;
+const QUIET_MS = 20_000;
+const ANSWER_MS = 8000;
+const STEADY_MS = 2000;
+
+/** The server's `error`, with its `code` and a message for a person. */
+export class Refusal extends Error {
+  constructor({ code, message, retry_ms }) {
+    super(message);
+    this.code = code;
+    this.retryMs = retry_ms ?? 0;
+  }
+
+  get isPassing() {
+    return PASSING.has(this.code);
+  }
+}
+
+export class Connection extends Emitter {
+  isReady = false;
+  #address;
+  #greet;
+  #socket = null;
+  #ready = deferred();
+  #readySince = Infinity;
+  #failures = 0;
+  #lastId = 0;
+  #awaited = new Map();
+  #timer;
+
+  constructor(address) {
+    super();
+    this.#address = address;
+  }
+
+  /** Connect, and stay so. `greet(send)` runs first on each new socket. */
+  open(greet) {
+    this.#greet = greet;
+    this.#dial();
+  }
+
+  /** Hang up for good. */
+  close() {
+    this.#hangUp();
+  }
+
+  /** The reply to a request, which is sent again after a lost connection or a short limit. */
+  async request(type, fields) {
+    for (let attempt = 0; ; attempt++) {
+      await this.#ready.promise;
+      try {
+        return await this.#send(type, fields);
+      } catch (error) {
+        const repeatable = error.isPassing && !NOT_REPEATABLE.has(type);
+        if (!repeatable || error.retryMs > LONGEST_RETRY_MS) throw error;
+        await new Promise((resolve) => setTimeout(resolve, error.retryMs + backOff(attempt)));
+      }
+    }
+  }
+
+  /** Find out now whether the server is still there. A page can't see the server's pings. */
+  check() {
+    if (!this.#socket) return this.#dial();
+    if (!this.isReady) return;
+    // Any reply will do, and this request changes nothing.
+    this.#send("unwatch", { room: "" }).catch(() => {});
+    this.#after(ANSWER_MS, () => this.#lose());
+  }
+
+  #dial() {
+    this.#socket = new WebSocket(this.#address);
+    this.#socket.onopen = () => this.#introduce(this.#socket);
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = () => this.#lose();
+    this.#after(ANSWER_MS, () => this.#lose());
+  }
+
+  async #introduce(socket) {
+    try {
+      await this.#greet((type, fields) => this.#send(type, fields));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (socket === this.#socket) this.#lose();
+    }
+    if (socket !== this.#socket) return;
+    this.isReady = true;
+    this.#readySince = Date.now();
+    this.#ready.resolve();
+    this.emit("ready");
+  }
+
+  #send(type, fields) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(lost());
+    const id = ++this.#lastId;
+    this.#awaited.set(id, deferred());
+    this.#socket.send(JSON.stringify({ type, id, ...fields }));
+    return this.#awaited.get(id).promise;
+  }
+
+  #receive(message) {
+    this.#after(QUIET_MS, () => (this.isReady ? this.check() : this.#lose()));
+    const reply = this.#awaited.get(message.id);
+    this.#awaited.delete(message.id);
+    if (message.type === "error") reply?.reject(new Refusal(message));
+    else reply?.resolve(message);
+    this.emit("message", message);
+  }
+
+  #lose() {
+    // A server that accepts and closes at once must not reset the back-off.
+    if (Date.now() - this.#readySince > STEADY_MS) this.#failures = 0;
+    this.#hangUp();
+    this.#after(backOff(this.#failures++), () => this.#dial());
+    this.emit("lost");
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    if (this.isReady) this.#ready = deferred();
+    this.#socket = null;
+    this.isReady = false;
+    this.#readySince = Infinity;
+    for (const reply of this.#awaited.values()) reply.reject(lost());
+    this.#awaited.clear();
+  }
+
+  /** One timer serves all: the connection only ever waits for one thing. */
+  #after(ms, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+}
+
+function backOff(failures) {
+  return Math.min(200 * 2 ** failures, 3000) * (0.5 + Math.random() / 2);
+}
+
+function lost() {
+  return new Refusal({ code: "unavailable", message: "the connection was lost; try again" });
+}
+
+function deferred() {
+  const parts = {};
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return parts;
+}

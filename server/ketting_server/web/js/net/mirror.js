@@ -1,0 +1,37 @@
+// A copy of a room: its last snapshot, brought up to date by each event.
+
+const ATTEMPTS = { values: 3, sorted: 1, sort: 3 };
+
+const seating = ({ players }, name) => ({
+  players,
+  seat: players.findIndex((player) => player.name === name) + 1,
+});
+
+const newRound = ({ puzzle }) => ({ attempts_left: ATTEMPTS[puzzle?.kind] ?? null, best: null });
+
+const CHANGES = {
+  joined: (room, event, name) => ({ ...seating(event, name), host: event.host }),
+  left: (room, event, name) => ({ ...seating(event, name), host: event.host }),
+  started: (room, event, name) => ({
+    ...seating(event, name),
+    ...newRound(event.state),
+    status: "playing",
+  }),
+  round: (room, event) => newRound(event.state),
+  progress: (room, { seat, miss }) => ({
+    state: { ...room.state, misses: withMiss(room.state.misses, seat, miss) },
+    ...(seat === room.seat && room.attempts_left && { attempts_left: room.attempts_left - 1 }),
+  }),
+  chat_set: (room, { on }) => ({ chat: on }),
+  ended: (room, { reason, places }) => ({ status: "over", result: { reason, places } }),
+};
+
+/** The room after its next event, as the player with this name sees it. */
+export function advance(room, event, name) {
+  const changes = CHANGES[event.type]?.(room, event, name);
+  return { ...room, seq: event.seq, state: event.state ?? room.state, ...changes };
+}
+
+function withMiss(misses, seat, miss) {
+  return miss == null ? misses : misses.with(seat - 1, Math.min(miss, misses[seat - 1] ?? miss));
+}

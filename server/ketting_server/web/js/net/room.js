@@ -1,0 +1,62 @@
+// One room that the connection is in. Emits "change" with each message about it.
+
+import { storage } from "../ui/storage.js";
+import { Emitter } from "./emitter.js";
+import { advance } from "./mirror.js";
+
+export class Room extends Emitter {
+  /** The room as it is now, in the form of a `snapshot`. */
+  now;
+  /** When the running turn or round ends, on this device's clock. */
+  deadline = 0;
+  #connection;
+  #session;
+
+  constructor(id, connection, session) {
+    super();
+    this.id = id;
+    this.#connection = connection;
+    this.#session = session;
+  }
+
+  get isHost() {
+    return Boolean(this.#session.name) && this.now.host === this.#session.name;
+  }
+
+  get isRematch() {
+    return storage.get("rematch") === this.id;
+  }
+
+  /** Whether the room is unfinished, and you sit in it or host it. */
+  get isMine() {
+    return this.now.status !== "over" && (this.now.seat > 0 || this.isHost);
+  }
+
+  /** Whether the game is on, and you are still in it. */
+  get isPlaying() {
+    const { status, seat, state } = this.now;
+    if (status !== "playing" || !seat) return false;
+    return state.alive ? state.alive.includes(seat) : !state.resigned?.includes(seat);
+  }
+
+  get isMyTurn() {
+    return this.isPlaying && this.now.state.next === this.now.seat;
+  }
+
+  nameOf(seat) {
+    return this.now.players[seat - 1].name;
+  }
+
+  request(type, fields) {
+    return this.#connection.request(type, { room: this.id, ...fields });
+  }
+
+  /** Take in a snapshot, the next event or a notice. */
+  receive(message) {
+    if (message.type === "snapshot") this.now = message;
+    else if (message.type === "online") this.now = { ...this.now, online: message.names };
+    else if (message.seq) this.now = advance(this.now, message, this.#session.name);
+    if (message.state) this.deadline = Date.now() + message.state.time_ms;
+    this.emit("change", message);
+  }
+}

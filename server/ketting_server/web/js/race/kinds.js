@@ -1,0 +1,19 @@
+// Every kind of puzzle, behind one interface:
+//
+//   title
+//   question(puzzle)           what to do, in a sentence or two
+//   describeMiss(miss)         a miss above 0, in a few words
+//   editor(puzzle, best, submit)   an element; `submit(answer, miss)` has the miss where it is known
+//   solution(puzzle, answer)   an element
+
+import { letters } from "./letters.js";
+import { sort } from "./sort.js";
+import { sorted } from "./sorted.js";
+import { sums } from "./sums.js";
+import { values } from "./values.js";
+
+export const KINDS = { sums, values, sorted, sort, letters };
+
+export function describeMiss(puzzle, miss) {
+  return miss === 0 ? "solved" : KINDS[puzzle.kind].describeMiss(miss);
+}

@@ -1,0 +1,36 @@
+// The solutions of the rounds that are over: the last one under the puzzle, and all at the end.
+
+import { h, live } from "../ui/dom.js";
+import { capitalised, count } from "../ui/format.js";
+import { describeMiss, KINDS } from "./kinds.js";
+import { roundsOf } from "./rounds.js";
+
+export function review(room, history, signal) {
+  const element = h("div.review");
+  const show = live(element, (rounds) => rounds.map((round) => solutionCard(round, room.now.seat)));
+  const render = () => {
+    const scored = roundsOf(history.events)
+      .map((round, index) => ({ ...round, number: index + 1 }))
+      .filter((round) => round.points);
+    show(room.now.status === "over" ? scored : scored.slice(-1));
+  };
+  history.on("change", render, signal);
+  return element;
+}
+
+function solutionCard({ number, puzzle, solution, misses, points }, seat) {
+  const kind = KINDS[puzzle.kind];
+  const miss = misses[seat - 1];
+  const yours = miss == null ? "no answer" : describeMiss(puzzle, miss);
+  const result = `${capitalised(yours)} · ${count(points[seat - 1], "point")}`;
+  return h(
+    "details.card.solution",
+    { open: true },
+    h(
+      "summary",
+      `Round ${number}: a solution`,
+      seat > 0 && h(miss === 0 ? "span.good" : "span.muted", result),
+    ),
+    solution == null ? h("p.muted", "No solution is known.") : kind.solution(puzzle, solution),
+  );
+}

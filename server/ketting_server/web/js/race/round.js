@@ -1,0 +1,69 @@
+// The running round: its puzzle, your attempts and their verdicts.
+
+import { h } from "../ui/dom.js";
+import { count } from "../ui/format.js";
+import { describeMiss, KINDS } from "./kinds.js";
+
+// An answer that is merely better waits a moment, as the next turn of a row may beat it.
+const SETTLE_MS = 350;
+
+export class Round {
+  #room;
+  #puzzle;
+  #controls;
+  #verdict = h("p.verdict", { role: "status" });
+  #lastMiss = null;
+  #bestOffered = Infinity;
+  #timer;
+
+  constructor(room) {
+    const { state, best } = room.now;
+    const kind = KINDS[state.puzzle.kind];
+    this.number = state.round;
+    this.#room = room;
+    this.#puzzle = state.puzzle;
+    const editor = kind.editor(state.puzzle, best, (answer, miss) => this.#submit(answer, miss));
+    this.#controls = h("fieldset", editor);
+    const question = h("p.question", kind.question(state.puzzle));
+    this.element = h("section.card.puzzle", question, this.#controls, this.#verdict);
+  }
+
+  update() {
+    const { state, seat, attempts_left: attempts } = this.#room.now;
+    const miss = state.misses[seat - 1] ?? this.#lastMiss;
+    this.#controls.disabled = !this.#room.isPlaying || miss === 0 || attempts === 0;
+    this.#verdict.classList.toggle("good", miss === 0);
+    this.#verdict.textContent = this.#verdictOn(miss, attempts);
+  }
+
+  #verdictOn(miss, attempts) {
+    if (!this.#room.isPlaying) return "You are watching.";
+    if (miss === 0) return "Solved! Waiting for the others.";
+    const shortfall = miss == null ? "" : describeMiss(this.#puzzle, miss);
+    if (attempts == null) {
+      return shortfall ? `Your best so far: ${shortfall}.` : "Your best answer counts by itself.";
+    }
+    const left = attempts ? `${count(attempts, "attempt")} left.` : "Waiting for the others.";
+    return shortfall ? `Not quite: ${shortfall}. ${left}` : left;
+  }
+
+  /** An editor that knows the miss offers every answer; only improvements are sent. */
+  #submit(answer, miss) {
+    if (miss === undefined) return this.#send(answer);
+    if (miss >= this.#bestOffered) return;
+    this.#bestOffered = miss;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#send(answer), miss === 0 ? 0 : SETTLE_MS);
+  }
+
+  async #send(answer) {
+    try {
+      const judged = await this.#room.request("answer", { round: this.number, answer });
+      this.#lastMiss = judged.miss;
+      this.update();
+    } catch (error) {
+      this.#bestOffered = Infinity;
+      if (error.code !== "stale_round" && error.code !== "not_playing") throw error;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// Put the words in order of value.
+
+import { button, h, icon, iconButton, trackPointer } from "../ui/dom.js";
+import { valuedWords, worksheetLine } from "./tiles.js";
+import { keyOf } from "./word-rules.js";
+
+export const sort = {
+  title: "Sort the words",
+  question: ({ descending }) =>
+    descending
+      ? "Put the highest value at the top. Equal words go from Z to A."
+      : "Put the lowest value at the top. Equal words go from A to Z.",
+  describeMiss: (miss) => `${miss} misplaced`,
+  editor,
+  solution: (puzzle, words) => valuedWords(words, keyOf(puzzle.alphabet, puzzle.values)),
+};
+
+function editor(puzzle, best, submit) {
+  const list = h(
+    "ol.word-list.sortable",
+    (best ?? puzzle.words).map((word) => movableLine(puzzle, word)),
+  );
+  const send = () => submit([...list.children].map((line) => line.dataset.word));
+  return h("div.stack", list, h("div.actions", button("Check my answer", send, ".primary")));
+}
+
+function movableLine(puzzle, word) {
+  const { element } = worksheetLine(puzzle, word);
+  // The neighbour moves rather than the line, which so keeps the focus and the pointer.
+  const up = () => element.previousSibling && element.after(element.previousSibling);
+  const down = () => element.nextSibling && element.before(element.nextSibling);
+
+  const follow = ({ clientY }) => {
+    const middle = (line) => {
+      const { top, bottom } = line.getBoundingClientRect();
+      return (top + bottom) / 2;
+    };
+    while (element.previousSibling && clientY < middle(element.previousSibling)) up();
+    while (element.nextSibling && clientY > middle(element.nextSibling)) down();
+  };
+  const onpointerdown = (event) => {
+    if (element.closest("fieldset").disabled || event.button) return;
+    event.preventDefault();
+    element.classList.add("dragged");
+    trackPointer(event, follow, () => element.classList.remove("dragged"));
+  };
+
+  element.dataset.word = word;
+  element.prepend(h("span.grip", { onpointerdown }, icon("grip")));
+  element.querySelector(".tiles").onpointerdown = (event) =>
+    event.pointerType === "mouse" && onpointerdown(event);
+  element.append(
+    h(
+      "span.arrows",
+      iconButton("up", `Move ${word} up`, up),
+      iconButton("down", `Move ${word} down`, down),
+    ),
+  );
+  return element;
+}

@@ -1,0 +1,36 @@
+// What is each word worth?
+
+import { h, singly } from "../ui/dom.js";
+import { valuedWords, worksheetLine } from "./tiles.js";
+import { keyOf } from "./word-rules.js";
+
+export const values = {
+  title: "Add up the words",
+  question: () =>
+    "A word is worth the sum of its letters. Type each value, or a sum such as 3+5+2.",
+  describeMiss: (miss) => `${miss} wrong`,
+  editor,
+  solution: (puzzle) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
+};
+
+function editor(puzzle, best, submit) {
+  const lines = puzzle.words.map((word, index) => worksheetLine(puzzle, word, best?.[index]));
+  const send = singly(() => submit(lines.map((line) => line.read())));
+  const onsubmit = (event) => {
+    event.preventDefault();
+    // Enter moves on to an empty box, and never spends an attempt on half an answer.
+    const empty = lines.find((line) => line.read() === null);
+    if (empty) empty.input.focus();
+    else send(event);
+  };
+  const list = h(
+    "ul.word-list",
+    lines.map((line) => line.element),
+  );
+  return h(
+    "form.stack",
+    { onsubmit },
+    list,
+    h("div.actions", h("button.primary", "Check my answer")),
+  );
+}

@@ -1,0 +1,50 @@
+// What you can do beside the game itself: resign, and afterwards a rematch or a download.
+
+import { rooms } from "../app.js";
+import { go, href } from "../router.js";
+import { confirm } from "../ui/dialog.js";
+import { button, h, live } from "../ui/dom.js";
+import { isolated, listed } from "../ui/format.js";
+import { download } from "../ui/share.js";
+import { replayFile } from "./replay-file.js";
+
+/** `gameActions` are the game's own buttons, shown while you are in it. */
+export function roomActions(room, history, gameActions, signal) {
+  const element = h("div.actions.even");
+  const offers = new Set();
+
+  const resign = async () => {
+    const consequence = "You will be out of this game at once.";
+    if (await confirm("Resign?", consequence, "Resign")) await room.request("resign");
+  };
+  const rematch = async () => {
+    const next = await rooms.rematch(room);
+    go(href({ room: next.id }));
+  };
+  const save = async () => {
+    const file = replayFile(room.now, await history.complete());
+    // A private room's id is its invitation, so the name has the date instead.
+    const day = new Date().toISOString().slice(0, 10);
+    download(`ketting-${file.game}-${day}.json`, "application/json", `${JSON.stringify(file)}\n`);
+  };
+
+  const show = live(element, ({ isPlaying, isOver, mayRematch, offered }) => [
+    isPlaying && [gameActions, button("Resign", resign)],
+    mayRematch && offered && h("p.offer", { role: "status" }, `${offered} would like a rematch.`),
+    mayRematch && button(offered ? "Accept rematch" : "Rematch", rematch, ".primary"),
+    isOver && button("Download replay", save),
+  ]);
+
+  const render = (message) => {
+    const { status, seat, tournament } = room.now;
+    const isOffer =
+      message?.type === "rematch_offered" && seat && message.name !== room.nameOf(seat);
+    if (isOffer) offers.add(isolated(message.name));
+    const isOver = status === "over";
+    const mayRematch = isOver && seat > 0 && !tournament;
+    show({ isPlaying: room.isPlaying, isOver, mayRematch, offered: listed(offers) });
+  };
+  room.on("change", render, signal);
+  render();
+  return element;
+}

@@ -1,0 +1,87 @@
+// The room's chat. Anyone can mute it for themselves, and the host can switch it off for all.
+
+import { session } from "../app.js";
+import { button, h, live, singly } from "../ui/dom.js";
+import { storage } from "../ui/storage.js";
+
+const MOST_CHARACTERS = 300;
+const MOST_LINES = 200;
+
+export function chat(room, history, signal) {
+  const switches = h("div");
+  const log = h("div.log", { role: "log", "aria-label": "Chat messages", tabindex: 0 });
+  const note = h("p.muted");
+  const composer = composerFor(room);
+  let muted = Boolean(storage.get("muted"));
+  let eventsRead = 0;
+
+  const toggleMute = () => {
+    muted = !muted;
+    storage.set("muted", muted);
+    render();
+  };
+  const showSwitches = live(switches, ({ muted, on, maySwitch }) => [
+    on && button(muted ? "Unmute" : "Mute", toggleMute, ".plain.small"),
+    maySwitch &&
+      button(
+        on ? "Switch off" : "Switch on",
+        () => room.request("set_chat", { on: !on }),
+        ".plain.small",
+      ),
+  ]);
+
+  const render = () => {
+    const { chat: on, seat, status } = room.now;
+    const maySpeak = seat > 0 || room.isHost;
+    showSwitches({ muted, on, maySwitch: room.isHost && status !== "over" });
+    log.hidden = muted || !on;
+    composer.hidden = log.hidden || !maySpeak;
+    note.hidden = !composer.hidden;
+    if (!on) note.textContent = "The host has switched the chat off.";
+    else note.textContent = muted ? "You have muted the chat." : "Only the players can chat.";
+  };
+
+  const append = ({ name, text }) => {
+    const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
+    log.append(h("p", h("strong", h("bdi", name)), " ", h("bdi", text)));
+    if (log.childElementCount > MOST_LINES) log.firstChild.remove();
+    if (isAtEnd || name === session.name) log.scrollTop = log.scrollHeight;
+  };
+
+  const readHistory = () => {
+    const fresh = history.events.slice(eventsRead);
+    eventsRead = history.events.length;
+    fresh.filter((event) => event.type === "said").forEach(append);
+  };
+
+  history.on("change", readHistory, signal);
+  room.on(
+    "change",
+    (message) => (message.type === "said_after" ? append(message) : render()),
+    signal,
+  );
+  render();
+  return h("section.card.chat", h("header", h("h2", "Chat"), switches), log, note, composer);
+}
+
+function composerFor(room) {
+  const input = h("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    maxlength: MOST_CHARACTERS,
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
+  const send = singly(async () => {
+    const typed = input.value;
+    if (!typed.trim()) return;
+    await room.request("say", { text: typed.trim() });
+    // Only now, so that a refused message isn't lost. More may have been typed since.
+    if (input.value.startsWith(typed)) input.value = input.value.slice(typed.length);
+  });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send(event);
+  };
+  return h("form.joined", { onsubmit }, input, h("button", "Send"));
+}

@@ -1,0 +1,36 @@
+// The table of players beside a game. Each game adds its own columns.
+
+import { h } from "../ui/dom.js";
+import { ordinal } from "../ui/format.js";
+import { colourOf, playerName, seatBadge } from "../ui/people.js";
+import { table } from "../ui/table.js";
+
+const PLACE = { title: "Place", kind: ".place", cell: ({ place }) => ordinal(place) };
+const PLAYER = {
+  title: "Player",
+  kind: ".grow",
+  cell: ({ seat, player, you, out, offline, place }) =>
+    h("div.seated", seatBadge(seat), playerName(player, { you, out: out && !place, offline })),
+};
+
+/** A row for each seat, with whatever `describe(seat)` adds; in order of place once over. */
+export function seatRows(room, describe) {
+  const rows = room.players.map((player, index) => ({
+    seat: index + 1,
+    player,
+    you: index + 1 === room.seat,
+    offline: room.status === "playing" && !room.online.includes(player.name),
+    place: room.result?.places[index] ?? 0,
+    ...describe(index + 1),
+  }));
+  return rows.sort((a, b) => a.place - b.place);
+}
+
+export function seatTable(rows, columns) {
+  const marks = ({ seat, moving, out }) => ({
+    "data-seat": colourOf(seat),
+    "aria-current": moving && "true",
+    class: { out },
+  });
+  return table("Players", [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], rows, marks);
+}

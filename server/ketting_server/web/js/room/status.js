@@ -1,0 +1,43 @@
+// The line above a game: what is going on, and the clock.
+
+import { connection } from "../app.js";
+import { h, live } from "../ui/dom.js";
+import { clockFace } from "../ui/format.js";
+import { colourOf, seatBadge } from "../ui/people.js";
+
+const TICK_MS = 200;
+const HURRY_MS = 10_000;
+
+export function statusBar(room, fullMs, signal) {
+  const words = h("div.words", { role: "status" });
+  const clock = h("div.clock", { role: "timer", "aria-label": "Time left" });
+  const fuse = h("div.fuse");
+  const element = h("div.status", words, clock, fuse);
+
+  const showWords = live(words, ({ seat, headline, detail }) => [
+    seat > 0 && seatBadge(seat),
+    h("div", h("h2", headline), h("p.muted", detail || "\u00a0")),
+  ]);
+
+  const tick = () => {
+    clock.hidden = fuse.hidden = room.now.status !== "playing";
+    // Without the server, the time left is unknown: after a restart, it is all given back.
+    element.classList.toggle("paused", !connection.isReady);
+    if (clock.hidden || !connection.isReady) return;
+    const left = Math.max(0, room.deadline - Date.now());
+    clock.textContent = clockFace(left);
+    fuse.style.scale = `${Math.min(1, left / fullMs)} 1`;
+    element.classList.toggle("hurry", left < Math.min(HURRY_MS, fullMs / 3));
+  };
+  const timer = setInterval(tick, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+
+  /** Show `{ headline, detail, seat, urgent }`; the last two are optional. */
+  const show = (status) => {
+    showWords(status);
+    element.dataset.seat = status.seat ? colourOf(status.seat) : 0;
+    element.classList.toggle("urgent", Boolean(status.urgent));
+    tick();
+  };
+  return { element, show };
+}

@@ -1,0 +1,24 @@
+// How a seat and a player look, everywhere.
+
+import { h } from "./dom.js";
+
+const COLOURS = 9;
+
+/** The value for `data-seat`. Races have more seats than there are colours. */
+export function colourOf(seat) {
+  return ((seat - 1) % COLOURS) + 1;
+}
+
+export function seatBadge(seat) {
+  return h("span.badge", { "data-seat": colourOf(seat), title: `Seat ${seat}` }, seat);
+}
+
+/** A name, followed by those of the tags that apply: `{ host: true, offline: false }`. */
+export function playerName({ name, bot }, tags = {}) {
+  const applying = Object.entries({ bot, ...tags }).filter(([, applies]) => applies);
+  return h(
+    "span.player",
+    h("bdi", { title: name }, name),
+    applying.map(([tag]) => [" ", h(`span.tag.${tag}`, tag)]),
+  );
+}
