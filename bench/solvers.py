@@ -5,6 +5,7 @@ charged for building its model. Every answer is checked. docs/solvers.md says ho
 """
 
 import argparse
+import gc
 import json
 import os
 import platform
@@ -32,14 +33,19 @@ from ketting_client.solvers.sums import exact
 from ketting_client.solvers.sums.solver import lower_error, solve_table
 
 PATIENCE_MS = 600_000
+REPEATS = 5
 # CP-SAT needs bounds, so it shows only that no values within these fit the next number name.
 WIDE = 1000
 
 
 def timed(function, *arguments):
+    # As in timeit: neither side should pay for collecting the other's garbage.
+    gc.disable()
     start = time.process_time()
     result = function(*arguments)
-    return result, (time.process_time() - start) * 1000
+    ms = (time.process_time() - start) * 1000
+    gc.enable()
+    return result, ms
 
 
 def new_model():
@@ -116,7 +122,7 @@ def cp_sat_record(names, record, cap):
 
 
 def heading(title):
-    print(f"\n| {title} | puzzles | Ketting, mean (worst) ms | CP-SAT, mean ms | ratio |")
+    print(f"\n| {title} | runs | Ketting, mean (worst) ms | CP-SAT, mean ms | ratio |")
     print("|---|--:|--:|--:|--:|")
 
 
@@ -215,16 +221,16 @@ def bench_letters(rng, cap):
 
 def bench_records(rng, cap):
     heading("number names")
-    ours, theirs, capped = [], [], []
+    runs = []
     for language in puzzles.NUMBER_NAME_LANGUAGES:
         names = names_to_twenty(language)
-        record, ms = timed(find_record, names, range(len(names)), None, Deadline(600), rng)
-        assert record.smallest and record.blocker
-        their_ms, was_capped = cp_sat_record(names, record, cap)
-        show(language, [ms], [their_ms], was_capped)
-        ours.append(ms)
-        theirs.append(their_ms)
-        capped.append(was_capped)
+        for _ in range(REPEATS):
+            record, ms = timed(find_record, names, range(len(names)), None, Deadline(600), rng)
+            assert record.smallest and record.blocker
+            runs.append((ms, *cp_sat_record(names, record, cap)))
+        ours, theirs, capped = zip(*runs[-REPEATS:], strict=True)
+        show(language, ours, theirs, any(capped))
+    ours, theirs, capped = zip(*runs, strict=True)
     show("all six", ours, theirs, any(capped))
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ MAX_LINES = 10_000
 # Three zeros after a point or a comma could as well be a thousand.
 _WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]00?)?")
 _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,/' ]*(?:[eE][+-]?[0-9]+)?")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
+# A spreadsheet's #DIV/0! or #N/A is a cell.
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–", "-") | dict.fromkeys("\u00a0\u202f", " ") | dict.fromkeys("\u200b\ufeff")
 )
@@ -54,7 +58,7 @@ def filled_lines(text: str) -> dict[int, str]:
     filled = (
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \t,;"') and not line.lstrip().startswith("#")
+        if line.strip(' \t,;"') and not _COMMENT.match(line)
     )
     lines = dict(islice(filled, MAX_LINES + 1))
     if len(lines) > MAX_LINES:
@@ -97,6 +101,8 @@ def whole_number(cell: object, place: str) -> int:
         raise InvalidInput(f"{place}: not a number")
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
+    if _SCIENTIFIC.fullmatch(cell) and (number := Fraction(cell)).denominator == 1:
+        return int(number)
     if cell.lstrip("+-").isdecimal() and is_numeric(cell):
         raise InvalidInput(f"{place}: {quoted(cell)} is too large")
     if is_numeric(cell):

@@ -21,7 +21,7 @@ def ladder(words: Sequence[str], rungs: int, rng: Random) -> list[str]:
 def _climb(words: Sequence[str], rungs: int, rng: Random) -> list[str]:
     clues: list[str] = []
     known: set[str] = set()
-    while len(clues) < rungs:
+    while len(clues) < rungs or len(clues[-1]) == 1:
         news = {word: new for word in words if (new := set(word) - known)}
         if not news:
             break

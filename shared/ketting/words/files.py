@@ -13,6 +13,7 @@ from ketting.words.puzzle import MAX_WORD_LENGTH
 MAX_LISTED_WORDS = 2000
 
 _BULLET = re.compile(r"^ *(?:[-*•]|[0-9]+[.)])[ \t]+", re.MULTILINE)
+_NO_TOTAL = ("", "?", "-", "n/a", "nan", "inf")
 _LIGATURES = str.maketrans({"Œ": "OE", "Æ": "AE", "ẞ": "SS"})
 _JOINERS = " -‐‑'’"
 
@@ -123,6 +124,14 @@ def _text_pairs(text: str) -> Sequence[tuple[str, str, object]]:
         cells = [cell for cell in padded if cell]
         if len(cells) == 2 and re.search(r"\d", cells[1]):
             pairs.append((f"line {number}", cells[0], cells[1]))
-        elif pairs or number == max(filled) or re.search(r"[=,;\t]\s*-?\d+\s*$", filled[number]):
+        elif pairs or number == max(filled) or _is_broken_clue(padded):
             raise InvalidInput(f"line {number}: expected one word and its total, such as BOB=5")
     return pairs
+
+
+def _is_broken_clue(cells: list[str]) -> bool:
+    """Unlike a title or a header, a single word with no total or with too much beside it."""
+    word, *rest = cells
+    if not rest or not word.isalpha() or word == "sep":
+        return False
+    return rest[0].lower() in _NO_TOTAL or any(map(sheets.is_numeric, rest))

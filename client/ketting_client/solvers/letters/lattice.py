@@ -13,9 +13,13 @@ class Lattice(NamedTuple):
     origin: Vector
     basis: list[Vector]
 
-    @staticmethod
-    def everything(size: int) -> "Lattice":
-        return Lattice([0] * size, [[0] * i + [1] + [0] * (size - i - 1) for i in range(size)])
+    def widened(self, extra: int) -> "Lattice":
+        """With so many more coordinates, which take any value."""
+        if not extra:
+            return self
+        old, new = [0] * len(self.origin), [0] * extra
+        units = [[*old, *new[:at], 1, *new[at + 1 :]] for at in range(extra)]
+        return Lattice(self.origin + new, units + [vector + new for vector in self.basis])
 
     def reach(self, terms: Sequence[int]) -> tuple[int, int]:
         """The sum of these coordinates takes the values `base` + k·`step`: (base, step)."""

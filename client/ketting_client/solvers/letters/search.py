@@ -6,6 +6,7 @@ first, a batch of partial answers at a time.
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
@@ -32,35 +33,33 @@ class _Stage(NamedTuple):
 
 
 class Search:
-    """For the lattice on which the words have their totals, in any number of ranges."""
+    """For the lattice on which the words have their totals. It must have no twins."""
 
     def __init__(self, lattice: Lattice, words: Words, totals: Sequence[int]) -> None:
-        self._hopeless = lattice.twins() is not None
         self._levels = triangular(lattice.basis, words)
         self._origin = reduced(lattice.origin, self._levels)
         letters = range(len(self._origin))
         loose = {letter for level in self._levels for letter in level.fixes}
         self._fixed = [letter for letter in letters if letter not in loose]
-        self._totals = totals
+        self._words, self._totals = words, totals
         self._counts = np.zeros((len(letters), len(words)), np.int64)
         for at, word in enumerate(words):
             self._counts[:, at] = np.bincount(word, minlength=len(letters))
 
-    def anywhere(self, rng: Random) -> Vector | None:
+    def anywhere(self, rng: Random) -> Vector:
         """A solution in no particular range, which takes no search."""
         spread = 1
-        while not self._hopeless:
+        while True:
             point = self._origin
             for level in self._levels:
                 point = plus(point, rng.randint(-spread, spread), level.step)
             if len(set(point)) == len(point):
                 return point
             spread += 1 + spread // 2
-        return None
 
     def within(self, low: int, high: int, rng: Random) -> Iterator[Vector | None]:
         """Yields None while it works, and solutions. If it ends without one, there is none."""
-        if self._hopeless or any(not low <= self._origin[at] <= high for at in self._fixed):
+        if any(not low <= self._origin[at] <= high for at in self._fixed):
             return
         if not self._levels:
             yield self._origin
@@ -83,32 +82,46 @@ class Search:
         lows, highs = np.full_like(origin, low), np.full_like(origin, high)
         lows[self._fixed] = highs[self._fixed] = origin[self._fixed]
         totals = np.array(self._totals, origin.dtype)
-        holds, counts = self._counts > 0, np.maximum(self._counts, 1)
+        holds, counts = self._counts.T > 0, np.maximum(self._counts.T, 1)
         for _ in range(_NARROWINGS):
-            room = (highs - lows)[:, None]
-            up = np.where(holds, (totals - lows @ self._counts) // counts, room).min(axis=1)
-            down = np.where(holds, (highs @ self._counts - totals) // counts, room).min(axis=1)
+            room = highs - lows
+            up, down = (
+                np.where(holds, slack[:, None] // counts, room).min(axis=0)
+                for slack in (totals - lows @ self._counts, highs @ self._counts - totals)
+            )
             lows, highs = np.maximum(lows, highs - down), np.minimum(highs, lows + up)
-            if (lows > highs).any():
+            if (lows > highs).any() or (highs - lows == room).all():
                 break
         return lows, highs
 
     def _stages(self, lows: Numbers, highs: Numbers) -> Iterator[_Stage]:
+        for level, (forms, fixed) in zip(self._levels, self._bounded, strict=True):
+            step = np.array(level.step, lows.dtype)
+            yield _Stage(step, forms, lows @ forms, highs @ forms, fixed)
+
+    @cached_property
+    def _bounded(self) -> list[tuple[Numbers, list[int]]]:
         """A level bounds the letters that it fixes, and what each word's loose letters owe."""
         loose_counts = self._counts.copy()
-        alone = np.identity(len(lows), np.int64)
-        fixed = self._fixed
-        for level in self._levels:
-            fixed = fixed + level.fixes
-            loose_counts[fixed] = 0
-            step = np.array(level.step, lows.dtype)
-            forms = np.hstack((alone[:, level.fixes], loose_counts[:, step @ loose_counts != 0]))
-            yield _Stage(step, forms, lows @ forms, highs @ forms, fixed)
+        alone = np.identity(len(self._origin), np.int64)
+        loose_counts[self._fixed] = 0
+        fixed, bounded = self._fixed, []
+        for step, _, fixes in self._levels:
+            fixed = fixed + fixes
+            loose_counts[fixes] = 0
+            moves = [at for at, word in enumerate(self._words) if _moves(word, fixes, step)]
+            bounded.append((np.hstack((alone[:, fixes], loose_counts[:, moves])), fixed))
+        return bounded
+
+
+def _moves(word: Sequence[int], fixes: list[int], step: Vector) -> bool:
+    """Whether a step changes what the word's fixed letters are worth."""
+    return sum(step[letter] for letter in word if letter in fixes) != 0
 
 
 def _descend(points: Numbers, stages: list[_Stage], rng: Random) -> Iterator[Vector | None]:
     if not stages:
-        yield points[0].tolist()
+        yield points[abs(points).max(axis=1).argmin()].tolist()
         return
     stage = stages[0]
     first, counts = _multiples(points, stage)

@@ -30,12 +30,12 @@ def solve_table(
     # From the greedy position, the rows that the search can't take on at once start out well.
     start = best.shifts
     complete = exact.search(list(map(rotated, table, start)), rng)
-    lead = min(_HEAD_START, deadline.seconds / 2)
+    head_start, local_seconds = min(_HEAD_START, deadline.seconds / 2), 0.0
     while best.imbalance and not deadline.passed():
-        began = deadline.elapsed()
-        if lead < 0:
+        now = deadline.elapsed()
+        if local_seconds < (now - head_start) / 2:
             best.step()
-            lead += deadline.elapsed() - began
+            local_seconds += deadline.elapsed() - now
             continue
         try:
             shifts = next(complete)
@@ -43,8 +43,9 @@ def solve_table(
             best.settle(None, deadline)
             return best.outcome()._replace(impossible=True)
         if shifts:
-            best.offer([(a + b) % len(table[0]) for a, b in zip(start, shifts, strict=True)])
-        lead -= deadline.elapsed() - began
+            # Turning all rows back with the first saves a move.
+            turns = (a + b - start[0] for a, b in zip(start, shifts, strict=True))
+            best.offer([places % len(table[0]) for places in turns])
     return best.outcome()
 
 

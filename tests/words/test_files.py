@@ -1,0 +1,94 @@
+import pytest
+
+from ketting import InvalidInput
+from ketting.words.files import plain_word, read_clues, read_words
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kat\nCafé\nVIS",
+        "kat, café,vis,\r\n",
+        "kat;café\n\n;\nvis;kat",
+        "kat\tcafé\tvis",
+        "kat café vis",
+        '"kat","café"\n"vis"',
+        "Spelling, week 12\nkat\ncafé\nvis",
+        "My words\nkat,café,vis",
+        "Woorden:\n1. kat\n2. café\n3. vis",
+        "- kat\n- café\n- vis",
+        '["kat", "café", "vis"]',
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(text, encoding):
+    assert read_words(text.encode(encoding)) == ["KAT", "CAFE", "VIS"]
+
+
+def test_a_phrase_in_a_list_is_one_word():
+    assert read_words("cake\nice cream\npie") == ["CAKE", "ICECREAM", "PIE"]
+    assert read_words("ice cream, pie") == ["ICECREAM", "PIE"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("Straße", "STRASSE"),
+        ("ĳs", "IJS"),
+        ("e\u0301te\u0301", "ETE"),
+        ("l’eau", "LEAU"),
+        ("дом", "ДОМ"),
+    ],
+)
+def test_spelling(typed, word):
+    assert plain_word(typed) == word
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("cat\n\nd0g", "line 3: '0' in 'd0g' is not a letter"),
+        ("c4t\ndog", "line 1: '4'"),
+        ("cat\n" + "a" * 41, "line 2: a word has 1 to 40 letters"),
+        ('["cat", null]', "item 2: not a word"),
+        ("\n,\n", "no words"),
+        pytest.param("cat," * 2001, "limit is 2000", id="long"),
+    ],
+)
+def test_a_bad_list_gets_the_place_and_the_cause(text, message):
+    with pytest.raises(InvalidInput, match=message):
+        read_words(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "O=3\nBOB=-5",
+        "o = 3\r\n\r\nbob = -5\r\n",
+        "word,total\no,3\nbob,-5",
+        "sep=;\nMy clues;\no;3,0\nbob;-5,0",
+        "Clues\no 3\nbob -5",
+        "o: 3\nbob: -5",
+        '{"o": 3, "bob": -5}',
+    ],
+)
+def test_clues_read_the_same_however_they_were_saved(text):
+    assert read_clues(text) == (["O", "BOB"], [3, -5])
+
+
+def test_words_without_totals_count_from_zero():
+    assert read_clues("Numbers 0 to 2\nnoll\nett\ntvå") == (["NOLL", "ETT", "TVA"], [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("o=3\nbob=5.5", "line 2: '5.5' is not a whole number"),
+        ("o=3\nbee=9\nbob", "line 3: expected one word and its total"),
+        ("o,\nbob,5", "line 1: expected one word and its total"),
+        ("o,3,4\nbob,5", "line 1: expected one word and its total"),
+    ],
+)
+def test_a_bad_clue_gets_the_place_and_the_cause(text, message):
+    with pytest.raises(InvalidInput, match=message):
+        read_clues(text)
