@@ -1,4 +1,10 @@
+import itertools
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.servers import Server
+from tests.support.wire import Client
 
 settings.register_profile(
     "seeded",
@@ -9,3 +15,63 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """Keep tokens out of the developer's config folder."""
+    for name in ("SERVER", "NAME", "TOKEN", "PASSWORD", "ADMIN_TOKEN"):
+        monkeypatch.delenv(f"KETTING_{name}", raising=False)
+    monkeypatch.setenv("KETTING_HOME", str(tmp_path / "ketting-home"))
+
+
+def _servers(folder):
+    started, numbers = [], itertools.count()
+
+    def start(*flags, **options):
+        started.append(Server(folder / f"server-{next(numbers)}", *flags, **options))
+        return started[-1].start()
+
+    yield start
+    for server in started:
+        server.kill()
+    for server in started:
+        assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """`start_server(*flags, house_bots=False, rate_limits=False)` gives a running `Server`."""
+    yield from _servers(tmp_path)
+
+
+@pytest.fixture
+def server(start_server):
+    """A server of this test's own."""
+    return start_server()
+
+
+@pytest.fixture(scope="session")
+def start_shared_server(tmp_path_factory):
+    """As `start_server`, for fixtures that outlive one test."""
+    yield from _servers(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture(scope="session")
+def shared_server(start_shared_server):
+    """One server for many tests, which saves a start each. Use names that no other test does."""
+    return start_shared_server()
+
+
+@pytest.fixture
+async def connect():
+    """`await connect(server, name)` gives a bare `Client`; without a name, before `hello`."""
+    clients = []
+
+    async def connect(server, name=None, text=False, **hello):
+        clients.append(client := await Client.open(server, text))
+        return await client.hello(name, **hello) if name else client
+
+    yield connect
+    for client in clients:
+        client.socket.transport.abort()

@@ -21,6 +21,8 @@ MAX_FRAME_BYTES = 64 * 1024
 MAX_NESTING = 16
 MAX_INTEGER = 2**53 - 1
 
+_TOO_DEEP = "the message has too many lists and maps inside each other"
+
 M = TypeVar("M", bound=Message)
 
 to_msgpack = msgspec.msgpack.Encoder().encode
@@ -51,10 +53,10 @@ class Malformed(Refused):
         self.room = room if isinstance(room, str) else None
 
 
-def decode_request(data: bytes, text: bool) -> Request:
+def decode_request(data: bytes, text: bool, nesting: int = MAX_NESTING) -> Request:
     """Read a frame from a client, trusting nothing."""
     fields = _parse(data, text)
-    if fault := _fault(fields.values(), 1):
+    if fault := _fault(fields.values(), nesting - 1):
         raise Malformed(fault, fields)
     name = fields.get("type")
     if not isinstance(name, str):
@@ -104,7 +106,7 @@ def _parse(data: bytes, text: bool) -> dict[str, Any]:
     try:
         fields = msgspec.json.decode(data) if text else _unpack(data)
     except (RecursionError, msgpack.StackError):
-        raise Malformed(f"a message nests at most {MAX_NESTING} deep") from None
+        raise Malformed(_TOO_DEEP) from None
     except (ValueError, TypeError, OverflowError, msgspec.DecodeError, msgpack.UnpackException):
         expected = "a text frame holds JSON" if text else "a binary frame holds msgpack"
         raise Malformed(f"unreadable: {expected}, one map with string keys") from None
@@ -123,7 +125,7 @@ def _unpack(data: bytes) -> object:
     return msgpack.unpackb(data)
 
 
-def _fault(values: Iterable[Any], depth: int) -> str | None:
+def _fault(values: Iterable[Any], levels_left: int) -> str | None:
     """Why these values don't fit both encodings, if they don't."""
     for value in values:
         kind = type(value)
@@ -133,11 +135,11 @@ def _fault(values: Iterable[Any], depth: int) -> str | None:
         elif kind is str or kind is bool or value is None:
             continue
         elif kind is list or kind is dict:
-            if depth >= MAX_NESTING:
-                return f"a message nests at most {MAX_NESTING} deep"
+            if not levels_left:
+                return _TOO_DEEP
             if kind is dict and bytes in map(type, value):
                 return "a map's keys are strings"
-            if fault := _fault(value.values() if kind is dict else value, depth + 1):
+            if fault := _fault(value.values() if kind is dict else value, levels_left - 1):
                 return fault
         elif kind is not float or not math.isfinite(value):
             return "a message holds no binary or extension values, NaN or infinity"

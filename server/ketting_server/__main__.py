@@ -1,0 +1,3 @@
+from ketting_server.cli import main
+
+main()

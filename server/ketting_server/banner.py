@@ -1,0 +1,37 @@
+"""What the server says when it is ready."""
+
+import socket
+from ipaddress import ip_address
+
+from ketting_server.config import Config
+
+
+def banner(config: Config, bound: str, port: int, database: str) -> list[str]:
+    def url(host: str) -> str:
+        scheme = "https" if config.tls_cert else "http"
+        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+    address = ip_address(bound)
+    here = url("127.0.0.1" if address.is_unspecified else config.host)
+    flag = "" if here == "http://127.0.0.1:8765" else f" --server {here}"
+    lines = [
+        f"listening on {url(config.host)}",
+        f"  play in a browser:   {config.public_url or here}/",
+        f"  or in a terminal:    ketting play{flag}",
+        f"  run a bot:           ketting bot{flag}",
+        f"  games are stored in  {database}",
+    ]
+    if config.public_url:
+        return lines
+    if address.is_loopback:
+        advice = (
+            "Only this machine can connect. To let others in, add --host 0.0.0.0,\n"
+            "  and --public-url with the address that they use."
+        )
+    else:
+        others = url(socket.gethostname() if address.is_unspecified else config.host)
+        advice = (
+            f"Other machines can connect, by this one's IP address or as {others}.\n"
+            "  Pass the address that they use as --public-url, and invitations will have it."
+        )
+    return [*lines, f"  {advice}"]

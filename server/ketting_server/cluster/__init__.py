@@ -1,0 +1,1 @@
+"""Several nodes as one server: leases in PostgreSQL, messages over NATS."""

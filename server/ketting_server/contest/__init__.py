@@ -1,0 +1,1 @@
+"""The arithmetic of a contest: pairing, ratings, schedules and standings. No I/O."""

@@ -1,0 +1,91 @@
+"""Opening rooms, and the lists that need no room."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol.names import house_level
+from ketting_server.allowance import Allowance
+from ketting_server.desks.rooms import RoomDesk
+from ketting_server.node import Node
+from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.records import Opened
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Access, Route, Routes
+from ketting_server.store import listings, players, ratings, rooms
+from ketting_server.store.database import Database
+from ketting_server.store.ids import creation_key
+
+
+class Lobby:
+    def __init__(self, node: Node, desk: RoomDesk) -> None:
+        self._node = node
+        self._desk = desk
+        self._new_rooms = Allowance(node.limits.new_rooms_per_minute, 60)
+        self.routes: Routes = {
+            wire.Create: Route(Access.PLAYER, self._create),
+            wire.Rematch: Route(Access.PLAYER, self._rematch),
+            wire.List: Route(Access.VISITOR, self._list),
+            wire.ListAll: Route(Access.OPERATOR, self._list),
+            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard),
+            wire.Recent: Route(Access.VISITOR, self._recent),
+        }
+
+    async def _create(self, call: Call, request: wire.Create) -> None:
+        player = call.player
+        key = creation_key("room", player.name, request.key or secrets.token_hex())
+        room = request.key and await self._node.reader.read(rooms.find_created, key)
+        if not room:
+            # Checking a large board or a list of puzzles takes a while.
+            settings = await asyncio.to_thread(check_settings, request.game, request.settings)
+            opened = Opened(
+                request.game, settings, player.name, request.private, request.auto_start
+            )
+            room = await self._open(call, key, opened, [player] if request.play else [])
+        await self._desk.find_and_route(call, wire.Watch(room))
+
+    async def _rematch(self, call: Call, request: wire.Rematch) -> None:
+        self._desk.check_guess(call, request.room)
+        found = await self._node.owner.find(request.room)
+        if isinstance(found, str) or not (found.room.result and found.room.match):
+            raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
+        old, name = found.room, call.player.name
+        if not old.seat_of(name):
+            raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
+        first, *others = (player.name for player in old.players)
+        opened = Opened(
+            old.opened.game,
+            old.opened.settings | {"seats": len(old.players)},
+            host=name,
+            private=old.opened.private,
+            lineup=(*others, first),
+        )
+        house = [player for player in old.players if house_level(player.name)]
+        room = await self._open(call, creation_key("rematch", old.id), opened, house)
+        await self._desk.find_and_route(call, wire.Join(room))
+        self._node.journal.then(self._node.announce, wire.RematchOffered(old.id, name))
+
+    async def _open(self, call: Call, key: str, opened: Opened, seated: list[Player]) -> str:
+        node = self._node
+        await self._desk.check_room_count(call)
+        self._new_rooms.take(call.session.address, node.loop.time(), "new rooms from your address")
+        return await node.journal.write(rooms.create, node.id, key, opened, seated)
+
+    async def _list(self, call: Call, request: wire.List) -> wire.Rooms:
+        await self._node.journal.stored()
+        private_too = isinstance(request, wire.ListAll)
+        return await self._node.reader.read(
+            listings.rooms, request.game, request.status, request.after, private_too
+        )
+
+    def _leaderboard(self, call: Call, request: wire.Leaderboard) -> Awaitable[wire.Ratings]:
+        return self._node.reader.read(ratings.leaderboard, request.game, request.after)
+
+    def _recent(self, call: Call, request: wire.Recent) -> Awaitable[wire.Rooms]:
+        def recent(db: Database) -> wire.Rooms:
+            name = players.get(db, request.name).name
+            return listings.recent(db, name, request.game, request.after)
+
+        return self._node.reader.read(recent)

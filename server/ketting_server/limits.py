@@ -1,0 +1,63 @@
+"""The server's limits. Each is far above what real use needs; 0 switches one off."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ketting.errors import InvalidInput
+from ketting.protocol.codec import MAX_FRAME_BYTES, MAX_NESTING
+from ketting.text import quoted
+
+
+class _Rates(Struct, frozen=True):
+    """The limits that `--no-rate-limits` lifts."""
+
+    requests_per_second: int = 100
+    request_burst: int = 2_000
+    chat_per_minute: int = 20
+    connections: int = 20_000
+    connections_per_address: int = 1_000
+    new_names_per_hour: int = 300
+    new_rooms_per_minute: int = 600
+    guesses_per_minute: int = 30
+    rooms_per_player: int = 200
+    rooms_per_connection: int = 1_000
+    tournaments_per_player: int = 20
+    spectators: int = 2_000
+    house_seats: int = 200
+
+
+class Limits(_Rates, frozen=True):
+    frame_bytes: int = MAX_FRAME_BYTES
+    nesting: int = MAX_NESTING
+    output_bytes: int = 2 * 2**20
+    handshake_ms: int = 10_000
+    hello_ms: int = 10_000
+    ping_ms: int = 20_000
+    abandon_ms: int = 30 * 60_000
+    abandon_private_ms: int = 7 * 86_400_000
+
+    def without_rates(self) -> Self:
+        return replace(self, **dict.fromkeys(_Rates.__struct_fields__, 0))
+
+    def changed(self, assignments: Iterable[str]) -> Self:
+        """The limits with each `name=value` applied."""
+        changes = {}
+        for assignment in assignments:
+            name, _, value = assignment.replace("-", "_").partition("=")
+            if name not in self.__struct_fields__:
+                known = ", ".join(self.__struct_fields__)
+                raise InvalidInput(f"there is no limit {quoted(name)}; there are {known}")
+            least = 0 if name in _Rates.__struct_fields__ else 1
+            most = 100 if name == "nesting" else 10**12
+            if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
+                raise InvalidInput(f"write {name}=N, with a whole number from {least} to {most}")
+            changes[name] = int(value)
+        return replace(self, **changes)
+
+
+def within(count: int, limit: int) -> bool:
+    """Whether there is room for one more."""
+    return not limit or count < limit

@@ -1,0 +1,1 @@
+"""The unfinished rooms that this process owns, with their clocks."""

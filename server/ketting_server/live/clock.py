@@ -1,0 +1,79 @@
+"""A room's clock."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+
+from ketting_server import metrics
+
+Stage = tuple[Hashable, int] | None  # what the clock runs for, and its milliseconds
+
+# A timer this late means that the server stood still, which is not the players' fault.
+_FROZEN_SECONDS = 1.0
+
+
+class Clock:
+    """Set when a stage is decided, but running only once the players have been shown it."""
+
+    __slots__ = ("_deadline", "_loop", "_on_expiry", "_timer", "_timer_at", "stage")
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, on_expiry: Callable[[], None]) -> None:
+        self.stage: Stage = None
+        self._loop = loop
+        self._on_expiry = on_expiry
+        self._deadline: float | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_at = 0.0
+
+    @property
+    def left_ms(self) -> int:
+        if self._deadline is None:
+            return self.stage[1] if self.stage else 0
+        return max(round(1000 * (self._deadline - self._loop.time())), 0)
+
+    @property
+    def expired(self) -> bool:
+        return self._deadline is not None and self._timer is None
+
+    def set(self, stage: Stage) -> None:
+        if stage != self.stage:
+            self.stage, self._deadline = stage, None
+
+    def run(self, stage: Stage) -> None:
+        """Start, unless the clock has been set to a later stage or is running."""
+        if stage and stage == self.stage and self._deadline is None:
+            self._deadline = self._loop.time() + stage[1] / 1000
+            # Most turns end early, so the last turn's timer is left to find the new deadline.
+            if self._timer is None or self._deadline < self._timer_at:
+                self._arm(self._deadline)
+
+    def restart(self) -> None:
+        """Give a running stage its full time again."""
+        if self._deadline is not None:
+            self._deadline = None
+            self.run(self.stage)
+
+    def stop(self) -> None:
+        self.stage = self._deadline = None
+        self._disarm()
+
+    def _arm(self, when: float) -> None:
+        self._disarm()
+        self._timer, self._timer_at = self._loop.call_at(when, self._ring), when
+        metrics.CLOCKS.inc()
+
+    def _disarm(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+            metrics.CLOCKS.dec()
+
+    def _ring(self) -> None:
+        self._disarm()
+        if self._deadline is None:
+            return
+        if self._deadline > self._timer_at:
+            self._arm(self._deadline)
+        elif self._loop.time() - self._deadline > _FROZEN_SECONDS:
+            self.restart()
+        else:
+            self._on_expiry()

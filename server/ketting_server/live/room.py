@@ -1,0 +1,173 @@
+"""A room at work: it stores what is decided, and shows it once that is done."""
+
+import logging
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Protocol
+
+from ketting import protocol as wire
+from ketting.protocol import Player, Refused
+from ketting.protocol.codec import to_msgpack
+from ketting.protocol.names import house_level
+from ketting.protocol.requests import RoomRequest
+from ketting_server import metrics
+from ketting_server.live.clock import Clock, Stage
+from ketting_server.logs import room_label
+from ketting_server.net.frames import Outgoing
+from ketting_server.rooms import views
+from ketting_server.rooms.decisions import chat_text, decide
+from ketting_server.rooms.records import Record
+from ketting_server.rooms.room import Room
+from ketting_server.store.database import now_ms
+from ketting_server.store.endings import save_room
+from ketting_server.store.rooms import event_row
+
+if TYPE_CHECKING:
+    from ketting_server.node import Node
+
+log = logging.getLogger(__name__)
+
+_CHANGES_SUMMARY = frozenset({wire.Joined, wire.Left, wire.Started, wire.Ended})
+_PLAYS = frozenset({wire.Move, wire.Answer})
+
+
+class Caller(Protocol):
+    """Who made a request: a connection of this node, or of another."""
+
+    @property
+    def player(self) -> Player: ...
+
+    def reply(self, reply: wire.Reply) -> None: ...
+
+    def refuse(self, refusal: Refused) -> None: ...
+
+
+class LiveRoom:
+    __slots__ = ("_abandon_ms", "_node", "_number", "_presence", "clock", "room")
+
+    def __init__(self, node: "Node", number: int, room: Room) -> None:
+        self.room = room
+        self.clock = Clock(node.loop, lambda: node.journal.confirm(self._time_up))
+        self._node = node
+        self._number = number
+        self._presence: dict[str, Collection[str]] = {}  # by node, the names connected there
+        limits = node.limits
+        self._abandon_ms = limits.abandon_private_ms if room.opened.private else limits.abandon_ms
+
+    @property
+    def house_players(self) -> list[str]:
+        return [each.name for each in self.room.players if each.bot and house_level(each.name)]
+
+    def wake(self) -> None:
+        """Go on from where the log ends."""
+        self._node.house.assign(self.room.id, self.house_players)
+        self._happen(())
+
+    def perform(self, caller: Caller, request: RoomRequest) -> None:
+        room, player, journal = self.room, caller.player, self._node.journal
+        try:
+            record, reply = decide(room, player, request)
+        except Refused as refusal:
+            journal.then(caller.refuse, refusal)
+            return
+        events = self._record([record] if record else ())
+        reply = reply or views.snapshot(room, player.name, self.clock.left_ms)
+        # The reply goes first: whoever gets a snapshot skips the events that it includes.
+        journal.then(self._show, events, self.clock.stage, caller, reply)
+        if type(request) in _PLAYS:
+            metrics.MOVES.inc()
+        elif isinstance(request, wire.Say) and not record:
+            notice = wire.SaidAfter(room.id, player.name, chat_text(request))
+            journal.then(self._node.announce, notice)
+
+    def set_presence(self, node: str, names: Collection[str] | None) -> None:
+        """Note who is connected to the room on a node; None if nobody is."""
+        if names is None:
+            self._presence.pop(node, None)
+        else:
+            self._presence[node] = names
+        self.room.attended = bool(self._presence)
+        self._update_online()
+        if self.room.match is None:
+            self._happen(())
+
+    def expect(self, node: str) -> None:
+        """Send events to a node from now on, before it says who is there."""
+        self._presence.setdefault(node, ())
+
+    def _time_up(self) -> None:
+        # A clock that is not acted on gets its full time again when the obstacle is gone.
+        if self.clock.expired and self._node.available:
+            if self._node.house.can_play(self.house_players):
+                self._happen(self.room.time_up())
+            else:
+                self.clock.restart()
+
+    def _happen(self, records: Iterable[Record]) -> None:
+        self._node.journal.then(self._show, self._record(records), self.clock.stage)
+
+    def _record(self, records: Iterable[Record]) -> list[wire.Event]:
+        """Apply and store these records, and all that follow from them."""
+        events = [self._apply(record) for record in records]
+        while record := self.room.follow_up():
+            events.append(self._apply(record))
+        if not events:
+            self.clock.set(self.room.stage(self._abandon_ms))
+        elif not _CHANGES_SUMMARY.isdisjoint(map(type, events)):
+            self._save()
+        return events
+
+    def _apply(self, record: Record) -> wire.Event:
+        room = self.room
+        event = room.apply(record)
+        self.clock.set(room.stage(self._abandon_ms))
+        views.add_state(event, room, self.clock.left_ms)
+        self._node.journal.append(event_row(self._number, event.seq, record))
+        return event
+
+    def _save(self) -> None:
+        node, room = self._node, self.room
+        summary, tournament = views.summary(room, now_ms()), room.opened.tournament
+        saved = node.journal.write_along(save_room, node.id, self._number, summary, tournament)
+        if tournament and room.result:
+            node.spawn(node.owner.go_on_with(tournament, saved))
+        node.journal.then(node.house.assign, room.id, [] if room.result else self.house_players)
+
+    def _show(
+        self,
+        events: list[wire.Event],
+        stage: Stage,
+        caller: Caller | None = None,
+        reply: wire.Reply | None = None,
+    ) -> None:
+        self.clock.run(stage)
+        if caller and reply:
+            caller.reply(reply)
+        for event in events:
+            self._node.publish(event, self._presence)
+            if type(event) in _CHANGES_SUMMARY:
+                self._after(event)
+
+    def _after(self, event: wire.Event) -> None:
+        room = self.room
+        label = room_label(room.id, room.opened.private)
+        if isinstance(event, wire.Started):
+            names = ", ".join(player.name for player in event.players)
+            log.info("room %s started: %s between %s", label, room.opened.game, names)
+        elif isinstance(event, wire.Ended):
+            log.info("room %s ended: %s, places %s", label, event.reason, list(event.places))
+            metrics.GAMES.labels(room.opened.game, event.reason).inc()
+            self._node.owner.release(room.id)
+        else:
+            self._update_online()
+
+    def _update_online(self) -> None:
+        room = self.room
+        online = [
+            player.name
+            for player in room.players
+            if any(player.name in names for names in self._presence.values())
+        ]
+        if set(online) != set(room.online):
+            room.online = online
+            notice = Outgoing(to_msgpack(wire.Online(room.id, online)))
+            self._node.journal.then(self._node.tell, room.id, notice, list(self._presence))

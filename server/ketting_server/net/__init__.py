@@ -1,0 +1,1 @@
+"""Sockets: who gets in, HTTP, and websocket frames."""

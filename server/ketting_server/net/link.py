@@ -1,0 +1,204 @@
+"""One socket, from the HTTP request to the close, on websockets' Sans-I/O layer.
+
+There is no task for a connection: bytes come in, and whole messages go straight to its session.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from ketting_server import metrics
+from ketting_server.limits import Limits
+from ketting_server.net.gate import SPARE_SOCKETS, Gate
+from ketting_server.net.site import Site, plain
+
+log = logging.getLogger(__name__)
+
+_SLICE_BYTES = 8 * 1024
+_CLOSING_SECONDS = 10
+_TEXT, _BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
+
+
+class Listener(Protocol):
+    """What a link needs of its session."""
+
+    @property
+    def greeted(self) -> bool: ...
+
+    def receive(self, data: bytes, text: bool) -> None: ...
+
+    def charge(self) -> None:
+        """Count a frame that is no request against the connection's rate."""
+
+    def closed(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Door:
+    """What all links of one listening socket share."""
+
+    loop: asyncio.AbstractEventLoop
+    limits: Limits
+    gate: Gate
+    site: Site
+    open_session: Callable[["Link"], Listener]
+
+
+class Link(asyncio.Protocol):
+    __slots__ = (
+        *("_door", "_heard", "_parts", "_session", "_timer", "_transport", "_websocket"),
+        "address",
+    )
+
+    def __init__(self, door: Door) -> None:
+        self.address = ""
+        self._door = door
+        self._websocket = ServerProtocol(max_size=door.limits.frame_bytes)
+        self._session: Listener | None = None  # set just while messages can be sent
+        self._parts: list[Frame] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._heard = True
+
+    def send(self, frame: bytes) -> None:
+        if self._session and not self._transport.is_closing():
+            self._transport.write(frame)
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        if self._websocket.state is State.OPEN:
+            self._websocket.fail(code, reason)
+        self._flush()
+
+    def hold_input(self, hold: bool) -> None:
+        if not self._transport.is_closing():
+            (self._transport.pause_reading if hold else self._transport.resume_reading)()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        door = self._door
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(door.limits.output_bytes)
+        self.address = door.gate.address_of(self._peer)
+        door.gate.enter(self.address)
+        self._after(door.limits.handshake_ms / 1000, self._transport.abort)
+        if door.gate.crowding(self.address, door.loop.time(), SPARE_SOCKETS):
+            self._transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        if len(data) > _SLICE_BYTES:
+            # A flood is then cut off before all of it is parsed.
+            for start in range(0, len(data), _SLICE_BYTES):
+                self.data_received(data[start : start + _SLICE_BYTES])
+            return
+        self._heard = True
+        self._websocket.receive_data(data)
+        for event in self._websocket.events_received():
+            if not isinstance(event, Frame):
+                self._answer(cast(Request, event))
+            elif self._session:
+                self._take(self._session, event)
+        self._flush()
+
+    def pause_writing(self) -> None:
+        """The reader has fallen too far behind. It can reconnect, and gets a snapshot."""
+        log.info("dropped a connection from %s that did not read its messages", self.address)
+        metrics.REFUSALS.labels("stalled_reader").inc()
+        # Not at once: the transport is in the middle of a write.
+        self._door.loop.call_soon(self._transport.abort)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._door.gate.leave(self.address)
+        self._end_session()
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    @property
+    def _peer(self) -> str:
+        return str((self._transport.get_extra_info("peername") or [""])[0])
+
+    def _answer(self, request: Request) -> None:
+        door, websocket = self._door, self._websocket
+        door.gate.leave(self.address)
+        self.address = door.gate.address_of(self._peer, request.headers)
+        door.gate.enter(self.address)
+        if websocket.eof_sent:  # what followed the request was no websocket frame
+            return
+        if door.site.path_of(request) != "/ws":
+            response = door.site.respond(request)
+        elif refusal := (
+            door.gate.crowding(self.address, door.loop.time())
+            or door.gate.foreign_origin(request.headers)
+        ):
+            response = plain(*refusal)
+        else:
+            response = websocket.accept(request)
+        websocket.send_response(response)
+        request.headers.clear()  # the parser keeps the request for as long as it lives
+        self._flush()
+        if websocket.state is State.OPEN:
+            self._session = door.open_session(self)
+            self._after(door.limits.hello_ms / 1000, self._expect_greeting)
+
+    def _take(self, session: Listener, frame: Frame) -> None:
+        opcode = frame.opcode
+        if frame.fin and (opcode is _BINARY or opcode is _TEXT):
+            session.receive(cast(bytes, frame.data), opcode is _TEXT)
+            return
+        if opcode in (_TEXT, _BINARY, _CONTINUATION):
+            parts = self._parts = self._parts or []
+            if frame.data or not parts:
+                parts.append(frame)
+            if frame.fin:
+                self._parts = None
+                session.receive(b"".join(part.data for part in parts), parts[0].opcode is _TEXT)
+                return
+        session.charge()
+
+    def _flush(self) -> None:
+        for data in self._websocket.data_to_send():
+            if self._transport.is_closing():
+                return
+            if data:
+                self._transport.write(data)
+                continue
+            self._end_session()
+            self._after(_CLOSING_SECONDS, self._transport.abort)
+            # Closing with input unread would reset the connection, and lose our last words.
+            if self._transport.can_write_eof():
+                self._transport.write_eof()
+                self.hold_input(False)
+            else:
+                self._transport.close()
+
+    def _expect_greeting(self) -> None:
+        if self._session and self._session.greeted:
+            self._keep_alive()
+        else:
+            metrics.REFUSALS.labels("no_hello").inc()
+            self.close(CloseCode.POLICY_VIOLATION, "no hello in time")
+
+    def _keep_alive(self) -> None:
+        if not self._heard:
+            metrics.REFUSALS.labels("missed_ping").inc()
+            self._transport.abort()
+            return
+        self._heard = False
+        self._after(self._door.limits.ping_ms / 1000, self._keep_alive)
+        self._websocket.send_ping(b"")
+        self._flush()
+
+    def _after(self, seconds: float, act: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._door.loop.call_later(seconds, act)
+
+    def _end_session(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.closed()

@@ -1,0 +1,27 @@
+"""Work that is done again and again, and sooner when asked."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from ketting_server.store.database import Unavailable
+
+
+class Rhythm:
+    def __init__(self, seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+        self._seconds = seconds
+        self._work = work
+        self._due = asyncio.Event()
+
+    def hurry(self, *_: object) -> None:
+        self._due.set()
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            timer = loop.call_later(self._seconds, self._due.set)
+            await self._due.wait()
+            timer.cancel()
+            self._due.clear()
+            with suppress(Unavailable):  # the next round makes up for it
+                await self._work()

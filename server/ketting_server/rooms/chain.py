@@ -1,0 +1,131 @@
+"""Chain reaction in a room."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Annotated, Any, ClassVar, Self
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from ketting import protocol as wire
+from ketting.chain import MAPS, PASS, Board, Game
+from ketting.chain.board import MAX_SIDE, MIN_SEATS, check_seats
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
+from ketting.protocol.codec import without_nil
+from ketting.puzzles import Puzzle
+from ketting.text import quoted
+from ketting_server.rooms.match import Decision
+from ketting_server.rooms.records import Deal, Ended, Moved, Record, Resigned, TimedOut
+
+Duration = Annotated[int, Meta(ge=50, le=86_400_000)]
+Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
+
+
+class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    fewest_players: ClassVar[int] = MIN_SEATS
+    needs_deal: ClassVar[bool] = False
+
+    seats: int = 2
+    width: Side | None = None
+    height: Side | None = None
+    board: tuple[str, ...] | None = None
+    map: str | None = None
+    move_ms: Duration = 60_000
+    max_timeouts: Annotated[int, Meta(ge=0)] = 3
+
+    def checked(self) -> Self:
+        if self.map is not None:
+            if self.map not in MAPS:
+                raise InvalidInput(f"there is no map {quoted(self.map)}; try {', '.join(MAPS)}")
+            if self.board not in (None, MAPS[self.map].rows):
+                raise InvalidInput("give a board or a map, not both")
+        board = self._board()
+        if (self.width or board.width, self.height or board.height) != (board.width, board.height):
+            raise InvalidInput(f"the board is {board.width}×{board.height}: leave the size out")
+        check_seats(board, self.seats)
+        rows = board.rows if self.map else self.board
+        return replace(self, width=board.width, height=board.height, board=rows)
+
+    def shown(self) -> dict[str, Any]:
+        return without_nil(msgspec.structs.asdict(self))
+
+    def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
+        return iter(())
+
+    def start(self, players: int, deal: Deal) -> "ChainMatch":
+        return ChainMatch(self, Game(self._board(), players))
+
+    def _board(self) -> Board:
+        if self.board is not None:
+            return Board.from_rows(self.board)
+        if self.map is not None:
+            return MAPS[self.map]
+        return Board.from_rows(["." * (self.width or 10)] * (self.height or 10))
+
+
+class ChainMatch:
+    __slots__ = ("_game", "_settings", "_timeouts")
+
+    def __init__(self, settings: ChainSettings, game: Game) -> None:
+        self._settings = settings
+        self._game = game
+        self._timeouts: dict[int, int] = {}  # in a row, for the seats that have any
+
+    @property
+    def stage(self) -> tuple[int, int]:
+        return self._game.turn, self._settings.move_ms
+
+    def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
+        game = self._game
+        if isinstance(request, wire.Move):
+            if request.turn != game.turn:
+                raise Refused(Code.STALE_TURN, f"it is turn {game.turn}, not {request.turn}")
+            if seat != game.next:
+                raise Refused(Code.NOT_YOUR_TURN, f"it is seat {game.next}'s turn")
+            return Moved(request.x, request.y), wire.Ok(request.room)
+        if isinstance(request, wire.Answer):
+            raise Refused(Code.BAD_MESSAGE, "chain reaction takes a `move`, not an `answer`")
+        if seat not in game.alive:
+            raise Refused(Code.NOT_PLAYING, "you are already out")
+        return Resigned(seat), wire.Ok(request.room)
+
+    def time_up(self) -> Record:
+        return TimedOut()
+
+    def follow_up(self) -> Record | None:
+        game = self._game
+        if not game.next and (result := game.result):
+            return Ended(result.reason, result.places)
+        for seat, count in self._timeouts.items():
+            if count == self._settings.max_timeouts and seat in game.alive:
+                return Resigned(seat)
+        return None
+
+    def apply(self, record: Record, room: str, seq: int) -> wire.Event:
+        before = self._game
+        if isinstance(record, Resigned):
+            self._game = before.resign(record.seat)
+            others = (seat for seat in self._out_since(before) if seat != record.seat)
+            return wire.Resigned(room, seq, record.seat, (record.seat, *others))
+        seat = before.next
+        if isinstance(record, Moved):
+            x, y = record.x, record.y
+            outcome: str = before.outcome(x, y)
+            self._timeouts.pop(seat, None)
+        else:
+            (x, y), outcome = PASS, "timeout"
+            self._timeouts[seat] = self._timeouts.get(seat, 0) + 1
+        self._game = before.play(x, y)
+        return wire.Moved(room, seq, before.turn, seat, x, y, outcome, self._out_since(before))
+
+    def state(self, time_ms: int) -> wire.ChainState:
+        return self._game.to_state(time_ms if self._game.next else 0)
+
+    def secrets(self, seat: int) -> tuple[None, None]:
+        return None, None
+
+    def _out_since(self, before: Game) -> tuple[int, ...]:
+        was, now = before.alive, self._game.alive
+        return () if was == now else tuple(seat for seat in was if seat not in now)

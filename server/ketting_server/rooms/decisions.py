@@ -1,0 +1,153 @@
+"""Who may do what in a room. Deciding changes nothing: it names the record to store."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol.names import house_name, name_key
+from ketting.protocol.requests import RoomRequest
+from ketting.text import printable, quoted
+from ketting_server.rooms import records
+from ketting_server.rooms.match import Decision
+from ketting_server.rooms.room import Room
+
+MAX_CHAT = 300
+
+
+def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
+    """Judge a request, or raise `Refused`. A visitor is a player with an empty name."""
+    return _DECIDERS[type(request)](room, player, request)
+
+
+def chat_text(request: wire.Say) -> str:
+    return printable(" ".join(request.text.split()))
+
+
+def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
+    if not (seat := room.seat_of(player.name)):
+        raise _not_seated()
+    if room.match is None or room.result:
+        cause = "the game is over" if room.result else "the game has not started"
+        raise Refused(Code.NOT_PLAYING, cause)
+    return room.match.decide(seat, request)
+
+
+def _watch(room: Room, player: Player, request: wire.Watch) -> Decision:
+    return None, None
+
+
+def _join(room: Room, player: Player, request: wire.Join) -> Decision:
+    if room.seat_of(player.name):
+        return None, None
+    _check_free_seat(room, player.name)
+    return records.Joined(player.name, player.bot), None
+
+
+def _add_bot(room: Room, player: Player, request: wire.AddBot) -> Decision:
+    _check_host(room, player)
+    names = (house_name(request.level, number) for number in count(1))
+    name = next(name for name in names if not room.seat_of(name))
+    _check_free_seat(room, name, invited=True)
+    return records.Joined(name, bot=True), wire.Ok(room.id)
+
+
+def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
+    if not (room.seat_of(player.name) or _is_host(room, player)):
+        raise _not_seated()
+    _check_waiting(room)
+    return records.Left(player.name), wire.Ok(room.id)
+
+
+def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
+    _check_host(room, player)
+    _check_waiting(room)
+    for seated in room.players:
+        if name_key(seated.name) == name_key(request.name):
+            if seated.name == player.name:
+                raise Refused(Code.NOT_ALLOWED, "to give up your own seat, leave")
+            return records.Left(seated.name, kicked=True), wire.Ok(room.id)
+    raise Refused(Code.NOT_SEATED, f"{quoted(request.name)} has no seat in this room")
+
+
+def _start(room: Room, player: Player, request: wire.Start) -> Decision:
+    _check_host(room, player)
+    _check_waiting(room)
+    if room.opened.tournament:
+        raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")
+    if len(room.players) < (fewest := room.settings.fewest_players):
+        cause = f"too few players: {len(room.players)} seated, and it takes {fewest}"
+        raise Refused(Code.TOO_FEW_PLAYERS, cause)
+    return records.Started(room.deal), wire.Ok(room.id)
+
+
+def _say(room: Room, player: Player, request: wire.Say) -> Decision:
+    # Spectators stay out of it: they could pass on moves and answers.
+    if not (room.seat_of(player.name) or _is_host(room, player)):
+        raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
+    if not room.chat:
+        raise Refused(Code.NOT_ALLOWED, "the host has switched chat off")
+    if not 1 <= len(text := chat_text(request)) <= MAX_CHAT:
+        raise Refused(Code.BAD_MESSAGE, f"a chat line has 1 to {MAX_CHAT} characters")
+    return None if room.result else records.Said(player.name, text), wire.Ok(room.id)
+
+
+def _set_chat(room: Room, player: Player, request: wire.SetChat) -> Decision:
+    _check_host(room, player)
+    _check_unfinished(room)
+    return None if request.on == room.chat else records.ChatSet(request.on), wire.Ok(room.id)
+
+
+def _end(room: Room, player: Player, request: wire.EndRoom) -> Decision:
+    _check_unfinished(room)
+    return records.Ended("stopped"), wire.Ok(room.id)
+
+
+def _not_seated() -> Refused:
+    return Refused(Code.NOT_SEATED, "you have no seat in this room")
+
+
+def _is_host(room: Room, player: Player) -> bool:
+    return player.name == room.host and not room.host_left
+
+
+def _check_host(room: Room, player: Player) -> None:
+    if not _is_host(room, player):
+        raise Refused(Code.NOT_HOST, "only the room's host can do that")
+
+
+def _check_waiting(room: Room) -> None:
+    if room.status != "waiting":
+        raise Refused(Code.ROOM_STARTED, f"the game {'is over' if room.result else 'has started'}")
+
+
+def _check_unfinished(room: Room) -> None:
+    if room.result:
+        raise Refused(Code.NOT_PLAYING, "the game is over")
+
+
+def _check_free_seat(room: Room, name: str, invited: bool = False) -> None:
+    _check_waiting(room)
+    if name in room.kicked and not invited:
+        raise Refused(Code.NOT_ALLOWED, "the host has removed you from this room")
+    if len(room.players) == room.settings.seats:
+        raise Refused(Code.ROOM_FULL, "every seat is taken")
+    if room.opened.lineup and name not in room.opened.lineup:
+        raise Refused(Code.ROOM_FULL, "the seats in this room are kept for other players")
+
+
+_DECIDERS: dict[type[RoomRequest], Callable[[Room, Player, Any], Decision]] = {
+    wire.Move: _play,
+    wire.Answer: _play,
+    wire.Resign: _play,
+    wire.Watch: _watch,
+    wire.Join: _join,
+    wire.AddBot: _add_bot,
+    wire.Leave: _leave,
+    wire.Kick: _kick,
+    wire.Start: _start,
+    wire.Say: _say,
+    wire.SetChat: _set_chat,
+    wire.EndRoom: _end,
+}

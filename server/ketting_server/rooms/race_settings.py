@@ -1,0 +1,83 @@
+"""The settings of the two puzzle games, and the puzzles that they lead to."""
+
+from collections.abc import Collection, Iterator
+from itertools import cycle, islice
+from random import Random
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+
+from ketting import puzzles
+from ketting.errors import InvalidInput
+from ketting.puzzles import Puzzle
+from ketting.text import quoted
+from ketting_server.rooms.chain import Duration
+from ketting_server.rooms.race import Race
+from ketting_server.rooms.records import Deal
+
+MAX_ROUNDS = 50
+
+
+class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    game: ClassVar[str] = "sums"
+    fewest_players: ClassVar[int] = 1
+    needs_deal: ClassVar[bool] = True
+
+    seats: Annotated[int, Meta(ge=1, le=64)] = 1
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 3
+    round_ms: Duration = 120_000
+    level: str = "easy"
+    puzzles: Annotated[list[Any], Meta(min_length=1, max_length=MAX_ROUNDS)] | None = None
+
+    def checked(self) -> Self:
+        _check_choice("level", self.level, puzzles.LEVELS)
+        if self.puzzles is None:
+            return self
+        for number, puzzle in enumerate(self.puzzles, 1):
+            try:
+                puzzles.read_puzzle(self.game, puzzle)
+            except InvalidInput as error:
+                raise InvalidInput(f"puzzle {number}: {error}") from None
+        return replace(self, rounds=len(self.puzzles))
+
+    def shown(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "puzzles"}
+
+    def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
+        if self.puzzles is not None:
+            return (puzzles.read_puzzle(self.game, puzzle) for puzzle in self.puzzles)
+        return islice(self._fresh(rng), self.rounds)
+
+    def start(self, players: int, deal: Deal) -> Race:
+        return Race(players, deal, self.round_ms)
+
+    def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
+        while True:
+            yield puzzles.generate(self.game, self.level, rng)
+
+
+class WordsSettings(SumsSettings, frozen=True):
+    game: ClassVar[str] = "words"
+
+    kind: str = "mixed"
+    language: str = "en"
+
+    def checked(self) -> Self:
+        _check_choice("kind", self.kind, (*puzzles.WORD_KINDS, "mixed", "numbers"))
+        languages = puzzles.NUMBER_NAME_LANGUAGES if self.kind == "numbers" else puzzles.LANGUAGES
+        _check_choice("language", self.language, languages)
+        return super().checked()
+
+    def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
+        if self.kind == "numbers":
+            others = (each for each in puzzles.NUMBER_NAME_LANGUAGES if each != self.language)
+            return map(puzzles.number_names, cycle([self.language, *others]))
+        every_kind = rng.sample(puzzles.WORD_KINDS, len(puzzles.WORD_KINDS))
+        kinds = cycle(every_kind if self.kind == "mixed" else [self.kind])
+        return (puzzles.generate(self.game, self.level, rng, kind, self.language) for kind in kinds)
+
+
+def _check_choice(setting: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InvalidInput(f"there is no {setting} {quoted(value)}; try {', '.join(choices)}")

@@ -1,0 +1,143 @@
+"""A room: its seats, its host and its match."""
+
+from collections.abc import Hashable, Iterable
+from typing import Self
+
+from ketting import protocol as wire
+from ketting.chain import Result
+from ketting.protocol import Player
+from ketting.protocol.names import house_level
+from ketting_server.rooms import records
+from ketting_server.rooms.games import load_settings
+from ketting_server.rooms.match import Match
+from ketting_server.rooms.records import Deal, Opened, Record
+
+# How long a tournament's table waits for somebody who missed their last game too.
+_ABSENTEE_MS = 1_000
+
+
+class Room:
+    """Only `apply` changes what is stored, so replaying the records gives the same room."""
+
+    def __init__(self, id_: str, opened: Opened) -> None:
+        self.id = id_
+        self.opened = opened
+        self.settings = load_settings(opened.game, opened.settings)
+        self.seq = 0
+        self.players: tuple[Player, ...] = ()
+        self.host = opened.host
+        self.host_left = False  # and nobody has taken over yet
+        self.kicked: tuple[str, ...] = ()
+        self.chat = True
+        self.match: Match | None = None
+        self.result: Result | None = None
+        self._seats: dict[str, int] = {}
+        # Not stored: whoever runs the room supplies these.
+        self.deal: Deal = []
+        self.online: list[str] = []
+        self.attended = False
+
+    @classmethod
+    def replay(cls, id_: str, log: Iterable[Record]) -> Self:
+        opened, *rest = log
+        assert isinstance(opened, Opened)
+        room = cls(id_, opened)
+        for record in rest:
+            room.apply(record)
+        return room
+
+    @property
+    def status(self) -> str:
+        return "over" if self.result else "playing" if self.match else "waiting"
+
+    def seat_of(self, name: str | None) -> int:
+        return self._seats.get(name or "", 0)
+
+    def stage(self, abandon_ms: int) -> tuple[Hashable, int] | None:
+        """What the clock runs for, and for how many milliseconds."""
+        if self.result:
+            return None
+        if self.match:
+            return self.match.stage
+        if self.opened.tournament:
+            expected = set(self._missing()) - set(self.opened.absentees)
+            longest = self.opened.show_up_ms
+            return "show up", longest if expected else min(longest, _ABSENTEE_MS)
+        return None if self.attended else ("abandon", abandon_ms)
+
+    def time_up(self) -> list[Record]:
+        if self.match:
+            return [self.match.time_up()]
+        if self.opened.tournament:
+            return [records.Left(name) for name in self._missing()]
+        return [records.Ended("abandoned")]
+
+    def follow_up(self) -> Record | None:
+        """What has to happen next without anyone asking."""
+        if self.result:
+            return None
+        if self.match:
+            return self.match.follow_up()
+        seated = len(self.players)
+        if not self.opened.tournament:
+            ready = self.opened.auto_start and seated == self.settings.seats
+            return records.Started(self.deal) if ready else None
+        if self._missing():
+            return None
+        return records.Started(self.deal) if seated > 1 else records.Ended("forfeit", (1,) * seated)
+
+    def apply(self, record: Record) -> wire.Event:
+        """Take a step, and tell it as everyone may see it, without its `state`."""
+        self.seq += 1
+        if (change := _CHANGES.get(type(record))) is not None:
+            return change(self, record)  # type: ignore[operator, no-any-return]
+        assert self.match
+        return self.match.apply(record, self.id, self.seq)
+
+    def _join(self, record: records.Joined) -> wire.Event:
+        self._seat([*self.players, Player(record.name, record.bot)])
+        return wire.Joined(self.id, self.seq, record.name, self.players, self.host)
+
+    def _leave(self, record: records.Left) -> wire.Event:
+        if record.kicked:
+            self.kicked += (record.name,)
+        self.host_left |= record.name == self.host
+        self._seat([player for player in self.players if player.name != record.name])
+        return wire.Left(self.id, self.seq, record.name, self.players, self.host, record.kicked)
+
+    def _start(self, record: records.Started) -> wire.Event:
+        if lineup := self.opened.lineup:
+            self._seat(sorted(self.players, key=lambda player: lineup.index(player.name)))
+        self.match = self.settings.start(len(self.players), record.deal)
+        return wire.Started(self.id, self.seq, self.players)
+
+    def _say(self, record: records.Said) -> wire.Event:
+        return wire.Said(self.id, self.seq, record.name, record.text)
+
+    def _set_chat(self, record: records.ChatSet) -> wire.Event:
+        self.chat = record.on
+        return wire.ChatSet(self.id, self.seq, record.on)
+
+    def _end(self, record: records.Ended) -> wire.Event:
+        self.result = Result(record.reason, record.places)
+        return wire.Ended(self.id, self.seq, record.reason, record.places)
+
+    def _seat(self, players: list[Player]) -> None:
+        self.players = tuple(players)
+        self._seats = {player.name: seat for seat, player in enumerate(players, 1)}
+        # A house bot would never start the game.
+        if self.host_left and (heirs := [name for name in self._seats if not house_level(name)]):
+            self.host, self.host_left = heirs[0], False
+
+    def _missing(self) -> list[str]:
+        return [name for name in self._seats if name not in self.online]
+
+
+_CHANGES = {
+    records.Joined: Room._join,
+    records.Left: Room._leave,
+    records.Started: Room._start,
+    records.Said: Room._say,
+    records.ChatSet: Room._set_chat,
+    records.Ended: Room._end,
+}

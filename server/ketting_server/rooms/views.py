@@ -1,0 +1,80 @@
+"""A room as clients see it."""
+
+from collections.abc import Sequence
+
+from ketting import protocol as wire
+from ketting.protocol.codec import to_json
+from ketting.protocol.events import WITH_STATE
+from ketting_server.rooms.records import Record
+from ketting_server.rooms.room import Room
+
+_PAGE_BYTES = 256 * 1024
+
+
+def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
+    seat, match, opened = room.seat_of(name), room.match, room.opened
+    attempts_left, best = match.secrets(seat) if match and seat else (None, None)
+    state = match.state(time_ms) if match else None
+    if room.result and isinstance(state, wire.ChainState):
+        state.next = 0  # also when the operator stopped the game in mid-turn
+    # Whoever gets a snapshot is in the room from then on.
+    online = [player.name for player in room.players if player.name in (name, *room.online)]
+    return wire.Snapshot(
+        room=room.id,
+        seq=room.seq,
+        game=opened.game,
+        status=room.status,
+        settings=room.settings.shown(),
+        host=room.host,
+        players=room.players,
+        seat=seat,
+        state=state,
+        result=room.result,
+        attempts_left=attempts_left,
+        best=best,
+        online=online,
+        chat=room.chat,
+        private=opened.private,
+        auto_start=opened.auto_start,
+        rated=opened.rated,
+        tournament=opened.tournament,
+    )
+
+
+def summary(room: Room, now: int) -> wire.RoomSummary:
+    return wire.RoomSummary(
+        room=room.id,
+        game=room.opened.game,
+        status=room.status,
+        seats=room.settings.seats,
+        players=room.players,
+        host=room.host,
+        settings=room.settings.shown(),
+        private=room.opened.private,
+        rated=room.opened.rated,
+        reserved=bool(room.opened.lineup),
+        result=room.result,
+        ended_at=now if room.result else None,
+    )
+
+
+def history(id_: str, log: Sequence[Record], after: int, states: bool) -> wire.Events:
+    """One page of the events after `after`. A state in it has its turn's full time."""
+    first = max(after, 0) + 1
+    room = Room.replay(id_, log[:first])
+    events: list[wire.Event] = []
+    size = 0
+    for record in log[first:]:
+        if size > _PAGE_BYTES:
+            return wire.Events(id_, events, more=True)
+        event = room.apply(record)
+        if states and room.match:
+            add_state(event, room, room.match.stage[1])
+        events.append(event)
+        size += len(to_json(event))
+    return wire.Events(id_, events, more=False)
+
+
+def add_state(event: wire.Event, room: Room, time_ms: int) -> None:
+    if isinstance(event, WITH_STATE) and room.match:
+        event.state = room.match.state(time_ms)

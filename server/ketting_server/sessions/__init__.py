@@ -1,0 +1,1 @@
+"""Connected clients: their requests in order, and the rooms that they are in."""

@@ -1,0 +1,1 @@
+"""The database: one set of queries, over SQLite or PostgreSQL."""

@@ -1,0 +1,64 @@
+"""Copies of a whole database: a backup, and the move to PostgreSQL."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from ketting_server.store.database import Database, StoreError
+from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
+from ketting_server.store.sqlite import Sqlite
+
+# In an order that suits the references. Leases and the queue belong to running servers.
+_TABLES = ("players", "rooms", "events", "seats", "ratings", "tournaments", "entrants", "fixtures")
+
+
+def back_up(source: Database, target: Path) -> None:
+    """Copy one moment of a database, which may be in use, into a new SQLite file."""
+    if target.exists():
+        raise StoreError(f"{target} exists already, and a backup overwrites nothing")
+    # Under its own name only when it is whole.
+    draft = target.with_name(f"{target.name}.{os.getpid()}.part")
+    draft.touch(0o600)
+    try:
+        with closing(Sqlite(draft)) as copy:
+            if isinstance(source, Sqlite):
+                _copy_pages(source, draft)
+            else:
+                migrate(copy)
+                copy_all(source, copy)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def copy_all(source: Database, target: Database) -> dict[str, int]:
+    """Copy every row into an empty database, in one transaction. Returns each table's count."""
+    counts = dict.fromkeys(_TABLES, 0)
+    with source.transaction(write=False), target.transaction(write=True):
+        if check_format(source) != len(MIGRATIONS):
+            raise StoreError(
+                f"{source} is empty or has an older format: start a server on it first"
+            )
+        if any(target.row(f"SELECT 1 FROM {table} LIMIT 1") for table in _TABLES):
+            raise StoreError(f"{target} is not empty")
+        source.take_time()
+        target.take_time()
+        for table in _TABLES:
+            columns = ", ".join(name for name in source.columns(table) if name != "owner")
+            for rows in source.batches(f"SELECT {columns} FROM {table}"):
+                target.insert(f"{table} ({columns})", rows)
+                counts[table] += len(rows)
+        target.continue_numbering()
+    return counts
+
+
+def _copy_pages(source: Sqlite, draft: Path) -> None:
+    with source.transaction(write=False):
+        if not check_format(source):
+            raise StoreError(f"{source} is empty")
+    try:
+        with closing(sqlite3.connect(source.path)) as live, closing(sqlite3.connect(draft)) as copy:
+            live.backup(copy)
+    except sqlite3.Error as error:
+        raise StoreError(f"can't back up {source}: {error}") from None

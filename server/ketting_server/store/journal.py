@@ -1,0 +1,197 @@
+"""Group commit, and the rule that nobody is shown a change before it is stored.
+
+Rooms change in memory at once. What they want stored goes into a batch, and whatever would
+tell of it waits behind that batch. A batch that fails is tried again until it succeeds, so
+memory never has to be rolled back; meanwhile the server is unavailable.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from ketting_server import metrics
+from ketting_server.store import nodes, rooms
+from ketting_server.store.database import Database, Row, Unavailable
+from ketting_server.store.worker import Worker, settle
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
+_HANG_SECONDS = 5.0
+_RETRY_SECONDS = 0.2
+
+
+class _Fenced(Exception):
+    """This node's lease was taken away, and its rooms with it."""
+
+
+@dataclass(slots=True)
+class _Job:
+    change: Callable[[Database], Any]
+    done: asyncio.Future[Any]
+    vital: bool
+    result: Any = None
+    error: Exception | None = None
+
+
+@dataclass(slots=True)
+class _Batch:
+    events: list[Row] = field(default_factory=list)
+    jobs: list[_Job] = field(default_factory=list)
+    effects: list[tuple[Callable[..., object], tuple[Any, ...]]] = field(default_factory=list)
+    stored: asyncio.Future[None] = field(default_factory=asyncio.Future)
+
+
+class Journal:
+    """A commit's outcome can be unknown, so every change must be harmless to repeat."""
+
+    def __init__(self, db: Database, node: str, alone: bool) -> None:
+        self.node = node
+        self.available = False
+        self.on_availability: Callable[[], None] = lambda: None
+        self.on_fenced: Callable[[], None] = lambda: None
+        self._alone = alone
+        self._worker = Worker(db)
+        self._open: _Batch | None = None
+        self._committing: _Batch | None = None
+        self._wanted = asyncio.Event()
+
+    def append(self, event: Row) -> None:
+        """Add a row to the event log."""
+        (self._open or self._begin()).events.append(event)
+
+    def write(
+        self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        """Run `change(db, …)` in the next commit. If it raises, only it is undone."""
+        return self._add(lambda db: change(db, *args, **kwargs), vital=False)
+
+    def write_along(
+        self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        """As `write`, for a change that the appended events must not be stored without."""
+        return self._add(lambda db: change(db, *args, **kwargs), vital=True)
+
+    def then(self, effect: Callable[..., object], *args: Any) -> None:
+        """Call `effect(…)`, in order, once everything written so far is stored."""
+        if batch := self._open or self._committing:
+            batch.effects.append((effect, args))
+        else:
+            effect(*args)
+
+    def confirm(self, effect: Callable[..., object], *args: Any) -> None:
+        """As `then`, but after a new commit, which proves that the database still works."""
+        (self._open or self._begin()).effects.append((effect, args))
+
+    async def stored(self) -> None:
+        """Wait until everything written so far is stored."""
+        if batch := self._open or self._committing:
+            await asyncio.shield(batch.stored)
+
+    async def enrol(self) -> None:
+        await self._persist(lambda db, _: nodes.enrol(db, self.node, self._alone))
+        self._set_available(True)
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            probe = loop.call_later(_PROBE_SECONDS, self._wanted.set)
+            await self._wanted.wait()
+            probe.cancel()
+            self._wanted.clear()
+            batch = self._committing = self._open or _Batch()
+            self._open = None
+            try:
+                await self._commit(batch)
+            except _Fenced:
+                await self._start_over(batch)
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _begin(self) -> _Batch:
+        self._open = _Batch()
+        self._wanted.set()
+        return self._open
+
+    def _add(self, change: Callable[[Database], T], vital: bool) -> asyncio.Future[T]:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        (self._open or self._begin()).jobs.append(_Job(change, done, vital))
+        return done
+
+    async def _commit(self, batch: _Batch) -> None:
+        started = time.perf_counter()
+        await self._persist(lambda db, again: self._store(db, batch, again))
+        if batch.events or batch.jobs:
+            metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
+        for effect, args in batch.effects:  # which may add more
+            try:
+                effect(*args)
+            except Exception:
+                log.exception("a stored change could not be shown")
+        self._committing = None
+        for job in batch.jobs:
+            settle(job.done, job.result, job.error)
+        batch.stored.set_result(None)
+        self._set_available(True)
+
+    def _store(self, db: Database, batch: _Batch, again: bool) -> None:
+        if db.shared and not nodes.hold(db, self.node):
+            raise _Fenced
+        rooms.append(db, batch.events, again)
+        for job in batch.jobs:
+            if job.vital:
+                job.result = job.change(db)
+                continue
+            try:
+                with db.savepoint():
+                    job.result, job.error = job.change(db), None
+            except db.passing_errors:
+                raise
+            except Exception as error:  # noqa: BLE001 (whoever waits gets it)
+                job.error = error
+
+    async def _persist(self, change: Callable[[Database, bool], None]) -> None:
+        loop, failures = asyncio.get_running_loop(), 0
+        while True:
+            hang = loop.call_later(_HANG_SECONDS, self._fail, "it does not answer")
+            try:
+                return await self._worker.write(change, failures > 0)
+            except Unavailable as error:
+                failures += 1
+                # One failure is no outage: a deadlock or a stale connection is gone next time.
+                if failures > 1:
+                    self._fail(str(error))
+                    await asyncio.sleep(_RETRY_SECONDS)
+                else:
+                    log.info("trying a commit again: %s", error)
+            finally:
+                hang.cancel()
+
+    async def _start_over(self, batch: _Batch) -> None:
+        self._fail("this node has lost its lease")
+        self.on_fenced()
+        lost = [batch, self._open or _Batch()]
+        self._open = self._committing = None
+        for each in lost:
+            for waiting in (each.stored, *(job.done for job in each.jobs)):
+                settle(waiting, None, Unavailable("this node has lost its lease"))
+                if not waiting.cancelled():
+                    waiting.exception()  # it is fine if nobody was waiting
+        await self.enrol()
+
+    def _fail(self, cause: str) -> None:
+        if self.available:
+            log.error("can't store anything, so all games are paused: %s", cause)
+        self._set_available(False)
+
+    def _set_available(self, available: bool) -> None:
+        if available != self.available:
+            self.available = available
+            self.on_availability()

@@ -1,0 +1,55 @@
+"""Lists of rooms, a page at a time, each from an index of its own."""
+
+import re
+
+import msgspec
+
+from ketting.protocol import Code, Refused, Rooms, RoomSummary
+from ketting_server.store.database import Database, Row
+
+PAGE = 50
+
+_read_summary = msgspec.json.Decoder(RoomSummary).decode
+
+
+def read_cursor(after: str | None, default: int) -> int:
+    if after is None:
+        return default
+    if not re.fullmatch("[0-9]{1,18}", after):
+        raise bad_cursor()
+    return int(after)
+
+
+def bad_cursor() -> Refused:
+    return Refused(Code.BAD_MESSAGE, "`after` has to be the `next` of an earlier reply")
+
+
+def rooms(
+    db: Database, game: str | None, status: str | None, after: str | None, with_private: bool
+) -> Rooms:
+    given = {"game = ?": game, "status = ?": status, "number < ?": read_cursor(after, 2**62)}
+    conditions = [condition for condition, value in given.items() if value is not None]
+    conditions.append("ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL")
+    if not with_private:
+        conditions.append("private = 0")
+    rows = db.rows(
+        f"SELECT number, summary FROM rooms WHERE {' AND '.join(conditions)}"
+        f" ORDER BY number DESC LIMIT {PAGE + 1}",
+        *(value for value in given.values() if value is not None),
+    )
+    return _page(rows)
+
+
+def recent(db: Database, name: str, game: str | None, after: str | None) -> Rooms:
+    rows = db.rows(
+        "SELECT number, summary FROM seats JOIN rooms ON number = room"
+        " WHERE name = ? AND finished = 1 AND room < ? AND private = 0 AND game = coalesce(?, game)"
+        f" ORDER BY room DESC LIMIT {PAGE + 1}",
+        *(name, read_cursor(after, 2**62), game),
+    )
+    return _page(rows)
+
+
+def _page(rows: list[Row]) -> Rooms:
+    following = str(rows[PAGE - 1][0]) if len(rows) > PAGE else None
+    return Rooms([_read_summary(summary) for _, summary in rows[:PAGE]], following)

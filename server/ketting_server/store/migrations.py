@@ -1,0 +1,117 @@
+"""The database's format. A released migration never changes: a new one follows it."""
+
+from ketting_server.store.database import Database, StoreError
+
+# Times are milliseconds since 1970, flags are 0 or 1, and structured values are JSON.
+MIGRATIONS = [
+    """
+    CREATE TABLE nodes (
+        id TEXT PRIMARY KEY,
+        expires_at BIGINT NOT NULL
+    );
+    CREATE TABLE players (
+        key TEXT PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE,
+        token_hash TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        banned INTEGER NOT NULL,
+        created_at BIGINT NOT NULL
+    );
+    CREATE TABLE rooms (
+        number {serial},
+        id TEXT NOT NULL UNIQUE,
+        creation_key TEXT NOT NULL UNIQUE,
+        owner TEXT REFERENCES nodes ON DELETE SET NULL,
+        game TEXT NOT NULL,
+        private INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        host TEXT NOT NULL,
+        ended_at BIGINT,
+        summary TEXT NOT NULL
+    );
+    CREATE INDEX rooms_by_owner ON rooms (owner) WHERE owner IS NOT NULL;
+    CREATE INDEX rooms_unfinished ON rooms (number) WHERE ended_at IS NULL;
+    CREATE INDEX rooms_orphaned ON rooms (number) WHERE ended_at IS NULL AND owner IS NULL;
+    CREATE INDEX rooms_by_host ON rooms (host) WHERE ended_at IS NULL;
+    CREATE INDEX rooms_by_game ON rooms (game, number) WHERE ended_at IS NOT NULL AND private = 0;
+    CREATE INDEX rooms_by_end ON rooms (ended_at) WHERE ended_at IS NOT NULL;
+    CREATE TABLE events (
+        room BIGINT NOT NULL,
+        seq INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (room, seq)
+    ) {clustered};
+    CREATE TABLE seats (
+        room BIGINT NOT NULL,
+        name TEXT NOT NULL,
+        finished INTEGER NOT NULL,
+        PRIMARY KEY (room, name)
+    ) {clustered};
+    CREATE INDEX seats_by_name ON seats (name, finished, room);
+    CREATE TABLE ratings (
+        game TEXT NOT NULL,
+        name TEXT NOT NULL,
+        mu DOUBLE PRECISION NOT NULL,
+        sigma DOUBLE PRECISION NOT NULL,
+        rating INTEGER NOT NULL,
+        games INTEGER NOT NULL,
+        PRIMARY KEY (game, name)
+    );
+    CREATE INDEX ratings_best_first ON ratings (game, rating DESC, name);
+    CREATE TABLE tickets (
+        id TEXT PRIMARY KEY,
+        node TEXT NOT NULL REFERENCES nodes ON DELETE CASCADE,
+        game TEXT NOT NULL,
+        seats INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        accepts_bots INTEGER NOT NULL,
+        since BIGINT NOT NULL,
+        room TEXT
+    );
+    CREATE TABLE tournaments (
+        code TEXT PRIMARY KEY,
+        creation_key TEXT NOT NULL UNIQUE,
+        organiser TEXT NOT NULL,
+        status TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        plan TEXT NOT NULL
+    );
+    CREATE INDEX tournaments_by_organiser ON tournaments (organiser) WHERE status = 'waiting';
+    CREATE TABLE entrants (
+        tournament TEXT NOT NULL,
+        name TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        PRIMARY KEY (tournament, name)
+    );
+    CREATE TABLE fixtures (
+        tournament TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        room TEXT UNIQUE,
+        board INTEGER NOT NULL,
+        fixture TEXT NOT NULL,
+        PRIMARY KEY (tournament, number)
+    )
+    """,
+]
+
+
+def migrate(db: Database, migrations: list[str] = MIGRATIONS) -> None:
+    """Bring the database to the newest format, wholly or not at all."""
+    with db.transaction(write=True):
+        db.lock("migrations")  # nodes that start together migrate once
+        found = check_format(db, len(migrations))
+        for migration in migrations[found:]:
+            for statement in migration.split(";"):
+                db.run(statement)
+        if found < len(migrations):
+            db.set_format_version(len(migrations))
+
+
+def check_format(db: Database, newest: int = len(MIGRATIONS)) -> int:
+    if (found := db.format_version()) > newest:
+        raise StoreError(
+            f"{db} has format {found}, from a newer Ketting; this one reads up to {newest}: upgrade"
+        )
+    return found

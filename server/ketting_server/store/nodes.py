@@ -1,0 +1,57 @@
+"""Leases. A room belongs to a node for as long as that node's row exists."""
+
+from ketting_server.store.database import Database
+
+LEASE_MS = 3_000
+
+
+def enrol(db: Database, node: str, alone: bool) -> None:
+    if alone:
+        db.run("DELETE FROM nodes")  # which frees the rooms of the last run
+    db.run("INSERT INTO nodes VALUES (?, 0) ON CONFLICT DO NOTHING", node)
+    if not alone:
+        renew(db, node)
+
+
+def hold(db: Database, node: str) -> bool:
+    """The fence: whether the node still exists. It then does until the transaction ends."""
+    return db.row("SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE", node) is not None
+
+
+def renew(db: Database, node: str) -> bool:
+    return bool(db.run("UPDATE nodes SET expires_at = {now} + ? WHERE id = ?", LEASE_MS, node))
+
+
+def evict_expired(db: Database) -> None:
+    db.run(
+        "DELETE FROM nodes WHERE id IN"
+        " (SELECT id FROM nodes WHERE expires_at < {now} FOR UPDATE SKIP LOCKED)"
+    )
+
+
+def leave(db: Database, node: str) -> None:
+    db.run("DELETE FROM nodes WHERE id = ?", node)
+
+
+def time_left(db: Database) -> dict[str, int]:
+    """The milliseconds that are left of each node's lease."""
+    return dict(db.rows("SELECT id, expires_at - {now} FROM nodes"))
+
+
+def has_orphans(db: Database) -> bool:
+    return (
+        db.row("SELECT 1 FROM rooms WHERE ended_at IS NULL AND owner IS NULL LIMIT 1") is not None
+    )
+
+
+def claim_orphans(db: Database, node: str, most: int) -> int:
+    return db.run(
+        "UPDATE rooms SET owner = ? WHERE number IN (SELECT number FROM rooms"
+        " WHERE ended_at IS NULL AND owner IS NULL LIMIT ? {skip_locked})",
+        node,
+        most,
+    )
+
+
+def rooms_of(db: Database, node: str) -> list[str]:
+    return [id_ for (id_,) in db.rows("SELECT id FROM rooms WHERE owner = ?", node)]

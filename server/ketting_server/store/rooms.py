@@ -1,0 +1,131 @@
+"""The event log, and the row that sums up each room."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ketting.protocol import Events, Player, RoomSummary
+from ketting.protocol.codec import to_json
+from ketting_server.rooms import views
+from ketting_server.rooms.records import Joined, Opened, Record
+from ketting_server.rooms.room import Room
+from ketting_server.store import ids
+from ketting_server.store.database import Database, Row, as_one_text, in_order, marks, now_ms
+
+_read_log = msgspec.json.Decoder(list[tuple[int, Record]]).decode
+
+
+class Stored(NamedTuple):
+    id: str
+    number: int
+    owner: str | None
+    log: list[Record]
+
+
+class Progress(NamedTuple):
+    id: str
+    owner: str | None
+    seq: int
+
+
+def event_row(number: int, seq: int, record: Record) -> Row:
+    return number, seq, to_json(record).decode()
+
+
+def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
+    db.insert("events", events, unless_there=again)
+
+
+def find_created(db: Database, key: str) -> str | None:
+    id_: str | None = db.value("SELECT id FROM rooms WHERE creation_key = ?", key)
+    return id_
+
+
+def create(db: Database, node: str, key: str, opened: Opened, players: Iterable[Player]) -> str:
+    """Open a room for a node to run, unless this key has one already. Returns its id."""
+    log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
+    while (found := find_created(db, key)) is None:
+        id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)
+        summary = views.summary(Room.replay(id_, log), now_ms())
+        number = db.value(
+            "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
+            *(id_, key, node, opened.game, int(opened.private), summary.status, summary.host),
+            to_json(summary).decode(),
+        )
+        if number is not None:
+            append(db, [event_row(number, seq, record) for seq, record in enumerate(log)])
+            _seat(db, number, summary)
+            return id_
+    return found
+
+
+def update(db: Database, number: int, summary: RoomSummary) -> bool:
+    """Bring a room's row up to date; false if it had already ended."""
+    changed = db.run(
+        "UPDATE rooms SET status = ?, host = ?, ended_at = ?, summary = ?"
+        f"{', owner = NULL' if summary.result else ''} WHERE number = ? AND ended_at IS NULL",
+        *(summary.status, summary.host, summary.ended_at, to_json(summary).decode(), number),
+    )
+    if changed:
+        db.run("DELETE FROM seats WHERE room = ?", number)
+        _seat(db, number, summary)
+    return bool(changed)
+
+
+def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
+    log = f"SELECT {as_one_text('seq', 'record')} FROM events WHERE room = number"
+    rows = db.rows(
+        f"SELECT id, number, owner, ({log}) FROM rooms WHERE id IN {marks(len(wanted))}",
+        *wanted,
+    )
+    return [
+        Stored(id_, number, owner, in_order(_read_log, text)) for id_, number, owner, text in rows
+    ]
+
+
+def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:
+    rows = db.rows(
+        "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
+        f" WHERE id IN {marks(len(wanted))}",
+        *wanted,
+    )
+    return [Progress(*row) for row in rows]
+
+
+def history(db: Database, id_: str, after: int, states: bool) -> Events | None:
+    found = load(db, [id_]) if ids.could_be_id(id_) else []
+    return views.history(id_, found[0].log, after, states) if found else None
+
+
+def seated_in(db: Database, name: str) -> list[str]:
+    """The unfinished rooms where a player has a seat."""
+    rows = db.rows(
+        "SELECT id FROM seats JOIN rooms ON number = room"
+        " WHERE name = ? AND finished = 0 ORDER BY room",
+        name,
+    )
+    return [id_ for (id_,) in rows]
+
+
+def held_by(db: Database, name: str) -> set[str]:
+    """The unfinished rooms where a player has a seat or waits as the host."""
+    hosted = db.rows(
+        "SELECT id FROM rooms WHERE host = ? AND ended_at IS NULL AND status = 'waiting'", name
+    )
+    return {*seated_in(db, name), *(id_ for (id_,) in hosted)}
+
+
+def prune(db: Database, ended_before: int, most: int) -> int:
+    """Delete some of the rooms that ended long ago, and return how many."""
+    old = db.rows("SELECT number FROM rooms WHERE ended_at < ? LIMIT ?", ended_before, most)
+    if numbers := [number for (number,) in old]:
+        for table, column in (("events", "room"), ("seats", "room"), ("rooms", "number")):
+            db.run(f"DELETE FROM {table} WHERE {column} IN {marks(len(numbers))}", *numbers)
+    return len(numbers)
+
+
+def _seat(db: Database, number: int, summary: RoomSummary) -> None:
+    finished = int(summary.result is not None)
+    db.insert("seats", [(number, player.name, finished) for player in summary.players])

@@ -1,0 +1,101 @@
+"""SQLite: one file and no set-up."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from ketting_server.store.database import Database, Row, StoreError
+
+
+class Sqlite(Database):
+    dialect = {
+        "begin_write": "BEGIN IMMEDIATE",
+        "begin_read": "BEGIN",
+        "serial": "INTEGER PRIMARY KEY",
+        "clustered": "WITHOUT ROWID",
+        "concat": "group_concat",
+        "skip_locked": "",
+    }
+    passing_errors = (sqlite3.OperationalError,)
+    shared = False
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path.expanduser().resolve()
+        self._reservation: sqlite3.Connection | None = None
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def another(self) -> Self:
+        return type(self)(self.path)
+
+    def reserve(self, alone: bool) -> None:
+        if self.path.is_dir():
+            raise StoreError(f"{self} is a folder; name a file in it, such as ketting.db")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(0o600)  # it holds the ids of private rooms
+            if not os.access(self.path, os.W_OK):
+                raise StoreError(f"can't write to {self}: permission denied")
+            # SQLite's own lock on a side file works on every system, and dies with the process.
+            lock = sqlite3.connect(f"{self}.lock", timeout=0.5, check_same_thread=False)
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except OSError as error:
+            raise StoreError(f"can't write in {self.path.parent}: {error.strerror}") from None
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise StoreError(f"another server is already using {self}") from None
+            raise StoreError(f"can't write in {self.path.parent}: {error}") from None
+        self._reservation = lock
+
+    def lock(self, name: str) -> None:
+        """SQLite has one writer at a time anyway."""
+
+    def format_version(self) -> int:
+        version: int = self.value("PRAGMA user_version")
+        if version == 0 and self.value("SELECT count(*) FROM sqlite_master"):
+            raise StoreError(f"{self} is another program's database")
+        return version
+
+    def set_format_version(self, version: int) -> None:
+        self.run(f"PRAGMA user_version = {version}")
+
+    def take_time(self) -> None:
+        """SQLite never hurries a transaction."""
+
+    def continue_numbering(self) -> None:
+        """SQLite goes on from the highest number by itself."""
+
+    def batches(self, sql: str) -> Iterator[list[Row]]:
+        cursor = self._execute(sql, ())
+        while rows := cursor.fetchmany(4096):
+            yield rows
+
+    def close(self) -> None:
+        super().close()
+        if self._reservation:
+            self._reservation.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self.path.as_uri()}?mode=rw",
+            uri=True,
+            timeout=0.5,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=256,
+        )
+        try:
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error as error:
+            connection.close()
+            if isinstance(error, self.passing_errors):
+                raise
+            raise StoreError(f"{self} is damaged or no Ketting database: {error}") from None
+        return connection
