@@ -76,7 +76,7 @@ def test_a_race_adds_up_its_scores():
         ([1, 2], "not a replay"),
         (CHAIN | {"format": "other"}, "not a replay"),
         (CHAIN | {"version": 2, "steps": "new"}, "version 2.*install a newer one"),
-        (CHAIN | {"version": True}, "no version"),
+        (CHAIN | {"version": True}, "not a whole number"),
         (CHAIN | {"game": ["go"]}, "game is none of"),
         (CHAIN | {"steps": [[1, 1], [1]]}, r"damaged.*steps\[1\]"),
         (CHAIN | {"steps": [[2, 1]]}, "stop before the game is over"),

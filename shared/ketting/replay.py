@@ -176,7 +176,7 @@ def _kind(text: str) -> type[Replay]:
     if header.format != FORMAT:
         raise InvalidInput(f'not a replay, which is a JSON file with "format": "{FORMAT}"')
     if type(header.version) is not int or header.version < 1:
-        raise InvalidInput("the replay is damaged: it has no version")
+        raise InvalidInput("the replay is damaged: its version is not a whole number from 1")
     if header.version > VERSION:
         raise InvalidInput(
             f"the replay has version {header.version}, and this Ketting reads up to {VERSION}: "

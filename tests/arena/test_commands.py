@@ -3,22 +3,14 @@ import signal
 import subprocess
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from ketting import replay
 from ketting.chain import Game
 from ketting_client.cli import arena, check
-from tests.players.helpers import eventually, is_gone, ketting, pid_in, script, shell
+from tests.players.helpers import eventually, invoke, is_gone, ketting, pid_in, script, shell
 from tests.support.needs import BIN
 
 QUICK = ("--size", "4x4", "--seed", "7", "--move-ms", "60000")
-
-
-def invoke(module, *args):
-    app = typer.Typer(rich_markup_mode=None)
-    app.command()(module.command)
-    return CliRunner().invoke(app, list(map(str, args)))
 
 
 def results(*args):
@@ -68,9 +60,9 @@ def test_sprt_stops_when_the_answer_is_known(order, accepted):
         (["easy"] * 3 + ["--seats", "2"], "don't fit"),
         (["easy", "absent.py"], "no file"),
         (["easy", "easy", "--size", "40x2"], "1 to 32 cells a side"),
-        (["easy", "easy", "--size", "big"], "such as 6x9"),
+        (["easy", "easy", "--size", "big"], "is no size"),
         (["easy", "--seats", "9", "--size", "3x3"], "9 seats need 11 open cells"),
-        (["easy", "easy", "--map", "moon"], "no map 'moon'"),
+        (["easy", "easy", "--map", "moon"], "the maps are"),
     ],
 )
 def test_a_wrong_call_is_refused(args, cause):

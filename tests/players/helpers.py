@@ -7,6 +7,8 @@ import sys
 import textwrap
 
 import psutil
+import typer
+from typer.testing import CliRunner
 
 from tests.support.needs import BIN
 
@@ -29,8 +31,14 @@ def ketting(*args):
     return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
+def invoke(module, *args):
+    app = typer.Typer(rich_markup_mode=None)
+    app.command()(module.command)
+    return CliRunner().invoke(app, list(map(str, args)))
+
+
 async def eventually(condition):
-    async with asyncio.timeout(60):
+    async with asyncio.timeout(30):
         while not (found := condition()):
             await asyncio.sleep(0.01)
     return found

@@ -1,28 +1,19 @@
 """`run_bot`: connects under the right name, and plays."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack
 from functools import partial
 
-from ketting.errors import InvalidInput, KettingError
-from ketting.protocol import Code, Refused
+from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
 from ketting_client.bots import plans
 from ketting_client.bots.bot import Bot, Manner
-from ketting_client.bots.slots import Slot, free_slots
-from ketting_client.connection import Connection
-from ketting_client.dial import Unreachable
+from ketting_client.bots.login import Login, signed_in
 from ketting_client.players.player import GAMES
 from ketting_client.players.spec import Spec
 
 log = logging.getLogger(__name__)
-
-# A server that was started together with its bots gets a moment to come up.
-_PATIENCE_SECONDS = 2.0
-_ANSWER_SECONDS = 5.0
 
 
 class BadCall(InvalidInput):
@@ -64,13 +55,10 @@ async def run_bot(
     else:
         raise BadCall(f"there is no game {quoted(game)}: choose from {', '.join(GAMES)}")
 
-    async with AsyncExitStack() as stack:
-        connect = partial(_connect, stack, address, token, password)
-        if name is None:
-            connection, slot = await _under_default_name(connect, address, manner.spec)
-            stack.callback(slot.close)
-        else:
-            connection, slot = await connect(name), None
+    async with signed_in(Login(address, token, password), name, manner.spec.stem) as (
+        connection,
+        slot,
+    ):
         log.info("connected to %s as %s", address.page, printable(connection.welcome.name))
         await Bot(connection, manner, slot).run(plan)
 
@@ -78,44 +66,9 @@ async def run_bot(
 def _invited(server: str | None, texts: Sequence[str], field: str) -> tuple[Address, list[str]]:
     """The server and the ids. A link's own server goes before the one that is set."""
     servers, ids = zip(*(split_invitation(text, field) for text in texts), strict=True)
+    if any("://" in each for each in ids):
+        raise BadCall(f"that link has no ?{field}= in it")
     linked = {Address.parse(each) for each in servers if each}
     if len(linked) > 1:
         raise BadCall("these invitations are for different servers: run a bot for each")
     return linked.pop() if linked else Address.parse(server or DEFAULT_SERVER), list(ids)
-
-
-async def _under_default_name(
-    connect: Callable[[str], Awaitable[Connection]], address: Address, spec: Spec
-) -> tuple[Connection, Slot]:
-    for slot in free_slots(address, spec.stem):
-        try:
-            connection = await connect(slot.name)
-        except BaseException as error:
-            taken = isinstance(error, Refused) and error.code in (Code.NAME_TAKEN, Code.BAD_TOKEN)
-            if taken:
-                slot.disown()
-            slot.close()
-            if not taken:
-                raise
-        else:
-            slot.claim()
-            return connection, slot
-    raise KettingError("found no free name for this bot: give it one with --name")
-
-
-async def _connect(
-    stack: AsyncExitStack, address: Address, token: str | None, password: str | None, name: str
-) -> Connection:
-    now = asyncio.get_running_loop().time
-    give_up = now() + _PATIENCE_SECONDS
-    while True:
-        connection = Connection(address.page, name, token=token, bot=True, password=password)
-        try:
-            async with asyncio.timeout(_ANSWER_SECONDS):
-                return await stack.enter_async_context(connection)
-        except TimeoutError:
-            raise Unreachable(f"the server at {address.page} did not answer in time") from None
-        except Unreachable:
-            if now() > give_up:
-                raise
-        await asyncio.sleep(_PATIENCE_SECONDS / 8)

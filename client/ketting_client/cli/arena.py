@@ -1,6 +1,5 @@
 """`ketting arena`"""
 
-import re
 import secrets
 from contextlib import closing
 from itertools import islice
@@ -13,9 +12,7 @@ from typer import Option
 
 from ketting.chain import MAPS, Board
 from ketting.chain.board import MAX_SEATS, MIN_SEATS, check_seats
-from ketting.chain.drawing import MAX_FILE_BYTES
 from ketting.errors import InvalidInput
-from ketting.text import quoted
 from ketting_client import ai
 from ketting_client.arena import report
 from ketting_client.arena.archive import Archive
@@ -23,7 +20,9 @@ from ketting_client.arena.referee import Referee
 from ketting_client.arena.schedule import pairings
 from ketting_client.arena.tally import Sprt, Tally
 from ketting_client.arena.workers import play_all, usable_cores
+from ketting_client.cli import room_options
 from ketting_client.cli.player_options import DAY_MS, PLAYER_HELP, StartMs, parse_player
+from ketting_client.people.settings import RoomFlags, Settings
 from ketting_client.players.player import Budget
 from ketting_client.players.spec import Spec
 
@@ -33,7 +32,9 @@ _USUAL_BUDGET = Budget(limit_ms=1000, wish_ms=50)
 
 
 def command(
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER PLAYER...", help=PLAYER_HELP)],
+    players: Annotated[
+        list[str], typer.Argument(metavar="PLAYER", help=f"Two to nine of: {PLAYER_HELP}")
+    ],
     games: Annotated[
         int | None, Option(min=1, metavar="N", help="How many games; about 100 by default.")
     ] = None,
@@ -48,15 +49,9 @@ def command(
         int | None,
         Option(min=2, max=9, metavar="N", help="Fill this many seats with the last PLAYER."),
     ] = None,
-    size: Annotated[
-        list[str] | None, Option(metavar="WxH", help="An open board; 10x10 by default.")
-    ] = None,
-    map_: Annotated[
-        list[str] | None, Option("--map", metavar="NAME", help=f"One of {', '.join(MAPS)}.")
-    ] = None,
-    board: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="A board file. Several boards take turns.")
-    ] = None,
+    size: room_options.Size = None,
+    map_: room_options.Map = None,
+    board: room_options.Board = None,
     walls: Annotated[
         int, Option(min=0, max=50, metavar="PERCENT", help="Add random walls for each opening.")
     ] = 0,
@@ -70,8 +65,12 @@ def command(
     sprt: Annotated[
         bool, Option("--sprt", help="Stop once it is known whether the first PLAYER is stronger.")
     ] = False,
-    elo0: Annotated[int, Option(min=-800, max=800, help="A lead that should fail the SPRT.")] = 0,
-    elo1: Annotated[int, Option(min=-800, max=800, help="A lead that should pass it.")] = 30,
+    elo0: Annotated[
+        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should fail the SPRT.")
+    ] = 0,
+    elo1: Annotated[
+        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should pass it.")
+    ] = 30,
     save: Annotated[
         Path | None, Option(metavar="FOLDER", help="Keep each game, and its players' stderr.")
     ] = None,
@@ -79,11 +78,11 @@ def command(
         Literal["replay", "text"], Option(help="Replay files, or the contest's text.")
     ] = "replay",
     start_ms: StartMs = 20_000,
-    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    as_json: room_options.AsJson = False,
 ) -> None:
     """Play bots against each other, without a server."""
     specs = _seated([parse_player(text) for text in players], seats)
-    boards = _boards(size or [], map_ or [], board or [], len(specs))
+    boards = _boards(RoomFlags(size=size, map=map_, board=board), len(specs))
     if elo0 >= elo1:
         raise typer.BadParameter("--elo0 has to be less than --elo1")
     games = games or (_SPRT_GAMES if sprt else _GAMES + -_GAMES % len(specs))
@@ -128,10 +127,9 @@ def _budget(move_ms: int | None, think_ms: int | None) -> Budget:
     return _USUAL_BUDGET
 
 
-def _boards(sizes: list[str], maps: list[str], files: list[Path], seats: int) -> list[Board]:
-    from_files = [_read_board(path) for path in files]
+def _boards(flags: RoomFlags, seats: int) -> list[Board]:
+    boards = [_board(settings) for settings in flags.boards()] or [Board()]
     try:
-        boards = [*map(_open_board, sizes), *map(_map, maps), *from_files] or [Board()]
         for board in boards:
             check_seats(board, seats)
     except InvalidInput as error:
@@ -139,24 +137,10 @@ def _boards(sizes: list[str], maps: list[str], files: list[Path], seats: int) ->
     return boards
 
 
-def _open_board(size: str) -> Board:
-    if not (match := re.fullmatch(r"(\d{1,4})(?:[xX×](\d{1,4}))?", size)):
-        raise InvalidInput(f"a size is a width and a height such as 6x9, not {quoted(size)}")
-    return Board(int(match[1]), int(match[2] or match[1]))
-
-
-def _map(name: str) -> Board:
-    if name not in MAPS:
-        raise InvalidInput(f"there is no map {quoted(name)}: choose from {', '.join(MAPS)}")
-    return MAPS[name]
-
-
-def _read_board(path: Path) -> Board:
-    with path.open("rb") as file:
-        try:
-            return Board.from_text(file.read(MAX_FILE_BYTES + 1))
-        except InvalidInput as error:
-            raise InvalidInput(f"{path}: {error}") from None
+def _board(settings: Settings) -> Board:
+    if "map" in settings:
+        return MAPS[settings["map"]]
+    return Board.from_rows(settings["board"]) if "board" in settings else Board(**settings)
 
 
 def _json(tally: Tally, seed: int) -> str:

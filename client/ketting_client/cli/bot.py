@@ -13,7 +13,7 @@ from ketting_client.cli.player_options import PLAYER_HELP, parse_player
 
 
 def command(
-    player: Annotated[str, typer.Argument(metavar="[PLAYER]", help=PLAYER_HELP)] = "max",
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)] = "max",
     room: Annotated[
         list[str] | None,
         Option("--room", metavar="ROOM", help="A room's id or invitation; may be repeated."),

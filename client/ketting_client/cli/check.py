@@ -37,7 +37,7 @@ async def _check(spec: Spec, budget: Budget, start_ms: int) -> None:
         print(f"FAIL  {finding.trial}: it {finding.fault}")
         # The first fault is the one to fix, and often the cause of the others.
         if failures == 1 and finding.output.strip():
-            print("\n    It printed:", *indented(finding.output), "", sep="\n")
+            print("\nIt printed:", *indented(finding.output), sep="\n")
         if failures == 1 and finding.given:
             print(f"\nIt was given:\n{finding.given}")
     if failures:

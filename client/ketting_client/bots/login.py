@@ -1,0 +1,82 @@
+"""A bot's first connection, under the name that it was given or one that is free."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass, field
+
+from ketting.errors import KettingError
+from ketting.protocol import PROTOCOL, Code, Hello, Refused, Welcome
+from ketting_client.address import Address
+from ketting_client.bots.slots import Slot, free_slots
+from ketting_client.connection import Connection
+from ketting_client.credentials import has_token, keep_token
+from ketting_client.dial import Unreachable
+
+# A server that was started together with its bots gets a moment to come up.
+_PATIENCE_SECONDS = 2.0
+_ANSWER_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Login:
+    address: Address
+    token: str | None = field(repr=False)
+    password: str | None = field(repr=False)
+
+
+@asynccontextmanager
+async def signed_in(
+    login: Login, name: str | None, stem: str
+) -> AsyncIterator[tuple[Connection, Slot | None]]:
+    """Without a name, the bot takes one after `stem`, and holds its slot while it is connected."""
+    if name is not None:
+        async with _connected(login, name) as connection:
+            yield connection, None
+        return
+    taken = None
+    for slot in free_slots(login.address, stem):
+        async with AsyncExitStack() as stack:
+            stack.enter_context(closing(slot))
+            try:
+                await _claim_if_new(login, slot.name)
+                connection = await stack.enter_async_context(_connected(login, slot.name))
+            except Refused as refusal:
+                if refusal.code not in (Code.NAME_TAKEN, Code.BAD_TOKEN):
+                    raise
+                slot.disown()
+                taken = refusal
+                continue
+            slot.claim()
+            yield connection, slot
+            return
+    raise KettingError(f"found no name for this bot, so give it one with --name: {taken}")
+
+
+async def _claim_if_new(login: Login, name: str) -> None:
+    """Ask without a token: a class that tried tokens on `max bot` would lock its owner out."""
+    if login.token or has_token(login.address, name):
+        return
+    async with _connected(login, None) as visitor:
+        hello = Hello(PROTOCOL, name, bot=True, password=login.password)
+        keep_token(login.address, name, (await visitor.request(hello, Welcome)).token)
+
+
+@asynccontextmanager
+async def _connected(login: Login, name: str | None) -> AsyncIterator[Connection]:
+    server, now = login.address.page, asyncio.get_running_loop().time
+    give_up = now() + _PATIENCE_SECONDS
+    connection = Connection(server, name, token=login.token, bot=True, password=login.password)
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                async with asyncio.timeout(_ANSWER_SECONDS):
+                    await stack.enter_async_context(connection)
+                break
+            except TimeoutError:
+                raise Unreachable(f"the server at {server} did not answer in time") from None
+            except Unreachable:
+                if now() > give_up:
+                    raise
+            await asyncio.sleep(_PATIENCE_SECONDS / 8)
+        yield connection

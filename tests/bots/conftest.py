@@ -1,0 +1,3 @@
+from tests.bots.helpers import host, spawn
+
+__all__ = ["host", "spawn"]

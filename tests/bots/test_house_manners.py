@@ -1,0 +1,63 @@
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from ketting.chain import Game
+from ketting.protocol import Player, RaceState
+from ketting.puzzles import SortedPuzzle, SumsPuzzle
+from ketting_client.bots.house_manners import Desk, pause_ms
+from ketting_client.players.player import Budget
+
+PERSON, BOT = Player("Ann", False), Player("House easy", True)
+
+
+def room(state, rival=PERSON, **settings):
+    return SimpleNamespace(room="abc", seat=2, players=(rival, BOT), state=state, settings=settings)
+
+
+def race(puzzle, miss=None):
+    return room(RaceState(1, puzzle, [miss, None], [0, 0], 100_000), round_ms=100_000)
+
+
+def test_a_move_takes_a_moment_only_where_a_person_plays():
+    state = Game().to_state()
+    assert 500 <= pause_ms(room(state, move_ms=60_000), "max", set()) <= 1000
+    assert pause_ms(room(state, move_ms=1000), "max", set()) == 100
+    assert pause_ms(room(state, BOT, move_ms=60_000), "max", set()) == 0
+
+
+def test_lower_levels_leave_people_more_of_a_round():
+    sums = race(SumsPuzzle([[1, 2], [1, 2]]))
+    pauses = [pause_ms(sums, level, set()) for level in ("random", "easy", "medium", "hard", "max")]
+    assert pauses == sorted(set(pauses), reverse=True)
+    assert 40_000 <= pauses[1] <= 70_000
+    assert pauses[-1] == 0
+
+
+def test_people_who_are_done_are_not_kept_waiting():
+    sums, question = SumsPuzzle([[1, 2], [1, 2]]), SortedPuzzle("AB", [1, 2], ["A", "B"])
+    assert pause_ms(race(sums, miss=1.4), "easy", {(1, 1)}) > 0
+    assert pause_ms(race(sums, miss=0), "easy", {(1, 1)}) == 0
+    assert pause_ms(race(question), "easy", set()) > 0
+    assert pause_ms(race(question), "easy", {(1, 1)}) == 0
+
+
+async def test_searches_take_turns_and_shrink_with_the_backlog():
+    desk, running, shares = Desk(), [], []
+
+    async def search():
+        async with desk.turn(Budget(10**6), usual_ms=600) as share:
+            running.append(share)
+            await asyncio.sleep(0)
+            assert running == [share]
+            shares.append(running.pop().think_ms)
+
+    await asyncio.gather(*(search() for _ in range(4)))
+    assert shares == pytest.approx([600, 200, 300, 600])
+
+
+async def test_a_short_clock_does_not_wait_for_a_long_search():
+    desk = Desk()
+    async with desk.turn(Budget(10**6), 500), desk.turn(Budget(20), 500) as hurried:
+        assert hurried.think_ms == 1
