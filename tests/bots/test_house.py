@@ -34,7 +34,7 @@ async def test_house_bots_play_several_rooms_and_leave_when_done(server, host):
     await host.until(kicked_from, lambda r: "House random" in r.online)
     await host.request(wire.Kick(kicked_from, "House random"))
     await eventually(lambda: server.metric("ketting_connections") == 1)
-    assert len(host.rooms[kicked_from].players) == 1
+    assert len((await host.request(wire.Watch(kicked_from))).players) == 1
 
 
 async def test_a_house_bot_paces_itself_for_a_person_and_outlives_no_server(server, host):
