@@ -25,8 +25,9 @@ class Plan(ABC):
     def accepts(self, message: Snapshot | Standings) -> bool:
         """Whether this is what the plan was waiting for."""
 
-    async def prepare(self, stay: Stay) -> None:  # noqa: B027
+    async def prepare(self, stay: Stay) -> None:
         """Finish setting up, while the person looks on."""
+        await stay.until(lambda: stay.room or stay.standings)
 
     async def pursue(self, stay: Stay) -> None:  # noqa: B027
         """Look after the plan for as long as the stay lasts."""
@@ -85,7 +86,7 @@ class Hosting(Plan):
         return isinstance(message, Snapshot) and message.room == self._room
 
     async def prepare(self, stay: Stay) -> None:
-        await stay.until(lambda: stay.room)
+        await super().prepare(stay)
         try:
             await seat_bots(stay, self.bot_level, self.bots)
         except Refused as refusal:
@@ -110,10 +111,12 @@ class Queueing(Plan):
     def accepts(self, message: Snapshot | Standings) -> bool:
         return isinstance(message, Snapshot) and message.rated and message.room not in self._earlier
 
-    async def pursue(self, stay: Stay) -> None:
-        connection = stay.connection
+    async def prepare(self, stay: Stay) -> None:
         others = "one more player" if self.seats == 2 else f"{self.seats - 1} more players"
         stay.tell(f"Waiting for {others}{'' if self.bots else ', bots excluded'}…")
+
+    async def pursue(self, stay: Stay) -> None:
+        connection = stay.connection
         while True:
             await stay.until(lambda: stay.room or connection.welcome is not self._welcome)
             if stay.room:

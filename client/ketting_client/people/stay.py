@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +19,8 @@ from ketting_client.people.tasks import forever, until_first
 
 if TYPE_CHECKING:
     from ketting_client.people.plans import Plan
+
+_CATCH_UP_SECONDS = 10
 
 
 class Update(NamedTuple):
@@ -103,13 +106,13 @@ class Stay:
         self.room = self.standings = None
 
     async def catch_up(self) -> None:
-        """Wait until the effects of all requests so far have been reported."""
-        await self.until(lambda: self.room or self.standings or not self.connection.rooms)
-        if room := self.room:
-            now = await self.connection.request(wire.Watch(room.room), Snapshot)
-            await self.until(
-                lambda: self.room and (self.room.room != now.room or self.room.seq >= now.seq)
-            )
+        """Wait until the effects of all requests so far have been reported, if that is soon."""
+        if not (self.room and self.connected):
+            return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
+                await self.until(lambda: not self._is_behind(now))
 
     async def follow(self, listener: Callable[[Update], None]) -> None:
         """Carry out the plan and report every update, until cancelled or failed."""
@@ -130,6 +133,10 @@ class Stay:
 
         self._listener = listener
         await until_first(read(), pursue())
+
+    def _is_behind(self, snapshot: Snapshot) -> bool:
+        room = self.room
+        return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
 
     def _take_in(self, message: Message) -> bool:
         """Apply a message, if it concerns this stay."""

@@ -76,7 +76,7 @@ def setup(game: str, settings: dict[str, Any]) -> str:
 
 def heading(room: Snapshot | RoomSummary) -> str:
     marks = ["private"] * room.private + ["rated"] * room.rated
-    about = [GAMES.get(room.game, room.game), setup(room.game, room.settings), *marks]
+    about = [*marks, GAMES.get(room.game, room.game), setup(room.game, room.settings)]
     return f"Room {room.room}: {', '.join(about)}"
 
 

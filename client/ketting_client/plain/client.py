@@ -1,7 +1,6 @@
 """The line client: it prints what happens, and does what each line says."""
 
 import asyncio
-from contextlib import suppress
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
@@ -17,7 +16,6 @@ from ketting_client.plain.race import RaceView
 from ketting_client.plain.view import View
 
 _GRACE_SECONDS = 0.3
-_CATCH_UP_SECONDS = 5
 
 
 class LineClient:
@@ -118,6 +116,7 @@ class LineClient:
         stay = self.stay
         if not self._is_live:
             await stay.until(lambda: stay.is_prepared)
+            await stay.catch_up()
         while not self.is_done and (line := await self._next_line(keyboard)) is not None:
             if not line or not (self._is_live or await self._wait_until_due(line)):
                 continue
@@ -129,9 +128,7 @@ class LineClient:
                 if error.filename is None:
                     raise
                 show(f"{error.filename}: {error.strerror}.")
-        if stay.connected:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stay.catch_up(), _CATCH_UP_SECONDS)
+        await stay.catch_up()
 
     async def _next_line(self, keyboard: Keyboard) -> str | None:
         """A person may linger after the game. A script ends with it, unless it has more to say."""
@@ -176,4 +173,9 @@ class LineClient:
         command, argument = self._command(line) or (None, "")
         if self._is_live and not self.stay.connected and command is not commands.COMMANDS["quit"]:
             raise KettingError("not connected: try again when the server is back")
-        await (command.run(self, argument) if command else self.view.play(line))
+        if command is None:
+            await self.view.play(line)
+            return
+        await command.run(self, argument)
+        if not self._is_live:  # the next line is judged by what this one has led to
+            await self.stay.catch_up()

@@ -86,6 +86,8 @@ class RaceView(View):
         judged = await self.stay.connection.request(request, wire.Judged)
         attempt.best_miss = min(attempt.best_miss, judged.miss)
         attempt.attempts_left = left = judged.attempts_left
+        if attempt.is_done:
+            await self.stay.catch_up()
         if attempt is not self._attempt or self.room.status == "over":
             return  # the round's results have told it all
         if judged.miss == 0:

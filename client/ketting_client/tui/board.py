@@ -113,7 +113,7 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
         )
         xs, ruler = range(1, self._board.width + 1), self.rich_style + Style(dim=True)
         if self.frame and y == self._margin.y:
-            label, cells = "", [Segment(f"{x:^{self._tile.width}}", ruler) for x in xs]
+            label, cells = "", [Segment(self._column_label(x), ruler) for x in xs]
         elif self.frame and 0 <= row < self._board.height:
             label = f"{row + 1} " if line == (self._tile.height - 1) // 2 else ""
             cells = [self._segment(self.frame, (x, row + 1), line) for x in xs]
@@ -122,6 +122,10 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
         edge = Strip([Segment(label.rjust(self._margin.x + _RULERS.left), ruler)])
         whole = Strip.join([edge, Strip(cells).crop(self.scroll_offset.x)])
         return whole.adjust_cell_length(self.size.width, self.rich_style)
+
+    def _column_label(self, x: int) -> str:
+        is_cut_off = (x - 1) * self._tile.width < self.scroll_offset.x  # 19 would read as 9
+        return f"{'' if is_cut_off else x:^{self._tile.width}}"
 
     def _segment(self, frame: Frame, cell: Cell, line: int) -> Segment:
         x, y = cell

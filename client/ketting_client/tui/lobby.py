@@ -1,7 +1,7 @@
 """The lobby: the rooms that there are, and every way into one."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from textual import on
 from textual.app import ComposeResult
@@ -136,18 +136,14 @@ class LobbyScreen(Page[Stay | KettingError | None]):
                 return
             if failure := await self.app.push_screen_wait(RoomScreen(stay)):
                 self.complain(failure)
-            if stay.room:
-                self._note(stay.room)
             await plan.give_up(stay)
+            await self._look_up({*self._private, *([stay.room.room] if stay.room else [])})
             await self._list()
 
     async def _keep_listing(self) -> None:
-        connection = self._connection
         try:
             async with self._in_lobby:
-                for room in connection.welcome.rooms:
-                    self._note(await connection.request(wire.Watch(room), Snapshot))
-                    await connection.request(wire.Unwatch(room))
+                await self._look_up(self._connection.welcome.rooms)
             while True:
                 async with self._in_lobby:
                     await self._list()
@@ -173,8 +169,12 @@ class LobbyScreen(Page[Stay | KettingError | None]):
     def _has_seat(self, room: RoomSummary) -> bool:
         return any(player.name == self._connection.welcome.name for player in room.players)
 
-    def _note(self, room: Snapshot) -> None:
-        self._private.pop(room.room, None)
-        if room.private and room.seat and room.status != "over":
-            about = (room.room, room.game, room.status, room.settings["seats"], room.players)
-            self._private[room.room] = RoomSummary(*about, room.host, room.settings, private=True)
+    async def _look_up(self, rooms: Iterable[str]) -> None:
+        """Keep those of these rooms that are private, unfinished and have a seat of ours."""
+        self._private = {}
+        for id_ in rooms:
+            room = await self._connection.request(wire.Watch(id_), Snapshot)
+            await self._connection.request(wire.Unwatch(id_))
+            if room.private and room.seat and room.status != "over":
+                about = (id_, room.game, room.status, room.settings["seats"], room.players)
+                self._private[id_] = RoomSummary(*about, room.host, room.settings, private=True)

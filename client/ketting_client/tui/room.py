@@ -31,16 +31,15 @@ class RoomScreen(RoomActions):
 
     def compose(self) -> ComposeResult:
         yield Static("Ketting", id="heading")
+        with VerticalScroll(id="notice", can_focus=False):
+            yield Static()
         with Horizontal():
-            with Vertical():
-                with VerticalScroll(id="notice", can_focus=False):
-                    yield Static()
-                yield BoardView()
+            yield BoardView()
             with Vertical(id="side"):
                 yield Static(id="seats")
                 yield RichLog(wrap=True, min_width=10, max_lines=500)
-        yield Input(placeholder="Say something, or press Escape", max_length=300, compact=True)
         yield Static(id="status")
+        yield Input(placeholder="Say something, or press Escape", max_length=300, compact=True)
         yield Footer()
 
     def on_mount(self) -> None:

@@ -119,9 +119,7 @@ class RoomActions(Page[KettingError | None]):
             await self.stay.connection.request(wire.Resign(room.room))
 
     async def _open_chat(self, _: Snapshot) -> None:
-        line = self.query_one(Input)
-        line.display = True
-        line.focus()
+        self.add_class("chatting").set_focus(self.query_one(Input))
 
     @on(Input.Submitted)
     def _say(self, event: Input.Submitted) -> None:
@@ -130,10 +128,8 @@ class RoomActions(Page[KettingError | None]):
         self._close_chat()
 
     def _close_chat(self) -> None:
-        line = self.query_one(Input)
-        line.clear()
-        line.display = False
-        self.query_one(BoardView).focus()
+        self.query_one(Input).clear()
+        self.remove_class("chatting").set_focus(self.query_one(BoardView))
 
     async def _mute(self, room: Snapshot) -> None:
         stay = self.stay
@@ -152,20 +148,21 @@ class RoomActions(Page[KettingError | None]):
                 await stay.connection.request(request)
 
     async def _leave(self) -> None:
+        if self.has_class("chatting"):
+            self._close_chat()
+        elif await self._take_leave():
+            await self.close(None)
+
+    async def _take_leave(self) -> bool:
         stay, room = self.stay, self.stay.room
-        if self.query_one(Input).display:
-            return self._close_chat()
         if stay.is_playing:
-            if not await self._confirm("You keep your seat, and can come back.", "Leave"):
-                return None
-        elif room and room.seat and stay.is_waiting and stay.connected and not room.tournament:
+            return await self._confirm("You keep your seat, and can come back.", "Leave")
+        if room and room.seat and stay.is_waiting and stay.connected and not room.tournament:
             choice = Choose("Leave the room?", {"Give up my seat": False, "Keep my seat": True})
-            if (keep := await self.app.push_screen_wait(choice)) is None:
-                return None
-            if not keep:
+            if (keep := await self.app.push_screen_wait(choice)) is False:
                 await stay.leave()
-        self.dismiss(None)
-        return None
+            return keep is not None
+        return True
 
     async def _confirm(self, question: str, deed: str) -> bool:
         return bool(await self.app.push_screen_wait(confirmation(question, deed)))

@@ -46,7 +46,9 @@ def seat_table(
             note = "out" if is_out else "offline"
         elif game:
             note = "{:>3} {:>3}".format(*holdings(game.owners, game.points, seat))
-        name = literal(player.name, style=style + " underline" * (seat == own_seat))
+        name = literal(player.name, style=style)
+        if seat == own_seat:
+            name.stylize("underline")
         table.add_row(Text(f"{'▶' if to_move else ' '}{seat}", style), name, note)
     for seat in range(len(players) + 1, seats + 1):
         table.add_row(f" {seat}", "free", "", style="dim")

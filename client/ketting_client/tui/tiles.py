@@ -47,7 +47,9 @@ def _lines(tile: Tile, size: Size) -> list[str]:
     width, height = size
     label = str(tile.owner or "·")
     if height == 1:
-        return [f"{label}{_orbs(tile, 3, gaps=False)}".ljust(width) if tile.owner else " ·".ljust(width)]
+        return [
+            f"{label}{_orbs(tile, 3, gaps=False)}".ljust(width) if tile.owner else " ·".ljust(width)
+        ]
     lines = [""] * height
     middle = (height - 1) // 2
     lines[middle] = _orbs(tile, width - 2) or "·"

@@ -1,0 +1,183 @@
+"""People for tests: one who runs `ketting`, and others who speak the protocol."""
+
+import asyncio
+import os
+import re
+import sys
+from contextlib import AsyncExitStack, suppress
+from typing import NamedTuple
+
+import pytest
+
+from ketting import protocol as wire
+from ketting_client import Connection
+from ketting_client.cli import main
+
+PATIENCE = 12
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (result := condition()):
+            await asyncio.sleep(0.05)
+    return result
+
+
+class Terminal:
+    """A running `ketting`, with a pipe or a pseudo-terminal for its input."""
+
+    def __init__(self, process, keyboard):
+        self.process = process
+        self.output = ""
+        self._keyboard = keyboard
+        self._seen = 0
+        self._reader = asyncio.create_task(self._read())
+
+    def type(self, *lines):
+        os.write(self._keyboard, "".join(f"{line}\n" for line in lines).encode())
+
+    def end_input(self):
+        if self._keyboard is not None:
+            os.close(self._keyboard)
+            self._keyboard = None
+
+    async def expect(self, pattern):
+        """Wait for output that comes after whatever was expected before."""
+
+        def search():
+            return re.compile(pattern).search(self.output, self._seen)
+
+        with suppress(TimeoutError):
+            await eventually(lambda: search() or self._reader.done())
+        match = search()
+        assert match, f"no {pattern!r} in:\n{self.output}"
+        self._seen = match.end()
+        return match
+
+    async def room(self):
+        return (await self.expect(r"Room (\w+):"))[1]
+
+    async def status(self):
+        with suppress(TimeoutError):
+            await eventually(self._reader.done)
+        assert self._reader.done(), f"still running after:\n{self.output}"
+        return await self.process.wait()
+
+    async def close(self):
+        self.end_input()
+        if self.process.returncode is None:
+            self.process.kill()
+        await self.process.wait()
+
+    async def _read(self):
+        data = b""
+        while chunk := await self.process.stdout.read(65536):
+            data += chunk
+            self.output = data.decode(errors="replace")
+
+
+class Finished(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def common_ground(start_shared_server, tmp_path_factory):
+    return start_shared_server(), tmp_path_factory.mktemp("tokens")
+
+
+@pytest.fixture
+def url(request, own_home, monkeypatch):
+    """The server that every command uses: the test's own if it asks for `server`.
+
+    The other tests share one, and with it the tokens of Ann, Bob and the rest.
+    """
+    if "server" in request.fixturenames:
+        server = request.getfixturevalue("server")
+    else:
+        server, home = request.getfixturevalue("common_ground")
+        monkeypatch.setenv("KETTING_HOME", str(home))
+    monkeypatch.setenv("KETTING_SERVER", server.url)
+    return server.url
+
+
+@pytest.fixture
+async def terminal():
+    async def start(*args, script=None, live=False, program=("-m", "ketting_client")):
+        theirs, ours = os.openpty()[::-1] if live else os.pipe()
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, *program, *map(str, args)),
+            stdin=theirs,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        os.close(theirs)
+        started = Terminal(process, ours)
+        stack.push_async_callback(started.close)
+        if script is not None:
+            started.type(*script)
+            started.end_input()
+        return started
+
+    async with AsyncExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def ketting(monkeypatch, capsys):
+    """Run a command that reads no input to its end. In this process, which is much quicker."""
+
+    def call():
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return Finished(ending.value.code, *capsys.readouterr())
+
+    async def run(*args):
+        monkeypatch.setattr(sys, "argv", ["ketting", *map(str, args)])
+        return await asyncio.to_thread(call)
+
+    return run
+
+
+@pytest.fixture
+async def person(url):
+    async def connect(name, **options):
+        return await stack.enter_async_context(Connection(url, name, **options))
+
+    async with AsyncExitStack() as stack:
+        yield connect
+
+
+async def open_room(host, game="chain", private=False, auto_start=True, **settings):
+    request = wire.Create(game, settings, private=private, auto_start=auto_start)
+    return (await host.request(request)).room
+
+
+async def play_turns(player, room, *cells):
+    """Play these cells, each when the player's turn has come."""
+    played = 0
+
+    def new_turn():
+        state = player.rooms[room].state
+        own = state and state.next == player.rooms[room].seat
+        return own and state.turn > played and state.turn
+
+    for cell in cells:
+        played = await eventually(new_turn)
+        await player.request(wire.Move(room, played, *cell))
+
+
+async def finished_game(first, second, room=None):
+    """On 3×2, `first` wins in the third turn by exploding a corner."""
+    room = room or await open_room(first, width=3, height=2)
+    await second.request(wire.Join(room))
+    await asyncio.gather(play_turns(first, room, (1, 1), (1, 1)), play_turns(second, room, (2, 1)))
+    await eventually(lambda: first.rooms[room].result)
+    return room

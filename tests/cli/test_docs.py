@@ -1,0 +1,60 @@
+"""The shell examples in the pages on playing and on contests."""
+
+import csv
+import json
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ketting import protocol as wire
+from tests.support.needs import BIN, ROOT
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server(house_bots=True)
+
+
+def examples(page):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+    return "".join(blocks).splitlines()
+
+
+def shell(line):
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "env": environment}
+    return subprocess.run(line, shell=True, check=True, text=True, **options).stdout
+
+
+def test_a_scripted_game_leaves_a_replay(server, url):
+    *_, position = map(shell, examples("playing.md"))
+    assert position.startswith("2\nXXXXXX\nX1   X\n")
+
+
+async def test_a_contest_from_nothing_to_the_results(person, terminal):
+    Path("examples").symlink_to(ROOT / "examples")
+    Path("entries").mkdir()
+    Path("entries/bob").write_text("#!/bin/sh\necho 0; echo 0\n")
+    Path("entries/bob").chmod(0o755)
+    create, *steps = examples("contest.md")
+    code = re.match(r"Tournament (\w+) is open", shell(create))[1]
+    visitor, entrants = await person(None), 0
+    await visitor.request(wire.Follow(code))
+    for step in (step.replace("CODE", code) for step in steps):
+        if not step.endswith("&"):
+            shell(step)
+            continue
+        await terminal(*shlex.split(step)[1:-1])
+        entrants += 1
+        while len(getattr(await anext(visitor), "rows", ())) < entrants:
+            pass
+    with Path("results.csv").open(encoding="utf-8") as file:
+        assert [(row["name"], row["wins"]) for row in csv.DictReader(file)] == [
+            ("Ann", "2"),
+            ("Bob", "0"),
+        ]
+    assert json.loads(Path("results.json").read_text())["status"] == "over"

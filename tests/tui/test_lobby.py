@@ -1,0 +1,70 @@
+from ketting import protocol as wire
+from ketting_client.tui.lobby import LobbyScreen
+from tests.cli.people import eventually, open_room
+from tests.tui.driving import driving
+
+
+async def test_the_dialog_opens_a_room_that_the_lobby_leads_back_to(server, person):
+    ann = await person("Ann")
+    async with driving(LobbyScreen(ann)) as app:
+        await app.sees("No rooms yet")
+        await app.press("n")
+        await app.sees("Open a room for friends")
+        form = app.app.screen
+        form.query_one("#seats").value = "3"
+        form.query_one("#private").value = True
+        form.query_one("#size").value = "2x2"
+        await app.press("enter")
+        await app.sees("3 seats need 5 open cells")
+        form.query_one("#map").value = "maze"
+        form.query_one("#seats").focus()
+        await app.press("enter")
+        await app.sees("maze 11×9", "private", "1 of 3 seated", "3 free")
+        (room,) = ann.rooms
+
+        await app.press("escape", "down", "enter")
+        await app.sees(room, "You have a seat")
+        await app.press("enter")
+        await app.sees("1 of 3 seated")
+        await app.press("escape", "enter")
+        await app.sees("No rooms yet")
+        assert (await ann.request(wire.Watch(room))).seat == 0
+
+
+async def test_a_match_is_found_and_ends_up_on_the_leaderboard(server, person):
+    ann, bob = await person("Ann"), await person("[i]Bob")
+    async with driving(LobbyScreen(ann)) as app:
+        await app.press("f")
+        await app.sees("Find a rated match")
+        await app.press("enter")
+        await app.sees("Waiting for a game")
+        await bob.request(wire.Queue("chain"))
+        await app.sees("rated", "Resign")
+        await app.press("r", "down", "enter")
+        await app.sees("[i]Bob wins")
+        await app.press("escape")
+        await app.sees("No rooms yet")
+        await app.press("l")
+        await app.sees("Leaderboard", "[i]Bob")
+        await app.press("enter")
+        await app.sees("Recent games of [i]Bob", "1. [i]Bob, 2. Ann")
+        await app.press("enter")
+        await app.sees("Replay: ")
+        await app.press("end")
+        await app.sees("Ann resigns")
+
+
+async def test_a_removed_player_is_back_in_the_lobby_and_a_puzzle_room_leaves_it(server, person):
+    ann, bob = await person("Ann"), await person("Bob")
+    chain, sums = await open_room(bob, seats=3), await open_room(bob, "sums", True, seats=2)
+    async with driving(LobbyScreen(ann)) as app:
+        await app.sees(chain)
+        await app.press("enter")
+        await app.sees("2 of 3 seated")
+        await app.press("question_mark")
+        await bob.request(wire.Kick(chain, "Ann"))
+        await app.sees("The host removed you", "New room")
+        await app.press("j", *sums, "enter")
+        stay = await eventually(lambda: app.app.return_value)
+    assert stay.plan.room == sums
+    assert ann.rooms[sums].seat == 2
