@@ -13,6 +13,11 @@ T = TypeVar("T")
 
 
 class Page(Screen[T]):
+    @property
+    def is_open(self) -> bool:
+        """False once it is being taken apart, which its workers outlive for a moment."""
+        return self.app.is_running and self in self.app.screen_stack
+
     def attempt(self, job: Callable[[], Awaitable[object]]) -> None:
         """Do something in the background, and show why if it is refused."""
 

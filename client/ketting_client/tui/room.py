@@ -63,6 +63,8 @@ class RoomScreen(RoomActions):
             await self.close(failure)
 
     def _take(self, update: Update) -> None:
+        if not self.is_open:
+            return
         is_chat = isinstance(update.message, wire.Said | wire.SaidAfter)
         for line in update.news:
             self._news.write(literal(line, style="bold" if is_chat else "dim"))
