@@ -85,7 +85,9 @@ class LiveRoom:
             self._presence.pop(node, None)
         else:
             self._presence[node] = names
-        self.room.attended = bool(self._presence)
+        # House bots never hang up, and would keep a forgotten room open for ever.
+        everyone = (name for names in self._presence.values() for name in names)
+        self.room.attended = not all(map(house_level, everyone))
         self._update_online()
         if self.room.match is None:
             self._happen(())
