@@ -26,6 +26,7 @@ Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     fewest_players: ClassVar[int] = MIN_SEATS
     needs_deal: ClassVar[bool] = False
+    can_be_rated: ClassVar[bool] = True
 
     seats: int = 2
     width: Side | None = None

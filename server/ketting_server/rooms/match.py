@@ -46,6 +46,10 @@ class Settings(Protocol):
     @property
     def seats(self) -> int: ...
 
+    @property
+    def can_be_rated(self) -> bool:
+        """False if somebody may know the answers beforehand."""
+
     def checked(self) -> Self:
         """The settings in full, as they are stored; raises `InvalidInput`."""
 

@@ -30,6 +30,10 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     level: str = "easy"
     puzzles: Annotated[list[Any], Meta(min_length=1, max_length=MAX_ROUNDS)] | None = None
 
+    @property
+    def can_be_rated(self) -> bool:
+        return self.puzzles is None
+
     def checked(self) -> Self:
         _check_choice("level", self.level, puzzles.LEVELS)
         if self.puzzles is None:
@@ -62,6 +66,10 @@ class WordsSettings(SumsSettings, frozen=True):
 
     kind: str = "mixed"
     language: str = "en"
+
+    @property
+    def can_be_rated(self) -> bool:
+        return super().can_be_rated and self.kind != "numbers"
 
     def checked(self) -> Self:
         _check_choice("kind", self.kind, (*puzzles.WORD_KINDS, "mixed", "numbers"))

@@ -66,8 +66,11 @@ def get(db: Database, code: str) -> Tournament:
 
 
 def takes_part(db: Database, code: str, name: str) -> bool:
-    query = "SELECT 1 FROM entrants WHERE tournament = ? AND name = ?"
-    return bool(ids.could_be_id(code) and db.row(query, code, name))
+    query = (
+        "SELECT 1 FROM entrants WHERE tournament = ? AND name = ?"
+        " UNION SELECT 1 FROM tournaments WHERE code = ? AND organiser = ?"
+    )
+    return bool(ids.could_be_id(code) and db.row(query, code, name, code, name))
 
 
 def enter(db: Database, code: str, player: Player) -> None:
@@ -200,7 +203,7 @@ def _open(
         plan.game,
         settings,
         host=tournament.organiser,
-        rated="puzzles" not in settings,
+        rated=load_settings(plan.game, settings).can_be_rated,
         lineup=fixture.names,
         tournament=code,
         show_up_ms=plan.show_up_ms,
