@@ -1,96 +1,107 @@
 """Who meets whom in a tournament, and in which seat. Entrants are numbers from 0."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, cycle, islice, permutations
 from random import Random
 
-Table = tuple[int, ...]
-Round = list[Table]
+from ketting_server.contest.seating import Round, take_seats
 
-_SHUFFLES = 8
+_MOST_PASSES = 60
+_MOST_SWAPS_TRIED = 500_000  # about half a second for the largest tournament
 
 
 def usual_rounds(entrants: int, seats: int) -> int:
     """For two seats, a round robin in both seat orders; else two turns in every seat."""
-    if seats == 2:
-        return 2 * (entrants - 1 + entrants % 2)
-    return min(2 * seats, 18)
+    return 2 * _leg_length(entrants) if seats == 2 else min(2 * seats, 18)
 
 
 def make_schedule(entrants: int, seats: int, rounds: int, rng: Random) -> list[Round]:
-    """Whoever is at no table in a round has a bye. Nobody has two more byes than another."""
+    """Whoever is at no table in a round has a bye.
+
+    Nobody has two more byes than another, or one seat twice more often than another seat.
+    """
     if seats == 2:
-        cycle = _round_robin(entrants)
-        cycle += [[(second, first) for first, second in tables] for tables in cycle]
-        return [cycle[number % len(cycle)] for number in range(rounds)]
-    return _balanced(entrants, min(seats, entrants), rounds, rng)
+        return _round_robin(entrants, rounds)
+    schedule = _share_byes(entrants, min(seats, entrants), rounds, rng)
+    _spread_rivals(schedule, entrants, rng)
+    return take_seats(schedule)
 
 
-def _round_robin(entrants: int) -> list[Round]:
-    """The circle method, which also alternates the seats as evenly as can be."""
-    circle = entrants - 1 + entrants % 2
+def board_turn(number: int, entrants: int, seats: int) -> int:
+    """Which board a round is on, counting both from 0. A return game is on that of the first."""
+    if seats > 2:
+        return number
+    leg, step = divmod(number, _leg_length(entrants))
+    return step + leg // 2
+
+
+def _leg_length(entrants: int) -> int:
+    """The rounds that it takes for everyone to meet everyone."""
+    return entrants - 1 + entrants % 2
+
+
+def _round_robin(entrants: int, rounds: int) -> list[Round]:
+    """The circle method: two meet in the round that their numbers add up to.
+
+    Who would so meet themselves plays the one entrant outside the circle, or has a bye.
+    """
+    circle = _leg_length(entrants)
+    leg: list[Round] = [[] for _ in range(circle)]
+    for one, other in combinations(range(entrants), 2):
+        leg[(one + (one if other == circle else other)) % circle].append((one, other))
+    # A game and its return cancel out, so one of these two parts is all that is left over.
+    cut = rounds % circle
+    leg = take_seats(leg[:cut]) + take_seats(leg[cut:])
+    returns = [[table[::-1] for table in tables] for tables in leg]
+    return list(islice(cycle(leg + returns), rounds))
+
+
+def _share_byes(entrants: int, seats: int, rounds: int, rng: Random) -> list[Round]:
+    """Random tables. Those rest who have done so least, and least often with each other."""
+    byes: Counter[int] = Counter()
+    together: Counter[tuple[int, int]] = Counter()
     schedule = []
-    for pivot in range(circle):
-        tables = [
-            ((pivot + step) % circle, (pivot - step) % circle) for step in range(circle // 2 + 1)
-        ]
-        tables[0] = (pivot, circle)
-        turned = [pivot % 2, *(step % 2 for step in range(1, len(tables)))]
-        schedule.append(
-            [
-                table[::-1] if turn else table
-                for table, turn in zip(tables, turned, strict=True)
-                if max(table) < entrants
-            ]
-        )
-    return list(map(list, schedule))
-
-
-def _balanced(entrants: int, seats: int, rounds: int, rng: Random) -> list[Round]:
-    met = [[0] * entrants for _ in range(entrants)]
-    sat: Counter[tuple[int, int]] = Counter()
-    resting = entrants % seats
-    schedule = []
-    for number in range(rounds):
-        byes = {(number * resting + step) % entrants for step in range(resting)}
-        playing = [entrant for entrant in range(entrants) if entrant not in byes]
-        tries = [_fill_tables(playing, seats, met, rng) for _ in range(_SHUFFLES)]
-        tables = min(tries, key=lambda tables: sum(_familiarity(table, met) for table in tables))
-        schedule.append([_take_seats(table, sat) for table in tables])
-        for table in schedule[-1]:
-            sat.update((entrant, seat) for seat, entrant in enumerate(table))
-            for one, other in combinations(table, 2):
-                met[one][other] = met[other][one] = met[one][other] + 1
+    for _ in range(rounds):
+        playing = rng.sample(range(entrants), entrants)
+        bench: list[int] = []
+        while len(playing) % seats:
+            needs = [(byes[one], sum(together[one, other] for other in bench)) for one in playing]
+            bench.append(playing.pop(needs.index(min(needs))))
+        byes.update(bench)
+        together.update(permutations(bench, 2))
+        schedule.append([tuple(playing[at : at + seats]) for at in range(0, len(playing), seats)])
     return schedule
 
 
-def _fill_tables(playing: list[int], seats: int, met: list[list[int]], rng: Random) -> Round:
-    """Keep adding to a table whoever has met it least."""
-    left = rng.sample(playing, len(playing))
-    tables = []
-    while left:
-        table, known = [], [0] * len(met)
-        for _ in range(seats):
-            table.append(min(left, key=known.__getitem__))
-            left.remove(table[-1])
-            known = [total + times**2 for total, times in zip(known, met[table[-1]], strict=True)]
-        tables.append(tuple(table))
-    return tables
+def _spread_rivals(schedule: list[Round], entrants: int, rng: Random) -> None:
+    """Go over the rounds again and again, each time in view of all the others."""
+    met = [[0] * entrants for _ in range(entrants)]
+
+    def count(tables: Round, times: int) -> None:
+        for table in tables:
+            for one, other in permutations(table, 2):
+                met[one][other] += times
+
+    for tables in schedule:
+        count(tables, 1)
+    swaps_per_pass = len(schedule) * entrants**2 // 2
+    for _ in range(min(_MOST_SWAPS_TRIED // swaps_per_pass, _MOST_PASSES)):
+        for tables in schedule:
+            count(tables, -1)
+            tables[:] = _swap_rivals(tables, met, rng)
+            count(tables, 1)
 
 
-def _familiarity(table: Table, met: list[list[int]]) -> int:
-    return sum(met[one][other] ** 2 for one, other in combinations(table, 2))
-
-
-def _take_seats(table: Table, sat: Counter[tuple[int, int]]) -> Table:
-    """The order that puts people least often where they sat before, found by swapping."""
-    order = list(table)
-    improved = True
-    while improved:
-        improved = False
-        for a, b in combinations(range(len(order)), 2):
-            now = sat[order[a], a] ** 2 + sat[order[b], b] ** 2
-            if sat[order[a], b] ** 2 + sat[order[b], a] ** 2 < now:
-                order[a], order[b] = order[b], order[a]
-                improved = True
-    return tuple(order)
+def _swap_rivals(tables: Round, met: list[list[int]], rng: Random) -> Round:
+    """Let two change tables whenever that brings them no more familiar rivals."""
+    table_of = {entrant: number for number, table in enumerate(tables) for entrant in table}
+    # For each table, how often each entrant meets those at it.
+    known = [list(map(sum, zip(*(met[each] for each in table), strict=True))) for table in tables]
+    for a, b in combinations(rng.sample(list(table_of), len(table_of)), 2):
+        at_a, at_b = known[table_of[a]], known[table_of[b]]
+        if at_a is not at_b and at_b[a] + at_a[b] - 2 * met[a][b] <= at_a[a] + at_b[b]:
+            table_of[a], table_of[b] = table_of[b], table_of[a]
+            for entrant, (with_a, with_b) in enumerate(zip(met[a], met[b], strict=True)):
+                at_a[entrant] += with_b - with_a
+                at_b[entrant] += with_a - with_b
+    return [tuple(each for each in table_of if table_of[each] == at) for at in range(len(tables))]

@@ -11,7 +11,7 @@ from ketting.protocol.codec import to_msgpack, without_nil
 from ketting.protocol.requests import TournamentRequest
 from ketting.text import printable
 from ketting_server.allowance import too_many
-from ketting_server.contest.schedule import make_schedule, usual_rounds
+from ketting_server.contest.schedule import board_turn, make_schedule, usual_rounds
 from ketting_server.net.frames import Outgoing
 from ketting_server.node import Node
 from ketting_server.peers import Topic
@@ -49,6 +49,7 @@ class TournamentDesk:
 
     async def _create(self, call: Call, request: wire.CreateTournament) -> None:
         node, name = self._node, call.player.name
+        self._check_followed(call.session)
         plan = await asyncio.to_thread(_plan, request)
         key = creation_key("tournament", name, request.key or secrets.token_hex())
         most = node.limits.tournaments_per_player
@@ -56,6 +57,7 @@ class TournamentDesk:
 
     async def _enter(self, call: Call, request: wire.Enter) -> None:
         await self._check_guess(call, request)
+        self._check_followed(call.session, request.tournament)
         await self._node.journal.write(tournaments.enter, request.tournament, call.player)
         self._node.nudge(Topic.TOURNAMENT)
         await self._show(call, request.tournament)
@@ -71,6 +73,7 @@ class TournamentDesk:
 
     async def _start(self, call: Call, request: wire.StartTournament) -> None:
         await self._check_guess(call, request)
+        self._check_followed(call.session, request.tournament)
         node, opened = self._node, None
         while opened is None:  # somebody entered or withdrew during the draw
             tournament = await node.reader.read(tournaments.get, request.tournament)
@@ -83,6 +86,7 @@ class TournamentDesk:
 
     async def _follow(self, call: Call, request: wire.Follow) -> None:
         await self._check_guess(call, request)
+        self._check_followed(call.session, request.tournament)
         await self._show(call, request.tournament)
 
     def _unfollow(self, call: Call, request: wire.Unfollow) -> wire.Ok:
@@ -103,12 +107,14 @@ class TournamentDesk:
             ):
                 raise
 
-    async def _show(self, call: Call, code: str) -> None:
-        """Reply with the standings, and send later ones too."""
-        session = call.session
+    def _check_followed(self, session: Session, code: str | None = None) -> None:
         followed = sum(session in each for key, each in self._followers.items() if key != code)
         if followed >= _MAX_FOLLOWED:
             raise too_many(f"a connection can follow {_MAX_FOLLOWED} tournaments at once")
+
+    async def _show(self, call: Call, code: str) -> None:
+        """Reply with the standings, and send later ones too."""
+        session = call.session
         version, standings = await self._node.reader.read(tournaments.standings, code)
         call.reply(standings)
         if session.is_open and standings.status != "over":
@@ -188,14 +194,11 @@ def _draw(tournament: Tournament) -> list[tuple[int, Fixture]]:
         raise Refused(Code.TOO_FEW_PLAYERS, "a tournament needs at least two entrants")
     rng.shuffle(names)
     seats = plan.boards[0]["seats"]
-    usual = usual_rounds(len(names), seats)
-    schedule = make_schedule(len(names), seats, plan.rounds or usual, rng)
+    rounds = plan.rounds or usual_rounds(len(names), seats)
     fixtures = []
-    for number, tables in enumerate(schedule):
-        # In a round robin, a pair's return game is on the board of their first.
-        turn = number % (usual // 2) + number // usual if seats == 2 else number
+    for number, tables in enumerate(make_schedule(len(names), seats, rounds, rng)):
+        board = board_turn(number, len(names), seats) % len(plan.boards)
         fixtures += [
-            (turn % len(plan.boards), Fixture(number + 1, tuple(names[each] for each in table)))
-            for table in tables
+            (board, Fixture(number + 1, tuple(names[each] for each in table))) for table in tables
         ]
     return fixtures
