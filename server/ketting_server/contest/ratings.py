@@ -30,6 +30,6 @@ def rate(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
     """Everyone's skill after one game. Equal places are a tie."""
     from openskill.models import PlackettLuce  # slow to import, and most games are not rated
 
-    model = PlackettLuce()
+    model = PlackettLuce(limit_sigma=True)  # or an easy win could cost a point
     teams = [[model.rating(skill.mu, skill.sigma)] for skill in skills]
     return [Skill(new.mu, new.sigma) for (new,) in model.rate(teams, ranks=list(places))]
