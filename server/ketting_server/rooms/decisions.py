@@ -15,6 +15,8 @@ from ketting_server.rooms.room import Room
 
 MAX_CHAT = 300
 
+_JOINERS = "\u200c\u200d"  # not printable by themselves, but Persian and emoji need them
+
 
 def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
     """Judge a request, or raise `Refused`. A visitor is a player with an empty name."""
@@ -22,7 +24,8 @@ def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
 
 
 def chat_text(request: wire.Say) -> str:
-    return printable(" ".join(request.text.split()))
+    line = " ".join(request.text.split())
+    return "".join(char if char in _JOINERS else printable(char) for char in line)
 
 
 def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
@@ -63,6 +66,8 @@ def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
     _check_host(room, player)
     _check_waiting(room)
+    if room.opened.tournament:
+        raise Refused(Code.NOT_ALLOWED, "a tournament's schedule says who plays")
     for seated in room.players:
         if name_key(seated.name) == name_key(request.name):
             if seated.name == player.name:
