@@ -1,0 +1,66 @@
+"""docker-compose.yml without Docker. The checks in .ci/ build the image, and run the cluster."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.compose import Stack
+from tests.support.needs import ROOT
+from tests.support.servers import clean_environment, wait_until
+
+
+@pytest.fixture
+def stack(tmp_path):
+    stack = Stack(tmp_path, KETTING_DEMO_PACE_MS="3", KETTING_PASSWORD="open sesame")
+    yield stack
+    stack.down()
+
+
+async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
+    def wait_for_news(pattern):
+        return wait_until(lambda: re.findall(pattern, stack.containers["tick"].log), 90)
+
+    stack.up()
+    (finished, *_) = wait_for_news(r"room (\w+): (?:won|lost)")
+
+    welcome = stack.containers["welcome"].log
+    assert "http://localhost:8765" in welcome
+    service, *command = shlex.split(re.search(r"docker compose exec (.*)", welcome)[1])
+    status, printed = stack.containers[service].exec(command, typed="Ann\n1 1\nresign\n")
+    assert (status, "House easy" in printed) == (0, True), printed
+
+    for status, log in stack.down().values():
+        assert (status, "Traceback" in log) == (0, False), log
+
+    # A name is refused without its token, so Tick and Tock can only be back if they kept theirs.
+    stack.up()
+    (later, *_) = wait_for_news(r"room (\w+): (?:won|lost)")
+    visitor = await connect(stack.ws)
+    await visitor.ok("visit", protocol=1)
+    assert later != finished
+    for room in (finished, later):
+        snapshot = await visitor.ok("watch", room=room)
+        assert {player["name"] for player in snapshot["players"]} == {"Tick", "Tock"}
+        assert snapshot["result"]["reason"] == "last_standing"
+        moves = [event for event in await visitor.history(room) if event["type"] == "moved"]
+        assert {move["outcome"] for move in moves} == {"placed"}
+
+
+def test_the_health_check_fails_without_a_server(server):
+    server.kill()
+    check = subprocess.run(
+        [sys.executable, ROOT / "deploy" / "healthcheck.py"],
+        env=clean_environment(KETTING_PORT=str(server.port)),
+        capture_output=True,
+        text=True,
+    )
+    assert (check.returncode, check.stderr.partition(":")[0]) == (1, "the server does not answer")
+
+
+def test_the_page_has_the_button_that_the_log_names():
+    (label,) = re.findall(r'press ("[^"]+")', (ROOT / "docker-compose.yml").read_text("utf-8"))
+    scripts = (ROOT / "server" / "ketting_server" / "web").rglob("*.js")
+    assert any(label in script.read_text("utf-8") for script in scripts)
