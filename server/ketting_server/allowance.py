@@ -36,6 +36,12 @@ class Allowance:
             self._booked = {key: until for key, until in self._booked.items() if until > now}
             self._prune_at = max(1024, 2 * len(self._booked))
 
+    def admits(self, key: Hashable, now: float) -> bool:
+        """Spend a use, if there is one."""
+        if admitted := not self.wait(key, now):
+            self.spend(key, now)
+        return admitted
+
     def check(self, key: Hashable, now: float, what: str) -> None:
         if wait := self.wait(key, now):
             cause = f"too many {what}; try again in {math.ceil(wait)} s"

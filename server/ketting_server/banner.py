@@ -13,17 +13,23 @@ def banner(config: Config, bound: str, port: int, database: str) -> list[str]:
 
     address = ip_address(bound)
     here = url("127.0.0.1" if address.is_unspecified else config.host)
-    flag = "" if here == "http://127.0.0.1:8765" else f" --server {here}"
+    page = config.public_url or here
+    flag = "" if page == "http://127.0.0.1:8765" else f" --server {page}"
     lines = [
         f"listening on {url(config.host)}",
-        f"  play in a browser:   {config.public_url or here}/",
+        f"  play in a browser:   {page}/",
         f"  or in a terminal:    ketting play{flag}",
         f"  run a bot:           ketting bot{flag}",
         f"  games are stored in  {database}",
     ]
     if config.public_url:
-        return lines
-    if address.is_loopback:
+        if not address.is_loopback:
+            return lines
+        advice = (
+            "Only this machine can connect, so that address needs a proxy or a tunnel here.\n"
+            "  To let others in directly, add --host 0.0.0.0."
+        )
+    elif address.is_loopback:
         advice = (
             "Only this machine can connect. To let others in, add --host 0.0.0.0,\n"
             "  and --public-url with the address that they use."

@@ -19,6 +19,7 @@ from ketting_server.config import Config
 from ketting_server.limits import Limits
 
 _SHORTEST_ADMIN_TOKEN = 16
+_LONGEST_RETENTION_DAYS = 100_000
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -76,7 +77,7 @@ def serve(
     ] = False,
     retention_days: Annotated[
         float | None,
-        _flag("retention-days", "N", "Delete games this long after their end.", min=0, max=1e6),
+        _flag("retention-days", "N", "Delete games this long after their end."),
     ] = None,
     log_level: Annotated[LogLevel, _flag("log-level", None, "What to log.")] = LogLevel.INFO,
     log_json: Annotated[bool, _flag("log-json", None, "Log a JSON object a line.")] = False,
@@ -98,6 +99,11 @@ def serve(
         raise typer.BadParameter("--tls-key needs --tls-cert")
     if admin_token and len(admin_token) < _SHORTEST_ADMIN_TOKEN:
         raise typer.BadParameter(f"--admin-token needs {_SHORTEST_ADMIN_TOKEN} characters or more")
+    if retention_days is not None and not 0 < retention_days <= _LONGEST_RETENTION_DAYS:
+        raise typer.BadParameter(
+            f"--retention-days is above 0 and at most {_LONGEST_RETENTION_DAYS}; "
+            "leave it out to keep every game"
+        )
     config = Config(
         db=db,
         host=host,
@@ -168,10 +174,10 @@ def _limits(no_rate_limits: bool, assignments: list[str]) -> Limits:
 def _web_address(flag: str, text: str) -> str:
     try:
         url = urlsplit(text)
-        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0 and not url.query
+        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
     except ValueError:
         valid = False
-    if not valid or not text.isprintable():
+    if not valid or not text.isprintable() or {*text} & {*" ?#@"}:
         cause = f"{quoted(text)} is no address such as https://games.example.org/ketting"
         raise typer.BadParameter(cause, param_hint=flag)
     return text.rstrip("/")

@@ -66,13 +66,15 @@ class House:
                 *(sys.executable, "-P", "-m", "ketting_client.house"),
                 stdin=asyncio.subprocess.PIPE,  # it ends when this closes, however we end
                 stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.PIPE,
                 env=environment
                 | {"KETTING_SERVER": f"127.0.0.1:{port}", "KETTING_TOKEN": self.token},
                 start_new_session=True,
             )
         except OSError as error:
             return str(error)
-        assert child.stdout
+        assert child.stdout and child.stderr
+        relay = asyncio.create_task(_relay(child.stderr))
         try:
             for room, names in self._seats.items():
                 self._send(room, names)
@@ -86,8 +88,16 @@ class House:
             for ready in self._ready.values():
                 ready.clear()
             status = await child.wait()
+            await relay
         return status
 
     def _send(self, room: str, names: Iterable[str]) -> None:
         if self._child and (pipe := self._child.stdin) and not pipe.is_closing():
             pipe.writelines(to_json({"name": name, "room": room}) + b"\n" for name in names)
+
+
+async def _relay(complaints: asyncio.StreamReader) -> None:
+    """Put what the child says into the log, in the log's own format."""
+    while said := await complaints.read(2**16):
+        for line in said.decode(errors="replace").splitlines():
+            log.warning("%s", line)

@@ -1,4 +1,4 @@
-"""The server's limits. Each is far above what real use needs; 0 switches one off."""
+"""The server's limits. Each is far above what real use needs; 0 lifts a rate or a count."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -51,7 +51,7 @@ class Limits(_Rates, frozen=True):
                 known = ", ".join(self.__struct_fields__)
                 raise InvalidInput(f"there is no limit {quoted(name)}; there are {known}")
             least = 0 if name in _Rates.__struct_fields__ else 1
-            most = 100 if name == "nesting" else 10**12
+            most = {"nesting": 100, "output_bytes": 2**30}.get(name, 10**12)
             if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
                 raise InvalidInput(f"write {name}=N, with a whole number from {least} to {most}")
             changes[name] = int(value)

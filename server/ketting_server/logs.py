@@ -4,6 +4,14 @@ import json
 import logging
 from datetime import UTC, datetime
 
+from ketting.text import printable
+
+
+class _TextLines(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        """Whatever a message quotes, it can't forge a line or steer a terminal."""
+        return printable(super().formatMessage(record))
+
 
 class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
@@ -19,7 +27,7 @@ class _JsonLines(logging.Formatter):
 
 def set_up(level: str, as_json: bool) -> None:
     handler = logging.StreamHandler()
-    text = logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+    text = _TextLines("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
     handler.setFormatter(_JsonLines() if as_json else text)
     # Libraries stay at warnings: websockets' debug lines hold whole frames, tokens included.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -32,6 +32,7 @@ from ketting_server.net import sockets
 from ketting_server.net.gate import SPARE_SOCKETS, Gate
 from ketting_server.net.link import Door, Link
 from ketting_server.net.site import Site
+from ketting_server.net.tls import Handshake, tls_context
 from ketting_server.node import Node
 from ketting_server.peers import Peers
 from ketting_server.sessions.routes import Routes
@@ -46,20 +47,25 @@ _OWN_FILES = 48  # the database, the loop, pipes and the house bots' connections
 
 def run(config: Config) -> None:
     config = _within_open_file_limit(config)
-    tls = sockets.tls_context(config.tls_cert, config.tls_key) if config.tls_cert else None
+    tls = tls_context(config.tls_cert, config.tls_key) if config.tls_cert else None
     with sockets.listen(config.host, config.port) as listener:
         db = open_database(config.db, alone=config.nats is None)
         # The database threads need the GIL only briefly, but everybody waits for them.
         sys.setswitchinterval(0.001)
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(config, db, listener, tls))
+        try:
+            with asyncio.Runner(loop_factory=_new_loop) as runner, suppress(asyncio.CancelledError):
+                runner.run(_serve(config, db, listener, tls))
+        except* KettingError as failures:
+            raise failures.exceptions[0] from None
 
 
 async def _serve(
     config: Config, db: Database, listener: socket.socket, tls: SSLContext | None
 ) -> None:
     node = Node(config, db)
-    stop = _stop_signal(config)
+    stop, serving = _stop_signal(config), asyncio.current_task()
+    assert serving
+    stop.add_done_callback(serving.cancel)  # the start may be waiting for a database
     with ExitStack() as stack:
         stack.callback(node.journal.close)
         stack.callback(node.reader.close)
@@ -86,7 +92,8 @@ async def _serve(
             bound, port = listener.getsockname()[:2]
             print("\n".join(banner(config, bound, port, str(db))), flush=True)
 
-            await stop.wait()
+            stop.remove_done_callback(serving.cancel)
+            await stop
             log.info("stopping")
             public.close()
             await node.drain()
@@ -109,7 +116,7 @@ def _desks(node: Node) -> tuple[Routes, list[Coroutine[Any, Any, None]]]:
         | queue.routes
         | tournaments.routes
     )
-    upkeeps = [upkeep.measure(node), upkeep.adopt_strays(node), upkeep.prune(node)]
+    upkeeps = [upkeep.measure(node), upkeep.check_up(node), upkeep.prune(node)]
     return routes, [queue.rhythm.run(), tournaments.rhythm.run(), *upkeeps]
 
 
@@ -118,13 +125,8 @@ async def _open_door(
 ) -> asyncio.AbstractServer:
     site = Site(config.public_url, healthy=lambda: node.available)
     door = Door(node.loop, config.limits, Gate(config), site, partial(Session, node, routes))
-    return await node.loop.create_server(
-        partial(Link, door),
-        sock=listener,
-        backlog=sockets.BACKLOG,
-        ssl=tls,
-        ssl_handshake_timeout=config.limits.handshake_ms / 1000 if tls else None,
-    )
+    greeter = partial(Handshake, door, tls) if tls else partial(Link, door)
+    return await node.loop.create_server(greeter, sock=listener, backlog=sockets.BACKLOG)
 
 
 def _cluster(node: Node, db: Database) -> Peers:
@@ -135,7 +137,7 @@ def _cluster(node: Node, db: Database) -> Peers:
     return Cluster(node, db)
 
 
-def _stop_signal(config: Config) -> asyncio.Event:
+def _stop_signal(config: Config) -> asyncio.Task[Any]:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def wait_for_end_of_input() -> None:
@@ -151,7 +153,7 @@ def _stop_signal(config: Config) -> asyncio.Event:
             loop.add_signal_handler(number, stop.set)
     if config.stop_with_stdin:
         threading.Thread(target=wait_for_end_of_input, daemon=True).start()
-    return stop
+    return loop.create_task(stop.wait())
 
 
 def _within_open_file_limit(config: Config) -> Config:

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import os
 
 from ketting_server import metrics
+from ketting_server.allowance import Allowance
 from ketting_server.node import Node
 from ketting_server.rhythm import Rhythm
-from ketting_server.store import rooms
+from ketting_server.store import nodes, rooms
 from ketting_server.store.database import now_ms
 
 log = logging.getLogger(__name__)
@@ -27,9 +29,28 @@ async def measure(node: Node) -> None:
         metrics.LOOP_LAG_SECONDS.observe(max(node.loop.time() - due, 0))
 
 
-async def adopt_strays(node: Node) -> None:
-    """A failure between storing a room and loading it must not leave it without a clock."""
-    await Rhythm(10, node.owner.claim_orphans).run()
+async def check_up(node: Node) -> None:
+    async def try_the_disk() -> None:
+        """Only a real write tells an idle server that its disk is full."""
+        await node.journal.write(nodes.touch, node.id)
+
+    warnings = Allowance(1, 60)
+
+    async def try_a_file() -> None:
+        """The loop drops a connection that it has no descriptor for, and says nothing."""
+        try:
+            os.close(os.open(os.devnull, os.O_RDONLY))
+        except OSError as error:
+            if warnings.admits(None, node.loop.time()):
+                advice = "raise the open-file limit (`ulimit -n`)"
+                log.error("can't take new connections: %s; %s", error.strerror, advice)
+
+    await asyncio.gather(
+        Rhythm(5, try_the_disk).run(),
+        Rhythm(1, try_a_file).run(),
+        # A failure between storing a room and loading it must not leave it without a clock.
+        Rhythm(10, node.owner.claim_orphans).run(),
+    )
 
 
 async def prune(node: Node) -> None:
@@ -43,6 +64,6 @@ async def prune(node: Node) -> None:
         if total:
             log.info("deleted %d games that ended over %g days ago", total, days)
 
-    rhythm = Rhythm(600, once)
+    rhythm = Rhythm(min(max(days * 86_400, 1), 600), once)
     rhythm.hurry()
     await rhythm.run()

@@ -12,7 +12,7 @@ from ketting_server.live.owner import no_room
 from ketting_server.node import Node
 from ketting_server.sessions.call import Call, Summons, unavailable
 from ketting_server.sessions.routes import Access, Outcome, Route, Routes
-from ketting_server.store import rooms
+from ketting_server.store import ids, rooms
 
 _HOUSE_START_SECONDS = 180  # the first start compiles the engine
 
@@ -63,8 +63,10 @@ class RoomDesk:
                 raise too_many(f"you are in {most} unfinished rooms; finish or leave one first")
 
     def check_guess(self, call: Call, room: str) -> None:
-        """An address that keeps naming unknown rooms can reach only its own for a while."""
+        """An address that keeps naming unknown rooms can reach no new private one for a while."""
         session = call.session
+        if len(room) == ids.PUBLIC_LENGTH:  # no secret, and the address may be a whole class
+            return
         if not (room in session.rooms or room in session.seats or isinstance(call, Summons)):
             session.check_guesses()
 

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from contextlib import suppress
 from http import HTTPStatus
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
@@ -55,8 +55,7 @@ class Gate:
         else:
             return None
         metrics.REFUSALS.labels("too_many_connections").inc()
-        if not self._warnings.wait(status, now):
-            self._warnings.spend(status, now)
+        if self._warnings.admits(status, now):
             log.warning("turning connections away: %s; %s", cause, advice)
         return status, cause
 
@@ -68,8 +67,9 @@ class Gate:
             if (address := _parse(hop)) is None:
                 break
             if not any(address in network for network in self._config.trusted_proxies):
-                # One household has a whole IPv6 network.
-                return str(address if address.version == 4 else ip_network((address, 64), False))
+                if address.version == 4:
+                    return str(address)
+                return str(IPv6Network((int(address), 64), strict=False))  # one household's
         return peer if headers else ""
 
     def foreign_origin(self, headers: Headers) -> Refusal | None:

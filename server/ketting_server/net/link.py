@@ -7,8 +7,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Protocol, cast
 
+from websockets.exceptions import InvalidMessage, PayloadTooBig
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
@@ -18,11 +20,15 @@ from ketting_server import metrics
 from ketting_server.limits import Limits
 from ketting_server.net.gate import SPARE_SOCKETS, Gate
 from ketting_server.net.site import Site, plain
+from ketting_server.net.sockets import peer_of
 
 log = logging.getLogger(__name__)
 
 _SLICE_BYTES = 8 * 1024
 _CLOSING_SECONDS = 10
+_REQUEST_BYTES = 32 * 1024
+_BYTES_PER_CHARGE = 4 * 1024  # a large frame takes as long to read as many small ones
+_NO_HTTP = plain(HTTPStatus.BAD_REQUEST, "expected a plain HTTP request without a body")
 _TEXT, _BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
 
 
@@ -54,7 +60,7 @@ class Door:
 class Link(asyncio.Protocol):
     __slots__ = (
         *("_door", "_heard", "_parts", "_session", "_timer", "_transport", "_websocket"),
-        "address",
+        *("_request_bytes", "address"),
     )
 
     def __init__(self, door: Door) -> None:
@@ -65,6 +71,7 @@ class Link(asyncio.Protocol):
         self._parts: list[Frame] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._heard = True
+        self._request_bytes = 0
 
     def send(self, frame: bytes) -> None:
         if self._session and not self._transport.is_closing():
@@ -96,6 +103,8 @@ class Link(asyncio.Protocol):
                 self.data_received(data[start : start + _SLICE_BYTES])
             return
         self._heard = True
+        if not self._session:
+            self._check_request(data)
         self._websocket.receive_data(data)
         for event in self._websocket.events_received():
             if not isinstance(event, Frame):
@@ -120,7 +129,19 @@ class Link(asyncio.Protocol):
 
     @property
     def _peer(self) -> str:
-        return str((self._transport.get_extra_info("peername") or [""])[0])
+        return peer_of(self._transport)
+
+    def _check_request(self, data: bytes) -> None:
+        """Refuse at once what the parser would wait for, or keep a megabyte of."""
+        websocket = self._websocket
+        if websocket.state is not State.CONNECTING or websocket.eof_sent:
+            return
+        if not (self._request_bytes or data[:1].isalpha()):  # such as TLS
+            websocket.send_response(_NO_HTTP)
+        elif self._request_bytes >= _REQUEST_BYTES:
+            status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+            websocket.send_response(plain(status, "the request is too large"))
+        self._request_bytes += len(data)
 
     def _answer(self, request: Request) -> None:
         door, websocket = self._door, self._websocket
@@ -147,6 +168,11 @@ class Link(asyncio.Protocol):
 
     def _take(self, session: Listener, frame: Frame) -> None:
         opcode = frame.opcode
+        if len(frame.data) >= _BYTES_PER_CHARGE:
+            for _ in range(len(frame.data) // _BYTES_PER_CHARGE):
+                session.charge()
+            if not self._session:
+                return
         if frame.fin and (opcode is _BINARY or opcode is _TEXT):
             session.receive(cast(bytes, frame.data), opcode is _TEXT)
             return
@@ -167,6 +193,10 @@ class Link(asyncio.Protocol):
             if data:
                 self._transport.write(data)
                 continue
+            if isinstance(self._websocket.handshake_exc, InvalidMessage):
+                self._transport.write(_NO_HTTP.serialize())  # the parser only hangs up
+            elif isinstance(self._websocket.parser_exc, PayloadTooBig):
+                metrics.REFUSALS.labels("frame_too_large").inc()
             self._end_session()
             self._after(_CLOSING_SECONDS, self._transport.abort)
             # Closing with input unread would reset the connection, and lose our last words.

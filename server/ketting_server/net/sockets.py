@@ -1,11 +1,10 @@
-"""Listening sockets, TLS and the open-file limit."""
+"""Listening sockets and the open-file limit."""
 
+import asyncio
 import errno
 import socket
-import ssl
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 from ketting.errors import KettingError
 from ketting.text import quoted
@@ -31,16 +30,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise KettingError(f"can't listen on {host} port {port}: {cause}") from None
 
 
-def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(certificate, key, password="")
-    except ssl.SSLError:
-        cause = "they must be a PEM certificate and its own key, without a passphrase"
-        raise KettingError(f"can't use --tls-cert and --tls-key: {cause}") from None
-    except OSError as error:
-        raise KettingError(f"can't read --tls-cert or --tls-key: {error.strerror}") from None
-    return context
+def peer_of(transport: asyncio.BaseTransport) -> str:
+    return str((transport.get_extra_info("peername") or [""])[0])
 
 
 def raise_open_file_limit() -> int | None:

@@ -87,7 +87,9 @@ class Journal:
 
     def confirm(self, effect: Callable[..., object], *args: Any) -> None:
         """As `then`, but after a new commit, which proves that the database still works."""
-        (self._open or self._begin()).effects.append((effect, args))
+        if self._open is None:
+            self.write_along(nodes.touch, self.node)
+        self.then(effect, *args)
 
     async def stored(self) -> None:
         """Wait until everything written so far is stored."""

@@ -105,8 +105,8 @@ def migrate(db: Database, migrations: list[str] = MIGRATIONS) -> None:
         for migration in migrations[found:]:
             for statement in migration.split(";"):
                 db.run(statement)
-        if found < len(migrations):
-            db.set_format_version(len(migrations))
+        # Also when it is the same: a database that takes no writes is then refused at the start.
+        db.set_format_version(len(migrations))
 
 
 def check_format(db: Database, newest: int = len(MIGRATIONS)) -> int:

@@ -18,6 +18,12 @@ def hold(db: Database, node: str) -> bool:
     return db.row("SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE", node) is not None
 
 
+def touch(db: Database, node: str) -> None:
+    """Write something, which an empty commit does not. In a shared database, `hold` does."""
+    if not db.shared:
+        db.run("UPDATE nodes SET expires_at = expires_at + 1 WHERE id = ?", node)
+
+
 def renew(db: Database, node: str) -> bool:
     return bool(db.run("UPDATE nodes SET expires_at = {now} + ? WHERE id = ?", LEASE_MS, node))
 

@@ -3,10 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from ketting_server.store.database import Database, Row, StoreError
+
+_APPLICATION_ID = int.from_bytes(b"KTNG")  # in the file's header
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Sqlite(Database):
@@ -57,12 +61,10 @@ class Sqlite(Database):
         """SQLite has one writer at a time anyway."""
 
     def format_version(self) -> int:
-        version: int = self.value("PRAGMA user_version")
-        if version == 0 and self.value("SELECT count(*) FROM sqlite_master"):
-            raise StoreError(f"{self} is another program's database")
-        return version
+        return int(self.value("PRAGMA user_version"))
 
     def set_format_version(self, version: int) -> None:
+        self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
         self.run(f"PRAGMA user_version = {version}")
 
     def take_time(self) -> None:
@@ -75,6 +77,16 @@ class Sqlite(Database):
         cursor = self._execute(sql, ())
         while rows := cursor.fetchmany(4096):
             yield rows
+
+    @contextmanager
+    def transaction(self, write: bool) -> Iterator[Self]:
+        try:
+            with super().transaction(write):
+                yield self
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                raise
+            raise StoreError(f"{self} is damaged or no Ketting database: {error}") from None
 
     def close(self) -> None:
         super().close()
@@ -91,11 +103,15 @@ class Sqlite(Database):
             cached_statements=256,
         )
         try:
+            # Before the journal mode, which would change a file that is not ours.
+            tables, maker = connection.execute(
+                "SELECT (SELECT count(*) FROM sqlite_master), * FROM pragma_application_id"
+            ).fetchone()
+            if tables and maker != _APPLICATION_ID:
+                raise StoreError(f"{self} is another program's database")
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 connection.execute(f"PRAGMA {pragma}")
-        except sqlite3.Error as error:
+        except (sqlite3.Error, StoreError):
             connection.close()
-            if isinstance(error, self.passing_errors):
-                raise
-            raise StoreError(f"{self} is damaged or no Ketting database: {error}") from None
+            raise
         return connection

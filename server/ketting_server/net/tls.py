@@ -1,0 +1,65 @@
+"""TLS: the certificate, and a socket's life until its handshake is done."""
+
+import asyncio
+import ssl
+from pathlib import Path
+from typing import cast
+
+from ketting.errors import KettingError
+from ketting_server.net.gate import SPARE_SOCKETS
+from ketting_server.net.link import Door, Link
+from ketting_server.net.sockets import peer_of
+
+
+def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        cause = "they must be a PEM certificate and its own key, without a passphrase"
+        raise KettingError(f"can't use --tls-cert and --tls-key: {cause}") from None
+    except OSError as error:
+        raise KettingError(f"can't read --tls-cert or --tls-key: {error.strerror}") from None
+    return context
+
+
+class Handshake(asyncio.Protocol):
+    """Counts a socket from its first moment, which `create_server(ssl=…)` would not.
+
+    Otherwise one address could take every file descriptor with handshakes that it never ends.
+    """
+
+    def __init__(self, door: Door, context: ssl.SSLContext) -> None:
+        self._door = door
+        self._context = context
+        self._early = b""  # what came with the handshake's last message
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        plain, gate = cast(asyncio.Transport, transport), self._door.gate
+        address = gate.address_of(peer_of(plain))
+        gate.enter(address)
+        if gate.crowding(address, self._door.loop.time(), SPARE_SOCKETS):
+            gate.leave(address)
+            plain.abort()
+        else:
+            plain.pause_reading()
+            self._task = self._door.loop.create_task(self._secure(plain, address))
+
+    def data_received(self, data: bytes) -> None:
+        self._early += data
+
+    async def _secure(self, plain: asyncio.Transport, address: str) -> None:
+        door = self._door
+        try:
+            async with asyncio.timeout(door.limits.handshake_ms / 1000):
+                secure = await door.loop.start_tls(plain, self, self._context, server_side=True)
+        except OSError:  # timeouts and TLS errors too
+            plain.abort()
+            return
+        finally:
+            door.gate.leave(address)
+        if secure and not plain.is_closing():
+            secure.set_protocol(link := Link(door))
+            link.connection_made(secure)
+            if self._early:
+                link.data_received(self._early)
