@@ -1,0 +1,102 @@
+"""Running many tables at once, and what that comes to."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ketting_client.load.line import LoadError
+from ketting_client.load.table import Table
+
+T = TypeVar("T")
+
+_SEATING_AT_ONCE = 100
+_SEATING_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float
+    own_cpu_seconds: float
+    latencies: list[float]  # one for each move, sorted
+
+    @property
+    def moves(self) -> int:
+        return len(self.latencies)
+
+    def latency_ms(self, share: float) -> float:
+        """The time within which this share of the moves reached the opponent."""
+        return 1000 * self.latencies[min(int(share * self.moves), self.moves - 1)]
+
+
+def run_load(work: Coroutine[Any, Any, T]) -> T:
+    """As `asyncio.run`, on the fastest loop there is and with all the sockets allowed."""
+    with suppress(ImportError, ValueError):
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.new_event_loop
+    with suppress(ImportError):
+        from uvloop import new_event_loop as new_loop
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(work)
+
+
+async def seat_all(tables: Sequence[Table]) -> None:
+    waiting = iter(tables)
+
+    async def usher() -> None:
+        for table in waiting:
+            try:
+                await asyncio.wait_for(table.seat(), _SEATING_SECONDS)
+            except TimeoutError:
+                raise LoadError(f"a match was not open after {_SEATING_SECONDS} s") from None
+
+    await _together(usher() for _ in range(_SEATING_AT_ONCE))
+
+
+async def play_all(
+    tables: Sequence[Table], pace: float = 0, seconds: float | None = None
+) -> Outcome:
+    """Play each seated table's game, or, given `seconds`, one game after another for that long."""
+
+    async def keep_playing(table: Table, delay: float) -> None:
+        await asyncio.sleep(delay)
+        await table.play(pace)
+        while seconds:
+            await table.seat()
+            await table.play(pace)
+
+    for table in tables:
+        table.latencies.clear()
+    gc.collect()
+    gc.disable()  # a collection here would count as the server's latency
+    started, cpu = time.perf_counter(), time.process_time()
+    try:
+        async with asyncio.timeout(seconds):
+            # Spread over the pace, as real players are.
+            await _together(
+                keep_playing(table, pace * number / len(tables))
+                for number, table in enumerate(tables)
+            )
+    except TimeoutError:
+        pass
+    finally:
+        gc.enable()
+    elapsed, cpu = time.perf_counter() - started, time.process_time() - cpu
+    if not (latencies := sorted(each for table in tables for each in table.latencies)):
+        raise LoadError("the server took no move in that time")
+    return Outcome(elapsed, cpu, latencies)
+
+
+async def _together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
+    try:
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(job)
+    except* LoadError as errors:
+        raise errors.exceptions[0] from None
