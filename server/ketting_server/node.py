@@ -45,26 +45,34 @@ class Node:
         self.on_fenced: list[Callable[[], None]] = [self.owner.release_all, self.house.restart]
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopping = False
-        self._was_available = True
+        self._announced = True  # the availability that was last acted on
+        self._refused = False  # whether anyone has found it unavailable since then
         self.journal.on_availability = self.check_availability
         self.journal.on_fenced = self._fenced
 
     @property
     def available(self) -> bool:
         """Whether requests are taken and clocks count."""
-        return self.journal.available and self.peers.available and not self._stopping
+        if self.journal.available and self.peers.available and not self._stopping:
+            return True
+        # A lease can lapse and be renewed between two checks, and the clocks have to know.
+        self._refused = True
+        return False
 
     def check_availability(self) -> None:
-        if (available := self.available) == self._was_available:
-            return
-        self._was_available = available
-        if available:
+        available = self.available
+        if available and self._refused:
+            self._refused = False
             log.info("ready for moves")
             for live in self.owner.rooms.values():
-                live.clock.restart()
-        else:
+                live.excuse()
+        elif not available and self._announced:
             for call in list(self.open_calls):
                 call.refuse(unavailable())
+        else:
+            return
+        self._announced = available
+        self.peers.interrupted()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run work in the background. If an outage ends it, a later round makes up for it."""

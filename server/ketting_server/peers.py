@@ -1,11 +1,15 @@
 """The seam between one node and the others. A server on its own has none."""
 
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 from ketting.protocol.requests import RoomRequest
 from ketting_server.sessions.call import Call
 from ketting_server.store.database import Unavailable
+
+if TYPE_CHECKING:
+    from ketting_server.live.room import LiveRoom
 
 
 class Topic(StrEnum):
@@ -39,6 +43,13 @@ class Peers:
 
     async def stop(self) -> None:
         pass
+
+    def interrupted(self) -> None:
+        """This node has stopped taking requests, or takes them again."""
+
+    def call_roll(self, live: "LiveRoom", go_on: Callable[[], None]) -> None:
+        """Call `go_on` if players on other nodes had a fair turn, or else restart the clock."""
+        go_on()
 
     def owner_of(self, room: str) -> str | None:
         """The node that ran this room when last heard of."""

@@ -2,21 +2,21 @@
 
 import asyncio
 import itertools
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
-from ketting.protocol.codec import decode_message, to_msgpack
+from ketting.protocol.codec import decode_message
 from ketting.protocol.requests import RoomRequest
-from ketting_server.cluster.hosting import PRESENCE_SECONDS
-from ketting_server.cluster.lease import Lease
-from ketting_server.cluster.letters import Answer, Ask, Presence
+from ketting_server.cluster.letters import Answer, Ask, Aye, Forwarded, Hindered, Presence, Roll
 from ketting_server.cluster.post import Post
 from ketting_server.node import Node
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.store import rooms
 
 _ANSWER_SECONDS = 3.0
+_OVERDUE_SECONDS = 0.5
+_IN_THE_POST_SECONDS = 0.1
 _ROOMS_PER_QUERY = 2_000
 
 
@@ -29,48 +29,75 @@ class _Asked(NamedTuple):
 
 
 class Forwarding:
-    def __init__(self, node: Node, post: Post, lease: Lease) -> None:
+    def __init__(self, node: Node, post: Post) -> None:
         self.owners: dict[str, str] = {}
+        #: The nodes that have yet to be told that requests for them went astray.
+        self.hindered: set[str] = set()
         self._node = node
         self._post = post
-        self._lease = lease
         self._ids = itertools.count()
-        self._asked: dict[int, _Asked] = {}
-        self._stored: dict[str, int] = {}  # each room's last `seq` at the last look
-        self._reported = 0.0
+        self._asked: dict[int, _Asked] = {}  # oldest first
 
     def ask(self, owner: str, call: Call, request: RoomRequest) -> asyncio.Future[None]:
-        if not self._lease.is_responsive(owner):
-            self.owners.pop(request.room, None)
-            raise _no_answer()
+        if not self._post.hears(owner):
+            raise self._no_answer(request.room, owner)
         id_, loop = next(self._ids), self._node.loop
         done: asyncio.Future[None] = loop.create_future()
         self._asked[id_] = _Asked(call, request.room, owner, loop.time(), done)
-        self._post.send(owner, Ask(id_, call.player, to_msgpack(request)))
+        self._post.send(owner, Ask(id_, call.player, cast(Forwarded, request)))
         return done
 
     def answer(self, sender: str, letter: Answer) -> None:
-        if (asked := self._asked.pop(letter.id, None)) is None:
+        if (asked := self._asked.get(letter.id)) is None:
             return
-        reply = decode_message(letter.reply)
+        call, room = asked.call, asked.room
+        reply = wire.Ok(room) if letter.reply is None else decode_message(letter.reply)
         assert isinstance(reply, wire.Reply)
-        if not isinstance(reply, wire.Error):
-            self.owners[asked.room] = sender
-            asked.call.reply(reply)
-        else:
+        if isinstance(reply, wire.Snapshot) and reply.seq < self._sent(room, call):
+            # Events from the log have overtaken it, and they must not be shown twice.
+            self._post.send(sender, Ask(letter.id, call.player, wire.Watch(room)))
+            return
+        del self._asked[letter.id]
+        if isinstance(reply, wire.Error):
             if reply.code == Code.UNAVAILABLE:
-                self.owners.pop(asked.room, None)
-            asked.call.refuse(Refused(reply.code, reply.message, reply.retry_ms))
+                self.owners.pop(room, None)
+            call.refuse(Refused(reply.code, reply.message, reply.retry_ms))
+        else:
+            self.owners[room] = sender
+            if call.leaves:  # after the `left` event, which is next in the bundle
+                self._node.loop.call_soon(call.reply, reply)
+            else:
+                call.reply(reply)
         asked.done.set_result(None)
 
-    def give_up_on_silent(self) -> None:
+    def answer_roll(self, sender: str, roll: Roll) -> None:
+        """Silence is the other answer: the clock then starts again."""
+        node = self._node
+        overdue = node.loop.time() - _OVERDUE_SECONDS
+        late = itertools.takewhile(lambda asked: asked.at < overdue, self._asked.values())
+        if min(node.audiences.sent(roll.room).values(), default=roll.seq) < roll.seq:
+            node.audiences.catch_up(roll.room, roll.seq)
+        elif sender in self.hindered or any(asked.room == roll.room for asked in late):
+            pass
+        elif node.available:
+            self._post.send(sender, Aye(roll.id))
+
+    def check(self) -> None:
         too_old = self._node.loop.time() - _ANSWER_SECONDS
         for id_, asked in list(self._asked.items()):
-            if asked.at < too_old or not self._lease.is_responsive(asked.owner):
-                del self._asked[id_]
-                self.owners.pop(asked.room, None)
-                asked.call.refuse(_no_answer())
-                asked.done.set_result(None)
+            if asked.at < too_old or not self._post.hears(asked.owner):
+                self._give_up(id_)
+        self.report_hindrance()
+
+    def report_hindrance(self) -> None:
+        while self.hindered:
+            self._post.send(self.hindered.pop(), Hindered())
+
+    def forget_node(self, gone: str) -> None:
+        for id_ in [id_ for id_, asked in self._asked.items() if asked.owner == gone]:
+            self._give_up(id_)
+        self.owners = {room: owner for room, owner in self.owners.items() if owner != gone}
+        self.hindered.discard(gone)
 
     def report_presence(self, room: str) -> None:
         if owner := self.owners.get(room):
@@ -83,23 +110,27 @@ class Forwarding:
         remote = [room for room in node.audiences.unfinished() if room not in node.owner.rooms]
         for room in self.owners.keys() - remote:
             del self.owners[room]
-        found: list[rooms.Progress] = []
         for start in range(0, len(remote), _ROOMS_PER_QUERY):
-            found += await node.reader.read(
-                rooms.progress, remote[start : start + _ROOMS_PER_QUERY]
-            )
-        if report_all := node.loop.time() - self._reported > PRESENCE_SECONDS / 5:
-            self._reported = node.loop.time()
-        for room, owner, _ in found:
-            # Not up to the newest `seq`: that event is probably just on its way.
-            node.audiences.catch_up(room, self._stored.get(room, 0))
-            known = self.owners.pop(room, None)
-            if owner and owner != node.id:
-                self.owners[room] = owner
-                if report_all or owner != known:
+            found = await node.reader.read(rooms.progress, remote[start : start + _ROOMS_PER_QUERY])
+            for room, owner, _ in found:
+                if owner and owner != node.id:
+                    self.owners[room] = owner
                     self.report_presence(room)
-        self._stored = {room: seq for room, _, seq in found}
+                else:
+                    self.owners.pop(room, None)
+            await asyncio.sleep(_IN_THE_POST_SECONDS)
+            for room, _, seq in found:
+                node.audiences.catch_up(room, seq)
 
+    def _sent(self, room: str, call: Call) -> int:
+        return self._node.audiences.sent(room).get(call.session, 0)
 
-def _no_answer() -> Refused:
-    return unavailable("the node that runs this room does not answer")
+    def _give_up(self, id_: int) -> None:
+        asked = self._asked.pop(id_)
+        asked.call.refuse(self._no_answer(asked.room, asked.owner))
+        asked.done.set_result(None)
+
+    def _no_answer(self, room: str, owner: str) -> Refused:
+        self.owners.pop(room, None)
+        self.hindered.add(owner)
+        return unavailable("the node that runs this room does not answer")

@@ -1,74 +1,88 @@
-"""Letters over NATS. Each node has one subject, and gets a bundle per turn of the sender's loop."""
+"""Letters between nodes. Each node has one subject, and gets them in numbered bundles.
+
+NATS keeps the order of what one node sends another, so a number that is skipped shows a loss.
+"""
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import msgspec
-from nats.aio.client import Client
 from nats.aio.msg import Msg
-from nats.errors import Error as NatsError
-from nats.errors import SlowConsumerError
 
 from ketting.errors import KettingError
 from ketting.protocol.codec import to_msgpack
-from ketting_server.cluster.letters import Echo, Letter
+from ketting_server.cluster.letters import Beat, Letter
+from ketting_server.cluster.line import Line
 
 log = logging.getLogger(__name__)
 
-_FIRST_CONNECT_SECONDS = 10
-_ECHO_SECONDS = 2.0
-_BUNDLE_OVERHEAD = 64
+_SILENT_SECONDS = 2.0
+_DEAD_LINE_SECONDS = 10.0
 
-_open_bundle = msgspec.msgpack.Decoder(tuple[str, list[msgspec.Raw]]).decode
+_open_bundle = msgspec.msgpack.Decoder(tuple[str, int, list[Letter]]).decode
+_open_bundle_only = msgspec.msgpack.Decoder(tuple[str, int, list[msgspec.Raw]]).decode
 _open_letter = msgspec.msgpack.Decoder(Letter).decode
 
 
 class Post:
     def __init__(
-        self, node: str, receive: Callable[[str, Letter], None], on_change: Callable[[], None]
+        self,
+        node: str,
+        url: str,
+        receive: Callable[[str, Letter], None],
+        on_loss: Callable[[str], None],
     ) -> None:
         self._node = node
         self._receive = receive
-        self._on_change = on_change
+        self._on_loss = on_loss
         self._loop = asyncio.get_running_loop()
-        self._nats = Client()
-        self._outbox: dict[str, list[msgspec.Raw]] = defaultdict(list)
+        self._line = Line(url, _subject(node), self._deliver)
+        self._outbox: dict[str, list[Letter]] = defaultdict(list)
         self._filled = asyncio.Event()
-        self._last_echo = self._loop.time()
-        self._last_error = "no answer"
+        self._sent: Counter[str] = Counter()  # by node, the last bundle's number
+        self._received: Counter[str] = Counter()
+        self._heard: dict[str, float] = {}
 
     @property
     def works(self) -> bool:
-        # A frozen or cut-off NATS looks connected for a long time.
-        return self._nats.is_connected and self._loop.time() - self._last_echo < _ECHO_SECONDS
+        # A frozen or cut-off NATS looks connected for a long time, so a node writes to itself.
+        return self._line.connected and self.hears(self._node)
 
-    async def connect(self, url: str) -> None:
-        try:
-            # Retrying for ever is right later on, but the client would do so now too.
-            async with asyncio.timeout(_FIRST_CONNECT_SECONDS):
-                await self._nats.connect(
-                    url.split(","),
-                    name=f"ketting {self._node}",
-                    max_reconnect_attempts=-1,
-                    reconnect_time_wait=0.2,  # type: ignore[arg-type]
-                    ping_interval=2,
-                    error_cb=self._failed,
-                    disconnected_cb=self._changed,
-                    reconnected_cb=self._changed,
-                )
-        except (TimeoutError, OSError, ValueError, NatsError) as error:
-            raise KettingError(f"can't reach NATS: {str(error) or self._last_error}") from None
-        await self._nats.subscribe(_subject(self._node), cb=self._deliver)
-        self._last_echo = self._loop.time()
+    def hears(self, node: str) -> bool:
+        return self.silence(node) < _SILENT_SECONDS
+
+    def silence(self, node: str) -> float:
+        """The seconds since a node was last heard, or else first asked about."""
+        now = self._loop.time()
+        return now - self._heard.setdefault(node, now)
+
+    async def connect(self) -> None:
+        await self._line.connect()
+
+    async def mend_line(self) -> None:
+        """Start afresh if the client's own reconnecting gets nowhere."""
+        if self._line.given_up or self.silence(self._node) > _DEAD_LINE_SECONDS:
+            await self._line.close()
+            try:
+                await self._line.connect()
+            except KettingError as error:
+                log.warning("%s", error)
+                await self._line.close()
 
     def send(self, node: str, letter: Letter) -> None:
-        # While NATS is away the client would buffer letters, and send them when they are stale.
-        if self._nats.is_connected:
-            self._outbox[node].append(msgspec.Raw(to_msgpack(letter)))
-            self._filled.set()
+        self._outbox[node].append(letter)
+        self._filled.set()
+
+    def beat(self, others: Iterable[str]) -> None:
+        for node in (self._node, *others):
+            self.send(node, Beat())
+
+    def forget(self, node: str) -> None:
+        for by_node in (self._sent, self._received, self._heard):
+            by_node.pop(node, None)
 
     async def run(self) -> None:
         while True:
@@ -76,62 +90,48 @@ class Post:
             await self._empty_outbox()
 
     async def close(self) -> None:
-        with suppress(NatsError, OSError, TimeoutError):
-            async with asyncio.timeout(1):
-                await self._empty_outbox()
-                await self._nats.flush()
-                await self._nats.close()
+        await self._empty_outbox()
+        await self._line.close()
 
     async def _empty_outbox(self) -> None:
         self._filled.clear()
         outbox, self._outbox = self._outbox, defaultdict(list)
         for node, letters in outbox.items():
-            for bundle in _bundles(letters, self._nats.max_payload - _BUNDLE_OVERHEAD):
-                try:
-                    await self._nats.publish(_subject(node), to_msgpack((self._node, bundle)))
-                except NatsError as error:
-                    log.warning("letters to another node were lost: %s", error)
+            await self._ship(node, letters)
+
+    async def _ship(self, node: str, letters: list[Letter]) -> None:
+        bundle = to_msgpack((self._node, self._sent[node] + 1, letters))
+        if len(bundle) > self._line.most_bytes and (half := len(letters) // 2):
+            await self._ship(node, letters[:half])
+            await self._ship(node, letters[half:])
+        else:
+            self._sent[node] += 1
+            await self._line.publish(_subject(node), bundle)
 
     async def _deliver(self, message: Msg) -> None:
-        sender, letters = _open_bundle(message.data)
-        for sealed in letters:
+        sender, number, letters = _open(message.data)
+        expected, self._received[sender] = self._received[sender] + 1, number
+        self._heard[sender] = self._loop.time()
+        if number != expected:
+            self._on_loss(sender)
+        for letter in letters:
             try:
-                letter = _open_letter(sealed)
-            except msgspec.ValidationError:
-                continue  # from a newer node, during a rolling upgrade
-            if isinstance(letter, Echo):
-                self._last_echo = self._loop.time()
-                self._on_change()
-            else:
                 self._receive(sender, letter)
-
-    async def _changed(self) -> None:
-        if not self._nats.is_closed:
-            log.warning("NATS is %s", "back" if self._nats.is_connected else "away")
-            self.send(self._node, Echo())
-            self._on_change()
-
-    async def _failed(self, error: Exception) -> None:
-        self._last_error = str(error) or type(error).__name__
-        if isinstance(error, SlowConsumerError):
-            log.warning("this node is too slow for its letters; the log will fill the gaps")
-        elif isinstance(error, OSError | NatsError):
-            log.debug("NATS: %s", self._last_error)
-        else:
-            log.error("a letter could not be handled", exc_info=error)
+            except Exception:  # one bad letter must not cost the others
+                log.exception("a letter from another node could not be handled")
 
 
 def _subject(node: str) -> str:
     return f"ketting.{node}"
 
 
-def _bundles(letters: list[msgspec.Raw], most_bytes: int) -> Iterator[list[msgspec.Raw]]:
-    bundle: list[msgspec.Raw] = []
-    size = 0
-    for letter in letters:
-        if bundle and size + len(letter) > most_bytes:
-            yield bundle
-            bundle, size = [], 0
-        bundle.append(letter)
-        size += len(letter)
-    yield bundle
+def _open(bundle: bytes) -> tuple[str, int, list[Letter]]:
+    with suppress(msgspec.ValidationError):
+        return _open_bundle(bundle)
+    # It is from a newer node, so skip the letters that this one doesn't know.
+    sender, number, sealed = _open_bundle_only(bundle)
+    letters: list[Letter] = []
+    for each in sealed:
+        with suppress(msgspec.ValidationError):
+            letters.append(_open_letter(each))
+    return sender, number, letters

@@ -74,7 +74,8 @@ class Owner:
 
     async def claim_orphans(self) -> None:
         """Take over the rooms that no node runs; a few at a time, so that nodes share them."""
-        while await self._node.journal.write(nodes.claim_orphans, self._node.id, _AT_ONCE):
+        node = self._node
+        while node.available and await node.journal.write(nodes.claim_orphans, node.id, _AT_ONCE):
             pass
         await self.adopt_all()
 

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _CHANGES_SUMMARY = frozenset({wire.Joined, wire.Left, wire.Started, wire.Ended})
 _PLAYS = frozenset({wire.Move, wire.Answer})
+# Clients pause for up to three seconds between their attempts to get through.
+_GRACE_SECONDS = 3.5
 
 
 class Caller(Protocol):
@@ -42,11 +44,12 @@ class Caller(Protocol):
 
 
 class LiveRoom:
-    __slots__ = ("_abandon_ms", "_node", "_number", "_presence", "clock", "room")
+    __slots__ = ("_abandon_ms", "_grace_until", "_node", "_number", "_presence", "clock", "room")
 
     def __init__(self, node: "Node", number: int, room: Room) -> None:
         self.room = room
-        self.clock = Clock(node.loop, lambda: node.journal.confirm(self._time_up))
+        self.clock = Clock(node.loop, self._expired)
+        self._grace_until = 0.0
         self._node = node
         self._number = number
         self._presence: dict[str, Collection[str]] = {}  # by node, the names connected there
@@ -57,8 +60,20 @@ class LiveRoom:
     def house_players(self) -> list[str]:
         return [each.name for each in self.room.players if each.bot and house_level(each.name)]
 
+    @property
+    def nodes(self) -> Collection[str]:
+        """The nodes where the room has an audience."""
+        return self._presence
+
+    def excuse(self) -> None:
+        """After an outage: a full clock, which doesn't run out before clients can be back."""
+        self.clock.restart()
+        self._grace_until = self._node.loop.time() + _GRACE_SECONDS
+
     def wake(self) -> None:
         """Go on from where the log ends."""
+        if self.room.match and self._node.config.nats:
+            self.excuse()  # it has failed over
         self._node.house.assign(self.room.id, self.house_players)
         self._happen(())
 
@@ -95,6 +110,15 @@ class LiveRoom:
     def expect(self, node: str) -> None:
         """Send events to a node from now on, before it says who is there."""
         self._presence.setdefault(node, ())
+
+    def _expired(self) -> None:
+        node = self._node
+        if not self.clock.expired:
+            return
+        if (grace := self._grace_until - node.loop.time()) > 0:
+            node.loop.call_later(grace, self._expired)
+        else:
+            node.peers.call_roll(self, lambda: node.journal.confirm(self._time_up))
 
     def _time_up(self) -> None:
         # A clock that is not acted on gets its full time again when the obstacle is gone.

@@ -1,7 +1,7 @@
 """The connections in each room, and the last event that each has been sent."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from ketting import protocol as wire
@@ -43,6 +43,10 @@ class Audiences:
     def names(self, room: str) -> Collection[str] | None:
         """Who is in the room, as a live view; None if nobody is."""
         return audience.names if (audience := self._rooms.get(room)) else None
+
+    def sent(self, room: str) -> Mapping["Session", int]:
+        """The last `seq` that each connection in the room has been sent."""
+        return audience.sent if (audience := self._rooms.get(room)) else {}
 
     def admit(self, session: "Session", snapshot: wire.Snapshot) -> None:
         """Send a connection the events that follow this snapshot."""

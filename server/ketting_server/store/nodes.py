@@ -28,10 +28,12 @@ def renew(db: Database, node: str) -> bool:
     return bool(db.run("UPDATE nodes SET expires_at = {now} + ? WHERE id = ?", LEASE_MS, node))
 
 
-def evict_expired(db: Database) -> None:
+def evict_expired(db: Database, by: str) -> None:
+    """Only a node with a fresh lease may: else it may be the database that stood still."""
     db.run(
-        "DELETE FROM nodes WHERE id IN"
-        " (SELECT id FROM nodes WHERE expires_at < {now} FOR UPDATE SKIP LOCKED)"
+        "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes WHERE expires_at < {now}"
+        " AND (SELECT expires_at FROM nodes WHERE id = ?) > {now} + ? FOR UPDATE SKIP LOCKED)",
+        *(by, LEASE_MS // 2),
     )
 
 
@@ -39,9 +41,8 @@ def leave(db: Database, node: str) -> None:
     db.run("DELETE FROM nodes WHERE id = ?", node)
 
 
-def time_left(db: Database) -> dict[str, int]:
-    """The milliseconds that are left of each node's lease."""
-    return dict(db.rows("SELECT id, expires_at - {now} FROM nodes"))
+def enrolled(db: Database) -> set[str]:
+    return {id_ for (id_,) in db.rows("SELECT id FROM nodes")}
 
 
 def has_orphans(db: Database) -> bool:

@@ -17,6 +17,16 @@ _UNLESS_GIVEN = {
     "keepalives_idle": "3",
     "keepalives_interval": "1",
 }
+# The same from the server's side: a frozen or vanished node must not keep its locks.
+_SESSION = """
+    SET idle_in_transaction_session_timeout = 2000;
+    SET tcp_user_timeout = 5000;
+    SET tcp_keepalives_idle = 3;
+    SET tcp_keepalives_interval = 1
+"""
+_BAD_URL = (
+    "--db is no valid postgresql:// URL; in a password, write @ as %40, / as %2F and % as %25"
+)
 
 
 class Postgres(Database):
@@ -42,7 +52,10 @@ class Postgres(Database):
             self._given = conninfo_to_dict(url)
         except psycopg.Error:
             # The driver's message would repeat the password.
-            raise StoreError("--db is no valid postgresql:// URL") from None
+            raise StoreError(_BAD_URL) from None
+        # So would any later one, where a part of it has been taken for the address.
+        if any("@" in str(self._given.get(key, "")) for key in ("host", "port", "dbname")):
+            raise StoreError(_BAD_URL)
         self._url = url
         self._alone: bool | None = None
 
@@ -60,12 +73,14 @@ class Postgres(Database):
         self.disconnect()
 
     def lock(self, name: str) -> None:
-        self.run("SELECT pg_advisory_xact_lock(?)", _lock_number(name))
+        """All names are one lock: a commit may need several, and nodes differ in the order."""
+        self.run("SELECT pg_advisory_xact_lock(?)", _lock_number("turns"))
 
     def format_version(self) -> int:
         if self.value("SELECT to_regclass('ketting_format')") is None:
             if self.value("SELECT coalesce(to_regclass('rooms'), to_regclass('players'))"):
                 raise StoreError(f"{self} is another program's database")
+            self._check_fit()
             return 0
         return int(self.value("SELECT version FROM ketting_format"))
 
@@ -86,14 +101,19 @@ class Postgres(Database):
             yield rows
         self.run("CLOSE copied")
 
+    def _check_fit(self) -> None:
+        if (encoding := self.value("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            raise StoreError(f"{self} has the encoding {encoding}, and names need UTF8")
+        if not self.value("SELECT has_schema_privilege(current_schema, 'CREATE')"):
+            raise StoreError(f"this user may not create tables in {self}; make it the owner")
+
     def _translate(self, sql: str) -> str:
         return super()._translate(sql).replace("?", "%s")
 
     def _connect(self) -> psycopg.Connection[Any]:
         options: dict[str, Any] = _UNLESS_GIVEN | self._given | {"client_encoding": "utf8"}
         connection = psycopg.connect(autocommit=True, **options)
-        # A frozen node must not keep its locks past its lease.
-        connection.execute("SET idle_in_transaction_session_timeout = 2000")
+        connection.execute(_SESSION)
         if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
             connection.execute("SET synchronous_commit = on")
         if self._alone is not None:

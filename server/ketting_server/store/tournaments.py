@@ -172,6 +172,7 @@ def _check_waiting(tournament: Tournament) -> None:
 
 def _change(db: Database, code: str) -> Tournament:
     """Raise the version, which also makes other nodes' changes wait for this one."""
+    db.lock("tournaments")  # before the row's own lock, or a game's end could deadlock with this
     if ids.could_be_id(code):
         db.run("UPDATE tournaments SET version = version + 1 WHERE code = ?", code)
     return get(db, code)
