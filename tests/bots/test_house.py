@@ -1,10 +1,13 @@
 import sys
 import time
+from random import Random
 
+import msgspec
 import psutil
 import pytest
 
 from ketting import protocol as wire
+from ketting import puzzles
 from tests.bots.helpers import finished, process
 from tests.players.helpers import eventually, is_gone
 
@@ -48,6 +51,19 @@ async def test_a_house_bot_paces_itself_for_a_person_and_outlives_no_server(serv
     assert house.nice() >= min(19, psutil.Process().nice() + 1)
     server.kill()
     await eventually(lambda: is_gone(house.pid))
+
+
+async def test_a_person_who_solves_first_beats_a_low_level_and_does_not_wait(server, host):
+    puzzle, solution = puzzles.generate("sums", "hard", Random(1))
+    settings = {"rounds": None, "puzzles": [msgspec.to_builtins(puzzle)] * 2, "round_ms": 600_000}
+    room = await host.open("sums", seats=2, **settings)
+    await seat(host, room, "easy")
+    for number in (1, 2):
+        await host.until(room, lambda r, number=number: r.state and r.state.round == number)
+        await host.request(wire.Answer(room, number, solution))
+    state = (await host.until(room, lambda r: r.result)).state
+    assert state.scores == [4, 0]
+    assert state.misses[1] > 0
 
 
 async def test_a_bad_line_is_skipped():

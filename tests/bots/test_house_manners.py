@@ -5,7 +5,7 @@ import pytest
 
 from ketting.chain import Game
 from ketting.protocol import Player, RaceState
-from ketting.puzzles import SortedPuzzle, SumsPuzzle
+from ketting.puzzles import SortedPuzzle, SumsPuzzle, ValuesPuzzle
 from ketting_client.bots.house_manners import Desk, pause_ms
 from ketting_client.players.player import Budget
 
@@ -22,14 +22,14 @@ def race(puzzle, miss=None):
 
 def test_a_move_takes_a_moment_only_where_a_person_plays():
     state = Game().to_state()
-    assert 500 <= pause_ms(room(state, move_ms=60_000), "max", set()) <= 1000
-    assert pause_ms(room(state, move_ms=1000), "max", set()) == 100
-    assert pause_ms(room(state, BOT, move_ms=60_000), "max", set()) == 0
+    assert 500 <= pause_ms(room(state, move_ms=60_000), "max", {}) <= 1000
+    assert pause_ms(room(state, move_ms=1000), "max", {}) == 100
+    assert pause_ms(room(state, BOT, move_ms=60_000), "max", {}) == 0
 
 
 def test_lower_levels_leave_people_more_of_a_round():
     sums = race(SumsPuzzle([[1, 2], [1, 2]]))
-    pauses = [pause_ms(sums, level, set()) for level in ("random", "easy", "medium", "hard", "max")]
+    pauses = [pause_ms(sums, level, {}) for level in ("random", "easy", "medium", "hard", "max")]
     assert pauses == sorted(set(pauses), reverse=True)
     assert 40_000 <= pauses[1] <= 70_000
     assert pauses[-1] == 0
@@ -37,10 +37,18 @@ def test_lower_levels_leave_people_more_of_a_round():
 
 def test_people_who_are_done_are_not_kept_waiting():
     sums, question = SumsPuzzle([[1, 2], [1, 2]]), SortedPuzzle("AB", [1, 2], ["A", "B"])
-    assert pause_ms(race(sums, miss=1.4), "easy", {(1, 1)}) > 0
-    assert pause_ms(race(sums, miss=0), "easy", {(1, 1)}) == 0
-    assert pause_ms(race(question), "easy", set()) > 0
-    assert pause_ms(race(question), "easy", {(1, 1)}) == 0
+    assert pause_ms(race(sums, miss=1.4), "easy", {(1, 1): [5000]}) > 0
+    assert pause_ms(race(sums, miss=0), "easy", {(1, 1): [5000]}) == 0
+    assert pause_ms(race(question), "easy", {}) > 0
+    assert pause_ms(race(question), "easy", {(1, 1): [5000]}) == 0
+
+
+def test_an_answer_that_may_be_wrong_leaves_time_to_correct_it():
+    values = race(ValuesPuzzle("AB", [1, 2], ["A", "B"]))
+    assert pause_ms(values, "easy", {(1, 1): [5000]}) == 20_000
+    assert pause_ms(values, "easy", {(1, 1): [5000, 18_000]}) == 33_000
+    assert pause_ms(values, "easy", {(1, 1): [5000, 18_000, 19_000]}) == 0
+    assert pause_ms(values, "easy", {(1, 1): [90_000]}) == pause_ms(values, "easy", {})
 
 
 async def test_searches_take_turns_and_shrink_with_the_backlog():

@@ -1,6 +1,7 @@
 """How house bots share one core, and keep a pace that suits people."""
 
 import asyncio
+import math
 import random
 import time
 from collections.abc import AsyncIterator
@@ -22,7 +23,11 @@ _MOVE_PAUSE_MS = (500, 1_000)
 _MOVE_PAUSE_SHARE = 0.1
 # The part of a round that each level lets pass. A longer round than this makes no bot slower.
 _ROUND_SHARES = {"random": (0.5, 0.8), "easy": (0.4, 0.7), "medium": (0.2, 0.4), "hard": (0.1, 0.2)}
-_LONGEST_ROUND_MS = 180_000
+_LONGEST_ROUND_MS = 600_000
+_CORRECTION_MS = 15_000
+
+#: By round and seat, how far into the round each attempt came, in milliseconds.
+Attempts = dict[tuple[int, int], list[float]]
 
 
 class Desk:
@@ -68,19 +73,19 @@ class HouseSitting(Sitting):
     def __init__(self, connection: Connection, room: Snapshot, level: str, desk: Desk) -> None:
         super().__init__(connection, room, HousePlayer(level, room.game, desk))
         self._level = level
-        self._attempts: set[tuple[int, int]] = set()
+        self._attempts: Attempts = {}
 
     def notice(self, message: wire.Message) -> None:
         if isinstance(message, wire.Progress):
-            self._attempts.add((message.round, message.seat))
+            self._attempts.setdefault((message.round, message.seat), []).append(self._elapsed_ms())
         super().notice(message)
 
     def _pause_ms(self) -> float:
         return pause_ms(self.room, self._level, self._attempts)
 
 
-def pause_ms(room: Snapshot, level: str, attempts: set[tuple[int, int]]) -> float:
-    """How long this turn or round should take. `attempts` has each (round, seat) that answered."""
+def pause_ms(room: Snapshot, level: str, attempts: Attempts) -> float:
+    """How long this turn or round should take."""
     people = [seat for seat, player in enumerate(room.players, 1) if not player.bot]
     state = room.state
     if not people or state is None:
@@ -89,14 +94,16 @@ def pause_ms(room: Snapshot, level: str, attempts: set[tuple[int, int]]) -> floa
     if not isinstance(state, RaceState):
         drawn = random.Random(f"{room.room} {state.turn}").uniform(*_MOVE_PAUSE_MS)
         return min(drawn, _MOVE_PAUSE_SHARE * float(room.settings["move_ms"]))
-
-    def is_busy(seat: int) -> bool:
-        if state.puzzle.attempts:  # a room hides these misses, so an answer has to count as done
-            return (state.round, seat) not in attempts
-        return state.misses[seat - 1] != 0
-
-    if not any(is_busy(seat) for seat in people if seat not in state.resigned):
-        return 0
     rng = random.Random(f"{room.room} {state.round} {room.seat}")
     share = rng.uniform(*_ROUND_SHARES.get(level, (0, 0)))
-    return share * min(float(room.settings["round_ms"]), _LONGEST_ROUND_MS)
+    needed = (_needed_ms(state, seat, attempts.get((state.round, seat), [])) for seat in people)
+    return min(share * min(float(room.settings["round_ms"]), _LONGEST_ROUND_MS), max(needed))
+
+
+def _needed_ms(state: RaceState, seat: int, attempts: list[float]) -> float:
+    """How much of the round this person can still use."""
+    allowed = state.puzzle.attempts
+    if seat in state.resigned or state.misses[seat - 1] == 0 or len(attempts) == allowed:
+        return 0
+    # Where attempts are limited the room hides the misses, so the last one may have solved it.
+    return attempts[-1] + _CORRECTION_MS if allowed and attempts else math.inf

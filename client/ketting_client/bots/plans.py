@@ -46,7 +46,7 @@ async def on_ladder(bot: Bot, game: str, seats: int, games: int | None, concurre
     async def queue() -> None:
         await bot.connection.request(wire.Queue(game, seats))
         if not bot.games:
-            log.info("waiting for a game of %s with %d seats", game, seats)
+            log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
 
     async def use_ticket(ticket: int) -> None:
         # Sent again after a lost connection, `queue` might follow a match that we haven't seen.

@@ -1,6 +1,6 @@
 """Chain reaction in a room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
@@ -55,8 +55,8 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         return iter(())
 
-    def start(self, players: int, deal: Deal) -> "ChainMatch":
-        return ChainMatch(self, Game(self._board(), players))
+    def start(self, players: Sequence[wire.Player], deal: Deal) -> "ChainMatch":
+        return ChainMatch(self, Game(self._board(), len(players)))
 
     def _board(self) -> Board:
         if self.board is not None:

@@ -1,6 +1,6 @@
 """How a game plugs into a room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, ClassVar, Protocol, Self
 
@@ -58,4 +58,4 @@ class Settings(Protocol):
     def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         """Make each round's puzzle. This is slow, and so stays off the event loop."""
 
-    def start(self, players: int, deal: Deal) -> Match: ...
+    def start(self, players: Sequence[wire.Player], deal: Deal) -> Match: ...

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import Miss
+from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import Answered, Deal, Ended, NextRound, Record, Resigned, Scored
@@ -30,14 +32,15 @@ class _Attempts:
 
 
 class Race:
-    def __init__(self, players: int, deal: Deal, round_ms: int) -> None:
+    def __init__(self, players: Sequence[wire.Player], deal: Deal, round_ms: int) -> None:
         self._deal = deal
         self._round_ms = round_ms
         self._round = 1
         self._scored = False
-        self._scores = [0] * players
+        self._scores = [0] * len(players)
         self._resigned: list[int] = []
-        self._attempts = [_Attempts() for _ in range(players)]
+        self._attempts = [_Attempts() for _ in players]
+        self._house = {seat for seat, player in enumerate(players, 1) if house_level(player.name)}
 
     @property
     def stage(self) -> tuple[int, int]:
@@ -136,7 +139,8 @@ class Race:
         return attempts.miss, attempts.best_seq
 
     def _attempts_left(self, seat: int) -> int | None:
-        allowed = self._puzzle.attempts
+        # A house bot answers once. If it misses, people should not have to wait for the clock.
+        allowed = 1 if seat in self._house else self._puzzle.attempts
         return None if allowed is None else allowed - len(self._attempts[seat - 1].digests)
 
     def _is_done(self, seat: int) -> bool:

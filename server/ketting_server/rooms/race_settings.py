@@ -1,6 +1,6 @@
 """The settings of the two puzzle games, and the puzzles that they lead to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from ketting import puzzles
 from ketting.errors import InvalidInput
+from ketting.protocol import Player
 from ketting.puzzles import Puzzle
 from ketting.text import quoted
 from ketting_server.rooms.chain import Duration
@@ -53,7 +54,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
             return (puzzles.read_puzzle(self.game, puzzle) for puzzle in self.puzzles)
         return islice(self._fresh(rng), self.rounds)
 
-    def start(self, players: int, deal: Deal) -> Race:
+    def start(self, players: Sequence[Player], deal: Deal) -> Race:
         return Race(players, deal, self.round_ms)
 
     def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:

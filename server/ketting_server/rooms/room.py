@@ -108,7 +108,7 @@ class Room:
     def _start(self, record: records.Started) -> wire.Event:
         if lineup := self.opened.lineup:
             self._seat(sorted(self.players, key=lambda player: lineup.index(player.name)))
-        self.match = self.settings.start(len(self.players), record.deal)
+        self.match = self.settings.start(self.players, record.deal)
         return wire.Started(self.id, self.seq, self.players)
 
     def _say(self, record: records.Said) -> wire.Event:
