@@ -1,6 +1,6 @@
 """Which of the waiting players sit down together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -18,36 +18,32 @@ class Ticket(NamedTuple):
     since: int  # milliseconds
 
     def suits(self, other: "Ticket") -> bool:
-        return (
-            self.name != other.name
-            and (self.accepts_bots or not other.bot)
-            and (other.accepts_bots or not self.bot)
-        )
+        return (self.accepts_bots or not other.bot) and (other.accepts_bots or not self.bot)
 
 
 def pair(tickets: Sequence[Ticket], seats: int, now: int, rng: Random) -> list[list[Ticket]]:
-    """Full tables in random seat order. Who has waited longest picks the closest rivals."""
-    waiting = sorted(tickets, key=lambda ticket: ticket.since)
+    """Full tables in random seat order. Who has waited longest picks the closest rivals.
+
+    A player who waits on several connections takes part with the oldest ticket.
+    """
+    waiting: dict[str, Ticket] = {}
+    for ticket in sorted(tickets, key=lambda ticket: ticket.since):
+        waiting.setdefault(ticket.name, ticket)
     tables = []
-    for first in list(waiting):
-        if first in waiting and (table := _table_for(first, waiting, seats, now)):
-            waiting = [ticket for ticket in waiting if ticket not in table]
-            tables.append(rng.sample(table, seats))
+    for first in list(waiting.values()):
+        if first.name in waiting and (table := _table_for(first, waiting.values(), seats, now)):
+            tables.append([waiting.pop(ticket.name) for ticket in rng.sample(table, seats)])
     return tables
 
 
-def _table_for(first: Ticket, waiting: list[Ticket], seats: int, now: int) -> list[Ticket] | None:
+def _table_for(first: Ticket, waiting: Iterable[Ticket], seats: int, now: int) -> list[Ticket]:
     def distance(ticket: Ticket) -> float:
         return abs(ticket.strength - first.strength)
 
     reach = _FIRST_RANGE + _WIDENING_PER_SECOND * max(now - first.since, 0) / 1000
-    near = sorted((ticket for ticket in waiting if distance(ticket) <= reach), key=distance)
-    # A table has either no bots or nobody who minds them, so try both.
-    for pool in ([t for t in near if t.accepts_bots], [t for t in near if not t.bot]):
-        table = [first]
-        for ticket in pool:
-            if len(table) < seats and all(map(ticket.suits, table)):
-                table.append(ticket)
-        if len(table) == seats:
-            return table
-    return None
+    rivals = (each for each in waiting if each is not first and distance(each) <= reach)
+    near = sorted(filter(first.suits, rivals), key=distance)
+    # Rivals suit each other if none of them minds bots, or none of them is one.
+    pools = [each for each in near if each.accepts_bots], [each for each in near if not each.bot]
+    tables = [[first, *pool[: seats - 1]] for pool in pools if len(pool) >= seats - 1]
+    return min(tables, key=lambda table: distance(table[-1]), default=[])
