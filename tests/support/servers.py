@@ -1,5 +1,6 @@
 """Real server processes."""
 
+import asyncio
 import os
 import re
 import signal
@@ -28,6 +29,17 @@ def wait_until(condition, seconds=30):
     return value
 
 
+async def eventually(condition, seconds=30):
+    """As `wait_until`, while this loop's clients go on."""
+    return await asyncio.to_thread(wait_until, condition, seconds)
+
+
+def run(program, *args, under=(), **variables):
+    """Run one of the two commands to its end."""
+    command, environment = [*under, BIN / program, *map(str, args)], clean_environment(**variables)
+    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=60)
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -47,18 +59,30 @@ class Server:
             *([] if rate_limits else ["--no-rate-limits"]),
         ]
         self._log = folder / "server.log"
+        self._under = popen.pop("under", ())  # a command that becomes the server, such as prlimit
         self._popen = {"env": clean_environment()} | popen
 
     @property
     def log(self):
         return self._log.read_text()
 
-    def start(self):
+    def launch(self):
+        """Start the process without waiting for it."""
         command = [BIN / "ketting-server", "--port", str(self.port), "--db", self.db, *self.flags]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=log, text=True, **self._popen
+                [*self._under, *command],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                **self._popen,
             )
+
+    def start(self):
+        self.launch()
+        return self.await_ready()
+
+    def await_ready(self):
         ready = re.fullmatch(r"listening on (\S+:(\d+))\n", self.process.stdout.readline())
         assert ready, self.log
         self.url, self.port = ready[1], int(ready[2])

@@ -7,13 +7,31 @@ import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.support.needs import program
 from tests.support.servers import free_port, wait_until
 
 
-class Postgres:
+class _Service:
+    def freeze(self):
+        """Leave its connections open, but silent."""
+        self._signal_all(signal.SIGSTOP)
+
+    def thaw(self):
+        self._signal_all(signal.SIGCONT)
+
+    def _signal_all(self, number):
+        self.process.send_signal(number)
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                child.send_signal(number)
+
+
+class Postgres(_Service):
     def __init__(self):
         folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._bin = Path(program("initdb", also_in=folders)).resolve().parent
@@ -38,6 +56,8 @@ class Postgres:
 
     def stop(self):
         """At once, so that the next start has to recover."""
+        if self.process.poll() is None:
+            self.thaw()
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
 
@@ -45,23 +65,23 @@ class Postgres:
         self.stop()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, options=""):
         import psycopg
 
         name, server = f"test{next(self._numbers)}", f"postgresql://ketting@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{server}/{name}"
 
 
-class Nats:
-    def __init__(self):
-        self._program = program("nats-server")
+class Nats(_Service):
+    def __init__(self, *flags):
+        self._command = [program("nats-server"), *flags]
         self.port = free_port()
         self.url = f"nats://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [self._program, "-a", "127.0.0.1", "-p", str(self.port)]
+        command = [*self._command, "-a", "127.0.0.1", "-p", str(self.port)]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         wait_until(lambda: accepts(self.port))
         return self
