@@ -77,15 +77,16 @@ async def test_pace_holds_a_move_back(server, host, spawn):
     assert time.monotonic() - began >= 0.3
 
 
-async def test_an_unfit_or_broken_player_takes_no_seat(server, host, tmp_path):
+async def test_an_unfit_or_broken_player_takes_no_seat(server, host, tmp_path, caplog):
     rooms = [await host.open(), await host.open("sums", seats=2)]
     for player, cause in [
         (script(tmp_path, FIRST_LEGAL), r"can't play sums: it has no function solve"),
-        (shell("pipe", "exit 4"), "exited with status 4"),
+        (shell("pipe", "echo no luck >&2; exit 4"), "exited with status 4"),
     ]:
         with pytest.raises(KettingError, match=cause):
             await run_bot(player, server=server.url, rooms=rooms)
     assert [len((await host.request(wire.Watch(room))).players) for room in rooms] == [1, 1]
+    assert "sh | no luck" in caplog.messages
 
 
 async def test_a_kicked_bot_stops(server, host, spawn):
@@ -98,7 +99,8 @@ async def test_a_kicked_bot_stops(server, host, spawn):
 
 
 @pytest.mark.parametrize("game", ["sums", "words"])
-async def test_a_level_solves_puzzles_and_the_replay_has_them(server, host, game):
+async def test_a_level_solves_puzzles_and_the_replay_has_them(server, host, game, caplog):
+    caplog.set_level(logging.INFO, "ketting_client")
     room = await host.open(game, play=False, rounds=4)
     await run_bot("max", server=server.url, rooms=[room])
     over = await host.until(room, lambda r: r.result)
@@ -106,6 +108,7 @@ async def test_a_level_solves_puzzles_and_the_replay_has_them(server, host, game
     saved = replay.read(replay.write(replay.from_room(over, history)))
     assert saved.scores == over.state.scores == [4]
     assert [each.misses for each in saved.rounds] == [[0]] * 4
+    assert f"room {room}, round 1: solved" in caplog.messages
 
 
 async def test_it_plays_a_whole_tournament(server, host, spawn, caplog):

@@ -100,6 +100,7 @@ def test_without_a_server_it_fails_with_one_line():
         ({"rooms": ["a"], "tournament": "b"}, "either in rooms or in a tournament"),
         ({"rooms": ["127.0.0.1:1/?room=a", "127.0.0.1:2/?room=b"]}, "different servers"),
         ({"rooms": ["http://127.0.0.1:1/"]}, r"no \?room="),
+        ({"seats": 12}, "2 to 9 seats"),
         ({"game": "go"}, "no game 'go'"),
     ],
 )

@@ -84,6 +84,8 @@ class Bot:
         try:
             await spec.make_ready(player, game)
         except Fault as fault:
+            for line in journal.output_lines(spec.stem, player.take_output()):
+                log.warning("%s", line)
             raise KettingError(f"{spec} {fault}") from None
 
     def has_spare(self, game: str) -> bool:

@@ -1,6 +1,6 @@
 """The lines in which a bot tells of its games."""
 
-from ketting.protocol import Snapshot, Standings
+from ketting.protocol import Judged, Snapshot, Standings
 from ketting.text import printable
 
 _NAMED_RIVALS = 8
@@ -9,6 +9,16 @@ _NAMED_RIVALS = 8
 def line_for(room: Snapshot) -> str:
     """What the room's status means for this seat."""
     return printable(f"room {room.room}: {_news(room)}")
+
+
+def verdict_line(round_: int, judged: Judged) -> str:
+    verdict = f"missed by {judged.miss:.3g}" if judged.miss else "solved"
+    return printable(f"room {judged.room}, round {round_}: {verdict}")
+
+
+def output_lines(label: str, output: str) -> list[str]:
+    """What a player printed, safe for a terminal."""
+    return [printable(f"{label} | {line.expandtabs()}") for line in output.splitlines()]
 
 
 def final_line(standings: Standings, name: str) -> str:

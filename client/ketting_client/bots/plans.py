@@ -45,7 +45,7 @@ async def on_ladder(bot: Bot, game: str, seats: int, games: int | None, concurre
 
     async def queue() -> None:
         await bot.connection.request(wire.Queue(game, seats))
-        if not bot.games:
+        if seats > 1 and not bot.games:
             log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
 
     async def use_ticket(ticket: int) -> None:

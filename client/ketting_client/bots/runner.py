@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
+from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
@@ -47,6 +48,8 @@ async def run_bot(
     elif rooms:
         address, ids = _invited(server, [rooms] if isinstance(rooms, str) else rooms, "room")
         plan = partial(plans.in_rooms, rooms=ids)
+    elif game == "chain" and not MIN_SEATS <= seats <= MAX_SEATS:
+        raise BadCall(f"chain has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
     elif game in GAMES:
         address = Address.parse(server or DEFAULT_SERVER)
         plan = partial(

@@ -9,6 +9,7 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Game
 from ketting.protocol import ChainState, Code, RaceState, Refused, Snapshot
 from ketting.text import printable
+from ketting_client.bots import journal
 from ketting_client.bots.changes import Changes
 from ketting_client.connection import Connection
 from ketting_client.players.player import Budget, Fault, Player
@@ -140,7 +141,9 @@ class Sitting:
         self._sent_at = time.monotonic()
         while True:
             try:
-                await self._connection.request(request)
+                reply: wire.Reply = await self._connection.request(request)
+                if isinstance(request, wire.Answer) and isinstance(reply, wire.Judged):
+                    log.info("%s", journal.verdict_line(request.round, reply))
                 return
             except Refused as refusal:
                 if refusal.retry_ms is None:
@@ -157,5 +160,5 @@ class Sitting:
         log.warning("room %s, %s", printable(self.room.room), line)
 
     def _show_output(self) -> None:
-        for line in self._player.take_output().splitlines():
-            log.warning("%s | %s", printable(self.room.room), printable(line.expandtabs()))
+        for line in journal.output_lines(self.room.room, self._player.take_output()):
+            log.warning("%s", line)
