@@ -1,0 +1,138 @@
+"""Connections that stall, vanish, or all come back at once."""
+
+import asyncio
+import random
+import resource
+import time
+from contextlib import AsyncExitStack
+
+import psutil
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from ketting import protocol as wire
+from ketting_client import Connection
+from tests.support.needs import program
+from tests.support.operating import limits, others_play_on, refusals
+from tests.support.raw import PING, frame, request
+from tests.support.servers import eventually
+from tests.support.wire import play, seated
+
+
+async def test_a_stalled_reader_is_dropped_and_delays_nobody(start_server, home):
+    server = start_server()
+    ann, bob = await home.connect(server, "ann"), await home.connect(server, "bob")
+    room = await seated([ann, bob], width=32, height=32)
+    await play([ann, bob], room, random.Random(1), turns=100)
+    stalled = await home.websocket(server, "stalled")
+    stalled.stop_reading()
+    stalled.write(request("watch", room=room))
+    async with others_play_on(server):
+        stalled.write(request("history", room=room, states=True) * 200)  # 45 MB of answers
+        while not refusals(server, "stalled_reader"):
+            await play([ann, bob], room, random.Random(1), turns=1)
+    await eventually(lambda: server.metric("ketting_connections") == 2)
+    assert "that did not read its messages" in server.log
+    await play([ann, bob], room, random.Random(1), turns=2)
+
+
+async def test_a_cut_or_silent_connection_keeps_its_seat(start_server, home, connect):
+    server = start_server(*limits(hello_ms=1_000, ping_ms=500))
+    ann = await connect(server, "ann")
+    room = (await ann.ok("create", game="chain", settings={"seats": 4}))["room"]
+    cut, halved, silent = guests = [await home.websocket(server, "guest") for _ in range(3)]
+    for guest in guests:
+        guest.write(request("join", room=room))
+        await guest.next("snapshot")
+    await ann.next("online", names=["ann", *(guest.welcome["name"] for guest in guests)])
+    cut.write(request("resign", room=room)[:-3])
+    cut.cut()
+    halved.write(frame(b"", length=1_000))
+    halved.finish()
+    while (await silent.frame())[0] != PING:
+        pass
+    await eventually(lambda: server.metric("ketting_connections") == 1)
+    await ann.ok("move", room=room, turn=1, x=1, y=1)  # she has answered her pings
+    assert [each for each in ann.seen if each["type"] == "online"][-1]["names"] == ["ann"]
+    assert refusals(server, "missed_ping") == 1
+    for seat, guest in enumerate(guests, 2):
+        back = await connect(server, guest.welcome["name"], token=guest.welcome["token"])
+        assert back.welcome["rooms"] == [room]
+        await back.ok("move", room=room, turn=seat, x=seat, y=seat)
+
+
+async def test_too_few_file_descriptors_are_explained(start_server, home):
+    server = start_server(under=[program("prlimit"), "--nofile=100"])
+    assert "the open-file limit (`ulimit -n`) allows only 36 connections" in server.log
+    async with others_play_on(server):
+        await eventually(lambda: server.metric("ketting_connections") == 2)
+        crowd = [await home.connect(server, "guest") for _ in range(34)]
+        assert crowd[0].welcome["limits"]["connections"] == 36
+        with pytest.raises(InvalidStatus, match="503") as refusal:
+            await home.connect(server)
+        assert b"the server is full" in refusal.value.response.body
+        assert server.get("/healthz").status == 200
+        silent = [await home.socket(server) for _ in range(150)]
+        assert await silent[-1].rest() == b""
+        await crowd[0].ok("create", game="words")
+    assert server.log.count("raise `--limit connections` and the open-file limit") == 1
+    await eventually(lambda: psutil.Process(server.process.pid).num_fds() < 100)
+    home.leave()
+    await eventually(lambda: len(psutil.Process(server.process.pid).net_connections()) == 1)
+    await home.connect(server, "later")
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process, as Linux can")
+async def test_running_out_of_file_descriptors_all_the_same_is_survived(server, home):
+    process = psutil.Process(server.process.pid)
+    usual = process.rlimit(resource.RLIMIT_NOFILE)
+    async with others_play_on(server):
+        process.rlimit(resource.RLIMIT_NOFILE, (process.num_fds() + 5, usual[1]))
+        for _ in range(30):
+            await home.socket(server)
+        await eventually(lambda: "can't take new connections: Too many open files" in server.log)
+    home.leave()
+    await eventually(lambda: len(process.net_connections()) == 1)
+    await home.connect(server, "later")
+
+
+@pytest.mark.timeout(900)
+async def test_everybody_reconnects_at_once(start_server, full_size):
+    count = 5_000 if full_size else 200
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard % 2**63, 10_240), hard))
+    # They share one address here. The limits on time, which a rush could break, stay.
+    lifted = limits(connections_per_address=0, new_names_per_hour=0, new_rooms_per_minute=0)
+    server, door = start_server(*lifted, rate_limits=True), asyncio.Semaphore(50)
+
+    async def sit_down(number):
+        async with door:
+            pair = [Connection(server.url, f"{name} {number}", token="t" * 32) for name in "ab"]
+            for player in pair:
+                await stack.enter_async_context(player)
+            room = (await pair[0].request(wire.Create("chain", {"move_ms": 600_000}))).room
+            await pair[1].request(wire.Join(room))
+            await pair[0].request(wire.Move(room, 1, 1, 1))
+            return pair, room
+
+    async def go_on(pair, room):
+        await pair[1].request(wire.Move(room, 2, 5, 5))
+        await pair[0].request(wire.Move(room, 3, 1, 1))
+        for player in pair:
+            async for _ in player:
+                if player.rooms[room].state.turn == 4:
+                    break
+            assert player.rooms[room].state.points[0][0] == "0"  # two points burst a corner
+
+    async with AsyncExitStack() as stack:
+        tables = await asyncio.gather(*map(sit_down, range(count // 2)))
+        server.restart()  # this loop stands still meanwhile, so all its clients come at once
+        back, process = time.monotonic(), psutil.Process(server.process.pid)
+        started = sum(process.cpu_times()[:2])
+        await asyncio.gather(*(go_on(*table) for table in tables))
+        seconds, work = time.monotonic() - back, sum(process.cpu_times()[:2]) - started
+        assert server.metric("ketting_moves_total") == count
+        assert server.metric("ketting_rooms") == count // 2
+        await eventually(lambda: server.metric("ketting_connections") == count)
+        print(f"\n{count} clients played on after {seconds:.1f} s; the server worked {work:.1f} s")
+        server.kill()

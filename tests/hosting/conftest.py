@@ -1,0 +1,3 @@
+from tests.support.operating import certificate, home
+
+__all__ = ["certificate", "home"]
