@@ -12,6 +12,7 @@ from ketting_server.desks.rooms import RoomDesk
 from ketting_server.node import Node
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.records import Opened
+from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Access, Route, Routes
 from ketting_server.store import listings, players, ratings, rooms
@@ -48,24 +49,34 @@ class Lobby:
 
     async def _rematch(self, call: Call, request: wire.Rematch) -> None:
         self._desk.check_guess(call, request.room)
-        found = await self._node.owner.find(request.room)
+        node, name = self._node, call.player.name
+        found = await node.owner.find(request.room)
         if isinstance(found, str) or not (found.room.result and found.room.match):
             raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
-        old, name = found.room, call.player.name
-        if not old.seat_of(name):
+        if not found.room.seat_of(name):
             raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
+        key = creation_key("rematch", request.room)
+        if room := await node.reader.read(rooms.find_created, key):
+            await self._desk.check_room_count(call, room)
+        else:
+            room = await self._open_rematch(call, key, found.room)
+        await self._desk.find_and_route(call, wire.Join(room))
+        await node.journal.stored()
+        if room in await node.reader.read(rooms.seated_in, name):
+            node.announce(wire.RematchOffered(request.room, name))
+
+    async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
+        if house := [player for player in old.players if house_level(player.name)]:
+            self._desk.check_house(len(house))
         first, *others = (player.name for player in old.players)
         opened = Opened(
             old.opened.game,
             old.opened.settings | {"seats": len(old.players)},
-            host=name,
+            host=call.player.name,
             private=old.opened.private,
             lineup=(*others, first),
         )
-        house = [player for player in old.players if house_level(player.name)]
-        room = await self._open(call, creation_key("rematch", old.id), opened, house)
-        await self._desk.find_and_route(call, wire.Join(room))
-        self._node.journal.then(self._node.announce, wire.RematchOffered(old.id, name))
+        return await self._open(call, key, opened, house)
 
     async def _open(self, call: Call, key: str, opened: Opened, seated: list[Player]) -> str:
         node = self._node

@@ -70,6 +70,13 @@ class RoomDesk:
         if not (room in session.rooms or room in session.seats or isinstance(call, Summons)):
             session.check_guesses()
 
+    def check_house(self, seats: int) -> None:
+        house = self._node.house
+        if not house.levels:
+            raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
+        if not within(house.seats_taken + seats - 1, self._node.limits.house_seats):
+            raise too_many("all house bots are busy")
+
     def _route_if_known(self, call: Call, request: RoomRequest) -> Outcome:
         self.check_guess(call, request.room)
         return self.route(call, request)
@@ -90,14 +97,11 @@ class RoomDesk:
 
     async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
         self.check_guess(call, request.room)
+        self.check_house(1)
         house = self._node.house
-        if not house.levels:
-            raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
         if request.level not in house.levels:
             cause = f"there is no level {quoted(request.level)}; try {', '.join(house.levels)}"
             raise Refused(Code.BAD_SETTINGS, cause)
-        if not within(house.seats_taken, self._node.limits.house_seats):
-            raise too_many("all house bots are busy")
         try:
             await asyncio.wait_for(house.wait_for(request.level), _HOUSE_START_SECONDS)
         except TimeoutError:
