@@ -1,3 +1,5 @@
+import json
+import re
 from itertools import permutations
 from random import Random
 
@@ -6,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ketting_server.contest.ratings import Skill, rate
+from tests.support.needs import ROOT
 
 SKILLS = st.builds(Skill, st.floats(0, 60), st.floats(0.5, 25 / 3))
 GAMES = st.lists(st.tuples(SKILLS, st.integers(1, 9)), min_size=2, max_size=9)
@@ -18,7 +21,6 @@ def first_ratings(*places):
 def test_a_rating_is_a_cautious_estimate_that_starts_at_1000():
     assert Skill().rating == 1000
     assert Skill(mu=30, sigma=2).rating == 1000 + 40 * (30 - 3 * 2)
-    assert first_ratings(1, 2) == [1138, 927]
 
 
 @pytest.mark.parametrize("seats", [*range(2, 10), 64])
@@ -75,3 +77,11 @@ def test_ratings_find_the_true_order_from_tables_of_any_size():
             skills[player] = skill
     ratings = [skill.rating for skill in skills]
     assert ratings == sorted(ratings, reverse=True)
+
+
+def test_the_examples_in_the_docs():
+    page = (ROOT / "docs" / "ratings.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^\| (1, [\d, ]+) \| ([\d, ]+) \|$", page, flags=re.MULTILINE)
+    assert len(examples) == 4
+    for places, ratings in examples:
+        assert first_ratings(*json.loads(f"[{places}]")) == json.loads(f"[{ratings}]")

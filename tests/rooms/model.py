@@ -11,7 +11,7 @@ class ChainModel:
 
     def __init__(self, seats, rows, max_timeouts):
         self.game, self.max_timeouts = Game(Board.from_rows(rows), seats), max_timeouts
-        self.outcomes = {seat: "" for seat in range(1, seats + 1)}
+        self.outcomes = dict.fromkeys(range(1, seats + 1), "")
 
     @property
     def result(self):
