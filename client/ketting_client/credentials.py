@@ -16,6 +16,7 @@ from platformdirs import user_config_path
 
 from ketting.errors import KettingError
 from ketting.protocol.names import name_key
+from ketting.text import decode_text
 from ketting_client.address import Address
 
 
@@ -49,7 +50,7 @@ def keep_token(server: Address, name: str, token: str) -> None:
 def remembered_name() -> str | None:
     """The name that the person at this machine chose. Bots never use it."""
     path = home() / "name"
-    return (path.read_text("utf-8", "replace").strip() or None) if path.exists() else None
+    return (decode_text(path.read_bytes()).strip() or None) if path.exists() else None
 
 
 def remember_name(name: str) -> None:

@@ -32,7 +32,8 @@ async def dial(address: Address) -> ClientConnection:
             ping_timeout=10,
             close_timeout=1,
         )
-    except (OSError, EOFError, WebSocketException) as error:
+    # A SOCKS proxy in the environment gives an ImportError that says what to install.
+    except (OSError, EOFError, ImportError, WebSocketException) as error:
         raise Unreachable(f"can't reach a server at {address.page}: {_cause(error)}") from None
 
 

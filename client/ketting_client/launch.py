@@ -1,5 +1,7 @@
 """Starting a client for a person: against which server, and full-screen or line by line."""
 
+import asyncio
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 
@@ -8,7 +10,7 @@ from ketting.errors import KettingError
 from ketting.protocol import List
 from ketting_client.connection import Connection
 from ketting_client.dial import Unreachable
-from ketting_client.people import links
+from ketting_client.people import links, standings
 from ketting_client.people.console import Keyboard, has_screen, show
 from ketting_client.people.login import Login, sign_in, visit
 from ketting_client.people.offline import offline_connection
@@ -17,6 +19,8 @@ from ketting_client.people.plans import Hosting, Joining, Plan, Watching
 from ketting_client.people.stay import Stay
 from ketting_client.people.wording import sentence, verdict
 from ketting_client.plain.client import LineClient
+
+Farewell = Callable[[Stay], None]
 
 _MOST_BOTS = MAX_SEATS - 1
 _NO_CLOCK_MS = 86_400_000
@@ -52,7 +56,7 @@ async def play(login: Login, wish: Wish) -> None:
 
 async def watch(server: str | None, room: str, plain: bool) -> None:
     async with visit(server) as connection:
-        await _stay(connection, Watching(room), plain, keyboard=None)
+        await _stay(connection, Watching(room), plain, keyboard=None, farewell=lambda _: None)
 
 
 async def _play_online(connection: Connection, wish: Wish, keyboard: Keyboard) -> None:
@@ -61,13 +65,12 @@ async def _play_online(connection: Connection, wish: Wish, keyboard: Keyboard) -
 
         # The lobby hands puzzle rooms over to the line client.
         if stay := await show_lobby(connection):
-            await LineClient(stay, keyboard).run()
-            _say_goodbye(stay)
+            await _line_by_line(stay, keyboard, _say_goodbye)
         return
     for room in connection.welcome.rooms:
         if wish.plan != Joining(room):
             show(f"You still have a seat in {room}: {links.command(connection, 'play', room)}")
-    _say_goodbye(await _stay(connection, wish.plan, wish.plain, keyboard))
+    await _stay(connection, wish.plan, wish.plain, keyboard, _say_goodbye)
 
 
 async def _offer_offline(wish: Wish, plan: Hosting, error: Unreachable, keyboard: Keyboard) -> Wish:
@@ -90,7 +93,10 @@ async def _play_offline(connection: Connection, wish: Wish, keyboard: Keyboard) 
     if not wish.is_specific and (saved := await _saved_game(connection)):
         show("Going on with your unfinished game. For a new one, add --bots.")
         plan = Joining(saved)
-    stay = await _stay(connection, plan, wish.plain, keyboard)
+    await _stay(connection, plan, wish.plain, keyboard, _say_it_is_saved)
+
+
+def _say_it_is_saved(stay: Stay) -> None:
     if stay.is_playing:
         show("Your game is saved. To go on: ketting play --offline")
 
@@ -108,17 +114,31 @@ def _against_the_house(plan: Hosting) -> Hosting:
     return replace(plan, settings=settings, bots=bots, private=False)
 
 
-async def _stay(connection: Connection, plan: Plan, plain: bool, keyboard: Keyboard | None) -> Stay:
+async def _stay(
+    connection: Connection, plan: Plan, plain: bool, keyboard: Keyboard | None, farewell: Farewell
+) -> None:
     stay = Stay(connection, plan)
     if await plan.begin(connection) == "chain" and has_screen() and not plain:
         from ketting_client.tui.app import show_room
 
         await show_room(stay)
-        if stay.room and stay.room.result:
+        if stay.standings:
+            show(*standings.table(stay.standings))
+        elif stay.room and stay.room.result:
             show(verdict(stay.room.players, stay.room.result))
+        farewell(stay)
     else:
+        await _line_by_line(stay, keyboard, farewell)
+
+
+async def _line_by_line(stay: Stay, keyboard: Keyboard | None, farewell: Farewell) -> None:
+    try:
         await LineClient(stay, keyboard).run()
-    return stay
+    except asyncio.CancelledError:  # Ctrl-C
+        show("")
+        farewell(stay)
+        raise
+    farewell(stay)
 
 
 def _say_goodbye(stay: Stay) -> None:

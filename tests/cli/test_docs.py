@@ -52,7 +52,7 @@ async def test_a_contest_from_nothing_to_the_results(person, terminal):
         entrants += 1
         while len(getattr(await anext(visitor), "rows", ())) < entrants:
             pass
-    with Path("results.csv").open(encoding="utf-8") as file:
+    with Path("results.csv").open(encoding="utf-8-sig") as file:
         assert [(row["name"], row["wins"]) for row in csv.DictReader(file)] == [
             ("Ann", "2"),
             ("Bob", "0"),

@@ -89,7 +89,7 @@ async def test_without_a_server_an_offline_game_is_offered_and_can_be_resumed(
 
     first = await terminal("play", program=("-c", with_another_default))
     first.type("2", "5 5")
-    await first.expect(r"half a minute[\s\S]*House easy 2 plays[\s\S]*Your turn")
+    await first.expect(r"House easy 2 plays[\s\S]*Your turn")
     children = psutil.Process(first.process.pid).children(recursive=True)
     first.end_input()
     await first.expect("To go on: ketting play --offline")

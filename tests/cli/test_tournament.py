@@ -30,6 +30,7 @@ async def test_an_organiser_runs_a_tournament_and_exports_it(ketting, person, mo
     assert widths <= {4, 10}
 
     exported = (await ketting("tournament", "standings", code, "--live", "--csv")).out
+    assert exported.startswith('\ufeff"place"')
     rows = [(row["name"], row["wins"]) for row in csv.DictReader(io.StringIO(exported))]
     assert rows == [("'=1+1", "2"), ('Ann, "A"', "0")]
     as_json = json.loads((await ketting("tournament", "standings", code, "--json")).out)

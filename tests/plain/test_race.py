@@ -43,6 +43,7 @@ async def test_a_teachers_tables_become_the_rounds(url, terminal):
     Path("second.json").write_text("[[1, 2, 3], [1, 2, 3], [1, 2, 3]]")
     tables = ("--table", "first.csv", "--table", "second.json")
     ann = await terminal("play", "--name", "Ann", *tables, script=["1 1", "1 1", "2 2"])
+    await ann.expect("first.csv: 2 rows of 2 numbers")
     await ann.expect(r"Round 1 of 2[\s\S]*sums:  2  4[\s\S]*Round 2 of 2[\s\S]*sums:  4  7  7")
     await ann.expect(r"Ann  solved  \+1  2 points")
     assert await ann.status() == 0
@@ -52,6 +53,7 @@ async def test_a_teacher_hosts_a_word_list_without_playing(terminal, person):
     Path("farm.txt").write_text("cow, goat, sheep, horse, hen\n")
     flags = ("--words", "farm.txt", "--kind", "sort", "--rounds", "1", "--no-play")
     teacher = await terminal("play", "--name", "Teacher", *flags)
+    await teacher.expect("farm.txt: 5 words, from COW to HEN")
     room, ann = await teacher.room(), await person("Ann")
     teacher.type("start")
     await ann.request(wire.Join(room))

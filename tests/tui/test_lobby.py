@@ -23,7 +23,7 @@ async def test_the_dialog_opens_a_room_that_the_lobby_leads_back_to(server, pers
         (room,) = ann.rooms
 
         await app.press("escape", "down", "enter")
-        await app.sees(room, "You have a seat")
+        await app.sees("private  chain", "You have a seat")
         await app.press("enter")
         await app.sees("1 of 3 seated")
         await app.press("escape", "enter")
@@ -37,7 +37,7 @@ async def test_a_match_is_found_and_ends_up_on_the_leaderboard(server, person):
         await app.press("f")
         await app.sees("Find a rated match")
         await app.press("enter")
-        await app.sees("Waiting for a game")
+        await app.sees("Waiting for one more player", "add a point")
         await bob.request(wire.Queue("chain"))
         await app.sees("rated", "Resign")
         await app.press("r", "down", "enter")

@@ -79,7 +79,7 @@ async def test_nine_seats_fit_and_differ_without_colour(person, monkeypatch):
     async with in_room(await person(None), Watching(room)) as app:
         for x, player in enumerate(players, 1):
             await play_turns(player, room, (x, 3))
-        await app.sees("1    2    3    4    5    6    7    8   ‹9›", "9 Player I", "10 ▒")
+        await app.sees("1    2    3    4    5    6    7    8   ‹9›", "9 Player I", "10 ░")
         assert app.board.max_scroll_x == app.board.max_scroll_y == 0
         lines = app.board.render_lines(app.board.size.region)
         styles = {segment.style for line in lines for segment in line}

@@ -17,7 +17,7 @@ from ketting_client.people.login import visit
 
 T = TypeVar("T")
 
-command = typer.Typer(help="Look after a running server.", rich_markup_mode=None)
+command = options.group("Look after a running server.")
 
 AdminToken = Annotated[
     str,

@@ -23,7 +23,7 @@ def identity(
     token: options.Token = None,
     password: options.Password = None,
 ) -> None:
-    """Show your name and token, to move them to a browser or another machine."""
+    """Show your name and token, to use them elsewhere."""
     context.obj = Login(server, name, token, password)
     if context.invoked_subcommand is None:
         asyncio.run(_show(context.obj))
@@ -33,7 +33,7 @@ def identity(
 def import_(
     context: typer.Context,
     link: Annotated[
-        str | None, typer.Argument(metavar="[LINK]", help="From the page or `ketting identity`.")
+        str | None, typer.Argument(metavar="LINK", help="From the page or `ketting identity`.")
     ] = None,
     server: options.Server = None,
     name: options.Name = None,

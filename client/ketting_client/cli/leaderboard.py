@@ -18,7 +18,7 @@ _RECENT_GAMES = 20
 
 def command(
     player: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Show this player's recent games.")
+        str | None, typer.Argument(metavar="NAME", help="Show this player's recent games.")
     ] = None,
     game: Game = None,
     limit: Annotated[

@@ -1,4 +1,4 @@
-"""The options that say where the server is and who you are."""
+"""What commands share: the options that say where the server is and who you are."""
 
 from typing import Annotated
 
@@ -7,6 +7,18 @@ import typer
 from ketting.errors import InvalidInput
 from ketting.protocol.names import clean_name
 from ketting_client.address import DEFAULT_SERVER, Address
+
+
+def group(summary: str) -> typer.Typer:
+    """A command with subcommands. By itself it lists them, as `ketting` does."""
+    command = typer.Typer(help=summary, rich_markup_mode=None)
+
+    @command.callback(invoke_without_command=True)
+    def list_them(context: typer.Context) -> None:
+        if context.invoked_subcommand is None:
+            print(context.get_help())
+
+    return command
 
 
 def _checked_server(text: str | None) -> str | None:

@@ -19,7 +19,7 @@ _MOST_RACERS = 64
 
 def command(
     room: Annotated[
-        str | None, typer.Argument(metavar="[ROOM]", help="A room's id or invitation link.")
+        str | None, typer.Argument(metavar="ROOM", help="A room's id or invitation link.")
     ] = None,
     queue: Annotated[bool, switch("--queue", "Wait for a rated match.")] = False,
     people_only: Annotated[bool, switch("--people-only", "With --queue: meet no bots.")] = False,
@@ -102,7 +102,8 @@ def command(
         plan = replace(plan, private=private, bot_level=bot_level or plan.bot_level)
     is_specific = bool(room or set(given) - {"offline"})
     wish = launch.Wish(plan, is_specific, plain, offline)
-    asyncio.run(launch.play(Login(server, name, token, password), wish))
+    with flags.judged_by_the_server():
+        asyncio.run(launch.play(Login(server, name, token, password), wish))
 
 
 def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:

@@ -1,11 +1,14 @@
 """The arguments and options that name or describe a room."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
 from ketting_client.address import Address, split_invitation
 
 
@@ -18,6 +21,17 @@ def invited(text: str, server: str | None, field: str = "room") -> tuple[str | N
         return Address.parse(linked).page if linked else server, id_
     except InvalidInput as error:
         raise typer.BadParameter(str(error)) from None
+
+
+@contextmanager
+def judged_by_the_server() -> Iterator[None]:
+    """Settings that the server refuses are a wrong call like any other."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.code == Code.BAD_SETTINGS:
+            raise typer.BadParameter(str(refusal)) from None
+        raise
 
 
 def switch(flag: str, help: str) -> Any:

@@ -1,6 +1,7 @@
 """`ketting tournament`."""
 
 import asyncio
+import sys
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from ketting_client.people.console import Keyboard, columns, show, show_json
 from ketting_client.people.login import Login, sign_in, visit
 from ketting_client.people.settings import RoomFlags
 
-command = typer.Typer(help="Run a tournament, or follow one.", rich_markup_mode=None)
+command = options.group("Run a tournament, or follow one.")
 
 Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code or link.")]
 
@@ -73,7 +74,8 @@ def create(
             *links.caveat(connection),
         )
 
-    asyncio.run(run())
+    with flags.judged_by_the_server():
+        asyncio.run(run())
 
 
 @command.command()
@@ -92,7 +94,7 @@ def start(
 def remove(
     code: Code,
     entrant: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Yourself by default.")
+        str | None, typer.Argument(metavar="NAME", help="Yourself by default.")
     ] = None,
     server: options.Server = None,
     name: options.Name = None,
@@ -125,7 +127,7 @@ def show_standings(
 
     latest = asyncio.run(run())
     if as_csv:
-        print(standings.to_csv(latest), end="")
+        sys.stdout.buffer.write(standings.to_csv(latest))
     elif as_json:
         show_json(standings.to_json(latest))
     elif not live:

@@ -12,14 +12,16 @@ PROVISIONAL = "A rating with ? is provisional."
 _MOST_NAMES = 3
 
 
-def rooms(listed: Iterable[wire.RoomSummary]) -> Table:
+def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
+    """A narrow table leaves out the long ids of private rooms."""
     table: Table = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
     for room in listed:
         status = "reserved" if room.reserved and room.status == "waiting" else room.status
-        status += ", private" * room.private
+        id_ = "private" if narrow and room.private else room.room
+        status += ", private" * (room.private and not narrow)
         seats, settings = f"{len(room.players)}/{room.seats}", setup(room.game, room.settings)
         names = _some(player.name for player in room.players)
-        table.append((room.room, room.game, status, seats, settings, names))
+        table.append((id_, room.game, status, seats, settings, names))
     return table
 
 

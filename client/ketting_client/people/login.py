@@ -9,7 +9,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol.names import clean_name
 from ketting.text import quoted
 from ketting_client import credentials
-from ketting_client.address import DEFAULT_SERVER
+from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.connection import Connection
 from ketting_client.people.console import Keyboard, show
 
@@ -51,7 +51,20 @@ async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]
             credentials.keep_token(connection.address, connection.welcome.name, login.token)
         if chosen_now:
             credentials.remember_name(connection.welcome.name)
+        _keep_for_own_links(connection)
         yield connection
+
+
+def _keep_for_own_links(connection: Connection) -> None:
+    """Let a host who knows their server as localhost use the links that they hand out.
+
+    A server elsewhere is not believed: it could plant a token that it knows for another one.
+    """
+    welcome = connection.welcome
+    if connection.address.is_local and welcome.public_url:
+        public = Address.parse(welcome.public_url)
+        if not credentials.has_token(public, welcome.name):
+            credentials.keep_token(public, welcome.name, welcome.token)
 
 
 def _connection(login: Login) -> Connection:

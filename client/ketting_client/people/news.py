@@ -30,7 +30,7 @@ def about(message: Message, before: Snapshot | None, room: Snapshot | None) -> l
 def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
     match message:
         case wire.Joined():
-            return [f"{message.name} joins ({len(room.players)} of {room.settings['seats']})."]
+            return [f"{message.name} joins ({len(room.players)}/{room.settings['seats']})."]
         case wire.Left():
             gone = f"{message.name} {'is removed' if message.kicked else 'leaves'}."
             return [gone] + [f"{room.host} is the host now."] * (room.host not in (before.host, ""))

@@ -1,5 +1,6 @@
 """The ways into a room: by its id, by opening one, from the queue, or through a tournament."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,9 +15,15 @@ from ketting_client.people.stay import Stay
 DEFAULT_BOT_LEVEL = "easy"
 
 _TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
+_PATIENCE_SECONDS = 3
 
 
 class Plan(ABC):
+    @property
+    def waiting_for(self) -> str:
+        """What to say until there is a room."""
+        return "Waiting for a game…"
+
     @abstractmethod
     async def begin(self, connection: Connection) -> str:
         """Make the first request, and return the game that will be played."""
@@ -111,9 +118,13 @@ class Queueing(Plan):
     def accepts(self, message: Snapshot | Standings) -> bool:
         return isinstance(message, Snapshot) and message.rated and message.room not in self._earlier
 
-    async def prepare(self, stay: Stay) -> None:
+    @property
+    def waiting_for(self) -> str:
         others = "one more player" if self.seats == 2 else f"{self.seats - 1} more players"
-        stay.tell(f"Waiting for {others}{'' if self.bots else ', bots excluded'}…")
+        return f"Waiting for {others}{'' if self.bots else ', bots excluded'}…"
+
+    async def prepare(self, stay: Stay) -> None:
+        stay.tell(self.waiting_for)
 
     async def pursue(self, stay: Stay) -> None:
         connection = stay.connection
@@ -167,8 +178,10 @@ class Competing(Plan):
 
 async def seat_bots(stay: Stay, level: str, count: int = 1) -> None:
     assert stay.room
-    if count:
-        bots = "a house bot" if count == 1 else f"{count} house bots"
-        stay.tell(f"Calling {bots} ({level}). The first time, this can take half a minute.")
+    excuse = "The house bots are getting ready. The first time, this can take half a minute."
     for _ in range(count):
-        await stay.connection.request(wire.AddBot(stay.room.room, level))
+        overdue = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, stay.tell, excuse)
+        try:
+            await stay.connection.request(wire.AddBot(stay.room.room, level))
+        finally:
+            overdue.cancel()

@@ -16,6 +16,7 @@ from ketting.errors import InvalidInput
 from ketting.sums.files import read_table
 from ketting.text import quoted
 from ketting.words.files import read_words
+from ketting_client.people.console import show
 from ketting_client.people.files import read_file
 
 Settings = dict[str, Any]
@@ -87,7 +88,10 @@ class RoomFlags:
     def _own_puzzles(self) -> list[puzzles.Puzzle]:
         if self.table:
             self._refuse("--table", "rounds", "level")
-            return [read_file(path, _table_puzzle) for path in self.table]
+            tables = [read_file(path, _table_puzzle) for path in self.table]
+            for path, puzzle in zip(self.table, tables, strict=True):
+                show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
+            return [*tables]
         if self.words:
             self._refuse("--words", "language")
             return read_file(self.words, self._word_puzzles)
@@ -96,7 +100,10 @@ class RoomFlags:
     def _word_puzzles(self, content: bytes) -> list[puzzles.Puzzle]:
         rounds, level = self.rounds or _DEFAULT_ROUNDS, self.level or _DEFAULT_LEVEL
         words = read_words(content)
-        return puzzles.puzzles_from_words(words, rounds, level, SystemRandom(), self.kind)
+        made = puzzles.puzzles_from_words(words, rounds, level, SystemRandom(), self.kind)
+        # A heading that was taken for a word shows up here.
+        show(f"{self.words}: {len(words)} words, from {words[0]} to {words[-1]}.")
+        return made
 
     def _refuse(self, source: str, *flags: str) -> None:
         for flag in flags:

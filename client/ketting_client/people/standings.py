@@ -15,6 +15,8 @@ from ketting_client.people.wording import GAMES, counted, tagged
 
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA = (*"=+-@", *"＝＋－＠")
+# Without it, Excel takes UTF-8 for its own code page.
+_BYTE_ORDER_MARK = "\ufeff"
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
@@ -38,16 +40,16 @@ def table(of: wire.Standings, brief: bool = False) -> list[str]:
     return [progress(of), *(columns(rows, right={0, *range(2, 8)}) if of.rows else [])]
 
 
-def to_csv(of: wire.Standings) -> str:
+def to_csv(of: wire.Standings) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(
-        text, wire.Standing.__struct_fields__, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
-    )
+    text.write(_BYTE_ORDER_MARK)
+    # All text is quoted, since some spreadsheets split at semicolons too.
+    writer = csv.DictWriter(text, wire.Standing.__struct_fields__, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     for row in of.rows:
         name = "'" * row.name.lstrip().startswith(_FORMULA) + row.name
-        writer.writerow(msgspec.structs.asdict(row) | {"name": name})
-    return text.getvalue()
+        writer.writerow(msgspec.structs.asdict(row) | {"name": name, "bot": str(row.bot).lower()})
+    return text.getvalue().encode()
 
 
 def to_json(of: wire.Standings) -> dict[str, Any]:

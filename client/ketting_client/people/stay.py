@@ -20,6 +20,10 @@ from ketting_client.people.tasks import forever, until_first
 if TYPE_CHECKING:
     from ketting_client.people.plans import Plan
 
+#: With this much time left, a player is warned.
+HURRY_SECONDS = 10
+
+_NO_HURRY_SECONDS = 12 * 3600
 _CATCH_UP_SECONDS = 10
 
 
@@ -58,6 +62,11 @@ class Stay:
         return self.room is not None and self.room.status == "waiting"
 
     @property
+    def is_enrolling(self) -> bool:
+        """Whether this person has entered a tournament that has yet to start."""
+        return self.standings is not None and self.standings.status == "waiting"
+
+    @property
     def is_over(self) -> bool:
         """Whether nothing more will happen by itself."""
         latest = self.standings or self.room
@@ -77,6 +86,11 @@ class Stay:
     def seconds_left(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether the time is short enough to matter."""
+        return self.seconds_left < _NO_HURRY_SECONDS
+
     def mute(self, name: str | None, on: bool) -> None:
         """Hide or show one player's chat, or with None everybody's."""
         key = name and name_key(name)
@@ -92,6 +106,15 @@ class Stay:
         while not condition():
             self._changed.clear()
             await self._changed.wait()
+
+    async def start(self) -> None:
+        """Start the room that is waiting, or else the tournament."""
+        if self.room:
+            await self.connection.request(wire.Start(self.room.room))
+        elif self.standings:
+            await self.connection.request(wire.StartTournament(self.standings.tournament))
+        else:
+            raise KettingError("you are not in a room yet")
 
     async def rematch(self, finished: str) -> None:
         following = await self.connection.request(wire.Rematch(finished), Snapshot)

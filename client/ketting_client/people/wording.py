@@ -70,7 +70,7 @@ def setup(game: str, settings: dict[str, Any]) -> str:
         return ", ".join(filter(None, [board, f"{duration(settings['move_ms'])} a move"]))
     if "round_ms" in settings:
         rounds = f"{counted(settings['rounds'], 'round')} of {duration(settings['round_ms'])}"
-        return ", ".join(filter(None, [settings.get("level"), rounds]))
+        return ", ".join(filter(None, [settings.get("kind"), settings.get("level"), rounds]))
     return GAMES.get(game, game)
 
 

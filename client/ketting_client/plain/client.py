@@ -7,7 +7,7 @@ from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting_client.people import links, news, standings
 from ketting_client.people.console import Keyboard, show
-from ketting_client.people.stay import Stay, Update
+from ketting_client.people.stay import HURRY_SECONDS, Stay, Update
 from ketting_client.people.tasks import until_first
 from ketting_client.people.wording import heading, listing, sentence, tagged
 from ketting_client.plain import commands
@@ -28,6 +28,7 @@ class LineClient:
         self._is_live = keyboard is not None and keyboard.is_live
         self._views: dict[str, View] = {}
         self._standings_shown: object = None
+        self._reminder: asyncio.TimerHandle | None = None
 
     async def run(self) -> None:
         stay, keyboard = self.stay, self._keyboard
@@ -70,6 +71,20 @@ class LineClient:
 
     def _report(self, update: Update) -> None:
         show(*update.news, *self._sequel(update))
+        if self._is_live and getattr(update.message, "state", None):
+            self._set_reminder()
+
+    def _set_reminder(self) -> None:
+        """There is no running clock to look at, so say when time is nearly up."""
+
+        def remind() -> None:
+            if self.stay.connected and self.stay.room and self.view.expects_input:
+                show(f"{HURRY_SECONDS} seconds left.")
+
+        if self._reminder:
+            self._reminder.cancel()
+        if (spare := self.stay.seconds_left - HURRY_SECONDS) > 0:
+            self._reminder = asyncio.get_running_loop().call_later(spare, remind)
 
     def _sequel(self, update: Update) -> list[str]:
         message, before = update.message, update.before
@@ -157,7 +172,7 @@ class LineClient:
         await stay.until(lambda: is_due() or stay.is_over or self._only_lacks_a_start())
         if not is_due() and self._only_lacks_a_start():
             # No `start` can come any more: it would be behind this line.
-            await self.request(wire.Start(self.room.room))
+            await stay.start()
             await stay.until(lambda: is_due() or stay.is_over)
         return is_due()
 

@@ -25,7 +25,7 @@ def _finished(stay: Stay) -> bool:
 
 def _startable(stay: Stay) -> bool:
     if (room := stay.room) is None:
-        return False
+        return stay.standings is not None and len(stay.standings.rows) >= 2
     return not stay.is_waiting or len(room.players) >= (2 if room.game == "chain" else 1)
 
 
@@ -41,7 +41,7 @@ class Command(NamedTuple):
 
 
 async def _start(client: "LineClient", _: str) -> None:
-    await client.request(wire.Start(client.room.room))
+    await client.stay.start()
 
 
 async def _bot(client: "LineClient", level: str) -> None:
@@ -56,6 +56,8 @@ async def _kick(client: "LineClient", name: str) -> None:
 
 
 async def _leave(client: "LineClient", _: str) -> None:
+    if client.stay.is_playing:
+        raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
     await client.stay.leave()
     client.is_done = True
 
@@ -108,6 +110,8 @@ async def _rematch(client: "LineClient", _: str) -> None:
 
 
 async def _save(client: "LineClient", file: str) -> None:
+    if not _finished(client.stay):
+        raise KettingError("there is a replay to save once the game is over")
     path = Path(file or f"ketting-{client.room.room}.json").expanduser()
     replays.save(await replays.fetch(client.stay.connection, client.room.room), path)
     show(f"Saved as {path}.")
@@ -123,7 +127,7 @@ async def _quit(client: "LineClient", _: str) -> None:
 
 
 COMMANDS = {
-    "start": Command(_start, "start the game (host)", is_due=_startable),
+    "start": Command(_start, "start the game or the tournament (host)", is_due=_startable),
     "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
     "kick": Command(_kick, "remove a player before the start (host)", "NAME"),
     "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),

@@ -26,6 +26,7 @@ _THEME = Theme(
     background="#16181d",
     surface="#23272f",
     panel="#2b303a",
+    variables={"scrollbar": "#5c6573", "scrollbar-background": "#16181d"},
 )
 
 

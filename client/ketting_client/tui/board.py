@@ -136,6 +136,8 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
             capacity, dark = self._board.capacity(x, y), (x + y) % 2 == 0
             tile = tiles.Tile(*held, capacity, dark, cell == frame.last, has_cursor)
         lines, style = tiles.draw(tile, self._tile)
+        if self.app.no_color and 0 < line == self._tile.height - 1:
+            style += Style(underline=True)  # the rows have no shades to part them
         return Segment(lines[line], style)
 
     @property

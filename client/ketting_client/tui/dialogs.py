@@ -60,13 +60,15 @@ class Ask(Dialog[str]):
 class Tell(Dialog[None]):
     BINDINGS = [Binding("enter,space,question_mark", "dismiss(None)")]
 
-    def __init__(self, *lines: str) -> None:
+    def __init__(self, heading: str, *lines: str) -> None:
         super().__init__()
-        self._lines = lines
+        self._heading, self._lines = heading, lines
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog wide"):
+            yield Static(literal(self._heading), classes="question")
             yield Static(literal(*self._lines))
+            yield Static("Enter closes this.", classes="hint")
 
     def on_click(self) -> None:
         self.dismiss(None)

@@ -6,6 +6,7 @@ from typing import Any
 
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select, Static
@@ -14,7 +15,7 @@ from ketting.chain import MAPS, Board
 from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
-from ketting.puzzles import LANGUAGES, LEVELS
+from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
 from ketting_client.people.plans import DEFAULT_BOT_LEVEL, Hosting, Plan, Queueing
 from ketting_client.people.settings import size_settings
 from ketting_client.people.wording import GAMES, duration, sentence
@@ -22,7 +23,7 @@ from ketting_client.tui.dialogs import Dialog
 from ketting_client.tui.text import literal
 
 _TIMES_MS = (10_000, 30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000)
-_NO_WALLS = ""
+_NO_WALLS = _MIXED = ""
 
 
 def _field(label: str, control: Widget, games: Iterable[str] = GAMES) -> Widget:
@@ -48,6 +49,10 @@ def _time(id_: str, ms: int) -> Select[Any]:
 
 class _Form(Dialog[Plan]):
     AUTO_FOCUS = "#go"
+    BINDINGS = [
+        Binding("up", "walk(False)", priority=True),
+        Binding("down", "walk(True)", priority=True),
+    ]
     heading: str
     deed: str
 
@@ -60,6 +65,13 @@ class _Form(Dialog[Plan]):
             with Horizontal(classes="buttons"):
                 yield Button(self.deed, "primary", id="go", compact=True)
                 yield Button("Cancel", action="screen.dismiss(None)", compact=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The arrows go from field to field, unless a list of choices is open."""
+        return action != "walk" or not any(select.expanded for select in self.query(Select))
+
+    def action_walk(self, down: bool) -> None:
+        (self.focus_next if down else self.focus_previous)()
 
     @abstractmethod
     def fields(self) -> ComposeResult: ...
@@ -105,7 +117,9 @@ class RoomForm(_Form):
         yield _field("Map", _select("map", maps, _NO_WALLS), ["chain"])
         yield _field("Size", Input("10x10", compact=True, id="size"), ["chain"])
         yield _field("Time a move", _time("move_ms", 60_000), ["chain"])
+        kinds = [("mixed", _MIXED), *((kind, kind) for kind in (*WORD_KINDS, "numbers"))]
         yield _field("Puzzles", _one_of("level", LEVELS, "easy"), ["sums", "words"])
+        yield _field("Kind", _select("kind", kinds, _MIXED), ["words"])
         yield _field("Language", _one_of("language", LANGUAGES, "en"), ["words"])
         yield _field("Rounds", _number("rounds", 3), ["sums", "words"])
         yield _field("Time a round", _time("round_ms", 120_000), ["sums", "words"])
@@ -126,8 +140,9 @@ class RoomForm(_Form):
         return board | {"move_ms": self.value("move_ms")}
 
     def _race_settings(self, game: str) -> dict[str, Any]:
-        chosen = ("level", "round_ms", *["language"] * (game == "words"))
-        return {key: self.value(key) for key in chosen} | {"rounds": int(self.value("rounds") or 0)}
+        chosen = ("level", "round_ms", *["language", "kind"] * (game == "words"))
+        settings = {key: self.value(key) for key in chosen if self.value(key) != _MIXED}
+        return settings | {"rounds": int(self.value("rounds") or 0)}
 
 
 class QueueForm(_Form):

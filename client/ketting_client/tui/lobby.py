@@ -33,8 +33,11 @@ _MOST_ROOMS = 100
 class LobbyScreen(Page[Stay | KettingError | None]):
     """Dismissed with a stay in a puzzle room, which is the line client's, or with a failure."""
 
-    AUTO_FOCUS = "Listing"
+    AUTO_FOCUS = "Button"
     BINDINGS = [
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False),
+        Binding("down", "to_rooms", show=False),
         Binding("c", "computer", "Computer"),
         Binding("n", "new_room", "New"),
         Binding("f", "find_match", "Find"),
@@ -57,7 +60,7 @@ class LobbyScreen(Page[Stay | KettingError | None]):
         yield Static(literal(f"Ketting · {welcome.name} on {page}"), id="heading")
         with Horizontal(id="ways"):
             if welcome.house_bots:
-                yield Button("Play the computer", "primary", action="screen.computer")
+                yield Button("Play the computer", action="screen.computer")
             yield Button("New room", action="screen.new_room")
             yield Button("Find a match", action="screen.find_match")
             yield Button("Join by link", action="screen.join")
@@ -70,6 +73,11 @@ class LobbyScreen(Page[Stay | KettingError | None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "computer" or bool(self._connection.welcome.house_bots)
+
+    def action_to_rooms(self) -> None:
+        """Enter goes to a room if there is one, and else to the first button."""
+        if self.is_open:
+            self.set_focus(self.query_one("Listing" if self._rooms else "Button"))
 
     def action_computer(self) -> None:
         self._enter_by(RoomForm(self._connection.welcome, against_bots=True))
@@ -139,15 +147,18 @@ class LobbyScreen(Page[Stay | KettingError | None]):
             await plan.give_up(stay)
             await self._look_up({*self._private, *([stay.room.room] if stay.room else [])})
             await self._list()
+            self.action_to_rooms()
 
     async def _keep_listing(self) -> None:
         try:
             async with self._in_lobby:
                 await self._look_up(self._connection.welcome.rooms)
+                await self._list()
+                self.action_to_rooms()
             while True:
+                await asyncio.sleep(_REFRESH_SECONDS)
                 async with self._in_lobby:
                     await self._list()
-                await asyncio.sleep(_REFRESH_SECONDS)
         except KettingError as failure:
             await self.close(failure)
 
@@ -156,15 +167,17 @@ class LobbyScreen(Page[Stay | KettingError | None]):
         overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
         listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)
         overdue.stop()
+        if not self.is_open:
+            return
         rooms = [*self._private.values(), *listed]
         rooms.sort(key=lambda room: (not self._has_seat(room), room.status != "waiting"))
         self._rooms = {room.room: room for room in rooms}
-        self.query_one(Listing).fill(listings.rooms(rooms), [*self._rooms])
+        self.query_one(Listing).fill(listings.rooms(rooms, narrow=True), [*self._rooms])
         if own := sum(map(self._has_seat, rooms)):
             which = "room" if own == 1 else f"{own} rooms"
-            status.update(f"You have a seat in the first {which}. Enter takes you back.")
+            status.update(f"You have a seat in the first {which}.")
         else:
-            status.update("Enter joins a room, or watches it." if rooms else "No rooms yet.")
+            status.update("Choose a room to join it, or to watch." if rooms else "No rooms yet.")
 
     def _has_seat(self, room: RoomSummary) -> bool:
         return any(player.name == self._connection.welcome.name for player in room.players)

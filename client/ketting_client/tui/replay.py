@@ -105,6 +105,7 @@ class ReplayScreen(Page[None]):
         status = f"Before turn {game.turn} of {self._moments[-1].game.turn - 1}"
         status = f"Game over. {verdict(players, result)}" if result else status
         self.query_one("#status", Static).update(literal(status))
+        self.query_one("#status").set_class(result is not None, "over")
 
 
 async def open_replay(app: App[Any], connection: Connection, room: str) -> None:

@@ -1,5 +1,7 @@
 """A chain-reaction room: the wait before it, the game, and what comes after."""
 
+import time
+
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -11,17 +13,18 @@ from ketting.chain import MAPS, Board, Game
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting_client.people import links, standings, turn
-from ketting_client.people.stay import Update
+from ketting_client.people.plans import Queueing
+from ketting_client.people.stay import HURRY_SECONDS, Update
 from ketting_client.people.wording import clock, heading, verdict
 from ketting_client.tui.board import BoardView
-from ketting_client.tui.room_actions import RoomActions
+from ketting_client.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.tui.seats import seat_table
 from ketting_client.tui.text import literal
 from ketting_client.tui.tiles import SEAT_COLOURS
 
 _TICK_SECONDS = 0.2
-_HURRY_SECONDS = 10
-_LONGEST_CLOCK_SHOWN = 12 * 3600
+# After this long, a player may be looking at another window.
+_BELL_SECONDS = 30
 
 
 class RoomScreen(RoomActions):
@@ -47,9 +50,11 @@ class RoomScreen(RoomActions):
         self._status = self.query_one("#status", Static)
         self._news = self.query_one(RichLog)
         self._news.can_focus = False
+        self._waiting_since = time.monotonic()
         self._redraw()
         self.set_interval(_TICK_SECONDS, self._show_status)
-        self.run_worker(self._follow())
+        # Textual loses the new height of a widget that changes during the first layout.
+        self.call_after_refresh(self.run_worker, self._follow)
 
     @on(BoardView.Chosen)
     def _place(self, event: BoardView.Chosen) -> None:
@@ -65,12 +70,21 @@ class RoomScreen(RoomActions):
     def _take(self, update: Update) -> None:
         if not self.is_open:
             return
-        is_chat = isinstance(update.message, wire.Said | wire.SaidAfter)
-        for line in update.news:
-            self._news.write(literal(line, style="bold" if is_chat else "dim"))
-        if self.stay.room:
-            self._move_board(update, self.stay.room)
+        if room := self.stay.room:
+            if update.before and update.before.room != room.room:
+                self._news.write(literal("", "A new game.", style="dim"))
+            self._move_board(update, room)
+            for line in update.news:
+                self._news.write(literal(line, style=_news_style(update.message)))
+        self._ring_after_a_wait(update.before)
         self._redraw()
+
+    def _ring_after_a_wait(self, before: Snapshot | None) -> None:
+        now = time.monotonic()
+        if turn.own_turn(before):
+            self._waiting_since = now
+        elif turn.own_turn(self.stay.room) and now - self._waiting_since > _BELL_SECONDS:
+            self.app.bell()
 
     def _move_board(self, update: Update, room: Snapshot) -> None:
         before, game = turn.game_in(update.before), turn.game_in(room)
@@ -84,6 +98,7 @@ class RoomScreen(RoomActions):
         stay, room = self.stay, self.stay.room
         notice = self._notice()
         self.query_one("#notice").display = bool(notice)
+        self.set_class(room is None, "roomless")
         self.query_one("#notice Static", Static).update(notice or "")
         self._board.offer_cursor(stay.is_playing)
         if room:
@@ -101,7 +116,9 @@ class RoomScreen(RoomActions):
         stay, room = self.stay, self.stay.room
         if stay.standings and (room is None or room.status == "over"):
             return literal(*standings.table(stay.standings, brief=True))
-        if not (room and stay.is_waiting) or room.auto_start:
+        if room is None:
+            return literal(*HOW_TO_PLAY) if isinstance(stay.plan, Queueing) else None
+        if not stay.is_waiting or room.auto_start:
             return None
         return Text("\n").join(
             [
@@ -114,7 +131,8 @@ class RoomScreen(RoomActions):
     def _show_status(self) -> None:
         own_turn = self.stay.connected and turn.own_turn(self.stay.room) is not None
         self._status.set_class(own_turn, "own-turn")
-        hurry = own_turn and self.stay.seconds_left < _HURRY_SECONDS
+        self._status.set_class(bool(self.stay.room and self.stay.room.result), "over")
+        hurry = own_turn and self.stay.seconds_left < HURRY_SECONDS
         self._status.set_class(hurry or not self.stay.connected, "urgent")
         if (status := self._status_text()) != self._status.content:
             self._status.update(status, layout=False)
@@ -124,18 +142,17 @@ class RoomScreen(RoomActions):
         if not stay.connected:
             return literal("Reconnecting… Nothing is lost.")
         if room is None:
-            return literal("Waiting for a game…")
+            return literal(stay.plan.waiting_for)
         if room.result:
-            return literal(f"Game over. {verdict(room.players, room.result)}", style="bold")
+            return literal(f"Game over. {verdict(room.players, room.result)}")
         if not isinstance(state := room.state, wire.ChainState) or not state.next:
             return literal(self._waiting_status(room))
-        left = stay.seconds_left
-        time = f"  {clock(left)}" if left < _LONGEST_CLOCK_SHOWN else ""
+        left = f"  {clock(stay.seconds_left)}" * stay.is_timed
         if state.next != room.seat:
             mover = f"{state.next} {room.players[state.next - 1].name}"
-            return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{time}")
+            return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{left}")
         advice = "  Pick a cell with the arrows and Enter, or click it." * state.opening
-        return literal(f"Your turn, seat {room.seat}{time}{advice}")
+        return literal(f"Your turn, seat {room.seat}{left}{advice}")
 
     def _waiting_status(self, room: Snapshot) -> str:
         seated = f"{len(room.players)} of {room.settings['seats']} seated."
@@ -146,6 +163,15 @@ class RoomScreen(RoomActions):
         return (
             f"{seated} {'Press s to start.' if len(room.players) > 1 else 'Waiting for players…'}"
         )
+
+
+def _news_style(message: wire.Message | None) -> str:
+    match message:
+        case wire.Said() | wire.SaidAfter():
+            return "bold"
+        case wire.Moved() | wire.Resigned():
+            return f"dim {SEAT_COLOURS[message.seat - 1]}"
+    return "dim"
 
 
 def _empty_game(room: Snapshot) -> Game:

@@ -23,7 +23,7 @@ from ketting_client.tui.replay import open_replay
 
 Deed = Callable[[], Awaitable[object]]
 
-_HELP = (
+HOW_TO_PLAY = (
     RULES[0],
     " ".join(RULES[1:3]),
     RULES[3],
@@ -66,15 +66,15 @@ class RoomActions(Page[KettingError | None]):
         stay, room = self.stay, self.stay.room
         always: dict[str, Deed] = {"help": self._help, "leave": self._leave}
         if room is None:
-            return always
-        request = stay.connection.request
+            organising = stay.standings and stay.standings.organiser == stay.name
+            return always | ({"start": stay.start} if organising and stay.is_enrolling else {})
         hosting = stay.is_waiting and stay.is_host and not room.auto_start
         has_space = len(room.players) < room.settings["seats"]
         has_bots = bool(stay.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
         may_rematch = played and room.seat and not room.tournament
         deeds: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
-            "start": (hosting and len(room.players) > 1, lambda _: request(wire.Start(room.room))),
+            "start": (hosting and len(room.players) > 1, lambda _: stay.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
             "kick": (hosting and self._others(room), self._kick),
             "copy_link": (stay.is_waiting and has_space and not room.auto_start, self._copy_link),
@@ -91,7 +91,7 @@ class RoomActions(Page[KettingError | None]):
         return [player.name for player in room.players if player.name != self.stay.name]
 
     async def _help(self) -> None:
-        await self.app.push_screen(Tell(*_HELP))
+        await self.app.push_screen(Tell("How to play", *HOW_TO_PLAY))
 
     async def _add_bot(self, _: Snapshot) -> None:
         levels = self.stay.connection.welcome.house_bots
@@ -156,13 +156,16 @@ class RoomActions(Page[KettingError | None]):
     async def _take_leave(self) -> bool:
         stay, room = self.stay, self.stay.room
         if stay.is_playing:
-            return await self._confirm("You keep your seat, and can come back.", "Leave")
-        if room and room.seat and stay.is_waiting and stay.connected and not room.tournament:
-            choice = Choose("Leave the room?", {"Give up my seat": False, "Keep my seat": True})
-            if (keep := await self.app.push_screen_wait(choice)) is False:
-                await stay.leave()
-            return keep is not None
-        return True
+            clock = " The clock runs on." * stay.is_timed
+            return await self._confirm(f"You keep your seat, and can come back.{clock}", "Leave")
+        seated = room and room.seat and stay.is_waiting and not room.tournament
+        if not (stay.connected and (seated or stay.is_enrolling)):
+            return True
+        place = "seat" if seated else "entry"
+        choice = Choose("Leave?", {f"Give up my {place}": False, f"Keep my {place}": True})
+        if (keep := await self.app.push_screen_wait(choice)) is False:
+            await stay.leave()
+        return keep is not None
 
     async def _confirm(self, question: str, deed: str) -> bool:
         return bool(await self.app.push_screen_wait(confirmation(question, deed)))

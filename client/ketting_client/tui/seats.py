@@ -26,7 +26,7 @@ def seat_table(
     table = Table(
         Column(no_wrap=True, width=2),
         Column(no_wrap=True, ratio=1),
-        Column("cells pts" if game else "", no_wrap=True, justify="right"),
+        Column("place" if result and result.places else "cells pts", no_wrap=True, justify="right"),
         box=None,
         expand=True,
         padding=(0, 0, 0, 1),
@@ -42,14 +42,23 @@ def seat_table(
         if result and result.places:
             place = result.places[seat - 1]
             note = _PLACES.get(place, f"{place}th")
-        elif is_out or player.name in away:
-            note = "out" if is_out else "offline"
+        elif is_out:
+            note = "out"
         elif game:
             note = "{:>3} {:>3}".format(*holdings(game.owners, game.points, seat))
         name = literal(player.name, style=style)
         if seat == own_seat:
             name.stylize("underline")
-        table.add_row(Text(f"{'▶' if to_move else ' '}{seat}", style), name, note)
+        is_missed = player.name in away and not (is_out or result)
+        number = Text(f"{'▶' if to_move else ' '}{seat}", style)
+        table.add_row(number, _marked_away(name) if is_missed else name, note)
     for seat in range(len(players) + 1, seats + 1):
         table.add_row(f" {seat}", "free", "", style="dim")
     return table
+
+
+def _marked_away(name: Text) -> Table:
+    """A long name gives way to the mark."""
+    line = Table.grid(Column(no_wrap=True, ratio=1), Column(style="dim"), expand=True)
+    line.add_row(name, " away")
+    return line

@@ -17,7 +17,7 @@ LEGEND = "● is a point, and ◆ one in a cell that the next point explodes."
 
 _SQUARES = (Color.parse("#23272f"), Color.parse("#2b303a"))
 _FAINT = Color.parse("#5c6573")
-_WALL = Style(color="#565e6b", bgcolor="#3a404b")
+_WALL = Style(color="#343a45", bgcolor="#0b0c0f")
 _WHITE = Color(255, 255, 255)
 
 
@@ -34,7 +34,7 @@ class Tile(NamedTuple):
 def draw(tile: Tile, size: Size) -> tuple[tuple[str, ...], Style]:
     """The tile's lines and their style. A wall has capacity 0."""
     width, height = size
-    lines = _lines(tile, size) if tile.capacity else ["▒" * width] * height
+    lines = _lines(tile, size) if tile.capacity else ["░" * width] * height
     style = _style(tile) if tile.capacity else _WALL
     if height == 1:
         style += Style(reverse=tile.has_cursor, underline=tile.is_last)
