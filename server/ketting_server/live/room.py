@@ -19,7 +19,7 @@ from ketting_server.rooms.records import Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
 from ketting_server.store.endings import save_room
-from ketting_server.store.rooms import event_row
+from ketting_server.store.events import event_row
 
 if TYPE_CHECKING:
     from ketting_server.node import Node

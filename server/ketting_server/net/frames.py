@@ -1,29 +1,52 @@
-"""A message on its way out, framed at most once per encoding however many receive it."""
+"""The two cases of websocket framing that every move goes through.
+
+websockets does everything else. Its general parser and writer would add a quarter to the cost
+of a move; tests hold these shortcuts to the same results.
+"""
+
+from struct import Struct
 
 import msgspec
-from websockets.protocol import State
-from websockets.server import ServerProtocol
 
 from ketting.protocol.codec import to_json
 
-# A server's frames are not masked, so the same bytes suit every connection.
-_framer = ServerProtocol(state=State.OPEN)
+# A first byte that says "a whole message", and a second that says "masked" and the size.
+TEXT, BINARY = 0x81, 0x82
+_MASKED = 0x80
+_SHORT, _MEDIUM, _LONG = (Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
 
 class Outgoing:
-    __slots__ = ("_binary", "_text", "packed")
+    """A message, framed at most once per encoding however many receive it."""
+
+    __slots__ = ("_text", "binary", "packed")
 
     def __init__(self, packed: bytes) -> None:
         self.packed = packed
-        self._binary = self._text = b""
+        self.binary = _frame(BINARY, packed)
+        self._text = b""
 
-    def frame(self, text: bool) -> bytes:
-        if text:
-            if not self._text:
-                _framer.send_text(to_json(msgspec.msgpack.decode(self.packed)))
-                [self._text] = _framer.data_to_send()
-            return self._text
-        if not self._binary:
-            _framer.send_binary(self.packed)
-            [self._binary] = _framer.data_to_send()
-        return self._binary
+    @property
+    def text(self) -> bytes:
+        self._text = self._text or _frame(TEXT, to_json(msgspec.msgpack.decode(self.packed)))
+        return self._text
+
+
+def lone_message(data: bytes) -> bytes | None:
+    """The payload, if a client's bytes are exactly one frame with a whole, short message."""
+    size = len(data) - 6
+    if 0 < size < 126 and data[1] == _MASKED + size and TEXT <= data[0] <= BINARY:
+        mask = (data[2:6] * 32)[:size]
+        return (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
+    return None
+
+
+def received_bytes(payload: int) -> int:
+    """The fewest bytes in which a client can have sent a frame with this much payload."""
+    return payload + (6 if payload < 126 else 8 if payload < 2**16 else 14)
+
+
+def _frame(kind: int, payload: bytes) -> bytes:
+    if (size := len(payload)) < 126:
+        return _SHORT(kind, size) + payload
+    return (_MEDIUM(kind, 126, size) if size < 2**16 else _LONG(kind, 127, size)) + payload

@@ -5,6 +5,7 @@ There is no task for a connection: bytes come in, and whole messages go straight
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -18,6 +19,7 @@ from websockets.server import ServerProtocol
 
 from ketting_server import metrics
 from ketting_server.limits import Limits
+from ketting_server.net import frames
 from ketting_server.net.gate import SPARE_SOCKETS, Gate
 from ketting_server.net.site import Site, plain
 from ketting_server.net.sockets import peer_of
@@ -60,7 +62,7 @@ class Door:
 class Link(asyncio.Protocol):
     __slots__ = (
         *("_door", "_heard", "_parts", "_session", "_timer", "_transport", "_websocket"),
-        *("_request_bytes", "address"),
+        *("_request_bytes", "_unparsed", "address"),
     )
 
     def __init__(self, door: Door) -> None:
@@ -72,6 +74,7 @@ class Link(asyncio.Protocol):
         self._timer: asyncio.TimerHandle | None = None
         self._heard = True
         self._request_bytes = 0
+        self._unparsed = 0  # bytes that the parser has of a frame; 0 only between frames
 
     def send(self, frame: bytes) -> None:
         if self._session and not self._transport.is_closing():
@@ -97,19 +100,30 @@ class Link(asyncio.Protocol):
             self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
+        self._heard = True
+        between_messages = not (self._unparsed or self._parts)
+        if between_messages and self._session and (message := frames.lone_message(data)):
+            self._session.receive(message, data[0] == frames.TEXT)
+        else:
+            self._parse(data)
+
+    def _parse(self, data: bytes) -> None:
         if len(data) > _SLICE_BYTES:
             # A flood is then cut off before all of it is parsed.
             for start in range(0, len(data), _SLICE_BYTES):
-                self.data_received(data[start : start + _SLICE_BYTES])
+                self._parse(data[start : start + _SLICE_BYTES])
             return
-        self._heard = True
         if not self._session:
             self._check_request(data)
+        self._unparsed += len(data)
         self._websocket.receive_data(data)
         for event in self._websocket.events_received():
             if not isinstance(event, Frame):
+                # Behind a request, only a client that doesn't wait for the answer has sent more.
+                self._unparsed = 0 if data.find(b"\r\n\r\n") == len(data) - 4 else sys.maxsize
                 self._answer(cast(Request, event))
             elif self._session:
+                self._unparsed -= frames.received_bytes(len(event.data))
                 self._take(self._session, event)
         self._flush()
 

@@ -91,7 +91,7 @@ class Session:
         self.pass_on(Outgoing(to_msgpack(message)))
 
     def pass_on(self, message: Outgoing) -> None:
-        self._link.send(message.frame(bool(self._text)))
+        self._link.send(message.text if self._text else message.binary)
 
     def charge(self) -> None:
         now = self.node.loop.time()

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ketting_server.store.database import Database, StoreError
+from ketting_server.store.events import EVERY_EVENT
 from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
 from ketting_server.store.sqlite import Sqlite
 
@@ -46,7 +47,8 @@ def copy_all(source: Database, target: Database) -> dict[str, int]:
         target.take_time()
         for table in _TABLES:
             columns = ", ".join(name for name in source.columns(table) if name != "owner")
-            for rows in source.batches(f"SELECT {columns} FROM {table}"):
+            origin = EVERY_EVENT if table == "events" else table
+            for rows in source.batches(f"SELECT {columns} FROM {origin}"):
                 target.insert(f"{table} ({columns})", rows)
                 counts[table] += len(rows)
         target.continue_numbering()

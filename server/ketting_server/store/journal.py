@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ketting_server import metrics
-from ketting_server.store import nodes, rooms
+from ketting_server.store import events, nodes
 from ketting_server.store.database import Database, Row, Unavailable
 from ketting_server.store.worker import Worker, settle
 
@@ -146,7 +146,7 @@ class Journal:
     def _store(self, db: Database, batch: _Batch, again: bool) -> None:
         if db.shared and not nodes.hold(db, self.node):
             raise _Fenced
-        rooms.append(db, batch.events, again)
+        events.append(db, batch.events, again)
         for job in batch.jobs:
             if job.vital:
                 job.result = job.change(db)

@@ -41,6 +41,11 @@ MIGRATIONS = [
         record TEXT NOT NULL,
         PRIMARY KEY (room, seq)
     ) {clustered};
+    CREATE TABLE fresh_events (
+        room BIGINT NOT NULL,
+        seq INTEGER NOT NULL,
+        record TEXT NOT NULL
+    );
     CREATE TABLE seats (
         room BIGINT NOT NULL,
         name TEXT NOT NULL,

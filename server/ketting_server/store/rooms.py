@@ -1,19 +1,15 @@
-"""The event log, and the row that sums up each room."""
+"""Rooms, each with a row that sums it up."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-
-import msgspec
 
 from ketting.protocol import Events, Player, RoomSummary
 from ketting.protocol.codec import to_json
 from ketting_server.rooms import views
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.rooms.room import Room
-from ketting_server.store import ids
-from ketting_server.store.database import Database, Row, as_one_text, in_order, marks, now_ms
-
-_read_log = msgspec.json.Decoder(list[tuple[int, Record]]).decode
+from ketting_server.store import events, ids
+from ketting_server.store.database import Database, marks, now_ms
 
 
 class Stored(NamedTuple):
@@ -27,14 +23,6 @@ class Progress(NamedTuple):
     id: str
     owner: str | None
     seq: int
-
-
-def event_row(number: int, seq: int, record: Record) -> Row:
-    return number, seq, to_json(record).decode()
-
-
-def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
-    db.insert("events", events, unless_there=again)
 
 
 def find_created(db: Database, key: str) -> str | None:
@@ -55,7 +43,7 @@ def create(db: Database, node: str, key: str, opened: Opened, players: Iterable[
             to_json(summary).decode(),
         )
         if number is not None:
-            append(db, [event_row(number, seq, record) for seq, record in enumerate(log)])
+            events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])
             _seat(db, number, summary)
             return id_
     return found
@@ -75,17 +63,13 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
 
 
 def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
-    log = f"SELECT {as_one_text('seq', 'record')} FROM events WHERE room = number"
-    rows = db.rows(
-        f"SELECT id, number, owner, ({log}) FROM rooms WHERE id IN {marks(len(wanted))}",
-        *wanted,
-    )
-    return [
-        Stored(id_, number, owner, in_order(_read_log, text)) for id_, number, owner, text in rows
-    ]
+    rows = db.rows(f"SELECT id, number, owner FROM rooms WHERE id IN {marks(len(wanted))}", *wanted)
+    logs = events.logs(db, [number for _, number, _ in rows])
+    return [Stored(id_, number, owner, logs[number]) for id_, number, owner in rows]
 
 
 def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:
+    """Only a cluster needs the `seq`, and its database has no fresh events."""
     rows = db.rows(
         "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
         f" WHERE id IN {marks(len(wanted))}",
@@ -121,7 +105,8 @@ def prune(db: Database, ended_before: int, most: int) -> int:
     """Delete some of the rooms that ended long ago, and return how many."""
     old = db.rows("SELECT number FROM rooms WHERE ended_at < ? LIMIT ?", ended_before, most)
     if numbers := [number for (number,) in old]:
-        for table, column in (("events", "room"), ("seats", "room"), ("rooms", "number")):
+        events.delete(db, numbers)
+        for table, column in (("seats", "room"), ("rooms", "number")):
             db.run(f"DELETE FROM {table} WHERE {column} IN {marks(len(numbers))}", *numbers)
     return len(numbers)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgpack
 import msgspec
@@ -42,6 +42,24 @@ REQUESTS = _by_type(requests, Request)
 FROM_SERVER = _by_type(replies, Message) | _by_type(events, Message)
 
 
+_Integer = Annotated[int, msgspec.Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
+
+
+class _PlainMove(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """Nearly every frame is one, and its type alone makes all the checks."""
+
+    type: Literal["move"]
+    room: str
+    turn: _Integer
+    x: _Integer
+    y: _Integer
+    id: _Integer | None = None
+
+
+_plain_move_in_json = msgspec.json.Decoder(_PlainMove).decode
+_plain_move_in_msgpack = msgspec.msgpack.Decoder(_PlainMove).decode
+
+
 class Malformed(Refused):
     """A frame that is no valid request, with what could be read of it for the reply."""
 
@@ -55,6 +73,14 @@ class Malformed(Refused):
 
 def decode_request(data: bytes, text: bool, nesting: int = MAX_NESTING) -> Request:
     """Read a frame from a client, trusting nothing."""
+    try:
+        move = _plain_move_in_json(data) if text else _plain_move_in_msgpack(data)
+    except (ValueError, msgspec.DecodeError):
+        return _any_request(data, text, nesting)
+    return requests.Move(move.room, move.turn, move.x, move.y, id=move.id)
+
+
+def _any_request(data: bytes, text: bool, nesting: int) -> Request:
     fields = _parse(data, text)
     if fault := _fault(fields.values(), nesting - 1):
         raise Malformed(fault, fields)

@@ -1,0 +1,72 @@
+"""The event log: the records of every room, in order.
+
+SQLite writes a whole page for each room that a commit touches. So a commit of many events only
+adds them to the end of `fresh_events`, from where they are filed in `events` by the thousand.
+A room's log is its rows in both.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from ketting.protocol.codec import to_json
+from ketting_server.rooms.records import Record
+from ketting_server.store.database import Database, Row, as_one_text, in_order, marks
+
+EVERY_EVENT = "(SELECT * FROM events UNION ALL SELECT * FROM fresh_events) AS every_event"
+
+_MANY = 32
+_FILED_AT = 2048  # reading a log goes through all fresh events, so they stay few
+
+_read_log = msgspec.json.Decoder(list[tuple[int, Record]]).decode
+
+
+def event_row(number: int, seq: int, record: Record) -> Row:
+    return number, seq, to_json(record).decode()
+
+
+def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
+    """Add rows to the log. If `again`, an earlier attempt may have stored them after all."""
+    if db.shared:
+        _append_as_one_value(db, events, again)
+    elif again:
+        _file_fresh(db)
+        db.insert("events", events, unless_there=True)
+    elif len(events) < _MANY:
+        db.insert("events", events)
+    else:
+        db.insert("fresh_events", events)
+        if db.value("SELECT count(*) FROM fresh_events") >= _FILED_AT:
+            _file_fresh(db)
+
+
+def logs(db: Database, rooms: Sequence[int]) -> dict[int, list[Record]]:
+    texts: dict[int, list[str]] = {room: [] for room in rooms}
+    for table in ("events", "fresh_events") if rooms else ():
+        for room, text in db.rows(
+            f"SELECT room, {as_one_text('seq', 'record')} FROM {table}"
+            f" WHERE room IN {marks(len(rooms))} GROUP BY room",
+            *rooms,
+        ):
+            texts[room].append(text)
+    return {room: in_order(_read_log, ",".join(parts)) for room, parts in texts.items()}
+
+
+def delete(db: Database, rooms: Sequence[int]) -> None:
+    for table in ("events", "fresh_events"):
+        db.run(f"DELETE FROM {table} WHERE room IN {marks(len(rooms))}", *rooms)
+
+
+def _file_fresh(db: Database) -> None:
+    db.run("INSERT INTO events SELECT * FROM fresh_events ORDER BY room, seq")
+    db.run("DELETE FROM fresh_events")
+
+
+def _append_as_one_value(db: Database, events: Sequence[Row], again: bool) -> None:
+    """PostgreSQL's driver takes longer over each parameter than a room does over its move."""
+    if events:
+        db.run(
+            "INSERT INTO events SELECT (event->>0)::bigint, (event->>1)::integer, event->>2"
+            f" FROM json_array_elements(?::json) AS event{' ON CONFLICT DO NOTHING' * again}",
+            to_json(events).decode(),
+        )
