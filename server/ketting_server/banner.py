@@ -1,5 +1,6 @@
 """What the server says when it is ready."""
 
+import re
 import socket
 from ipaddress import ip_address
 
@@ -35,9 +36,11 @@ def banner(config: Config, bound: str, port: int, database: str) -> list[str]:
             "  and --public-url with the address that they use."
         )
     else:
-        others = url(socket.gethostname() if address.is_unspecified else config.host)
+        name = socket.gethostname() if address.is_unspecified else config.host
+        # Docker names a container after its id, which means nothing outside it.
+        by_name = "" if re.fullmatch("[0-9a-f]{12}", name) else f" or as {url(name)}"
         advice = (
-            f"Other machines can connect, by this one's IP address or as {others}.\n"
+            f"Other machines can connect, by this one's IP address{by_name}.\n"
             "  Pass the address that they use as --public-url, and invitations will have it."
         )
     return [*lines, f"  {advice}"]
