@@ -3,11 +3,10 @@ from random import Random
 
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from ketting.protocol import Fixture, Player
 from ketting_server.contest.schedule import make_schedule
-from ketting_server.contest.standings import absentees, ready, standings
+from ketting_server.contest.standings import standings
 
 
 def game(names, *places, round_=1):
@@ -68,34 +67,14 @@ def test_before_the_start_everyone_shares_first_place():
     assert column(rows("ab"), "place") == {"a": 1, "b": 1}
 
 
-def test_an_absentee_is_whoever_missed_their_latest_game():
-    assert absentees([game("ab", 0, 0), game("ac", 1, 0), game("bc")]) == {"b", "c"}
-
-
-def test_a_game_opens_as_soon_as_its_own_players_are_free():
-    running = replace(game("ab"), room="room")
-    first = running, game("cd", 1, 2), game("ef", 1, 2)
-    assert ready([*first, game("ac"), game("de"), game("bf"), game("cf")]) == [4]
-
-
 @given(st.integers(1, 4), st.integers(2, 4), st.integers(1, 5), st.integers(0, 999))
-def test_games_may_end_in_any_order(tables, seats, rounds, seed):
+def test_each_pair_at_a_table_shares_one_point_and_places_follow_merit(tables, seats, rounds, seed):
     rng, names = Random(seed), "abcdefghijklmnop"[: tables * seats]
     fixtures = [
-        game([names[entrant] for entrant in table], round_=number)
+        game([names[each] for each in table], *rng.choices([1, 2, 3], k=seats), round_=number)
         for number, round_ in enumerate(make_schedule(len(names), seats, rounds, rng), 1)
         for table in round_
     ]
-    running = []
-    for _ in fixtures:
-        for number in ready(fixtures):
-            fixtures[number] = replace(fixtures[number], room="room")
-            running.append(number)
-        busy = [name for number in running for name in fixtures[number].names]
-        assert len(set(busy)) == len(busy) > 0
-        number = running.pop(rng.randrange(len(running)))
-        places = tuple(rng.randint(1, seats) for _ in range(seats))
-        fixtures[number] = replace(fixtures[number], places=places)
     table = list(rows(names, *fixtures).values())
     assert {(row.games, row.byes) for row in table} == {(rounds, 0)}
     assert sum(row.points for row in table) == len(fixtures) * comb(seats, 2)

@@ -57,26 +57,6 @@ def standings(entrants: Sequence[Player], fixtures: Sequence[Fixture]) -> list[S
     return sorted(rows, key=lambda row: row.place)
 
 
-def ready(fixtures: Sequence[Fixture]) -> list[int]:
-    """The fixtures that can open: nobody in them has an earlier game to finish."""
-    busy: set[str] = set()
-    numbers = []
-    for number, fixture in enumerate(fixtures):
-        if fixture.places is None:
-            if fixture.room is None and busy.isdisjoint(fixture.names):
-                numbers.append(number)
-            busy.update(fixture.names)
-    return numbers
-
-
-def absentees(fixtures: Sequence[Fixture]) -> set[str]:
-    """Who didn't come to their latest game."""
-    latest: dict[str, int] = {}
-    for fixture in fixtures:
-        latest.update(zip(fixture.names, fixture.places or (), strict=False))
-    return {name for name, place in latest.items() if place == NO_SHOW}
-
-
 def _half_points(place: int, rival_place: int) -> int:
     if place == NO_SHOW:
         return 0

@@ -13,6 +13,7 @@ from ketting.protocol.names import name_key
 from ketting.text import quoted
 from ketting_server.allowance import too_many
 from ketting_server.contest import standings as table
+from ketting_server.contest.order import Linked, absentees, link
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.store import ids, rooms
@@ -106,27 +107,32 @@ def start(
         return []
     if tournament.entrants != seen.entrants:
         return None
+    linked = link(fixture for _, fixture in fixtures)
     rows = [
-        (seen.code, number, None, board, to_json(fixture).decode())
-        for number, (board, fixture) in enumerate(fixtures)
+        (seen.code, number, None, board, to_json(linked[number]).decode())
+        for number, (board, _) in enumerate(fixtures)
     ]
     db.insert("fixtures", rows)
-    return _advance(db, node, tournament)
+    _set_status(db, seen.code, "playing")
+    first = [number for number, fixture in enumerate(linked) if not fixture.before]
+    return _open_ready(db, node, tournament, first)
 
 
 def record(db: Database, node: str, code: str, ended: RoomSummary) -> list[str]:
     """Count a game that has ended, and open the rooms that were waiting for it."""
     assert ended.result
     tournament = _change(db, code)
-    [(number, text)] = db.rows("SELECT number, fixture FROM fixtures WHERE room = ?", ended.room)
-    fixture = msgspec.json.decode(text, type=Fixture)
+    number = db.value("SELECT number FROM fixtures WHERE room = ?", ended.room)
+    fixture = _load(db, code, number)
     # A game that the operator stopped has no places, and counts as a draw.
     shared = [1] * len(ended.players)
     names = (player.name for player in ended.players)
     places = dict(zip(names, ended.result.places or shared, strict=True))
     by_name = tuple(places.get(name, table.NO_SHOW) for name in fixture.names)
     _save(db, code, number, replace(fixture, places=by_name))
-    return _advance(db, node, tournament)
+    if not fixture.after and all(each.places is not None for each in _fixtures(db, code)):
+        _set_status(db, code, "over")
+    return _open_ready(db, node, tournament, fixture.after)
 
 
 def versions(db: Database, codes: Sequence[str]) -> dict[str, int]:
@@ -178,15 +184,19 @@ def _change(db: Database, code: str) -> Tournament:
     return get(db, code)
 
 
-def _advance(db: Database, node: str, tournament: Tournament) -> list[str]:
-    fixtures = _fixtures(db, tournament.code)
-    status = "playing" if any(fixture.places is None for fixture in fixtures) else "over"
-    db.run("UPDATE tournaments SET status = ? WHERE code = ?", status, tournament.code)
-    absentees = table.absentees(fixtures)
-    return [
-        _open(db, node, tournament, number, fixtures[number], absentees)
-        for number in table.ready(fixtures)
-    ]
+def _set_status(db: Database, code: str, status: str) -> None:
+    db.run("UPDATE tournaments SET status = ? WHERE code = ?", status, code)
+
+
+def _open_ready(db: Database, node: str, tournament: Tournament, numbers: list[int]) -> list[str]:
+    """Open those of these fixtures in which nobody has an earlier game to finish."""
+    opened = []
+    for number in numbers:
+        fixture = _load(db, tournament.code, number)
+        before = [_load(db, tournament.code, earlier) for earlier in fixture.before]
+        if all(earlier.places is not None for earlier in before):
+            opened.append(_open(db, node, tournament, number, fixture, absentees(fixture, before)))
+    return opened
 
 
 def _open(
@@ -194,8 +204,8 @@ def _open(
     node: str,
     tournament: Tournament,
     number: int,
-    fixture: Fixture,
-    absentees: set[str],
+    fixture: Linked,
+    absent: tuple[str, ...],
 ) -> str:
     code, plan = tournament.code, tournament.plan
     board = db.value("SELECT board FROM fixtures WHERE tournament = ? AND number = ?", code, number)
@@ -208,7 +218,7 @@ def _open(
         lineup=fixture.names,
         tournament=code,
         show_up_ms=plan.show_up_ms,
-        absentees=tuple(name for name in fixture.names if name in absentees),
+        absentees=absent,
     )
     entrants = {entrant.name: entrant for entrant in tournament.entrants}
     players = [entrants[name] for name in fixture.names]
@@ -217,7 +227,12 @@ def _open(
     return room
 
 
-def _save(db: Database, code: str, number: int, fixture: Fixture) -> None:
+def _load(db: Database, code: str, number: int) -> Linked:
+    query = "SELECT fixture FROM fixtures WHERE tournament = ? AND number = ?"
+    return msgspec.json.decode(db.value(query, code, number), type=Linked)
+
+
+def _save(db: Database, code: str, number: int, fixture: Linked) -> None:
     db.run(
         "UPDATE fixtures SET room = ?, fixture = ? WHERE tournament = ? AND number = ?",
         *(fixture.room, to_json(fixture).decode(), code, number),
