@@ -90,7 +90,8 @@ async def _serve(
             tasks += map(group.create_task, duties)
             _tune_garbage_collection()
             bound, port = listener.getsockname()[:2]
-            print("\n".join(banner(config, bound, port, str(db))), flush=True)
+            # In one write, for a reader that hangs up after the first line.
+            print("\n".join(banner(config, bound, port, str(db))) + "\n", end="", flush=True)
 
             stop.remove_done_callback(serving.cancel)
             await stop
