@@ -32,7 +32,8 @@ class _Service:
 
 
 class Postgres(_Service):
-    def __init__(self):
+    def __init__(self, *flags):
+        self._flags = flags
         folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._bin = Path(program("initdb", also_in=folders)).resolve().parent
         self._folder = Path(tempfile.mkdtemp(prefix="ketting-postgres-"))
@@ -47,6 +48,7 @@ class Postgres(_Service):
 
     def start(self):
         command = [self._bin / "postgres", "-D", "data", "-p", str(self.port), "-k", ""]
+        command += self._flags
         self.process = subprocess.Popen(
             [*command, "-h", "127.0.0.1"], cwd=self._folder, stderr=subprocess.DEVNULL, **self._user
         )

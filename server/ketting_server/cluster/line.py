@@ -21,6 +21,7 @@ _LEAST_PAYLOAD = 256 * 1024
 # What waits here is stale by the time it is read, and the log is the quicker way to catch up.
 _MOST_UNREAD_BYTES = 32 * 2**20
 
+_BAD_URL = "--nats is no valid nats:// URL; in a password, write / as %2F and a comma as %2C"
 _FAILURES = (NatsError, OSError, TimeoutError)
 
 
@@ -31,6 +32,7 @@ class Line:
         self._deliver = deliver
         self._nats = Client()
         self._last_error = "no answer"
+        self._patience: asyncio.Timeout | None = None  # while connecting
 
     @property
     def connected(self) -> bool:
@@ -48,8 +50,9 @@ class Line:
     async def connect(self) -> None:
         self._nats = Client()
         try:
+            credentials = _credentials(self._urls[0])
             # Retrying for ever is right later on, but the client would do so now too.
-            async with asyncio.timeout(_FIRST_CONNECT_SECONDS):
+            async with asyncio.timeout(_FIRST_CONNECT_SECONDS) as self._patience:
                 await self._nats.connect(
                     self._urls,
                     name=self._subject,
@@ -58,16 +61,18 @@ class Line:
                     ping_interval=2,
                     pending_size=0,  # while NATS is away, drop letters rather than send them late
                     error_cb=self._failed,
-                    **_credentials(self._urls[0]),
+                    **credentials,
                 )
                 await self._nats.subscribe(
                     self._subject, cb=self._deliver, pending_bytes_limit=_MOST_UNREAD_BYTES
                 )
         except ValueError:
-            raise KettingError("--nats is no valid nats:// URL") from None
+            raise KettingError(_BAD_URL) from None
         except _FAILURES as error:
             cause = (str(error) or self._last_error).removeprefix("nats: ")
             raise KettingError(f"can't connect to NATS: {cause}") from None
+        finally:
+            self._patience = None
         if self.most_bytes < _LEAST_PAYLOAD:
             cause = f"is {self.most_bytes} bytes; Ketting needs {_LEAST_PAYLOAD} or more"
             raise KettingError(f"the max_payload of NATS {cause}")
@@ -85,6 +90,8 @@ class Line:
 
     async def _failed(self, error: Exception) -> None:
         self._last_error = str(error) or type(error).__name__
+        if self._patience and not self._patience.expired() and "Authoriz" in self._last_error:
+            self._patience.reschedule(0)  # a wrong password won't get better
         if isinstance(error, _FAILURES):
             log.debug("NATS: %s", self._last_error)
         else:
@@ -94,6 +101,8 @@ class Line:
 def _credentials(url: str) -> dict[str, Any]:
     """The client would take a %-escape in the URL literally."""
     parts = urlsplit(url)
+    if "@" in parts.path + parts.query + parts.fragment:
+        raise ValueError("a part of the password would be taken for the address")
     if parts.username and parts.password:
         return {"user": unquote(parts.username), "password": unquote(parts.password)}
     return {"token": unquote(parts.username)} if parts.username else {}

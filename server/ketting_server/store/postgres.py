@@ -119,7 +119,7 @@ class Postgres(Database):
         if self._alone is not None:
             take = "pg_advisory_lock" if self._alone else "pg_advisory_lock_shared"
             # Our own last connection may need a moment to die.
-            connection.execute("SET lock_timeout = 2000")
+            connection.execute("SET lock_timeout = 1000")
             try:
                 connection.execute(f"SELECT {take}(%s)", [_lock_number("server")])
             except psycopg.errors.LockNotAvailable:
