@@ -7,16 +7,15 @@ import { GAMES } from "./ui/format.js";
 import { setAlert } from "./ui/title.js";
 
 export function startSummons() {
-  const showOthers = live(document.querySelector("#summons"), (others) => others.map(call));
+  const showCall = live(document.querySelector("#summons"), (game) => game && call(game));
 
   rooms.on("change", () => {
     const running = rooms.mine.filter((room) => room.isPlaying);
     setAlert(running.some((room) => room.isMyTurn) ? "Your turn" : "");
-    showOthers(
-      running
-        .filter((room) => room.id !== rooms.viewed)
-        .map(({ id, now, isMyTurn }) => ({ id, game: now.game, isMyTurn })),
-    );
+    // One line for the most pressing game, however many there are. The lobby lists them all.
+    const others = running.filter((room) => room.id !== rooms.viewed);
+    const room = others.find((other) => other.isMyTurn) ?? others[0];
+    showCall(room && { id: room.id, game: room.now.game, isMyTurn: room.isMyTurn });
   });
 
   rooms.on("called", (room) => {
@@ -29,7 +28,7 @@ function call({ id, game, isMyTurn }) {
   return h(
     "a",
     { href: href({ room: id }), class: { urgent: isMyTurn } },
-    `${GAMES[game]}: ${isMyTurn ? "it is your turn" : "your game is on"}`,
+    h("span", `${GAMES[game]}: ${isMyTurn ? "your turn" : "still on"}`),
     h("strong", "Go back"),
   );
 }

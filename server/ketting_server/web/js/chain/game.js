@@ -46,7 +46,7 @@ export class ChainGame {
 
     const style = { "--columns": this.#grid.width, "--rows": this.#grid.height };
     this.stage = h("div.stage.chain", { style }, this.#status.element, this.#board.element);
-    this.seats = this.#seats.element;
+    this.panel = h("div.stack", this.#seats.element);
     this.actions = [this.#pass];
 
     room.on("change", (message) => this.#receive(message), signal);
@@ -79,7 +79,8 @@ export class ChainGame {
   /** A snapshot doesn't tell the last move, but the history does. */
   #recallLastMove() {
     const { events } = this.#history;
-    if (this.#news || this.#replay || events.length < this.#room.now.seq) return;
+    // The history hears of a move first, and must not put it on the board before it is played.
+    if (this.#news || this.#replay || events.length !== this.#known.seq) return;
     const moved = events.findLast((event) => event.type === "moved");
     const placed = events.findLast((event) => event.outcome === "placed");
     if (moved) this.#news = narrate(moved, this.#room.now);
@@ -105,8 +106,8 @@ export class ChainGame {
 
   #startReplay() {
     const replay = new Replay(this.#room, this.#history, this.#playback, this.#signal);
-    this.stage.classList.add("replaying");
-    this.stage.append(replay.element);
+    // Beside the board rather than under it, so that the board stays as it is.
+    this.panel.prepend(replay.element);
     return replay;
   }
 

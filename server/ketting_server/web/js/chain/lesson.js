@@ -64,7 +64,8 @@ export function openRules() {
     lesson(signal),
     h(
       "p.muted",
-      "A cell with a coloured rim is one orb from exploding, and a wall is nobody’s neighbour. " +
+      "A cell’s digit is its owner’s seat, a coloured rim means that one more orb sets it off, " +
+        "and a folded corner marks the last move. A wall is nobody’s neighbour. " +
         "On a keyboard, the arrows choose a cell and Enter places.",
     ),
     h("h3", "Sum puzzle and word values"),

@@ -9,7 +9,7 @@ import { timeline } from "./timeline.js";
 const STEP_MS = 450;
 
 export class Replay {
-  element = h("section.replay", { "aria-label": "Replay" });
+  element = h("section.card.replay", { "aria-label": "Replay" });
   #room;
   #playback;
   #steps = [];
@@ -55,6 +55,8 @@ export class Replay {
     );
     fill(this.element, this.#chart.element, this.#slider, h("footer", controls, this.#caption));
     this.#seek(this.#end);
+    // The arrow keys have nothing left to do on the board.
+    if (document.activeElement.closest("[role=grid]")) this.#slider.focus({ preventScroll: true });
 
     signal.addEventListener("abort", () => this.#setPlaying(false));
     addEventListener("keydown", (event) => this.#press(event), { signal });

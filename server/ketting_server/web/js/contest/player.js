@@ -30,10 +30,12 @@ export async function playerPage(name) {
 function outcome({ players, result, ended_at }, name) {
   const seat = players.findIndex((player) => player.name.toLowerCase() === name.toLowerCase());
   const place = result?.places[seat];
+  const isDraw = players.length > 1 && place && result.places.every((each) => each === 1);
   const standing = place ? `${ordinal(place)} of ${players.length}` : "Undecided";
-  const when = new Date(ended_at).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
-  return [h(place === 1 ? "span.good" : "span.plain", standing), " ", ended_at && h("small", when)];
+  const day = new Date(ended_at).toLocaleDateString(undefined, { dateStyle: "medium" });
+  return [
+    h(place === 1 && !isDraw ? "span.good" : "span.plain", isDraw ? "Draw" : standing),
+    " ",
+    ended_at && h("small", day),
+  ];
 }

@@ -1,7 +1,6 @@
 // A tournament: its entrants before the start, and then live standings for a projector.
 
 import { session, tournaments } from "../app.js";
-import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
 import { count, describeSettings, GAMES, isolated, rounded } from "../ui/format.js";
 import { download } from "../ui/share.js";
@@ -10,6 +9,7 @@ import { setTitle } from "../ui/title.js";
 import { entrance } from "./entrance.js";
 import { toCsv, toJson } from "./export.js";
 import { playerLink } from "./leaderboard.js";
+import { fixtureList, openSchedule } from "./schedule.js";
 
 const figure = (title, key, kind = "") => ({
   title,
@@ -81,8 +81,7 @@ function standingsView(current) {
   const showRows = live(parts.table, (rows) => table("Standings", COLUMNS, rows));
   const showGames = live(
     parts.games,
-    (playing) =>
-      playing.length > 0 && [h("h2", "Being played"), h("ul.fixtures", playing.map(fixture))],
+    (playing) => playing.length > 0 && [h("h2", "Being played"), fixtureList(playing)],
   );
 
   const saveCsv = () => download(filename("csv"), "text/csv", toCsv(current()));
@@ -94,9 +93,15 @@ function standingsView(current) {
     parts.games,
     h(
       "p.muted.small",
-      "A point for each rival that you beat, and half for a tie. Equal points go by the tie-break, which adds up the points of those you beat, and then by wins.",
+      "A point for each rival that you beat, and half for a tie. Equal points go by the " +
+        "tie-break, which adds up the points of those you beat, and then by wins.",
     ),
-    h("div.actions", button("Export CSV", saveCsv), button("Export JSON", saveJson)),
+    h(
+      "div.actions.even",
+      button("All games", () => openSchedule(current().tournament), ".full"),
+      button("Export CSV", saveCsv),
+      button("Export JSON", saveJson),
+    ),
   );
   const show = ({ rows, playing }) => {
     // The more rows, the smaller the type, so that a whole class fits on one screen.
@@ -105,10 +110,4 @@ function standingsView(current) {
     showGames(playing);
   };
   return { element: h("div.standings", parts.table, side), show };
-}
-
-function fixture({ round, names, room }) {
-  const who = names.map(isolated).join(names.length === 2 ? " vs " : ", ");
-  const content = [h("strong", who), " ", h("small", `Round ${round}`)];
-  return h("li", room ? h("a", { href: href({ room }) }, content) : content);
 }

@@ -24,7 +24,7 @@ export function openAccount() {
         copyBox("Your token", identity.token),
       ),
     ),
-    h("footer", button("Use a name from elsewhere", openImport), button("Forget me", forget)),
+    h("footer", button("Use another name", openImport), button("Forget me", forget)),
   ]);
 }
 

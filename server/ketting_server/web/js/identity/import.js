@@ -21,7 +21,7 @@ export function acceptIdentityLinks() {
 }
 
 export function openImport() {
-  return openDialog("Use a name from elsewhere", () => {
+  return openDialog("Use a name from another device", () => {
     const name = textField("Name", { required: true, autofocus: true });
     const token = textField("Token", { required: true, autocapitalize: "off" });
     const oninput = ({ target }) => {

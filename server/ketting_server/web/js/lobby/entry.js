@@ -2,7 +2,7 @@
 
 import { href } from "../router.js";
 import { h, icon } from "../ui/dom.js";
-import { describeSettings, GAMES, isolated } from "../ui/format.js";
+import { describeSettings, GAMES, isolated, versus } from "../ui/format.js";
 
 export function entry(address, symbol, title, detail, action) {
   const words = h("span.summary", h("strong", title), " ", h("small", detail));
@@ -10,10 +10,9 @@ export function entry(address, symbol, title, detail, action) {
 }
 
 export function roomEntry({ room, game, status, settings, players, host, rated }, action) {
-  const names = players.map((player) => isolated(player.name));
   const isWaiting = status === "waiting";
   const title =
-    isWaiting && host ? `${isolated(host)}’s room` : names.join(names.length === 2 ? " vs " : ", ");
+    isWaiting && host ? `${isolated(host)}’s room` : versus(players.map(({ name }) => name));
   const detail = [
     isWaiting && `${players.length} of ${settings.seats} seats`,
     game !== "chain" && GAMES[game],

@@ -4,9 +4,9 @@ import { rooms, session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { openTournamentForm } from "../contest/create.js";
 import { ensureName } from "../identity/naming.js";
+import { addBot, levelField } from "../room/house-bots.js";
 import { go, href } from "../router.js";
 import { button, h, icon } from "../ui/dom.js";
-import { selectField } from "../ui/fields.js";
 import { storage } from "../ui/storage.js";
 import { openRoomForm } from "./create.js";
 import { roomLists } from "./lists.js";
@@ -37,7 +37,7 @@ export async function lobbyPage(signal) {
     way("words", "Word values", "Solo, three rounds", () => playAlone("words")),
     way("trophy", "Run a tournament", "For a class or a club", openTournamentForm),
   );
-  return h("div.lobby", hero, ways, roomLists(signal));
+  return h("div.lobby", { class: { returning: session.name } }, hero, ways, roomLists(signal));
 }
 
 function named(work) {
@@ -53,15 +53,13 @@ function way(symbol, title, detail, work) {
 }
 
 function computerButton() {
-  const levels = session.welcome.house_bots ?? [];
-  if (!levels.length) return null;
-  const options = levels.map((level) => [level, level]);
-  const level = selectField("Computer’s level", options, storage.get("level") ?? "easy");
+  if (!session.welcome.house_bots?.length) return null;
+  const level = levelField("Computer’s level", storage.get("level") ?? "easy");
   const play = async () => {
     storage.set("level", level.value);
     const room = await rooms.create({ game: "chain", settings: COMPUTER_GAME, private: true });
     try {
-      await room.request("add_bot", { level: level.value });
+      await addBot(room, level.value);
     } finally {
       go(href({ room: room.id }));
     }

@@ -71,8 +71,8 @@ export class Connection extends Emitter {
   check() {
     if (!this.#socket) return this.#dial();
     if (!this.isReady) return;
-    // Any reply will do, and this request changes nothing.
-    this.#send("unwatch", { room: "" }).catch(() => {});
+    // This request changes nothing and is never held against anyone.
+    this.#send("unfollow", { tournament: "" }).catch(() => {});
     this.#after(ANSWER_MS, () => this.#lose());
   }
 

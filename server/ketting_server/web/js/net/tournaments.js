@@ -18,7 +18,9 @@ export class Tournaments extends Emitter {
     connection.on("message", (message) => message.type === "standings" && this.#receive(message));
     session.on("welcome", ({ name }) => {
       const codes = new Set([...this.#standings.keys(), ...(name ? remembered() : [])]);
-      for (const code of codes) this.follow(code).catch(() => remember(code, false));
+      for (const code of codes) {
+        this.follow(code).catch((error) => remember(code, error.code !== "no_tournament"));
+      }
     });
   }
 

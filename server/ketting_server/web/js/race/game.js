@@ -6,7 +6,7 @@ import { statusBar } from "../room/status.js";
 import { fill, h, live } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { describeMiss, KINDS } from "./kinds.js";
-import { review } from "./review.js";
+import { resultOf, review } from "./review.js";
 import { Round } from "./round.js";
 import { roundsOf } from "./rounds.js";
 
@@ -19,13 +19,13 @@ const PROGRESS = {
 
 export class RaceGame {
   actions = [];
-  seats = h("section.card.seats");
+  panel = h("section.card.seats");
   #room;
   #history;
   #status;
   #round = null;
   #desk = h("div.desk");
-  #showSeats = live(this.seats, (rows) =>
+  #showSeats = live(this.panel, (rows) =>
     seatTable(rows, this.#room.now.result ? [SCORE] : [PROGRESS, SCORE]),
   );
 
@@ -53,11 +53,12 @@ export class RaceGame {
     if (this.#round?.number !== now.state.round) {
       this.#round = new Round(this.#room);
       fill(this.#desk, this.#round.element);
+      this.#round.focus();
     }
     this.#round.update();
     this.#status.show({
       headline: KINDS[now.state.puzzle.kind].title,
-      detail: `Round ${now.state.round} of ${now.settings.rounds}`,
+      detail: roundLine(now, rounds[now.state.round - 2]),
     });
   }
 
@@ -69,6 +70,12 @@ export class RaceGame {
     const progress = miss == null ? hidden : describeMiss(puzzle, miss);
     return { progress, score: scores[seat - 1], out: resigned.includes(seat) };
   }
+}
+
+/** The next puzzle comes at once, so the verdict on the last one has to be in sight. */
+function roundLine({ state, settings, seat }, last) {
+  const line = `Round ${state.round} of ${settings.rounds}`;
+  return seat && last?.points ? `${line} · Last: ${resultOf(last, seat)}` : line;
 }
 
 function soloStatus(now, rounds) {

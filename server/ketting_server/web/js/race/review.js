@@ -18,18 +18,24 @@ export function review(room, history, signal) {
   return element;
 }
 
-function solutionCard({ number, puzzle, solution, misses, points }, seat) {
-  const kind = KINDS[puzzle.kind];
+/** How a seat did in a scored round, in a few words. */
+export function resultOf({ puzzle, misses, points }, seat) {
   const miss = misses[seat - 1];
-  const yours = miss == null ? "no answer" : describeMiss(puzzle, miss);
-  const result = `${capitalised(yours)} · ${count(points[seat - 1], "point")}`;
+  const verdict = miss == null ? "no answer" : describeMiss(puzzle, miss);
+  return `${verdict}, ${count(points[seat - 1], "point")}`;
+}
+
+function solutionCard(round, seat) {
+  const { number, puzzle, solution, misses } = round;
+  const kind = KINDS[puzzle.kind];
+  const look = misses[seat - 1] === 0 ? "span.good" : "span.muted";
   return h(
     "details.card.solution",
     { open: true },
     h(
       "summary",
       `Round ${number}: a solution`,
-      seat > 0 && h(miss === 0 ? "span.good" : "span.muted", result),
+      seat > 0 && h(look, capitalised(resultOf(round, seat))),
     ),
     solution == null ? h("p.muted", "No solution is known.") : kind.solution(puzzle, solution),
   );

@@ -17,7 +17,7 @@ export class Round {
   #timer;
 
   constructor(room) {
-    const { state, best } = room.now;
+    const { state, seat, best } = room.now;
     const kind = KINDS[state.puzzle.kind];
     this.number = state.round;
     this.#room = room;
@@ -26,6 +26,17 @@ export class Round {
     this.#controls = h("fieldset", editor);
     const question = h("p.question", kind.question(state.puzzle));
     this.element = h("section.card.puzzle", question, this.#controls, this.#verdict);
+    this.#controls.addEventListener("click", ignoreSecondClick, { capture: true });
+    // A snapshot hides even your own miss. Repeating the answer tells it, and costs no attempt.
+    const isHidden = best != null && state.misses[seat - 1] == null;
+    if (isHidden && room.isPlaying) this.#send(best);
+  }
+
+  /** Let a keyboard go straight on, unless it is busy elsewhere or would cover a phone's screen. */
+  focus() {
+    const isFree = document.activeElement.matches("body, main");
+    if (!isFree || !matchMedia("(pointer: fine)").matches) return;
+    this.element.querySelector("input, [role=slider]")?.focus({ preventScroll: true });
   }
 
   update() {
@@ -41,7 +52,9 @@ export class Round {
     if (miss === 0) return "Solved! Waiting for the others.";
     const shortfall = miss == null ? "" : describeMiss(this.#puzzle, miss);
     if (attempts == null) {
-      return shortfall ? `Your best so far: ${shortfall}.` : "Your best answer counts by itself.";
+      return shortfall
+        ? `Your best so far: ${shortfall}.`
+        : "No need to submit: your best try counts.";
     }
     const left = attempts ? `${count(attempts, "attempt")} left.` : "Waiting for the others.";
     return shortfall ? `Not quite: ${shortfall}. ${left}` : left;
@@ -66,4 +79,11 @@ export class Round {
       if (error.code !== "stale_round" && error.code !== "not_playing") throw error;
     }
   }
+}
+
+/** The next round can open between the halves of a double click, with its button in that spot. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest(".primary")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }

@@ -30,18 +30,20 @@ export function roomActions(room, history, gameActions, signal) {
 
   const show = live(element, ({ isPlaying, isOver, mayRematch, offered }) => [
     isPlaying && [gameActions, button("Resign", resign)],
-    mayRematch && offered && h("p.offer", { role: "status" }, `${offered} would like a rematch.`),
+    mayRematch &&
+      offered &&
+      h("p.offer.full", { role: "status" }, `${offered} would like a rematch.`),
     mayRematch && button(offered ? "Accept rematch" : "Rematch", rematch, ".primary"),
     isOver && button("Download replay", save),
   ]);
 
   const render = (message) => {
-    const { status, seat, tournament } = room.now;
+    const { status, seat, tournament, result } = room.now;
     const isOffer =
       message?.type === "rematch_offered" && seat && message.name !== room.nameOf(seat);
     if (isOffer) offers.add(isolated(message.name));
     const isOver = status === "over";
-    const mayRematch = isOver && seat > 0 && !tournament;
+    const mayRematch = isOver && seat > 0 && !tournament && result.places.length > 0;
     show({ isPlaying: room.isPlaying, isOver, mayRematch, offered: listed(offers) });
   };
   room.on("change", render, signal);

@@ -30,7 +30,7 @@ export async function roomPage(id, signal) {
     if (phase === "waiting") return fill(stage, waitingRoom(room, signal));
     const game = new VIEWS[room.now.game](room, history, signal);
     fill(stage, game.stage);
-    fill(panels, game.seats, roomActions(room, history, game.actions, signal));
+    fill(panels, game.panel, roomActions(room, history, game.actions, signal));
     scrollTo(0, 0);
   };
 

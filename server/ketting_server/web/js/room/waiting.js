@@ -6,10 +6,10 @@ import { thumbnail } from "../chain/thumbnail.js";
 import { ensureName } from "../identity/naming.js";
 import { go, href } from "../router.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
-import { selectField } from "../ui/fields.js";
 import { count, isolated } from "../ui/format.js";
 import { playerName, seatBadge } from "../ui/people.js";
 import { linkBox } from "../ui/share.js";
+import { addBot, levelField } from "./house-bots.js";
 import { outcomeStatus } from "./outcome.js";
 
 export function waitingRoom(room, signal) {
@@ -61,7 +61,7 @@ function permissions({ now, isHost, isRematch }) {
   const hasRoom = isOpen && now.players.length < now.settings.seats;
   const manages = isOpen && isHost;
   return {
-    invite: isOpen,
+    invite: isOpen && (now.seat > 0 || isHost),
     join: hasRoom && !now.seat,
     leave: now.status === "waiting" && !now.tournament && (now.seat > 0 || isHost),
     manage: manages,
@@ -122,15 +122,14 @@ function controls(room, may) {
   start.disabled = !may.start;
   return [
     may.manage && start,
-    may.join && button("Take a seat", join, may.manage ? "" : ".primary"),
+    may.join && button("Take a seat", join, may.manage ? "" : ".primary.large"),
     may.addBot && botAdder(room),
     may.leave && button("Leave", leave, ".plain.apart"),
   ];
 }
 
 function botAdder(room) {
-  const levels = session.welcome.house_bots.map((level) => [level, level]);
-  const level = selectField("Bot’s level", levels, "medium");
-  const add = button("Add a bot", () => room.request("add_bot", { level: level.value }));
+  const level = levelField("Bot’s level", "medium");
+  const add = button("Add a bot", () => addBot(room, level.value));
   return h("div.joined", add, level.input);
 }

@@ -29,6 +29,10 @@ export function isolated(name) {
   return /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
 }
 
+export function versus(names) {
+  return names.map(isolated).join(names.length === 2 ? " vs " : ", ");
+}
+
 export function rounded(number) {
   return String(Number(number.toFixed(2)));
 }

@@ -1,0 +1,35 @@
+// A tournament's games, each of which leads to its room or its replay.
+
+import { connection } from "../app.js";
+import { href } from "../router.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { isolated, listed, versus } from "../ui/format.js";
+import { paged } from "../ui/table.js";
+
+const NO_SHOW = 0;
+
+export async function openSchedule(tournament) {
+  const load = async (after) => {
+    const { fixtures, next } = await connection.request("schedule", { tournament, after });
+    return { items: fixtures, next };
+  };
+  const list = await paged(load, fixtureList);
+  openDialog("All games", () => list, ".wide");
+}
+
+export function fixtureList(fixtures) {
+  return h("ul.fixtures", fixtures.map(fixture));
+}
+
+function fixture({ round, names, room, places }) {
+  const placed = (place) => names.filter((_, seat) => places?.[seat] === place).map(isolated);
+  const [first, absent] = [placed(1), placed(NO_SHOW)];
+  const facts = [
+    `Round ${round}`,
+    first.length > 0 && `${listed(first)} ${first.length > 1 ? "tied" : "won"}`,
+    absent.length > 0 && `${listed(absent)} didn’t show up`,
+  ];
+  const content = [h("strong", versus(names)), " ", h("small", facts.filter(Boolean).join(" · "))];
+  return h("li", room ? h("a", { href: href({ room }) }, content) : h("div", content));
+}

@@ -1,0 +1,24 @@
+// The server's own players.
+
+import { session } from "../app.js";
+import { selectField } from "../ui/fields.js";
+import { capitalised } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+
+const PATIENCE_MS = 2000;
+
+export function levelField(label, chosen) {
+  const levels = session.welcome.house_bots.map((level) => [level, capitalised(level)]);
+  return selectField(label, levels, chosen);
+}
+
+/** The reply comes once the bot is ready, which takes a while on a server's first start. */
+export async function addBot(room, level) {
+  const explain = () => toast("The computer is warming up, and takes its seat by itself");
+  const timer = setTimeout(explain, PATIENCE_MS);
+  try {
+    await room.request("add_bot", { level });
+  } finally {
+    clearTimeout(timer);
+  }
+}
