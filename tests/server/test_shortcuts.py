@@ -8,6 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
+from ketting.chain import MAPS, Board, Game
+from ketting.chain.game import state_for_msgpack
 from ketting.protocol import codec
 from ketting_server.net import frames
 from ketting_server.rooms.records import Moved
@@ -80,6 +82,15 @@ def test_a_move_is_decoded_as_any_request_is(changed, missing, text):
             return str(refusal)
 
     assert outcome(codec.decode_request) == outcome(codec._any_request)
+
+
+@pytest.mark.parametrize("board", [Board(32, 32), Board(31, 15), Board(2, 16), *MAPS.values()])
+def test_a_state_is_encoded_as_its_rows_would_be(board):
+    game = Game(board)
+    for _ in range(8):
+        packed = codec.to_msgpack(state_for_msgpack(game, 5))
+        assert packed == codec.to_msgpack(game.to_state(5))
+        game = game.play(*game.legal_moves()[0 if game.next == 1 else -1])
 
 
 def test_a_log_is_whole_however_its_events_were_committed(tmp_path):

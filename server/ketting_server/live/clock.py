@@ -34,9 +34,12 @@ class Clock:
     def expired(self) -> bool:
         return self._deadline is not None and self._timer is None
 
-    def set(self, stage: Stage) -> None:
-        if stage != self.stage:
-            self.stage, self._deadline = stage, None
+    def set(self, stage: Stage) -> int:
+        """Returns the milliseconds left."""
+        if stage == self.stage:
+            return self.left_ms
+        self.stage, self._deadline = stage, None
+        return stage[1] if stage else 0
 
     def run(self, stage: Stage) -> None:
         """Start, unless the clock has been set to a later stage or is running."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from ketting import protocol as wire
 from ketting.protocol import Player, Refused
 from ketting.protocol.codec import to_msgpack
+from ketting.protocol.events import WITH_STATE
 from ketting.protocol.names import house_level
 from ketting.protocol.requests import RoomRequest
 from ketting_server import metrics
@@ -89,7 +90,7 @@ class LiveRoom:
         # The reply goes first: whoever gets a snapshot skips the events that it includes.
         journal.then(self._show, events, self.clock.stage, caller, reply)
         if type(request) in _PLAYS:
-            metrics.MOVES.inc()
+            metrics.MOVES.count += 1
         elif isinstance(request, wire.Say) and not record:
             notice = wire.SaidAfter(room.id, player.name, chat_text(request))
             journal.then(self._node.announce, notice)
@@ -133,7 +134,7 @@ class LiveRoom:
 
     def _record(self, records: Iterable[Record]) -> list[wire.Event]:
         """Apply and store these records, and all that follow from them."""
-        events = [self._apply(record) for record in records]
+        events = list(map(self._apply, records))
         while record := self.room.follow_up():
             events.append(self._apply(record))
         if not events:
@@ -145,8 +146,9 @@ class LiveRoom:
     def _apply(self, record: Record) -> wire.Event:
         room = self.room
         event = room.apply(record)
-        self.clock.set(room.stage(self._abandon_ms))
-        views.add_state(event, room, self.clock.left_ms)
+        time_ms = self.clock.set(room.stage(self._abandon_ms))
+        if room.match and isinstance(event, WITH_STATE):
+            event.state = room.match.state_for_msgpack(time_ms)
         self._node.journal.append(event_row(self._number, event.seq, record))
         return event
 

@@ -62,23 +62,25 @@ class Door:
 class Link(asyncio.Protocol):
     __slots__ = (
         *("_door", "_heard", "_parts", "_session", "_timer", "_transport", "_websocket"),
-        *("_request_bytes", "_unparsed", "address"),
+        *("_held", "_request_bytes", "_unparsed", "address", "speaks_text"),
     )
 
     def __init__(self, door: Door) -> None:
         self.address = ""
+        self.speaks_text: bool | None = None  # as in its first message
         self._door = door
         self._websocket = ServerProtocol(max_size=door.limits.frame_bytes)
         self._session: Listener | None = None  # set just while messages can be sent
         self._parts: list[Frame] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._heard = True
+        self._held = False
         self._request_bytes = 0
         self._unparsed = 0  # bytes that the parser has of a frame; 0 only between frames
 
-    def send(self, frame: bytes) -> None:
+    def send(self, message: frames.Outgoing) -> None:
         if self._session and not self._transport.is_closing():
-            self._transport.write(frame)
+            self._transport.write(message.text if self.speaks_text else message.binary)
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._websocket.state is State.OPEN:
@@ -86,6 +88,7 @@ class Link(asyncio.Protocol):
         self._flush()
 
     def hold_input(self, hold: bool) -> None:
+        self._held = hold
         if not self._transport.is_closing():
             (self._transport.pause_reading if hold else self._transport.resume_reading)()
 
@@ -112,6 +115,10 @@ class Link(asyncio.Protocol):
             # A flood is then cut off before all of it is parsed.
             for start in range(0, len(data), _SLICE_BYTES):
                 self._parse(data[start : start + _SLICE_BYTES])
+            # The loop would read megabytes more of this socket before it gave another a turn.
+            if not (self._held or self._transport.is_closing()):
+                self._transport.pause_reading()
+                self._door.loop.call_soon(lambda: self.hold_input(self._held))
             return
         if not self._session:
             self._check_request(data)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
 from ketting.chain.board import MAX_SIDE, MIN_SEATS, check_seats
+from ketting.chain.game import state_for_msgpack
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
@@ -123,6 +124,9 @@ class ChainMatch:
 
     def state(self, time_ms: int) -> wire.ChainState:
         return self._game.to_state(time_ms if self._game.next else 0)
+
+    def state_for_msgpack(self, time_ms: int) -> wire.ChainState:
+        return state_for_msgpack(self._game, time_ms if self._game.next else 0)
 
     def secrets(self, seat: int) -> tuple[None, None]:
         return None, None

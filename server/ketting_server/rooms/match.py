@@ -33,6 +33,9 @@ class Match(Protocol):
 
     def state(self, time_ms: int) -> State: ...
 
+    def state_for_msgpack(self, time_ms: int) -> State:
+        """As `state`, where it will only be encoded."""
+
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         """What only this seat may see: its attempts left and its best answer."""
 

@@ -97,6 +97,8 @@ class Race:
             resigned=sorted(self._resigned),
         )
 
+    state_for_msgpack = state
+
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         return self._attempts_left(seat), self._attempts[seat - 1].best
 

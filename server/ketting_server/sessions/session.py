@@ -37,7 +37,7 @@ class _Waiting(NamedTuple):
 
 class Session:
     __slots__ = (
-        *("_backlog", "_blocked", "_forwarded", "_link", "_pace", "_routes", "_text"),
+        *("_backlog", "_blocked", "_forwarded", "_link", "_pace", "_routes", "pass_on"),
         *("access", "finished", "is_open", "node", "on_close", "player", "rooms", "seats"),
     )
 
@@ -50,9 +50,9 @@ class Session:
         self.finished: list[str] = []  # those of them that are over, oldest first
         self.seats: list[str] = []  # `welcome.rooms`
         self.on_close: list[Callable[[Session], None]] = []
+        self.pass_on = link.send
         self._link = link
         self._routes = routes
-        self._text: bool | None = None
         self._backlog: list[_Waiting] = []
         self._blocked = False  # a request is waiting for the database or another node
         self._forwarded = 0  # moves on their way to another node
@@ -68,8 +68,8 @@ class Session:
         return Access.VISITOR in self.access
 
     def receive(self, data: bytes, text: bool) -> None:
-        if self._text is None:
-            self._text = text
+        if self._link.speaks_text is None:
+            self._link.speaks_text = text
         request: wire.Request | Refused
         try:
             request = decode_request(data, text, self.node.limits.nesting)
@@ -89,9 +89,6 @@ class Session:
 
     def send(self, message: wire.Message) -> None:
         self.pass_on(Outgoing(to_msgpack(message)))
-
-    def pass_on(self, message: Outgoing) -> None:
-        self._link.send(message.text if self._text else message.binary)
 
     def charge(self) -> None:
         now = self.node.loop.time()
@@ -145,7 +142,8 @@ class Session:
         return request
 
     def _submit(self, call: Call, request: wire.Request | Refused) -> None:
-        if not self._backlog and self._may_start(request):
+        is_idle = not (self._blocked or self._forwarded)
+        if not self._backlog and (is_idle or self._may_start(request)):
             self._start(call, request)
         elif not self.node.available:
             call.refuse(unavailable())

@@ -1,6 +1,6 @@
 """A game of chain reaction at one moment."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -59,11 +59,7 @@ class Game:
 
     def to_state(self, time_ms: int = 0) -> ChainState:
         """The wire `state`, with `time_ms` left for this turn."""
-        turns, rows = self._turns, self._board._layout.rows
-        owners, points = rows(self._owners), rows(self._points)
-        return ChainState(
-            turns.turn, turns.next, turns.alive, turns.opening, turns.idle, owners, points, time_ms
-        )
+        return self._state(self._board._layout.rows, time_ms)
 
     def to_text(self) -> str:
         """What a contest program reads. In a finished game, the seat is the winner's."""
@@ -142,10 +138,9 @@ class Game:
 
     def outcome(self, x: int, y: int) -> Outcome:
         """What playing (x, y) would count as."""
-        layout, cell = self._board._layout, (x, y)
-        if cell in layout.shift and layout.at(self._owners, cell) in (0, self._turns.next):
+        if self._board._layout.takes(self._owners, (x, y), self._turns.next) is not None:
             return "placed"
-        return "pass" if cell == PASS else "illegal"
+        return "pass" if (x, y) == PASS else "illegal"
 
     def play(self, x: int, y: int) -> "Game":
         """The game after the mover's turn. A pass, (0, 0), or an illegal move only ends it."""
@@ -153,18 +148,17 @@ class Game:
         if not turns.next:
             raise NotPlaying("the game is over")
         layout, owners, points = self._board._layout, self._owners, self._points
-        placed = self.outcome(x, y) == "placed"
-        exploded = False
-        if placed:
-            shift = layout.shift[x, y]
+        shift, exploded = layout.takes(owners, (x, y), turns.next), 0
+        if shift is not None:
             owners |= turns.next << shift
             points += 1 << shift
-            if exploded := bool(layout.full(points)):
+            if exploded := layout.full(points):
                 *_, (_, points, reached) = self._cascade(points)
                 owners = layout.capture(owners, reached, turns.next, points)
         # Only an explosion or the end of round one can leave a seat without a cell.
         holding = self._holding(owners) if exploded or turns.opening else turns.alive
-        return _game(self._board, self._seats, owners, points, turns.after_turn(placed, holding))
+        turns = turns.after_turn(shift is not None, holding)
+        return _game(self._board, self._seats, owners, points, turns)
 
     def resign(self, seat: int) -> "Game":
         """The game after a seat gives up. Its cells stay."""
@@ -175,10 +169,9 @@ class Game:
 
     def waves(self, x: int, y: int) -> list[Wave]:
         """The waves that playing (x, y) would set off, for animation."""
-        if not self.next or self.outcome(x, y) != "placed":
-            return []
         layout = self._board._layout
-        shift = layout.shift[x, y]
+        if not self.next or (shift := layout.takes(self._owners, (x, y), self.next)) is None:
+            return []
         owners = self._owners | self.next << shift
         return [
             Wave(
@@ -208,6 +201,12 @@ class Game:
             for row in zip(self.owners, self.points, strict=True)
         )
 
+    def _state(self, rows: Callable[[int], Any], time_ms: int) -> ChainState:
+        turns, owners, points = self._turns, rows(self._owners), rows(self._points)
+        return ChainState(
+            turns.turn, turns.next, turns.alive, turns.opening, turns.idle, owners, points, time_ms
+        )
+
     def _cascade(self, points: int) -> Iterator[tuple[int, int, int]]:
         layout = self._board._layout
         if self.opening:
@@ -215,12 +214,18 @@ class Game:
         rivals = (layout.held_by(self._owners, seat) for seat in self.alive if seat != self.next)
         return layout.cascade(points, sum(rivals))
 
-    def _holding(self, owners: int) -> list[int]:
-        return [seat for seat in self.alive if self._board._layout.held_by(owners, seat)]
+    def _holding(self, owners: int) -> tuple[int, ...]:
+        held_by = self._board._layout.held_by
+        return tuple([seat for seat in self._turns.alive if held_by(owners, seat)])
 
     def _key(self) -> tuple[object, ...]:
         turns = (self.turn, self.next, self.alive, self.opening, self.idle)
         return (self._board, self._seats, self._owners, self._points, *turns)
+
+
+def state_for_msgpack(game: Game, time_ms: int) -> ChainState:
+    """As `Game.to_state` but quicker, and good for nothing but encoding."""
+    return game._state(game._board._layout.packed_rows, time_ms)
 
 
 def _game(board: Board, seats: int, owners: int, points: int, turns: Turns) -> Game:

@@ -1,6 +1,5 @@
 """Whose turn it is, who is out, and how the game ended."""
 
-from collections.abc import Collection
 from typing import Self
 
 from msgspec import Struct
@@ -35,18 +34,19 @@ class Turns(Struct, frozen=True, gc=False):
     def first(cls, seats: int) -> Self:
         return cls(1, 1, tuple(range(1, seats + 1)), True, 0, ())
 
-    def after_turn(self, placed: bool, holding: Collection[int]) -> "Turns":
-        """End the mover's turn; `holding` has the seats that now own a cell."""
+    def after_turn(self, placed: bool, holding: Seats) -> "Turns":
+        """End the mover's turn; `holding` has those of the seats still in that now own a cell."""
         return self._hand_on(self.alive, self.gone, 0 if placed else self.idle + 1, holding)
 
-    def after_resignation(self, seat: int, holding: Collection[int]) -> "Turns":
+    def after_resignation(self, seat: int, holding: Seats) -> "Turns":
         alive = tuple(other for other in self.alive if other != seat)
         gone = (*self.gone, (seat,))
         last = len(alive) == 1
         if seat != self.next:
             return Turns(self.turn, 0 if last else self.next, alive, self.opening, 0, gone)
         # The last seat wins even without a cell.
-        return self._hand_on(alive, gone, 0, alive if last else holding)
+        holding = tuple(other for other in alive if last or other in holding)
+        return self._hand_on(alive, gone, 0, holding)
 
     def result(self) -> Result | None:
         if self.next:
@@ -57,13 +57,11 @@ class Turns(Struct, frozen=True, gc=False):
         reason = {0: "nobody_left", 1: "last_standing"}.get(len(self.alive), "stalled")
         return Result(reason, tuple(places[seat] for seat in sorted(places)))
 
-    def _hand_on(
-        self, alive: Seats, gone: tuple[Seats, ...], idle: int, holding: Collection[int]
-    ) -> "Turns":
+    def _hand_on(self, alive: Seats, gone: tuple[Seats, ...], idle: int, holding: Seats) -> "Turns":
         opening = self.opening and alive[-1] > self.next
-        if not opening and (out := [seat for seat in alive if seat not in holding]):
-            alive = tuple(seat for seat in alive if seat in holding)
-            gone = (*gone, tuple(out))
+        if not opening and holding != alive:
+            gone = (*gone, tuple(seat for seat in alive if seat not in holding))
+            alive = holding
         over = len(alive) < 2 or idle >= STALLED_ROUNDS * len(alive)
         following = 0 if over else _seat_after(self.next, alive)
         return Turns(self.turn + 1, following, alive, opening, idle, gone)
