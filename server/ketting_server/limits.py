@@ -22,6 +22,7 @@ class _Rates(Struct, frozen=True):
     new_names_per_hour: int = 300
     new_rooms_per_minute: int = 600
     guesses_per_minute: int = 30
+    rooms: int = 100_000
     rooms_per_player: int = 200
     rooms_per_connection: int = 1_000
     tournaments_per_player: int = 20

@@ -56,6 +56,8 @@ class RoomDesk:
             found.perform(call, request)
 
     async def check_room_count(self, call: Call, room: str | None = None) -> None:
+        if room is None and not within(len(self._node.owner.rooms), self._node.limits.rooms):
+            raise too_many(f"the server is full, at {self._node.limits.rooms} unfinished rooms")
         if most := self._node.limits.rooms_per_player:
             await self._node.journal.stored()
             held = await self._node.reader.read(rooms.held_by, call.player.name)
