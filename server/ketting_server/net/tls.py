@@ -32,7 +32,7 @@ class Handshake(asyncio.Protocol):
     def __init__(self, door: Door, context: ssl.SSLContext) -> None:
         self._door = door
         self._context = context
-        self._early = b""  # what came with the handshake's last message
+        self._early = b""  # what came before the handshake began, or with its last message
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         plain, gate = cast(asyncio.Transport, transport), self._door.gate
@@ -50,6 +50,10 @@ class Handshake(asyncio.Protocol):
 
     async def _secure(self, plain: asyncio.Transport, address: str) -> None:
         door = self._door
+        # uvloop starts to read even if `connection_made` paused it, so the client's first
+        # message may be here already. TLS gets it as soon as it has taken over the socket.
+        hello, self._early = self._early, b""
+        door.loop.call_soon(_feed, plain, hello)
         try:
             async with asyncio.timeout(door.limits.handshake_ms / 1000):
                 secure = await door.loop.start_tls(plain, self, self._context, server_side=True)
@@ -63,3 +67,13 @@ class Handshake(asyncio.Protocol):
             link.connection_made(secure)
             if self._early:
                 link.data_received(self._early)
+
+
+def _feed(plain: asyncio.Transport, data: bytes) -> None:
+    """Give bytes to a transport's protocol, as if they had just been read."""
+    protocol = cast(asyncio.BufferedProtocol, plain.get_protocol())
+    while data and not plain.is_closing():
+        buffer = memoryview(protocol.get_buffer(len(data)))
+        size = min(len(buffer), len(data))
+        buffer[:size], data = data[:size], data[size:]
+        protocol.buffer_updated(size)
