@@ -10,7 +10,7 @@ from ketting_server.cluster.forwarding import Forwarding
 from ketting_server.cluster.hosting import PRESENCE_SECONDS, Hosting
 from ketting_server.cluster.lease import RENEW_SECONDS, Lease
 from ketting_server.cluster.post import Post
-from ketting_server.cluster.roll_call import RollCall
+from ketting_server.cluster.roll_call import RollCall, absent
 from ketting_server.live.room import LiveRoom
 from ketting_server.net.frames import Outgoing
 from ketting_server.node import Node
@@ -22,7 +22,6 @@ from ketting_server.store.database import Database
 log = logging.getLogger(__name__)
 
 _BEAT_SECONDS = 0.25
-_UNREACHABLE_SECONDS = 10
 
 
 class Cluster(Peers):
@@ -62,7 +61,7 @@ class Cluster(Peers):
         rhythms = (
             *(self._renewing, self._claiming, self._following),
             Rhythm(_BEAT_SECONDS, self._beat),
-            Rhythm(_UNREACHABLE_SECONDS, self._tidy),
+            Rhythm(PRESENCE_SECONDS / 2, self._tidy),
             Rhythm(1, self._post.mend_line),
         )
         await asyncio.gather(self._post.run(), *(rhythm.run() for rhythm in rhythms))
@@ -167,6 +166,8 @@ class Cluster(Peers):
         self._hosting.forget_node(gone)
         self._forwarding.forget_node(gone)
         self._post.forget(gone)
+        for live in filter(absent, self._node.owner.rooms.values()):
+            live.excuse()
         self._following.hurry()
         self._node.loop.call_later(1, self._summon_the_absent)
 
@@ -175,7 +176,7 @@ class Cluster(Peers):
         for live in self._node.owner.rooms.values():
             room = live.room
             if room.opened.rated and not room.opened.tournament:
-                for name in {player.name for player in room.players} - set(room.online):
+                for name in absent(live):
                     for node in (self._node.id, *self._others):
                         self._post.send(node, letters.Summon(room.id, name))
 
@@ -188,7 +189,10 @@ class Cluster(Peers):
         """Nothing here waits for the database, which may be what has failed."""
         if self._post.works != self._nats_works:
             self._nats_works = not self._nats_works
-            log.warning("NATS is %s", "back" if self._nats_works else "away, so games are paused")
+            if self._nats_works:
+                log.info("NATS answers again")
+            else:
+                log.error("NATS does not answer, so all games are paused")
         self._post.beat(self._others)
         self._forwarding.check()
         self._node.check_availability()
@@ -197,5 +201,5 @@ class Cluster(Peers):
         if self._node.available:
             self._hosting.forget_silent()
             for node in self._others:
-                if self._post.silence(node) > _UNREACHABLE_SECONDS:
+                if not self._post.reaches(node):
                     log.error("node %s has the same database, but is not heard over NATS", node)

@@ -20,7 +20,7 @@ from ketting_server.cluster.line import Line
 log = logging.getLogger(__name__)
 
 _SILENT_SECONDS = 2.0
-_DEAD_LINE_SECONDS = 10.0
+_UNREACHABLE_SECONDS = 10.0
 
 _open_bundle = msgspec.msgpack.Decoder(tuple[str, int, list[Letter]]).decode
 _open_bundle_only = msgspec.msgpack.Decoder(tuple[str, int, list[msgspec.Raw]]).decode
@@ -52,19 +52,18 @@ class Post:
         return self._line.connected and self.hears(self._node)
 
     def hears(self, node: str) -> bool:
-        return self.silence(node) < _SILENT_SECONDS
+        return self._silence(node) < _SILENT_SECONDS
 
-    def silence(self, node: str) -> float:
-        """The seconds since a node was last heard, or else first asked about."""
-        now = self._loop.time()
-        return now - self._heard.setdefault(node, now)
+    def reaches(self, node: str) -> bool:
+        """False after a silence that is longer than any failover."""
+        return self._silence(node) < _UNREACHABLE_SECONDS
 
     async def connect(self) -> None:
         await self._line.connect()
 
     async def mend_line(self) -> None:
         """Start afresh if the client's own reconnecting gets nowhere."""
-        if self._line.given_up or self.silence(self._node) > _DEAD_LINE_SECONDS:
+        if self._line.given_up or not self.reaches(self._node):
             await self._line.close()
             try:
                 await self._line.connect()
@@ -92,6 +91,11 @@ class Post:
     async def close(self) -> None:
         await self._empty_outbox()
         await self._line.close()
+
+    def _silence(self, node: str) -> float:
+        """The seconds since a node was last heard, or else first asked about."""
+        now = self._loop.time()
+        return now - self._heard.setdefault(node, now)
 
     async def _empty_outbox(self) -> None:
         self._filled.clear()

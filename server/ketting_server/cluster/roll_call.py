@@ -31,8 +31,9 @@ class RollCall:
 
     def call(self, live: LiveRoom, go_on: Callable[[], None]) -> None:
         id_, seq = next(self._ids), live.room.seq
-        # This node too: a player on another one may be trying to get in, and need NATS for it.
         nodes = {self._node.id, *live.nodes}
+        if absent(live):  # who may be on any node, trying to get in
+            nodes.update(filter(self._post.reaches, self._node.peers.nodes))
         timer = self._node.loop.call_later(_ANSWER_SECONDS, self._miss, id_, live)
         self._called[id_] = _Called(nodes, go_on, timer)
         for node in nodes:
@@ -50,3 +51,8 @@ class RollCall:
         del self._called[id_]
         if live.clock.expired:
             live.excuse()
+
+
+def absent(live: LiveRoom) -> set[str]:
+    """The players who are not connected to their room."""
+    return {player.name for player in live.room.players} - set(live.room.online)

@@ -76,7 +76,7 @@ class Bot:
         self._welcomed.set()
         for room in {*welcome["rooms"], *self.rooms}:
             self.rooms.setdefault(room, 0)
-            self._spawn(self.insist("join", room=room))
+            self._spawn(self.insist("join" if room in welcome["rooms"] else "watch", room=room))
         for code, standings in self.standings.items():
             if standings["status"] != "over":
                 self._spawn(self.insist("follow", tournament=code))

@@ -89,7 +89,7 @@ async def _organise(entrants, settings, going):
 
 
 async def _quiet(cluster, bots):
-    """Wait for the last games. The checker reports any that never end."""
+    """End the last games. The checker reports any that somebody never hears the end of."""
     for _ in range(300):
         for bot in bots:
             for room in list(bot.rooms):
