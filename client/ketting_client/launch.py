@@ -78,7 +78,8 @@ async def _offer_offline(wish: Wish, plan: Hosting, error: Unreachable, keyboard
     if plan.bots:
         show("Playing offline instead.")
         return wish
-    question = f"Play offline against house bots? How many, 1 to {_MOST_BOTS}, or no? [1]"
+    show(f"You can play offline, against {plan.bot_level} house bots; --bot-level has others.")
+    question = f"How many, 1 to {_MOST_BOTS}, or no? [1]"
     answer = await keyboard.ask(question)
     if answer is not None and answer.lower() in ("", "y", "yes"):
         return wish

@@ -13,28 +13,31 @@ from ketting import protocol as wire
 from ketting_client import Connection
 from ketting_client.cli import main
 
-PATIENCE = 12
+PATIENCE = 40
 
 
 async def eventually(condition):
     async with asyncio.timeout(PATIENCE):
         while not (result := condition()):
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(0.02)
     return result
 
 
 class Terminal:
     """A running `ketting`, with a pipe or a pseudo-terminal for its input."""
 
-    def __init__(self, process, keyboard):
+    def __init__(self, process, keyboard, display):
         self.process = process
         self.output = ""
         self._keyboard = keyboard
         self._seen = 0
-        self._reader = asyncio.create_task(self._read())
+        self._reader = asyncio.create_task(self._read(display))
 
     def type(self, *lines):
-        os.write(self._keyboard, "".join(f"{line}\n" for line in lines).encode())
+        self.press("".join(f"{line}\n" for line in lines))
+
+    def press(self, keys):
+        os.write(self._keyboard, keys.encode())
 
     def end_input(self):
         if self._keyboard is not None:
@@ -69,11 +72,12 @@ class Terminal:
             self.process.kill()
         await self.process.wait()
 
-    async def _read(self):
+    async def _read(self, display):
         data = b""
-        while chunk := await self.process.stdout.read(65536):
-            data += chunk
-            self.output = data.decode(errors="replace")
+        with suppress(OSError):  # how a pseudo-terminal ends
+            while chunk := await display.read(65536):
+                data += chunk
+                self.output = data.decode(errors="replace")
 
 
 class Finished(NamedTuple):
@@ -110,21 +114,30 @@ def url(request, own_home, monkeypatch):
 
 @pytest.fixture
 async def terminal():
-    async def start(*args, script=None, live=False, program=("-m", "ketting_client")):
-        theirs, ours = os.openpty()[::-1] if live else os.pipe()
+    async def start(*args, script=None, live=False, screen=False, program=("-m", "ketting_client")):
+        """`live` gives the input a pseudo-terminal, and `screen` the output too."""
+        theirs, ours = os.openpty()[::-1] if live or screen else os.pipe()
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, *program, *map(str, args)),
             stdin=theirs,
-            stdout=asyncio.subprocess.PIPE,
+            stdout=theirs if screen else asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
         os.close(theirs)
-        started = Terminal(process, ours)
+        started = Terminal(process, ours, await display_of(ours) if screen else process.stdout)
         stack.push_async_callback(started.close)
         if script is not None:
             started.type(*script)
             started.end_input()
         return started
+
+    async def display_of(descriptor):
+        reader = asyncio.StreamReader()
+        transport, _ = await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(os.dup(descriptor), "rb", 0)
+        )
+        stack.callback(transport.close)
+        return reader
 
     async with AsyncExitStack() as stack:
         yield start

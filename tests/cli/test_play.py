@@ -53,8 +53,16 @@ async def test_flags_become_the_rooms_settings(terminal, person):
     assert not room.auto_start
 
 
-async def test_a_pipe_is_told_about_the_name_flag(server, ketting, person):
-    await person("Ann", token="t" * 32)
+@pytest.mark.parametrize("command", [["play"], ["tournament", "create"]])
+async def test_settings_that_the_server_refuses_are_a_wrong_call(url, ketting, command):
+    status, _, err = await ketting(*command, "--name", "Ann", "--seats", 12)
+    assert status == 2
+    assert "2 to 9 seats" in err
+
+
+async def test_a_pipe_is_told_about_the_name_flag(url, ketting, person, monkeypatch, tmp_path):
+    await person("Ann")
+    monkeypatch.setenv("KETTING_HOME", str(tmp_path))
     for args in ([], ["--name", "Ann"]):
         status, _, err = await ketting("play", *args)
         assert (status, err.count("\n")) == (1, 1)
@@ -62,9 +70,10 @@ async def test_a_pipe_is_told_about_the_name_flag(server, ketting, person):
 
 
 async def test_a_person_is_asked_for_a_name_until_one_is_free_and_then_no_more(
-    server, terminal, person
+    terminal, person, monkeypatch, tmp_path
 ):
-    await person("Ann", token="t" * 32)
+    await person("Ann")
+    monkeypatch.setenv("KETTING_HOME", str(tmp_path))
     first = await terminal("play", live=True)
     first.type("x" * 25, "ann", "Zoë", "leave")
     await first.expect(r"at most 24[\s\S]*'ann' is taken[\s\S]*Seated: Zoë")
@@ -75,6 +84,17 @@ async def test_a_person_is_asked_for_a_name_until_one_is_free_and_then_no_more(
     assert "still have a seat" not in second.output
 
 
+async def test_the_offline_game_can_be_declined(ketting, nowhere, monkeypatch):
+    monkeypatch.setattr("ketting_client.people.login.DEFAULT_SERVER", nowhere)
+    Path("answer").write_text("no\n")
+    with Path("answer").open() as answer:
+        monkeypatch.setattr("sys.stdin", answer)
+        status, out, err = await ketting("play")
+    assert status == 1
+    assert nowhere in out
+    assert "--offline" in err
+
+
 async def test_without_a_server_an_offline_game_is_offered_and_can_be_resumed(
     terminal, nowhere, monkeypatch
 ):
@@ -83,13 +103,9 @@ async def test_without_a_server_an_offline_game_is_offered_and_can_be_resumed(
         f"from ketting_client import address; address.DEFAULT_SERVER = {nowhere!r}\n"
         "from ketting_client.cli import main; main()"
     )
-    declined = await terminal("play", script=["no"], program=("-c", with_another_default))
-    await declined.expect(r"1 to 8[\s\S]*ketting: .*--offline")
-    assert await declined.status() == 1
-
     first = await terminal("play", program=("-c", with_another_default))
     first.type("2", "5 5")
-    await first.expect(r"House easy 2 plays[\s\S]*Your turn")
+    await first.expect(r"1 to 8[\s\S]*House easy 2 plays[\s\S]*Your turn")
     children = psutil.Process(first.process.pid).children(recursive=True)
     first.end_input()
     await first.expect("To go on: ketting play --offline")

@@ -35,6 +35,7 @@ async def test_an_organiser_runs_a_tournament_and_exports_it(ketting, person, mo
     assert rows == [("'=1+1", "2"), ('Ann, "A"', "0")]
     as_json = json.loads((await ketting("tournament", "standings", code, "--json")).out)
     assert [row["name"] for row in as_json["rows"]] == ["=1+1", 'Ann, "A"']
+    assert "go by the" in (await ketting("tournament", "standings", code)).out
     assert (await ketting("tournament", "schedule", code)).out.count("=1+1 (1)") == 2
 
 
@@ -45,3 +46,9 @@ async def test_live_standings_show_each_change(terminal, person):
     await live.expect("0 entrants")
     await ann.request(wire.Enter(code))
     await live.expect(r"1 entrant, .*\n.*\n1  Ann")
+
+
+async def test_by_itself_the_command_lists_what_it_can_do(ketting):
+    status, out, _ = await ketting("tournament")
+    assert status == 0
+    assert "standings" in out

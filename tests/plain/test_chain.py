@@ -1,5 +1,6 @@
 """Chain reaction through the real `ketting play` and `ketting watch`."""
 
+import signal
 from pathlib import Path
 
 from ketting import protocol as wire
@@ -143,3 +144,14 @@ async def test_watching_a_finished_room_shows_how_it_ended(person, ketting):
     assert status == 0
     assert " 1  .  1!2" in out
     assert out.endswith("Game over. Ann wins.\n")
+
+
+async def test_a_person_is_warned_of_the_clock_and_told_the_way_back(terminal, person):
+    ann = await terminal("play", "--name", "Ann", "--move-ms", 10_300, live=True)
+    room = await ann.room()
+    await (await person("Bob")).request(wire.Join(room))
+    ann.type("save", "start")
+    await ann.expect(r"once the game is over[\s\S]*Your turn[\s\S]*10 seconds left")
+    ann.process.send_signal(signal.SIGINT)
+    await ann.expect(f"To come back: ketting play {room}")
+    assert await ann.status() == 130

@@ -8,11 +8,11 @@ async def test_the_dialog_opens_a_room_that_the_lobby_leads_back_to(server, pers
     ann = await person("Ann")
     async with driving(LobbyScreen(ann)) as app:
         await app.sees("No rooms yet")
-        await app.press("n")
+        await app.press("enter")
         await app.sees("Open a room for friends")
         form = app.app.screen
         form.query_one("#seats").value = "3"
-        form.query_one("#private").value = True
+        await app.press("up", "enter", "down", "enter", "down")  # not listed
         form.query_one("#size").value = "2x2"
         await app.press("enter")
         await app.sees("3 seats need 5 open cells")
@@ -54,17 +54,21 @@ async def test_a_match_is_found_and_ends_up_on_the_leaderboard(server, person):
         await app.sees("Ann resigns")
 
 
-async def test_a_removed_player_is_back_in_the_lobby_and_a_puzzle_room_leaves_it(server, person):
-    ann, bob = await person("Ann"), await person("Bob")
-    chain, sums = await open_room(bob, seats=3), await open_room(bob, "sums", True, seats=2)
+async def test_a_removed_player_is_back_in_the_lobby_and_a_puzzle_room_leaves_it(url, person):
+    ann, bob = await person("Newcomer"), await person("W" * 24)
+    sums = await open_room(bob, "sums", True, seats=2)
+    chain = await open_room(bob, seats=3, map="bridges")
     async with driving(LobbyScreen(ann)) as app:
-        await app.sees(chain)
+        await app.sees(chain, "WW…")
         await app.press("enter")
         await app.sees("2 of 3 seated")
         await app.press("question_mark")
-        await bob.request(wire.Kick(chain, "Ann"))
+        await bob.request(wire.Kick(chain, "Newcomer"))
         await app.sees("The host removed you", "New room")
-        await app.press("j", *sums, "enter")
+        await app.press("j")
+        await app.sees("link or id")
+        app.app.screen.query_one("Input").value = f"{url}/?room={sums}"
+        await app.press("enter")
         stay = await eventually(lambda: app.app.return_value)
     assert stay.plan.room == sums
     assert ann.rooms[sums].seat == 2

@@ -1,7 +1,7 @@
 """Textual's pilot plays against a real server."""
 
 from ketting import protocol as wire
-from ketting_client.people.plans import Hosting, Joining, Watching
+from ketting_client.people.plans import Competing, Hosting, Joining, Watching
 from tests.cli.people import eventually, open_room, play_turns
 from tests.tui.driving import in_room
 
@@ -98,3 +98,37 @@ async def test_a_restart_is_a_visible_pause(server, person):
         await play_turns(bob, room, (5, 5))
         await app.sees("Your turn")
         await eventually(lambda: app.board.frame.owners[4][4] == "1")
+
+
+async def test_whoever_comes_back_sees_the_last_move_and_is_called_to_their_turn(
+    person, monkeypatch
+):
+    monkeypatch.setattr("ketting_client.tui.room._BELL_SECONDS", 0)
+    ann, bob, eve = [await person(name) for name in ("Ann", "Bob", "Eve")]
+    room = await open_room(eve, seats=3)
+    for player in (bob, ann):
+        await player.request(wire.Join(room))
+    await play_turns(eve, room, (4, 7))
+    await eve.request(wire.Unwatch(room))
+    async with in_room(await person("Ann"), Joining(room)) as app:
+        rings = []
+        monkeypatch.setattr(app.app, "bell", lambda: rings.append(True))
+        await app.sees("‹1›", "away     1   1", "3 Ann")
+        assert app.board.frame.last == (4, 7)
+        assert not rings
+        await play_turns(bob, room, (1, 1))
+        await app.sees("Your turn")
+        assert rings == [True]
+
+
+async def test_an_organiser_who_has_entered_starts_the_tournament(person):
+    ann, bob = await person("Ann"), await person("Bob")
+    request = wire.CreateTournament("chain", "[b]Cup", rounds=1)
+    code = (await ann.request(request)).tournament
+    await bob.request(wire.Enter(code))
+    async with in_room(ann, Competing(code)) as app:
+        await app.sees("[b]Cup (chain reaction): 2 entrants")
+        await app.press("s")
+        await app.sees("Resign")
+        await bob.request(wire.Resign(await eventually(lambda: next(iter(bob.rooms), None))))
+        await app.sees("final standings", "Ann wins")

@@ -131,7 +131,7 @@ def show_standings(
     elif as_json:
         show_json(standings.to_json(latest))
     elif not live:
-        show(*standings.table(latest))
+        show(*standings.table(latest), *standings.EXPLANATION * bool(latest.played))
 
 
 @command.command()

@@ -13,6 +13,11 @@ from ketting_client.connection import Connection
 from ketting_client.people.console import columns, has_screen, show
 from ketting_client.people.wording import GAMES, counted, tagged
 
+EXPLANATION = (
+    "A point for each rival beaten, and half for a tie. Equal points go by the",
+    "tie-break, which adds up the points of those beaten, and then by wins.",
+)
+
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA = (*"=+-@", *"＝＋－＠")
 # Without it, Excel takes UTF-8 for its own code page.

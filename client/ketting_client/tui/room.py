@@ -23,6 +23,7 @@ from ketting_client.tui.text import literal
 from ketting_client.tui.tiles import SEAT_COLOURS
 
 _TICK_SECONDS = 0.2
+_LOOK_BACK = 20
 # After this long, a player may be looking at another window.
 _BELL_SECONDS = 30
 
@@ -93,6 +94,16 @@ class RoomScreen(RoomActions):
                 self._board.show_move(before, (x, y), game)
             case Snapshot() | wire.Started():
                 self._board.show(game or _empty_game(room))
+                if game and game.turn > 1:
+                    self.attempt(lambda: self._mark_last_move(room, game))
+
+    async def _mark_last_move(self, room: Snapshot, game: Game) -> None:
+        """A snapshot doesn't tell it, and whoever comes back wants to know."""
+        events = await self.stay.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
+        moves = [each for each in events if isinstance(each, wire.Moved)]
+        placed = [(move.x, move.y) for move in moves if move.outcome == "placed"]
+        if placed and moves[-1].seq <= room.seq and turn.game_in(self.stay.room) == game:
+            self._board.show(game, placed[-1])
 
     def _redraw(self) -> None:
         stay, room = self.stay, self.stay.room
