@@ -8,7 +8,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -85,9 +85,9 @@ async def _serve(
                 # The house has a door of its own, whatever the public address, TLS and limits.
                 own = replace(config, limits=config.limits.without_rates())
                 house_socket = sockets.listen("127.0.0.1", 0)
-                duties.append(node.house.supervise(house_socket.getsockname()[1]))
+                duties.append(partial(node.house.supervise, house_socket.getsockname()[1]))
                 stack.callback((await _open_door(node, routes, own, house_socket, None)).close)
-            tasks += map(group.create_task, duties)
+            tasks += [group.create_task(duty()) for duty in duties]
             _tune_garbage_collection()
             bound, port = listener.getsockname()[:2]
             # In one write, for a reader that hangs up after the first line.
@@ -106,7 +106,7 @@ async def _serve(
         await asyncio.sleep(0.05)  # for the close frames to leave
 
 
-def _desks(node: Node) -> tuple[Routes, list[Coroutine[Any, Any, None]]]:
+def _desks(node: Node) -> tuple[Routes, list[Callable[[], Coroutine[Any, Any, None]]]]:
     rooms, tournaments = RoomDesk(node), TournamentDesk(node)
     queue = QueueDesk(node, rooms)
     routes = (
@@ -117,8 +117,8 @@ def _desks(node: Node) -> tuple[Routes, list[Coroutine[Any, Any, None]]]:
         | queue.routes
         | tournaments.routes
     )
-    upkeeps = [upkeep.measure(node), upkeep.check_up(node), upkeep.prune(node)]
-    return routes, [queue.rhythm.run(), tournaments.rhythm.run(), *upkeeps]
+    upkeeps = [partial(duty, node) for duty in (upkeep.measure, upkeep.check_up, upkeep.prune)]
+    return routes, [queue.rhythm.run, tournaments.rhythm.run, *upkeeps]
 
 
 async def _open_door(
