@@ -19,6 +19,7 @@ _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,/' ]*(?:[eE][+-]?[0-9]+)?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
 # A spreadsheet's #DIV/0! or #N/A is a cell.
 _COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
+_FILLED = re.compile(r'[^\s,;"]')
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–", "-") | dict.fromkeys("\u00a0\u202f", " ") | dict.fromkeys("\u200b\ufeff")
 )
@@ -58,7 +59,7 @@ def filled_lines(text: str) -> dict[int, str]:
     filled = (
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \t,;"') and not _COMMENT.match(line)
+        if _FILLED.search(line) and not _COMMENT.match(line)
     )
     lines = dict(islice(filled, MAX_LINES + 1))
     if len(lines) > MAX_LINES:
