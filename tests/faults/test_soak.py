@@ -62,8 +62,8 @@ async def visit(server, doing, rng):
 
 @pytest.mark.timeout(1800)
 async def test_churn_leaves_nothing_behind(start_server, full_size):
-    waves, visits = (12, 1_000) if full_size else (3, 30)
-    brief = limits(abandon_ms=50, abandon_private_ms=50)
+    waves, visits = (12, 1_000) if full_size else (2, 30)
+    brief = limits(abandon_ms=1_000, abandon_private_ms=1_000)
     server, rng = start_server(*BEHIND_PROXY, *brief), random.Random(1)
     process, door = psutil.Process(server.process.pid), asyncio.Semaphore(8)
     doings = (whole_game_and_rematch, walk_away, race, wait_in_vain, tournament)

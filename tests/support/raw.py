@@ -45,8 +45,8 @@ class Raw:
         self._reader, self._writer = reader, writer
 
     @classmethod
-    async def open(cls, server, **options):
-        return cls(*await asyncio.open_connection("127.0.0.1", server.port, **options))
+    async def open(cls, server, port=None, **options):
+        return cls(*await asyncio.open_connection("127.0.0.1", port or server.port, **options))
 
     def write(self, data):
         self._writer.write(data)
