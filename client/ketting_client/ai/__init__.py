@@ -1,5 +1,6 @@
 """The built-in chain-reaction players. Numba is imported only when a level needs it."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from ketting.chain import Cell, Game
@@ -19,15 +20,26 @@ class Level(Protocol):
         """A legal move, found within `think_ms` of wall-clock time; a pass if there is none."""
 
 
+_SIMPLE: dict[str, Callable[[int | None], Level]] = {"random": Random, "easy": Easy}
+
+
 def prepare(level: str) -> None:
     """Compile what the level needs, or load it from the cache. Call this before any clock runs."""
     _check(level)
+    if level not in _SIMPLE:
+        from ketting_client.ai import searching
+
+        searching.warm_up()
 
 
 def create(level: str, seed: int | None = None) -> Level:
     """A player for one game. This is cheap once the level is prepared."""
     _check(level)
-    return Random(seed) if level == "random" else Easy(seed)
+    if level in _SIMPLE:
+        return _SIMPLE[level](seed)
+    from ketting_client.ai import searching
+
+    return searching.Searcher(searching.STRENGTHS[level], seed)
 
 
 def _check(level: str) -> None:

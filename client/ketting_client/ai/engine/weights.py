@@ -1,0 +1,50 @@
+"""The networks' weights on disk: a NumPy archive with an array for each field."""
+
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from ketting.errors import InvalidInput
+from ketting_client.ai.engine.search import Networks
+from ketting_client.ai.native.records import Array, new
+
+Kind = Literal["duel", "crowd"]
+
+_SHIPPED = Path(__file__).parents[1] / "weights"
+
+
+@cache
+def shipped(kind: Kind) -> Networks:
+    """The networks that come with Ketting. All searches share them, and none writes to them."""
+    return load(_SHIPPED / f"{kind}.npz")
+
+
+def load(path: Path) -> Networks:
+    networks = new(Networks)
+    with path.open("rb") as file:
+        try:
+            archive = np.lib.npyio.NpzFile(file)
+            for name, array in arrays(networks):
+                np.copyto(array, archive[name].reshape(array.shape), casting="equiv")
+        except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+            raise InvalidInput(f"{path} holds no weights for this version's networks") from None
+    return networks
+
+
+def save(networks: Networks, path: Path) -> None:
+    draft = path.with_name(f"{path.name}.part")
+    with draft.open("wb") as file:
+        named: dict[str, Any] = dict(arrays(networks))
+        np.savez_compressed(file, **named)
+    draft.replace(path)
+
+
+def arrays(record: Any) -> Iterator[tuple[str, Array]]:
+    """Each array of a record of networks, under a name such as `value.output`."""
+    for network in record.dtype.names:
+        for name in record[network].dtype.names:
+            yield f"{network}.{name}", record[network][name]

@@ -1,0 +1,63 @@
+"""The levels that search, on top of the compiled engine."""
+
+import random
+import time
+from typing import NamedTuple
+
+from ketting.chain import PASS, Board, Cell, Game
+from ketting_client.ai.engine import weights
+from ketting_client.ai.engine.convert import cell_at, set_up
+from ketting_client.ai.engine.crowd import Tree, search_crowd
+from ketting_client.ai.engine.duel import Duel, search_duel
+from ketting_client.ai.engine.search import Search
+from ketting_client.ai.engine.table import MAX_ENTRIES
+from ketting_client.ai.native.records import new
+
+
+class Strength(NamedTuple):
+    nodes: int
+    blur: float
+    table_entries: int
+
+
+STRENGTHS = {
+    "medium": Strength(nodes=150, blur=1.0, table_entries=1 << 8),
+    "hard": Strength(nodes=2000, blur=0.05, table_entries=1 << 12),
+    "max": Strength(nodes=1 << 62, blur=0.003, table_entries=MAX_ENTRIES),
+}
+_MAX_DEPTH = 1 << 20
+
+
+class Searcher:
+    """Searches until its work or its time is used up. Its memory is its own."""
+
+    def __init__(self, strength: Strength, seed: int | None = None) -> None:
+        self._search, self._duel, self._tree = new(Search), new(Duel), new(Tree)
+        self._search.max_nodes, self._search.max_depth = strength.nodes, _MAX_DEPTH
+        self._search.breadth = 1024
+        self._search.blur = strength.blur
+        self._search.random = random.Random(seed).getrandbits(63)
+        self._duel.table.size = strength.table_entries
+
+    def choose(self, game: Game, think_ms: float) -> Cell:
+        search = self._search
+        search.deadline = time.monotonic_ns() + int(_search_ms(think_ms) * 1e6)
+        if not game.next:
+            return PASS
+        set_up(search.line[0], game)
+        if len(game.alive) == 2:
+            search_duel(search, self._duel, weights.shipped("duel"))
+        else:
+            search_crowd(search, self._tree, weights.shipped("crowd"))
+        return cell_at(game.board, search.best)
+
+
+def warm_up() -> None:
+    """Run both searches once, which compiles or loads them."""
+    for seats in (2, 3):
+        Searcher(STRENGTHS["medium"]).choose(Game(Board(3, 3), seats), 0)
+
+
+def _search_ms(think_ms: float) -> float:
+    """Keep some time back, to wind up in and for a scheduler that is slow to let us."""
+    return think_ms - min(0.3 + think_ms / 10, 40)
