@@ -169,9 +169,12 @@ def _within_open_file_limit(config: Config) -> Config:
 
 
 def _tune_garbage_collection() -> None:
-    """A full collection over thousands of connections stalls every game, so make it rare."""
+    """A full collection over thousands of connections stalls every game, so make it rare.
+
+    Not too rare: nothing else frees a connection or a room that has lived long.
+    """
     gc.freeze()
-    gc.set_threshold(20_000, 20, 50)
+    gc.set_threshold(20_000, 20, 4)
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -16,7 +16,7 @@ from tests.support.needs import program
 from tests.support.servers import eventually, run, wait_until
 from tests.support.wire import play, seated
 
-MOVE_MS = 2_000
+MOVE_MS = 1_500
 
 
 @contextmanager
@@ -65,6 +65,13 @@ def health(server):
     return server.get("/healthz").status
 
 
+async def has_its_full_time(client, room, turn, since):
+    snapshot = await client.ok("watch", room=room)
+    state, used_ms = snapshot["state"], 1000 * (time.monotonic() - since)
+    assert state["turn"] == turn
+    assert state["time_ms"] + used_ms > snapshot["settings"]["move_ms"] - 5
+
+
 async def test_games_pause_and_resume(outage, connect):
     server, fault = outage
     ann, bob, cas = [await connect(server, name) for name in ("ann", "bob", "cas")]
@@ -90,6 +97,7 @@ async def test_games_pause_and_resume(outage, connect):
             assert not patient.done()
             cleared = time.monotonic()
         await eventually(lambda: health(server) == 200)
+        await has_its_full_time(bob, hurried, 1, since=cleared)
         assert (await patient).status == "waiting"
 
     # The move's outcome was unknown, so it is sent again. It counts once.
@@ -98,8 +106,6 @@ async def test_games_pause_and_resume(outage, connect):
     await cas.settle()
     assert [event["turn"] for event in cas.events(room)] == [1, 2, 3, 4]
     await newcomer.hello("eve")
-    await bob.next("moved", room=hurried, turn=1, outcome="timeout")
-    assert time.monotonic() - cleared > 0.95 * MOVE_MS / 1000
     assert server.log.count("all games are paused") == server.log.count("ready for moves") == 1
 
 
@@ -111,8 +117,8 @@ async def test_a_turn_does_not_run_out_on_a_full_disk_that_nobody_has_met(server
         assert await ann.refused("list") == "unavailable"
         turn = ann.events(room)[-1]["state"]["turn"]
         cleared = time.monotonic()
-    await ann.next("moved", room=room, turn=turn, outcome="timeout")
-    assert time.monotonic() - cleared > 0.65
+    await eventually(lambda: health(server) == 200)
+    await has_its_full_time(ann, room, turn, since=cleared)
 
 
 def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(server):
