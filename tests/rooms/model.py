@@ -9,7 +9,8 @@ from ketting.chain import Board, Game
 class ChainModel:
     fewest = 2
 
-    def __init__(self, seats, rows, max_timeouts):
+    def __init__(self, players, rows, max_timeouts):
+        seats = len(players)
         self.game, self.max_timeouts = Game(Board.from_rows(rows), seats), max_timeouts
         self.outcomes = dict.fromkeys(range(1, seats + 1), "")
 
@@ -51,10 +52,11 @@ class ChainModel:
 class RaceModel:
     fewest = 1
 
-    def __init__(self, seats, exercises):
-        self.seats, self.exercises = range(1, seats + 1), exercises
+    def __init__(self, players, exercises):
+        self.players, self.exercises = players, exercises
+        self.seats = range(1, len(players) + 1)
         self.round, self.result = 1, None
-        self.scores, self.resigned = [0] * seats, set()
+        self.scores, self.resigned = [0] * len(players), set()
         self.attempts = []  # (miss, order, seat, answer)
 
     @property
@@ -72,7 +74,7 @@ class RaceModel:
         }
 
     def secrets(self, seat):
-        allowed = self.exercise.attempts
+        allowed = 1 if self.players[seat - 1].startswith("House") else self.exercise.attempts
         return allowed and allowed - len(self._answers(seat)), self._best(seat)[3]
 
     def answer(self, seat, round_, answer):
@@ -173,7 +175,7 @@ class RoomModel:
             return refusal
         if len(self.players) < self.kind.fewest:
             return "too_few_players"
-        self.match = self.kind(len(self.players), *self.settings)
+        self.match = self.kind(self.players, *self.settings)
         return None
 
     def say(self, name, text):
@@ -200,7 +202,7 @@ class RoomModel:
         self.players.append(name)
         self._find_host()
         if self.auto_start and len(self.players) == self.seats:
-            self.match = self.kind(self.seats, *self.settings)
+            self.match = self.kind(self.players, *self.settings)
         return None
 
     def _stand_up(self, name):

@@ -1,5 +1,7 @@
 """Any requests in any order, from anyone, with crashes in between."""
 
+from random import Random
+
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -16,8 +18,15 @@ NAMES = ["ann", "bob", "cas", "dan"]
 BOARD = ["...", ".X.", "..."]
 WORDS = [each for each in EXERCISES.values() if each.game == "words"]
 
-names = st.sampled_from(NAMES)
-rarely = st.sampled_from([False] * 5 + [True])
+AT_THE_TABLE = [
+    *[(wire.Join,), (wire.Leave,)] * 3,
+    *((wire.Kick, name) for name in (*NAMES, "House easy")),
+    *[(wire.Start,), (wire.AddBot, "easy")],
+    *[(wire.Say, "hi"), (wire.SetChat, True), (wire.SetChat, False)],
+]
+
+# A step is a burst of requests: one at a time, hardly any game would get to its end.
+dice = st.integers(0, 2**32).map(Random)
 
 
 def while_(status):
@@ -25,9 +34,12 @@ def while_(status):
 
 
 class Rooms(RuleBasedStateMachine):
-    def open(self, game, given, seats, auto_start, *match):
+    @initialize(rng=dice)
+    def open(self, rng):
+        seats, auto_start = rng.randint(self.kind.fewest, 4), rng.random() < 0.7
+        game, given, for_model = self.choose_settings(rng)
         self.driver = Driver(game, {"seats": seats, **given}, auto_start=auto_start)
-        self.model = RoomModel("ann", seats, auto_start, *match)
+        self.model = RoomModel("ann", seats, auto_start, self.kind, *for_model)
 
     def check(self, expected, name, *request):
         stored = len(self.driver.stored)
@@ -35,52 +47,53 @@ class Rooms(RuleBasedStateMachine):
         assert (reply if isinstance(reply, str) else None) == expected
         assert not expected or len(self.driver.stored) == stored
 
-    def fill(self):
-        for name in NAMES[: self.model.seats]:
-            self.join(name)
-
-    @rule(name=names)
-    def join(self, name):
-        self.check(self.model.join(name), name, wire.Join)
-
-    @rule(
-        name=names,
-        request=st.sampled_from([(wire.Leave,), (wire.Start,), (wire.AddBot, "easy")])
-        | st.tuples(st.just(wire.Kick), st.sampled_from([*NAMES, "House easy"]))
-        | st.sampled_from([(wire.Say, "hi"), (wire.SetChat, True), (wire.SetChat, False)]),
-        as_host=st.booleans(),
-    )
-    def at_the_table(self, name, request, as_host):
-        name = (as_host and self.model.host) or name
-        kind, *fields = request
-        self.check(getattr(self.model, kind.__struct_config__.tag)(name, *fields), name, *request)
-
-    @rule(name=names, really=rarely)
-    def resign(self, name, really):
-        if really or self.model.status != "playing":
-            self.check(self.model.play(name, "resign"), name, wire.Resign)
-
-    @while_("playing")
-    @rule()
     def time_runs_out(self):
         self.model.match.time_up()
         self.driver.time_up()
 
-    @rule(dice=st.integers(0, 20))
-    def it_ends_early(self, dice):
-        if dice == 7:
-            self.check("not_playing" if self.model.result else None, "", wire.EndRoom)
-            self.model.ended = self.model.ended if self.model.result else "stopped"
-        elif dice == 8 and self.model.status == "waiting":
-            self.model.ended = "abandoned"
-            self.driver.time_up()
+    @while_("over")
+    @rule(rng=dice)
+    def open_another(self, rng):
+        self.open(rng)
 
+    @rule(rng=dice)
+    def come_and_go(self, rng):
+        for kind, *fields in rng.choices(AT_THE_TABLE, k=10):
+            name = rng.choice([*NAMES, self.model.host or "ann"])
+            expected = getattr(self.model, kind.__struct_config__.tag)(name, *fields)
+            self.check(expected, name, kind, *fields)
+
+    @while_("waiting")
     @rule()
-    def crash(self):
-        before, self.driver.room = self.driver.room, Room.replay(ID, self.driver.log)
-        self.driver.room.deal = before.deal
-        assert self.driver.room.follow_up() is None
-        assert self.driver.room.stage(1) == before.stage(1)
+    def everyone_joins(self):
+        for name in NAMES:
+            self.check(self.model.join(name), name, wire.Join)
+        host = self.model.host or "ann"
+        self.check(self.model.start(host), host, wire.Start)
+
+    @rule(rng=dice)
+    def play(self, rng):
+        for _ in range(rng.randint(1, 30)):
+            name, chance = rng.choice([*NAMES, *self.model.players * 3]), rng.random()
+            if chance < 0.02:
+                self.check(self.model.play(name, "resign"), name, wire.Resign)
+            elif chance < self.timeouts and self.model.status == "playing":
+                self.time_runs_out()
+            else:
+                self.take_a_turn(name, rng)
+
+    @rule(rng=dice)
+    def crash_or_end_early(self, rng):
+        model, driver, chance = self.model, self.driver, rng.random()
+        if chance < 0.1:
+            self.check("not_playing" if model.result else None, "", wire.EndRoom)
+            model.ended = model.ended if model.result else "stopped"
+        elif chance < 0.2 and model.status == "waiting":
+            model.ended = "abandoned"
+            driver.time_up()
+        before, driver.room = driver.room, Room.replay(ID, driver.log)
+        driver.room.deal = before.deal
+        assert (driver.room.follow_up(), driver.room.stage(1)) == (None, before.stage(1))
 
     @invariant()
     def snapshots_show_what_the_model_has(self):
@@ -106,50 +119,36 @@ class Rooms(RuleBasedStateMachine):
 
 
 class ChainRooms(Rooms):
-    @initialize(seats=st.integers(2, 4), auto=st.booleans(), most=st.integers(0, 2), empty=rarely)
-    def create(self, seats, auto, most, empty):
-        given = {"board": BOARD, "max_timeouts": most}
-        self.open("chain", given, seats, auto, ChainModel, BOARD, most)
-        if auto and not empty:
-            self.fill()
+    kind, timeouts = ChainModel, 0.25
 
-    @while_("playing")
-    @rule(picks=st.lists(st.integers(0, 7), min_size=2, max_size=6))
-    def play_on(self, picks):
-        for pick in picks:
-            if self.model.status == "playing":
-                game = self.model.match.game
-                moves = game.legal_moves() or [(0, 0)]
-                self.move(self.model.players[game.next - 1], 0, *moves[pick % len(moves)])
+    def choose_settings(self, rng):
+        most = rng.choice([0, 1, 2, 2, 3])
+        return "chain", {"board": BOARD, "max_timeouts": most}, (BOARD, most)
 
-    @rule(name=names, late=rarely, x=st.integers(0, 4), y=st.integers(0, 4))
-    def move(self, name, late, x, y):
-        turn = (self.model.match.game.turn if self.model.match else 1) - late
-        self.check(self.model.play(name, "move", turn, x, y), name, wire.Move, turn, x, y)
+    def take_a_turn(self, name, rng):
+        turn, cell = 1, (rng.randint(0, 4), rng.randint(0, 4))
+        if self.model.status == "playing":
+            game = self.model.match.game
+            turn = game.turn - (rng.random() < 0.1)
+            if rng.random() < 0.8:
+                name, cell = self.model.players[game.next - 1], rng.choice(game.legal_moves())
+        self.check(self.model.play(name, "move", turn, *cell), name, wire.Move, turn, *cell)
 
 
 class RaceRooms(Rooms):
-    @initialize(
-        seats=st.integers(1, 4),
-        auto=st.booleans(),
-        rounds=st.lists(st.sampled_from(WORDS), min_size=2, max_size=4) | st.just([SUMS] * 3),
-        empty=rarely,
-    )
-    def create(self, seats, auto, rounds, empty):
-        given = {"puzzles": [each.puzzle for each in rounds]}
-        self.open(rounds[0].game, given, seats, auto, RaceModel, rounds)
-        if auto and not empty:
-            self.fill()
+    kind, timeouts = RaceModel, 0.07
 
-    @rule(tries=st.lists(st.tuples(names, rarely, st.integers(0, 4)), min_size=3, max_size=8))
-    def answer(self, tries):
-        for name, late, pick in tries:
-            match = self.model.match
-            round_, exercise = (match.round - late, match.exercise) if match else (1, SUMS)
-            answers = [*exercise.wrong, exercise.right, "nonsense"]
-            fields = round_, answers[pick % len(answers)]
-            self.check(self.model.play(name, "answer", *fields), name, wire.Answer, *fields)
+    def choose_settings(self, rng):
+        rounds = rng.choices(rng.choice([[SUMS], WORDS, WORDS, WORDS]), k=rng.randint(1, 4))
+        return rounds[0].game, {"puzzles": [each.puzzle for each in rounds]}, (rounds,)
+
+    def take_a_turn(self, name, rng):
+        match = self.model.match
+        round_, exercise = (match.round, match.exercise) if match else (1, SUMS)
+        answers = [*exercise.wrong * 2, exercise.right, "nonsense"]
+        fields = round_ - (rng.random() < 0.1), rng.choice(answers)
+        self.check(self.model.play(name, "answer", *fields), name, wire.Answer, *fields)
 
 
 TestChainRooms, TestRaceRooms = ChainRooms.TestCase, RaceRooms.TestCase
-TestChainRooms.settings = TestRaceRooms.settings = settings(max_examples=50, stateful_step_count=25)
+TestChainRooms.settings = TestRaceRooms.settings = settings(max_examples=40, stateful_step_count=30)
