@@ -69,6 +69,7 @@ async def test_their_seats_are_counted_and_a_forgotten_room_frees_them(start_ser
         while (await bob.history(room))[-1].get("reason") != "abandoned":
             await asyncio.sleep(0.02)
     await bob.ok("rematch", room=played)
+    assert (await bob.ok("recent", name="ann"))["rooms"] == []
 
 
 async def test_a_server_without_them_says_so(shared_server, connect):

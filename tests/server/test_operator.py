@@ -1,5 +1,9 @@
+from contextlib import closing
+
 import pytest
 
+from ketting_server.store import players
+from ketting_server.store.opening import open_database
 from tests.server.conftest import ADMIN_TOKEN
 from tests.server.test_queue import leaderboard, matched
 from tests.support.wire import seated
@@ -55,6 +59,17 @@ async def test_the_lists_have_every_player_and_the_private_rooms(operator, arriv
     }  # fmt: skip
     newest = (await operator.ok("list_all", status="waiting"))["rooms"][0]
     assert (newest["room"], newest["private"]) == (room, True)
+
+
+def test_the_players_come_in_pages(database):
+    names = [f"{first} {number}" for first in ("ann", "Bob", "Zoë", "名") for number in range(60)]
+    with closing(open_database(database)) as db, db.transaction(write=True):
+        for name in names:
+            players.claim(db, name, "token", bot=False)
+        first = players.page(db, None)
+        second = players.page(db, first.next)
+    assert (len(first.players), second.next) == (200, None)
+    assert sorted(account.name for account in first.players + second.players) == sorted(names)
 
 
 async def test_a_ban_shuts_a_name_out_until_it_is_lifted(operator, ann, bob, arrive):

@@ -47,7 +47,9 @@ def recent(db: Database, name: str, game: str | None, after: str | None) -> Room
         f" ORDER BY room DESC LIMIT {PAGE + 1}",
         *(name, read_cursor(after, 2**62), game),
     )
-    return _page(rows)
+    page = _page(rows)
+    games = [room for room in page.rooms if room.result and room.result.reason != "abandoned"]
+    return Rooms(games, page.next)
 
 
 def _page(rows: list[Row]) -> Rooms:
