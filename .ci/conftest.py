@@ -1,0 +1,26 @@
+"""The checks that are too slow for `./dev test`. Run them with `./dev python -m pytest .ci`."""
+
+import pytest
+from trial import run
+
+from tests.support.needs import ROOT, program
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    """What is committed, so that a file that was never added is missed."""
+    folder = tmp_path_factory.mktemp("clone")
+    run("git", "clone", "--quiet", ROOT, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def conda_forge(tmp_path_factory):
+    """`conda_forge(package)` installs it, and gives the folder of its programs."""
+
+    def install(package):
+        prefix = tmp_path_factory.mktemp("conda") / "env"
+        run(program("micromamba"), "create", "-qy", "-p", prefix, "-c", "conda-forge", package)
+        return prefix / "bin"
+
+    return install

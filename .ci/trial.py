@@ -1,0 +1,64 @@
+"""What any installed Ketting has to do, however its two commands are reached."""
+
+import re
+import subprocess
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from tests.support.servers import clean_environment
+
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def run(*command, **options):
+    """The standard output of a command that has to succeed."""
+    options = {"env": clean_environment(), "input": ""} | options
+    done = subprocess.run(command, capture_output=True, text=True, timeout=1200, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout[-4000:]}\n{done.stderr[-4000:]}"
+    return done.stdout
+
+
+def fetch(url):
+    with _direct.open(url, timeout=30) as response:
+        return response.read().decode()
+
+
+@contextmanager
+def serving(*command, **options):
+    """The process and the URL of a server."""
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes, **options) as process:
+        try:
+            ready = re.fullmatch(r"listening on (\S+)\n", process.stdout.readline())
+            assert ready, "the server did not start"
+            yield process, ready[1]
+        finally:
+            process.terminate()
+
+
+def check_page(url):
+    assert fetch(f"{url}/healthz") == "ok\n"
+    files = re.findall(r'(?:src|href)="([^"#]+\.\w+)"', fetch(f"{url}/"))
+    assert any(file.endswith(".js") for file in files)
+    for file in files:
+        assert fetch(f"{url}/{file}")
+
+
+def check_matches(url, ketting):
+    """`ketting(*args, input=…)` runs the client. `max` needs its weights, and `words` its lists."""
+
+    def bot(level, *flags):
+        return ketting("bot", level, *flags, "--games", "1", "--server", url)
+
+    with ThreadPoolExecutor() as pool:
+        strong, weak = pool.map(lambda level: bot(level, "--think-ms", "20"), ("max", "random"))
+    assert ": won, place 1 of 2" in strong, strong
+    assert ": lost, place 2 of 2" in weak, weak
+
+    race = bot("max", "--game", "words", "--seats", "1")
+    assert "round 1: solved" in race, race
+
+    person = ("play", "--name", "Ann", "--bots", "1", "--bot-level", "max", "--server", url)
+    printed = ketting(*person, input="1 1\n1 1\nresign\n")
+    assert "House max wins" in printed, printed
