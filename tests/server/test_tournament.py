@@ -121,16 +121,15 @@ async def test_games_that_nobody_comes_to_count_for_nobody(ann, bob, cas):
     assert table(last, "place", "points", "games", "forfeits") == [(1, 0, 2, 2)] * 2
 
 
-async def test_leaving_is_a_forfeit_and_a_stopped_game_a_draw(ann, bob, cas):
+async def test_a_stopped_game_is_a_draw_and_leaving_a_forfeit(ann, bob, cas):
     code = await opened(ann, [bob, cas])
     await cas.ok("unfollow", tournament=code)
     room = (await ann.ok("start_tournament", tournament=code))["playing"][0]["room"]
-    await cas.ok("leave", room=room)
-    room = (await ann.next("standings", played=1))["playing"][0]["room"]
     await cas.ok("join", room=room)
     await bob.next("started", room=room)
     await ann.ok("operate", token=ADMIN_TOKEN)
     await ann.ok("end_room", room=room)
+    await cas.ok("leave", room=(await ann.next("standings", played=1))["playing"][0]["room"])
     last = await ann.next("standings", status="over")
     assert table(last, "name", "points", "forfeits") == [(bob.name, 1.5, 0), (cas.name, 0.5, 1)]
     assert bob.name not in await leaderboard(ann)
