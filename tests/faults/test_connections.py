@@ -4,16 +4,13 @@ import asyncio
 import random
 import resource
 import time
-from contextlib import AsyncExitStack
 
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from ketting import protocol as wire
-from ketting_client import Connection
 from tests.support.needs import program
-from tests.support.operating import limits, others_play_on, refusals
+from tests.support.operating import BEHIND_PROXY, Household, limits, others_play_on, refusals
 from tests.support.raw import PING, frame, request
 from tests.support.servers import eventually
 from tests.support.wire import play, seated
@@ -97,42 +94,45 @@ async def test_running_out_of_file_descriptors_all_the_same_is_survived(server, 
 
 
 @pytest.mark.timeout(900)
-async def test_everybody_reconnects_at_once(start_server, full_size):
+async def test_everybody_reconnects_at_once_and_at_the_first_try(start_server, full_size):
     count = 5_000 if full_size else 200
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard % 2**63, 10_240), hard))
-    # They share one address here. The limits on time, which a rush could break, stay.
-    lifted = limits(connections_per_address=0, new_names_per_hour=0, new_rooms_per_minute=0)
-    server, door = start_server(*lifted, rate_limits=True), asyncio.Semaphore(50)
+    server, door = start_server(*BEHIND_PROXY, rate_limits=True), asyncio.Semaphore(50)
+    homes = [Household() for _ in range(count // 2)]
 
-    async def sit_down(number):
+    async def sign_in(home, name):
+        raw = await home.websocket(server)
+        raw.write(request("hello", protocol=1, name=f"{name} {home.address}", token="t" * 32))
+        return raw, (await raw.next("welcome"))["rooms"]
+
+    async def sit_down(home):
         async with door:
-            pair = [Connection(server.url, f"{name} {number}", token="t" * 32) for name in "ab"]
-            for player in pair:
-                await stack.enter_async_context(player)
-            room = (await pair[0].request(wire.Create("chain", {"move_ms": 600_000}))).room
-            await pair[1].request(wire.Join(room))
-            await pair[0].request(wire.Move(room, 1, 1, 1))
-            return pair, room
+            (ann, _), (bob, _) = await sign_in(home, "ann"), await sign_in(home, "bob")
+            ann.write(request("create", game="chain", settings={"move_ms": 600_000}))
+            room = (await ann.next("snapshot"))["room"]
+            bob.write(request("join", room=room))
+            await ann.next("started")
 
-    async def go_on(pair, room):
-        await pair[1].request(wire.Move(room, 2, 5, 5))
-        await pair[0].request(wire.Move(room, 3, 1, 1))
-        for player in pair:
-            async for _ in player:
-                if player.rooms[room].state.turn == 4:
-                    break
-            assert player.rooms[room].state.points[0][0] == "0"  # two points burst a corner
+    async def come_back(home, name, seat):
+        raw, [room] = await sign_in(home, name)
+        raw.write(request("join", room=room))
+        turn = (await raw.next("snapshot"))["state"]["turn"]
+        while turn <= 2:
+            if turn == seat:
+                raw.write(request("move", room=room, turn=turn, x=seat, y=seat))
+            turn = (await raw.next("moved"))["state"]["turn"]
 
-    async with AsyncExitStack() as stack:
-        tables = await asyncio.gather(*map(sit_down, range(count // 2)))
-        server.restart()  # this loop stands still meanwhile, so all its clients come at once
-        back, process = time.monotonic(), psutil.Process(server.process.pid)
-        started = sum(process.cpu_times()[:2])
-        await asyncio.gather(*(go_on(*table) for table in tables))
-        seconds, work = time.monotonic() - back, sum(process.cpu_times()[:2]) - started
-        assert server.metric("ketting_moves_total") == count
-        assert server.metric("ketting_rooms") == count // 2
-        await eventually(lambda: server.metric("ketting_connections") == count)
-        print(f"\n{count} clients played on after {seconds:.1f} s; the server worked {work:.1f} s")
-        server.kill()
+    await asyncio.gather(*map(sit_down, homes))
+    server.restart()
+    for home in homes:
+        home.leave()
+    back, process = time.monotonic(), psutil.Process(server.process.pid)
+    started = sum(process.cpu_times()[:2])
+    seats = ("ann", 1), ("bob", 2)
+    await asyncio.gather(*(come_back(home, *seat) for home in homes for seat in seats))
+    seconds, work = time.monotonic() - back, sum(process.cpu_times()[:2]) - started
+    assert server.metric("ketting_moves_total") == count
+    print(f"\n{count} clients had all moved after {seconds:.1f} s; the server worked {work:.1f} s")
+    for home in homes:
+        home.leave()

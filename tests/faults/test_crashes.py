@@ -92,7 +92,7 @@ class Table:
 @pytest.mark.timeout(1800)
 async def test_kills_under_load_lose_and_double_no_move(server, full_size):
     kills, rng = 100 if full_size else 3, random.Random(7)
-    tables = [Table(number) for number in range(40 if full_size else 10)]
+    tables = [Table(number) for number in range(48)]
 
     def moves():
         return sum(table.moves for table in tables)
@@ -101,8 +101,14 @@ async def test_kills_under_load_lose_and_double_no_move(server, full_size):
         await asyncio.gather(*(table.sit_down(server) for table in tables))
         await asyncio.gather(*(table.check(last=3) for table in tables))
         playing = asyncio.gather(*(table.play_until_cut_off() for table in tables))
-        goal = moves() + rng.randint(1, 40 * len(tables))
+        goal = moves() + rng.randint(1, 1_500 if full_size else 300)
         await eventually(lambda goal=goal, playing=playing: moves() >= goal or playing.done(), 120)
+        if kill % 2:  # let the moves pile up, for large commits are stored in another way
+            for _ in range(2):
+                server.process.send_signal(signal.SIGSTOP)
+                await asyncio.sleep(0.05)
+                server.process.send_signal(signal.SIGCONT)
+                await asyncio.sleep(rng.uniform(0, 0.01))
         server.kill()
         await playing
         assert moves() >= goal
