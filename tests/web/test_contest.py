@@ -4,6 +4,7 @@ import json
 from playwright.async_api import expect
 
 from tests.web.screen import (
+    button,
     confirm,
     downloaded,
     heading,
@@ -82,6 +83,11 @@ async def test_a_tournament_from_its_form_to_its_export(shared_server, visit, pe
     assert rows == [("Entrant", "2"), (f"'{formula}", "0")]
     exported = json.loads(await downloaded(organiser, "Export JSON"))
     assert exported["rows"] == (await bot.next("standings", status="over"))["rows"]
+
+    await press(organiser, "Projector view")
+    await expect(button(organiser, "All games")).to_be_hidden()
+    await expect(player_row(organiser, formula)).to_be_in_viewport()
+    await organiser.evaluate("document.exitFullscreen()")
 
     await press(organiser, "All games")
     await organiser.get_by_role("dialog").get_by_role("link", name="Entrant won").last.click()

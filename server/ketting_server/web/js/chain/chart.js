@@ -3,7 +3,7 @@
 import { h, svg } from "../ui/dom.js";
 import { bands, labelSpot } from "./shares.js";
 
-const THINNEST_LABELLED = 0.11;
+const THINNEST_LABELLED = 0.09;
 
 /** `steps` has each step's number of cells by seat. */
 export function shareChart(steps) {

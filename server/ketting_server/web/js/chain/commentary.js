@@ -2,6 +2,7 @@
 
 import { isolated, listed } from "../ui/format.js";
 
+const MOST_NAMED = 3;
 const DEEDS = {
   placed: ({ x, y }) => `played ${x}, ${y}`,
   pass: () => "passed",
@@ -16,7 +17,8 @@ export function narrate(event, { players, seat: me }) {
   const deed = DEEDS[event.outcome ?? event.type]?.(event) ?? "moved";
   const out = event.type === "resigned" ? event.out.slice(1) : event.out;
   const verb = out.length > 1 || out[0] === me ? "are" : "is";
-  const fallen = out.length ? ` ${listed(out.map(who))} ${verb} out.` : "";
+  const names = out.length > MOST_NAMED ? `${out.length} players` : listed(out.map(who));
+  const fallen = out.length ? ` ${names} ${verb} out.` : "";
   return `${who(event.seat)} ${deed}.${fallen}`;
 }
 

@@ -28,6 +28,8 @@ export class ChainGame {
   #pass = button("Pass", () => this.#passTurn());
   /** The room with the state that the board is heading for. */
   #known;
+  /** The seats that are still in, as far as the board has shown. */
+  #standing;
   #news = "";
   #sentTurn = 0;
 
@@ -36,6 +38,7 @@ export class ChainGame {
     this.#history = history;
     this.#signal = signal;
     this.#known = room.now;
+    this.#standing = room.now.state.alive;
     this.#grid = gridOf(room.now.state.owners);
     this.#board = new Board(this.#grid, {
       seat: room.now.seat,
@@ -46,7 +49,7 @@ export class ChainGame {
 
     const style = { "--columns": this.#grid.width, "--rows": this.#grid.height };
     this.stage = h("div.stage.chain", { style }, this.#status.element, this.#board.element);
-    this.panel = h("div.stack", this.#seats.element);
+    this.panel = h("div.panel", this.#seats.element);
     this.actions = [this.#pass];
 
     room.on("change", (message) => this.#receive(message), signal);
@@ -92,6 +95,7 @@ export class ChainGame {
     const { shown, isBusy } = this.#playback;
     this.#board.invite(isMyTurn);
     this.#pass.disabled = !isMyTurn;
+    this.stage.classList.toggle("ending", !now.state.next && isBusy && !this.#replay);
 
     if (now.status === "over" && (this.#replay || !isBusy)) {
       this.#replay ??= this.#startReplay();
@@ -99,8 +103,11 @@ export class ChainGame {
       this.#seats.show(now, shown, { alive: this.#replay.alive ?? now.state.alive });
     } else {
       // The result waits until the last cascade has been seen.
-      if (now.state.next) this.#status.show(turnStatus(now, this.#news));
-      this.#seats.show({ ...now, result: null }, shown, now.state);
+      const { alive, next } = now.state;
+      const isFalling = (seat) => isBusy && shown.owners.includes(seat);
+      this.#standing = this.#standing.filter((seat) => alive.includes(seat) || isFalling(seat));
+      this.#status.show(next ? turnStatus(now, this.#news) : { headline: "The last move" });
+      this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next });
     }
   }
 

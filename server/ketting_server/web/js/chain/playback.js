@@ -60,8 +60,9 @@ export class Playback extends Emitter {
     this.#show(placed.position);
     this.#board.pop(move.cell);
 
+    const start = performance.now();
     for (let index = 0; index < waves.length;) {
-      const tempo = pace(waves.length, this.#queue.length - 1);
+      const tempo = pace(waves.length, this.#queue.length - 1, performance.now() - start);
       if (!tempo) return;
       const { position, exploded } = waves[index];
       const before = (waves[index - 1] ?? placed).position;

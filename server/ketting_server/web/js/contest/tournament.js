@@ -2,41 +2,21 @@
 
 import { session, tournaments } from "../app.js";
 import { button, h, live } from "../ui/dom.js";
-import { count, describeSettings, GAMES, isolated, rounded } from "../ui/format.js";
+import { count, describeSettings, GAMES, isolated } from "../ui/format.js";
 import { download } from "../ui/share.js";
-import { table } from "../ui/table.js";
 import { setTitle } from "../ui/title.js";
 import { entrance } from "./entrance.js";
 import { toCsv, toJson } from "./export.js";
-import { playerLink } from "./leaderboard.js";
 import { fixtureList, openSchedule } from "./schedule.js";
-
-const figure = (title, key, kind = "") => ({
-  title,
-  kind: `.number${kind}`,
-  cell: (row) => rounded(row[key]),
-});
-const COLUMNS = [
-  {
-    title: "#",
-    kind: ".place",
-    cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place),
-  },
-  { title: "Player", kind: ".grow", cell: playerLink },
-  figure("Points", "points", ".lead"),
-  figure("Tie-break", "tiebreak"),
-  figure("Wins", "wins", ".optional"),
-  figure("Games", "games", ".optional"),
-  figure("Forfeits", "forfeits", ".optional"),
-  figure("Byes", "byes", ".optional"),
-];
+import { standingsTables } from "./standings.js";
 
 export async function tournamentPage(code, signal) {
   let latest = await tournaments.view(code, signal);
   const { tournament } = latest;
   const parts = { head: h("header"), body: h("div") };
+  const page = h("div.tournament", parts.head, parts.body);
   const lobby = entrance(tournament);
-  const results = standingsView(() => latest);
+  const results = standingsView(page, () => latest);
   const showHead = live(parts.head, head);
 
   const render = () => {
@@ -52,9 +32,10 @@ export async function tournamentPage(code, signal) {
   };
   tournaments.on("change", update, signal);
   session.on("welcome", render, signal);
+  page.addEventListener("fullscreenchange", render);
   render();
   setTitle(latest.title || "Tournament");
-  return h("div.tournament", parts.head, parts.body);
+  return page;
 }
 
 function head({ title, game, settings, organiser, status, played, total }) {
@@ -76,9 +57,9 @@ function head({ title, game, settings, organiser, status, played, total }) {
   ];
 }
 
-function standingsView(current) {
-  const parts = { table: h("section.card.roomy"), games: h("section.stack") };
-  const showRows = live(parts.table, (rows) => table("Standings", COLUMNS, rows));
+function standingsView(page, current) {
+  const parts = { table: h("div.tables"), games: h("section.stack") };
+  const showRows = live(parts.table, ([rows, isProjected]) => standingsTables(rows, isProjected));
   const showGames = live(
     parts.games,
     (playing) => playing.length > 0 && [h("h2", "Being played"), fixtureList(playing)],
@@ -89,24 +70,23 @@ function standingsView(current) {
   const filename = (extension) => `standings-${current().tournament}.${extension}`;
 
   const side = h(
-    "div.stack",
-    parts.games,
+    "div.stack.aside",
+    h(
+      "div.actions.even",
+      document.fullscreenEnabled && button("Projector view", () => page.requestFullscreen()),
+      button("All games", () => openSchedule(current().tournament)),
+      button("Export CSV", saveCsv),
+      button("Export JSON", saveJson),
+    ),
     h(
       "p.muted.small",
       "A point for each rival that you beat, and half for a tie. Equal points go by the " +
         "tie-break, which adds up the points of those you beat, and then by wins.",
     ),
-    h(
-      "div.actions.even",
-      button("All games", () => openSchedule(current().tournament), ".full"),
-      button("Export CSV", saveCsv),
-      button("Export JSON", saveJson),
-    ),
+    parts.games,
   );
   const show = ({ rows, playing }) => {
-    // The more rows, the smaller the type, so that a whole class fits on one screen.
-    parts.table.style.setProperty("--rows", rows.length);
-    showRows(rows);
+    showRows([rows, document.fullscreenElement === page]);
     showGames(playing);
   };
   return { element: h("div.standings", parts.table, side), show };

@@ -43,7 +43,8 @@ export class RaceGame {
   #render() {
     const { now } = this.#room;
     const rounds = roundsOf(this.#history.events);
-    this.#showSeats(seatRows(now, (seat) => this.#standing(seat, rounds[now.state.round - 1])));
+    const rows = seatRows(now, (seat) => this.#standing(seat, rounds[now.state.round - 1]));
+    this.#showSeats(rows.sort((a, b) => a.place - b.place || b.score - a.score));
     if (now.status === "over") {
       fill(this.#desk);
       this.#status.show(now.players.length === 1 ? soloStatus(now, rounds) : outcomeStatus(now));
@@ -53,7 +54,7 @@ export class RaceGame {
     if (this.#round?.number !== now.state.round) {
       this.#round = new Round(this.#room);
       fill(this.#desk, this.#round.element);
-      this.#round.focus();
+      this.#round.present();
     }
     this.#round.update();
     this.#status.show({

@@ -53,10 +53,16 @@ function editor(puzzle, best, submit) {
 
 function clue(word, goal, key) {
   const { total, complete } = tally(word, key);
+  const isBegun = [...word].some((letter) => key.get(letter) !== null);
   const isRight = complete && total === goal;
   const verdict = complete ? (isRight ? "span.good" : "span.bad") : "span.muted";
   const progress = isRight ? "✓" : `${complete ? "is" : "so far"} ${minus(total)}`;
-  return h("li", tiles(word, key), h(verdict, progress), h("b.total", `= ${minus(goal)}`));
+  return h(
+    "li",
+    tiles(word, key),
+    isBegun && h(verdict, progress),
+    h("b.total", `= ${minus(goal)}`),
+  );
 }
 
 function explain({ low, high }, found, alphabet) {

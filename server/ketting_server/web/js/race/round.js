@@ -32,10 +32,12 @@ export class Round {
     if (isHidden && room.isPlaying) this.#send(best);
   }
 
-  /** Let a keyboard go straight on, unless it is busy elsewhere or would cover a phone's screen. */
-  focus() {
-    const isFree = document.activeElement.matches("body, main");
-    if (!isFree || !matchMedia("(pointer: fine)").matches) return;
+  /** Bring the puzzle into view and under the keyboard, unless you are busy elsewhere. */
+  present() {
+    if (!document.activeElement.matches("body, main")) return;
+    scrollTo(0, 0);
+    // A phone's keyboard would cover the puzzle.
+    if (!matchMedia("(pointer: fine)").matches) return;
     this.element.querySelector("input, [role=slider]")?.focus({ preventScroll: true });
   }
 

@@ -30,9 +30,7 @@ export function roomActions(room, history, gameActions, signal) {
 
   const show = live(element, ({ isPlaying, isOver, mayRematch, offered }) => [
     isPlaying && [gameActions, button("Resign", resign)],
-    mayRematch &&
-      offered &&
-      h("p.offer.full", { role: "status" }, `${offered} would like a rematch.`),
+    mayRematch && offered && h("p.offer", { role: "status" }, `${offered} would like a rematch.`),
     mayRematch && button(offered ? "Accept rematch" : "Rematch", rematch, ".primary"),
     isOver && button("Download replay", save),
   ]);

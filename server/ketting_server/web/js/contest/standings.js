@@ -1,0 +1,45 @@
+// A tournament's table: in full, or spread over columns so that a whole class fits a projector.
+
+import { h } from "../ui/dom.js";
+import { rounded } from "../ui/format.js";
+import { table } from "../ui/table.js";
+import { playerLink } from "./leaderboard.js";
+
+const ROWS_PER_COLUMN = 16;
+const MOST_COLUMNS = 4;
+
+const figure = (title, key, kind = "") => ({
+  title,
+  kind: `.number${kind}`,
+  cell: (row) => rounded(row[key]),
+});
+const ESSENTIALS = [
+  {
+    title: "#",
+    kind: ".place",
+    cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place),
+  },
+  { title: "Player", kind: ".grow", cell: playerLink },
+  figure("Points", "points", ".lead"),
+  figure("Tie-break", "tiebreak"),
+];
+const DETAILS = [
+  figure("Wins", "wins", ".optional"),
+  figure("Games", "games", ".optional"),
+  figure("Forfeits", "forfeits", ".optional"),
+  figure("Byes", "byes", ".optional"),
+];
+
+export function standingsTables(rows, isProjected) {
+  const wanted = Math.min(MOST_COLUMNS, Math.ceil(rows.length / ROWS_PER_COLUMN));
+  const parts = isProjected ? wanted : 1;
+  const length = Math.ceil(rows.length / parts);
+  const columns = parts > 1 ? ESSENTIALS : [...ESSENTIALS, ...DETAILS];
+  return Array.from({ length: parts }, (_, part) =>
+    h(
+      "section.card.roomy",
+      { style: { "--rows": length, "--parts": parts } },
+      table("Standings", columns, rows.slice(part * length, (part + 1) * length)),
+    ),
+  );
+}
