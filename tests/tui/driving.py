@@ -2,6 +2,8 @@
 
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from ketting_client.people.stay import Stay
 from ketting_client.tui.app import KettingApp
 from ketting_client.tui.board import BoardView
@@ -31,6 +33,11 @@ class Driver:
         except TimeoutError:
             raise AssertionError(f"not all of {texts} in:\n{self.text}") from None
         await self.pilot.pause()
+
+    def stutter(self, key):
+        """The same key twice, before the screen has had time to change."""
+        for _ in range(2):
+            self.app.post_message(Key(key, None))
 
     async def click(self, cell):
         await self.pilot.click(BoardView, offset=self.board.offset_of(cell))

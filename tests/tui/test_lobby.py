@@ -72,3 +72,18 @@ async def test_a_removed_player_is_back_in_the_lobby_and_a_puzzle_room_leaves_it
         stay = await eventually(lambda: app.app.return_value)
     assert stay.plan.room == sums
     assert ann.rooms[sums].seat == 2
+
+
+async def test_a_doubled_key_press_counts_once(person):
+    ann = await person("Hasty")
+    async with driving(LobbyScreen(ann)) as app:
+        await app.sees("New room")
+        for key, seen, depth in [
+            ("n", "Open a room for friends", 3),
+            ("enter", "1 of 2 seated", 3),
+            ("question_mark", "How to play", 4),
+        ]:
+            app.stutter(key)
+            await app.sees(seen)
+            assert len(app.app.screen_stack) == depth
+        assert len(ann.rooms) == 1

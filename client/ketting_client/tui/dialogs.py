@@ -10,12 +10,13 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from ketting_client.tui.page import Layer
 from ketting_client.tui.text import literal
 
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(Layer[T | None], ModalScreen[T | None]):
     BINDINGS = [Binding("escape", "dismiss(None)", "Cancel")]
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -19,11 +20,13 @@ from ketting_client.people.plans import Competing, Joining, Plan, Watching
 from ketting_client.people.stay import Stay
 from ketting_client.tui.dialogs import Ask, Dialog
 from ketting_client.tui.forms import QueueForm, RoomForm
-from ketting_client.tui.page import Page
+from ketting_client.tui.page import Layer, Page
 from ketting_client.tui.ratings import LeaderboardScreen
 from ketting_client.tui.room import RoomScreen
 from ketting_client.tui.tables import Listing
 from ketting_client.tui.text import literal
+
+T = TypeVar("T")
 
 _REFRESH_SECONDS = 2
 _PATIENCE_SECONDS = 3
@@ -54,6 +57,7 @@ class LobbyScreen(Page[Stay | KettingError | None]):
         # No list has the private rooms, so those with a seat of ours are kept here.
         self._private: dict[str, RoomSummary] = {}
         self._in_lobby = asyncio.Lock()
+        self._is_entering = False
 
     def compose(self) -> ComposeResult:
         welcome, page = self._connection.welcome, self._connection.address.page
@@ -73,6 +77,10 @@ class LobbyScreen(Page[Stay | KettingError | None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "computer" or bool(self._connection.welcome.house_bots)
+
+    async def open(self, layer: Layer[T]) -> T | None:
+        """Keys that come while the server lets us into a room are passed over."""
+        return None if self._is_entering else await super().open(layer)
 
     def action_to_rooms(self) -> None:
         """Enter goes to a room if there is one, and else to the first button."""
@@ -95,7 +103,7 @@ class LobbyScreen(Page[Stay | KettingError | None]):
         self._enter_chosen(lambda room: Watching(room.room))
 
     def action_leaderboard(self) -> None:
-        self.app.push_screen(LeaderboardScreen(self._connection))
+        self.attempt(lambda: self.open(LeaderboardScreen(self._connection)))
 
     @on(Listing.RowSelected)
     def _join_or_watch(self) -> None:
@@ -112,15 +120,13 @@ class LobbyScreen(Page[Stay | KettingError | None]):
 
     def _enter_by(self, form: Dialog[Plan]) -> None:
         async def ask() -> None:
-            if plan := await self.app.push_screen_wait(form):
+            if plan := await self.open(form):
                 await self._enter(plan)
 
         self.attempt(ask)
 
     async def _join_by_link(self) -> None:
-        if not (
-            text := await self.app.push_screen_wait(Ask("A room's or tournament's link or id:"))
-        ):
+        if not (text := await self.open(Ask("A room's or tournament's link or id:"))):
             return
         server, id_ = split_invitation(text, "tournament" if "tournament=" in text else "room")
         here = (self._connection.address, Address.parse(links.public_page(self._connection)))
@@ -137,10 +143,19 @@ class LobbyScreen(Page[Stay | KettingError | None]):
                 raise (refusal if second.code == Code.NO_TOURNAMENT else second) from None
 
     async def _enter(self, plan: Plan) -> None:
+        if self._is_entering or not self.is_on_top:
+            return
+        self._is_entering = True
+        try:
+            await self._stay(plan)
+        finally:
+            self._is_entering = False
+
+    async def _stay(self, plan: Plan) -> None:
         async with self._in_lobby:
             stay = Stay(self._connection, plan)
             if await plan.begin(self._connection) != "chain":
-                self.dismiss(stay)
+                await self.close(stay)
                 return
             if failure := await self.app.push_screen_wait(RoomScreen(stay)):
                 self.complain(failure)

@@ -61,7 +61,7 @@ class LeaderboardScreen(_ListPage):
     @on(Listing.RowSelected)
     def _show_player(self) -> None:
         if name := self.query_one(Listing).chosen:
-            self.app.push_screen(RecentScreen(self._connection, name))
+            self.attempt(lambda: self.open(RecentScreen(self._connection, name)))
 
 
 class RecentScreen(_ListPage):
@@ -80,4 +80,4 @@ class RecentScreen(_ListPage):
     @on(Listing.RowSelected)
     def _show_replay(self) -> None:
         if room := self.query_one(Listing).chosen:
-            self.attempt(lambda: open_replay(self.app, self._connection, room))
+            self.attempt(lambda: open_replay(self, self._connection, room))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.geometry import clamp
@@ -108,8 +108,8 @@ class ReplayScreen(Page[None]):
         self.query_one("#status").set_class(result is not None, "over")
 
 
-async def open_replay(app: App[Any], connection: Connection, room: str) -> None:
+async def open_replay(page: Page[Any], connection: Connection, room: str) -> None:
     replay = await replays.fetch(connection, room)
     if not isinstance(replay, ChainReplay):
         raise KettingError(f"a puzzle's replay is text: see `ketting replay {room}`")
-    await app.push_screen(ReplayScreen(replay, room))
+    await page.open(ReplayScreen(replay, room))

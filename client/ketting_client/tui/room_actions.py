@@ -60,7 +60,8 @@ class RoomActions(Page[KettingError | None]):
         return action != "do" or parameters[0] in self._offered()
 
     def action_do(self, deed: str) -> None:
-        self.attempt(self._offered()[deed])
+        if job := self._offered().get(deed):
+            self.attempt(job)
 
     def _offered(self) -> dict[str, Deed]:
         stay, room = self.stay, self.stay.room
@@ -81,7 +82,7 @@ class RoomActions(Page[KettingError | None]):
             "pass": (stay.is_playing, self._pass),
             "resign": (stay.is_playing, self._resign),
             "rematch": (may_rematch, lambda _: stay.rematch(room.room)),
-            "replay": (played, lambda _: open_replay(self.app, stay.connection, room.room)),
+            "replay": (played, lambda _: open_replay(self, stay.connection, room.room)),
             "chat": (room.chat and (room.seat or stay.is_host), self._open_chat),
             "mute": (self._others(room), self._mute),
         }
@@ -91,18 +92,18 @@ class RoomActions(Page[KettingError | None]):
         return [player.name for player in room.players if player.name != self.stay.name]
 
     async def _help(self) -> None:
-        await self.app.push_screen(Tell("How to play", *HOW_TO_PLAY))
+        await self.open(Tell("How to play", *HOW_TO_PLAY))
 
     async def _add_bot(self, _: Snapshot) -> None:
         levels = self.stay.connection.welcome.house_bots
         usual = levels.index(DEFAULT_BOT_LEVEL) if DEFAULT_BOT_LEVEL in levels else 0
         choice = Choose("How strong a house bot?", {level: level for level in levels}, usual)
-        if level := await self.app.push_screen_wait(choice):
+        if level := await self.open(choice):
             await seat_bots(self.stay, level)
 
     async def _kick(self, room: Snapshot) -> None:
         choice = Choose("Remove whom, for good?", {name: name for name in self._others(room)})
-        if name := await self.app.push_screen_wait(choice):
+        if name := await self.open(choice):
             await self.stay.connection.request(wire.Kick(room.room, name))
 
     async def _copy_link(self, room: Snapshot) -> None:
@@ -141,7 +142,7 @@ class RoomActions(Page[KettingError | None]):
         if stay.is_host and room.status != "over":
             switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
             choices[switch] = wire.SetChat(room.room, not room.chat)
-        match await self.app.push_screen_wait(Choose("Chat", choices)):
+        match await self.open(Choose("Chat", choices)):
             case str(name):
                 stay.mute(name or None, on=not stay.is_muted(name or None))
             case wire.SetChat() as request:
@@ -163,9 +164,9 @@ class RoomActions(Page[KettingError | None]):
             return True
         place = "seat" if seated else "entry"
         choice = Choose("Leave?", {f"Give up my {place}": False, f"Keep my {place}": True})
-        if (keep := await self.app.push_screen_wait(choice)) is False:
+        if (keep := await self.open(choice)) is False:
             await stay.leave()
         return keep is not None
 
     async def _confirm(self, question: str, deed: str) -> bool:
-        return bool(await self.app.push_screen_wait(confirmation(question, deed)))
+        return bool(await self.open(confirmation(question, deed)))
