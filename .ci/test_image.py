@@ -92,6 +92,8 @@ def inside(buildah, volume):
 
     def inside(**variables):
         container = run(*buildah, "from", *ULIMITS, "localhost/ketting").strip()
+        # Or else buildah makes a volume of its own there, which hides the one that it is given.
+        run(*buildah, "config", "--volume", "/data-", container)
         settings = [f"--env={name}={value}" for name, value in variables.items()]
         return (*buildah, "run", *CHROOT, "-v", f"{volume}:/data", *settings, container, "--")
 
@@ -118,8 +120,9 @@ def test_what_it_holds(image, inside, volume):
     position = (VECTORS / "contest-10x10.txt").read_text()
     move = run(*inside(), "ketting", "move", "--think-ms", "20", input=position)
     assert [word.isdecimal() for word in move.split()] == [True, True]
-    # Code that had to be compiled would be saved here, the only place that can be written to.
-    assert list(volume.iterdir()) == []
+    # Code that had to be compiled would be saved at home, the only place that can be written to.
+    run(*inside(), "sh", "-c", "touch ~/mark")
+    assert [path.name for path in volume.iterdir()] == ["mark"]
 
 
 @contextmanager
