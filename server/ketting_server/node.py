@@ -34,6 +34,8 @@ class Node:
         self.loop = asyncio.get_running_loop()
         self.journal = Journal(db, self.id, alone=config.nats is None)
         self.reader = Worker(db.another())
+        # Replaying a long game takes a while, and must not keep players from their own.
+        self.archive = Worker(db.another())
         self.owner = Owner(self)
         self.audiences = Audiences(self)
         self.house = House(config.house_bots, on_ready=self._restart_house_clocks)

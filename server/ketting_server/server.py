@@ -69,6 +69,7 @@ async def _serve(
     with ExitStack() as stack:
         stack.callback(node.journal.close)
         stack.callback(node.reader.close)
+        stack.callback(node.archive.close)
         if config.nats:
             node.peers = _cluster(node, db.another())
         await node.peers.connect()

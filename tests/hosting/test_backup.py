@@ -5,9 +5,12 @@ import random
 import subprocess
 
 from tests.hosting.guide import examples
+from tests.server.conftest import postgres
 from tests.support.needs import BIN
 from tests.support.servers import clean_environment, eventually, run
 from tests.support.wire import play, seated
+
+__all__ = ["postgres"]
 
 
 async def test_a_backup_during_games_is_restored(server, connect):
@@ -44,6 +47,19 @@ async def test_a_backup_during_games_is_restored(server, connect):
     assert kept[last] == played[last][: len(kept[last])]
     await bob.ok("join", room=last)
     assert (await play([ann, bob], last, rng))["status"] == "over"
+
+
+async def test_a_backup_of_postgresql_is_a_file_to_run_on(
+    start_server, postgres, connect, tmp_path
+):
+    server, copy = start_server(db=postgres.new_database()), tmp_path / "copy.db"
+    ann, bob = await connect(server, "ann"), await connect(server, "bob")
+    room = await seated([ann, bob])
+    await play([ann, bob], room, random.Random(1), turns=2)
+    assert run("ketting-server", "backup", copy, "--db", server.db).returncode == 0
+    back = await connect(start_server(db=copy), "ann", token=ann.token)
+    assert await back.history(room, states=True) == await ann.history(room, states=True)
+    await back.ok("move", room=room, turn=3, x=0, y=0)
 
 
 def test_a_backup_of_nothing_makes_nothing(tmp_path):

@@ -237,3 +237,18 @@ async def test_sixty_people_behind_one_address_all_play(usual, home):
 
     games = await asyncio.gather(*map(pair, range(30)))
     assert [game["status"] for both in games for game in both] == ["over"] * 60
+
+
+async def test_long_histories_keep_nobody_from_their_game(server, home):
+    ann = await home.connect(server, "ann")
+    room = (await ann.ok("create", game="chain"))["room"]
+    for _ in range(5_000):
+        await ann.send("say", room=room, text="and so on")
+    await ann.ok("say", room=room, text="the end")
+    readers = [await visitor(home, server) for _ in range(40)]
+    back = await home.connect(server)
+    pages = [asyncio.create_task(each.ok("history", room=room, after=5_001)) for each in readers]
+    await pages[0]
+    await back.hello(ann.name, ann.token)
+    assert not all(page.done() for page in pages[-5:])
+    await asyncio.gather(*pages)

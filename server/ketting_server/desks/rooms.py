@@ -121,7 +121,7 @@ class RoomDesk:
     async def _history(self, call: Call, request: wire.History) -> wire.Events:
         self.check_guess(call, request.room)
         await self._node.journal.stored()
-        page = await self._node.reader.read(
+        page = await self._node.archive.read(
             rooms.history, request.room, request.after, request.states
         )
         if page is None:

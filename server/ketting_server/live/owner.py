@@ -52,7 +52,7 @@ class Owner:
 
     async def finished(self, id_: str) -> LiveRoom:
         """A finished room, read for one request and then dropped."""
-        for stored, room in await self._node.reader.read(_replay, [id_]):
+        for stored, room in await self._node.archive.read(_replay, [id_]):
             if room.result:
                 return LiveRoom(self._node, stored.number, room)
         raise Unavailable("the room is moving to another node")
