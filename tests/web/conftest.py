@@ -7,7 +7,17 @@ from playwright.async_api import async_playwright, expect
 from tests.support.needs import program
 from tests.web.peer import Peer, token_of
 
+UNWANTED = [
+    # The address bar's own pages take as long to load in each window as ours does.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("WebUIReloadButton", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's, of which these matter here.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("SuppressFullscreenFromUnfocusedView", "DestroyProfileOnBrowserClose", "OptimizationHints"),
+]
 FLAGS = [
+    f"--disable-features={','.join(UNWANTED)}",
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

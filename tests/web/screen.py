@@ -68,6 +68,14 @@ async def board(page):
     return await page.get_by_role("grid").evaluate(READ_BOARD)
 
 
+async def reaches(page, snapshot):
+    """Wait until the board on screen is the snapshot's."""
+    shown = f"({READ_BOARD})(document.querySelector('[role=grid]'))"
+    await page.wait_for_function(
+        f"(rows) => `${{{shown}}}` === `${{rows}}`", arg=board_of(snapshot)
+    )
+
+
 def board_of(snapshot):
     return [snapshot["state"]["owners"], snapshot["state"]["points"]]
 

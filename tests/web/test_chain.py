@@ -21,6 +21,7 @@ from tests.web.screen import (
     place,
     player_row,
     press,
+    reaches,
     room_of,
     sees,
 )
@@ -54,7 +55,8 @@ async def test_two_browsers_and_a_bot_finish_a_game(start_server, visit, peer):
     now = await referee.look(room)
     while now["status"] != "over":
         if page := {1: ann, 2: bob}.get(now["state"]["next"]):
-            await expect(page).to_have_title(re.compile("Your turn"))
+            await own_turn(page)
+            await reaches(page, now)
             await cell(page, *legal_cells(now["state"])[0]).click()
         await referee.next("moved", turn=now["state"]["turn"])
         now = await referee.look(room)
