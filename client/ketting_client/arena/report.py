@@ -33,12 +33,16 @@ class Progress:
         else:
             left = (now - self._began) / tally.games * (self._total - tally.games)
             line = f"{tally.games}/{self._total} games, wins {wins}, about {left:.0f} s to go"
-        sys.stderr.write(f"\r{line}\x1b[K" if self._redraw else f"{line}\n")
-        sys.stderr.flush()
-
-    def clear(self) -> None:
         if self._redraw:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            show_status(line)
+        else:
+            print(line, file=sys.stderr, flush=True)
+
+
+def show_status(line: str) -> None:
+    """Replace a terminal's last line. An empty one clears it."""
+    if sys.stderr.isatty():
+        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 def lines(tally: Tally, seed: int) -> Iterator[str]:

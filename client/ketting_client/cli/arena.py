@@ -23,6 +23,7 @@ from ketting_client.arena.workers import play_all, usable_cores
 from ketting_client.cli import room_options
 from ketting_client.cli.player_options import DAY_MS, PLAYER_HELP, StartMs, parse_player
 from ketting_client.people.settings import RoomFlags, Settings
+from ketting_client.players.built_in import SLOW_START
 from ketting_client.players.player import Budget
 from ketting_client.players.spec import Spec
 
@@ -91,7 +92,9 @@ def command(
     names = [spec.text for spec in specs]
     archive = save and Archive(save, save_as == "text", names, int(budget.limit_ms))
     for level in {spec.text for spec in specs if spec.kind == "level"}:
+        report.show_status(SLOW_START)
         ai.prepare(level)  # compiled here once, and not by every worker
+        report.show_status("")
 
     schedule = islice(pairings(len(specs), boards, walls / 100, opening, seed), games)
     records = play_all(Referee(specs, budget, start_ms), schedule, jobs or usable_cores())
@@ -106,7 +109,7 @@ def command(
                 if tally.sprt and tally.sprt.accepted:
                     break
     finally:  # Ctrl-C shows the games so far
-        progress.clear()
+        report.show_status("")
         print(_json(tally, seed) if as_json else "\n".join(report.lines(tally, seed)))
 
 

@@ -1,6 +1,7 @@
 """A built-in level, which thinks in a thread."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,8 +12,12 @@ from ketting.puzzles import Puzzle
 from ketting_client import ai, solvers
 from ketting_client.players.player import Budget, Player
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
+SLOW_START = "getting the AI ready; the first time, that takes up to a minute"
+_SILENT_SECONDS = 3
 _USUAL_MOVE_MS = 1_000
 # A solver stops at the solution, so only a puzzle beyond its reach takes this long.
 _USUAL_PUZZLE_MS = 10_000
@@ -48,7 +53,11 @@ class BuiltIn(Player):
 async def prepare(level: str, game: str) -> None:
     """Compile and import what the level needs for a game, while the loop goes on."""
     if (level, game) not in _prepared:
-        await _in_thread(lambda: (ai.prepare if game == "chain" else solvers.prepare)(level))
+        notice = asyncio.get_running_loop().call_later(_SILENT_SECONDS, log.info, SLOW_START)
+        try:
+            await _in_thread(lambda: (ai.prepare if game == "chain" else solvers.prepare)(level))
+        finally:
+            notice.cancel()
         _prepared.add((level, game))
 
 
