@@ -19,7 +19,7 @@ class Layer(Screen[T]):
     """A screen that a doubled key press does not close twice."""
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
-        return super().dismiss(result) if self.is_on_top else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_on_top else AwaitComplete()
 
     @property
     def is_on_top(self) -> bool:
