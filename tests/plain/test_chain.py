@@ -147,7 +147,7 @@ async def test_watching_a_finished_room_shows_how_it_ended(person, ketting):
 
 
 async def test_a_person_is_warned_of_the_clock_and_told_the_way_back(terminal, person):
-    ann = await terminal("play", "--name", "Ann", "--move-ms", 10_300, live=True)
+    ann = await terminal("play", "--name", "Ann", "--move-ms", 11_000, live=True)
     room = await ann.room()
     await (await person("Bob")).request(wire.Join(room))
     ann.type("save", "start")
