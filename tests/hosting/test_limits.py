@@ -245,10 +245,17 @@ async def test_long_histories_keep_nobody_from_their_game(server, home):
     for _ in range(5_000):
         await ann.send("say", room=room, text="and so on")
     await ann.ok("say", room=room, text="the end")
-    readers = [await visitor(home, server) for _ in range(40)]
-    back = await home.connect(server)
-    pages = [asyncio.create_task(each.ok("history", room=room, after=5_001)) for each in readers]
-    await pages[0]
+    readers = [await visitor(home, server) for _ in range(30)]
+    back, pages, done = await home.connect(server), [], asyncio.Event()
+
+    async def keep_reading(reader):
+        while not done.is_set():
+            pages.append(await reader.ok("history", room=room, after=5_001))
+
+    reading = asyncio.gather(*map(keep_reading, readers))
     await back.hello(ann.name, ann.token)
-    assert not all(page.done() for page in pages[-5:])
-    await asyncio.gather(*pages)
+    for _ in range(5):
+        await back.ok("list")
+    done.set()
+    assert len(pages) < 3 * len(readers)  # behind them, each request would wait for a whole round
+    await reading
