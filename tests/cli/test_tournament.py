@@ -48,6 +48,12 @@ async def test_live_standings_show_each_change(terminal, person):
     await live.expect(r"1 entrant, .*\n.*\n1  Ann")
 
 
+async def test_a_tournament_can_be_called_off(ketting, url, monkeypatch):
+    monkeypatch.setenv("KETTING_NAME", "Organiser")
+    code = json.loads((await ketting("tournament", "create", "--json")).out)["tournament"]
+    assert "final standings after 0 games" in (await ketting("tournament", "stop", code)).out
+
+
 async def test_by_itself_the_command_lists_what_it_can_do(ketting):
     status, out, _ = await ketting("tournament")
     assert status == 0

@@ -194,3 +194,16 @@ async def test_one_tournament_too_many_to_follow_changes_nothing(shared_server, 
     code = await opened(organiser, [])
     assert await fan.refused("enter", tournament=code) == "rate_limited"
     assert (await organiser.ok("follow", tournament=code))["rows"] == []
+
+
+async def test_a_stopped_tournament_ends_with_the_games_under_way(ann, bob, cas):
+    code = await started(ann, [ann, bob, cas])
+    [running] = (await ann.ok("follow", tournament=code))["playing"]
+    assert await bob.refused("stop_tournament", tournament=code) == "not_host"
+    await ann.ok("stop_tournament", tournament=code)
+    loser = {each.name: each for each in (ann, bob, cas)}[running["names"][0]]
+    await next_game(loser, code)
+    await loser.ok("resign", room=running["room"])
+    last = await cas.next("standings", status="over", played=1, total=1)
+    assert table(last, "name", "wins")[0] == (running["names"][1], 1)
+    assert len(await schedule(ann, code)) == 1

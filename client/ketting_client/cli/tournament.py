@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ketting import protocol as wire
+from ketting.protocol.requests import TournamentRequest
 from ketting_client.cli import options
 from ketting_client.cli import room_options as flags
 from ketting_client.cli.room_options import invited, switch, valued
@@ -91,6 +92,18 @@ def start(
 
 
 @command.command()
+def stop(
+    code: Code,
+    server: options.Server = None,
+    name: options.Name = None,
+    token: options.Token = None,
+) -> None:
+    """Open no more games. Those under way are played out, and count."""
+    server, code = invited(code, server, "tournament")
+    asyncio.run(_organise(Login(server, name, token), wire.StopTournament(code)))
+
+
+@command.command()
 def remove(
     code: Code,
     entrant: Annotated[
@@ -159,7 +172,7 @@ def schedule(
         show("The schedule is drawn up when the tournament starts.")
 
 
-async def _organise(login: Login, request: wire.StartTournament | wire.Withdraw) -> None:
+async def _organise(login: Login, request: TournamentRequest) -> None:
     async with sign_in(login, Keyboard()) as connection:
         await connection.request(request)
         latest = await connection.request(wire.Follow(request.tournament), wire.Standings)

@@ -42,6 +42,7 @@ class TournamentDesk:
             wire.Enter: Route(Access.PLAYER, self._enter),
             wire.Withdraw: Route(Access.PLAYER, self._withdraw),
             wire.StartTournament: Route(Access.PLAYER, self._start),
+            wire.StopTournament: Route(Access.PLAYER, self._stop),
             wire.Follow: Route(Access.VISITOR, self._follow),
             wire.Unfollow: Route(Access.VISITOR, self._unfollow),
             wire.Schedule: Route(Access.VISITOR, self._schedule),
@@ -83,6 +84,12 @@ class TournamentDesk:
         await node.owner.adopt(opened)
         node.nudge(Topic.TOURNAMENT)
         await self._show(call, request.tournament)
+
+    async def _stop(self, call: Call, request: wire.StopTournament) -> wire.Ok:
+        await self._check_guess(call, request)
+        await self._node.journal.write(tournaments.stop, request.tournament, call.player.name)
+        self._node.nudge(Topic.TOURNAMENT)
+        return wire.Ok()
 
     async def _follow(self, call: Call, request: wire.Follow) -> None:
         await self._check_guess(call, request)

@@ -49,7 +49,7 @@ def create(db: Database, key: str, organiser: str, plan: Plan, most_waiting: int
     while (code := db.value("SELECT code FROM tournaments WHERE creation_key = ?", key)) is None:
         waiting = "SELECT count(*) FROM tournaments WHERE organiser = ? AND status = 'waiting'"
         if 0 < most_waiting <= db.value(waiting, organiser):
-            raise too_many(f"you have {most_waiting} tournaments that have not started")
+            raise too_many(f"you have {most_waiting} tournaments that have not started; stop one")
         row = (ids.new_id(ids.CODE_LENGTH), key, organiser, "waiting", 0, to_json(plan).decode())
         db.insert("tournaments", [row], unless_there=True)
     return str(code)
@@ -118,6 +118,19 @@ def start(
     return _open_ready(db, node, tournament, first)
 
 
+def stop(db: Database, code: str, asker: str) -> None:
+    """Drop the games that have no room yet. It is over once the others have ended."""
+    check_organiser(_change(db, code), asker)
+    db.run("DELETE FROM fixtures WHERE tournament = ? AND room IS NULL", code)
+    numbers = db.rows("SELECT number FROM fixtures WHERE tournament = ?", code)
+    kept = {number: _load(db, code, number) for (number,) in numbers}
+    running = {number: fixture for number, fixture in kept.items() if fixture.places is None}
+    for number, fixture in running.items():
+        _save(db, code, number, replace(fixture, after=[]))
+    if not running:
+        _set_status(db, code, "over")
+
+
 def record(db: Database, node: str, code: str, ended: RoomSummary) -> list[str]:
     """Count a game that has ended, and open the rooms that were waiting for it."""
     assert ended.result
@@ -173,7 +186,8 @@ def check_organiser(tournament: Tournament, name: str) -> None:
 
 def _check_waiting(tournament: Tournament) -> None:
     if tournament.status != "waiting":
-        raise Refused(Code.ROOM_STARTED, "the tournament has started")
+        stage = "is over" if tournament.status == "over" else "has started"
+        raise Refused(Code.ROOM_STARTED, f"the tournament {stage}")
 
 
 def _change(db: Database, code: str) -> Tournament:

@@ -164,6 +164,10 @@ class StartTournament(TournamentRequest):
     pass
 
 
+class StopTournament(TournamentRequest):
+    pass
+
+
 class Follow(TournamentRequest):
     pass
 
