@@ -187,13 +187,13 @@ class Cluster(Peers):
 
     async def _beat(self) -> None:
         """Nothing here waits for the database, which may be what has failed."""
+        self._post.beat(self._others)
         if self._post.works != self._nats_works:
             self._nats_works = not self._nats_works
             if self._nats_works:
                 log.info("NATS answers again")
             else:
                 log.error("NATS does not answer, so all games are paused")
-        self._post.beat(self._others)
         self._forwarding.check()
         self._node.check_availability()
 

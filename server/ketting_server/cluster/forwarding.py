@@ -2,7 +2,9 @@
 
 import asyncio
 import itertools
-from typing import NamedTuple, cast
+from typing import cast
+
+from msgspec import Struct
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
@@ -18,9 +20,10 @@ _ANSWER_SECONDS = 3.0
 _OVERDUE_SECONDS = 0.5
 _IN_THE_POST_SECONDS = 0.1
 _ROOMS_PER_QUERY = 2_000
+_BUSY_REQUESTS = 8
 
 
-class _Asked(NamedTuple):
+class _Asked(Struct, gc=False):
     call: Call
     room: str
     owner: str
@@ -39,12 +42,13 @@ class Forwarding:
         self._asked: dict[int, _Asked] = {}  # oldest first
 
     def ask(self, owner: str, call: Call, request: RoomRequest) -> asyncio.Future[None]:
-        if not self._post.hears(owner):
+        if owner in self._post.silent:
             raise self._no_answer(request.room, owner)
         id_, loop = next(self._ids), self._node.loop
         done: asyncio.Future[None] = loop.create_future()
         self._asked[id_] = _Asked(call, request.room, owner, loop.time(), done)
-        self._post.send(owner, Ask(id_, call.player, cast(Forwarded, request)))
+        send = self._post.send if len(self._asked) < _BUSY_REQUESTS else self._post.send_soon
+        send(owner, Ask(id_, call.player, cast(Forwarded, request)))
         return done
 
     def answer(self, sender: str, letter: Answer) -> None:
@@ -85,7 +89,7 @@ class Forwarding:
     def check(self) -> None:
         too_old = self._node.loop.time() - _ANSWER_SECONDS
         for id_, asked in list(self._asked.items()):
-            if asked.at < too_old or not self._post.hears(asked.owner):
+            if asked.at < too_old or asked.owner in self._post.silent:
                 self._give_up(id_)
         self.report_hindrance()
 

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _SILENT_SECONDS = 2.0
 _UNREACHABLE_SECONDS = 10.0
+_LINGER_SECONDS = 0.005
 
 _open_bundle = msgspec.msgpack.Decoder(tuple[str, int, list[Letter]]).decode
 _open_bundle_only = msgspec.msgpack.Decoder(tuple[str, int, list[msgspec.Raw]]).decode
@@ -35,6 +36,10 @@ class Post:
         receive: Callable[[str, Letter], None],
         on_loss: Callable[[str], None],
     ) -> None:
+        #: Whether letters arrive. A frozen NATS looks connected, so a node writes to itself.
+        self.works = True
+        #: The nodes that have not been heard for a while.
+        self.silent: set[str] = set()
         self._node = node
         self._receive = receive
         self._on_loss = on_loss
@@ -42,17 +47,10 @@ class Post:
         self._line = Line(url, _subject(node), self._deliver)
         self._outbox: dict[str, list[Letter]] = defaultdict(list)
         self._filled = asyncio.Event()
+        self._lingering: asyncio.TimerHandle | None = None
         self._sent: Counter[str] = Counter()  # by node, the last bundle's number
         self._received: Counter[str] = Counter()
         self._heard: dict[str, float] = {}
-
-    @property
-    def works(self) -> bool:
-        # A frozen or cut-off NATS looks connected for a long time, so a node writes to itself.
-        return self._line.connected and self.hears(self._node)
-
-    def hears(self, node: str) -> bool:
-        return self._silence(node) < _SILENT_SECONDS
 
     def reaches(self, node: str) -> bool:
         """False after a silence that is longer than any failover."""
@@ -75,9 +73,18 @@ class Post:
         self._outbox[node].append(letter)
         self._filled.set()
 
+    def send_soon(self, node: str, letter: Letter) -> None:
+        """Wait a moment for company: a bundle takes far more CPU than a letter."""
+        self._outbox[node].append(letter)
+        if self._lingering is None:
+            self._lingering = self._loop.call_later(_LINGER_SECONDS, self._filled.set)
+
     def beat(self, others: Iterable[str]) -> None:
-        for node in (self._node, *others):
+        everyone = (self._node, *others)
+        for node in everyone:
             self.send(node, Beat())
+        self.silent = {node for node in everyone if self._silence(node) > _SILENT_SECONDS}
+        self.works = self._line.connected and self._node not in self.silent
 
     def forget(self, node: str) -> None:
         for by_node in (self._sent, self._received, self._heard):
@@ -99,6 +106,9 @@ class Post:
 
     async def _empty_outbox(self) -> None:
         self._filled.clear()
+        if self._lingering:
+            self._lingering.cancel()
+            self._lingering = None
         outbox, self._outbox = self._outbox, defaultdict(list)
         for node, letters in outbox.items():
             await self._ship(node, letters)
@@ -116,6 +126,8 @@ class Post:
         sender, number, letters = _open(message.data)
         expected, self._received[sender] = self._received[sender] + 1, number
         self._heard[sender] = self._loop.time()
+        self.silent.discard(sender)
+        self.works |= sender == self._node
         if number != expected:
             self._on_loss(sender)
         for letter in letters:

@@ -79,9 +79,18 @@ class Database(ABC):
         return sql.format_map(self.dialect)
 
     @contextmanager
-    def transaction(self, write: bool) -> Iterator[Self]:
+    def connected(self) -> Iterator[None]:
+        """Outside a transaction, each statement is a commit of its own."""
         try:
             self._connection = self._connection or self._connect()
+            yield
+        except self.passing_errors as error:
+            self.disconnect()
+            raise Unavailable(str(error).strip().partition("\n")[0]) from error
+
+    @contextmanager
+    def transaction(self, write: bool) -> Iterator[Self]:
+        with self.connected():
             self.run("{begin_write}" if write else "{begin_read}")
             try:
                 yield self
@@ -90,9 +99,6 @@ class Database(ABC):
                     self.run("ROLLBACK")
                 raise
             self.run("COMMIT")
-        except self.passing_errors as error:
-            self.disconnect()
-            raise Unavailable(str(error).strip().partition("\n")[0]) from error
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:

@@ -12,11 +12,18 @@ import msgspec
 from ketting.protocol.codec import to_json
 from ketting_server.rooms.records import Record
 from ketting_server.store.database import Database, Row, as_one_text, in_order, marks
+from ketting_server.store.nodes import FENCE
 
 EVERY_EVENT = "(SELECT * FROM events UNION ALL SELECT * FROM fresh_events) AS every_event"
 
 _MANY = 32
 _FILED_AT = 2048  # reading a log goes through all fresh events, so they stay few
+
+# One value, as PostgreSQL's driver takes longer over a parameter than a room does over its move.
+_APPEND = (
+    "INSERT INTO events SELECT (event->>0)::bigint, (event->>1)::integer, event->>2"
+    " FROM json_array_elements(?::json) AS event"
+)
 
 _read_log = msgspec.json.Decoder(list[tuple[int, Record]]).decode
 
@@ -28,7 +35,8 @@ def event_row(number: int, seq: int, record: Record) -> Row:
 def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
     """Add rows to the log. If `again`, an earlier attempt may have stored them after all."""
     if db.shared:
-        _append_as_one_value(db, events, again)
+        if events:
+            db.run(_APPEND + " ON CONFLICT DO NOTHING" * again, to_json(events).decode())
     elif again:
         _file_fresh(db)
         db.insert("events", events, unless_there=True)
@@ -38,6 +46,11 @@ def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
         db.insert("fresh_events", events)
         if db.value("SELECT count(*) FROM fresh_events") >= _FILED_AT:
             _file_fresh(db)
+
+
+def append_fenced(db: Database, node: str, events: Sequence[Row]) -> bool:
+    """`nodes.hold` and `append` for a shared database, as one statement; false if fenced."""
+    return bool(db.run(f"{_APPEND} WHERE EXISTS ({FENCE})", to_json(events).decode(), node))
 
 
 def logs(db: Database, rooms: Sequence[int]) -> dict[int, list[Record]]:
@@ -60,13 +73,3 @@ def delete(db: Database, rooms: Sequence[int]) -> None:
 def _file_fresh(db: Database) -> None:
     db.run("INSERT INTO events SELECT * FROM fresh_events ORDER BY room, seq")
     db.run("DELETE FROM fresh_events")
-
-
-def _append_as_one_value(db: Database, events: Sequence[Row], again: bool) -> None:
-    """PostgreSQL's driver takes longer over each parameter than a room does over its move."""
-    if events:
-        db.run(
-            "INSERT INTO events SELECT (event->>0)::bigint, (event->>1)::integer, event->>2"
-            f" FROM json_array_elements(?::json) AS event{' ON CONFLICT DO NOTHING' * again}",
-            to_json(events).decode(),
-        )

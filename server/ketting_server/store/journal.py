@@ -25,6 +25,9 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
+# A commit to PostgreSQL takes the CPU of ten moves or more, so a busy server spaces them out.
+_BUSY_EVENTS = 4
+_BUSY_SECONDS = 0.01
 
 
 class _Fenced(Exception):
@@ -57,6 +60,7 @@ class Journal:
         self.on_availability: Callable[[], None] = lambda: None
         self.on_fenced: Callable[[], None] = lambda: None
         self._alone = alone
+        self._shared = db.shared
         self._worker = Worker(db)
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
@@ -97,7 +101,11 @@ class Journal:
             await asyncio.shield(batch.stored)
 
     async def enrol(self) -> None:
-        await self._persist(lambda db, _: nodes.enrol(db, self.node, self._alone))
+        def enrol(db: Database, _: bool) -> None:
+            with db.transaction(write=True):
+                nodes.enrol(db, self.node, self._alone)
+
+        await self._persist(enrol)
         self._set_available(True)
 
     async def run(self) -> None:
@@ -109,10 +117,13 @@ class Journal:
             self._wanted.clear()
             batch = self._committing = self._open or _Batch()
             self._open = None
+            started = loop.time()
             try:
                 await self._commit(batch)
             except _Fenced:
                 await self._start_over(batch)
+            if self._shared and len(batch.events) >= _BUSY_EVENTS:
+                await asyncio.sleep(started + _BUSY_SECONDS - loop.time())
 
     def close(self) -> None:
         self._worker.close()
@@ -144,6 +155,15 @@ class Journal:
         self._set_available(True)
 
     def _store(self, db: Database, batch: _Batch, again: bool) -> None:
+        if db.shared and batch.events and not (batch.jobs or again):
+            with db.connected():  # one round trip, where a transaction takes four
+                if not events.append_fenced(db, self.node, batch.events):
+                    raise _Fenced
+        else:
+            with db.transaction(write=True):
+                self._store_all(db, batch, again)
+
+    def _store_all(self, db: Database, batch: _Batch, again: bool) -> None:
         if db.shared and not nodes.hold(db, self.node):
             raise _Fenced
         events.append(db, batch.events, again)
@@ -164,7 +184,7 @@ class Journal:
         while True:
             hang = loop.call_later(_HANG_SECONDS, self._fail, "it does not answer")
             try:
-                return await self._worker.write(change, failures > 0)
+                return await self._worker.run(change, failures > 0)
             except Unavailable as error:
                 failures += 1
                 # One failure is no outage: a deadlock or a stale connection is gone next time.

@@ -3,6 +3,7 @@
 from ketting_server.store.database import Database
 
 LEASE_MS = 3_000
+FENCE = "SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE"
 
 
 def enrol(db: Database, node: str, alone: bool) -> None:
@@ -15,7 +16,7 @@ def enrol(db: Database, node: str, alone: bool) -> None:
 
 def hold(db: Database, node: str) -> bool:
     """The fence: whether the node still exists. It then does until the transaction ends."""
-    return db.row("SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE", node) is not None
+    return db.row(FENCE, node) is not None
 
 
 def touch(db: Database, node: str) -> None:

@@ -19,6 +19,7 @@ _UNLESS_GIVEN = {
 }
 # The same from the server's side: a frozen or vanished node must not keep its locks.
 _SESSION = """
+    SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = 2000;
     SET tcp_user_timeout = 5000;
     SET tcp_keepalives_idle = 3;

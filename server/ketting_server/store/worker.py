@@ -51,6 +51,12 @@ class Worker:
 
         return self._submit(job)
 
+    def run(
+        self, work: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        """Run `work(db, …)`, which sees to its own transaction."""
+        return self._submit(lambda: work(self._db, *args, **kwargs))
+
     def close(self) -> None:
         self._jobs.put(None)
         self._thread.join(timeout=2)
