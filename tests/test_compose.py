@@ -11,6 +11,8 @@ from tests.support.compose import Stack
 from tests.support.needs import ROOT
 from tests.support.servers import clean_environment, wait_until
 
+GUIDE = (ROOT / "docs" / "docker.md").read_text(encoding="utf-8")
+
 
 @pytest.fixture
 def stack(tmp_path):
@@ -31,6 +33,10 @@ async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
     service, *command = shlex.split(re.search(r"docker compose exec (.*)", welcome)[1])
     status, printed = stack.containers[service].exec(command, typed="Ann\n1 1\nresign\n")
     assert (status, "House easy" in printed) == (0, True), printed
+
+    (backup,) = re.findall(r"^docker compose exec server (ketting-server .*)", GUIDE, re.M)
+    status, printed = stack.containers["server"].exec(shlex.split(backup))
+    assert (status, printed.startswith("backed up")) == (0, True), printed
 
     for status, log in stack.down().values():
         assert (status, "Traceback" in log) == (0, False), log
