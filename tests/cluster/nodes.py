@@ -65,10 +65,14 @@ class Cluster:
 
 
 class Player(Client):
-    async def ok(self, type_, **fields):
+    async def insist(self, type_, **fields):
         async with asyncio.timeout(30):
             while (reply := await self.ask(type_, **fields)).get("code") == "unavailable":
                 await asyncio.sleep(0.05)
+        return reply
+
+    async def ok(self, type_, **fields):
+        reply = await self.insist(type_, **fields)
         assert reply["type"] != "error", reply
         return reply
 
@@ -76,8 +80,8 @@ class Player(Client):
         """Make a move, and return its event."""
         state = (await self.ok("watch", room=room))["state"]
         x, y = legal_cells(state)[0 if state["next"] == 1 else -1]
-        await self.ok("move", room=room, turn=state["turn"], x=x, y=y)
-        return await self.next("moved", room=room, turn=state["turn"])
+        await self.insist("move", room=room, turn=state["turn"], x=x, y=y)
+        return await self.next("moved", room=room, turn=state["turn"], x=x, y=y)
 
 
 async def arrive(node, who):
@@ -86,6 +90,14 @@ async def arrive(node, who):
     if isinstance(who, str):
         return await player.hello(unique(who), token=unique("a token that is long enough"))
     return await player.hello(who.name, who.token)
+
+
+async def first_to_move(mover, host, **settings):
+    """A running room on the host's node, where it is the other's turn."""
+    room = (await host.ok("create", game="chain", play=False, settings=settings))["room"]
+    for player in (mover, host):
+        await player.ok("join", room=room)
+    return room
 
 
 def timeouts(events):

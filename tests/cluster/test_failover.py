@@ -2,60 +2,58 @@
 
 import asyncio
 
-from tests.cluster.nodes import timeouts
+from tests.cluster.nodes import first_to_move, timeouts
+from tests.support.puzzles import VALUES
 from tests.support.servers import eventually
 from tests.support.wire import seated
 
 
 async def test_rooms_queue_and_tournament_outlive_a_killed_node(cluster, arrive):
     doomed, heir = cluster.start({}, {})
-    ann, bob, cas = [
-        await arrive(*each) for each in ((doomed, "ann"), (heir, "bob"), (heir, "cas"))
-    ]
+    ann = await arrive(doomed, "ann")
+    bob, cas = await arrive(heir, "bob"), await arrive(heir, "cas")
     room = await seated([ann, bob])
     shown = [await ann.move(room), await bob.move(room)]
-    await bob.next("online", room=room, names=[ann.name, bob.name])
+    race = await seated([ann, bob], "words", puzzles=[VALUES.puzzle])
+    await bob.ok("answer", room=race, round=1, answer=VALUES.wrong[0])
     code = (await ann.ok("create_tournament", game="chain", rounds=2))["tournament"]
     for entrant in (ann, bob):
         await entrant.ok("enter", tournament=code)
     await ann.ok("start_tournament", tournament=code)
-    first_game = (await bob.next("snapshot", tournament=code))["room"]
+    fixture = (await bob.next("snapshot", tournament=code))["room"]
     await ann.ok("queue", game="chain")
-    blitz = await seated([ann, bob], move_ms=1500)
-    # Here the room stays where it is, and it is the mover's connection that dies.
-    other_blitz = (await bob.ok("create", game="chain", play=False, settings={"move_ms": 1500}))[
-        "room"
-    ]
-    for player in (ann, bob):
-        await player.ok("join", room=other_blitz)
+    # In the second, the room stays where it is and the mover's connection dies.
+    blitzes = [await seated([ann, bob], move_ms=2000), await first_to_move(ann, bob, move_ms=2000)]
 
-    doomed.kill()
-    ann = await arrive(heir, ann)
-    assert {room, first_game, blitz, other_blitz} == set(ann.welcome["rooms"])
-    await cas.ok("queue", game="chain")  # and meets the ticket that Ann left on the dead node
-
+    with cluster.transaction() as no_eviction_yet:
+        no_eviction_yet.execute("SELECT 1 FROM nodes FOR KEY SHARE")
+        doomed.kill()
+        ann = await arrive(heir, ann)
+        assert set(ann.welcome["rooms"]) == {room, race, fixture, *blitzes}
+        await cas.ok("queue", game="chain")  # and meets the ticket that Ann left on the dead node
+        matched = (await cas.next("snapshot"))["room"]
     await cluster.moved(room, away_from=doomed)
-    for each in (blitz, other_blitz):
-        assert (await ann.move(each))["turn"] == 1
+
+    for blitz in blitzes:
+        assert (await ann.move(blitz))["turn"] == 1
     resumed = await ann.ok("join", room=room)
     assert (resumed["seq"], resumed["state"]["turn"]) == (shown[-1]["seq"], 3)
     assert resumed["state"]["time_ms"] > 57_500  # the lease alone took more than the difference
     assert (await ann.history(room, states=True))[-2:] == shown
     await ann.move(room)
     await bob.next("moved", room=room, turn=3)
-    await ann.next("snapshot", rated=True, tournament=None)
+    raced = await bob.ok("watch", room=race)
+    assert (raced["attempts_left"], raced["best"]) == (2, VALUES.wrong[0])
+    await ann.next("snapshot", room=matched)
 
     await ann.ok("enter", tournament=code)
     for played in (1, 2):
-        game = (await ann.next("snapshot", tournament=code))["room"]
-        while (await bob.ok("watch", room=game))["status"] == "waiting":
+        fixture = (await ann.next("snapshot", tournament=code))["room"]
+        while (await bob.ok("watch", room=fixture))["status"] == "waiting":
             pass
-        await ann.ok("resign", room=game)
-        standings = await bob.next("standings", played=played)
-    assert [(row["name"], row["wins"]) for row in standings["rows"]] == [
-        (bob.name, 2),
-        (ann.name, 0),
-    ]
+        await ann.ok("resign", room=fixture)
+        rows = (await bob.next("standings", played=played))["rows"]
+    assert [(row["name"], row["wins"]) for row in rows] == [(bob.name, 2), (ann.name, 0)]
     assert cluster.rows("SELECT games FROM ratings") == [(2,), (2,)]
 
 
@@ -86,7 +84,7 @@ async def test_a_node_frozen_past_its_lease_neither_stores_nor_shows_anything(cl
     ]
     room = await seated([ann, bob])
     await fan.ok("watch", room=room)
-    blitz = await seated([ann, bob], move_ms=1500)
+    blitz = await seated([ann, bob], move_ms=2000)
 
     sleeper.freeze()
     await ann.send("move", id=-1, room=room, turn=1, x=9, y=9)

@@ -4,19 +4,13 @@ import asyncio
 
 import pytest
 
-from tests.cluster.nodes import timeouts
+from ketting.errors import KettingError
+from ketting_server.store.opening import open_database
+from tests.cluster.nodes import first_to_move, timeouts
 from tests.support.servers import eventually
 
 # Shorter than it takes to notice that a service has frozen.
 MOVE_MS = 1500
-
-
-async def mover_on_a_gateway(host, mover, **settings):
-    """A room on the host's node, where it is the turn of a player on another."""
-    created = await host.ok("create", game="chain", play=False, settings=settings)
-    for player in (mover, host):
-        await player.ok("join", room=created["room"])
-    return created["room"]
 
 
 @pytest.mark.parametrize("name", ["nats", "postgres"])
@@ -24,7 +18,7 @@ async def test_games_pause_while_a_service_is_frozen_or_down(cluster, arrive, re
     service, nodes = request.getfixturevalue(name), cluster.start({}, {})
     ann, bob = await arrive(nodes[0], "ann"), await arrive(nodes[1], "bob")
     for away, back in ((service.freeze, service.thaw), (service.stop, service.start)):
-        room = await mover_on_a_gateway(ann, bob, move_ms=MOVE_MS)
+        room = await first_to_move(bob, ann, move_ms=MOVE_MS)
         away()
         await eventually(lambda: not any(node.healthy for node in nodes))
         assert await bob.refused("move", room=room, turn=1, x=1, y=1) == "unavailable"
@@ -37,20 +31,34 @@ async def test_games_pause_while_a_service_is_frozen_or_down(cluster, arrive, re
     assert not any("lost its lease" in node.log for node in nodes)
 
 
+async def test_a_server_on_postgres_alone_outlasts_its_restart(start_server, postgres, arrive):
+    server = start_server(db=(url := postgres.new_database()))
+    ann, bob = await arrive(server, "ann"), await arrive(server, "bob")
+    room = await first_to_move(ann, bob)
+    postgres.stop()
+    assert await ann.refused("move", room=room, turn=1, x=5, y=5) == "unavailable"
+    postgres.start()
+    await ann.ok("resign", room=room)
+    await bob.next("ended")
+    assert bob.events(room) == await bob.history(room, states=True)
+    with pytest.raises(KettingError, match="already using it"):
+        open_database(url)
+
+
 async def test_a_node_that_is_cut_off_gives_its_rooms_up(
     cluster, arrive, nats_relay, postgres_relay
 ):
     deaf, blind, heir = cluster.start({"nats": nats_relay.url}, {"db": postgres_relay.url}, {})
     hosts, bob = [await arrive(node, "host") for node in (deaf, blind)], await arrive(heir, "bob")
-    rooms = [await mover_on_a_gateway(host, bob, move_ms=MOVE_MS) for host in hosts]
+    rooms = [await first_to_move(bob, host, move_ms=MOVE_MS) for host in hosts]
     nats_relay.cut()
     postgres_relay.cut()
 
     async def play_on(room):
-        assert (await bob_again[room].move(room))["turn"] == 1
-        await bob_again[room].ok("resign", room=room)
+        assert (await phones[room].move(room))["turn"] == 1
+        await phones[room].ok("resign", room=room)
 
-    bob_again = {room: await arrive(heir, bob) for room in rooms}
+    phones = {room: await arrive(heir, bob) for room in rooms}
     await asyncio.gather(*map(play_on, rooms))
     assert not deaf.healthy and not blind.healthy
     nats_relay.mend()

@@ -8,7 +8,9 @@ import pytest
 
 from ketting.errors import KettingError
 from ketting_server.cluster.line import Line
-from ketting_server.store.opening import open_database
+from ketting_server.store.copying import back_up, copy_all
+from ketting_server.store.opening import locate, open_database
+from tests.support.needs import ROOT
 from tests.support.servers import free_port, run
 from tests.support.services import Nats
 from tests.support.wire import play, seated
@@ -42,11 +44,10 @@ def test_nodes_that_start_together_migrate_once_and_keep_a_lone_server_out(clust
         assert PASSWORD not in node.process.stdout.read() + node.log
 
 
-@pytest.mark.parametrize("alone", [True, False])
-def test_a_server_without_nats_has_its_database_to_itself(postgres, alone):
+def test_a_server_without_nats_keeps_nodes_out(postgres):
     url = postgres.new_database()
     with closing(open_database(url)), pytest.raises(KettingError, match="already using it"):
-        open_database(url, alone)
+        open_database(url, alone=False)
 
 
 def test_nats_needs_postgres(tmp_path):
@@ -98,7 +99,9 @@ async def _ignore(message):
     pass
 
 
-async def test_a_copy_to_postgres_is_whole_and_games_go_on(server, cluster, arrive):
+async def test_a_copy_to_postgres_is_whole_and_games_go_on(
+    server, start_server, cluster, nats, arrive, tmp_path
+):
     ann, bob = await arrive(server, "Ånn"), await arrive(server, "鲍勃")
     code = (await ann.ok("create_tournament", game="chain", rounds=1))["tournament"]
     for player in (ann, bob):
@@ -108,25 +111,42 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(server, cluster, arri
     await ann.ok("resign", room=rated)
     room = await seated([ann, bob])
     before = await play([ann, bob], room, random.Random(1), turns=4)
-    assert "already using" in refusal("copy", server.db, cluster.db)
+    places = {"ketting.db": server.db, "postgresql://ketting@db/ketting": cluster.db}
+    copy = from_the_guide("ketting-server copy", places)
+    assert "already using" in refusal(*copy)
     server.stop()
 
-    assert run("ketting-server", "copy", server.db, cluster.db).stdout.startswith(
-        "copied 2 players"
-    )
-    with closing(sqlite3.connect(server.db)) as old:
-        old.execute("UPDATE rooms SET owner = NULL")
-        old.execute("INSERT INTO events SELECT * FROM fresh_events")
-        tables = {
-            name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-        }
-        for table in tables - {"nodes", "tickets", "fresh_events"}:
-            rows = set(old.execute(f"SELECT * FROM {table}"))
-            assert rows and rows == set(cluster.rows(f"SELECT * FROM {table}")), table
-    assert "not empty" in refusal("copy", server.db, cluster.db)
+    assert run("ketting-server", *copy).stdout.startswith("copied 2 players")
+    copied = contents(server.db)
+    for table, rows in copied.items():
+        assert rows and rows == set(cluster.rows(f"SELECT * FROM {table}")), table
+    with closing(open_database(cluster.db)) as new:
+        back_up(new, tmp_path / "back.db")
+        assert contents(tmp_path / "back.db") == copied
+        with closing(locate(str(server.db))) as old, pytest.raises(KettingError, match="not empty"):
+            copy_all(old, new)
 
-    [node] = cluster.start({})
-    ann = await arrive(node, ann)
+    flags = from_the_guide("ketting-server --db", places | {"nats://nats:4222": nats.url})
+    ann = await arrive(start_server(*flags), ann)
     assert ann.welcome["rooms"] == [room]
     assert (await ann.move(room))["seq"] == before["seq"] + 1
     await ann.ok("create", game="chain")
+
+
+def from_the_guide(start, places):
+    """The arguments of a command in the guide, with this test's places for the guide's."""
+    lines = (ROOT / "docs" / "cluster.md").read_text("utf-8").splitlines()
+    [command] = (line for line in lines if line.startswith(start))
+    return [places.get(word, word) for word in command.split()[1:]]
+
+
+def contents(file):
+    """Every table's rows, without what belongs to a running server."""
+    with closing(sqlite3.connect(file)) as db:  # which commits none of this
+        db.execute("UPDATE rooms SET owner = NULL")
+        db.execute("INSERT INTO events SELECT * FROM fresh_events")
+        tables = {row[1] for row in db.execute("SELECT * FROM sqlite_master WHERE type = 'table'")}
+        return {
+            table: set(db.execute(f"SELECT * FROM {table}"))
+            for table in tables - {"nodes", "tickets", "fresh_events"}
+        }
