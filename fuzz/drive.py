@@ -9,14 +9,6 @@ from fuzz.targets import TARGETS
 
 FINDINGS = Path(__file__).parent / "findings"
 
-_FUZZ = """
-import atheris, sys
-with atheris.instrument_imports(include=["ketting", "ketting_server"]):
-    from fuzz.targets import TARGETS
-atheris.Setup(sys.argv[1:], TARGETS[sys.argv[1]].check)
-atheris.Fuzz()
-"""
-
 
 def fuzz(name: str, seconds: str, work: Path) -> bool:
     corpus, log = work / name, work / f"{name}.log"
@@ -26,7 +18,7 @@ def fuzz(name: str, seconds: str, work: Path) -> bool:
     options = [f"-max_total_time={seconds}", "-max_len=8192", "-timeout=10", "-rss_limit_mb=1024"]
     options += ["-print_final_stats=1", f"-artifact_prefix={FINDINGS / name}-", str(corpus)]
     with log.open("wb") as output:
-        command = [sys.executable, "-c", _FUZZ, name, *options]
+        command = [sys.executable, "-m", "fuzz.child", name, *options]
         passed = subprocess.run(command, stdout=output, stderr=output).returncode == 0
     runs = re.findall(r"number_of_executed_units: (\d+)", log.read_text(errors="replace"))
     outcome = "nothing found" if passed else f"FAILED, see {log}"

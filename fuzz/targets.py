@@ -135,7 +135,7 @@ TARGETS = {
     ),
     "table": Target(
         _reader(read_table, to_json),
-        _saved("Puzzle 1\n1;2\n3;4,00\n", '# a\n"1",-2\n3,1E+2', "1 2\n3\t4", '{"table": [[1]]}'),
+        _saved("Puzzle 1\n1;2\n3;4,00\n", '# a\n"1",-2\n3,1E+2', "1 2\n3  4", '{"table": [[1]]}'),
     ),
     "words": Target(
         _reader(read_words, to_json),
