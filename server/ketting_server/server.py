@@ -29,8 +29,9 @@ from ketting_server.desks.reception import Reception
 from ketting_server.desks.rooms import RoomDesk
 from ketting_server.desks.tournaments import TournamentDesk
 from ketting_server.net import sockets
+from ketting_server.net.door import Door
 from ketting_server.net.gate import SPARE_SOCKETS, Gate
-from ketting_server.net.link import Door, Link
+from ketting_server.net.porch import Porch
 from ketting_server.net.site import Site
 from ketting_server.net.tls import Handshake, tls_context
 from ketting_server.node import Node
@@ -127,7 +128,7 @@ async def _open_door(
 ) -> asyncio.AbstractServer:
     site = Site(config.public_url, healthy=lambda: node.available)
     door = Door(node.loop, config.limits, Gate(config), site, partial(Session, node, routes))
-    greeter = partial(Handshake, door, tls) if tls else partial(Link, door)
+    greeter = partial(Handshake, door, tls) if tls else partial(Porch, door)
     return await node.loop.create_server(greeter, sock=listener, backlog=sockets.BACKLOG)
 
 

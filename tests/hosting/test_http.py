@@ -2,6 +2,8 @@
 
 import gzip
 import random
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -128,3 +130,25 @@ async def test_metrics_follow_a_game_and_a_finished_room_leaves_memory(server, c
     assert read().items() >= {"rooms": 0, "clocks": 0, "games_total chain last_standing": 1}.items()
     assert read()["commit_seconds_count"] >= 4
     await eventually(lambda: read()["loop_lag_seconds_count"])
+
+
+def fetch(connection, path):
+    """The status, and whether the connection can be used again."""
+    connection.request("GET", path, headers={"Connection": "keep-alive"})
+    with connection.getresponse() as response:
+        assert response.read()
+        return response.status, not response.will_close
+
+
+def test_one_connection_serves_all_files_of_the_page(shared_server):
+    with closing(HTTPConnection("127.0.0.1", shared_server.port)) as connection:
+        assert fetch(connection, "/") == (200, True)
+        first = connection.sock
+        assert fetch(connection, "/js/main.js") == (200, True)
+        assert connection.sock is first
+        assert fetch(connection, "/nothing") == (404, False)
+
+
+def test_no_connection_idles_in_a_place_that_a_player_may_need(site):
+    with closing(HTTPConnection("127.0.0.1", site.port)) as connection:
+        assert fetch(connection, "/") == (200, False)

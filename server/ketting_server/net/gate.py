@@ -12,6 +12,7 @@ from websockets.datastructures import Headers
 from ketting_server import metrics
 from ketting_server.allowance import Allowance
 from ketting_server.config import Config
+from ketting_server.limits import within
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +59,13 @@ class Gate:
         if self._warnings.admits(status, now):
             log.warning("turning connections away: %s; %s", cause, advice)
         return status, cause
+
+    def is_roomy(self, address: str) -> bool:
+        """Whether a socket can idle without taking a player's place."""
+        limits = self._config.limits
+        return within(2 * self._total, limits.connections) and within(
+            2 * self._by_address[address], limits.connections_per_address
+        )
 
     def address_of(self, peer: str, headers: Headers | None = None) -> str:
         """Whose limits a connection counts against; empty for a proxy that hasn't said yet."""

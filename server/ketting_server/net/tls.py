@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import cast
 
 from ketting.errors import KettingError
+from ketting_server.net.door import Door
 from ketting_server.net.gate import SPARE_SOCKETS
-from ketting_server.net.link import Door, Link
+from ketting_server.net.porch import Porch
 from ketting_server.net.sockets import peer_of
 
 
@@ -63,10 +64,10 @@ class Handshake(asyncio.Protocol):
         finally:
             door.gate.leave(address)
         if secure and not plain.is_closing():
-            secure.set_protocol(link := Link(door))
-            link.connection_made(secure)
+            secure.set_protocol(porch := Porch(door))
+            porch.connection_made(secure)
             if self._early:
-                link.data_received(self._early)
+                porch.data_received(self._early)
 
 
 def _feed(plain: asyncio.Transport, data: bytes) -> None:
