@@ -7,11 +7,11 @@ import socket
 import socketserver
 import subprocess
 import threading
-from contextlib import ExitStack
-from urllib.error import HTTPError
+from contextlib import ExitStack, suppress
 
 import pytest
-from trial import check_page, fetch, run
+from trial import check_page, run
+from websockets.exceptions import InvalidStatus
 
 from tests.support.compose import Container, read_services
 from tests.support.needs import ROOT, program
@@ -112,8 +112,13 @@ async def test_a_game_behind_nginx_outlives_all_the_nodes_that_it_began_on(clust
     page, tokens = f"http://127.0.0.1:{cluster.port}", {"Ann": "a" * 32, "Bob": "b" * 32}
 
     async def browser(name):
-        client = await Client.open(f"ws://127.0.0.1:{cluster.port}/ws", origin=page)
-        return await client.hello(name, tokens[name])
+        async with asyncio.timeout(30):
+            while True:
+                # For two seconds, nginx may know only nodes that are gone.
+                with suppress(InvalidStatus):
+                    client = await Client.open(f"ws://127.0.0.1:{cluster.port}/ws", origin=page)
+                    return await client.hello(name, tokens[name])
+                await asyncio.sleep(0.1)
 
     cluster.add_nodes("127.0.0.2", "127.0.0.3", "127.0.0.4")
     check_page(page)
@@ -130,16 +135,8 @@ async def test_a_game_behind_nginx_outlives_all_the_nodes_that_it_began_on(clust
     cluster.add_nodes("127.0.0.5", "127.0.0.6")
     for host in ("127.0.0.2", "127.0.0.3", "127.0.0.4"):
         assert cluster.nodes.pop(host).stop() == 0
-    await asyncio.to_thread(wait_until, lambda: answers(page))
     players = [await browser(name) for name in tokens]
     assert (await play(players, room, random.Random(2)))["result"]["reason"] == "last_standing"
     assert (await players[0].history(room))[: len(shown)] == shown
     for player in players:
         await player.socket.close()
-
-
-def answers(page):
-    try:
-        return fetch(f"{page}/healthz")
-    except HTTPError:
-        return False
