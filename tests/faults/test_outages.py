@@ -121,7 +121,10 @@ async def test_a_turn_does_not_run_out_on_a_full_disk_that_nobody_has_met(server
     await has_its_full_time(ann, room, turn, since=cleared)
 
 
-def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(server):
+def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(start_server, full_size):
+    if not full_size:
+        pytest.skip("only waits, for eight seconds: run with --full-size")
+    server = start_server()
     with over_quota(server):
         wait_until(lambda: health(server) == 503)
         assert server.stop() == 0

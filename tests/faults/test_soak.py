@@ -76,12 +76,14 @@ async def test_churn_leaves_nothing_behind(start_server, full_size):
             await visit(server, doings[number % len(doings)], rng)
 
     await eventually(lambda: server.metric("ketting_loop_lag_seconds_count"))
-    baseline, files, megabytes = gauges(), process.num_fds(), []
+    baseline, files, megabytes = gauges(), [], []
     assert baseline == dict.fromkeys(GAUGES, 0) | {"tasks": baseline["tasks"]}
     for _ in range(waves):
         await asyncio.gather(*map(one_visit, range(visits)))
-        await eventually(lambda: gauges() == baseline and process.num_fds() <= files)
+        await eventually(lambda: gauges() == baseline and len(process.net_connections()) == 1)
+        files.append(process.num_fds())
         megabytes.append(process.memory_info().rss / 2**20)
     print(f"\n{4 * waves * visits} connections; MB after each wave:", *map(round, megabytes))
-    # The first waves fill the database's cache.
+    # The first waves open the database's connections and fill their caches.
+    assert files[-1] <= files[0] + 1  # the server tries a file every second
     assert megabytes[-1] - megabytes[waves // 3] < 3

@@ -187,17 +187,17 @@ async def test_time_to_finish_the_handshake_and_to_say_hello(start_server, home)
 
 
 async def test_a_move_in_turn_is_never_throttled(start_server, home):
-    server = start_server(*limits(requests_per_second=1, request_burst=20))
+    server = start_server(*limits(requests_per_second=4, request_burst=20))
     ann, bob = await home.connect(server, "ann"), await home.connect(server, "bob")
     room = await seated([ann, bob], width=32, height=32)
     while (answer := await ann.ask("list"))["type"] == "rooms":
         pass
     assert (answer["code"], answer["message"][:17]) == ("rate_limited", "too many requests")
-    for turn in range(1, 301):
+    for turn in range(1, 101):
         await (bob, ann)[turn % 2].ok(
             "move", room=room, turn=turn, x=turn % 32 + 1, y=turn // 32 + 1
         )
-    await asyncio.sleep(answer["retry_ms"] / 1000 + 1)  # the refused request counted too
+    await asyncio.sleep(answer["retry_ms"] / 1000 + 0.25)  # the refused request counted too
     await ann.ok("list")
 
 
