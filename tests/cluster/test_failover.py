@@ -79,14 +79,18 @@ async def test_a_rolling_restart_hands_rooms_and_house_bots_over_at_once(cluster
 
 async def test_a_node_frozen_past_its_lease_neither_stores_nor_shows_anything(cluster, arrive):
     sleeper, heir = cluster.start({}, {})
-    ann, fan, bob = [
-        await arrive(*each) for each in ((sleeper, "ann"), (sleeper, "fan"), (heir, "bob"))
-    ]
+    ann, fan = await arrive(sleeper, "ann"), await arrive(sleeper, "fan")
+    bob, cas = await arrive(heir, "bob"), await arrive(heir, "cas")
     room = await seated([ann, bob])
     await fan.ok("watch", room=room)
     blitz = await seated([ann, bob], move_ms=2000)
+    elsewhere = await first_to_move(bob, cas, move_ms=1500)
 
     sleeper.freeze()
+    # Requests take effect in order, so the frozen node holds up a move that is not for it.
+    await bob.send("watch", room=room)
+    await bob.ok("move", room=elsewhere, turn=1, x=1, y=1)
+    await cas.ok("resign", room=elsewhere)
     await ann.send("move", id=-1, room=room, turn=1, x=9, y=9)
     await ann.send("watch", id=-2, room=room)
     await cluster.moved(room, away_from=sleeper)

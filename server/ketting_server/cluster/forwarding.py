@@ -14,10 +14,11 @@ from ketting_server.cluster.letters import Answer, Ask, Aye, Forwarded, Hindered
 from ketting_server.cluster.post import Post
 from ketting_server.node import Node
 from ketting_server.sessions.call import Call, unavailable
+from ketting_server.sessions.session import Session
 from ketting_server.store import rooms
 
 _ANSWER_SECONDS = 3.0
-_OVERDUE_SECONDS = 0.5
+_OVERDUE_SECONDS = 0.25
 _IN_THE_POST_SECONDS = 0.1
 _ROOMS_PER_QUERY = 2_000
 _BUSY_REQUESTS = 8
@@ -39,7 +40,7 @@ class Forwarding:
         self._node = node
         self._post = post
         self._ids = itertools.count()
-        self._asked: dict[int, _Asked] = {}  # oldest first
+        self._asked: dict[int, _Asked] = {}
 
     def ask(self, owner: str, call: Call, request: RoomRequest) -> asyncio.Future[None]:
         if owner in self._post.silent:
@@ -77,14 +78,12 @@ class Forwarding:
     def answer_roll(self, sender: str, roll: Roll) -> None:
         """Silence is the other answer: the clock then starts again."""
         node = self._node
-        overdue = node.loop.time() - _OVERDUE_SECONDS
-        late = itertools.takewhile(lambda asked: asked.at < overdue, self._asked.values())
         if min(node.audiences.sent(roll.room).values(), default=roll.seq) < roll.seq:
             node.audiences.catch_up(roll.room, roll.seq)
-        elif sender in self.hindered or any(asked.room == roll.room for asked in late):
-            pass
-        elif node.available:
-            self._post.send(sender, Aye(roll.id))
+        elif waiting := {call.session for call in node.open_calls if call.room == roll.room}:
+            node.spawn(self._say_aye_unless_stuck(sender, roll, waiting))
+        else:
+            self._say_aye(sender, roll)
 
     def check(self) -> None:
         too_old = self._node.loop.time() - _ANSWER_SECONDS
@@ -125,6 +124,20 @@ class Forwarding:
             await asyncio.sleep(_IN_THE_POST_SECONDS)
             for room, _, seq in found:
                 node.audiences.catch_up(room, seq)
+
+    async def _say_aye_unless_stuck(self, sender: str, roll: Roll, waiting: set[Session]) -> None:
+        """A move may be lost, or be behind a request that waits for a failed node."""
+        called = self._node.loop.time()
+        await self._node.journal.stored()
+        await asyncio.sleep(_OVERDUE_SECONDS)
+        if not any(
+            asked.at <= called and asked.call.session in waiting for asked in self._asked.values()
+        ):
+            self._say_aye(sender, roll)
+
+    def _say_aye(self, sender: str, roll: Roll) -> None:
+        if self._node.available and sender not in self.hindered:
+            self._post.send(sender, Aye(roll.id))
 
     def _sent(self, room: str, call: Call) -> int:
         return self._node.audiences.sent(room).get(call.session, 0)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from tests.cluster.nodes import timeouts
+
 
 def problems(record):
     checks = (_logs, _sightings, _order, _endings, _moves, _ratings, _matches)
@@ -14,8 +16,8 @@ def _logs(record):
             yield f"broken log: {room}"
         if [event["seq"] for event in log if event["type"] == "ended"] != [len(log)]:
             yield f"not ended once: {room}"
-        if any(event.get("outcome") == "timeout" for event in log):
-            yield f"lost on time: {room}"
+        for event in timeouts(log):
+            yield f"lost on time: {room} {event['seq']}, {_names(record, room)[event['seat'] - 1]}"
 
 
 def _sightings(record):
