@@ -33,7 +33,10 @@ class Host(Connection):
 
     async def move(self, room):
         state = (await self.my_turn(room)).state
-        await self.request(wire.Move(room, state.turn, *Game.from_state(state).legal_moves()[-1]))
+        game = Game.from_state(state)
+        # An empty cell, since an explosion could end a game that the test wants to go on.
+        empty = [cell for cell in game.legal_moves() if not game.owner_at(*cell)]
+        await self.request(wire.Move(room, state.turn, *empty[-1]))
         await self.until(room, lambda r: r.state.turn > state.turn)
 
     async def outcomes(self, room, seat=None):
