@@ -30,13 +30,13 @@ services:
     ports:
       - ${KETTING_HOST:+${KETTING_HOST}:}${KETTING_PORT:-8765}:8765
     environment:
-      KETTING_RETENTION_DAYS: ${KETTING_RETENTION_DAYS-30}
       # Those without a value come from your shell or .env, if they are set there.
       KETTING_PUBLIC_URL:
       KETTING_PASSWORD:
       KETTING_ADMIN_TOKEN:
       KETTING_TRUSTED_PROXY:
       KETTING_LIMIT:
+      KETTING_RETENTION_DAYS:
     volumes:
       - games:/data
 
