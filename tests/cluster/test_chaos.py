@@ -5,7 +5,7 @@ from copy import deepcopy
 from tests.cluster.chaos.checker import problems
 from tests.cluster.chaos.run import run
 
-FAULTS = ("kill_node", "restart_nats", "freeze_node", "restart_postgres")
+FAULTS = ("kill_node_in_mid_commit", "restart_nats", "freeze_node", "restart_postgres")
 
 
 async def test_nothing_is_lost_doubled_or_rated_twice(cluster, postgres, nats):

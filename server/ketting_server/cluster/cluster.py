@@ -132,7 +132,7 @@ class Cluster(Peers):
 
     def _lost_letters(self, sender: str) -> None:
         if sender != self._node.id:
-            log.debug("letters from node %s were lost", sender)
+            log.info("NATS has dropped messages from node %s; the log fills the gap", sender)
             self._receive(sender, letters.Hindered())
             self._forwarding.hindered.add(sender)
 

@@ -6,7 +6,7 @@ import time
 from tests.support.servers import eventually
 
 ALL = (
-    *("kill_node", "freeze_node", "stop_node", "stall_node"),
+    *("kill_node", "freeze_node", "stop_node", "stall_node", "kill_node_in_mid_commit"),
     *("restart_nats", "restart_postgres", "freeze_nats", "freeze_postgres"),
 )
 
@@ -24,6 +24,13 @@ class Faults:
     async def kill_node(self):
         node = self._pick()
         await self._fail_over("kill_node", node, node.kill)
+        await asyncio.to_thread(node.start)
+
+    async def kill_node_in_mid_commit(self):
+        """With moves that it has taken but not stored, which a kill by chance seldom hits."""
+        node = self._pick()
+        await self._interrupt(self._postgres.freeze, node.kill, 0.3, 0.6)
+        self._postgres.thaw()
         await asyncio.to_thread(node.start)
 
     async def stop_node(self):
