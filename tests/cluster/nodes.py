@@ -17,6 +17,9 @@ class Node(Server):
 
     @property
     def healthy(self):
+        assert (status := self.process.poll()) is None, (
+            f"it exited with {status}: {self.log[-999:]}"
+        )
         return self.get("/healthz").status == 200
 
     def freeze(self):
