@@ -61,6 +61,19 @@ async def test_seats_move_up_and_the_host_passes_on(ann, bob, cas):
     assert (await cas.ok("join", room=room))["host"] == cas.name
 
 
+@pytest.mark.parametrize("back", ["join", "watch", None])
+async def test_a_leaver_hears_more_only_after_coming_back(ann, bob, cas, back):
+    room = (await ann.ok("create", game="chain", settings={"seats": 4}))["room"]
+    await bob.ok("join", room=room)
+    await bob.ask_at_once(*({"type": each, "room": room} for each in ("leave", back) if each))
+    await cas.ok("join", room=room)
+    if back:
+        await bob.next("joined", name=cas.name)
+    else:
+        await bob.settle()
+        assert [event["type"] for event in bob.events(room)] == ["left"]
+
+
 async def test_the_host_removes_a_player_for_good(ann, bob):
     room = (await ann.ok("create", game="chain", auto_start=False))["room"]
     await bob.ok("join", room=room)

@@ -8,6 +8,8 @@ import secrets
 import msgpack
 from websockets.asyncio.client import connect
 
+from tests.support.raw import TEXT, frame
+
 _PATIENCE = 30
 
 
@@ -51,6 +53,16 @@ class Client:
         id_ = next(self._ids)
         await self.send(type_, id=id_, **fields)
         return await self.next(id=id_)
+
+    async def ask_at_once(self, *requests):
+        """Send requests in one write, so that they arrive together, and return their replies."""
+        numbered = [{**request, "id": next(self._ids)} for request in requests]
+        frames = (
+            frame(json.dumps(each).encode(), TEXT) if self.text else frame(msgpack.packb(each))
+            for each in numbered
+        )
+        self.socket.transport.write(b"".join(frames))
+        return [await self.next(id=each["id"]) for each in numbered]
 
     async def ok(self, type_, **fields):
         reply = await self.ask(type_, **fields)

@@ -33,6 +33,7 @@ class Audiences:
     def __init__(self, node: "Node") -> None:
         self._node = node
         self._rooms: dict[str, _Audience] = {}
+        self._leaving: set[tuple[Session, str]] = set()
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -57,6 +58,7 @@ class Audiences:
         if not (snapshot.seat or name == snapshot.host or room in session.rooms):
             self._check_place_for_spectator(session, audience, len(snapshot.players))
         self._rooms[room] = audience
+        self._leaving.discard((session, room))
         self._uncount(audience, session.rooms.get(room))
         audience.sent[session] = snapshot.seq
         audience.names[name] += 1
@@ -69,9 +71,21 @@ class Audiences:
             # After the snapshot has been sent, since presence can start a game.
             self._node.loop.call_soon(self._node.report_presence, room)
 
+    def see_out(self, session: "Session", room: str) -> None:
+        """Dismiss a connection after its `left` event, unless it has come back by then."""
+
+        def unless_back() -> None:
+            if (session, room) in self._leaving:
+                self.dismiss(session, room)
+
+        if room in session.rooms:
+            self._leaving.add((session, room))
+            self._node.journal.then(unless_back)
+
     def dismiss(self, session: "Session", room: str) -> None:
         if room not in session.rooms:
             return
+        self._leaving.discard((session, room))
         audience = self._rooms[room]
         self._uncount(audience, session.rooms.pop(room))
         del audience.sent[session]

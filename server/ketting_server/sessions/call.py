@@ -38,10 +38,7 @@ class Call:
                 self._send_error(refusal)
                 return
         elif self.leaves and self.room:
-            # After the `left` event, which follows this reply.
-            self.session.node.journal.then(
-                self.session.node.audiences.dismiss, self.session, self.room
-            )
+            self.session.node.audiences.see_out(self.session, self.room)
         if self.id is not None or type(reply) is not wire.Ok:
             reply.id = self.id
             self.session.send(reply)
