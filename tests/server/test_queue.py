@@ -45,6 +45,16 @@ async def test_a_matched_game_is_rated_and_no_other(ann, arrive):
     assert ann.name not in await leaderboard(ann, "sums")
 
 
+async def test_the_lists_include_a_game_that_the_request_before_them_ended(ann, bob):
+    for listing in ({"type": "leaderboard", "game": "chain"}, {"type": "recent", "name": ann.name}):
+        room, _ = await matched([ann, bob])
+        _, page = await ann.ask_at_once({"type": "resign", "room": room}, listing)
+        if listing["type"] == "recent":
+            assert page["rooms"][0]["room"] == room
+        else:
+            assert ann.name in [row["name"] for row in page["ratings"]]
+
+
 async def test_nine_seats_are_rated_by_their_places_ties_included(arrive):
     room, players = await matched([await arrive(f"p{number}") for number in range(9)])
     for turn, player in enumerate(players, 1):

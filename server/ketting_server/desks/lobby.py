@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
@@ -91,12 +90,14 @@ class Lobby:
             listings.rooms, request.game, request.status, request.after, private_too
         )
 
-    def _leaderboard(self, call: Call, request: wire.Leaderboard) -> Awaitable[wire.Ratings]:
-        return self._node.reader.read(ratings.leaderboard, request.game, request.after)
+    async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
+        await self._node.journal.stored()
+        return await self._node.reader.read(ratings.leaderboard, request.game, request.after)
 
-    def _recent(self, call: Call, request: wire.Recent) -> Awaitable[wire.Rooms]:
+    async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
         def recent(db: Database) -> wire.Rooms:
             name = players.get(db, request.name).name
             return listings.recent(db, name, request.game, request.after)
 
-        return self._node.reader.read(recent)
+        await self._node.journal.stored()
+        return await self._node.reader.read(recent)
