@@ -14,6 +14,11 @@ async def test_a_name_is_claimed_with_the_servers_token_or_your_own(arrive):
     assert made.welcome["limits"]["frame_bytes"] == 65536
 
 
+async def test_a_token_may_be_long(arrive):
+    ann = await arrive("ann", token=TOKEN * 20)
+    assert (await arrive(ann.name, exactly=True, token=TOKEN * 20)).token == TOKEN * 20
+
+
 async def test_a_claimed_name_takes_its_token_in_any_spelling(arrive):
     name = unique("Zoë")
     await arrive(name, exactly=True, token=TOKEN)

@@ -22,7 +22,7 @@ from ketting_server.store.players import Claim, hash_token, same_hash
 
 log = logging.getLogger(__name__)
 
-_TOKEN_LENGTHS = range(32, 257)
+_SHORTEST_TOKEN = 32
 
 
 def new_token() -> str:
@@ -70,8 +70,8 @@ class Reception:
 
     async def _claim(self, session: Session, name: str, token: str, hello: wire.Hello) -> Claim:
         node, now = self._node, self._node.loop.time()
-        if len(token) not in _TOKEN_LENGTHS:
-            raise Refused(Code.BAD_TOKEN, "a token of your own has 32 to 256 random characters")
+        if len(token) < _SHORTEST_TOKEN:
+            raise Refused(Code.BAD_TOKEN, "a token of your own has 32 or more random characters")
         if password := node.config.password:
             if hello.password is None:
                 raise Refused(Code.BAD_PASSWORD, "this server asks a password for a new name")
