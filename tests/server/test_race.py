@@ -1,5 +1,6 @@
 import asyncio
 import json
+import signal
 import sys
 
 import pytest
@@ -152,6 +153,18 @@ async def test_a_crash_loses_no_puzzle_answer_or_attempt(start_server, database,
     await answer(ann, room, right, 2)
     await ann.next("scored", points=[1, 2], state={"scores": [2, 4]})
     assert (await bob.ok("join", room=waiting))["state"]["puzzle"]["kind"] == "sums"
+
+
+async def test_a_burst_of_answers_takes_turns_with_other_connections(server, connect):
+    players = [await connect(server, name) for name in ("ann", "bob")]
+    unsolvable = {"kind": "sums", "table": [list(range(100)), [1] + [0] * 99]}
+    room = await seated(players, "sums", puzzles=[unsolvable])
+    request = {"type": "answer", "room": room, "round": 1}
+    server.process.send_signal(signal.SIGSTOP)  # so that it finds both bursts waiting
+    for player in players:
+        player.send_at_once(*({**request, "answer": [[0, shift]]} for shift in range(100)))
+    server.process.send_signal(signal.SIGCONT)
+    assert {(await players[0].next("progress"))["seat"] for _ in range(100)} == {1, 2}
 
 
 async def test_other_rooms_go_on_while_puzzles_are_made(start_server, connect):

@@ -54,15 +54,18 @@ class Client:
         await self.send(type_, id=id_, **fields)
         return await self.next(id=id_)
 
-    async def ask_at_once(self, *requests):
-        """Send requests in one write, so that they arrive together, and return their replies."""
+    def send_at_once(self, *requests):
+        """Send requests in one write, so that they arrive together, and return their ids."""
         numbered = [{**request, "id": next(self._ids)} for request in requests]
         frames = (
             frame(json.dumps(each).encode(), TEXT) if self.text else frame(msgpack.packb(each))
             for each in numbered
         )
         self.socket.transport.write(b"".join(frames))
-        return [await self.next(id=each["id"]) for each in numbered]
+        return [each["id"] for each in numbered]
+
+    async def ask_at_once(self, *requests):
+        return [await self.next(id=id_) for id_ in self.send_at_once(*requests)]
 
     async def ok(self, type_, **fields):
         reply = await self.ask(type_, **fields)

@@ -54,7 +54,7 @@ class Session:
         self._link = link
         self._routes = routes
         self._backlog: list[_Waiting] = []
-        self._blocked = False  # a request is waiting for the database or another node
+        self._blocked = False  # it waits for the database, another node or its next turn
         self._forwarded = 0  # moves on their way to another node
         self._pace = Allowance(node.limits.requests_per_second, 1, node.limits.request_burst)
         node.sessions.add(self)
@@ -170,8 +170,11 @@ class Session:
             self._fail(call, error)
             return
         if outcome is None:
-            return
-        if isinstance(outcome, wire.Reply):
+            if type(request) is not wire.Move:
+                # A burst of answers or snapshots, handled in one go, would hold up every game.
+                self._blocked = True
+                self.node.loop.call_soon(self._go_on)
+        elif isinstance(outcome, wire.Reply):
             self.node.journal.then(call.reply, outcome)
         else:
             self._await(call, outcome, type(request) is wire.Move and asyncio.isfuture(outcome))
@@ -188,6 +191,9 @@ class Session:
             self._fail(call, error)
         elif reply := done.result():
             self.node.journal.then(call.reply, reply)
+        self._go_on(forwarded)
+
+    def _go_on(self, forwarded: bool = False) -> None:
         if forwarded:
             self._forwarded -= 1
         else:
