@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.operating import BEHIND_PROXY, others_play_on, refusals
 from tests.support.raw import BINARY, CLOSE, CONTINUATION, PING, PONG, TEXT, frame, request, upgrade
-from tests.support.wire import seated
+from tests.support.wire import seated, unique
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +106,17 @@ async def test_a_bad_message_gets_an_error_and_changes_nothing(server, home):
             assert error["message"].isprintable() and 10 < len(error["message"]) < 200
     await ann.ok("list", extra=nested(15))
     await ann.ok("move", room=room, turn=1, x=1, y=1)
+
+
+@pytest.mark.parametrize(
+    ("encode", "answer"),
+    [(msgpack.packb, {0: 1}), (json.dumps, [float("nan")]), (json.dumps, ["\ud83d"])],
+)
+async def test_the_error_for_an_unreadable_value_repeats_the_id(server, home, encode, answer):
+    ann = await home.connect(server, unique("ann"))
+    await ann.socket.send(encode({"type": "answer", "answer": answer, "id": 77, "room": "k7m2qx"}))
+    error = await ann.next("error")
+    assert (error["code"], error.get("id"), error.get("room")) == ("bad_message", 77, "k7m2qx")
 
 
 async def test_a_broken_frame_ends_only_its_connection(server, home):

@@ -1,5 +1,6 @@
 """The two encodings: msgpack in a binary frame, JSON in a text frame."""
 
+import json
 import math
 from collections.abc import Iterable
 from types import ModuleType
@@ -58,6 +59,11 @@ class _PlainMove(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 
 _plain_move_in_json = msgspec.json.Decoder(_PlainMove).decode
 _plain_move_in_msgpack = msgspec.msgpack.Decoder(_PlainMove).decode
+
+
+class _Envelope(msgspec.Struct):
+    id: int | None = None
+    room: str | None = None
 
 
 class Malformed(Refused):
@@ -135,10 +141,26 @@ def _parse(data: bytes, text: bool) -> dict[str, Any]:
         raise Malformed(_TOO_DEEP) from None
     except (ValueError, TypeError, OverflowError, msgspec.DecodeError, msgpack.UnpackException):
         expected = "a text frame holds JSON" if text else "a binary frame holds msgpack"
-        raise Malformed(f"unreadable: {expected}, one map with string keys") from None
+        cause = f"unreadable: {expected}, one map with string keys"
+        raise Malformed(cause, _envelope(data, text)) from None
     if type(fields) is not dict or bytes in map(type, fields):
         raise Malformed("a message is one map with string keys", fields)
     return fields
+
+
+def _envelope(data: bytes, text: bool) -> dict[str, Any]:
+    """The `id` and `room` of a frame that holds what a laxer library writes without complaint.
+
+    That is NaN, half a surrogate pair or a number for a key, and its sender awaits a reply.
+    """
+    try:
+        if text:
+            found = msgspec.convert(json.loads(data), _Envelope)
+        else:
+            found = msgspec.msgpack.decode(data, type=_Envelope)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return {}
+    return {"id": found.id, "room": found.room and printable(found.room)}
 
 
 def _unpack(data: bytes) -> object:
