@@ -2,6 +2,7 @@
 
 import codecs
 
+_JOINERS = "\u200c\u200d"  # not printable by themselves, but Persian and emoji need them
 _MARKS = (
     # The UTF-32 mark starts with the UTF-16 one, so it goes first.
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -41,7 +42,7 @@ def printable(text: str) -> str:
     >>> printable("red\x1b[31m")
     'red�[31m'
     """
-    return "".join(char if char.isprintable() else "\ufffd" for char in text)
+    return "".join(char if char.isprintable() or char in _JOINERS else "\ufffd" for char in text)
 
 
 def quoted(text: str, limit: int = 40) -> str:

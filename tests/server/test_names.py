@@ -37,8 +37,14 @@ async def test_bad_names(arrive, name):
 
 
 async def test_names_in_any_script_and_with_any_sign(arrive):
-    for name in ("名前", "Ελένη", "مريم", "'; --%s?{}", "<b>🙂"):
+    for name in ("名前", "Ελένη", "مريم", "علی\u200cرضا", "'; --%s?{}", "<b>🙂"):
         assert (await arrive(name)).name.startswith(name)
+
+
+async def test_a_joiner_or_a_wide_space_makes_no_other_name(arrive):
+    name = (await arrive("山田 太郎")).name
+    for twin in (name.replace(" ", "\u3000"), name.replace("田", "田\u200d")):
+        assert await (await arrive()).refused("hello", protocol=1, name=twin) == "name_taken"
 
 
 async def test_what_else_hello_refuses(arrive):

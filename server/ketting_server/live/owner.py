@@ -75,8 +75,9 @@ class Owner:
     async def claim_orphans(self) -> None:
         """Take over the rooms that no node runs; a few at a time, so that nodes share them."""
         node = self._node
-        while node.available and await node.journal.write(nodes.claim_orphans, node.id, _AT_ONCE):
-            pass
+        while node.available:
+            if not await node.journal.write(nodes.claim_orphans, node.id, _AT_ONCE):
+                break
         await self.adopt_all()
 
     async def go_on_with(self, tournament: str, opened: Awaitable[list[str]]) -> None:

@@ -15,8 +15,6 @@ from ketting_server.rooms.room import Room
 
 MAX_CHAT = 300
 
-_JOINERS = "\u200c\u200d"  # not printable by themselves, but Persian and emoji need them
-
 
 def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
     """Judge a request, or raise `Refused`. A visitor is a player with an empty name."""
@@ -24,8 +22,7 @@ def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
 
 
 def chat_text(request: wire.Say) -> str:
-    line = " ".join(request.text.split())
-    return "".join(char if char in _JOINERS else printable(char) for char in line)
+    return printable(" ".join(request.text.split()))
 
 
 def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:

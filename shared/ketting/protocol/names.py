@@ -4,13 +4,14 @@ import re
 import unicodedata
 
 from ketting.errors import InvalidInput
+from ketting.text import printable
 
 MAX_NAME = 24
 HOUSE_LEVELS = ("random", "easy", "medium", "hard", "max")
 
-# Fillers and variation selectors count as printable, but show nothing.
+# Fillers, joiners and variation selectors count as printable, but show nothing.
 _INVISIBLE = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\U000e0100-\U000e01ef]"
 )
 _HOUSE = re.compile(rf"house ({'|'.join(HOUSE_LEVELS)})( \d+)?")
@@ -18,11 +19,11 @@ _HOUSE = re.compile(rf"house ({'|'.join(HOUSE_LEVELS)})( \d+)?")
 
 def clean_name(name: str) -> str:
     """The name without the spaces around it, if it is a valid one."""
-    name = name.strip(" ")
+    name = name.replace("\u3000", " ").strip(" ")  # the space that Japanese keyboards type
     # One letter can take several code points, but only a few.
     if len(name) > 4 * MAX_NAME or len(unicodedata.normalize("NFC", name)) > MAX_NAME:
         raise InvalidInput(f"a name has at most {MAX_NAME} characters")
-    if not name.isprintable():
+    if printable(name) != name:
         raise InvalidInput("a name holds only printable characters")
     if not name_key(name):
         raise InvalidInput("a name needs at least one visible character")
