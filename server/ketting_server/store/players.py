@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ketting.protocol import Account, Code, Players, Refused
 from ketting.protocol.names import MAX_NAME, name_key
-from ketting.text import quoted
+from ketting.text import printable, quoted
 from ketting_server.store.database import Database, now_ms
 from ketting_server.store.listings import bad_cursor
 
@@ -33,7 +33,7 @@ def same_hash(token: str, expected: str) -> bool:
 
 
 def find(db: Database, name: str) -> Claim | None:
-    if len(name) > 4 * MAX_NAME or not name.isprintable():
+    if len(name) > 4 * MAX_NAME or printable(name) != name:
         return None
     row = db.row("SELECT name, token_hash, bot, banned FROM players WHERE key = ?", name_key(name))
     return Claim(row[0], row[1], bool(row[2]), bool(row[3])) if row else None
@@ -69,7 +69,7 @@ def set_token(db: Database, name: str, token: str) -> str:
 
 
 def page(db: Database, after: str | None) -> Players:
-    if after and not after.isprintable():
+    if after and printable(after) != after:
         raise bad_cursor()
     rows = db.rows(
         "SELECT key, name, bot, banned, created_at FROM players WHERE key > ?"

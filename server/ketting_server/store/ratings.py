@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ketting.protocol import Rating, Ratings
+from ketting.text import printable
 from ketting_server.contest.ratings import PROVISIONAL_GAMES, Skill, rate
 from ketting_server.store.database import Database, marks
 from ketting_server.store.listings import bad_cursor
@@ -30,7 +31,7 @@ def record(db: Database, game: str, names: Sequence[str], places: Sequence[int])
 
 def leaderboard(db: Database, game: str, after: str | None) -> Ratings:
     cursor = re.fullmatch("(-?[0-9]{1,9}) (.*)", "999999999 " if after is None else after)
-    if cursor is None or not cursor[2].isprintable():
+    if cursor is None or printable(cursor[2]) != cursor[2]:
         raise bad_cursor()
     below, after_name = int(cursor[1]), cursor[2]
     rows = db.rows(
