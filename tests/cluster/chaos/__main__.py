@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import random
 import statistics
 import sys
@@ -33,6 +34,7 @@ def report(record):
     print(f"{len(record.logs)} games, {rated} rated, {len(record.fixtures)} in tournaments")
     print(f"{sum(map(len, record.logs.values()))} events stored")
     print(f"{seen} events and snapshots seen on {len(record.connections)} connections")
+    print(f"the bots themselves stood still for at most {record.longest_pause:.2f} s")
     for fault, count in sorted(record.faults.items()):
         line = f"{count:4} × {fault}"
         if times := [seconds for name, seconds in record.failovers if name == fault]:
@@ -46,6 +48,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--players", type=int, default=16)
     options = parser.parse_args()
+    gc.disable()  # going through all that the bots have seen would cost them their turns
     folder = Path(tempfile.mkdtemp(prefix="ketting-chaos-"))
     print(f"the nodes' logs are in {folder}", file=sys.stderr)
     with ExitStack() as stack:

@@ -20,5 +20,6 @@ class Record:
     ratings: dict = field(default_factory=dict)  # by name, the number of games
     fixtures: list = field(default_factory=list)
 
+    longest_pause: float = 0  # of the bots' own loop, in seconds
     faults: Counter = field(default_factory=Counter)
     failovers: list = field(default_factory=list)  # (fault, seconds)

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import time
 
 from tests.cluster.chaos.bot import Bot
 from tests.cluster.chaos.faults import Faults
@@ -27,6 +28,7 @@ async def run(cluster, postgres, nats, faults, seed, players, move_ms):
     going.set()
     async with asyncio.TaskGroup() as group:
         connections = [group.create_task(bot.run()) for bot in bots]
+        connections.append(group.create_task(_watch_own_pauses(record)))
         half = players // 2
         queuing = [group.create_task(_queue(bot, going)) for bot in bots[:half]]
         hosting = [
@@ -51,6 +53,14 @@ async def run(cluster, postgres, nats, faults, seed, players, move_ms):
             task.cancel()
     await _read_back(cluster, record)
     return record
+
+
+async def _watch_own_pauses(record):
+    """A bot that stands still loses on time, and rightly."""
+    while True:
+        due = time.monotonic() + 0.05
+        await asyncio.sleep(0.05)
+        record.longest_pause = max(record.longest_pause, time.monotonic() - due)
 
 
 async def _queue(bot, going):
