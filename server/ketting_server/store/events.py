@@ -48,8 +48,15 @@ def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
             _file_fresh(db)
 
 
+def fit_one_statement(db: Database, events: Sequence[Row]) -> bool:
+    return bool(events) and (db.shared or len(events) < _MANY)
+
+
 def append_fenced(db: Database, node: str, events: Sequence[Row]) -> bool:
-    """`nodes.hold` and `append` for a shared database, as one statement; false if fenced."""
+    """`nodes.hold` and `append`, for events that fit one statement; false if fenced."""
+    if not db.shared:
+        db.insert("events", events)
+        return True
     return bool(db.run(f"{_APPEND} WHERE EXISTS ({FENCE})", to_json(events).decode(), node))
 
 

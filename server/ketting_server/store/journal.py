@@ -8,6 +8,7 @@ memory never has to be rolled back; meanwhile the server is unavailable.
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -25,8 +26,8 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
-# A commit to PostgreSQL takes the CPU of ten moves or more, so a busy server spaces them out.
-_BUSY_EVENTS = 4
+# A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
+_BUSY_EVENTS, _BUSY_EVENTS_IF_SHARED = 64, 4
 _BUSY_SECONDS = 0.01
 
 
@@ -47,7 +48,7 @@ class _Job:
 class _Batch:
     events: list[Row] = field(default_factory=list)
     jobs: list[_Job] = field(default_factory=list)
-    effects: list[tuple[Callable[..., object], tuple[Any, ...]]] = field(default_factory=list)
+    effects: deque[tuple[Callable[..., object], tuple[Any, ...]]] = field(default_factory=deque)
     stored: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
@@ -60,7 +61,7 @@ class Journal:
         self.on_availability: Callable[[], None] = lambda: None
         self.on_fenced: Callable[[], None] = lambda: None
         self._alone = alone
-        self._shared = db.shared
+        self._busy_events = _BUSY_EVENTS_IF_SHARED if db.shared else _BUSY_EVENTS
         self._worker = Worker(db)
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
@@ -122,7 +123,7 @@ class Journal:
                 await self._commit(batch)
             except _Fenced:
                 await self._start_over(batch)
-            if self._shared and len(batch.events) >= _BUSY_EVENTS:
+            if len(batch.events) >= self._busy_events:
                 await asyncio.sleep(started + _BUSY_SECONDS - loop.time())
 
     def close(self) -> None:
@@ -143,7 +144,8 @@ class Journal:
         await self._persist(lambda db, again: self._store(db, batch, again))
         if batch.events or batch.jobs:
             metrics.COMMIT_SECONDS.observe(time.perf_counter() - started)
-        for effect, args in batch.effects:  # which may add more
+        while batch.effects:  # which may add more; each is freed while it is in the cache
+            effect, args = batch.effects.popleft()
             try:
                 effect(*args)
             except Exception:
@@ -155,7 +157,7 @@ class Journal:
         self._set_available(True)
 
     def _store(self, db: Database, batch: _Batch, again: bool) -> None:
-        if db.shared and batch.events and not (batch.jobs or again):
+        if events.fit_one_statement(db, batch.events) and not (batch.jobs or again):
             with db.connected():  # one round trip, where a transaction takes four
                 if not events.append_fenced(db, self.node, batch.events):
                     raise _Fenced
