@@ -68,28 +68,23 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ChainMatch:
-    __slots__ = ("_game", "_settings", "_timeouts")
+    __slots__ = ("_game", "_mover", "_settings", "_timeouts", "_turn", "stage")
 
     def __init__(self, settings: ChainSettings, game: Game) -> None:
         self._settings = settings
-        self._game = game
         self._timeouts: dict[int, int] = {}  # in a row, for the seats that have any
-
-    @property
-    def stage(self) -> tuple[int, int]:
-        return self._game.turn, self._settings.move_ms
+        self._advance(game)
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
-        game = self._game
         if isinstance(request, wire.Move):
-            if request.turn != game.turn:
-                raise Refused(Code.STALE_TURN, f"it is turn {game.turn}, not {request.turn}")
-            if seat != game.next:
-                raise Refused(Code.NOT_YOUR_TURN, f"it is seat {game.next}'s turn")
+            if request.turn != self._turn:
+                raise Refused(Code.STALE_TURN, f"it is turn {self._turn}, not {request.turn}")
+            if seat != self._mover:
+                raise Refused(Code.NOT_YOUR_TURN, f"it is seat {self._mover}'s turn")
             return Moved(request.x, request.y), wire.Ok(request.room)
         if isinstance(request, wire.Answer):
             raise Refused(Code.BAD_MESSAGE, "chain reaction takes a `move`, not an `answer`")
-        if seat not in game.alive:
+        if seat not in self._game.alive:
             raise Refused(Code.NOT_PLAYING, "you are already out")
         return Resigned(seat), wire.Ok(request.room)
 
@@ -98,7 +93,7 @@ class ChainMatch:
 
     def follow_up(self) -> Record | None:
         game = self._game
-        if not game.next and (result := game.result):
+        if not self._mover and (result := game.result):
             return Ended(result.reason, result.places)
         for seat, count in self._timeouts.items():
             if count == self._settings.max_timeouts and seat in game.alive:
@@ -106,12 +101,11 @@ class ChainMatch:
         return None
 
     def apply(self, record: Record, room: str, seq: int) -> wire.Event:
-        before = self._game
+        before, turn, seat = self._game, self._turn, self._mover
         if isinstance(record, Resigned):
-            self._game = before.resign(record.seat)
-            others = (seat for seat in self._out_since(before) if seat != record.seat)
+            self._advance(before.resign(record.seat))
+            others = (other for other in self._out_since(before) if other != record.seat)
             return wire.Resigned(room, seq, record.seat, (record.seat, *others))
-        seat = before.next
         if isinstance(record, Moved):
             x, y = record.x, record.y
             outcome: str = before.outcome(x, y)
@@ -119,17 +113,21 @@ class ChainMatch:
         else:
             (x, y), outcome = PASS, "timeout"
             self._timeouts[seat] = self._timeouts.get(seat, 0) + 1
-        self._game = before.play(x, y)
-        return wire.Moved(room, seq, before.turn, seat, x, y, outcome, self._out_since(before))
+        self._advance(before.play(x, y))
+        return wire.Moved(room, seq, turn, seat, x, y, outcome, self._out_since(before))
 
     def state(self, time_ms: int) -> wire.ChainState:
-        return self._game.to_state(time_ms if self._game.next else 0)
+        return self._game.to_state(time_ms if self._mover else 0)
 
     def state_for_msgpack(self, time_ms: int) -> wire.ChainState:
-        return state_for_msgpack(self._game, time_ms if self._game.next else 0)
+        return state_for_msgpack(self._game, time_ms if self._mover else 0)
 
     def secrets(self, seat: int) -> tuple[None, None]:
         return None, None
+
+    def _advance(self, game: Game) -> None:
+        self._game, self._turn, self._mover = game, game.turn, game.next
+        self.stage = self._turn, self._settings.move_ms
 
     def _out_since(self, before: Game) -> tuple[int, ...]:
         was, now = before.alive, self._game.alive
