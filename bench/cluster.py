@@ -30,6 +30,12 @@ SET_UPS = {
     "2 nodes, forwarded": (2, True),
     "4 nodes, forwarded": (4, True),
 }
+# Flat out, more nodes on the same cores each get fewer moves a second, and so smaller commits.
+# At a pace, every node has the same load, as it would on a machine of its own.
+LOADS = {"flat out": 0, "5 moves a second": 0.2}
+PACED_SECONDS = 6
+
+CpuClock = Callable[[], float]
 
 
 class ForwardedTable(KettingTable):
@@ -55,35 +61,53 @@ def lay(script: Script, number: int, nodes: list[Server], forwarded: bool) -> Ke
 
 
 async def measure(
-    nodes: list[Server], forwarded: bool, matches: int, services: dict[str, Callable[[], float]]
+    nodes: list[Server], forwarded: bool, matches: int, pace: float, services: list[CpuClock]
 ) -> list[float]:
     """µs of CPU a move, for the nodes and then for each service."""
-    tables = [lay(game, number, nodes, forwarded) for number, game in enumerate(scripts(matches))]
-    clocks = [lambda: cpu_seconds(node.process.pid for node in nodes), *services.values()]
+    games = scripts(matches * len(nodes))
+    tables = [lay(game, number, nodes, forwarded) for number, game in enumerate(games)]
+    clocks = [lambda: cpu_seconds(node.process.pid for node in nodes), *services]
     try:
         await seat_all(tables)
         before = [clock() for clock in clocks]
-        outcome = await play_all(tables)
-        return [
-            1e6 * (clock() - was) / outcome.moves for clock, was in zip(clocks, before, strict=True)
-        ]
+        outcome = await play_all(tables, pace, PACED_SECONDS if pace else None)
+        used = [clock() - was for clock, was in zip(clocks, before, strict=True)]
     finally:
         for table in tables:
             table.close()
+    return [1e6 * seconds / outcome.moves for seconds in used]
 
 
-def family_cpu(pid: int) -> Callable[[], float]:
+def family_cpu(pid: int) -> CpuClock:
     parent = psutil.Process(pid)
     return lambda: sum(parent.cpu_times()[:4]) + cpu_seconds(each.pid for each in parent.children())
 
 
-def start_nodes(
-    stack: ExitStack, folder: Path, count: int, postgres: Postgres, nats: Nats
-) -> list[Server]:
+def measure_set_up(
+    name: str, folder: Path, postgres: Postgres, nats: Nats, matches: int
+) -> dict[str, list[float]]:
+    count, forwarded = SET_UPS[name]
     db = postgres.new_database() if count else None
     flags = ["--nats", nats.url] if count > 1 else []
-    servers = (Server(folder / str(number), *flags, db=db) for number in range(count or 1))
-    return [stack.enter_context(running(server)) for server in servers]
+    services = [family_cpu(service.process.pid) for service in (postgres, nats)]
+    with ExitStack() as stack:
+        servers = (Server(folder / str(number), *flags, db=db) for number in range(count or 1))
+        nodes = [stack.enter_context(running(server)) for server in servers]
+        return {
+            load: run_load(measure(nodes, forwarded, matches, pace, services))
+            for load, pace in LOADS.items()
+        }
+
+
+def report(load: str, rounds: dict[str, list[list[float]]]) -> None:
+    print(f"\n{load + ': median µs':28}{'nodes':>7}{'PostgreSQL':>12}{'NATS':>6}  nodes ÷ SQLite")
+    ours = {name: [row[0] for row in rows] for name, rows in rounds.items()}
+    for name, rows in rounds.items():
+        cpu, database, post = map(median, zip(*rows, strict=True))
+        print(
+            f"{name:28}{cpu:7.1f}{database:12.1f}{post:6.1f}  {ratio(ours[name], ours['SQLite'])}"
+        )
+    print(f"4 nodes ÷ 2 nodes: {ratio(ours['4 nodes, forwarded'], ours['2 nodes, forwarded'])}")
 
 
 def main() -> None:
@@ -91,33 +115,18 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=200, help="for each node")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    figures: dict[str, list[list[float]]] = {name: [] for name in SET_UPS}
-    with scratch() as folder, ExitStack() as stack:
+    figures: dict[str, list[dict[str, list[float]]]] = {name: [] for name in SET_UPS}
+    with ExitStack() as stack:
         stack.callback((postgres := Postgres().start()).remove)
         stack.callback((nats := Nats().start()).stop)
-        services = {
-            "PostgreSQL": family_cpu(postgres.process.pid),
-            "NATS": family_cpu(nats.process.pid),
-        }
         for number in range(args.rounds):
-            for name, (count, forwarded) in SET_UPS.items():
-                with ExitStack() as nodes_stack:
-                    nodes = start_nodes(
-                        nodes_stack, folder / f"{number} {name}", count, postgres, nats
-                    )
-                    matches = args.matches * len(nodes)
-                    figures[name].append(run_load(measure(nodes, forwarded, matches, services)))
-                print(f"round {number + 1}: {name} {figures[name][-1][0]:.1f} µs", file=sys.stderr)
-
+            for name in SET_UPS:
+                print(f"round {number + 1}: {name}", file=sys.stderr)
+                with scratch() as folder:
+                    figures[name].append(measure_set_up(name, folder, postgres, nats, args.matches))
     print(f"{machine()}; {args.matches} matches a node, {args.rounds} rounds")
-    print(f"{'median µs a move':20}{'nodes':>8}{'PostgreSQL':>12}{'NATS':>6}  nodes ÷ SQLite")
-    ours = {name: [row[0] for row in rows] for name, rows in figures.items()}
-    for name, rows in figures.items():
-        cpu, database, post = map(median, zip(*rows, strict=True))
-        print(
-            f"{name:20}{cpu:8.1f}{database:12.1f}{post:6.1f}  {ratio(ours[name], ours['SQLite'])}"
-        )
-    print(f"4 nodes ÷ 2 nodes: {ratio(ours['4 nodes, forwarded'], ours['2 nodes, forwarded'])}")
+    for load in LOADS:
+        report(load, {name: [each[load] for each in rounds] for name, rounds in figures.items()})
 
 
 if __name__ == "__main__":
