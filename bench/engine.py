@@ -1,4 +1,4 @@
-"""How fast the engine plays random games, searches, and starts: `python bench/engine.py`."""
+"""How fast the engine plays random games, moves, and starts: `python bench/engine.py`."""
 
 import os
 import random

@@ -25,6 +25,7 @@ def command(
     if sys.stdin.isatty():
         print("Type or paste a position, and end it with Ctrl-D.", file=sys.stderr)
     game = _read(sys.stdin.buffer.read(_MAX_BYTES + 1))
+    ai.prepare(_LEVEL)
     x, y = ai.create(_LEVEL).choose(game, think_ms) if game.next else PASS
     print(f"{x}\n{y}")
 

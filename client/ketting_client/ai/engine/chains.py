@@ -1,7 +1,7 @@
 """Chains: critical cells that touch, and so all explode when one of them does.
 
 A chain is *contested* when its cells have several owners: whoever fires first takes it all.
-A position with no contested chain is *quiet*, and only there can the network be trusted.
+A position with no contested chain is *quiet*.
 """
 
 import numpy as np
@@ -25,11 +25,6 @@ from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
 
 _CELL_BITS = 11
-
-_SIZE_LIMITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 32)
-SIZE_CLASSES = len(_SIZE_LIMITS) + 1
-SIZE_CLASS = np.searchsorted(_SIZE_LIMITS, np.arange(MAX_CELLS + 1)).astype(np.uint8)
-"""By a chain's size: the class that the networks know it by."""
 
 
 class Moves(Record):
@@ -108,12 +103,9 @@ def mark_chain(position: Position, cell: int, scratch: Scratch) -> int:
 
 
 @compiled
-def list_chains(position: Position, contested: bool, moves: Moves, scratch: Scratch) -> int:
-    """List one way to fire each chain that the mover can, or each contested one, by size.
-
-    Returns the size of the longest.
-    """
-    moves.count = longest = 0
+def list_chains(position: Position, contested: bool, moves: Moves, scratch: Scratch) -> None:
+    """List one way to fire each chain that the mover can, or each contested one, by size."""
+    moves.count = 0
     scratch.stamp += 1
     for start in range(FIRST, position.end, BLOCK):
         fuses = contested_mask(position, start) if contested else critical_mask(position, start)
@@ -122,10 +114,7 @@ def list_chains(position: Position, contested: bool, moves: Moves, scratch: Scra
             cell = start + lowest_bit(fuses)
             fuses &= fuses - 1
             if scratch.marks[cell] != scratch.stamp:
-                size = mark_chain(position, cell, scratch)
-                add_move(moves, cell, size)
-                longest = max(longest, size)
-    return longest
+                add_move(moves, cell, mark_chain(position, cell, scratch))
 
 
 @compiled

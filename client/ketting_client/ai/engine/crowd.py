@@ -7,20 +7,20 @@ import math
 
 import numpy as np
 
-from ketting_client.ai.engine.cells import OWNERS
+from ketting_client.ai.engine.cells import NOBODY, OWNERS
 from ketting_client.ai.engine.chains import is_quiet, list_chains, take_best
 from ketting_client.ai.engine.policy import rank_moves
-from ketting_client.ai.engine.position import copy, is_over, play, seat_after
+from ketting_client.ai.engine.position import Position, copy, is_over, play, seat_after
 from ketting_client.ai.engine.search import MAX_PLY, Networks, Search, begin, count_node, uniform
 from ketting_client.ai.engine.value import UNIT, backdrop, look_at, rating
 from ketting_client.ai.native.compiler import compiled, entry, inlined
 from ketting_client.ai.native.machine import bit_count
 from ketting_client.ai.native.records import Array, Record, field
 
-MAX_NODES = 1 << 18
+MAX_NODES = 1 << 20
 _ROOT = 0
-_CHILDREN = 32  # of a node other than the root
-_CURIOSITY = 0.5
+_CHILDREN = 12  # of a node other than the root
+_CURIOSITY = 0.2
 _DOUBT = 0.1  # how much worse than its eldest sibling an untried move is taken to be
 _MAX_FIRED = 4
 
@@ -41,9 +41,17 @@ class Step(Record):
     seat: int = field(np.int64)
 
 
+class Outlook(Record):
+    """A position in a series of explosions."""
+
+    firer: int = field(np.int64)  # the seat that may go on to the next
+    chances: Array = field(np.float64, OWNERS)  # by seat, if it doesn't
+
+
 class Tree(Record):
     size: int = field(np.int64)
     chances: Array = field(np.float64, OWNERS)  # by seat, at the end of the last path
+    outlooks: Array = field(Outlook, _MAX_FIRED + 1)
     path: Array = field(Step, MAX_PLY)
     nodes: Array = field(Node, MAX_NODES)
 
@@ -159,36 +167,57 @@ def _favourite(search: Search, tree: Tree) -> int:
 
 @compiled
 def judge(search: Search, tree: Tree, networks: Networks) -> None:
-    """Play `line[1]` on until it is quiet, and set each seat's chance of winning."""
-    position, view, chances = search.line[1], search.last_view, tree.chances
-    _settle(search)
+    """Set each seat's chance of winning from `line[1]`, with its contested chains played out.
+
+    Seats fire their longest such chain, nearest in turn first, unless they fare better without.
+    """
+    chances, fired = tree.chances, 0
+    for fired in range(_MAX_FIRED + 1):
+        position, outlook = search.line[1 + fired], tree.outlooks[fired]
+        _estimate(search, networks, position, outlook.chances)
+        if fired == _MAX_FIRED or is_over(position) or is_quiet(position):
+            break
+        following = search.line[2 + fired]
+        copy(following, position)
+        outlook.firer = _fire(search, following)
+        if outlook.firer == NOBODY:
+            break
+    chosen = tree.outlooks[fired]
+    for earlier in range(fired - 1, -1, -1):
+        outlook = tree.outlooks[earlier]
+        if outlook.chances[outlook.firer] > chosen.chances[outlook.firer]:
+            chosen = outlook
+    for seat in range(OWNERS):
+        chances[seat] = chosen.chances[seat]
+
+
+@inlined
+def _fire(search: Search, position: Position) -> int:
+    """Let seats pass until one can fire a contested chain, and return that seat."""
+    moves = search.moves[0]
+    for _ in range(bit_count(position.alive)):
+        seat = position.mover
+        list_chains(position, np.bool_(True), moves, search.scratch)
+        if moves.count:
+            play(position, take_best(moves)[0], search.scratch)
+            return seat
+        position.mover = seat_after(position, seat)
+    return NOBODY
+
+
+@inlined
+def _estimate(search: Search, networks: Networks, position: Position, chances: Array) -> None:
+    view, network = search.last_view, networks.value
     for seat in range(OWNERS):
         chances[seat] = 0
     if is_over(position):
         chances[position.mover] = 1
         return
-    look_at(view, networks.value, position)
-    fuse = list_chains(position, np.bool_(True), search.moves[0], search.scratch)
-    common, seat, weight = backdrop(view, networks.value, fuse), position.mover, 0.0
+    look_at(view, network, position)
+    common, seat, weight = backdrop(view, network), position.mover, 0.0
     for wait in range(bit_count(position.alive)):
-        chances[seat] = math.exp(rating(view, networks.value, common, seat, wait))
+        chances[seat] = math.exp(rating(view, network, common, seat, wait))
         weight += chances[seat]
         seat = seat_after(position, seat)
     for seat in range(OWNERS):
         chances[seat] /= weight
-
-
-@inlined
-def _settle(search: Search) -> None:
-    """Each seat in turn fires its longest contested chain, or passes if it has none."""
-    position, moves = search.line[1], search.moves[0]
-    fired = 0
-    for _ in range(MAX_PLY):
-        if fired >= _MAX_FIRED or is_over(position) or is_quiet(position):
-            return
-        list_chains(position, np.bool_(True), moves, search.scratch)
-        if moves.count:
-            fired += 1
-            play(position, take_best(moves)[0], search.scratch)
-        else:
-            position.mover = seat_after(position, position.mover)

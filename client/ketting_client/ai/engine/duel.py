@@ -5,12 +5,13 @@ A score is the mover's log-odds of winning, in thousandths. Depth is counted in 
 
 import numpy as np
 
-from ketting_client.ai.engine.chains import list_chains, take_best
+from ketting_client.ai.engine.chains import is_quiet, list_chains, take_best
 from ketting_client.ai.engine.policy import rank_moves
 from ketting_client.ai.engine.position import (
     MAX_CELLS,
     NO_CELL,
     copy,
+    is_legal,
     is_over,
     play,
     seat_after,
@@ -27,13 +28,13 @@ WIN = 30_000
 DECIDED = 20_000
 
 PLY = 16
+# By a move's rank: how much less deep it is searched, until it turns out to be the best.
 _REDUCTION = (0.75 * PLY * np.log2(np.arange(1, MAX_CELLS + 2))).astype(np.int64)
-_HOPELESS_DEPTH = -2 * PLY
-_MARGIN_PER_PLY = 400
+_HOPELESS_DEPTH = -2 * PLY  # a move reduced further than this is not tried at all
+_MARGIN_PER_PLY = 400  # the most that a quiet position's score is expected to fall
 _PASS_REDUCTION = 2 * PLY
-_MAX_FIRED = 4
-_FIRED_FREELY = 2
-_UNREST = 200
+_MAX_FIRED = 8
+_FIRED_FREELY = 2  # after so many explosions, only the longest chain is tried
 
 
 class Candidate(Record):
@@ -54,6 +55,8 @@ def search_duel(search: Search, duel: Duel, networks: Networks) -> None:
     if not begin(search, networks):
         duel.score = WIN
         return
+    for ply in range(MAX_PLY):
+        duel.table.killers[ply] = NO_CELL  # The last search may have been on a larger board.
     moves = search.moves[0]
     duel.count, duel.score = min(moves.count, search.breadth), 0
     for rank in range(duel.count):
@@ -113,21 +116,20 @@ def _search(
         if known.high <= alpha:
             return np.int64(known.high)
 
-    if scouting and abs(beta) < DECIDED:
-        list_chains(position, np.bool_(True), moves, search.scratch)
-        if moves.count == 0:
-            standing = _evaluate(search, networks, ply, np.int64(0))
-            if standing - _MARGIN_PER_PLY * depth // PLY >= beta:
-                return standing
-            if standing >= beta and depth >= _PASS_REDUCTION:
-                # Passing is legal: if even that is good enough, the best move will be too.
-                copy(child, position)
-                child.mover = seat_after(position, position.mover)
-                left = depth - _PASS_REDUCTION - depth // 4
-                score = -_search(search, table, networks, ply + 1, left, -beta, -alpha)
-                if score >= beta:
-                    return beta
+    if scouting and abs(beta) < DECIDED and is_quiet(position):
+        standing = _evaluate(search, networks, ply)
+        if standing - _MARGIN_PER_PLY * depth // PLY >= beta:
+            return standing
+        if standing >= beta and depth >= _PASS_REDUCTION:
+            # Passing is legal: if even that is good enough, the best move will be too.
+            copy(child, position)
+            child.mover = seat_after(position, position.mover)
+            left = depth - _PASS_REDUCTION - depth // 4
+            if -_search(search, table, networks, ply + 1, left, -beta, -alpha) >= beta:
+                return beta
 
+    if first == NO_CELL and is_legal(position, table.killers[ply]):
+        first = table.killers[ply]
     best, best_move, floor, ranked = -WIN, first, alpha, False
     for rank in range(MAX_CELLS):
         full = depth - PLY
@@ -156,6 +158,7 @@ def _search(
         if score > alpha:
             alpha, best_move = score, cell
             if score >= beta:
+                table.killers[ply] = cell
                 break
     known.key, known.depth, known.move = key, depth, best_move
     known.low, known.high = best if best > floor else -WIN, best if best < beta else WIN
@@ -166,16 +169,15 @@ def _search(
 def _quiesce(
     search: Search, networks: Networks, ply: int, fired: int, alpha: int, beta: int
 ) -> int:
-    """Fire contested chains until the position is quiet, and score that."""
+    """The better of the score as it stands and the score after firing a contested chain."""
     count_node(search)
     position, moves = search.line[ply], search.moves[ply]
     if is_over(position):
         return position.points - WIN
-    fuse = list_chains(position, np.bool_(True), moves, search.scratch)
-    best = _evaluate(search, networks, ply, fuse)
-    if fuse == 0 or fired >= _MAX_FIRED:
+    best = _evaluate(search, networks, ply)
+    if best >= beta or fired >= _MAX_FIRED:
         return best
-    best -= _UNREST
+    list_chains(position, np.bool_(True), moves, search.scratch)
     while moves.count and best < beta and not search.stopped:
         cell, _ = take_best(moves)
         copy(search.line[ply + 1], position)
@@ -188,8 +190,8 @@ def _quiesce(
 
 
 @compiled
-def _evaluate(search: Search, networks: Networks, ply: int, fuse: int) -> int:
+def _evaluate(search: Search, networks: Networks, ply: int) -> int:
     view, network, position = search.last_view, networks.value, search.line[ply]
     look_at(view, network, position)
-    odds = rating(view, network, backdrop(view, network, fuse), position.mover, np.int64(0))
+    odds = rating(view, network, backdrop(view, network), position.mover, np.int64(0))
     return max(1 - DECIDED, min(int(odds * SCORE_UNIT), DECIDED - 1))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ketting_client.ai.engine.chains import (
-    SIZE_CLASS,
     Moves,
     add_move,
     contested_mask,
@@ -11,7 +10,7 @@ from ketting_client.ai.engine.chains import (
     mark_chain,
 )
 from ketting_client.ai.engine.patterns import PATTERNS, patterns, relu, summed
-from ketting_client.ai.engine.position import FIRST, GRID, Position, Scratch, legal_mask
+from ketting_client.ai.engine.position import FIRST, GRID, MAX_CELLS, Position, Scratch, legal_mask
 from ketting_client.ai.native.compiler import compiled, inlined
 from ketting_client.ai.native.machine import lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
@@ -23,7 +22,8 @@ PHASES = 12
 # of its chain, whether that is contested, and whether the cell is the chain's first.
 _FIRST_OF_CHAIN, _CONTESTED = 16, 32
 ROLES = 64
-NO_ROLE = 0
+_SIZE_LIMITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 32)
+_SIZE_CLASS = np.searchsorted(_SIZE_LIMITS, np.arange(MAX_CELLS + 1)).astype(np.uint8)
 
 
 class PolicyNetwork(Record):
@@ -85,5 +85,5 @@ def _assign_roles(position: Position, roles: Roles, scratch: Scratch) -> None:
                 if scratch.marks[cell] != scratch.stamp:
                     size = mark_chain(position, cell, scratch)
                     for index in range(size):
-                        roles.of[scratch.queue[index]] = kind | SIZE_CLASS[size]
+                        roles.of[scratch.queue[index]] = kind | _SIZE_CLASS[size]
                     roles.of[cell] |= _FIRST_OF_CHAIN

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ketting_client.ai.engine.position import FIRST, Position
+from ketting_client.ai.engine.search import MAX_PLY
 from ketting_client.ai.native.compiler import compiled, inlined
 from ketting_client.ai.native.machine import word
 from ketting_client.ai.native.records import Array, Record, field
@@ -21,6 +22,7 @@ class Entry(Record):
 
 
 class Table(Record):
+    killers: Array = field(np.int64, MAX_PLY)  # by ply, the last move that refuted a line
     size: int = field(np.int64)  # the entries in use: a power of two
     entries: Array = field(Entry, MAX_ENTRIES)
 

@@ -1,4 +1,4 @@
-"""The value network: how well each seat stands in a quiet position.
+"""The value network: how well each seat stands, if the mover fires no contested chain.
 
 Each held cell gets features from its patterns, as its owner sees them. These are pooled by
 owner, and one hidden layer turns a seat's pool and the sum of all pools into its rating.
@@ -10,7 +10,6 @@ import numpy as np
 
 from ketting.chain.board import MAX_SEATS
 from ketting_client.ai.engine.cells import OWNER_BITS, OWNER_SHIFT, OWNERS
-from ketting_client.ai.engine.chains import SIZE_CLASS, SIZE_CLASSES
 from ketting_client.ai.engine.patterns import PATTERNS, patterns, relu, summed
 from ketting_client.ai.engine.position import FIRST, GRID, Position, copy
 from ketting_client.ai.native.compiler import compiled, inlined
@@ -42,7 +41,6 @@ class ValueNetwork(Record):
     lead: Array = field(np.float32, LANES, LANES)
     whole: Array = field(np.float32, LANES, LANES)
     board: Array = field(np.float32, 2, LANES)
-    fuse: Array = field(np.float32, SIZE_CLASSES, LANES)
     turn: Array = field(np.float32, (MAX_SEATS + 1) * MAX_SEATS, LANES)  # see `turn_row`
     output: Array = field(np.float32, LANES)
 
@@ -137,12 +135,9 @@ def turn_row(position: Position, wait: int) -> int:
 
 
 @compiled
-def backdrop(view: View, network: ValueNetwork, fuse: int) -> Vector:
-    """The part of the hidden layer that is the same for all seats.
-
-    `fuse` is the size of the longest contested chain that the mover can fire.
-    """
-    hidden: Vector = _weighted(view.whole, network.whole) + row(network.fuse, SIZE_CLASS[fuse])
+def backdrop(view: View, network: ValueNetwork) -> Vector:
+    """The part of the hidden layer that is the same for all seats."""
+    hidden: Vector = _weighted(view.whole, network.whole)
     hidden += row(network.board, FULLNESS) * view.board[FULLNESS]
     hidden += row(network.board, LARGENESS) * view.board[LARGENESS]
     return hidden

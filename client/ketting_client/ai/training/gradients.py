@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from ketting_client.ai.engine.cells import NOBODY, OWNER_SHIFT, OWNERS
-from ketting_client.ai.engine.chains import SIZE_CLASS, list_chains, listed_move
+from ketting_client.ai.engine.chains import is_quiet, listed_move, mark_chain
 from ketting_client.ai.engine.patterns import patterns
 from ketting_client.ai.engine.policy import PolicyNetwork, move_features, phase, rank_moves, role
-from ketting_client.ai.engine.position import FIRST, seat_after
+from ketting_client.ai.engine.position import FIRST, is_critical, seat_after
 from ketting_client.ai.engine.search import Networks, Search
 from ketting_client.ai.engine.value import (
     FULLNESS,
@@ -49,7 +49,8 @@ class Gradient(Record):
 
 
 class Workings(Record):
-    value_error: float = field(np.float64)  # squared
+    quiet_samples: int = field(np.int64)
+    value_error: float = field(np.float64)  # squared, over the quiet samples
     policy_loss: float = field(np.float64)
     odds: Array = field(np.float64, OWNERS)
     pools: Array = field(np.float32, OWNERS, LANES)  # the gradient of each seat's own pool
@@ -95,15 +96,28 @@ def _learn_move(
             _add(gradient.patterns, pattern, slope)
 
 
+@inlined
+def _fires(sample: Sample, search: Search) -> bool:
+    """Whether the best move explodes a contested chain."""
+    position, scratch, contested = sample.position, search.scratch, 0
+    if not is_critical(position.cells[sample.best]):
+        return False
+    scratch.stamp += 1
+    for index in range(mark_chain(position, sample.best, scratch)):
+        contested |= position.cells[scratch.queue[index]] >> OWNER_SHIFT != position.mover
+    return contested != 0
+
+
 @compiled
 def _learn_chances(
     gradient: ValueNetwork, network: ValueNetwork, sample: Sample, search: Search, work: Workings
 ) -> None:
     position, view = sample.position, search.last_view
-    fuse = list_chains(position, np.bool_(True), search.moves[0], search.scratch)
+    quiet = is_quiet(position)
+    work.quiet_samples += quiet
     reset_view(view, position)
     look_at(view, network, position)
-    common, seats = backdrop(view, network, fuse), bit_count(position.alive)
+    common, seats = backdrop(view, network), bit_count(position.alive)
     nothing = row(network.output, 0) * 0
     set_row(work.everyone, 0, nothing)
     for owner in range(OWNERS):
@@ -117,14 +131,16 @@ def _learn_chances(
         weight += work.odds[seat]
         seat = seat_after(position, seat)
     seat = position.mover
+    # The network tells what holding fire is worth. If firing was best, that is at most the target.
+    if _fires(sample, search) and work.odds[seat] / weight < sample.chances[seat]:
+        return
     for wait in range(rated):
         error = work.odds[seat] / weight - sample.chances[seat]
-        work.value_error += error * error
-        error *= _CONTESTED_WEIGHT if fuse else 1
+        work.value_error += error * error * quiet
+        error *= 1 if quiet else _CONTESTED_WEIGHT
         hidden = hidden_layer(view, network, common, seat, wait)
         _add(gradient.output, 0, hidden * error)
         slope = where_positive(hidden, row(network.output, 0) * error)
-        _add(gradient.fuse, np.int64(SIZE_CLASS[fuse]), slope)
         _add(gradient.turn, turn_row(position, wait), slope)
         _through_hidden_layer(gradient, network, view, seat, slope, work)
         seat = seat_after(position, seat)

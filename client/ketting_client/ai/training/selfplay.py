@@ -23,10 +23,15 @@ from ketting_client.ai.native.records import Array, Record, field
 # Random moves show the networks positions that good play would never reach.
 _RANDOM_ROUNDS = 4
 _SLIP_CHANCE = 0.04
-# The lambda of TD(lambda): how much of a position's target comes from the next one's.
-_HINDSIGHT = 0.8
 # For greed: the log-odds that a point is worth, times the square root of the number of cells.
 _POINT_WORTH = 1.5
+
+
+class Lesson(Record):
+    """What the value network's targets are made of."""
+
+    hindsight: float = field(np.float64)  # the part that comes from the next position's target
+    greed: float = field(np.float64)  # the part that goes by points, and not by the chance to win
 
 
 class Sample(Record):
@@ -46,12 +51,9 @@ def play_game(
     networks: Networks,
     samples: Array,
     first: int,
-    greed: float,
+    lesson: Lesson,
 ) -> int:
-    """Play out `search.line[0]` into a ring of samples, and return the number of moves.
-
-    With `greed`, that part of each target is the seat's share of the points, not its chance to win.
-    """
+    """Play out `search.line[0]` into a ring of samples, and return the number of moves."""
     position = search.line[0]
     seats = bit_count(position.alive)
     random_moves = int(uniform(search) * _RANDOM_ROUNDS * seats)
@@ -76,8 +78,10 @@ def play_game(
         later = samples[(first + move + 1) % len(samples)]
         if sample.followed:
             for seat in range(OWNERS):
-                sample.chances[seat] += _HINDSIGHT * (later.chances[seat] - sample.chances[seat])
-        _mix_in_points(sample, greed)
+                sample.chances[seat] += lesson.hindsight * (
+                    later.chances[seat] - sample.chances[seat]
+                )
+        _mix_in_points(sample, lesson.greed)
     return moves
 
 
