@@ -48,13 +48,18 @@ def disk_full(server):
     filler.unlink()
 
 
-@pytest.fixture(params=[locked, over_quota, disk_full])
-def outage(request, start_server, tmp_path, full_size):
+def pytest_generate_tests(metafunc):
+    if "outage" in metafunc.fixturenames:
+        # Few containers allow the small disk to be mounted.
+        rare = [disk_full] if metafunc.config.getoption("--full-size") else []
+        metafunc.parametrize("outage", [locked, over_quota, *rare], indirect=True)
+
+
+@pytest.fixture
+def outage(request, start_server, tmp_path):
     """A server, and what takes its database away."""
     if request.param is not disk_full:
         return start_server(), request.param
-    if not full_size:
-        pytest.skip("mounts a small disk, which few containers allow: run with --full-size")
     (disk := tmp_path / "disk").mkdir()
     mounting = ["sh", "-c", 'mount -t tmpfs -o size=4m small "$0" && exec "$@"', disk]
     under = [program("unshare"), "--map-root-user", "--mount", *mounting]
@@ -121,9 +126,7 @@ async def test_a_turn_does_not_run_out_on_a_full_disk_that_nobody_has_met(server
     await has_its_full_time(ann, room, turn, since=cleared)
 
 
-def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(start_server, full_size):
-    if not full_size:
-        pytest.skip("only waits, for eight seconds: run with --full-size")
+def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(start_server):
     server = start_server()
     with over_quota(server):
         wait_until(lambda: health(server) == 503)
