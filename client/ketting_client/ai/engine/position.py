@@ -123,9 +123,11 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
     gained = AFTER_A_POINT[position.mover]
     rivals = position.alive & ~(1 << position.mover)
     standing = MAX_CELLS + 1 if position.opening else _rival_cells(position)
+    # The passes of a search can stretch round one until a small board never settles again.
+    endless = MAX_CELLS if position.opening else -1
     queue[0] = origin
     done, waiting = 0, 1
-    while done < waiting and standing:
+    while done < waiting and standing and done != endless:
         centre = queue[done & _QUEUE - 1]
         done += 1
         for step in (-stride, -1, 1, stride):
@@ -136,7 +138,7 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
             standing -= rivals >> (code >> OWNER_SHIFT) & 1
             queue[waiting & _QUEUE - 1] = cell
             waiting += is_critical(code)
-    return standing == 0
+    return standing == 0 or done == endless
 
 
 @inlined
