@@ -7,7 +7,7 @@ from statistics import median
 from ketting.chain import Board, Game
 from ketting.chain.board import MAX_SIDE, Cell
 
-TRIES = 10_000
+TRIES = 20_000
 
 OPEN = ["." * MAX_SIDE] * MAX_SIDE
 _GAP = "X" * (MAX_SIDE - 1)
