@@ -11,8 +11,8 @@ from ketting.errors import InvalidInput
 
 try:
     from gymnasium import spaces
-    from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"ketting_client.learning needs {error.name}: install Ketting with its extra 'learning'",

@@ -19,7 +19,7 @@ from ketting_client.ai.engine.position import (
     legal_mask,
     play,
 )
-from ketting_client.ai.native.compiler import compiled, inlined
+from ketting_client.ai.native.compiler import boolean, compiled, inlined, int64
 from ketting_client.ai.native.machine import lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
@@ -50,7 +50,7 @@ def listed_move(moves: Moves, index: int) -> tuple[int, int]:
 @compiled
 def take_best(moves: Moves) -> tuple[int, int]:
     """Remove the move with the highest priority, and return its cell and priority."""
-    keys, best, place = moves.keys, moves.keys[0], np.int64(0)
+    keys, best, place = moves.keys, moves.keys[0], int64(0)
     for index in range(moves.count):
         best = max(best, keys[index])
     while keys[place] != best:
@@ -99,7 +99,7 @@ def mark_chain(position: Position, cell: int, scratch: Scratch) -> int:
             size = np.uint16(size + (is_critical(cells[other]) & (marks[other] != stamp)))
             marks[other] = stamp
         done = np.uint16(done + 1)
-    return np.int64(size)
+    return int64(size)
 
 
 @compiled
@@ -120,7 +120,7 @@ def list_chains(position: Position, contested: bool, moves: Moves, scratch: Scra
 @compiled
 def winning_move(position: Position, trial: Position, moves: Moves, scratch: Scratch) -> int:
     """A cell that wins at once, if any. A cascade reaches the same cells wherever it is lit."""
-    list_chains(position, np.bool_(False), moves, scratch)
+    list_chains(position, boolean(False), moves, scratch)
     while moves.count:
         cell, _ = take_best(moves)
         copy(trial, position)

@@ -13,7 +13,7 @@ from ketting_client.ai.engine.policy import rank_moves
 from ketting_client.ai.engine.position import Position, copy, is_over, play, seat_after
 from ketting_client.ai.engine.search import MAX_PLY, Networks, Search, begin, count_node, uniform
 from ketting_client.ai.engine.value import UNIT, backdrop, look_at, rating
-from ketting_client.ai.native.compiler import compiled, entry, inlined
+from ketting_client.ai.native.compiler import boolean, compiled, entry, inlined, int64
 from ketting_client.ai.native.machine import bit_count
 from ketting_client.ai.native.records import Array, Record, field
 
@@ -63,7 +63,7 @@ def search_crowd(search: Search, tree: Tree, networks: Networks) -> None:
         return
     top = tree.nodes[_ROOT]
     tree.size, top.visits = 1, 0
-    _expand(search, tree, np.int64(_ROOT), search.breadth)
+    _expand(search, tree, int64(_ROOT), search.breadth)
     while not search.stopped and top.visits < top.children * search.max_depth:
         _explore(search, tree, networks)
     search.best = _favourite(search, tree)
@@ -79,14 +79,14 @@ def _explore(search: Search, tree: Tree, networks: Networks) -> None:
     index = (
         top.first_child + top.visits
         if top.visits < top.children
-        else _select(search, tree, np.int64(_ROOT))
+        else _select(search, tree, int64(_ROOT))
     )
     length = 0
     while True:
         node, step = nodes[index], tree.path[length]
         step.node, step.seat = index, position.mover
         length += 1
-        play(position, np.int64(node.cell), search.scratch)
+        play(position, int64(node.cell), search.scratch)
         if node.visits == 0 or is_over(position) or length == MAX_PLY:
             break
         if node.children == 0:
@@ -110,7 +110,7 @@ def _select(search: Search, tree: Tree, index: int) -> int:
     parent = tree.nodes[index]
     eldest = tree.nodes[parent.first_child]
     if eldest.visits == 0:
-        return np.int64(parent.first_child)
+        return int64(parent.first_child)
     # Where the outcome is nearly certain, small differences count for more.
     usual = eldest.wins / eldest.visits
     spread = math.sqrt(usual * (1 - usual) + 0.001)
@@ -197,7 +197,7 @@ def _fire(search: Search, position: Position) -> int:
     moves = search.moves[0]
     for _ in range(bit_count(position.alive)):
         seat = position.mover
-        list_chains(position, np.bool_(True), moves, search.scratch)
+        list_chains(position, boolean(True), moves, search.scratch)
         if moves.count:
             play(position, take_best(moves)[0], search.scratch)
             return seat

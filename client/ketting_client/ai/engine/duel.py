@@ -10,6 +10,7 @@ from ketting_client.ai.engine.policy import rank_moves
 from ketting_client.ai.engine.position import (
     MAX_CELLS,
     NO_CELL,
+    Position,
     copy,
     is_legal,
     is_over,
@@ -19,7 +20,7 @@ from ketting_client.ai.engine.position import (
 from ketting_client.ai.engine.search import MAX_PLY, Networks, Search, begin, count_node, uniform
 from ketting_client.ai.engine.table import Table, key_of, slot
 from ketting_client.ai.engine.value import backdrop, look_at, rating
-from ketting_client.ai.native.compiler import compiled, entry, inlined
+from ketting_client.ai.native.compiler import boolean, compiled, entry, inlined, int64
 from ketting_client.ai.native.records import Array, Record, field
 
 SCORE_UNIT = 1000
@@ -75,12 +76,12 @@ def search_duel(search: Search, duel: Duel, networks: Networks) -> None:
 @inlined
 def _search_root(search: Search, duel: Duel, networks: Networks) -> None:
     """Search every candidate, and move each that is the best so far to the front."""
-    candidates, root, depth = duel.candidates, np.int64(0), search.depth * PLY
+    candidates, root, depth = duel.candidates, int64(0), search.depth * PLY
     best = -WIN
     for rank in range(duel.count):
         cell, bonus = candidates[rank].cell, candidates[rank].bonus
         copy(search.line[1], search.line[0])
-        play(search.line[1], np.int64(cell), search.scratch)
+        play(search.line[1], int64(cell), search.scratch)
         alpha, full = best - bonus, depth - PLY
         score = alpha + 1
         if rank:
@@ -103,18 +104,18 @@ def _search(
 ) -> int:
     """The score of `line[ply]`, or a bound on it if that lies outside `alpha` to `beta`."""
     if depth <= 0 or ply >= MAX_PLY // 2 or is_over(search.line[ply]):
-        return _quiesce(search, networks, ply, np.int64(0), alpha, beta)
+        return _quiesce(search, networks, ply, int64(0), alpha, beta)
     count_node(search)
     position, child, moves = search.line[ply], search.line[ply + 1], search.moves[ply]
     scouting = beta == alpha + 1
     key = key_of(position)
     known = table.entries[slot(table, key)]
-    first = np.int64(known.move) if known.key == key else NO_CELL
+    first = int64(known.move) if known.key == key else NO_CELL
     if known.key == key and known.depth >= depth and scouting:
         if known.low >= beta:
-            return np.int64(known.low)
+            return int64(known.low)
         if known.high <= alpha:
-            return np.int64(known.high)
+            return int64(known.high)
 
     if scouting and abs(beta) < DECIDED and is_quiet(position):
         standing = _evaluate(search, networks, ply)
@@ -171,13 +172,14 @@ def _quiesce(
 ) -> int:
     """The better of the score as it stands and the score after firing a contested chain."""
     count_node(search)
-    position, moves = search.line[ply], search.moves[ply]
+    position: Position = search.line[ply]
+    moves = search.moves[ply]
     if is_over(position):
         return position.points - WIN
     best = _evaluate(search, networks, ply)
     if best >= beta or fired >= _MAX_FIRED:
         return best
-    list_chains(position, np.bool_(True), moves, search.scratch)
+    list_chains(position, boolean(True), moves, search.scratch)
     while moves.count and best < beta and not search.stopped:
         cell, _ = take_best(moves)
         copy(search.line[ply + 1], position)
@@ -193,5 +195,5 @@ def _quiesce(
 def _evaluate(search: Search, networks: Networks, ply: int) -> int:
     view, network, position = search.last_view, networks.value, search.line[ply]
     look_at(view, network, position)
-    odds = rating(view, network, backdrop(view, network), position.mover, np.int64(0))
+    odds = rating(view, network, backdrop(view, network), position.mover, int64(0))
     return max(1 - DECIDED, min(int(odds * SCORE_UNIT), DECIDED - 1))

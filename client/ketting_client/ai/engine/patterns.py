@@ -10,7 +10,7 @@ import numpy as np
 
 from ketting_client.ai.engine.cells import CODES, NOBODY, OWNERS, CellState, all_states
 from ketting_client.ai.engine.position import Position
-from ketting_client.ai.native.compiler import inlined
+from ketting_client.ai.native.compiler import inlined, int64
 from ketting_client.ai.native.records import Array
 from ketting_client.ai.native.vectors import Vector, row, where_positive
 
@@ -48,9 +48,9 @@ def patterns(position: Position, cell: int, seat: int) -> tuple[int, ...]:
     cells, down, look = position.cells, position.stride, _LOOK[np.uint64(seat)]
 
     def at(step: int) -> int:
-        return np.int64(look[cells[np.uint64(cell + step)]])
+        return int64(look[cells[np.uint64(cell + step)]])
 
-    centre = np.int64(_CENTRE[cells[np.uint64(cell)]]) * LOOKS
+    centre = int64(_CENTRE[cells[np.uint64(cell)]]) * LOOKS
     north, east, south, west = at(-down), at(1), at(down), at(-1)
     return (
         ((centre + north) * LOOKS + at(1 - down)) * LOOKS + east,

@@ -10,7 +10,15 @@ from ketting_client.ai.engine.chains import (
     mark_chain,
 )
 from ketting_client.ai.engine.patterns import PATTERNS, patterns, relu, summed
-from ketting_client.ai.engine.position import FIRST, GRID, MAX_CELLS, Position, Scratch, legal_mask
+from ketting_client.ai.engine.position import (
+    FIRST,
+    GRID,
+    MAX_CELLS,
+    Position,
+    Scratch,
+    is_critical,
+    legal_mask,
+)
 from ketting_client.ai.native.compiler import compiled, inlined
 from ketting_client.ai.native.machine import lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
@@ -62,7 +70,8 @@ def phase(position: Position) -> int:
 @inlined
 def role(position: Position, roles: Roles, cell: int) -> int:
     index = np.uint64(cell)
-    return roles.of[index] * (position.cells[index] & 3 == 3)
+    result: int = roles.of[index] * is_critical(position.cells[index])
+    return result
 
 
 @inlined

@@ -12,7 +12,7 @@ from ketting_client.ai.engine.cells import (
     RESIGNED,
     WALL,
 )
-from ketting_client.ai.native.compiler import compiled, inlined
+from ketting_client.ai.native.compiler import compiled, inlined, int64
 from ketting_client.ai.native.machine import bit_count, copy_bytes, lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
@@ -147,7 +147,7 @@ def _rival_cells(position: Position) -> int:
     for start in range(FIRST, position.end, BLOCK):
         empty = zero_mask(block(position.cells, start) & OWNER_BITS)
         harmless = owned_mask(position, start, position.mover)
-        harmless |= owned_mask(position, start, np.int64(RESIGNED))
+        harmless |= owned_mask(position, start, int64(RESIGNED))
         count += bit_count(~(empty | harmless))
     return count
 

@@ -138,9 +138,9 @@ def turn_row(position: Position, wait: int) -> int:
 def backdrop(view: View, network: ValueNetwork) -> Vector:
     """The part of the hidden layer that is the same for all seats."""
     hidden: Vector = _weighted(view.whole, network.whole)
-    hidden += row(network.board, FULLNESS) * view.board[FULLNESS]
-    hidden += row(network.board, LARGENESS) * view.board[LARGENESS]
-    return hidden
+    fullness: Vector = row(network.board, FULLNESS) * view.board[FULLNESS]
+    largeness: Vector = row(network.board, LARGENESS) * view.board[LARGENESS]
+    return hidden + fullness + largeness
 
 
 @compiled

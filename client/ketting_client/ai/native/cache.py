@@ -22,6 +22,8 @@ from numba.core import caching, compiler, serialize
 
 _PACKAGE = Path(__file__).parents[1]
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_rebuild: Callable[..., Any] = compiler.CompileResult._rebuild
+_dumps: Callable[[Any], bytes] = serialize.dumps
 
 
 class CodeCache(caching.NullCache):
@@ -37,12 +39,12 @@ class CodeCache(caching.NullCache):
                 content = (folder / name).read_bytes()
                 checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
                 if checksum == hashlib.sha256(code).digest():
-                    return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))
+                    return _rebuild(target_context, *pickle.loads(code))
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         name = self._file_name(sig, cres.target_context)
-        code = serialize.dumps(cres._reduce())
+        code = _dumps(cres._reduce())
         for folder in _folders():
             with suppress(OSError):
                 _write_whole(folder / name, hashlib.sha256(code).digest() + code)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 
 from ketting_client.ai.native.cache import CodeCache
 
@@ -12,6 +13,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Compiled code allocates nothing, so it can do without reference counts, which halve its speed.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _njit: Any = numba.njit
+
+# Numba compiles a function anew for each type of integer that it is given, and for each constant.
+# These casts prevent that.
+int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+boolean: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
 
 
 def entry(function: F) -> F:

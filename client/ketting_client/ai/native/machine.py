@@ -3,13 +3,14 @@
 import sys
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
 
 from ketting_client.ai.native.vectors import intrinsic
 
 _LONG = ir.IntType(64)
+_helpers: Any = cgutils  # It has no annotations.
 
 
 @intrinsic
@@ -17,7 +18,7 @@ def lowest_bit(_: Any, mask: Any) -> Any:
     """The number of the lowest bit that is set."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.false_bit)
+        return builder.cttz(args[0], _helpers.false_bit)
 
     return types.int64(types.int64), code
 
@@ -35,7 +36,7 @@ def copy_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
     """Copy the start of one record to another."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, *args, itemsize=1)
+        _helpers.raw_memcpy(builder, *args, itemsize=1)
 
     return types.void(target, source, types.int64), code
 
@@ -47,11 +48,11 @@ def monotonic_ns(_: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def call(name: str, result: Any, *values: Any) -> Any:
             kind = ir.FunctionType(result, [value.type for value in values])
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+            return builder.call(_helpers.get_or_insert_function(builder.module, kind, name), values)
 
         if sys.version_info < (3, 13):
             return call("_PyTime_GetMonotonicClock", _LONG)
-        now = cgutils.alloca_once(builder, _LONG)
+        now = _helpers.alloca_once(builder, _LONG)
         call("PyTime_MonotonicRaw", ir.IntType(32), now)
         return builder.load(now)
 

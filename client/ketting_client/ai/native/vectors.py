@@ -8,9 +8,8 @@ import operator
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import extending, types
-from numba.core import cgutils
 
 LANES = 32
 """The numbers in a row."""
@@ -42,7 +41,7 @@ class _VectorType(types.Type):
 
 
 @_numba.register_model(_VectorType)
-class _VectorModel(_numba.models.PrimitiveModel):
+class _VectorModel(_numba.models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, models: Any, vector: _VectorType) -> None:
         lane = models.lookup(vector.lane).get_value_type()
         super().__init__(models, vector, ir.VectorType(lane, vector.count))
@@ -162,7 +161,7 @@ def _conversion(vector: _VectorType, lane: Any, instruction: str) -> _Typed:
 
 
 def _zeros(like: Any) -> Any:
-    return cgutils.get_null_value(like.type)
+    return like.type(None)
 
 
 def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
