@@ -38,7 +38,7 @@ def test_both_networks_learn_a_fixed_set_of_games(kind, monkeypatch):
     learner.step()
     before = learner.progress()
     monkeypatch.setattr(trainer, "_MOVES_PER_STEP", 0)
-    for _ in range(40):
+    for _ in range(70):
         learner.step()
         after = learner.progress()
     assert after.games == before.games
