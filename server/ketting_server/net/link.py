@@ -68,13 +68,8 @@ class Link(Guest):
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
-        between_messages = not (self._unparsed or self._parts)
-        if between_messages and self._session and (message := frames.lone_message(data)):
-            self._session.receive(message, data[0] == frames.TEXT)
-            return
-        # In slices, so that a flood is cut off before all of it is parsed.
-        for start in range(0, len(data), _SLICE_BYTES):
-            self._parse(data[start : start + _SLICE_BYTES])
+        # Not between two reads: the kernel's work there pushes ours out of the processor's caches.
+        self._door.loop.call_soon(self._digest, data)
         if len(data) > _SLICE_BYTES and not (self._held or self._transport.is_closing()):
             # The loop would read megabytes more of this socket before it gave another a turn.
             self._transport.pause_reading()
@@ -83,6 +78,15 @@ class Link(Guest):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._end_session()
+
+    def _digest(self, data: bytes) -> None:
+        between_messages = not (self._unparsed or self._parts)
+        if between_messages and self._session and (message := frames.lone_message(data)):
+            self._session.receive(message, data[0] == frames.TEXT)
+            return
+        # In slices, so that a flood is cut off before all of it is parsed.
+        for start in range(0, len(data), _SLICE_BYTES):
+            self._parse(data[start : start + _SLICE_BYTES])
 
     def _parse(self, data: bytes) -> None:
         self._unparsed += len(data)

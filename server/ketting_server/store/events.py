@@ -18,6 +18,7 @@ EVERY_EVENT = "(SELECT * FROM events UNION ALL SELECT * FROM fresh_events) AS ev
 
 _MANY = 32
 _FILED_AT = 2048  # reading a log goes through all fresh events, so they stay few
+_FILED_ROOMS = 200  # at once: every move waits for these pages to be written
 
 # One value, as PostgreSQL's driver takes longer over a parameter than a room does over its move.
 _APPEND = (
@@ -38,14 +39,14 @@ def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
         if events:
             db.run(_APPEND + " ON CONFLICT DO NOTHING" * again, to_json(events).decode())
     elif again:
-        _file_fresh(db)
+        _file_fresh(db, db.value("SELECT count(*) FROM fresh_events"))
         db.insert("events", events, unless_there=True)
     elif len(events) < _MANY:
         db.insert("events", events)
     else:
         db.insert("fresh_events", events)
         if db.value("SELECT count(*) FROM fresh_events") >= _FILED_AT:
-            _file_fresh(db)
+            _file_fresh(db, max(len(events), _FILED_ROOMS))
 
 
 def fit_one_statement(db: Database, events: Sequence[Row]) -> bool:
@@ -77,6 +78,8 @@ def delete(db: Database, rooms: Sequence[int]) -> None:
         db.run(f"DELETE FROM {table} WHERE room IN {marks(len(rooms))}", *rooms)
 
 
-def _file_fresh(db: Database) -> None:
-    db.run("INSERT INTO events SELECT * FROM fresh_events ORDER BY room, seq")
-    db.run("DELETE FROM fresh_events")
+def _file_fresh(db: Database, oldest: int) -> None:
+    """File the oldest fresh events, and all others of their rooms."""
+    due = "fresh_events WHERE room IN (SELECT room FROM fresh_events ORDER BY rowid LIMIT ?)"
+    db.run(f"INSERT INTO events SELECT * FROM {due} ORDER BY room, seq", oldest)
+    db.run(f"DELETE FROM {due}", oldest)

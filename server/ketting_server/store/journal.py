@@ -27,8 +27,8 @@ _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
 # A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
-_BUSY_EVENTS, _BUSY_EVENTS_IF_SHARED = 64, 4
-_BUSY_SECONDS = 0.01
+_BUSY_EVENTS, _BUSY_SECONDS = 4, 0.004
+_BUSIER_EVENTS, _BUSIER_SECONDS = 64, 0.01
 
 
 class _Fenced(Exception):
@@ -61,7 +61,7 @@ class Journal:
         self.on_availability: Callable[[], None] = lambda: None
         self.on_fenced: Callable[[], None] = lambda: None
         self._alone = alone
-        self._busy_events = _BUSY_EVENTS_IF_SHARED if db.shared else _BUSY_EVENTS
+        self._shared = db.shared
         self._worker = Worker(db)
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
@@ -123,8 +123,10 @@ class Journal:
                 await self._commit(batch)
             except _Fenced:
                 await self._start_over(batch)
-            if len(batch.events) >= self._busy_events:
-                await asyncio.sleep(started + _BUSY_SECONDS - loop.time())
+            if len(batch.events) >= _BUSY_EVENTS:
+                longer = self._shared or len(batch.events) >= _BUSIER_EVENTS
+                spacing = _BUSIER_SECONDS if longer else _BUSY_SECONDS
+                await asyncio.sleep(started + spacing - loop.time())
 
     def close(self) -> None:
         self._worker.close()
