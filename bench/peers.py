@@ -78,7 +78,7 @@ async def compare(entrants: dict[str, Entrant], matches: int, rounds: int) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=200)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=list(RIVALS))
     args = parser.parse_args()
     with scratch() as folder, running(Server(folder)) as server, ExitStack() as stack:

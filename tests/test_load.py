@@ -1,5 +1,7 @@
 import json
+import re
 import subprocess
+from pathlib import Path
 
 from tests.support.needs import BIN
 from tests.support.servers import free_port, wait_until
@@ -33,6 +35,15 @@ def test_a_refusal_names_the_flag_that_lifts_it(start_server):
     assert done.returncode == 1
     assert "--no-rate-limits" in done.stderr
     assert done.stderr.count("\n") == 1
+
+
+def test_the_guide_sizes_a_server(start_server):
+    guide = (Path(__file__).parents[1] / "docs/performance.md").read_text()
+    server = start_server(*re.search(r"ketting-server --db \S+ (.*) &", guide)[1].split())
+    assert (commands := re.findall(r"^ketting load (.*)", guide, re.MULTILINE))
+    for flags in commands:
+        done = load(*flags.split(), "--server", server.url, "--matches", 2, "--seconds", 1)
+        assert done.stdout.startswith("moves"), done.stderr
 
 
 def test_no_server_is_one_line():
