@@ -40,7 +40,8 @@ def test_a_refusal_names_the_flag_that_lifts_it(start_server):
 def test_the_guide_sizes_a_server(start_server):
     guide = (Path(__file__).parents[1] / "docs/performance.md").read_text()
     server = start_server(*re.search(r"ketting-server --db \S+ (.*) &", guide)[1].split())
-    assert (commands := re.findall(r"^ketting load (.*)", guide, re.MULTILINE))
+    commands = re.findall(r"^ketting load (.*)", guide, re.MULTILINE)
+    assert commands
     for flags in commands:
         done = load(*flags.split(), "--server", server.url, "--matches", 2, "--seconds", 1)
         assert done.stdout.startswith("moves"), done.stderr

@@ -16,7 +16,7 @@ from ketting_client.load.table import Script, Table
 # Long enough for the first match to wait until the last is seated.
 SETTINGS = {"move_ms": 600_000}
 
-_NEEDED_FLAGS = {Code.RATE_LIMITED: "; load a server that runs with --no-rate-limits"}
+_LIFT_LIMITS = "; load a server that runs with --no-rate-limits"
 
 
 class _Heard(msgspec.Struct, gc=False):
@@ -88,6 +88,6 @@ async def ask(line: Line, request: wire.Request) -> str:
 def _checked(message: bytes) -> _Heard:
     heard = _decode(message)
     if heard.type == "error":
-        advice = _NEEDED_FLAGS.get(heard.code, "")
+        advice = _LIFT_LIMITS if heard.code == Code.RATE_LIMITED else ""
         raise LoadError(f"the server refused the load: {heard.message}{advice}")
     return heard
