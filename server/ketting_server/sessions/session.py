@@ -142,8 +142,7 @@ class Session:
         return request
 
     def _submit(self, call: Call, request: wire.Request | Refused) -> None:
-        is_idle = not (self._blocked or self._forwarded)
-        if not self._backlog and (is_idle or self._may_start(request)):
+        if not self._backlog and self._may_start(request):
             self._start(call, request)
         elif not self.node.available:
             call.refuse(unavailable())
