@@ -23,9 +23,9 @@ STARTS = 5
 @entry
 def play_out(search: Search, moves: int) -> int:
     """Play random games from `line[0]` until at least so many moves are made, and count them."""
-    position, made = search.line[1], 0
+    position, made = search.line[1].position, 0
     while made < moves:
-        copy(position, search.line[0])
+        copy(position, search.line[0].position)
         while not is_over(position):
             play(position, random_move(search, position), search.scratch)
             made += 1
@@ -34,7 +34,7 @@ def play_out(search: Search, moves: int) -> int:
 
 def engine_rate(start: Game) -> float:
     search = new(Search)
-    set_up(search.line[0], start)
+    set_up(search.line[0].position, start)
     play_out(search, 1)
     began = time.process_time()
     return play_out(search, 5_000_000) / (time.process_time() - began)

@@ -32,12 +32,12 @@ def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch, capsys)
 
 
 @pytest.mark.parametrize("kind", ["duel", "crowd"])
-def test_both_networks_learn_a_fixed_set_of_games(kind, monkeypatch):
-    stage = Stage("test", None, kind, steps=1000, rate=0.003, greed=1, depth=2)
+def test_both_networks_learn_a_fixed_set_of_games(kind):
+    stage = Stage("test", None, kind, steps=1000, rate=0.003, greed=1, nodes=50)
     learner = trainer.Trainer(stage, seed=1)
     learner.step()
     before = learner.progress()
-    monkeypatch.setattr(trainer, "_MOVES_PER_STEP", 0)
+    learner._stage = stage._replace(moves=0)
     for _ in range(70):
         learner.step()
         after = learner.progress()

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ketting.chain import PASS, Board, Cell, Game
 from ketting_client.ai.engine import weights
 from ketting_client.ai.engine.convert import cell_at, set_up
-from ketting_client.ai.engine.crowd import Tree, search_crowd
+from ketting_client.ai.engine.crowd import Crowd, search_crowd
 from ketting_client.ai.engine.duel import Duel, search_duel
+from ketting_client.ai.engine.position import MAX_CELLS
 from ketting_client.ai.engine.search import Search
 from ketting_client.ai.engine.table import MAX_ENTRIES
 from ketting_client.ai.native.records import new
@@ -32,9 +33,9 @@ class Searcher:
     """Searches until its work or its time is used up. Its memory is its own."""
 
     def __init__(self, strength: Strength, seed: int | None = None) -> None:
-        self._search, self._duel, self._tree = new(Search), new(Duel), new(Tree)
+        self._search, self._duel, self._crowd = new(Search), new(Duel), new(Crowd)
         self._search.max_nodes, self._search.max_depth = strength.nodes, _MAX_DEPTH
-        self._search.breadth = 1024
+        self._search.breadth = MAX_CELLS
         self._search.blur = strength.blur
         self._search.random = random.Random(seed).getrandbits(63)
         self._duel.table.size = strength.table_entries
@@ -44,11 +45,11 @@ class Searcher:
         search.deadline = time.monotonic_ns() + int(_search_ms(think_ms) * 1e6)
         if not game.next:
             return PASS
-        set_up(search.line[0], game)
+        set_up(search.line[0].position, game)
         if len(game.alive) == 2:
             search_duel(search, self._duel, weights.shipped("duel"))
         else:
-            search_crowd(search, self._tree, weights.shipped("crowd"))
+            search_crowd(search, self._crowd, weights.shipped("crowd"))
         return cell_at(game.board, search.best)
 
 

@@ -1,64 +1,55 @@
 """Chains: critical cells that touch, and so all explode when one of them does.
 
-A chain is *contested* when its cells have several owners: whoever fires first takes it all.
-A position with no contested chain is *quiet*.
+A chain's *blast* is all that explodes with it, which includes cells that it feeds from several
+sides, and their chains. A survey tells each cell what the blasts would do to it, since that
+depends on much more of the board than a pattern can hold.
 """
 
 import numpy as np
 
-from ketting_client.ai.engine.cells import CRITICAL, OWNER_BITS
+from ketting_client.ai.engine.cells import CRITICAL, OWNER_BITS, OWNER_SHIFT, WALL
 from ketting_client.ai.engine.position import (
     FIRST,
+    GRID,
     MAX_CELLS,
-    NO_CELL,
     Position,
     Scratch,
-    copy,
-    is_critical,
-    is_over,
-    legal_mask,
-    play,
+    owned_mask,
 )
-from ketting_client.ai.native.compiler import boolean, compiled, inlined, int64
-from ketting_client.ai.native.machine import lowest_bit
+from ketting_client.ai.native.compiler import compiled, inlined, int64
+from ketting_client.ai.native.machine import bit_count, lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
-from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
+from ketting_client.ai.native.vectors import (
+    BLOCK,
+    Vector,
+    block,
+    larger,
+    set_block,
+    smaller,
+    where,
+    zero_mask,
+)
 
-_CELL_BITS = 11
+# A role or a threat has the size class of a blast in bits 2 to 4. Below that, a cell of the chain
+# has the chain's kind, and any other cell 1 if it is hit, 2 if left critical, and 3 if it explodes.
+_SIZE_LIMITS = (3, 4, 6, 9, 14, 22, 36)
+_SIZE_CLASS = (4 * np.searchsorted(_SIZE_LIMITS, np.arange(MAX_CELLS + 1))).astype(np.uint8)
+IN_CHAIN = 32
+_CALM, RAID, _CONTESTED = 0, 2, 3  # a chain with several owners is a raid for each of them
+ROLES, THREATS = 64, 32
+
+# A cell's load is its two lowest bits, plus what a blast adds. It explodes on reaching 4.
+_FULL, _LOAD_BITS = 4, 0x0F
+_SLOW, _INERT = 0x10, 0x20  # marks of a cell that is not critical, and of a wall
 
 
-class Moves(Record):
-    """Moves with a priority each, to be taken best first."""
+class Survey(Record):
+    """Covers chains of three or more cells. Patterns can see the shorter ones."""
 
-    count: int = field(np.int64)
-    keys: Array = field(np.int32, MAX_CELLS)  # the priority, and below it the cell
-
-
-@inlined
-def add_move(moves: Moves, cell: int, priority: int) -> None:
-    moves.keys[moves.count] = priority << _CELL_BITS | cell
-    moves.count += 1
-
-
-@inlined
-def listed_move(moves: Moves, index: int) -> tuple[int, int]:
-    """A move's cell and priority."""
-    key = moves.keys[index]
-    return key & (1 << _CELL_BITS) - 1, key >> _CELL_BITS
-
-
-@compiled
-def take_best(moves: Moves) -> tuple[int, int]:
-    """Remove the move with the highest priority, and return its cell and priority."""
-    keys, best, place = moves.keys, moves.keys[0], int64(0)
-    for index in range(moves.count):
-        best = max(best, keys[index])
-    while keys[place] != best:
-        place += 1
-    move = listed_move(moves, place)
-    moves.count -= 1
-    keys[place] = keys[moves.count]
-    return move
+    raids: int = field(np.int64)  # the chains whose blast explodes cells of several owners
+    chains: Array = field(np.uint8, GRID)  # a number for each chain
+    roles: Array = field(np.uint8, GRID)  # the cell's chain, or its owner's largest blast to hit it
+    threats: Array = field(np.uint8, GRID)  # the largest blast of a rival to hit it
 
 
 @inlined
@@ -68,63 +59,130 @@ def critical_mask(position: Position, start: int) -> int:
 
 
 @inlined
-def contested_mask(position: Position, start: int) -> int:
-    """The critical cells in a block that touch a critical cell of another owner."""
-    here, mask = block(position.cells, start), 0
+def safe_cells(position: Position, survey: Survey, seat: int) -> int:
+    """How many of a seat's cells no rival's blast would take."""
+    count = 0
+    for start in range(FIRST, position.end, BLOCK):
+        spared = zero_mask(block(survey.threats, start))
+        count += bit_count(spared & owned_mask(position, start, seat))
+    return count
+
+
+@inlined
+def carry_over(survey: Survey, position: Position, earlier: Survey, before: Position) -> bool:
+    """Copy an earlier survey. Tells if it still holds: no blast is touched, no chain is new."""
+    upset = 0
+    for start in range(FIRST, position.end, BLOCK):
+        chains, roles = block(earlier.chains, start), block(earlier.roles, start)
+        threats = block(earlier.threats, start)
+        set_block(survey.chains, start, chains)
+        set_block(survey.roles, start, roles)
+        set_block(survey.threats, start, threats)
+        changed = ~zero_mask(block(position.cells, start) ^ block(before.cells, start))
+        upset |= changed & ~zero_mask(roles | threats)
+        upset |= _link_mask(position, start) & zero_mask(chains)
+    survey.raids = earlier.raids
+    return upset == 0
+
+
+@compiled
+def take_survey(position: Position, survey: Survey, scratch: Scratch) -> None:
+    survey.raids = 0
+    for margin in (FIRST - BLOCK, position.end + BLOCK - 1 & -BLOCK):
+        set_block(scratch.loads, margin, block(position.cells, margin) | _INERT)
+    for start in range(FIRST, position.end, BLOCK):
+        nothing = block(position.cells, start) & 0
+        set_block(survey.chains, start, nothing)
+        set_block(survey.roles, start, nothing)
+        set_block(survey.threats, start, nothing)
+        set_block(scratch.loads, start, _loads(position, start))
+    count = 0
+    for start in range(FIRST, position.end, BLOCK):
+        links = _link_mask(position, start) & zero_mask(block(survey.chains, start))
+        while links:
+            _trace(position, survey, start + lowest_bit(links), count % 255 + 1, scratch)
+            links &= zero_mask(block(survey.chains, start))
+            count += 1
+
+
+@inlined
+def _loads(position: Position, start: int) -> Vector:
+    cells = block(position.cells, start)
+    loads = where(critical_mask(position, start), CRITICAL, cells & CRITICAL | _SLOW)
+    result: Vector = where(zero_mask(cells ^ WALL), _INERT, loads)
+    return result
+
+
+@inlined
+def _link_mask(position: Position, start: int) -> int:
+    """The critical cells that touch two others. Each chain of three or more has one."""
+    once = twice = 0
     for step in (-position.stride, -1, 1, position.stride):
-        there = block(position.cells, start + step)
-        both_critical = zero_mask(here & there & CRITICAL ^ CRITICAL)
-        mask |= both_critical & ~zero_mask((here ^ there) & OWNER_BITS)
-    return mask
+        neighbours = critical_mask(position, start + step)
+        once, twice = once | neighbours, twice | once & neighbours
+    return twice & critical_mask(position, start)
 
 
-@compiled
-def is_quiet(position: Position) -> bool:
-    contested = 0
-    for start in range(FIRST, position.end, BLOCK):
-        contested |= contested_mask(position, start)
-    return contested == 0
+@inlined
+def _trace(position: Position, survey: Survey, origin: int, chain: int, scratch: Scratch) -> None:
+    """Follow one blast, in which no cell explodes twice, and note what it does."""
+    loads, queue = scratch.loads, scratch.queue
+    queue[0], loads[np.uint64(origin)] = origin, _FULL
+    length, owners = _spread(position, scratch, int64(0), int64(1), int64(0xFF))
+    size = length
+    for start in _span(position, origin, length):
+        load = block(loads, start)
+        members = critical_mask(position, start) & ~zero_mask(load ^ CRITICAL)
+        set_block(survey.chains, start, where(members, chain, block(survey.chains, start)))
+        fed = zero_mask(load & ~CRITICAL ^ (_SLOW | _FULL))
+        while fed:
+            queue[np.uint64(size)] = start + lowest_bit(fed)
+            fed &= fed - 1
+            size += 1
+    size, victims = _spread(position, scratch, length, size, int64(_INERT | _LOAD_BITS))
+    kind = _CONTESTED if bit_count(owners) > 1 else RAID if victims & ~owners & ~1 else _CALM
+    survey.raids += kind != _CALM
+
+    size_class = _SIZE_CLASS[np.uint64(size)]
+    for start in _span(position, origin, size):
+        load, before = block(loads, start), _loads(position, start)
+        set_block(loads, start, before)
+        hit = ~zero_mask(load ^ before) & ~zero_mask(before ^ _INERT)
+        taken = hit & ~zero_mask(block(position.cells, start) & OWNER_BITS)
+        if kind != _CONTESTED:
+            taken &= ~owned_mask(position, start, lowest_bit(owners))
+        effect = larger(smaller(load & _LOAD_BITS, _FULL), 2) + (size_class - 1)
+        threats, roles = block(survey.threats, start), block(survey.roles, start)
+        set_block(survey.threats, start, where(taken, larger(effect, threats), threats))
+        roles = where(hit & ~taken, larger(effect, roles), roles)
+        members = zero_mask(block(survey.chains, start) ^ chain)
+        set_block(survey.roles, start, where(members, IN_CHAIN | size_class | kind, roles))
 
 
-@compiled
-def mark_chain(position: Position, cell: int, scratch: Scratch) -> int:
-    """Mark a critical cell's chain, leave its cells in the queue, and return their number."""
-    cells, marks, queue, stamp = position.cells, scratch.marks, scratch.queue, scratch.stamp
-    queue[0], marks[cell] = cell, stamp
-    done, size = np.uint16(0), np.uint16(1)
-    while done < size:
+@inlined
+def _spread(
+    position: Position, scratch: Scratch, done: int, waiting: int, bits: int
+) -> tuple[int, int]:
+    """Explode the queue's cells, and those whose load becomes full in these bits.
+
+    Returns the queue's length, and a bit for each owner of a cell that exploded.
+    """
+    loads, queue, owners = scratch.loads, scratch.queue, 0
+    while done < waiting:
+        centre = queue[np.uint64(done)]
+        done += 1
+        owners |= 1 << (position.cells[centre] >> OWNER_SHIFT)
         for step in (-position.stride, -1, 1, position.stride):
-            other = np.uint16(queue[done] + step)
-            queue[size] = other
-            size = np.uint16(size + (is_critical(cells[other]) & (marks[other] != stamp)))
-            marks[other] = stamp
-        done = np.uint16(done + 1)
-    return int64(size)
+            cell = np.uint16(centre + step)
+            load = loads[cell] + 1
+            loads[cell] = load
+            queue[np.uint64(waiting)] = cell
+            waiting += load & bits == _FULL
+    return waiting, owners
 
 
-@compiled
-def list_chains(position: Position, contested: bool, moves: Moves, scratch: Scratch) -> None:
-    """List one way to fire each chain that the mover can, or each contested one, by size."""
-    moves.count = 0
-    scratch.stamp += 1
-    for start in range(FIRST, position.end, BLOCK):
-        fuses = contested_mask(position, start) if contested else critical_mask(position, start)
-        fuses &= legal_mask(position, start)
-        while fuses:
-            cell = start + lowest_bit(fuses)
-            fuses &= fuses - 1
-            if scratch.marks[cell] != scratch.stamp:
-                add_move(moves, cell, mark_chain(position, cell, scratch))
-
-
-@compiled
-def winning_move(position: Position, trial: Position, moves: Moves, scratch: Scratch) -> int:
-    """A cell that wins at once, if any. A cascade reaches the same cells wherever it is lit."""
-    list_chains(position, boolean(False), moves, scratch)
-    while moves.count:
-        cell, _ = take_best(moves)
-        copy(trial, position)
-        play(trial, cell, scratch)
-        if is_over(trial):
-            return cell
-    return NO_CELL
+@inlined
+def _span(position: Position, origin: int, size: int) -> range:
+    """The blocks that a blast of this size can hit."""
+    reach = size * position.stride
+    return range(max(FIRST, origin - reach & -BLOCK), min(position.end, origin + reach + 1), BLOCK)

@@ -1,26 +1,27 @@
 """The search for two seats: alpha-beta that goes deepest where the policy expects the best move.
 
-A score is the mover's log-odds of winning, in thousandths. Depth is counted in parts of a ply.
+A score is the mover's log-odds of winning, in thousandths.
 """
 
 import numpy as np
 
-from ketting_client.ai.engine.chains import is_quiet, list_chains, take_best
-from ketting_client.ai.engine.policy import rank_moves
-from ketting_client.ai.engine.position import (
-    MAX_CELLS,
-    NO_CELL,
-    Position,
-    copy,
-    is_legal,
-    is_over,
-    play,
-    seat_after,
+from ketting_client.ai.engine.moves import take_best
+from ketting_client.ai.engine.ordering import PLY, ROOT_REDUCTIONS, next_move
+from ketting_client.ai.engine.position import MAX_CELLS, NO_CELL, Position, is_over
+from ketting_client.ai.engine.raids import list_raids
+from ketting_client.ai.engine.search import (
+    Networks,
+    Search,
+    begin,
+    count_node,
+    look_at,
+    step,
+    uniform,
 )
-from ketting_client.ai.engine.search import MAX_PLY, Networks, Search, begin, count_node, uniform
-from ketting_client.ai.engine.table import Table, key_of, slot
-from ketting_client.ai.engine.value import backdrop, look_at, rating
-from ketting_client.ai.native.compiler import boolean, compiled, entry, inlined, int64
+from ketting_client.ai.engine.table import Table, entry_for, key_of
+from ketting_client.ai.engine.value import backdrop, hidden_layer, rating
+from ketting_client.ai.engine.view import MAX_PLY
+from ketting_client.ai.native.compiler import compiled, entry, inlined, int64
 from ketting_client.ai.native.records import Array, Record, field
 
 SCORE_UNIT = 1000
@@ -28,14 +29,9 @@ SCORE_UNIT = 1000
 WIN = 30_000
 DECIDED = 20_000
 
-PLY = 16
-# By a move's rank: how much less deep it is searched, until it turns out to be the best.
-_REDUCTION = (0.75 * PLY * np.log2(np.arange(1, MAX_CELLS + 2))).astype(np.int64)
-_HOPELESS_DEPTH = -2 * PLY  # a move reduced further than this is not tried at all
-_MARGIN_PER_PLY = 400  # the most that a quiet position's score is expected to fall
-_PASS_REDUCTION = 2 * PLY
+_HOPELESS_DEPTH = -4 * PLY  # a move that is reduced further than this is not tried at all
+_MARGIN_PER_PLY = 400  # the most that a score is expected to fall
 _MAX_FIRED = 8
-_FIRED_FREELY = 2  # after so many explosions, only the longest chain is tried
 
 
 class Candidate(Record):
@@ -56,8 +52,6 @@ def search_duel(search: Search, duel: Duel, networks: Networks) -> None:
     if not begin(search, networks):
         duel.score = WIN
         return
-    for ply in range(MAX_PLY):
-        duel.table.killers[ply] = NO_CELL  # The last search may have been on a larger board.
     moves = search.moves[0]
     duel.count, duel.score = min(moves.count, search.breadth), 0
     for rank in range(duel.count):
@@ -76,16 +70,15 @@ def search_duel(search: Search, duel: Duel, networks: Networks) -> None:
 @inlined
 def _search_root(search: Search, duel: Duel, networks: Networks) -> None:
     """Search every candidate, and move each that is the best so far to the front."""
-    candidates, root, depth = duel.candidates, int64(0), search.depth * PLY
+    candidates, root, full = duel.candidates, int64(0), (search.depth - 1) * PLY
     best = -WIN
     for rank in range(duel.count):
         cell, bonus = candidates[rank].cell, candidates[rank].bonus
-        copy(search.line[1], search.line[0])
-        play(search.line[1], int64(cell), search.scratch)
-        alpha, full = best - bonus, depth - PLY
+        step(search, root, int64(cell))
+        alpha = best - bonus
         score = alpha + 1
         if rank:
-            reduced = full - _REDUCTION[rank]
+            reduced = full - ROOT_REDUCTIONS[rank]
             score = -_search(search, duel.table, networks, root + 1, reduced, -alpha - 1, -alpha)
         if score > alpha:
             score = -_search(search, duel.table, networks, root + 1, full, root - WIN, -alpha)
@@ -103,66 +96,42 @@ def _search(
     search: Search, table: Table, networks: Networks, ply: int, depth: int, alpha: int, beta: int
 ) -> int:
     """The score of `line[ply]`, or a bound on it if that lies outside `alpha` to `beta`."""
-    if depth <= 0 or ply >= MAX_PLY // 2 or is_over(search.line[ply]):
+    position = search.line[ply].position
+    if is_over(position):
         return _quiesce(search, networks, ply, int64(0), alpha, beta)
-    count_node(search)
-    position, child, moves = search.line[ply], search.line[ply + 1], search.moves[ply]
-    scouting = beta == alpha + 1
-    key = key_of(position)
-    known = table.entries[slot(table, key)]
-    first = int64(known.move) if known.key == key else NO_CELL
-    if known.key == key and known.depth >= depth and scouting:
+    depth = max(depth, 0) if ply < MAX_PLY - _MAX_FIRED else 0
+    key, scouting = key_of(position), beta == alpha + 1
+    known = entry_for(table, key, depth)
+    if scouting and known.key == key and known.depth >= depth:
         if known.low >= beta:
             return int64(known.low)
         if known.high <= alpha:
             return int64(known.high)
+    move = hint = int64(known.move) if known.key == key else NO_CELL
 
-    if scouting and abs(beta) < DECIDED and is_quiet(position):
+    if depth == 0:
+        best = _quiesce(search, networks, ply, int64(0), alpha, beta)
+    else:
         standing = _evaluate(search, networks, ply)
-        if standing - _MARGIN_PER_PLY * depth // PLY >= beta:
+        if scouting and abs(beta) < DECIDED and standing - _MARGIN_PER_PLY * depth // PLY >= beta:
             return standing
-        if standing >= beta and depth >= _PASS_REDUCTION:
-            # Passing is legal: if even that is good enough, the best move will be too.
-            copy(child, position)
-            child.mover = seat_after(position, position.mover)
-            left = depth - _PASS_REDUCTION - depth // 4
-            if -_search(search, table, networks, ply + 1, left, -beta, -alpha) >= beta:
-                return beta
+        best, rank, full = -WIN, 0, depth - PLY
+        while best < beta and not search.stopped:
+            cell, reduction = next_move(search, networks, ply, hint, rank)
+            reduced, floor = full - reduction, max(alpha, best)
+            if cell == NO_CELL or (reduced < _HOPELESS_DEPTH and best > -DECIDED):
+                break
+            step(search, ply, cell)
+            score = floor + 1
+            if rank and full > 0:
+                score = -_search(search, table, networks, ply + 1, reduced, -floor - 1, -floor)
+            if score > floor:
+                score = -_search(search, table, networks, ply + 1, full, -beta, -floor)
+            best, move, rank = max(best, score), cell if score > floor else move, rank + 1
 
-    if first == NO_CELL and is_legal(position, table.killers[ply]):
-        first = table.killers[ply]
-    best, best_move, floor, ranked = -WIN, first, alpha, False
-    for rank in range(MAX_CELLS):
-        full = depth - PLY
-        reduced = full - _REDUCTION[rank]
-        if reduced < _HOPELESS_DEPTH and best > -DECIDED:
-            break
-        cell = first
-        if rank or first == NO_CELL:
-            if not ranked:
-                rank_moves(position, networks.policy, moves, search.roles, search.scratch)
-                ranked = True
-            while cell == first and moves.count:
-                cell, _ = take_best(moves)
-            if cell == first:
-                break
-        copy(child, position)
-        play(child, cell, search.scratch)
-        score = alpha + 1
-        if rank and full > 0:
-            score = -_search(search, table, networks, ply + 1, reduced, -alpha - 1, -alpha)
-        if score > alpha:
-            score = -_search(search, table, networks, ply + 1, full, -beta, -alpha)
-        if search.stopped:
-            return alpha
-        best = max(best, score)
-        if score > alpha:
-            alpha, best_move = score, cell
-            if score >= beta:
-                table.killers[ply] = cell
-                break
-    known.key, known.depth, known.move = key, depth, best_move
-    known.low, known.high = best if best > floor else -WIN, best if best < beta else WIN
+    if not search.stopped:
+        known.key, known.depth, known.move = key, depth, move
+        known.low, known.high = best if best > alpha else -WIN, best if best < beta else WIN
     return best
 
 
@@ -170,30 +139,29 @@ def _search(
 def _quiesce(
     search: Search, networks: Networks, ply: int, fired: int, alpha: int, beta: int
 ) -> int:
-    """The better of the score as it stands and the score after firing a contested chain."""
-    count_node(search)
-    position: Position = search.line[ply]
-    moves = search.moves[ply]
+    """The better of the score as it stands and the score after firing a raid."""
+    view, moves = search.line[ply], search.moves[ply]
+    position: Position = view.position
     if is_over(position):
+        count_node(search)
         return position.points - WIN
     best = _evaluate(search, networks, ply)
-    if best >= beta or fired >= _MAX_FIRED:
+    if best >= beta or fired == _MAX_FIRED:
         return best
-    list_chains(position, boolean(True), moves, search.scratch)
+    list_raids(position, view.survey, moves)
     while moves.count and best < beta and not search.stopped:
         cell, _ = take_best(moves)
-        copy(search.line[ply + 1], position)
-        play(search.line[ply + 1], cell, search.scratch)
-        alpha = max(alpha, best)
-        best = max(best, -_quiesce(search, networks, ply + 1, fired + 1, -beta, -alpha))
-        if fired >= _FIRED_FREELY:
+        step(search, ply, cell)
+        best = max(best, -_quiesce(search, networks, ply + 1, fired + 1, -beta, -max(alpha, best)))
+        if fired:  # An answer to a raid is nearly always the largest one.
             break
     return best
 
 
 @compiled
 def _evaluate(search: Search, networks: Networks, ply: int) -> int:
-    view, network, position = search.last_view, networks.value, search.line[ply]
-    look_at(view, network, position)
-    odds = rating(view, network, backdrop(view, network), position.mover, int64(0))
-    return max(1 - DECIDED, min(int(odds * SCORE_UNIT), DECIDED - 1))
+    count_node(search)
+    view, network, inputs = look_at(search, networks, ply), networks.value, search.inputs
+    common = backdrop(view, network, inputs)
+    hidden = hidden_layer(view, network, inputs, common, view.position.mover, int64(0))
+    return max(1 - DECIDED, min(int(rating(network, hidden) * SCORE_UNIT), DECIDED - 1))

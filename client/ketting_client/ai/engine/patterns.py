@@ -1,32 +1,38 @@
-"""What the network sees of a cell: the twelve cells within two steps, as eight patterns.
+"""What the networks see of a cell: the eight cells around it, as four patterns.
 
-. . a . .      An *arm* is a neighbour and the cell behind it, such as b and a.
-. . b c .      A *corner* is two neighbours and the cell between them: b, c and d.
-. . * d .      There are four of each, and every pattern also holds the centre.
-. . . . .
+. b c      A pattern is a square of four: the centre, two of its neighbours (b and d), and
+. * d      the cell between those (c).
+. . .
 """
 
 import numpy as np
 
 from ketting_client.ai.engine.cells import CODES, NOBODY, OWNERS, CellState, all_states
+from ketting_client.ai.engine.chains import ROLES, THREATS, Survey
 from ketting_client.ai.engine.position import Position
 from ketting_client.ai.native.compiler import inlined, int64
-from ketting_client.ai.native.records import Array
-from ketting_client.ai.native.vectors import Vector, row, where_positive
+from ketting_client.ai.native.records import Array, Record, field
+from ketting_client.ai.native.vectors import LANES, Vector, row, where_positive
 
 # A centre is known by its capacity and its points.
 _CENTRES = sorted({(state.capacity, state.points) for state in all_states()})
 CENTRES = len(_CENTRES)
 
 # A cell nearby is a wall, or known by whose it is and by how many points it misses.
-WALL_LOOK = 0
+_WALL_LOOK = 0
 _EMPTY_LOOKS, _OWN_LOOKS, _RIVAL_LOOKS = (1, 2, 3, 4), (5, 6, 7), (8, 9, 10)
 LOOKS = 11
 
-# A table has a row for each corner, and after those a row for each arm.
-CORNERS = CENTRES * LOOKS**3
-ARMS = CENTRES * LOOKS**2
-PATTERNS = CORNERS + ARMS
+PATTERNS = CENTRES * LOOKS**3
+
+UNIT = 512
+"""The integer that stands for 1.0 in a table."""
+
+
+class Tables(Record):
+    patterns: Array = field(np.int16, PATTERNS, LANES)
+    roles: Array = field(np.int16, ROLES, LANES)
+    threats: Array = field(np.int16, THREATS, LANES)
 
 
 def _look(state: CellState, seat: int) -> int:
@@ -36,15 +42,15 @@ def _look(state: CellState, seat: int) -> int:
 
 
 _CENTRE = np.zeros(CODES, np.uint8)
-_LOOK = np.full((OWNERS, CODES), WALL_LOOK, np.uint8)
+_LOOK = np.full((OWNERS, CODES), _WALL_LOOK, np.uint8)
 for _state in all_states():
     _CENTRE[_state.code] = _CENTRES.index((_state.capacity, _state.points))
     _LOOK[:, _state.code] = [_look(_state, seat) for seat in range(OWNERS)]
 
 
 @inlined
-def patterns(position: Position, cell: int, seat: int) -> tuple[int, ...]:
-    """The table rows for a cell's four corners and four arms, as a seat sees them."""
+def patterns(position: Position, cell: int, seat: int) -> tuple[int, int, int, int]:
+    """The table rows for a cell's four patterns, as a seat sees them."""
     cells, down, look = position.cells, position.stride, _LOOK[np.uint64(seat)]
 
     def at(step: int) -> int:
@@ -57,19 +63,18 @@ def patterns(position: Position, cell: int, seat: int) -> tuple[int, ...]:
         ((centre + east) * LOOKS + at(1 + down)) * LOOKS + south,
         ((centre + south) * LOOKS + at(down - 1)) * LOOKS + west,
         ((centre + west) * LOOKS + at(-down - 1)) * LOOKS + north,
-        CORNERS + (centre + north) * LOOKS + at(-2 * down),
-        CORNERS + (centre + east) * LOOKS + at(2),
-        CORNERS + (centre + south) * LOOKS + at(2 * down),
-        CORNERS + (centre + west) * LOOKS + at(-2),
     )
 
 
 @inlined
-def summed(table: Array, rows: tuple[int, ...]) -> Vector:
-    a, b, c, d, e, f, g, h = rows
-    corners: Vector = row(table, a) + row(table, b) + row(table, c) + row(table, d)
-    arms: Vector = row(table, e) + row(table, f) + row(table, g) + row(table, h)
-    return corners + arms
+def cell_sum(tables: Tables, position: Position, survey: Survey, cell: int, seat: int) -> Vector:
+    """The sum of a cell's rows, as a seat sees it."""
+    a, b, c, d = patterns(position, cell, seat)
+    table, index = tables.patterns, np.uint64(cell)
+    role, threat = survey.roles[index], survey.threats[index]
+    near: Vector = row(table, a) + row(table, b) + row(table, c) + row(table, d)
+    far: Vector = row(tables.roles, role) + row(tables.threats, threat)
+    return near + far
 
 
 @inlined

@@ -2,64 +2,64 @@
 
 import numpy as np
 
-from ketting_client.ai.engine.chains import (
-    Moves,
-    add_move,
-    contested_mask,
-    critical_mask,
-    mark_chain,
-)
-from ketting_client.ai.engine.patterns import PATTERNS, patterns, relu, summed
-from ketting_client.ai.engine.position import (
-    FIRST,
-    GRID,
-    MAX_CELLS,
-    Position,
-    Scratch,
-    is_critical,
-    legal_mask,
-)
+from ketting_client.ai.engine.moves import Moves, add_move, clear, listed_move, raise_priority
+from ketting_client.ai.engine.patterns import UNIT, Tables, cell_sum, relu
+from ketting_client.ai.engine.position import FIRST, MAX_CELLS, Position, legal_mask
+from ketting_client.ai.engine.view import SAFETIES, View, safety
 from ketting_client.ai.native.compiler import compiled, inlined
 from ketting_client.ai.native.machine import lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK, LANES, Vector, floats, row, total
 
 PHASES = 12
-
-# Patterns can't see a whole chain, so each critical cell has a *role* as well: the size class
-# of its chain, whether that is contested, and whether the cell is the chain's first.
-_FIRST_OF_CHAIN, _CONTESTED = 16, 32
-ROLES = 64
-_SIZE_LIMITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 32)
-_SIZE_CLASS = np.searchsorted(_SIZE_LIMITS, np.arange(MAX_CELLS + 1)).astype(np.uint8)
+_LOG = (UNIT * np.log(np.arange(1, MAX_CELLS + 1))).astype(np.int64)
 
 
 class PolicyNetwork(Record):
-    patterns: Array = field(np.int16, PATTERNS, LANES)
-    roles: Array = field(np.int16, ROLES, LANES)
-    output: Array = field(np.float32, PHASES, LANES)
+    tables: Tables = field(Tables)
+    # The weights of the output are the sum of a row from each:
+    phases: Array = field(np.float32, PHASES, LANES)
+    safety: Array = field(np.float32, SAFETIES**2, LANES)
 
 
-class Roles(Record):
-    of: Array = field(np.uint8, GRID)  # only valid for the mover's critical cells
+class Leaders(Record):
+    """By the number of a chain."""
+
+    best: Array = field(np.int16, 256)  # where in the list its likeliest cell is
+    count: Array = field(np.int16, 256)
 
 
-@compiled
-def rank_moves(
-    position: Position, network: PolicyNetwork, moves: Moves, roles: Roles, scratch: Scratch
-) -> None:
+@inlined
+def list_moves(view: View, network: PolicyNetwork, moves: Moves) -> None:
     """List all legal moves. A priority is a log-probability times `UNIT`, plus a constant."""
-    _assign_roles(position, roles, scratch)
-    output = row(network.output, phase(position))
-    moves.count = 0
+    position, output = view.position, output_weights(view, network)
+    clear(moves)
     for start in range(FIRST, position.end, BLOCK):
         legal = legal_mask(position, start)
         while legal:
             cell = start + lowest_bit(legal)
             legal &= legal - 1
-            add_move(
-                moves, cell, int(total(move_features(position, network, roles, cell) * output))
-            )
+            add_move(moves, cell, int(total(move_features(view, network, cell) * output)))
+
+
+@compiled
+def rank_moves(view: View, network: PolicyNetwork, moves: Moves, leaders: Leaders) -> None:
+    """Like `list_moves`, but as a chain's cells do much the same, its likeliest stands for all."""
+    list_moves(view, network, moves)
+    chains = 0
+    for index in range(moves.count):
+        chain = view.survey.chains[np.uint64(listed_move(moves, index)[0])]
+        if chain:
+            while chains < chain:
+                chains += 1
+                leaders.count[chains] = 0
+            if leaders.count[chain] == 0 or moves.keys[index] > moves.keys[leaders.best[chain]]:
+                leaders.best[chain] = index
+            leaders.count[chain] += 1
+    for chain in range(1, chains + 1):
+        count = leaders.count[chain]
+        if count:
+            raise_priority(moves, leaders.best[chain], _LOG[count - 1])
 
 
 @inlined
@@ -68,31 +68,15 @@ def phase(position: Position) -> int:
 
 
 @inlined
-def role(position: Position, roles: Roles, cell: int) -> int:
-    index = np.uint64(cell)
-    result: int = roles.of[index] * is_critical(position.cells[index])
-    return result
+def output_weights(view: View, network: PolicyNetwork) -> Vector:
+    by_phase: Vector = row(network.phases, phase(view.position))
+    by_safety: Vector = row(network.safety, safety(view, view.position.mover))
+    return by_phase + by_safety
 
 
 @inlined
-def move_features(position: Position, network: PolicyNetwork, roles: Roles, cell: int) -> Vector:
-    seen = summed(network.patterns, patterns(position, cell, position.mover))
-    features: Vector = floats(relu(seen + row(network.roles, role(position, roles, cell))))
+def move_features(view: View, network: PolicyNetwork, cell: int) -> Vector:
+    position = view.position
+    seen = cell_sum(network.tables, position, view.survey, cell, position.mover)
+    features: Vector = floats(relu(seen))
     return features
-
-
-@compiled
-def _assign_roles(position: Position, roles: Roles, scratch: Scratch) -> None:
-    scratch.stamp += 1
-    for kind in (_CONTESTED, 0):
-        for start in range(FIRST, position.end, BLOCK):
-            fuses = contested_mask(position, start) if kind else critical_mask(position, start)
-            fuses &= legal_mask(position, start)
-            while fuses:
-                cell = start + lowest_bit(fuses)
-                fuses &= fuses - 1
-                if scratch.marks[cell] != scratch.stamp:
-                    size = mark_chain(position, cell, scratch)
-                    for index in range(size):
-                        roles.of[scratch.queue[index]] = kind | _SIZE_CLASS[size]
-                    roles.of[cell] |= _FIRST_OF_CHAIN

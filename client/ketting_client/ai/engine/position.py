@@ -42,8 +42,7 @@ class Position(Record):
 class Scratch(Record):
     """Working memory for walks over the board."""
 
-    stamp: int = field(np.int64)
-    marks: Array = field(np.int64, GRID)  # a cell is marked while this equals `stamp`
+    loads: Array = field(np.uint8, GRID)
     queue: Array = field(np.uint16, _QUEUE)
 
 

@@ -4,15 +4,28 @@ import math
 
 import numpy as np
 
-from ketting_client.ai.engine.chains import Moves, add_move, listed_move, winning_move
-from ketting_client.ai.engine.policy import PolicyNetwork, Roles, rank_moves
-from ketting_client.ai.engine.position import FIRST, NO_CELL, Position, Scratch, is_legal
-from ketting_client.ai.engine.value import UNIT, ValueNetwork, View, reset_view
+from ketting_client.ai.engine.chains import critical_mask
+from ketting_client.ai.engine.moves import Moves, raise_priority
+from ketting_client.ai.engine.patterns import UNIT
+from ketting_client.ai.engine.policy import Leaders, PolicyNetwork, rank_moves
+from ketting_client.ai.engine.position import (
+    FIRST,
+    NO_CELL,
+    Position,
+    Scratch,
+    copy,
+    is_legal,
+    is_over,
+    legal_mask,
+    play,
+)
+from ketting_client.ai.engine.value import Inputs, ValueNetwork
+from ketting_client.ai.engine.view import MAX_PLY, Features, View, look
 from ketting_client.ai.native.compiler import compiled, inlined
-from ketting_client.ai.native.machine import monotonic_ns
+from ketting_client.ai.native.machine import lowest_bit, monotonic_ns
 from ketting_client.ai.native.records import Array, Record, field
+from ketting_client.ai.native.vectors import BLOCK
 
-MAX_PLY = 64
 _NODES_BETWEEN_CLOCKS = 8
 
 # Knuth's linear congruential generator.
@@ -39,10 +52,12 @@ class Search(Record):
     stopped: bool = field(np.bool_)
     best: int = field(np.int64)
     # Working memory. The position to search is `line[0]`.
-    line: Array = field(Position, MAX_PLY + 1)
+    line: Array = field(View, MAX_PLY + 1)
     moves: Array = field(Moves, MAX_PLY + 1)
-    last_view: View = field(View)
-    roles: Roles = field(Roles)
+    blank: View = field(View)
+    features: Features = field(Features)
+    inputs: Inputs = field(Inputs)
+    leaders: Leaders = field(Leaders)
     scratch: Scratch = field(Scratch)
 
 
@@ -51,19 +66,47 @@ def begin(search: Search, networks: Networks) -> bool:
     """Tell whether there is anything to search. If so, list the root's moves in `moves[0]`."""
     root, moves = search.line[0], search.moves[0]
     search.nodes, search.depth, search.stopped = 0, 0, False
-    search.best = winning_move(root, search.line[1], moves, search.scratch)
+    search.best = _winning_move(root.position, search.line[1].position, search.scratch)
     if search.best != NO_CELL:
         return False
-    reset_view(search.last_view, root)
-    rank_moves(root, networks.policy, moves, search.roles, search.scratch)
+    look(root, search.blank, networks.value.tables, search.features, search.scratch)
+    rank_moves(root, networks.policy, moves, search.leaders)
     if search.whim:
         # Taking the highest after adding Gumbel noise is the same as drawing by probability.
-        count, moves.count = moves.count, 0
-        for index in range(count):
-            cell, priority = listed_move(moves, index)
+        for index in range(moves.count):
             noise = -math.log(-math.log(uniform(search)))
-            add_move(moves, cell, priority + int(noise * search.whim * UNIT))
+            raise_priority(moves, index, int(noise * search.whim * UNIT))
     return True
+
+
+@inlined
+def _winning_move(position: Position, trial: Position, scratch: Scratch) -> int:
+    for start in range(FIRST, position.end, BLOCK):
+        fuses = critical_mask(position, start) & legal_mask(position, start)
+        while fuses:
+            cell: int = start + lowest_bit(fuses)
+            fuses &= fuses - 1
+            copy(trial, position)
+            play(trial, cell, scratch)
+            if is_over(trial):
+                return cell
+    return NO_CELL
+
+
+@inlined
+def step(search: Search, ply: int, cell: int) -> None:
+    """Make the position at the next ply: that after a move."""
+    following = search.line[ply + 1].position
+    copy(following, search.line[ply].position)
+    play(following, cell, search.scratch)
+
+
+@inlined
+def look_at(search: Search, networks: Networks, ply: int) -> View:
+    """Complete the view at a ply, from that of the ply before."""
+    view: View = search.line[ply]
+    look(view, search.line[ply - 1], networks.value.tables, search.features, search.scratch)
+    return view
 
 
 @inlined

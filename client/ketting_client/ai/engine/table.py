@@ -3,7 +3,6 @@
 import numpy as np
 
 from ketting_client.ai.engine.position import FIRST, Position
-from ketting_client.ai.engine.search import MAX_PLY
 from ketting_client.ai.native.compiler import compiled, inlined
 from ketting_client.ai.native.machine import word
 from ketting_client.ai.native.records import Array, Record, field
@@ -22,7 +21,6 @@ class Entry(Record):
 
 
 class Table(Record):
-    killers: Array = field(np.int64, MAX_PLY)  # by ply, the last move that refuted a line
     size: int = field(np.int64)  # the entries in use: a power of two
     entries: Array = field(Entry, MAX_ENTRIES)
 
@@ -37,5 +35,7 @@ def key_of(position: Position) -> int:
 
 
 @inlined
-def slot(table: Table, key: int) -> int:
-    return key >> 20 & table.size - 1
+def entry_for(table: Table, key: int, depth: int) -> Entry:
+    """Leaves have entries of their own, as they are many and would push the others out."""
+    entry: Entry = table.entries[key >> 20 & table.size - 2 | (depth == 0)]
+    return entry

@@ -43,8 +43,10 @@ def save(networks: Networks, path: Path) -> None:
     draft.replace(path)
 
 
-def arrays(record: Any) -> Iterator[tuple[str, Array]]:
+def arrays(record: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:
     """Each array of a record of networks, under a name such as `value.output`."""
-    for network in record.dtype.names:
-        for name in record[network].dtype.names:
-            yield f"{network}.{name}", record[network][name]
+    for name in record.dtype.names:
+        if record[name].dtype.names:
+            yield from arrays(record[name], f"{prefix}{name}.")
+        else:
+            yield prefix + name, record[name]

@@ -15,9 +15,8 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 _njit: Any = numba.njit
 
 # Numba compiles a function anew for each type of integer that it is given, and for each constant.
-# These casts prevent that.
+# This cast prevents that.
 int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
-boolean: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
 
 
 def entry(function: F) -> F:

@@ -102,6 +102,28 @@ def where_positive(_: Any, test: Any, vector: Any) -> _Typed:
 
 
 @intrinsic
+def where(_: Any, mask: Any, chosen: Any, other: Any) -> _Typed:
+    """The bytes of `chosen` for the bits that are set in a mask, and those of `other` elsewhere."""
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], ir.VectorType(ir.IntType(1), BLOCK))
+        return builder.select(bits, _spread(context, builder, args[1], chosen, other), args[2])
+
+    return other(types.int64, chosen, other), code
+
+
+@intrinsic
+def larger(_: Any, vector: Any, other: Any) -> _Typed:
+    """The larger byte in each lane."""
+    return _extreme(vector, other, ">")
+
+
+@intrinsic
+def smaller(_: Any, vector: Any, other: Any) -> _Typed:
+    return _extreme(vector, other, "<")
+
+
+@intrinsic
 def total(_: Any, vector: Any) -> _Typed:
     """The sum of a vector of floats."""
 
@@ -160,6 +182,23 @@ def _conversion(vector: _VectorType, lane: Any, instruction: str) -> _Typed:
     return result(vector), code
 
 
+def _extreme(vector: _VectorType, other: Any, comparison: str) -> _Typed:
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right = args[0], _spread(context, builder, args[1], other, vector)
+        return builder.select(builder.icmp_unsigned(comparison, left, right), left, right)
+
+    return vector(vector, other), code
+
+
+def _spread(context: Any, builder: Any, value: Any, kind: Any, vector: _VectorType) -> Any:
+    """A number in every lane of a vector. A vector stays as it is."""
+    if kind == vector:
+        return value
+    number = context.cast(builder, value, kind, vector.lane)
+    first = builder.insert_element(context.get_value_type(vector)(None), number, _INDEX(0))
+    return _pick(builder, first, [0] * vector.count)
+
+
 def _zeros(like: Any) -> Any:
     return like.type(None)
 
@@ -176,10 +215,7 @@ def _define(function: _Code, on_integers: str, on_floats: str = "") -> None:
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (vector, other), (left, right) = signature.args, args
-        if other != vector:
-            number = context.cast(builder, right, other, vector.lane)
-            first = builder.insert_element(_zeros(left), number, _INDEX(0))
-            right = _pick(builder, first, [0] * vector.count)
+        right = _spread(context, builder, right, other, vector)
         instruction = on_floats if vector.lane == types.float32 else on_integers
         return getattr(builder, instruction)(left, right)
 

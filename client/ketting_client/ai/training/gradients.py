@@ -5,54 +5,73 @@ import math
 import numpy as np
 
 from ketting_client.ai.engine.cells import NOBODY, OWNER_SHIFT, OWNERS
-from ketting_client.ai.engine.chains import is_quiet, listed_move, mark_chain
-from ketting_client.ai.engine.patterns import patterns
-from ketting_client.ai.engine.policy import PolicyNetwork, move_features, phase, rank_moves, role
-from ketting_client.ai.engine.position import FIRST, is_critical, seat_after
+from ketting_client.ai.engine.moves import listed_move
+from ketting_client.ai.engine.patterns import UNIT, Tables, patterns
+from ketting_client.ai.engine.policy import (
+    PHASES,
+    PolicyNetwork,
+    list_moves,
+    move_features,
+    output_weights,
+    phase,
+)
+from ketting_client.ai.engine.position import FIRST, copy, seat_after
+from ketting_client.ai.engine.raids import is_quiet, raid_mask
 from ketting_client.ai.engine.search import Networks, Search
 from ketting_client.ai.engine.value import (
     FULLNESS,
     LARGENESS,
-    UNIT,
+    Inputs,
     ValueNetwork,
-    View,
     backdrop,
     hidden_layer,
     lead_scale,
-    look_at,
     rating,
-    reset_view,
     turn_row,
     whole_scale,
 )
+from ketting_client.ai.engine.view import View, look, safety
 from ketting_client.ai.native.compiler import compiled, entry, inlined
 from ketting_client.ai.native.machine import bit_count
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import LANES, Vector, row, set_row, total, where_positive
 from ketting_client.ai.training.selfplay import Sample
 
-# Contested positions are hard to judge, and their large errors would drown out the quiet ones.
-_CONTESTED_WEIGHT = 0.5
 # The policy costs more to train than the value, and needs less.
-POLICY_EVERY = 4
+_POLICY_EVERY = 4
+_USUAL_ERROR, _LEAST_ERROR = 0.02, 0.005
+_FORGETTING = 0.001
+# A softmax ignores what all ratings have in common, so only this keeps them from drifting away.
+_ANCHOR = 1e-4
 
 
-def _in_floats(network: type[Record]) -> type[Record]:
-    names = network.dtype.names or ()
-    fields = {name: field(np.float32, *network.dtype[name].shape) for name in names}
-    return type(f"{network.__name__}Gradient", (Record,), fields)
+def _in_floats(layout: np.dtype[np.void]) -> type[Record]:
+    parts = {name: layout[name] for name in layout.names or ()}
+    fields = {
+        name: field(_in_floats(part)) if part.names else field(np.float32, *part.shape)
+        for name, part in parts.items()
+    }
+    return type("InFloats", (Record,), fields)
 
 
 class Gradient(Record):
-    value: ValueNetwork = field(_in_floats(ValueNetwork))
-    policy: PolicyNetwork = field(_in_floats(PolicyNetwork))
+    value: ValueNetwork = field(_in_floats(ValueNetwork.dtype))
+    policy: PolicyNetwork = field(_in_floats(PolicyNetwork.dtype))
+
+
+class Losses(Record):
+    """Sums, each with its number of terms."""
+
+    value: float = field(np.float64)  # squared errors
+    values: int = field(np.int64)
+    policy: float = field(np.float64)
+    policies: int = field(np.int64)
 
 
 class Workings(Record):
-    quiet_samples: int = field(np.int64)
-    value_error: float = field(np.float64)  # squared, over the quiet samples
-    policy_loss: float = field(np.float64)
-    odds: Array = field(np.float64, OWNERS)
+    losses: Losses = field(Losses)
+    variance: Array = field(np.float64, 2, PHASES)  # of recent errors, by quietness and phase
+    errors: Array = field(np.float64, OWNERS)
     pools: Array = field(np.float32, OWNERS, LANES)  # the gradient of each seat's own pool
     everyone: Array = field(np.float32, LANES)  # and that of the sum of all pools
 
@@ -66,92 +85,104 @@ def add_gradients(
     search: Search,
     work: Workings,
 ) -> None:
+    view = search.line[0]
     for index in range(len(batch)):
         sample = samples[batch[index]]
-        if index % POLICY_EVERY == 0:
-            _learn_move(gradient.policy, networks.policy, sample, search, work)
-        _learn_chances(gradient.value, networks.value, sample, search, work)
+        copy(view.position, sample.position)
+        look(view, search.blank, networks.value.tables, search.features, search.scratch)
+        if index % _POLICY_EVERY == 0:
+            _learn_move(gradient.policy, networks.policy, sample, search, work.losses)
+        if _find_errors(networks.value, sample, search, work):
+            _learn_chances(gradient.value, networks.value, sample, search, work)
 
 
 @compiled
 def _learn_move(
-    gradient: PolicyNetwork, network: PolicyNetwork, sample: Sample, search: Search, work: Workings
+    gradient: PolicyNetwork, network: PolicyNetwork, sample: Sample, search: Search, losses: Losses
 ) -> None:
-    position, moves = sample.position, search.moves[0]
-    rank_moves(position, network, moves, search.roles, search.scratch)
-    output, weight = row(network.output, phase(position)), 0.0
+    view, position, moves = search.line[0], sample.position, search.moves[0]
+    list_moves(view, network, moves)
+    output, weight = output_weights(view, network), 0.0
+    by_output = output * 0
     for index in range(moves.count):
         weight += math.exp(listed_move(moves, index)[1] / UNIT)
     for index in range(moves.count):
         cell, priority = listed_move(moves, index)
         error = math.exp(priority / UNIT) / weight
         if cell == sample.best:
-            work.policy_loss -= POLICY_EVERY * math.log(error)
+            losses.policy -= math.log(error)
+            losses.policies += 1
             error -= 1
-        features = move_features(position, network, search.roles, cell)
-        _add(gradient.output, phase(position), features * (error / UNIT))
+        features = move_features(view, network, cell)
+        by_output += features * (error / UNIT)
         slope = where_positive(features, output * error)
-        _add(gradient.roles, role(position, search.roles, cell), slope)
-        for pattern in patterns(position, cell, position.mover):
-            _add(gradient.patterns, pattern, slope)
+        _add_cell(gradient.tables, view, cell, position.mover, slope)
+    _add(gradient.phases, phase(position), by_output)
+    _add(gradient.safety, safety(view, position.mover), by_output)
 
 
 @inlined
-def _fires(sample: Sample, search: Search) -> bool:
-    """Whether the best move explodes a contested chain."""
-    position, scratch, contested = sample.position, search.scratch, 0
-    if not is_critical(position.cells[sample.best]):
+def _rated_seats(sample: Sample) -> int:
+    """In a duel only the mover is rated, against a rival whose rating is 0."""
+    return 1 if sample.duel else int(bit_count(sample.position.alive))
+
+
+@compiled
+def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Workings) -> bool:
+    """Set `work.errors` for the rated seats in turn order. Tells if there is anything to learn."""
+    position, view, inputs, errors = sample.position, search.line[0], search.inputs, work.errors
+    common, rated = backdrop(view, network, inputs), _rated_seats(sample)
+    seat, weight = position.mover, 1.0 if sample.duel else 0.0
+    for wait in range(rated):
+        hidden = hidden_layer(view, network, inputs, common, seat, wait)
+        errors[wait] = math.exp(rating(network, hidden))
+        weight += errors[wait]
+        seat = seat_after(position, seat)
+    seat, squared = position.mover, 0.0
+    for wait in range(rated):
+        errors[wait] = errors[wait] / weight - sample.chances[seat]
+        squared += errors[wait] ** 2 / rated
+        seat = seat_after(position, seat)
+    # The network tells what holding fire is worth. If a raid was best, that is at most the target.
+    if raid_mask(position, view.survey, sample.best) & 1 and errors[0] < 0:
         return False
-    scratch.stamp += 1
-    for index in range(mark_chain(position, sample.best, scratch)):
-        contested |= position.cells[scratch.queue[index]] >> OWNER_SHIFT != position.mover
-    return contested != 0
+    work.losses.value += squared
+    work.losses.values += 1
+
+    # Late in a game errors are ten times as large, and would drown out what decides it early.
+    variance, kind = work.variance[int(is_quiet(position, view.survey))], phase(position)
+    scale = _USUAL_ERROR / math.sqrt(variance[kind] + _LEAST_ERROR**2)
+    variance[kind] += _FORGETTING * (squared - variance[kind])
+    drift = 0.0 if sample.duel else _ANCHOR * math.log(weight) / rated
+    for wait in range(rated):
+        errors[wait] = errors[wait] * scale + drift
+    return True
 
 
 @compiled
 def _learn_chances(
     gradient: ValueNetwork, network: ValueNetwork, sample: Sample, search: Search, work: Workings
 ) -> None:
-    position, view = sample.position, search.last_view
-    quiet = is_quiet(position)
-    work.quiet_samples += quiet
-    reset_view(view, position)
-    look_at(view, network, position)
-    common, seats = backdrop(view, network), bit_count(position.alive)
-    nothing = row(network.output, 0) * 0
-    set_row(work.everyone, 0, nothing)
+    position, view, inputs = sample.position, search.line[0], search.inputs
+    common, seat = backdrop(view, network, inputs), position.mover
+    set_row(work.everyone, 0, common * 0)
     for owner in range(OWNERS):
-        set_row(work.pools, owner, nothing)
-
-    # In a duel only the mover is rated, against a rival whose rating is 0.
-    rated, weight = (1, 1.0) if sample.duel else (seats, 0.0)
-    seat = position.mover
-    for wait in range(rated):
-        work.odds[seat] = math.exp(rating(view, network, common, seat, wait))
-        weight += work.odds[seat]
-        seat = seat_after(position, seat)
-    seat = position.mover
-    # The network tells what holding fire is worth. If firing was best, that is at most the target.
-    if _fires(sample, search) and work.odds[seat] / weight < sample.chances[seat]:
-        return
-    for wait in range(rated):
-        error = work.odds[seat] / weight - sample.chances[seat]
-        work.value_error += error * error * quiet
-        error *= 1 if quiet else _CONTESTED_WEIGHT
-        hidden = hidden_layer(view, network, common, seat, wait)
-        _add(gradient.output, 0, hidden * error)
-        slope = where_positive(hidden, row(network.output, 0) * error)
+        set_row(work.pools, owner, common * 0)
+    for wait in range(_rated_seats(sample)):
+        hidden = hidden_layer(view, network, inputs, common, seat, wait)
+        _add(gradient.output, 0, hidden * work.errors[wait])
+        slope = where_positive(hidden, row(network.output, 0) * work.errors[wait])
+        _add(gradient.safety, safety(view, seat), slope)
         _add(gradient.turn, turn_row(position, wait), slope)
-        _through_hidden_layer(gradient, network, view, seat, slope, work)
+        _through_hidden_layer(gradient, network, view, inputs, seat, slope, work)
         seat = seat_after(position, seat)
 
     for cell in range(FIRST, position.end):
         owner = position.cells[cell] >> OWNER_SHIFT
         if owner != NOBODY:
             pooled = row(work.pools, owner) + row(work.everyone, 0)
-            slope = where_positive(row(view.features, cell), pooled)
-            for pattern in patterns(position, cell, owner):
-                _add(gradient.patterns, pattern, slope)
+            slope = where_positive(row(search.features.rows, view.rows[cell]), pooled)
+            _add_cell(gradient.tables, view, cell, owner, slope)
 
 
 @inlined
@@ -159,20 +190,29 @@ def _through_hidden_layer(
     gradient: ValueNetwork,
     network: ValueNetwork,
     view: View,
+    inputs: Inputs,
     seat: int,
     slope: Vector,
     work: Workings,
 ) -> None:
-    position = view.seen
+    position = view.position
     for fact in (FULLNESS, LARGENESS):
-        _add(gradient.board, fact, slope * view.board[fact])
+        _add(gradient.board, fact, slope * inputs.board[fact])
     for lane in range(LANES):
-        _add(gradient.lead, lane, slope * view.lead[lane])
-        _add(gradient.whole, lane, slope * view.whole[lane])
+        _add(gradient.lead, lane, slope * inputs.lead[lane])
+        _add(gradient.whole, lane, slope * inputs.whole[lane])
         lead = total(slope * row(network.lead, lane)) * lead_scale(position) * UNIT
         whole = total(slope * row(network.whole, lane)) * whole_scale(position) * UNIT
         work.pools[seat, lane] += lead
         work.everyone[lane] += whole - lead / bit_count(position.alive)
+
+
+@inlined
+def _add_cell(tables: Tables, view: View, cell: int, seat: int, slope: Vector) -> None:
+    for pattern in patterns(view.position, cell, seat):
+        _add(tables.patterns, pattern, slope)
+    _add(tables.roles, view.survey.roles[np.uint64(cell)], slope)
+    _add(tables.threats, view.survey.threats[np.uint64(cell)], slope)
 
 
 @inlined

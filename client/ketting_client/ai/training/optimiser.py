@@ -4,111 +4,95 @@ import math
 
 import numpy as np
 
-from ketting_client.ai.engine.patterns import CENTRES, CORNERS, LOOKS, PATTERNS, WALL_LOOK
+from ketting_client.ai.engine.patterns import UNIT
 from ketting_client.ai.engine.search import Networks
-from ketting_client.ai.engine.value import UNIT
 from ketting_client.ai.engine.weights import arrays
 from ketting_client.ai.native.compiler import entry
 from ketting_client.ai.native.records import Array
-from ketting_client.ai.native.vectors import LANES
+from ketting_client.ai.native.vectors import LANES, row, set_row
 from ketting_client.ai.training.gradients import Gradient
+from ketting_client.ai.training.sharing import parts_of
 
 _MOMENTUM, _SMOOTHING = 0.9, 0.999
 # Large next to the gradient of a rare pattern, which so moves little on thin evidence.
-_EPSILON = 0.02
-# Nine rows are summed in 16 bits.
-_LARGEST_ENTRY = np.iinfo(np.int16).max // 9
+_EPSILON = 0.005
+# Six rows are summed in 16 bits.
+_LARGEST_ENTRY = np.iinfo(np.int16).max // 6
+_NOISE = {"patterns": 0.03, "lead": 0.1, "whole": 0.1, "board": 0.1, "output": 0.1, "phases": 0.1}
+_TABLE_RATE = 0.5  # a row of a table moves by the steps of all its parts
+
+
+def randomise(networks: Networks, rng: np.random.Generator) -> None:
+    """Give networks weights to start learning from."""
+    for name, array in arrays(networks):
+        parts = parts_of(name, array.size // LANES)
+        noise = rng.normal(0, _NOISE.get(name.rpartition(".")[2], 0), (parts.max() + 1, LANES))
+        # The first part is a row's own, which for a rare pattern would stay noise.
+        values = noise[parts[:, -3:]].sum(axis=1).reshape(array.shape)
+        array[...] = values * UNIT if array.dtype == np.int16 else values
 
 
 class Optimiser:
-    """Moves the networks down a gradient. Give `rng` to start from random weights."""
+    """Moves the networks down a gradient."""
 
-    def __init__(self, networks: Networks, rng: np.random.Generator | None) -> None:
-        self._targets = dict(arrays(networks))
-        self._weights: dict[str, _Weights | _PatternWeights] = {}
+    def __init__(self, networks: Networks) -> None:
+        self._tables = {name: _Table(name, array) for name, array in arrays(networks)}
         self._steps = 0
-        for name, array in self._targets.items():
-            start = array.astype(np.float32) / (UNIT if array.dtype == np.int16 else 1)
-            if name.endswith(".patterns"):
-                self._weights[name] = _PatternWeights(start, rng)
-            else:
-                self._weights[name] = _Weights(_noise(rng, array.shape, 0.1) if rng else start)
-        self._write()
 
     def step(self, gradient: Gradient, rate: float) -> None:
         """Take one step, and clear the gradient."""
         self._steps += 1
         rate *= math.sqrt(1 - _SMOOTHING**self._steps)
         for name, slope in arrays(gradient):
-            self._weights[name].step(slope, rate)
-            slope[...] = 0
-        self._write()
-
-    def _write(self) -> None:
-        for name, target in self._targets.items():
-            values = self._weights[name].values
-            if target.dtype == np.int16:
-                _quantise(values.ravel(), target.ravel())
-            else:
-                target[...] = values
+            self._tables[name].step(slope.reshape(-1, LANES), rate)
 
 
-class _Weights:
-    def __init__(self, values: Array) -> None:
-        self.values = values
-        self._mean, self._square = np.zeros((2, values.size), np.float32)
+class _Table:
+    """Each row is what it was at the start, plus the parts that it shares with other rows."""
+
+    def __init__(self, name: str, target: Array) -> None:
+        self._target = target.reshape(-1, LANES)
+        self._whole = target.dtype == np.int16
+        self._start = self._target.astype(np.float32) / (UNIT if self._whole else 1)
+        self._parts = parts_of(name, len(self._target))
+        shape = (4, self._parts.max() + 1, LANES)
+        self._values, self._slope, self._mean, self._square = np.zeros(shape, np.float32)
+        self._rows = np.empty_like(self._start) if self._whole else self._target
 
     def step(self, slope: Array, rate: float) -> None:
-        _adam(self.values.ravel(), slope.ravel(), self._mean, self._square, np.float32(rate))
-
-
-class _PatternWeights:
-    """A table as a sum of parts that patterns share, so that common ones teach the rare ones.
-
-    A corner's row is the same as its mirror image's, and no arm sees through a wall.
-    """
-
-    def __init__(self, start: Array, rng: np.random.Generator | None) -> None:
-        self._corners, self._arms = _Weights(_corners(start) / 2), _Weights(_arms(start).copy())
-        self._sides = _Weights(_noise(rng, (CENTRES, LOOKS, LANES), 0.05))
-        self._diagonals = _Weights(_noise(rng, (CENTRES, LOOKS, LANES), 0.05))
-
-    @property
-    def values(self) -> Array:
-        table = np.empty((PATTERNS, LANES), np.float32)
-        shared = self._sides.values[:, :, None, None] + self._diagonals.values[:, None, :, None] / 2
-        half = self._corners.values + shared
-        np.add(half, half.swapaxes(1, 3), out=_corners(table))
-        _arms(table)[...] = self._arms.values
-        return table
-
-    def step(self, slope: Array, rate: float) -> None:
-        both_ways = _corners(slope) + _corners(slope).swapaxes(1, 3)
-        self._corners.step(both_ways, rate / 2)
-        shared = np.einsum("csdtl->csdl", both_ways)
-        self._sides.step(shared.sum(axis=2), rate / 2)
-        self._diagonals.step(shared.sum(axis=1), rate / 2)
-        _arms(slope)[:, WALL_LOOK] = 0
-        self._arms.step(_arms(slope), rate)
-
-
-def _corners(table: Array) -> Array:
-    return table[:CORNERS].reshape(CENTRES, LOOKS, LOOKS, LOOKS, LANES)
-
-
-def _arms(table: Array) -> Array:
-    return table[CORNERS:].reshape(CENTRES, LOOKS, LOOKS, LANES)
-
-
-def _noise(rng: np.random.Generator | None, shape: tuple[int, ...], spread: float) -> Array:
-    return (rng.normal(0, spread, shape) if rng else np.zeros(shape)).astype(np.float32)
+        _share_out(slope, self._parts, self._slope)
+        state = (self._values, self._slope, self._mean, self._square)
+        rate *= _TABLE_RATE if self._whole else 1
+        _adam(np.float32(rate), *(array.ravel() for array in state))
+        _add_up(self._start, self._parts, self._values, self._rows)
+        if self._whole:
+            _quantise(self._rows.ravel(), self._target.ravel())
 
 
 @entry
-def _adam(values: Array, slope: Array, mean: Array, square: Array, rate: np.float32) -> None:
+def _share_out(slope: Array, parts: Array, shares: Array) -> None:
+    for index in range(len(slope)):
+        here = row(slope, index)
+        set_row(slope, index, here * 0)
+        for column in range(parts.shape[1]):
+            part = parts[index, column]
+            set_row(shares, part, row(shares, part) + here)
+
+
+@entry
+def _add_up(start: Array, parts: Array, values: Array, rows: Array) -> None:
+    for index in range(len(rows)):
+        here = row(start, index)
+        for column in range(parts.shape[1]):
+            here += row(values, parts[index, column])
+        set_row(rows, index, here)
+
+
+@entry
+def _adam(rate: np.float32, values: Array, slope: Array, mean: Array, square: Array) -> None:
     for index in range(len(values)):
         # The tiny term keeps an unused weight's averages from becoming subnormal, which is slow.
-        here = slope[index] + np.float32(1e-12)
+        here, slope[index] = slope[index] + np.float32(1e-12), 0
         mean[index] += np.float32(1 - _MOMENTUM) * (here - mean[index])
         square[index] += np.float32(1 - _SMOOTHING) * (here * here - square[index])
         values[index] -= rate * mean[index] / (np.sqrt(square[index]) + np.float32(_EPSILON))

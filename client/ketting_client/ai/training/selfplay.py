@@ -5,16 +5,9 @@ import math
 import numpy as np
 
 from ketting_client.ai.engine.cells import OWNER_SHIFT, OWNERS, POINTS
-from ketting_client.ai.engine.crowd import Tree, judge, search_crowd
+from ketting_client.ai.engine.crowd import Crowd, search_crowd
 from ketting_client.ai.engine.duel import SCORE_UNIT, Duel, search_duel
-from ketting_client.ai.engine.position import (
-    FIRST,
-    Position,
-    copy,
-    is_over,
-    play,
-    seat_after,
-)
+from ketting_client.ai.engine.position import FIRST, Position, copy, is_over, play, seat_after
 from ketting_client.ai.engine.search import Networks, Search, random_move, uniform
 from ketting_client.ai.native.compiler import entry, inlined
 from ketting_client.ai.native.machine import bit_count
@@ -28,8 +21,10 @@ _POINT_WORTH = 1.5
 
 
 class Lesson(Record):
-    """What the value network's targets are made of."""
+    """How a game is played, and what the value network's targets are made of."""
 
+    duel: bool = field(np.bool_)  # which search plays
+    last_point: int = field(np.int64)  # the game is broken off once the board holds this many
     hindsight: float = field(np.float64)  # the part that comes from the next position's target
     greed: float = field(np.float64)  # the part that goes by points, and not by the chance to win
 
@@ -47,42 +42,41 @@ class Sample(Record):
 def play_game(
     search: Search,
     duel: Duel,
-    tree: Tree,
+    crowd: Crowd,
     networks: Networks,
     samples: Array,
     first: int,
     lesson: Lesson,
 ) -> int:
     """Play out `search.line[0]` into a ring of samples, and return the number of moves."""
-    position = search.line[0]
+    position = search.line[0].position
     seats = bit_count(position.alive)
-    random_moves = int(uniform(search) * _RANDOM_ROUNDS * seats)
+    random_moves = int(uniform(search) * _RANDOM_ROUNDS * seats) if position.points == 0 else 1
     moves = 0
-    while not is_over(position):
+    while not is_over(position) and position.points < lesson.last_point:
         sample = samples[(first + moves) % len(samples)]
         copy(sample.position, position)
-        if seats == 2:
+        if lesson.duel:
             _think_in_duel(search, duel, networks, sample)
         else:
-            _think_in_crowd(search, tree, networks, sample)
-        sample.best, sample.duel = search.best, seats == 2
+            _think_in_crowd(search, crowd, networks, sample)
+        sample.best, sample.duel = search.best, lesson.duel
         sample.followed = moves >= random_moves and uniform(search) >= _SLIP_CHANCE
-        play(
-            position,
-            search.best if sample.followed else random_move(search, position),
-            search.scratch,
-        )
+        cell = search.best if sample.followed else random_move(search, position)
+        play(position, cell, search.scratch)
         moves += 1
-    for move in range(moves - 2, -1, -1):
-        sample = samples[(first + move) % len(samples)]
-        later = samples[(first + move + 1) % len(samples)]
+    for index in range(first + moves - 2, first - 1, -1):
+        sample = samples[index % len(samples)]
         if sample.followed:
-            for seat in range(OWNERS):
-                sample.chances[seat] += lesson.hindsight * (
-                    later.chances[seat] - sample.chances[seat]
-                )
+            _mix_in_later(sample, samples[(index + 1) % len(samples)], lesson.hindsight)
         _mix_in_points(sample, lesson.greed)
     return moves
+
+
+@inlined
+def _mix_in_later(sample: Sample, later: Sample, hindsight: float) -> None:
+    for seat in range(OWNERS):
+        sample.chances[seat] += hindsight * (later.chances[seat] - sample.chances[seat])
 
 
 @inlined
@@ -113,10 +107,7 @@ def _think_in_duel(search: Search, duel: Duel, networks: Networks, sample: Sampl
 
 
 @inlined
-def _think_in_crowd(search: Search, tree: Tree, networks: Networks, sample: Sample) -> None:
-    search_crowd(search, tree, networks)
-    copy(search.line[1], sample.position)
-    play(search.line[1], search.best, search.scratch)
-    judge(search, tree, networks)
+def _think_in_crowd(search: Search, crowd: Crowd, networks: Networks, sample: Sample) -> None:
+    search_crowd(search, crowd, networks)
     for seat in range(OWNERS):
-        sample.chances[seat] = tree.chances[seat]
+        sample.chances[seat] = crowd.chances[seat]

@@ -14,14 +14,23 @@ class Stage(NamedTuple):
     steps: int
     rate: float  # falls to zero during the stage
     greed: float = 0  # likewise; see `Lesson`
-    hindsight: float = 0.8  # the lambda of TD(lambda)
-    depth: int = 1  # of the search that self-play uses
+    hindsight: float = 0.5  # the lambda of TD(lambda)
+    batch: int = 2048
+    # Self-play:
+    moves: int = 1024  # for each step
+    nodes: int = 0  # searched for each move; 0 for one ply
+    breadth: int = 16  # see `Search`
+    whim: float = 0.5
+    early_games: float = 0  # the share of games that are broken off where the late game begins
+    late_games: float = 0.2  # and of those that start late in a recent game
 
 
 STAGES = (
-    Stage("duel-1", None, "duel", steps=600, rate=0.003, greed=1, hindsight=0.6),
-    Stage("duel-2", "duel-1", "duel", steps=4000, rate=0.003, hindsight=0.6),
-    Stage("duel", "duel-2", "duel", steps=4000, rate=0.002),
-    Stage("crowd-1", "duel", "crowd", steps=600, rate=0.003, greed=1),
-    Stage("crowd", "crowd-1", "crowd", steps=3500, rate=0.002, greed=0.1),
+    Stage("duel-1", None, "duel", steps=300, rate=0.01, greed=1, moves=512, breadth=8, whim=1),
+    Stage("duel-2", "duel-1", "duel", steps=3000, rate=0.006, greed=0.2, hindsight=0.7, moves=512),
+    Stage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
+    Stage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
+    Stage("crowd-1", None, "crowd", steps=300, rate=0.01, greed=1, moves=512, breadth=8, whim=1),
+    Stage("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008, greed=0.2, hindsight=0.7),
+    Stage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),
 )
