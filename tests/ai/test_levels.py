@@ -81,8 +81,9 @@ def test_a_level_beats_the_one_below(level, rival):
     assert games_won(level, rival, seats=2, games=40) >= 30
 
 
-def test_medium_wins_twice_its_share_among_four():
-    assert games_won("medium", "easy", seats=4, games=40) >= 20
+@pytest.mark.parametrize(("level", "rival"), [("medium", "easy"), ("hard", "medium")])
+def test_a_level_wins_twice_its_share_among_four(level, rival):
+    assert games_won(level, rival, seats=4, games=40) >= 20
 
 
 @pytest.mark.parametrize("seats", [2, 3])
