@@ -112,6 +112,16 @@ def test_python_runs_on_during_a_search_which_ends_at_its_deadline(seats):
     assert search.stopped
 
 
+def test_preparing_loads_all_weights_so_that_no_move_waits_for_them():
+    code = """if True:
+        from ketting_client import ai
+        from ketting_client.ai.engine import weights
+        ai.prepare("max")
+        assert weights.shipped.cache_info().currsize == len(list(weights._SHIPPED.glob("*.npz")))
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_the_simple_levels_do_without_numba():
     code = """if True:
         import sys

@@ -1,3 +1,6 @@
+import random
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -5,6 +8,7 @@ from ketting import InvalidInput
 from ketting_client.ai.engine import weights
 from ketting_client.ai.training import __main__ as command
 from ketting_client.ai.training import trainer
+from ketting_client.ai.training.boards import walled_start
 from ketting_client.ai.training.stages import STAGES, Stage
 
 
@@ -21,14 +25,20 @@ def same(first, second):
 def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(command, "STAGES", [stage._replace(steps=1) for stage in STAGES])
     command.train(tmp_path, seed=1)
-    finished = {kind: weights.load(tmp_path / f"{kind}.npz") for kind in ("duel", "crowd")}
-    assert not same(*finished.values())
-    for kind in finished:
-        (tmp_path / f"{kind}.npz").unlink()
+    names = ("duel", "walled", "crowd")
+    finished = {name: weights.load(tmp_path / f"{name}.npz") for name in names}
+    assert not any(same(*pair) for pair in combinations(finished.values(), 2))
+    for name in finished:
+        (tmp_path / f"{name}.npz").unlink()
     command.train(tmp_path, seed=1)
     assert capsys.readouterr().out.count("keeping") == len(STAGES) - len(finished)
-    for kind, networks in finished.items():
-        assert same(networks, weights.load(tmp_path / f"{kind}.npz"))
+    for name, networks in finished.items():
+        assert same(networks, weights.load(tmp_path / f"{name}.npz"))
+
+
+def test_a_walled_start_always_has_a_wall():
+    rng = random.Random(1)
+    assert all(walled_start(rng, 2).board.walls for _ in range(50))
 
 
 @pytest.mark.parametrize("kind", ["duel", "crowd"])

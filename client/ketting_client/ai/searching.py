@@ -47,16 +47,17 @@ class Searcher:
             return PASS
         set_up(search.line[0].position, game)
         if len(game.alive) == 2:
-            search_duel(search, self._duel, weights.shipped("duel"))
+            networks = weights.shipped("walled" if game.board.walls else "duel")
+            search_duel(search, self._duel, networks)
         else:
             search_crowd(search, self._crowd, weights.shipped("crowd"))
         return cell_at(game.board, search.best)
 
 
 def warm_up() -> None:
-    """Run both searches once, which compiles or loads them."""
-    for seats in (2, 3):
-        Searcher(STRENGTHS["medium"]).choose(Game(Board(3, 3), seats), 0)
+    """Compile or load both searches and all weights, by playing a move with each."""
+    for game in (Game(Board(3, 3)), Game(Board(3, 3, [(2, 2)])), Game(Board(3, 3), seats=3)):
+        Searcher(STRENGTHS["medium"]).choose(game, 0)
 
 
 def _search_ms(think_ms: float) -> float:

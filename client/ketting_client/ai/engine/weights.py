@@ -12,15 +12,13 @@ from ketting.errors import InvalidInput
 from ketting_client.ai.engine.search import Networks
 from ketting_client.ai.native.records import Array, new
 
-Kind = Literal["duel", "crowd"]
-
 _SHIPPED = Path(__file__).parents[1] / "weights"
 
 
 @cache
-def shipped(kind: Kind) -> Networks:
+def shipped(name: Literal["duel", "walled", "crowd"]) -> Networks:
     """The networks that come with Ketting. All searches share them, and none writes to them."""
-    return load(_SHIPPED / f"{kind}.npz")
+    return load(_SHIPPED / f"{name}.npz")
 
 
 def load(path: Path) -> Networks:

@@ -20,6 +20,13 @@ def random_start(rng: random.Random, seats: int) -> Game:
     return Game(_random_board(rng, seats, longest=18 if draw > 0.97 else 11), seats)
 
 
+def walled_start(rng: random.Random, seats: int) -> Game:
+    """An empty board with at least one wall."""
+    while not (game := random_start(rng, seats)).board.walls:
+        pass
+    return game
+
+
 def _random_board(rng: random.Random, seats: int, longest: int) -> Board:
     while True:
         width, height = rng.randint(3, longest), rng.randint(5, longest)

@@ -1,8 +1,6 @@
 """The recipe for the weights that ship."""
 
-from typing import NamedTuple
-
-from ketting_client.ai.engine.weights import Kind
+from typing import Literal, NamedTuple
 
 
 class Stage(NamedTuple):
@@ -10,13 +8,14 @@ class Stage(NamedTuple):
 
     name: str
     start: str | None  # an earlier stage, or None for random weights
-    kind: Kind
+    kind: Literal["duel", "crowd"]  # the search that plays
     steps: int
     rate: float  # falls to zero during the stage
     greed: float = 0  # likewise; see `Lesson`
     hindsight: float = 0.5  # the lambda of TD(lambda)
     batch: int = 2048
     # Self-play:
+    walled: bool = False  # only on boards with walls
     moves: int = 1024  # for each step
     nodes: int = 0  # searched for each move; 0 for one ply
     breadth: int = 16  # see `Search`
@@ -30,6 +29,7 @@ STAGES = (
     Stage("duel-2", "duel-1", "duel", steps=3000, rate=0.006, greed=0.2, hindsight=0.7, moves=512),
     Stage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
     Stage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
+    Stage("walled", "duel", "duel", steps=4000, rate=0.002, walled=True, nodes=250, breadth=30),
     Stage("crowd-1", None, "crowd", steps=300, rate=0.01, greed=1, moves=512, breadth=8, whim=1),
     Stage("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008, greed=0.2, hindsight=0.7),
     Stage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),

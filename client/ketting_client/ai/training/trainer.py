@@ -11,7 +11,7 @@ from ketting_client.ai.engine.duel import Duel
 from ketting_client.ai.engine.position import Position
 from ketting_client.ai.engine.search import Networks, Search
 from ketting_client.ai.native.records import Array, new, new_array
-from ketting_client.ai.training.boards import random_start
+from ketting_client.ai.training.boards import random_start, walled_start
 from ketting_client.ai.training.gradients import Gradient, Losses, Workings, add_gradients
 from ketting_client.ai.training.optimiser import Optimiser, randomise
 from ketting_client.ai.training.selfplay import Lesson, Sample, play_game
@@ -55,9 +55,9 @@ class Trainer:
         self._search.blur, self._search.random = _BLUR, seed
         self._duel.table.size = _TABLE_ENTRIES
         self._starts = new_array(Position, _STARTS)
-        boards = random.Random(seed)
+        boards, draw = random.Random(seed), walled_start if stage.walled else random_start
         for position in self._starts:
-            set_up(position, random_start(boards, boards.choice(_SEATS[stage.kind])))
+            set_up(position, draw(boards, boards.choice(_SEATS[stage.kind])))
         self._games = self._moves = self._steps = 0
 
     def step(self) -> None:
