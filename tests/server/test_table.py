@@ -25,6 +25,8 @@ async def test_only_someone_who_gets_a_seat_in_the_rematch_offers_it(ann, bob, c
         await player.ok("resign", room=room)
     rematch = (await ann.ok("rematch", room=room))["room"]
     await bob.ok("rematch", room=room)
+    # The offer follows the reply, and a kick in between would rightly stop it.
+    await cas.next("rematch_offered", name=bob.name)
     await ann.ok("kick", room=rematch, name=bob.name)
     assert await bob.refused("rematch", room=room) == "not_allowed"
     await cas.ok("rematch", room=room)
