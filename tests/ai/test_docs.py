@@ -17,7 +17,7 @@ def test_the_examples_run(page):
 
 def test_the_stages_and_levels_are_those_of_the_code():
     page = (ROOT / "docs/ai.md").read_text(encoding="utf-8")
-    steps = re.findall(r"^\| `((?:duel|walled|crowd)[-\d]*)` \|[^|]*\| (\d+) \|", page, re.MULTILINE)
+    steps = re.findall(r"^\| `((?:duel|walled|crowd)[-\d]*)` \|[^|]*\| (\d+) \|", page, re.M)
     assert steps == [(stage.name, str(stage.steps)) for stage in STAGES]
     for level in ("medium", "hard"):
         assert f"| `{level}` | searches {STRENGTHS[level].nodes} positions" in page
