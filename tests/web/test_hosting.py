@@ -56,9 +56,14 @@ def over_tls(start_server, tmp_path):
     return f"https://lan.test:{start_server('--tls-cert', cert, '--tls-key', key).port}/"
 
 
+@pytest.fixture
+def address(hosting, request):
+    """Listed before `visit`, it outlasts the pages, which may still be loading when a test ends."""
+    return request.getfixturevalue(hosting)
+
+
 @pytest.mark.parametrize("hosting", ["behind_nginx", "over_tls"])
-async def test_an_invitation_leads_to_a_game(hosting, request, visit):
-    address = request.getfixturevalue(hosting)
+async def test_an_invitation_leads_to_a_game(hosting, address, visit):
     host = await visit(address, f"Host {hosting}", ignore_https_errors=True)
     await press(host, "Play with friends")
     await press(host, "Create room")
