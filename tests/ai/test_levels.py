@@ -38,7 +38,27 @@ def test_every_move_is_legal(level):
     player = ai.create(level, seed=1)
     for seed in range(25):
         for game in eventful_game(random.Random(seed)):
-            assert player.choose(game, 1) in (game.legal_moves() or [PASS])
+            may_pass = level == "max" and len(game.alive) == 2 and not (game.opening or game.idle)
+            assert player.choose(game, 1) in game.legal_moves() + [PASS] * may_pass
+
+
+def in_a_bind():
+    """Seat 2 is to move, and loses wherever it places. So does seat 1, if it were to move."""
+    game = Game(Board(3, 2))
+    for move in [(1, 1), (3, 1), (1, 1), (1, 1), (3, 2)]:
+        game = game.play(*move)
+    return game
+
+
+@pytest.mark.parametrize("level", ai.LEVELS)
+def test_only_max_passes_where_every_placement_loses(level):
+    assert (ai.create(level, seed=1).choose(in_a_bind(), AMPLE_MS) == PASS) == (level == "max")
+
+
+def test_max_places_after_a_pass_so_that_the_game_does_not_stall():
+    game, moves = play([ai.create("max", seed=1)] * 2, in_a_bind())
+    assert moves[0] == PASS != moves[1]
+    assert game.alive == (2,)
 
 
 @pytest.mark.parametrize("level", ["medium", "hard", "max"])
@@ -59,7 +79,7 @@ def test_the_largest_board_to_the_end(seats):
         move = player.choose(game, 2) if game.turn % 25 == 0 else None
         while move is None or (game.turn % 25 and game.outcome(*move) != "placed"):
             move = rng.choice(game.board.cells)
-        assert game.outcome(*move) == "placed"
+        assert game.outcome(*move) != "illegal"
         game = game.play(*move)
 
 

@@ -5,9 +5,17 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ketting.chain import Board, Game
+from ketting.chain import PASS, Board, Game
 from ketting_client.ai.engine.convert import cell_at, index_of, set_up
-from ketting_client.ai.engine.position import GRID, Position, Scratch, copy, is_legal, play
+from ketting_client.ai.engine.position import (
+    GRID,
+    PASSING,
+    Position,
+    Scratch,
+    copy,
+    is_legal,
+    take_turn,
+)
 from ketting_client.ai.native.compiler import entry
 from ketting_client.ai.native.records import new
 from tests.ai.positions import eventful_game, explosions
@@ -17,21 +25,22 @@ BEFORE, AFTER, EXPECTED, SCRATCH = new(Position), new(Position), new(Position), 
 
 @entry
 def try_move(before, after, cell, scratch):
-    if not is_legal(before, cell):
+    if not (is_legal(before, cell) or cell == PASSING):
         return False
     copy(after, before)
-    play(after, cell, scratch)
+    take_turn(after, cell, scratch)
     return True
 
 
 def check(game, move):
     set_up(BEFORE, game)
-    assert try_move(BEFORE, AFTER, index_of(game.board, move), SCRATCH)
+    index = PASSING if move == PASS else index_of(game.board, move)
+    assert try_move(BEFORE, AFTER, index, SCRATCH)
     following = game.play(*move)
     assert AFTER.alive == sum(1 << seat for seat in following.alive)
     if following.next:
         set_up(EXPECTED, following)
-        for name in ("mover", "opening", "points"):
+        for name in ("mover", "opening", "idle", "points"):
             assert AFTER[name] == EXPECTED[name], name
         assert AFTER.cells[: AFTER.end].tolist() == EXPECTED.cells[: AFTER.end].tolist()
     else:
@@ -44,6 +53,8 @@ def test_moves_have_the_effect_that_the_rules_give_them(seed):
     for game in eventful_game(rng):
         for move in [*explosions(game)[:4], rng.choice(game.legal_moves())]:
             check(game, move)
+        if not game.opening and not game.idle:
+            check(game, PASS)
 
 
 def test_round_one_on_a_board_of_dead_ends():
@@ -72,4 +83,4 @@ def test_the_same_moves_are_legal():
         *_, game = eventful_game(random.Random(seed))
         set_up(BEFORE, game)
         legal = [cell for cell in range(GRID) if try_move(BEFORE, AFTER, cell, SCRATCH)]
-        assert [cell_at(game.board, cell) for cell in legal] == game.legal_moves()
+        assert [cell_at(game.board, cell) for cell in legal] == [PASS, *game.legal_moves()]

@@ -17,7 +17,7 @@ class Level(Protocol):
     """A player for one game. Different objects may think at once, in different threads."""
 
     def choose(self, game: Game, think_ms: float) -> Cell:
-        """A legal move, found within `think_ms` of wall-clock time; a pass if there is none."""
+        """A cell to place on or a pass, found within `think_ms` of wall-clock time."""
 
 
 _SIMPLE: dict[str, Callable[[int | None], Level]] = {"random": Random, "easy": Easy}

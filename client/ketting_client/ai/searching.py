@@ -19,12 +19,13 @@ class Strength(NamedTuple):
     nodes: int
     blur: float
     table_entries: int
+    passes: bool = False
 
 
 STRENGTHS = {
     "medium": Strength(nodes=150, blur=1.0, table_entries=1 << 8),
     "hard": Strength(nodes=2000, blur=0.05, table_entries=1 << 12),
-    "max": Strength(nodes=1 << 62, blur=0.003, table_entries=MAX_ENTRIES),
+    "max": Strength(nodes=1 << 62, blur=0.003, table_entries=MAX_ENTRIES, passes=True),
 }
 _MAX_DEPTH = 1 << 20
 
@@ -36,7 +37,7 @@ class Searcher:
         self._search, self._duel, self._crowd = new(Search), new(Duel), new(Crowd)
         self._search.max_nodes, self._search.max_depth = strength.nodes, _MAX_DEPTH
         self._search.breadth = MAX_CELLS
-        self._search.blur = strength.blur
+        self._search.blur, self._search.passes = strength.blur, strength.passes
         self._search.random = random.Random(seed).getrandbits(63)
         self._duel.table.size = strength.table_entries
 

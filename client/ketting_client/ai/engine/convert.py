@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ketting.chain import Board, Cell, Game
+from ketting.chain import PASS, Board, Cell, Game
 from ketting_client.ai.engine.cells import NOBODY, OWNER_SHIFT, RESIGNED, WALL, CellState
-from ketting_client.ai.engine.position import FIRST, Position
+from ketting_client.ai.engine.position import FIRST, PASSING, Position
 from ketting_client.ai.native.records import Array
 
 
@@ -25,7 +25,7 @@ def set_up(position: Position, game: Game) -> None:
     position.end = FIRST + len(empty.cells)
     position.size, position.room = len(board.cells), empty.room
     position.points = int(points.sum())
-    position.mover, position.opening = game.next, game.opening
+    position.mover, position.opening, position.idle = game.next, game.opening, game.idle > 0
     position.alive = sum(1 << seat for seat in game.alive)
     cells = position.cells
     cells[:] = WALL
@@ -38,6 +38,8 @@ def index_of(board: Board, cell: Cell) -> int:
 
 
 def cell_at(board: Board, index: int) -> Cell:
+    if index == PASSING:
+        return PASS
     y, x = divmod(int(index) - FIRST, board.width + 1)
     return x + 1, y + 1
 

@@ -6,7 +6,7 @@ A score is the mover's log-odds of winning, in thousandths.
 import numpy as np
 
 from ketting_client.ai.engine.moves import take_best
-from ketting_client.ai.engine.ordering import PLY, ROOT_REDUCTIONS, next_move
+from ketting_client.ai.engine.ordering import PLY, ROOT_REDUCTIONS, next_move, offer_pass
 from ketting_client.ai.engine.position import MAX_CELLS, NO_CELL, Position, is_over
 from ketting_client.ai.engine.raids import list_raids
 from ketting_client.ai.engine.search import (
@@ -53,6 +53,7 @@ def search_duel(search: Search, duel: Duel, networks: Networks) -> None:
         duel.score = WIN
         return
     moves = search.moves[0]
+    offer_pass(search, search.line[0].position, moves)
     duel.count, duel.score = min(moves.count, search.breadth), 0
     for rank in range(duel.count):
         duel.candidates[rank].cell, _ = take_best(moves)

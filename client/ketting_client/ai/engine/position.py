@@ -21,7 +21,7 @@ from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
 FIRST = 2 * BLOCK
 GRID = FIRST + (MAX_SIDE + 1) * MAX_SIDE + 3 * BLOCK
 MAX_CELLS = MAX_SIDE * MAX_SIDE
-NO_CELL = 0
+NO_CELL, PASSING = 0, 1
 
 # A waiting explosion holds at least one point, and no board holds this many.
 _QUEUE = 4 * MAX_CELLS
@@ -36,6 +36,7 @@ class Position(Record):
     mover: int = field(np.int64)
     alive: int = field(np.int64)  # bit n is set while seat n is in
     opening: bool = field(np.bool_)
+    idle: bool = field(np.bool_)  # whether the last turn placed nothing
     cells: Array = field(np.uint8, GRID)
 
 
@@ -97,7 +98,7 @@ def is_critical(code: int) -> bool:
 def play(position: Position, cell: int, scratch: Scratch) -> None:
     """Place on a legal cell, and hand on the turn."""
     before = position.cells[cell]
-    position.points += 1
+    position.points, position.idle = position.points + 1, False
     position.cells[cell] = AFTER_A_POINT[position.mover, before]
     if is_critical(before) and _cascade(position, cell, scratch):
         position.alive, position.opening = 1 << position.mover, False
@@ -113,6 +114,15 @@ def play(position: Position, cell: int, scratch: Scratch) -> None:
 
 
 @inlined
+def take_turn(position: Position, move: int, scratch: Scratch) -> None:
+    """Like `play`, but once round one is over the move may also be `PASSING`."""
+    if move == PASSING:
+        position.mover, position.idle = seat_after(position, position.mover), True
+    else:
+        play(position, move, scratch)
+
+
+@inlined
 def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
     """Explode a cell that was just emptied, and all that follow. Tells if that wins the game.
 
@@ -122,11 +132,9 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
     gained = AFTER_A_POINT[position.mover]
     rivals = position.alive & ~(1 << position.mover)
     standing = MAX_CELLS + 1 if position.opening else _rival_cells(position)
-    # The passes of a search can stretch round one until a small board never settles again.
-    endless = MAX_CELLS if position.opening else -1
     queue[0] = origin
     done, waiting = 0, 1
-    while done < waiting and standing and done != endless:
+    while done < waiting and standing:
         centre = queue[done & _QUEUE - 1]
         done += 1
         for step in (-stride, -1, 1, stride):
@@ -137,7 +145,7 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
             standing -= rivals >> (code >> OWNER_SHIFT) & 1
             queue[waiting & _QUEUE - 1] = cell
             waiting += is_critical(code)
-    return standing == 0 or done == endless
+    return standing == 0
 
 
 @inlined

@@ -18,6 +18,7 @@ from ketting_client.ai.engine.position import (
     is_over,
     legal_mask,
     play,
+    take_turn,
 )
 from ketting_client.ai.engine.value import Inputs, ValueNetwork
 from ketting_client.ai.engine.view import MAX_PLY, Features, View, look
@@ -45,6 +46,7 @@ class Search(Record):
     breadth: int = field(np.int64)  # how many moves to consider at the root
     whim: float = field(np.float64)  # they are drawn from the policy at this temperature
     blur: float = field(np.float64)  # each move's log-odds are misjudged by up to this much
+    passes: bool = field(np.bool_)  # whether two seats consider passing
     random: int = field(np.int64)  # the state of the generator
     # Set by the search:
     nodes: int = field(np.int64)
@@ -98,7 +100,7 @@ def step(search: Search, ply: int, cell: int) -> None:
     """Make the position at the next ply: that after a move."""
     following = search.line[ply + 1].position
     copy(following, search.line[ply].position)
-    play(following, cell, search.scratch)
+    take_turn(following, cell, search.scratch)
 
 
 @inlined
