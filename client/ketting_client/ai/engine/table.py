@@ -27,8 +27,8 @@ class Table(Record):
 
 @compiled
 def key_of(position: Position) -> int:
-    key = position.stride << 32 | position.alive << 8 | position.mover << 2
-    key |= position.idle << 1 | position.opening
+    key = position.stride << 32 | position.alive << 8 | position.idle << 5
+    key |= position.mover << 1 | position.opening
     for start in range(FIRST, position.end, 8):
         key = (key ^ word(position.cells, start)) * _GOLDEN_RATIO
         key ^= key >> 29 & 0x7FFFFFFFF

@@ -15,7 +15,7 @@ from ketting_client.ai.engine.policy import (
     output_weights,
     phase,
 )
-from ketting_client.ai.engine.position import FIRST, copy, seat_after
+from ketting_client.ai.engine.position import FIRST, PASSING, copy, seat_after
 from ketting_client.ai.engine.raids import is_quiet, raid_mask
 from ketting_client.ai.engine.search import Networks, Search
 from ketting_client.ai.engine.value import (
@@ -90,7 +90,7 @@ def add_gradients(
         sample = samples[batch[index]]
         copy(view.position, sample.position)
         look(view, search.blank, networks.value.tables, search.features, search.scratch)
-        if index % _POLICY_EVERY == 0:
+        if index % _POLICY_EVERY == 0 and sample.best != PASSING:
             _learn_move(gradient.policy, networks.policy, sample, search, work.losses)
         if _find_errors(networks.value, sample, search, work):
             _learn_chances(gradient.value, networks.value, sample, search, work)
@@ -144,7 +144,8 @@ def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Wo
         squared += errors[wait] ** 2 / rated
         seat = seat_after(position, seat)
     # The network tells what holding fire is worth. If a raid was best, that is at most the target.
-    if raid_mask(position, view.survey, sample.best) & 1 and errors[0] < 0:
+    raided = sample.best != PASSING and raid_mask(position, view.survey, sample.best) & 1
+    if raided and errors[0] < 0:
         return False
     work.losses.value += squared
     work.losses.values += 1

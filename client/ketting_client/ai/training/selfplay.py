@@ -7,7 +7,7 @@ import numpy as np
 from ketting_client.ai.engine.cells import OWNER_SHIFT, OWNERS, POINTS
 from ketting_client.ai.engine.crowd import Crowd, search_crowd
 from ketting_client.ai.engine.duel import SCORE_UNIT, Duel, search_duel
-from ketting_client.ai.engine.position import FIRST, Position, copy, is_over, play, seat_after
+from ketting_client.ai.engine.position import FIRST, Position, copy, is_over, seat_after, take_turn
 from ketting_client.ai.engine.search import Networks, Search, random_move, uniform
 from ketting_client.ai.native.compiler import entry, inlined
 from ketting_client.ai.native.machine import bit_count
@@ -63,7 +63,7 @@ def play_game(
         sample.best, sample.duel = search.best, lesson.duel
         sample.followed = moves >= random_moves and uniform(search) >= _SLIP_CHANCE
         cell = search.best if sample.followed else random_move(search, position)
-        play(position, cell, search.scratch)
+        take_turn(position, cell, search.scratch)
         moves += 1
     for index in range(first + moves - 2, first - 1, -1):
         sample = samples[index % len(samples)]

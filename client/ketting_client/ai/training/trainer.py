@@ -19,7 +19,6 @@ from ketting_client.ai.training.stages import Stage
 
 _SEATS = {"duel": (2,), "crowd": (3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9, 9)}
 _STARTS = 1000
-_MEMORY = 50_000  # the most recent positions, which batches are drawn from
 _TABLE_ENTRIES = 1 << 12
 _HEAD_START = 20  # the steps' worth of moves that are played before the first step
 _WARM_UP = 50  # the steps that the rate takes to rise
@@ -47,12 +46,13 @@ class Trainer:
             randomise(self.networks, self._rng)
         self._optimiser = Optimiser(self.networks)
         self._gradient, self._work = new(Gradient), new(Workings)
-        self._samples = new_array(Sample, _MEMORY)
+        self._samples = new_array(Sample, stage.memory)
         self._search, self._duel, self._crowd = new(Search), new(Duel), new(Crowd)
         self._search.deadline, self._search.max_nodes = _NO_LIMIT, stage.nodes or _NO_LIMIT
         self._search.breadth, self._search.whim = stage.breadth, stage.whim
         self._search.max_depth = 1 << 20 if stage.nodes else 1
         self._search.blur, self._search.random = _BLUR, seed
+        self._search.passes = stage.passes
         self._duel.table.size = _TABLE_ENTRIES
         self._starts = new_array(Position, _STARTS)
         boards, draw = random.Random(seed), walled_start if stage.walled else random_start
@@ -97,6 +97,7 @@ class Trainer:
 
     def _recent(self, count: int) -> Array:
         """The places of samples, drawn from the later half of the stage so far."""
-        span = min(self._moves // 2 + 1, _MEMORY)
-        places: Array = (self._moves - 1 - self._rng.integers(span, size=count)) % _MEMORY
+        memory = self._stage.memory
+        span = min(self._moves // 2 + 1, memory)
+        places: Array = (self._moves - 1 - self._rng.integers(span, size=count)) % memory
         return places
