@@ -5,7 +5,7 @@ import asyncio
 from tests.cluster.nodes import first_to_move, timeouts
 from tests.support.puzzles import VALUES
 from tests.support.servers import eventually
-from tests.support.wire import seated
+from tests.support.wire import legal_cells, seated
 
 
 async def test_rooms_queue_and_tournament_outlive_a_killed_node(cluster, arrive):
@@ -65,7 +65,9 @@ async def test_a_rolling_restart_hands_rooms_and_house_bots_over_at_once(cluster
     for turn, (leaving, heir) in ((1, nodes), (3, nodes[::-1])):
         if turn > 1:
             heir.start()
-        await ann.move(room)
+        # Nothing explodes in the middle, so the game goes on wherever the bot places.
+        middle = legal_cells((await ann.ok("watch", room=room))["state"])[44]
+        await ann.ok("move", room=room, turn=turn, x=middle[0], y=middle[1])
         assert leaving.stop() == 0
         # No lease is left to wait for.
         assert cluster.rows("SELECT id FROM nodes") == [(heir.id,)]
