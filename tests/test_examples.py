@@ -13,8 +13,8 @@ import pytest
 from ketting import protocol as wire
 from ketting_client import run_bot
 from ketting_client.cli import arena, check
-from tests.bots.helpers import finished, host, process, restart, spawn
-from tests.players.helpers import PYTHON, invoke
+from tests.client.bots.helpers import finished, host, process, restart, spawn
+from tests.client.players.helpers import PYTHON, invoke
 from tests.support.needs import ROOT, program
 
 __all__ = ["host", "spawn"]

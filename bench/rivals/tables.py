@@ -8,8 +8,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import msgspec
 
-from ketting_client.load.line import Line, LoadError
 from ketting_client.load.table import Script, Table
+from ketting_client.load.websocket import LoadError, LoadSocket
 
 
 class _Turn(msgspec.Struct, gc=False):
@@ -34,7 +34,7 @@ class RivalTable(Table):
 class RelayTable(RivalTable):
     async def seat(self) -> None:
         url = f"ws://{self.location}/{secrets.token_hex(6)}"
-        self.lines = [await Line.open(url), await Line.open(url)]
+        self.lines = [await LoadSocket.open(url), await LoadSocket.open(url)]
 
     def write_move(self, turn: int, x: int, y: int) -> bytes:
         return msgspec.msgpack.encode({"type": "move", "turn": turn, "x": x, "y": y})
@@ -52,7 +52,9 @@ class ColyseusTable(RivalTable):
         for _ in range(2):
             seat = await self.post(path, {})
             room = f"{seat['room']['processId']}/{seat['room']['roomId']}"
-            line = await Line.open(f"ws://{self.location}/{room}?sessionId={seat['sessionId']}")
+            line = await LoadSocket.open(
+                f"ws://{self.location}/{room}?sessionId={seat['sessionId']}"
+            )
             await line.receive()
             line.send(self.JOINED)
             self.lines.append(line)
@@ -78,7 +80,9 @@ class BoardgameTable(RivalTable):
             joining = {"playerID": player, "playerName": player}
             joined = await self.post(f"/games/chain/{self._match}/join", joining)
             self._credentials.append(joined["playerCredentials"])
-            line = await Line.open(f"ws://{self.location}/socket.io/?EIO=4&transport=websocket")
+            line = await LoadSocket.open(
+                f"ws://{self.location}/socket.io/?EIO=4&transport=websocket"
+            )
             await line.receive()
             line.send(self.CONNECT)
             await line.receive()

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ketting_client.bots.runner import run_bot
     from ketting_client.connection import Connection, Disconnected
-    from ketting_client.dial import Unreachable
+    from ketting_client.websocket import Unreachable
 
 __all__ = ["Connection", "Disconnected", "Unreachable", "run_bot"]
 
 _MODULES = {
     "Connection": "connection",
     "Disconnected": "connection",
-    "Unreachable": "dial",
+    "Unreachable": "websocket",
     "run_bot": "bots.runner",
 }
 

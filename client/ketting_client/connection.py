@@ -20,7 +20,7 @@ from ketting.text import printable
 from ketting_client import mirror
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.credentials import token_for
-from ketting_client.dial import Unreachable, back_off, dial
+from ketting_client.websocket import Unreachable, back_off, open_websocket
 
 log = logging.getLogger(__name__)
 
@@ -155,7 +155,7 @@ class Connection:
             del self._awaited[id_]
 
     async def _connect(self) -> ClientConnection:
-        socket = await dial(self.address)
+        socket = await open_websocket(self.address)
         try:
             async with asyncio.timeout(_WELCOME_SECONDS):
                 await socket.send(to_msgpack(self._greeting))

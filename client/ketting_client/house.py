@@ -20,11 +20,11 @@ from ketting.protocol import Code, Refused, Snapshot
 from ketting.protocol.names import HOUSE_LEVELS, house_level
 from ketting.text import printable, quoted
 from ketting_client.bots.changes import task_group
-from ketting_client.bots.house_manners import Desk, HouseSitting
+from ketting_client.bots.pacing import HouseSeat, SearchQueue
 from ketting_client.bots.process import run_until_stopped
 from ketting_client.connection import Connection
-from ketting_client.dial import Unreachable, back_off
 from ketting_client.players.built_in import prepare
+from ketting_client.websocket import Unreachable, back_off
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ _NICENESS = 5
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
 
-class Seat(msgspec.Struct):
+class SeatOrder(msgspec.Struct):
     name: str
     room: str
 
@@ -40,11 +40,13 @@ class Seat(msgspec.Struct):
 class HouseBot:
     """One name, which is connected for as long as it has rooms."""
 
-    def __init__(self, server: str, token: str, name: str, level: str, desk: Desk) -> None:
+    def __init__(
+        self, server: str, token: str, name: str, level: str, searches: SearchQueue
+    ) -> None:
         self._server, self._token, self._name = server, token, name
-        self._level, self._desk = level, desk
+        self._level, self._searches = level, searches
         self._orders: asyncio.Queue[str | None] = asyncio.Queue()
-        self._sittings: dict[str, HouseSitting] = {}
+        self._seats: dict[str, HouseSeat] = {}
 
     def order(self, room: str) -> None:
         self._orders.put_nowait(room)
@@ -64,7 +66,7 @@ class HouseBot:
                 passing = isinstance(error, Refused) and error.code in _PASSING
                 log.warning("%s: %s", self._name, error)
                 if not passing and not isinstance(error, Unreachable):
-                    self._orders, self._sittings = asyncio.Queue(), {}
+                    self._orders, self._seats = asyncio.Queue(), {}
                     return
             await asyncio.sleep(pause)
 
@@ -72,54 +74,54 @@ class HouseBot:
         connection = Connection(self._server, self._name, token=self._token, bot=True)
         async with connection, task_group() as tasks:
             listening = tasks.create_task(self._listen(connection))
-            while self._sittings or not self._orders.empty():
+            while self._seats or not self._orders.empty():
                 room = await self._orders.get()
-                if room and (sitting := await self._sit(connection, room)):
-                    tasks.create_task(self._play(connection, sitting))
+                if room and (seat := await self._sit(connection, room)):
+                    tasks.create_task(self._play(connection, seat))
             listening.cancel()
 
-    async def _sit(self, connection: Connection, room: str) -> HouseSitting | None:
+    async def _sit(self, connection: Connection, room: str) -> HouseSeat | None:
         # Never `join`: if the bot was kicked meanwhile, that would take a new seat.
         try:
             await connection.request(wire.Watch(room), Snapshot)
         except Refused as refusal:
             log.warning("%s, room %s: %s", self._name, quoted(room), refusal)
             return None
-        if room in self._sittings or room not in connection.rooms:
+        if room in self._seats or room not in connection.rooms:
             return None
-        sitting = HouseSitting(connection, connection.rooms[room], self._level, self._desk)
-        self._sittings[room] = sitting
-        return sitting
+        seat = HouseSeat(connection, connection.rooms[room], self._level, self._searches)
+        self._seats[room] = seat
+        return seat
 
-    async def _play(self, connection: Connection, sitting: HouseSitting) -> None:
-        room = sitting.room.room
-        await sitting.play()
+    async def _play(self, connection: Connection, seat: HouseSeat) -> None:
+        room = seat.room.room
+        await seat.play()
         latest = connection.rooms.get(room)
         if latest and latest.status != "over" and not latest.seat:
             with suppress(Refused):
                 await connection.request(wire.Unwatch(room))
-        del self._sittings[room]
+        del self._seats[room]
         self._orders.put_nowait(None)
 
     async def _listen(self, connection: Connection) -> None:
         async for message in connection:
-            if sitting := self._sittings.get(getattr(message, "room", "")):
-                sitting.notice(message)
+            if seat := self._seats.get(getattr(message, "room", "")):
+                seat.notice(message)
 
 
-async def keep_house(server: str, token: str) -> None:
-    desk = Desk()
+async def run_house_bots(server: str, token: str) -> None:
+    searches = SearchQueue()
     bots: dict[str, HouseBot] = {}
     async with task_group() as group:
         tasks = [group.create_task(_prepare_levels())]
-        async for seat in _seats():
-            if (level := house_level(seat.name)) is None:
-                log.warning("%s is no house bot's name", quoted(seat.name))
+        async for order in _orders():
+            if (level := house_level(order.name)) is None:
+                log.warning("%s is no house bot's name", quoted(order.name))
                 continue
-            if seat.name not in bots:
-                bots[seat.name] = HouseBot(server, token, seat.name, level, desk)
-                tasks.append(group.create_task(bots[seat.name].run()))
-            bots[seat.name].order(seat.room)
+            if order.name not in bots:
+                bots[order.name] = HouseBot(server, token, order.name, level, searches)
+                tasks.append(group.create_task(bots[order.name].run()))
+            bots[order.name].order(order.room)
         for task in tasks:
             task.cancel()
 
@@ -131,7 +133,7 @@ async def _prepare_levels() -> None:
         print(f"ready {level}", flush=True)
 
 
-async def _seats() -> AsyncIterator[Seat]:
+async def _orders() -> AsyncIterator[SeatOrder]:
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[bytes | None] = asyncio.Queue()
 
@@ -145,7 +147,7 @@ async def _seats() -> AsyncIterator[Seat]:
     threading.Thread(target=read, daemon=True).start()
     while (line := await lines.get()) is not None:
         try:
-            yield msgspec.json.decode(line, type=Seat)
+            yield msgspec.json.decode(line, type=SeatOrder)
         except ValueError as error:
             log.warning("skipped a line: %s", printable(str(error)))
 
@@ -160,7 +162,7 @@ def main() -> None:
         os.nice(_NICENESS)
     # The compiler holds the interpreter's lock, and a move needs it back a dozen times.
     sys.setswitchinterval(0.0005)
-    run_until_stopped(keep_house(server, token))
+    run_until_stopped(run_house_bots(server, token))
 
 
 if __name__ == "__main__":

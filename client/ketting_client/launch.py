@@ -9,25 +9,25 @@ from ketting.chain.board import MAX_SEATS
 from ketting.errors import KettingError
 from ketting.protocol import List
 from ketting_client.connection import Connection
-from ketting_client.dial import Unreachable
-from ketting_client.people import links, standings
-from ketting_client.people.console import Keyboard, has_screen, show
-from ketting_client.people.login import Login, sign_in, visit
-from ketting_client.people.offline import offline_connection
-from ketting_client.people.pages import listed_rooms
-from ketting_client.people.plans import Hosting, Joining, Plan, Watching
-from ketting_client.people.stay import Stay
-from ketting_client.people.wording import sentence, verdict
 from ketting_client.plain.client import LineClient
+from ketting_client.terminal import links, standings
+from ketting_client.terminal.console import Keyboard, has_screen, show
+from ketting_client.terminal.joining import Hosting, Joining, Plan, Watching
+from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.offline import offline_connection
+from ketting_client.terminal.pages import listed_rooms
+from ketting_client.terminal.room_session import RoomSession
+from ketting_client.terminal.wording import sentence, verdict
+from ketting_client.websocket import Unreachable
 
-Farewell = Callable[[Stay], None]
+Farewell = Callable[[RoomSession], None]
 
 _MOST_BOTS = MAX_SEATS - 1
 _NO_CLOCK_MS = 86_400_000
 
 
 @dataclass(frozen=True)
-class Wish:
+class PlayOptions:
     """What `ketting play` was asked for."""
 
     plan: Plan
@@ -37,68 +37,72 @@ class Wish:
     offline: bool = False
 
 
-async def play(login: Login, wish: Wish) -> None:
+async def play(login: Login, options: PlayOptions) -> None:
     keyboard = Keyboard()
     async with AsyncExitStack() as stack:
-        if not wish.offline:
+        if not options.offline:
             try:
                 connection = await stack.enter_async_context(sign_in(login, keyboard))
             except Unreachable as error:
-                if login.server or not isinstance(wish.plan, Hosting):
+                if login.server or not isinstance(options.plan, Hosting):
                     raise
-                wish = await _offer_offline(wish, wish.plan, error, keyboard)
+                options = await _offer_offline(options, options.plan, error, keyboard)
             else:
-                await _play_online(connection, wish, keyboard)
+                await _play_online(connection, options, keyboard)
                 return
         connection = await stack.enter_async_context(offline_connection(login.name))
-        await _play_offline(connection, wish, keyboard)
+        await _play_offline(connection, options, keyboard)
 
 
 async def watch(server: str | None, room: str, plain: bool) -> None:
     async with visit(server) as connection:
-        await _stay(connection, Watching(room), plain, keyboard=None, farewell=lambda _: None)
+        await _run_session(
+            connection, Watching(room), plain, keyboard=None, farewell=lambda _: None
+        )
 
 
-async def _play_online(connection: Connection, wish: Wish, keyboard: Keyboard) -> None:
-    if has_screen() and not (wish.plain or wish.is_specific):
+async def _play_online(connection: Connection, options: PlayOptions, keyboard: Keyboard) -> None:
+    if has_screen() and not (options.plain or options.is_specific):
         from ketting_client.tui.app import show_lobby
 
         # The lobby hands puzzle rooms over to the line client.
-        if stay := await show_lobby(connection):
-            await _line_by_line(stay, keyboard, _say_goodbye)
+        if session := await show_lobby(connection):
+            await _line_by_line(session, keyboard, _say_goodbye)
         return
     for room in connection.welcome.rooms:
-        if wish.plan != Joining(room):
+        if options.plan != Joining(room):
             show(f"You still have a seat in {room}: {links.command(connection, 'play', room)}")
-    await _stay(connection, wish.plan, wish.plain, keyboard, _say_goodbye)
+    await _run_session(connection, options.plan, options.plain, keyboard, _say_goodbye)
 
 
-async def _offer_offline(wish: Wish, plan: Hosting, error: Unreachable, keyboard: Keyboard) -> Wish:
+async def _offer_offline(
+    options: PlayOptions, plan: Hosting, error: Unreachable, keyboard: Keyboard
+) -> PlayOptions:
     show(sentence(error))
     if plan.bots:
         show("Playing offline instead.")
-        return wish
+        return options
     show(f"You can play offline, against {plan.bot_level} house bots; --bot-level has others.")
     question = f"How many, 1 to {_MOST_BOTS}, or no? [1]"
     answer = await keyboard.ask(question)
     if answer is not None and answer.lower() in ("", "y", "yes"):
-        return wish
+        return options
     if answer is None or answer not in map(str, range(1, _MOST_BOTS + 1)):
         raise KettingError("no server: start ketting-server, give --server, or play --offline")
-    return replace(wish, plan=replace(plan, bots=int(answer)), is_specific=True)
+    return replace(options, plan=replace(plan, bots=int(answer)), is_specific=True)
 
 
-async def _play_offline(connection: Connection, wish: Wish, keyboard: Keyboard) -> None:
-    assert isinstance(wish.plan, Hosting)
-    plan: Plan = _against_the_house(wish.plan)
-    if not wish.is_specific and (saved := await _saved_game(connection)):
+async def _play_offline(connection: Connection, options: PlayOptions, keyboard: Keyboard) -> None:
+    assert isinstance(options.plan, Hosting)
+    plan: Plan = _against_the_house(options.plan)
+    if not options.is_specific and (saved := await _saved_game(connection)):
         show("Going on with your unfinished game. For a new one, add --bots.")
         plan = Joining(saved)
-    await _stay(connection, plan, wish.plain, keyboard, _say_it_is_saved)
+    await _run_session(connection, plan, options.plain, keyboard, _say_it_is_saved)
 
 
-def _say_it_is_saved(stay: Stay) -> None:
-    if stay.is_playing:
+def _say_it_is_saved(session: RoomSession) -> None:
+    if session.is_playing:
         show("Your game is saved. To go on: ketting play --offline")
 
 
@@ -115,42 +119,44 @@ def _against_the_house(plan: Hosting) -> Hosting:
     return replace(plan, settings=settings, bots=bots, private=False)
 
 
-async def _stay(
+async def _run_session(
     connection: Connection, plan: Plan, plain: bool, keyboard: Keyboard | None, farewell: Farewell
 ) -> None:
-    stay = Stay(connection, plan)
+    session = RoomSession(connection, plan)
     if await plan.begin(connection) == "chain" and has_screen() and not plain:
         from ketting_client.tui.app import show_room
 
-        await show_room(stay)
-        if stay.standings:
-            show(*standings.table(stay.standings))
-        elif stay.room and stay.room.result:
-            show(verdict(stay.room.players, stay.room.result))
-        farewell(stay)
+        await show_room(session)
+        if session.standings:
+            show(*standings.table(session.standings))
+        elif session.room and session.room.result:
+            show(verdict(session.room.players, session.room.result))
+        farewell(session)
     else:
-        await _line_by_line(stay, keyboard, farewell)
+        await _line_by_line(session, keyboard, farewell)
 
 
-async def _line_by_line(stay: Stay, keyboard: Keyboard | None, farewell: Farewell) -> None:
+async def _line_by_line(
+    session: RoomSession, keyboard: Keyboard | None, farewell: Farewell
+) -> None:
     try:
-        await LineClient(stay, keyboard).run()
+        await LineClient(session, keyboard).run()
     except asyncio.CancelledError:  # Ctrl-C
         show("")
-        farewell(stay)
+        farewell(session)
         raise
-    farewell(stay)
+    farewell(session)
 
 
-def _say_goodbye(stay: Stay) -> None:
-    connection, room = stay.connection, stay.room
-    if stay.standings and not stay.is_over:
-        back = links.command(connection, "play", "--tournament", stay.standings.tournament)
+def _say_goodbye(session: RoomSession) -> None:
+    connection, room = session.connection, session.room
+    if session.standings and not session.is_over:
+        back = links.command(connection, "play", "--tournament", session.standings.tournament)
         show(f"You are still entered. To come back: {back}")
-    elif room and (stay.is_playing or (stay.is_waiting and room.seat)):
-        clock = ", and the clock runs on" * stay.is_playing
+    elif room and (session.is_playing or (session.is_waiting and room.seat)):
+        clock = ", and the clock runs on" * session.is_playing
         back = links.command(connection, "play", room.room)
         show(f"You keep your seat{clock}. To come back: {back}")
-    elif room and stay.is_waiting and stay.is_host:
+    elif room and session.is_waiting and session.is_host:
         back = links.command(connection, "play", room.room, "--no-play")
         show(f"The room stays open. To come back: {back}")

@@ -8,7 +8,7 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Refused
 from ketting_client import Connection, Disconnected, connection
-from tests.cli.people import eventually, open_room
+from tests.client.cli.people import eventually, open_room
 from tests.client.relay import next_of
 
 ADMIN_TOKEN = "a" * 32

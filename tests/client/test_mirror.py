@@ -6,7 +6,7 @@ import msgspec
 
 from ketting import protocol as wire
 from ketting.chain import Game
-from tests.cli.people import eventually, open_room
+from tests.client.cli.people import eventually, open_room
 
 VALUES = {"kind": "values", "alphabet": "AB", "values": [1, 2], "words": ["AB", "BB"]}
 SUMS = {"kind": "sums", "table": [[1, 2, 3]] * 3}

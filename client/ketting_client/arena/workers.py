@@ -86,4 +86,4 @@ async def _referee_games(referee: Referee, pipe: Connection) -> None:
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os._exit(1)  # the janitor ends the players
+        os._exit(1)  # the reaper ends the players

@@ -11,10 +11,10 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot
 from ketting.text import printable
-from ketting_client.bots import journal
+from ketting_client.bots import log_lines
 from ketting_client.bots.changes import Changes, task_group
-from ketting_client.bots.sitting import Sitting
-from ketting_client.bots.slots import Slot
+from ketting_client.bots.names import ReservedName
+from ketting_client.bots.seat import Seat
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Manner:
+class BotOptions:
     spec: Spec
     think_ms: int | None
     pace_ms: int
@@ -32,10 +32,12 @@ class Manner:
 class Bot:
     """Its plan takes the seats, and waits for the attributes below through `changes`."""
 
-    def __init__(self, connection: Connection, manner: Manner, slot: Slot | None) -> None:
+    def __init__(
+        self, connection: Connection, options: BotOptions, reserved: ReservedName | None
+    ) -> None:
         self.connection = connection
         self.changes = Changes()
-        self.sittings: dict[str, Sitting] = {}
+        self.seats: dict[str, Seat] = {}
         #: The games that have begun, the resumed ones too.
         self.games = 0
         #: Whether it is connected, and back in all the seats that the server said it has.
@@ -43,7 +45,7 @@ class Bot:
         #: Rises whenever a place in the queue is used up, by a match or a lost connection.
         self.ticket = 0
         self.standings: dict[str, wire.Standings] = {}
-        self._manner, self._slot = manner, slot
+        self._options, self._reserved = options, reserved
         self._spares: dict[str, Player] = {}
         self._told: dict[str, str] = {}
         # The stream lags behind the rooms, so it may yet bring an old snapshot of one of these.
@@ -54,7 +56,7 @@ class Bot:
     @property
     def playing(self) -> int:
         """How many of its games are under way."""
-        return sum(sitting.room.status == "playing" for sitting in self.sittings.values())
+        return sum(seat.room.status == "playing" for seat in self.seats.values())
 
     async def run(self, plan: Callable[["Bot"], Awaitable[None]]) -> None:
         """Follow the plan, and then finish the games under way, even if the plan failed."""
@@ -79,12 +81,12 @@ class Bot:
 
     async def get_ready(self, game: str) -> None:
         """Have a player ready for the next seat in that game, or raise why there can't be one."""
-        spec = self._manner.spec
+        spec = self._options.spec
         player = self._spares.get(game) or self._spares.setdefault(game, spec.create(game))
         try:
             await spec.make_ready(player, game)
         except Fault as fault:
-            for line in journal.output_lines(spec.stem, player.take_output()):
+            for line in log_lines.output_lines(spec.stem, player.take_output()):
                 log.warning("%s", line)
             raise KettingError(f"{spec} {fault}") from None
 
@@ -103,9 +105,9 @@ class Bot:
     async def _listen(self) -> None:
         async for message in self.connection:
             self._receive(message)
-            if sitting := self.sittings.get(getattr(message, "room", "")):
-                sitting.notice(message)
-                self._review(sitting)
+            if seat := self.seats.get(getattr(message, "room", "")):
+                seat.notice(message)
+                self._review(seat)
             self.changes.notify()
 
     def _receive(self, message: wire.Message) -> None:
@@ -144,35 +146,35 @@ class Bot:
         self.changes.notify()
 
     def _sit(self, room: Snapshot) -> None:
-        known = room.room in self.sittings or room.room in self._finished
+        known = room.room in self.seats or room.room in self._finished
         if known or not room.seat or room.status == "over":
             return
-        manner = self._manner
-        player = self._spares.pop(room.game, None) or manner.spec.create(room.game)
-        sitting = Sitting(self.connection, room, player, manner.think_ms, manner.pace_ms)
-        self.sittings[room.room] = sitting
-        self._spawn(sitting.play())
+        options = self._options
+        player = self._spares.pop(room.game, None) or options.spec.create(room.game)
+        seat = Seat(self.connection, room, player, options.think_ms, options.pace_ms)
+        self.seats[room.room] = seat
+        self._spawn(seat.play())
         self._note_seats()
-        self._review(sitting)
+        self._review(seat)
 
-    def _review(self, sitting: Sitting) -> None:
-        room = sitting.room
-        stage = "done" if sitting.done else room.status
+    def _review(self, seat: Seat) -> None:
+        room = seat.room
+        stage = "done" if seat.done else room.status
         if self._told.get(room.room) == stage:
             return
         self._told[room.room] = stage
         self.games += stage == "playing"
         if room.room in self.connection.rooms:
-            log.info("%s", journal.line_for(room))
+            log.info("%s", log_lines.line_for(room))
         else:
             log.warning("room %s is gone from the server", printable(room.room))
-        if sitting.done:
-            del self.sittings[room.room], self._told[room.room]
+        if seat.done:
+            del self.seats[room.room], self._told[room.room]
             if room.status == "over":
                 self._finished.append(room.room)
             self._note_seats()
         self.changes.notify()
 
     def _note_seats(self) -> None:
-        if self._slot:
-            self._slot.note_seats(bool(self.sittings))
+        if self._reserved:
+            self._reserved.note_seats(bool(self.seats))

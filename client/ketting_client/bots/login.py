@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from ketting.errors import KettingError
 from ketting.protocol import PROTOCOL, Code, Hello, Refused, Welcome
 from ketting_client.address import Address
-from ketting_client.bots.slots import Slot, free_slots
+from ketting_client.bots.names import ReservedName, free_names
 from ketting_client.connection import Connection
 from ketting_client.credentials import has_token, keep_token
-from ketting_client.dial import Unreachable
+from ketting_client.websocket import Unreachable
 
 # A server that was started together with its bots gets a moment to come up.
 _PATIENCE_SECONDS = 2.0
@@ -28,27 +28,27 @@ class Login:
 @asynccontextmanager
 async def signed_in(
     login: Login, name: str | None, stem: str
-) -> AsyncIterator[tuple[Connection, Slot | None]]:
-    """Without a name, the bot takes one after `stem`, and holds its slot while it is connected."""
+) -> AsyncIterator[tuple[Connection, ReservedName | None]]:
+    """Without a name, the bot takes one after `stem`, and reserves it while it is connected."""
     if name is not None:
         async with _connected(login, name) as connection:
             yield connection, None
         return
     taken = None
-    for slot in free_slots(login.address, stem):
+    for reserved in free_names(login.address, stem):
         async with AsyncExitStack() as stack:
-            stack.enter_context(closing(slot))
+            stack.enter_context(closing(reserved))
             try:
-                await _claim_if_new(login, slot.name)
-                connection = await stack.enter_async_context(_connected(login, slot.name))
+                await _claim_if_new(login, reserved.name)
+                connection = await stack.enter_async_context(_connected(login, reserved.name))
             except Refused as refusal:
                 if refusal.code not in (Code.NAME_TAKEN, Code.BAD_TOKEN):
                     raise
-                slot.disown()
+                reserved.disown()
                 taken = refusal
                 continue
-            slot.claim()
-            yield connection, slot
+            reserved.claim()
+            yield connection, reserved
             return
     raise KettingError(f"found no name for this bot, so give it one with --name: {taken}")
 

@@ -8,8 +8,8 @@ from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
-from ketting_client.bots import plans
-from ketting_client.bots.bot import Bot, Manner
+from ketting_client.bots import joining
+from ketting_client.bots.bot import Bot, BotOptions
 from ketting_client.bots.login import Login, signed_in
 from ketting_client.players.player import GAMES
 from ketting_client.players.spec import Spec
@@ -38,32 +38,32 @@ async def run_bot(
     pace_ms: int = 0,
 ) -> None:
     """What `ketting bot` does. Cancel it to stop without resigning."""
-    manner = Manner(Spec.parse(player), think_ms, pace_ms)
+    options = BotOptions(Spec.parse(player), think_ms, pace_ms)
     plan: Callable[[Bot], Awaitable[None]]
     if rooms and tournament:
         raise BadCall("play either in rooms or in a tournament")
     if tournament:
         address, (code,) = _invited(server, [tournament], "tournament")
-        plan = partial(plans.in_tournament, code=code)
+        plan = partial(joining.in_tournament, code=code)
     elif rooms:
         address, ids = _invited(server, [rooms] if isinstance(rooms, str) else rooms, "room")
-        plan = partial(plans.in_rooms, rooms=ids)
+        plan = partial(joining.in_rooms, rooms=ids)
     elif game == "chain" and not MIN_SEATS <= seats <= MAX_SEATS:
         raise BadCall(f"chain has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
     elif game in GAMES:
         address = Address.parse(server or DEFAULT_SERVER)
         plan = partial(
-            plans.on_ladder, game=game, seats=seats, games=games, concurrency=concurrency
+            joining.on_ladder, game=game, seats=seats, games=games, concurrency=concurrency
         )
     else:
         raise BadCall(f"there is no game {quoted(game)}: choose from {', '.join(GAMES)}")
 
-    async with signed_in(Login(address, token, password), name, manner.spec.stem) as (
+    async with signed_in(Login(address, token, password), name, options.spec.stem) as (
         connection,
-        slot,
+        reserved,
     ):
         log.info("connected to %s as %s", address.page, printable(connection.welcome.name))
-        await Bot(connection, manner, slot).run(plan)
+        await Bot(connection, options, reserved).run(plan)
 
 
 def _invited(server: str | None, texts: Sequence[str], field: str) -> tuple[Address, list[str]]:

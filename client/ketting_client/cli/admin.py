@@ -11,9 +11,9 @@ from ketting_client.cli import options
 from ketting_client.cli.room_options import AsJson, invited
 from ketting_client.cli.rooms import Limit, OnlyGame, OnlyStatus, show_rooms
 from ketting_client.connection import Connection
-from ketting_client.people import links, listings, pages
-from ketting_client.people.console import columns, show, show_json
-from ketting_client.people.login import visit
+from ketting_client.terminal import links, listings, pages
+from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.login import visit
 
 T = TypeVar("T")
 

@@ -22,10 +22,10 @@ from ketting_client.arena.tally import Sprt, Tally
 from ketting_client.arena.workers import play_all, usable_cores
 from ketting_client.cli import room_options
 from ketting_client.cli.player_options import DAY_MS, PLAYER_HELP, StartMs, parse_player
-from ketting_client.people.settings import RoomFlags, Settings
 from ketting_client.players.built_in import SLOW_START
 from ketting_client.players.player import Budget
 from ketting_client.players.spec import Spec
+from ketting_client.terminal.settings import RoomFlags, Settings
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 # Quick games, on a clock that leaves an interpreter the time to start.

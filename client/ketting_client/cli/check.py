@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ketting.errors import KettingError
-from ketting_client.arena.checkup import examine
+from ketting_client.arena.player_check import examine
 from ketting_client.arena.report import indented
 from ketting_client.cli.player_options import DAY_MS, PLAYER_HELP, StartMs, parse_player
 from ketting_client.players.player import Budget

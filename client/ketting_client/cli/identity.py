@@ -8,9 +8,9 @@ import typer
 from ketting.errors import InvalidInput
 from ketting_client import credentials
 from ketting_client.cli import options
-from ketting_client.people import links
-from ketting_client.people.console import Keyboard, show
-from ketting_client.people.login import Login, sign_in
+from ketting_client.terminal import links
+from ketting_client.terminal.console import Keyboard, show
+from ketting_client.terminal.login import Login, sign_in
 
 command = typer.Typer(rich_markup_mode=None)
 

@@ -9,9 +9,9 @@ from ketting import protocol as wire
 from ketting.protocol.requests import GameName
 from ketting_client.cli import options
 from ketting_client.cli.room_options import AsJson, Game, UnusedName, UnusedToken, valued
-from ketting_client.people import listings, pages
-from ketting_client.people.console import columns, show, show_json
-from ketting_client.people.login import visit
+from ketting_client.terminal import listings, pages
+from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.login import visit
 
 _RECENT_GAMES = 20
 

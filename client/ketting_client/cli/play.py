@@ -10,9 +10,9 @@ from ketting_client import launch
 from ketting_client.cli import options
 from ketting_client.cli import room_options as flags
 from ketting_client.cli.room_options import invited, switch, valued
-from ketting_client.people import plans
-from ketting_client.people.login import Login
-from ketting_client.people.settings import RoomFlags, flag_name
+from ketting_client.terminal import joining
+from ketting_client.terminal.login import Login
+from ketting_client.terminal.settings import RoomFlags, flag_name
 
 _MOST_RACERS = 64
 
@@ -85,25 +85,25 @@ def command(
     others |= {"private": private, "no_play": no_play}
     given = [*described.given, *(flag for flag, value in others.items() if value)]
 
-    plan: plans.Plan
+    plan: joining.Plan
     if room:
         _refuse(given, "a ROOM", but=("no_play",))
         server, room = invited(room, server)
-        plan = plans.Watching(room) if no_play else plans.Joining(room)
+        plan = joining.Watching(room) if no_play else joining.Joining(room)
     elif tournament:
         _refuse(given, "--tournament", but=("tournament",))
         server, code = invited(tournament, server, "tournament")
-        plan = plans.Competing(code)
+        plan = joining.Competing(code)
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
-        plan = plans.Queueing(game or "chain", seats or 2, bots=not people_only)
+        plan = joining.Queueing(game or "chain", seats or 2, bots=not people_only)
     else:
         plan = _hosting(described, bots or int(bool(bot_level)), play=not no_play)
         plan = replace(plan, private=private, bot_level=bot_level or plan.bot_level)
     is_specific = bool(room or set(given) - {"offline"})
-    wish = launch.Wish(plan, is_specific, plain, offline)
+    options = launch.PlayOptions(plan, is_specific, plain, offline)
     with flags.judged_by_the_server():
-        asyncio.run(launch.play(Login(server, name, token, password), wish))
+        asyncio.run(launch.play(Login(server, name, token, password), options))
 
 
 def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:
@@ -112,7 +112,7 @@ def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:
             raise typer.BadParameter(f"it doesn't go with {way_in}", param_hint=flag_name(flag))
 
 
-def _hosting(described: RoomFlags, bots: int, play: bool) -> plans.Hosting:
+def _hosting(described: RoomFlags, bots: int, play: bool) -> joining.Hosting:
     game = described.chosen_game()
     board, *more = described.boards() or [{}]
     if more:
@@ -122,4 +122,4 @@ def _hosting(described: RoomFlags, bots: int, play: bool) -> plans.Hosting:
     settings = {"seats": usual} | described.settings() | board
     if taken > settings["seats"]:
         raise typer.BadParameter(f"{taken} players need as many seats", param_hint="--seats")
-    return plans.Hosting(game, settings, play=play, bots=bots)
+    return joining.Hosting(game, settings, play=play, bots=bots)

@@ -9,11 +9,11 @@ import typer
 from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli import options
 from ketting_client.cli.room_options import Plain, UnusedName, UnusedToken, invited, valued
-from ketting_client.people import replays
-from ketting_client.people.console import has_screen, show
-from ketting_client.people.files import read_file
-from ketting_client.people.login import visit
 from ketting_client.plain.replay import recount
+from ketting_client.terminal import replays
+from ketting_client.terminal.console import has_screen, show
+from ketting_client.terminal.files import read_file
+from ketting_client.terminal.login import visit
 
 
 def command(

@@ -9,10 +9,10 @@ from ketting import protocol as wire
 from ketting.protocol.requests import GameName, Status
 from ketting_client.cli import options
 from ketting_client.cli.room_options import AsJson, UnusedName, UnusedToken, valued
-from ketting_client.people import listings
-from ketting_client.people.console import columns, show, show_json
-from ketting_client.people.login import visit
-from ketting_client.people.pages import listed_rooms
+from ketting_client.terminal import listings
+from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.login import visit
+from ketting_client.terminal.pages import listed_rooms
 
 OnlyGame = Annotated[GameName | None, typer.Option("--game", help="Only rooms of this game.")]
 OnlyStatus = Annotated[

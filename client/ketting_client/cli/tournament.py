@@ -11,10 +11,10 @@ from ketting.protocol.requests import TournamentRequest
 from ketting_client.cli import options
 from ketting_client.cli import room_options as flags
 from ketting_client.cli.room_options import invited, switch, valued
-from ketting_client.people import links, listings, pages, standings
-from ketting_client.people.console import Keyboard, columns, show, show_json
-from ketting_client.people.login import Login, sign_in, visit
-from ketting_client.people.settings import RoomFlags
+from ketting_client.terminal import links, listings, pages, standings
+from ketting_client.terminal.console import Keyboard, columns, show, show_json
+from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.settings import RoomFlags
 
 command = options.group("Run a tournament, or follow one.")
 

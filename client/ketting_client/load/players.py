@@ -10,8 +10,8 @@ from ketting.protocol import Code
 from ketting.protocol.codec import to_msgpack
 from ketting.protocol.message import PROTOCOL
 from ketting_client.address import Address
-from ketting_client.load.line import Line, LoadError
 from ketting_client.load.table import Script, Table
+from ketting_client.load.websocket import LoadError, LoadSocket
 
 # Long enough for the first match to wait until the last is seated.
 SETTINGS = {"move_ms": 600_000}
@@ -64,9 +64,9 @@ class KettingTable(Table):
         super().close()
 
 
-async def arrive(address: Address, password: str | None = None) -> Line:
+async def arrive(address: Address, password: str | None = None) -> LoadSocket:
     """Connect under a new name."""
-    line = await Line.open(address.websocket)
+    line = await LoadSocket.open(address.websocket)
     name = f"load-{secrets.token_hex(6)}"
     try:
         await ask(line, wire.Hello(PROTOCOL, name, bot=True, password=password))
@@ -76,7 +76,7 @@ async def arrive(address: Address, password: str | None = None) -> Line:
     return line
 
 
-async def ask(line: Line, request: wire.Request) -> str:
+async def ask(line: LoadSocket, request: wire.Request) -> str:
     """Wait for a request's reply, and return the room that it is about."""
     request.id = 1
     line.send(to_msgpack(request))

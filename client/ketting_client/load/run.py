@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ketting_client.load.line import LoadError
 from ketting_client.load.table import Table
+from ketting_client.load.websocket import LoadError
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from ketting.chain import Game
 from ketting.chain.board import Cell
-from ketting_client.load.line import Line, LoadError
+from ketting_client.load.websocket import LoadError, LoadSocket
 
 Script = list[Cell]
 
@@ -24,7 +24,7 @@ def random_game(rng: Random) -> Script:
 class Table(ABC):
     def __init__(self, script: Script) -> None:
         self.script = script
-        self.lines: list[Line] = []  # by seat
+        self.lines: list[LoadSocket] = []  # by seat
         self.latencies: list[float] = []  # seconds from each move until the opponent saw it
         self.turn = 0  # the last one sent
         self._last = 0

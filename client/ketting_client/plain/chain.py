@@ -6,19 +6,19 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Cell
 from ketting.errors import InvalidInput
 from ketting.text import quoted
-from ketting_client.people import turn
-from ketting_client.people.console import columns, show
-from ketting_client.people.stay import Stay, Update
-from ketting_client.people.wording import RULES, clock, counted
 from ketting_client.plain import board
 from ketting_client.plain.view import View
+from ketting_client.terminal import turn
+from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.room_session import RoomSession, Update
+from ketting_client.terminal.wording import RULES, clock, counted
 
 _CELL = re.compile(r"\(?\s*(-?\d{1,9})[\s,;]+(-?\d{1,9})\s*\)?")
 
 
 class ChainView(View):
-    def __init__(self, stay: Stay) -> None:
-        super().__init__(stay)
+    def __init__(self, session: RoomSession) -> None:
+        super().__init__(session)
         self._played: int | None = None
         self._warned_of_passing = False
 
@@ -50,7 +50,7 @@ class ChainView(View):
         if not isinstance(update.message, wire.Started | wire.Moved | wire.Resigned):
             return []
         # With nine seats, a board after every move would scroll the news away.
-        others_to_come = self.stay.is_playing and not self.expects_input
+        others_to_come = self.session.is_playing and not self.expects_input
         if others_to_come and not isinstance(update.message, wire.Started):
             own = update.message.seat == self.room.seat
             return self.picture() if own else self._whose_turn()
@@ -58,13 +58,13 @@ class ChainView(View):
 
     async def play(self, line: str) -> None:
         cell = _cell_in(line)
-        move, game = turn.checked_move(self.stay, cell), turn.game_in(self.room)
+        move, game = turn.checked_move(self.session, cell), turn.game_in(self.room)
         if cell == PASS and game and game.opening and not self._warned_of_passing:
             self._warned_of_passing = True
             show(f"{turn.PASSING_LOSES} Pass again if you mean it.")
             return
         self._played = move.turn
-        await turn.send(self.stay, move)
+        await turn.send(self.session, move)
 
     def _whose_turn(self) -> list[str]:
         state = self.room.state
@@ -72,7 +72,9 @@ class ChainView(View):
             return []
         if not turn.own_turn(self.room):
             return [f"{self.room.players[state.next - 1].name} to move."] if state.next else []
-        prompt = f"Your turn ({clock(self.stay.seconds_left)} left). Type column and row, as x y."
+        prompt = (
+            f"Your turn ({clock(self.session.seconds_left)} left). Type column and row, as x y."
+        )
         return [turn.PASSING_LOSES] * state.opening + [prompt]
 
 

@@ -5,15 +5,15 @@ import asyncio
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
-from ketting_client.people import links, news, standings
-from ketting_client.people.console import Keyboard, show
-from ketting_client.people.stay import HURRY_SECONDS, Stay, Update
-from ketting_client.people.tasks import until_first
-from ketting_client.people.wording import heading, listing, sentence, tagged
 from ketting_client.plain import commands
 from ketting_client.plain.chain import ChainView
 from ketting_client.plain.race import RaceView
 from ketting_client.plain.view import View
+from ketting_client.terminal import event_text, links, standings
+from ketting_client.terminal.console import Keyboard, show
+from ketting_client.terminal.room_session import HURRY_SECONDS, RoomSession, Update
+from ketting_client.terminal.tasks import until_first
+from ketting_client.terminal.wording import heading, listing, sentence, tagged
 
 _GRACE_SECONDS = 0.3
 
@@ -21,8 +21,8 @@ _GRACE_SECONDS = 0.3
 class LineClient:
     """Without a keyboard, it only watches."""
 
-    def __init__(self, stay: Stay, keyboard: Keyboard | None) -> None:
-        self.stay = stay
+    def __init__(self, session: RoomSession, keyboard: Keyboard | None) -> None:
+        self.session = session
         self.is_done = False
         self._keyboard = keyboard
         self._is_live = keyboard is not None and keyboard.is_live
@@ -31,26 +31,28 @@ class LineClient:
         self._reminder: asyncio.TimerHandle | None = None
 
     async def run(self) -> None:
-        stay, keyboard = self.stay, self._keyboard
+        session, keyboard = self.session, self._keyboard
         await until_first(
-            stay.follow(self._report),
-            self._obey(keyboard) if keyboard else stay.until(lambda: stay.is_over),
+            session.follow(self._report),
+            self._obey(keyboard) if keyboard else session.until(lambda: session.is_over),
         )
 
     @property
     def room(self) -> Snapshot:
-        if self.stay.room is None:
+        if self.session.room is None:
             raise KettingError("you are not in a room yet")
-        return self.stay.room
+        return self.session.room
 
     @property
     def view(self) -> View:
         if (room := self.room).room not in self._views:
-            self._views = {room.room: (ChainView if room.game == "chain" else RaceView)(self.stay)}
+            self._views = {
+                room.room: (ChainView if room.game == "chain" else RaceView)(self.session)
+            }
         return self._views[room.room]
 
     async def request(self, request: wire.Request) -> None:
-        await self.stay.connection.request(request)
+        await self.session.connection.request(request)
 
     async def confirm(self, question: str) -> bool:
         """A script means what it says."""
@@ -60,11 +62,11 @@ class LineClient:
 
     def picture(self) -> list[str]:
         room = self.room
-        if self.stay.is_waiting:
+        if self.session.is_waiting:
             players = listing(tagged(player.name, player.bot) for player in room.players)
-            invited = links.invitation(self.stay.connection, room.room) * (not room.auto_start)
+            invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
             return [*invited, f"Seated: {players}.", *self._advice()]
-        ending = news.ending(room.players, room.result) if room.result else []
+        ending = event_text.ending(room.players, room.result) if room.result else []
         return [*self.view.picture(), *ending]
 
     # What happens
@@ -78,12 +80,12 @@ class LineClient:
         """There is no running clock to look at, so say when time is nearly up."""
 
         def remind() -> None:
-            if self.stay.connected and self.stay.room and self.view.expects_input:
+            if self.session.connected and self.session.room and self.view.expects_input:
                 show(f"{HURRY_SECONDS} seconds left.")
 
         if self._reminder:
             self._reminder.cancel()
-        if (spare := self.stay.seconds_left - HURRY_SECONDS) > 0:
+        if (spare := self.session.seconds_left - HURRY_SECONDS) > 0:
             self._reminder = asyncio.get_running_loop().call_later(spare, remind)
 
     def _sequel(self, update: Update) -> list[str]:
@@ -97,8 +99,10 @@ class LineClient:
             case Snapshot():
                 return self.picture() if before and before.seq != message.seq else []
             case wire.Joined() | wire.Left():
-                return self._advice() if self.stay.is_host else []
-            case wire.Ended() | wire.RematchOffered() if self._is_live and not self.stay.standings:
+                return self._advice() if self.session.is_host else []
+            case wire.Ended() | wire.RematchOffered() if (
+                self._is_live and not self.session.standings
+            ):
                 return [f"Type {'rematch, ' * bool(self.room.seat)}save or quit."]
             case wire.Event():
                 return self.view.after(update)
@@ -107,7 +111,7 @@ class LineClient:
     def _standings(self, latest: wire.Standings) -> list[str]:
         """Only when they have changed, and never in the middle of a game."""
         stage = (latest.status, latest.played, len(latest.rows))
-        if stage == self._standings_shown or self.stay.is_playing:
+        if stage == self._standings_shown or self.session.is_playing:
             return []
         self._standings_shown = stage
         if latest.status == "waiting":
@@ -118,20 +122,20 @@ class LineClient:
         room = self.room
         if room.auto_start:
             return []
-        if not self.stay.is_host:
+        if not self.session.is_host:
             return [f"Waiting for {room.host} to start."]
         if len(room.players) == room.settings["seats"]:
             return ["Everyone is here. Type start."]
-        bots = ", or bot to seat a house bot" * bool(self.stay.connection.welcome.house_bots)
+        bots = ", or bot to seat a house bot" * bool(self.session.connection.welcome.house_bots)
         return [f"Type start when your players are here{bots}."]
 
     # What is typed
 
     async def _obey(self, keyboard: Keyboard) -> None:
-        stay = self.stay
+        session = self.session
         if not self._is_live:
-            await stay.until(lambda: stay.is_prepared)
-            await stay.catch_up()
+            await session.until(lambda: session.is_prepared)
+            await session.catch_up()
         while not self.is_done and (line := await self._next_line(keyboard)) is not None:
             if not line or not (self._is_live or await self._wait_until_due(line)):
                 continue
@@ -143,7 +147,7 @@ class LineClient:
                 if error.filename is None:
                     raise
                 show(f"{error.filename}: {error.strerror}.")
-        await stay.catch_up()
+        await session.catch_up()
 
     async def _next_line(self, keyboard: Keyboard) -> str | None:
         """A person may linger after the game. A script ends with it, unless it has more to say."""
@@ -154,7 +158,7 @@ class LineClient:
             line = await keyboard.line()
 
         async def outlast_the_game() -> None:
-            await self.stay.until(lambda: self.stay.is_over)
+            await self.session.until(lambda: self.session.is_over)
             await asyncio.sleep(_GRACE_SECONDS)
 
         await (read() if self._is_live else until_first(read(), outlast_the_game()))
@@ -162,35 +166,39 @@ class LineClient:
 
     async def _wait_until_due(self, line: str) -> bool:
         """Hold a script's line until it applies. False if that moment will never come."""
-        stay = self.stay
+        session = self.session
 
         def is_due() -> bool:
             if parsed := self._command(line):
-                return parsed[0].is_due(stay)
-            return stay.room is not None and self.view.expects_input
+                return parsed[0].is_due(session)
+            return session.room is not None and self.view.expects_input
 
-        await stay.until(lambda: is_due() or stay.is_over or self._only_lacks_a_start())
+        await session.until(lambda: is_due() or session.is_over or self._only_lacks_a_start())
         if not is_due() and self._only_lacks_a_start():
             # No `start` can come any more: it would be behind this line.
-            await stay.start()
-            await stay.until(lambda: is_due() or stay.is_over)
+            await session.start()
+            await session.until(lambda: is_due() or session.is_over)
         return is_due()
 
     def _only_lacks_a_start(self) -> bool:
-        if not (self.stay.is_waiting and self.stay.is_host) or self.room.auto_start:
+        if not (self.session.is_waiting and self.session.is_host) or self.room.auto_start:
             return False
         return bool(len(self.room.players) == self.room.settings["seats"])
 
     def _command(self, line: str) -> tuple[commands.Command, str] | None:
-        return None if self.stay.room and self.view.claims(line) else commands.parse(line)
+        return None if self.session.room and self.view.claims(line) else commands.parse(line)
 
     async def _carry_out(self, line: str) -> None:
         command, argument = self._command(line) or (None, "")
-        if self._is_live and not self.stay.connected and command is not commands.COMMANDS["quit"]:
+        if (
+            self._is_live
+            and not self.session.connected
+            and command is not commands.COMMANDS["quit"]
+        ):
             raise KettingError("not connected: try again when the server is back")
         if command is None:
             await self.view.play(line)
             return
         await command.run(self, argument)
         if not self._is_live:  # the next line is judged by what this one has led to
-            await self.stay.catch_up()
+            await self.session.catch_up()

@@ -6,30 +6,30 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting_client.people import replays, standings
-from ketting_client.people.console import columns, show
-from ketting_client.people.plans import DEFAULT_BOT_LEVEL, seat_bots
-from ketting_client.people.stay import Stay
+from ketting_client.terminal import replays, standings
+from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.terminal.room_session import RoomSession
 
 if TYPE_CHECKING:
     from ketting_client.plain.client import LineClient
 
 
-def _in_a_room(stay: Stay) -> bool:
-    return stay.room is not None
+def _in_a_room(session: RoomSession) -> bool:
+    return session.room is not None
 
 
-def _finished(stay: Stay) -> bool:
-    return stay.room is not None and stay.room.status == "over"
+def _finished(session: RoomSession) -> bool:
+    return session.room is not None and session.room.status == "over"
 
 
-def _startable(stay: Stay) -> bool:
-    if (room := stay.room) is None:
-        return stay.standings is not None and len(stay.standings.rows) >= 2
-    return not stay.is_waiting or len(room.players) >= (2 if room.game == "chain" else 1)
+def _startable(session: RoomSession) -> bool:
+    if (room := session.room) is None:
+        return session.standings is not None and len(session.standings.rows) >= 2
+    return not session.is_waiting or len(room.players) >= (2 if room.game == "chain" else 1)
 
 
-def _at_once(_: Stay) -> bool:
+def _at_once(_: RoomSession) -> bool:
     return True
 
 
@@ -37,18 +37,18 @@ class Command(NamedTuple):
     run: Callable[["LineClient", str], Awaitable[None]]
     help: str
     argument: str = ""
-    is_due: Callable[[Stay], bool] = _in_a_room
+    is_due: Callable[[RoomSession], bool] = _in_a_room
 
 
 async def _start(client: "LineClient", _: str) -> None:
-    await client.stay.start()
+    await client.session.start()
 
 
 async def _bot(client: "LineClient", level: str) -> None:
-    level, levels = level.lower() or DEFAULT_BOT_LEVEL, client.stay.connection.welcome.house_bots
+    level, levels = level.lower() or DEFAULT_BOT_LEVEL, client.session.connection.welcome.house_bots
     if level not in levels:
         raise KettingError(f"this server's house bots are: {', '.join(levels) or 'none'}")
-    await seat_bots(client.stay, level)
+    await seat_bots(client.session, level)
 
 
 async def _kick(client: "LineClient", name: str) -> None:
@@ -56,14 +56,14 @@ async def _kick(client: "LineClient", name: str) -> None:
 
 
 async def _leave(client: "LineClient", _: str) -> None:
-    if client.stay.is_playing:
+    if client.session.is_playing:
         raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
-    await client.stay.leave()
+    await client.session.leave()
     client.is_done = True
 
 
 async def _resign(client: "LineClient", _: str) -> None:
-    if not client.stay.is_playing:
+    if not client.session.is_playing:
         raise KettingError("you are not in a running game")
     room = client.room.room
     if await client.confirm("Resign and lose the game?"):
@@ -79,9 +79,9 @@ async def _cells(client: "LineClient", _: str) -> None:
 
 
 async def _standings(client: "LineClient", _: str) -> None:
-    if client.stay.standings is None:
+    if client.session.standings is None:
         raise KettingError("you are not following a tournament")
-    show(*standings.table(client.stay.standings))
+    show(*standings.table(client.session.standings))
 
 
 async def _say(client: "LineClient", text: str) -> None:
@@ -89,13 +89,13 @@ async def _say(client: "LineClient", text: str) -> None:
 
 
 async def _mute(client: "LineClient", name: str) -> None:
-    client.stay.mute(name or None, on=True)
+    client.session.mute(name or None, on=True)
     show(f"You won't see what {name or 'anybody'} says.")
 
 
 async def _unmute(client: "LineClient", name: str) -> None:
-    client.stay.mute(name or None, on=False)
-    everybody = client.stay.is_muted(None)
+    client.session.mute(name or None, on=False)
+    everybody = client.session.is_muted(None)
     show("Everybody is muted: type unmute alone." if everybody else "Unmuted.")
 
 
@@ -106,20 +106,20 @@ async def _chat(client: "LineClient", switch: str) -> None:
 
 
 async def _rematch(client: "LineClient", _: str) -> None:
-    await client.stay.rematch(client.room.room)
+    await client.session.rematch(client.room.room)
 
 
 async def _save(client: "LineClient", file: str) -> None:
-    if not _finished(client.stay):
+    if not _finished(client.session):
         raise KettingError("there is a replay to save once the game is over")
     path = Path(file or f"ketting-{client.room.room}.json").expanduser()
-    replays.save(await replays.fetch(client.stay.connection, client.room.room), path)
+    replays.save(await replays.fetch(client.session.connection, client.room.room), path)
     show(f"Saved as {path}.")
 
 
 async def _help(client: "LineClient", _: str) -> None:
     rows = [(f"{word} {each.argument}", each.help) for word, each in COMMANDS.items()]
-    show(*(client.view.help() if client.stay.room else []), *columns(rows))
+    show(*(client.view.help() if client.session.room else []), *columns(rows))
 
 
 async def _quit(client: "LineClient", _: str) -> None:
@@ -131,7 +131,7 @@ COMMANDS = {
     "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
     "kick": Command(_kick, "remove a player before the start (host)", "NAME"),
     "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
-    "resign": Command(_resign, "give up the game", is_due=lambda stay: stay.is_playing),
+    "resign": Command(_resign, "give up the game", is_due=lambda session: session.is_playing),
     "show": Command(_show, "show the room or the game again"),
     "cells": Command(_cells, "list the cells in words, for a screen reader"),
     "standings": Command(_standings, "show the tournament's standings", is_due=_at_once),

@@ -7,11 +7,11 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import RaceState
 from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, ValuesPuzzle
-from ketting_client.people.console import columns, show
-from ketting_client.people.stay import Stay, Update
-from ketting_client.people.wording import clock, counted
-from ketting_client.plain.sheets import sheet_for
+from ketting_client.plain.puzzle_input import input_for
 from ketting_client.plain.view import View
+from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.room_session import RoomSession, Update
+from ketting_client.terminal.wording import clock, counted
 
 
 class Attempt:
@@ -20,7 +20,7 @@ class Attempt:
     def __init__(self, room: wire.Snapshot, state: RaceState) -> None:
         self.round = state.round
         self.puzzle = state.puzzle
-        self.sheet = sheet_for(state.puzzle, room.best)
+        self.input = input_for(state.puzzle, room.best)
         self.best_miss: float = math.inf if room.best is None else self.puzzle.miss(room.best)
         self.attempts_left = room.attempts_left
 
@@ -30,18 +30,18 @@ class Attempt:
 
 
 class RaceView(View):
-    def __init__(self, stay: Stay) -> None:
-        super().__init__(stay)
+    def __init__(self, session: RoomSession) -> None:
+        super().__init__(session)
         self._latest: Attempt | None = None
 
     @property
     def expects_input(self) -> bool:
-        return self.stay.is_playing and self._attempt is not None and not self._attempt.is_done
+        return self.session.is_playing and self._attempt is not None and not self._attempt.is_done
 
     def help(self) -> list[str]:
         return [
             "Everyone gets the same puzzle. The closer answer wins, and then the earlier one.",
-            *(self._attempt.sheet.question() if self._attempt else []),
+            *(self._attempt.input.question() if self._attempt else []),
         ]
 
     def picture(self) -> list[str]:
@@ -49,11 +49,11 @@ class RaceView(View):
             return []
         if self.room.status == "over":
             return columns(self._scores())
-        limits = [f"{clock(self.stay.seconds_left)} left"]
+        limits = [f"{clock(self.session.seconds_left)} left"]
         if self.room.seat and attempt.attempts_left is not None:
             limits.append(counted(attempt.attempts_left, "attempt"))
         title = f"Round {attempt.round} of {self.room.settings['rounds']} ({', '.join(limits)})"
-        return ["", title, *attempt.sheet.question(), *attempt.sheet.working()]
+        return ["", title, *attempt.input.question(), *attempt.input.working()]
 
     def after(self, update: Update) -> list[str]:
         match update.message:
@@ -66,16 +66,16 @@ class RaceView(View):
         return []
 
     def claims(self, line: str) -> bool:
-        return self._attempt is not None and self._attempt.sheet.claims(line)
+        return self._attempt is not None and self._attempt.input.claims(line)
 
     async def play(self, line: str) -> None:
         if (attempt := self._attempt) is None:
             raise KettingError("the game has not started yet")
         if not self.expects_input:
-            playing = self.stay.is_playing
+            playing = self.session.is_playing
             raise KettingError("wait for the next round" if playing else "you are not in the game")
-        answer = attempt.sheet.enter(line)
-        show(*attempt.sheet.working())
+        answer = attempt.input.enter(line)
+        show(*attempt.input.working())
         # Where attempts are free, each improvement goes in at once: time can't run out on it.
         limited = attempt.puzzle.attempts is not None
         if answer is not None and (limited or attempt.puzzle.miss(answer) < attempt.best_miss):
@@ -83,17 +83,17 @@ class RaceView(View):
 
     async def _hand_in(self, attempt: Attempt, answer: Any) -> None:
         request = wire.Answer(self.room.room, attempt.round, answer)
-        judged = await self.stay.connection.request(request, wire.Judged)
+        judged = await self.session.connection.request(request, wire.Judged)
         attempt.best_miss = min(attempt.best_miss, judged.miss)
         attempt.attempts_left = left = judged.attempts_left
         if attempt.is_done:
-            await self.stay.catch_up()
+            await self.session.catch_up()
         if attempt is not self._attempt or self.room.status == "over":
             return  # the round's results have told it all
         if judged.miss == 0:
             show("Solved!")
         elif left is None:
-            show(f"Handed in as your best so far ({clock(self.stay.seconds_left)} left).")
+            show(f"Handed in as your best so far ({clock(self.session.seconds_left)} left).")
         else:
             fault = miss_in_words(attempt.puzzle, judged.miss)
             show(f"No: {fault}. {counted(left, 'attempt')} left.")
@@ -119,7 +119,7 @@ class RaceView(View):
 
     def _results(self, scored: wire.Scored) -> list[str]:
         assert self._attempt
-        puzzle, sheet = self._attempt.puzzle, self._attempt.sheet
+        puzzle, sheet = self._attempt.puzzle, self._attempt.input
         rows = [
             (name, miss_in_words(puzzle, miss), f"+{points}", score)
             for (name, score), miss, points in zip(

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ketting.replay import ChainReplay, RaceReplay, Replay
-from ketting_client.people import news
-from ketting_client.people.console import columns
-from ketting_client.people.replays import moments
-from ketting_client.people.wording import GAMES, counted, tagged
 from ketting_client.plain import board
+from ketting_client.plain.puzzle_input import input_for
 from ketting_client.plain.race import miss_in_words
-from ketting_client.plain.sheets import sheet_for
+from ketting_client.terminal import event_text
+from ketting_client.terminal.console import columns
+from ketting_client.terminal.replays import moments
+from ketting_client.terminal.wording import GAMES, counted, tagged
 
 
 def recount(replay: Replay) -> Iterator[str]:
@@ -18,7 +18,7 @@ def recount(replay: Replay) -> Iterator[str]:
     for seat, player in enumerate(replay.players, 1):
         yield f"Seat {seat}: {tagged(player.name, player.bot)}"
     yield from _turns(replay) if isinstance(replay, ChainReplay) else _rounds(replay)
-    yield from news.ending(replay.players, replay.result)
+    yield from event_text.ending(replay.players, replay.result)
 
 
 def _turns(replay: ChainReplay) -> Iterator[str]:
@@ -30,7 +30,7 @@ def _turns(replay: ChainReplay) -> Iterator[str]:
 
 def _rounds(replay: RaceReplay) -> Iterator[str]:
     for number, round_ in enumerate(replay.rounds, 1):
-        sheet = sheet_for(round_.puzzle)
+        sheet = input_for(round_.puzzle)
         yield from ["", f"Round {number}", *sheet.question(), *sheet.working()]
         if round_.solution is not None:
             yield f"A solution: {sheet.spelled(round_.solution)}"

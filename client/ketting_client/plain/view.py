@@ -3,19 +3,19 @@
 from abc import ABC, abstractmethod
 
 from ketting.protocol import Snapshot
-from ketting_client.people.stay import Stay, Update
+from ketting_client.terminal.room_session import RoomSession, Update
 
 
 class View(ABC):
     """One room's game: how it is shown, and what the lines mean that are no command."""
 
-    def __init__(self, stay: Stay) -> None:
-        self.stay = stay
+    def __init__(self, session: RoomSession) -> None:
+        self.session = session
 
     @property
     def room(self) -> Snapshot:
-        assert self.stay.room
-        return self.stay.room
+        assert self.session.room
+        return self.session.room
 
     @property
     @abstractmethod

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import cast
 
-from ketting_client.players import janitor
+from ketting_client.players import reaper
 from ketting_client.players.player import Fault
 
 _SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
@@ -52,7 +52,7 @@ class Child(asyncio.SubprocessProtocol):
     async def start(command: Sequence[str], output: Output) -> "Child":
         environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
         if _HAS_GROUPS:
-            janitor.hire()
+            reaper.start()
         try:
             _, child = await asyncio.get_running_loop().subprocess_exec(
                 lambda: Child(output), *command, env=environment, start_new_session=True
@@ -103,7 +103,7 @@ class Child(asyncio.SubprocessProtocol):
             return
         self._killed = True
         if _HAS_GROUPS:
-            janitor.end(self._process.get_pid())
+            reaper.end(self._process.get_pid())
         elif self._process.get_returncode() is None:
             self._process.kill()
 
@@ -111,7 +111,7 @@ class Child(asyncio.SubprocessProtocol):
         self._process = cast(asyncio.SubprocessTransport, transport)
         self._stdin = cast(asyncio.WriteTransport, self._process.get_pipe_transport(_STDIN))
         if _HAS_GROUPS:
-            janitor.watch(self._process.get_pid())
+            reaper.watch(self._process.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd != _STDOUT:

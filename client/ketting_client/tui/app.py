@@ -11,7 +11,7 @@ from textual.theme import Theme
 from ketting.errors import KettingError
 from ketting.replay import ChainReplay
 from ketting_client.connection import Connection
-from ketting_client.people.stay import Stay
+from ketting_client.terminal.room_session import RoomSession
 from ketting_client.tui.lobby import LobbyScreen
 from ketting_client.tui.replay import ReplayScreen
 from ketting_client.tui.room import RoomScreen
@@ -50,14 +50,14 @@ class KettingApp(App[object]):
         self.push_screen(self._first, self.exit)
 
 
-async def show_lobby(connection: Connection) -> Stay | None:
-    """Returns a stay that has begun in a puzzle room, if that is where the person went."""
+async def show_lobby(connection: Connection) -> RoomSession | None:
+    """Returns a session that has begun in a puzzle room, if that is where the person went."""
     result = await _run(LobbyScreen(connection))
-    return result if isinstance(result, Stay) else None
+    return result if isinstance(result, RoomSession) else None
 
 
-async def show_room(stay: Stay) -> None:
-    await _run(RoomScreen(stay))
+async def show_room(session: RoomSession) -> None:
+    await _run(RoomScreen(session))
 
 
 async def show_replay(replay: ChainReplay) -> None:

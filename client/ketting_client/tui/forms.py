@@ -16,9 +16,9 @@ from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
-from ketting_client.people.plans import DEFAULT_BOT_LEVEL, Hosting, Plan, Queueing
-from ketting_client.people.settings import size_settings
-from ketting_client.people.wording import GAMES, duration, sentence
+from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, Hosting, Plan, Queueing
+from ketting_client.terminal.settings import size_settings
+from ketting_client.terminal.wording import GAMES, duration, sentence
 from ketting_client.tui.dialogs import Dialog
 from ketting_client.tui.text import literal
 

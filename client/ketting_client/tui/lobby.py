@@ -15,9 +15,9 @@ from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, RoomSummary, Snapshot
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
-from ketting_client.people import links, listings, pages
-from ketting_client.people.plans import Competing, Joining, Plan, Watching
-from ketting_client.people.stay import Stay
+from ketting_client.terminal import links, listings, pages
+from ketting_client.terminal.joining import Competing, Joining, Plan, Watching
+from ketting_client.terminal.room_session import RoomSession
 from ketting_client.tui.dialogs import Ask, Dialog
 from ketting_client.tui.forms import QueueForm, RoomForm
 from ketting_client.tui.page import Layer, Page
@@ -33,8 +33,8 @@ _PATIENCE_SECONDS = 3
 _MOST_ROOMS = 100
 
 
-class LobbyScreen(Page[Stay | KettingError | None]):
-    """Dismissed with a stay in a puzzle room, which is the line client's, or with a failure."""
+class LobbyScreen(Page[RoomSession | KettingError | None]):
+    """Dismissed with a session in a puzzle room, which is the line client's, or with a failure."""
 
     AUTO_FOCUS = "Button"
     BINDINGS = [
@@ -147,20 +147,20 @@ class LobbyScreen(Page[Stay | KettingError | None]):
             return
         self._is_entering = True
         try:
-            await self._stay(plan)
+            await self._run_session(plan)
         finally:
             self._is_entering = False
 
-    async def _stay(self, plan: Plan) -> None:
+    async def _run_session(self, plan: Plan) -> None:
         async with self._in_lobby:
-            stay = Stay(self._connection, plan)
+            session = RoomSession(self._connection, plan)
             if await plan.begin(self._connection) != "chain":
-                await self.close(stay)
+                await self.close(session)
                 return
-            if failure := await self.app.push_screen_wait(RoomScreen(stay)):
+            if failure := await self.app.push_screen_wait(RoomScreen(session)):
                 self.complain(failure)
-            await plan.give_up(stay)
-            await self._look_up({*self._private, *([stay.room.room] if stay.room else [])})
+            await plan.give_up(session)
+            await self._look_up({*self._private, *([session.room.room] if session.room else [])})
             await self._list()
             self.action_to_rooms()
 

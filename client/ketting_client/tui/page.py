@@ -9,7 +9,7 @@ from textual.screen import Screen
 
 from ketting.errors import KettingError
 from ketting.text import printable
-from ketting_client.people.wording import sentence
+from ketting_client.terminal.wording import sentence
 
 R = TypeVar("R")
 T = TypeVar("T")

@@ -11,8 +11,8 @@ from textual.widgets import Footer, Static
 from ketting import protocol as wire
 from ketting.protocol.requests import GameName
 from ketting_client.connection import Connection
-from ketting_client.people import listings, pages
-from ketting_client.people.wording import GAMES
+from ketting_client.terminal import listings, pages
+from ketting_client.terminal.wording import GAMES
 from ketting_client.tui.page import Page
 from ketting_client.tui.replay import open_replay
 from ketting_client.tui.tables import Listing

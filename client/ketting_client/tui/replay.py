@@ -12,8 +12,8 @@ from textual.widgets import Footer, Static
 from ketting.errors import KettingError
 from ketting.replay import ChainReplay
 from ketting_client.connection import Connection
-from ketting_client.people import replays
-from ketting_client.people.wording import listing, verdict
+from ketting_client.terminal import replays
+from ketting_client.terminal.wording import listing, verdict
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.page import Page
 from ketting_client.tui.seats import seat_table

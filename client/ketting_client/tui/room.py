@@ -12,10 +12,10 @@ from ketting import protocol as wire
 from ketting.chain import MAPS, Board, Game
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
-from ketting_client.people import links, standings, turn
-from ketting_client.people.plans import Queueing
-from ketting_client.people.stay import HURRY_SECONDS, Update
-from ketting_client.people.wording import clock, heading, verdict
+from ketting_client.terminal import links, standings, turn
+from ketting_client.terminal.joining import Queueing
+from ketting_client.terminal.room_session import HURRY_SECONDS, Update
+from ketting_client.terminal.wording import clock, heading, verdict
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.tui.seats import seat_table
@@ -29,7 +29,7 @@ _BELL_SECONDS = 30
 
 
 class RoomScreen(RoomActions):
-    """Dismissed with the failure that ended the stay, if there was one."""
+    """Dismissed with the failure that ended the session, if there was one."""
 
     AUTO_FOCUS = "BoardView"
 
@@ -59,19 +59,21 @@ class RoomScreen(RoomActions):
 
     @on(BoardView.Chosen)
     def _place(self, event: BoardView.Chosen) -> None:
-        if self.stay.is_playing:
-            self.attempt(lambda: turn.send(self.stay, turn.checked_move(self.stay, event.cell)))
+        if self.session.is_playing:
+            self.attempt(
+                lambda: turn.send(self.session, turn.checked_move(self.session, event.cell))
+            )
 
     async def _follow(self) -> None:
         try:
-            await self.stay.follow(self._take)
+            await self.session.follow(self._take)
         except KettingError as failure:
             await self.close(failure)
 
     def _take(self, update: Update) -> None:
         if not self.is_open:
             return
-        if room := self.stay.room:
+        if room := self.session.room:
             if update.before and update.before.room != room.room:
                 self._news.write(literal("", "A new game.", style="dim"))
             self._move_board(update, room)
@@ -84,7 +86,7 @@ class RoomScreen(RoomActions):
         now = time.monotonic()
         if turn.own_turn(before):
             self._waiting_since = now
-        elif turn.own_turn(self.stay.room) and now - self._waiting_since > _BELL_SECONDS:
+        elif turn.own_turn(self.session.room) and now - self._waiting_since > _BELL_SECONDS:
             self.app.bell()
 
     def _move_board(self, update: Update, room: Snapshot) -> None:
@@ -99,23 +101,23 @@ class RoomScreen(RoomActions):
 
     async def _mark_last_move(self, room: Snapshot, game: Game) -> None:
         """A snapshot doesn't tell it, and whoever comes back wants to know."""
-        events = await self.stay.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
+        events = await self.session.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
         moves = [each for each in events if isinstance(each, wire.Moved)]
         placed = [(move.x, move.y) for move in moves if move.outcome == "placed"]
-        if placed and moves[-1].seq <= room.seq and turn.game_in(self.stay.room) == game:
+        if placed and moves[-1].seq <= room.seq and turn.game_in(self.session.room) == game:
             self._board.show(game, placed[-1])
 
     def _redraw(self) -> None:
-        stay, room = self.stay, self.stay.room
+        session, room = self.session, self.session.room
         notice = self._notice()
         self.query_one("#notice").display = bool(notice)
         self.set_class(room is None, "roomless")
         self.query_one("#notice Static", Static).update(notice or "")
-        self._board.offer_cursor(stay.is_playing)
+        self._board.offer_cursor(session.is_playing)
         if room:
             self.query_one("#heading", Static).update(literal(heading(room)))
-            away = {player.name for player in room.players} - {*room.online, stay.name}
-            seats = room.settings["seats"] if stay.is_waiting else 0
+            away = {player.name for player in room.players} - {*room.online, session.name}
+            seats = room.settings["seats"] if session.is_waiting else 0
             table = seat_table(
                 room.players, turn.game_in(room), room.result, room.seat, away, seats
             )
@@ -124,41 +126,41 @@ class RoomScreen(RoomActions):
         self.refresh_bindings()
 
     def _notice(self) -> Text | None:
-        stay, room = self.stay, self.stay.room
-        if stay.standings and (room is None or room.status == "over"):
-            return literal(*standings.table(stay.standings, brief=True))
+        session, room = self.session, self.session.room
+        if session.standings and (room is None or room.status == "over"):
+            return literal(*standings.table(session.standings, brief=True))
         if room is None:
-            return literal(*HOW_TO_PLAY) if isinstance(stay.plan, Queueing) else None
-        if not stay.is_waiting or room.auto_start:
+            return literal(*HOW_TO_PLAY) if isinstance(session.plan, Queueing) else None
+        if not session.is_waiting or room.auto_start:
             return None
         return Text("\n").join(
             [
                 literal("Invite your friends with this link:"),
-                literal(links.link(stay.connection, "room", room.room), style="bold"),
-                literal(" ".join(links.caveat(stay.connection)), style="dim"),
+                literal(links.link(session.connection, "room", room.room), style="bold"),
+                literal(" ".join(links.caveat(session.connection)), style="dim"),
             ]
         )
 
     def _show_status(self) -> None:
-        own_turn = self.stay.connected and turn.own_turn(self.stay.room) is not None
+        own_turn = self.session.connected and turn.own_turn(self.session.room) is not None
         self._status.set_class(own_turn, "own-turn")
-        self._status.set_class(bool(self.stay.room and self.stay.room.result), "over")
-        hurry = own_turn and self.stay.seconds_left < HURRY_SECONDS
-        self._status.set_class(hurry or not self.stay.connected, "urgent")
+        self._status.set_class(bool(self.session.room and self.session.room.result), "over")
+        hurry = own_turn and self.session.seconds_left < HURRY_SECONDS
+        self._status.set_class(hurry or not self.session.connected, "urgent")
         if (status := self._status_text()) != self._status.content:
             self._status.update(status, layout=False)
 
     def _status_text(self) -> Text:
-        stay, room = self.stay, self.stay.room
-        if not stay.connected:
+        session, room = self.session, self.session.room
+        if not session.connected:
             return literal("Reconnecting… Nothing is lost.")
         if room is None:
-            return literal(stay.plan.waiting_for)
+            return literal(session.plan.waiting_for)
         if room.result:
             return literal(f"Game over. {verdict(room.players, room.result)}")
         if not isinstance(state := room.state, wire.ChainState) or not state.next:
             return literal(self._waiting_status(room))
-        left = f"  {clock(stay.seconds_left)}" * stay.is_timed
+        left = f"  {clock(session.seconds_left)}" * session.is_timed
         if state.next != room.seat:
             mover = f"{state.next} {room.players[state.next - 1].name}"
             return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{left}")
@@ -169,7 +171,7 @@ class RoomScreen(RoomActions):
         seated = f"{len(room.players)} of {room.settings['seats']} seated."
         if room.auto_start:
             return f"{seated} The game starts when all are here…"
-        if not self.stay.is_host:
+        if not self.session.is_host:
             return f"{seated} Waiting for {room.host} to start…"
         return (
             f"{seated} {'Press s to start.' if len(room.players) > 1 else 'Waiting for players…'}"

@@ -11,10 +11,10 @@ from ketting import protocol as wire
 from ketting.chain import PASS
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
-from ketting_client.people import links, turn
-from ketting_client.people.plans import DEFAULT_BOT_LEVEL, seat_bots
-from ketting_client.people.stay import Stay
-from ketting_client.people.wording import RULES
+from ketting_client.terminal import links, turn
+from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.terminal.room_session import RoomSession
+from ketting_client.terminal.wording import RULES
 from ketting_client.tui import tiles
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.dialogs import Choose, Tell, confirmation
@@ -52,9 +52,9 @@ class RoomActions(Page[KettingError | None]):
         Binding("escape,q", "do('leave')", "Leave"),
     ]
 
-    def __init__(self, stay: Stay) -> None:
+    def __init__(self, session: RoomSession) -> None:
         super().__init__()
-        self.stay = stay
+        self.session = session
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "do" or parameters[0] in self._offered()
@@ -64,68 +64,75 @@ class RoomActions(Page[KettingError | None]):
             self.attempt(job)
 
     def _offered(self) -> dict[str, Deed]:
-        stay, room = self.stay, self.stay.room
+        session, room = self.session, self.session.room
         always: dict[str, Deed] = {"help": self._help, "leave": self._leave}
         if room is None:
-            organising = stay.standings and stay.standings.organiser == stay.name
-            return always | ({"start": stay.start} if organising and stay.is_enrolling else {})
-        hosting = stay.is_waiting and stay.is_host and not room.auto_start
+            organising = session.standings and session.standings.organiser == session.name
+            return always | (
+                {"start": session.start} if organising and session.is_enrolling else {}
+            )
+        hosting = session.is_waiting and session.is_host and not room.auto_start
         has_space = len(room.players) < room.settings["seats"]
-        has_bots = bool(stay.connection.welcome.house_bots)
+        has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
         may_rematch = played and room.seat and not room.tournament
         deeds: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
-            "start": (hosting and len(room.players) > 1, lambda _: stay.start()),
+            "start": (hosting and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
             "kick": (hosting and self._others(room), self._kick),
-            "copy_link": (stay.is_waiting and has_space and not room.auto_start, self._copy_link),
-            "pass": (stay.is_playing, self._pass),
-            "resign": (stay.is_playing, self._resign),
-            "rematch": (may_rematch, lambda _: stay.rematch(room.room)),
-            "replay": (played, lambda _: open_replay(self, stay.connection, room.room)),
-            "chat": (room.chat and (room.seat or stay.is_host), self._open_chat),
+            "copy_link": (
+                session.is_waiting and has_space and not room.auto_start,
+                self._copy_link,
+            ),
+            "pass": (session.is_playing, self._pass),
+            "resign": (session.is_playing, self._resign),
+            "rematch": (may_rematch, lambda _: session.rematch(room.room)),
+            "replay": (played, lambda _: open_replay(self, session.connection, room.room)),
+            "chat": (room.chat and (room.seat or session.is_host), self._open_chat),
             "mute": (self._others(room), self._mute),
         }
         return always | {name: partial(do, room) for name, (fits, do) in deeds.items() if fits}
 
     def _others(self, room: Snapshot) -> list[str]:
-        return [player.name for player in room.players if player.name != self.stay.name]
+        return [player.name for player in room.players if player.name != self.session.name]
 
     async def _help(self) -> None:
         await self.open(Tell("How to play", *HOW_TO_PLAY))
 
     async def _add_bot(self, _: Snapshot) -> None:
-        levels = self.stay.connection.welcome.house_bots
+        levels = self.session.connection.welcome.house_bots
         usual = levels.index(DEFAULT_BOT_LEVEL) if DEFAULT_BOT_LEVEL in levels else 0
         choice = Choose("How strong a house bot?", {level: level for level in levels}, usual)
         if level := await self.open(choice):
-            await seat_bots(self.stay, level)
+            await seat_bots(self.session, level)
 
     async def _kick(self, room: Snapshot) -> None:
         choice = Choose("Remove whom, for good?", {name: name for name in self._others(room)})
         if name := await self.open(choice):
-            await self.stay.connection.request(wire.Kick(room.room, name))
+            await self.session.connection.request(wire.Kick(room.room, name))
 
     async def _copy_link(self, room: Snapshot) -> None:
-        self.app.copy_to_clipboard(links.link(self.stay.connection, "room", room.room))
+        self.app.copy_to_clipboard(links.link(self.session.connection, "room", room.room))
         self.notify("Copied, if this terminal allows it.")
 
     async def _pass(self, room: Snapshot) -> None:
-        move, game = turn.checked_move(self.stay, PASS), turn.game_in(room)
+        move, game = turn.checked_move(self.session, PASS), turn.game_in(room)
         if not (game and game.opening) or await self._confirm(turn.PASSING_LOSES, "Pass and lose"):
-            await turn.send(self.stay, move)
+            await turn.send(self.session, move)
 
     async def _resign(self, room: Snapshot) -> None:
         if await self._confirm("Give up this game?", "Resign"):
-            await self.stay.connection.request(wire.Resign(room.room))
+            await self.session.connection.request(wire.Resign(room.room))
 
     async def _open_chat(self, _: Snapshot) -> None:
         self.add_class("chatting").set_focus(self.query_one(Input))
 
     @on(Input.Submitted)
     def _say(self, event: Input.Submitted) -> None:
-        if self.stay.room and (text := event.value.strip()):
-            self.attempt(partial(self.stay.connection.request, wire.Say(self.stay.room.room, text)))
+        if self.session.room and (text := event.value.strip()):
+            self.attempt(
+                partial(self.session.connection.request, wire.Say(self.session.room.room, text))
+            )
         self._close_chat()
 
     def _close_chat(self) -> None:
@@ -133,20 +140,20 @@ class RoomActions(Page[KettingError | None]):
         self.remove_class("chatting").set_focus(self.query_one(BoardView))
 
     async def _mute(self, room: Snapshot) -> None:
-        stay = self.stay
-        names = [None] if stay.is_muted(None) else [None, *self._others(room)]
+        session = self.session
+        names = [None] if session.is_muted(None) else [None, *self._others(room)]
         choices: dict[str, str | wire.SetChat] = {
-            f"{'Unmute' if stay.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
+            f"{'Unmute' if session.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
             for name in names
         }
-        if stay.is_host and room.status != "over":
+        if session.is_host and room.status != "over":
             switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
             choices[switch] = wire.SetChat(room.room, not room.chat)
         match await self.open(Choose("Chat", choices)):
             case str(name):
-                stay.mute(name or None, on=not stay.is_muted(name or None))
+                session.mute(name or None, on=not session.is_muted(name or None))
             case wire.SetChat() as request:
-                await stay.connection.request(request)
+                await session.connection.request(request)
 
     async def _leave(self) -> None:
         if self.has_class("chatting"):
@@ -155,17 +162,17 @@ class RoomActions(Page[KettingError | None]):
             await self.close(None)
 
     async def _take_leave(self) -> bool:
-        stay, room = self.stay, self.stay.room
-        if stay.is_playing:
-            clock = " The clock runs on." * stay.is_timed
+        session, room = self.session, self.session.room
+        if session.is_playing:
+            clock = " The clock runs on." * session.is_timed
             return await self._confirm(f"You keep your seat, and can come back.{clock}", "Leave")
-        seated = room and room.seat and stay.is_waiting and not room.tournament
-        if not (stay.connected and (seated or stay.is_enrolling)):
+        seated = room and room.seat and session.is_waiting and not room.tournament
+        if not (session.connected and (seated or session.is_enrolling)):
             return True
         place = "seat" if seated else "entry"
         choice = Choose("Leave?", {f"Give up my {place}": False, f"Keep my {place}": True})
         if (keep := await self.open(choice)) is False:
-            await stay.leave()
+            await session.leave()
         return keep is not None
 
     async def _confirm(self, question: str, deed: str) -> bool:

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import DataTable
 
-from ketting_client.people.listings import Table
+from ketting_client.terminal.listings import Table
 from ketting_client.tui.text import literal
 
 _PADDING = 2

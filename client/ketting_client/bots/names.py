@@ -1,0 +1,101 @@
+"""Default names: `max bot`, `max bot 2` and so on, each held by one process at a time.
+
+A reserved is a locked file in the config folder. The lock goes when its process does,
+however that ends. Two marker files beside it remember whether the name is ours on the server, and
+whether it was left with a seat.
+"""
+
+import hashlib
+import itertools
+import random
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from ketting.protocol.names import MAX_NAME, name_key
+from ketting_client.address import Address
+from ketting_client.credentials import home
+
+_HIGHEST_NUMBER = 9999
+# On a busy server, counting on past the names of others would take too many tries.
+_TRIES_IN_ORDER = 3
+
+
+class ReservedName:
+    def __init__(self, name: str, path: Path, file: BinaryIO) -> None:
+        self.name = name
+        self._ours, self._seated = path.with_suffix(".ours"), path.with_suffix(".seated")
+        self._file = file
+
+    def claim(self) -> None:
+        self._ours.touch()
+
+    def note_seats(self, any_seats: bool) -> None:
+        if any_seats:
+            self._seated.touch()
+        else:
+            self._seated.unlink(missing_ok=True)
+
+    def disown(self) -> None:
+        self._ours.unlink(missing_ok=True)
+        self.note_seats(False)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
+    """Names to try, each locked: those left with a seat, then our others, then new ones."""
+    base = base_name(stem)
+    if server.is_local:
+        server = replace(server, host="localhost")
+    digest = hashlib.sha256(f"{server.page} {name_key(base)}".encode()).hexdigest()
+    folder = home() / "bots" / digest[:24]
+    folder.mkdir(parents=True, exist_ok=True)
+    seated, ours = (_numbers(folder, suffix) for suffix in ("seated", "ours"))
+    tried: set[int] = set()
+
+    def lock(numbers: Iterator[int]) -> Iterator[ReservedName]:
+        for number in numbers:
+            path = folder / f"{number}.lock"
+            if number not in tried and (file := _locked(path)):
+                tried.add(number)
+                yield ReservedName(base if number == 1 else f"{base} {number}", path, file)
+
+    yield from lock(itertools.chain(seated, ours))
+    yield from itertools.islice(lock(itertools.count(1)), _TRIES_IN_ORDER)
+    yield from lock(iter(random.sample(range(10, _HIGHEST_NUMBER + 1), 10)))
+
+
+def base_name(stem: str) -> str:
+    """With `bot` in it, so that `max` never takes the name, or the token, of a person called Max.
+
+    >>> base_name("max"), base_name("mybot")
+    ('max bot', 'mybot')
+    """
+    room = MAX_NAME - len(f" bot {_HIGHEST_NUMBER}")
+    stem = "".join(filter(str.isprintable, stem))[:room].strip()
+    return stem if "bot" in stem.lower() else f"{stem} bot".strip()
+
+
+def _numbers(folder: Path, suffix: str) -> list[int]:
+    return sorted(int(path.stem) for path in folder.glob(f"*.{suffix}") if path.stem.isdecimal())
+
+
+def _locked(path: Path) -> BinaryIO | None:
+    file = path.open("ab")
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        file.close()
+        return None
+    return file

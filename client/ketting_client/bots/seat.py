@@ -1,0 +1,164 @@
+"""One player in one seat, from the snapshot to the end of the room."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from ketting import protocol as wire
+from ketting.chain import PASS, Game
+from ketting.protocol import ChainState, Code, RaceState, Refused, Snapshot
+from ketting.text import printable
+from ketting_client.bots import log_lines
+from ketting_client.bots.changes import Changes
+from ketting_client.connection import Connection
+from ketting_client.players.player import Budget, Fault, Player
+
+log = logging.getLogger(__name__)
+
+_LONGEST_MARGIN_MS = 500
+# These mean that the room has moved on, often thanks to this very request before a reconnect.
+_TOO_LATE = (Code.STALE_TURN, Code.STALE_ROUND, Code.NOT_PLAYING, Code.NO_ATTEMPTS)
+
+
+class Seat:
+    """Thinks once for each turn or round, however often the connection is made again."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        room: Snapshot,
+        player: Player,
+        think_ms: float | None = None,
+        pace_ms: float = 0,
+    ) -> None:
+        #: The room as it was last seen.
+        self.room = room
+        self._connection, self._player = connection, player
+        self._think_ms, self._pace_ms = think_ms, pace_ms
+        self._changes = Changes()
+        self._gone = False
+        self._round_trip_ms = 0.0
+        self._sent_at: float | None = None
+        self._asked_at = time.monotonic()
+
+    @property
+    def done(self) -> bool:
+        """Whether the room is over or gone, or the seat was taken away."""
+        return self._gone or self.room.status == "over" or not self.room.seat
+
+    def notice(self, message: wire.Message) -> None:
+        """Call this for each message about the room."""
+        latest, duty = self._connection.rooms.get(self.room.room), self._duty
+        self._gone, self.room = latest is None, latest or self.room
+        if self._duty != duty:
+            self._asked_at = time.monotonic()
+        if isinstance(message, Snapshot):
+            self._sent_at = None  # an outage says nothing about the network
+        elif self._sent_at and isinstance(message, wire.Moved):
+            took_ms, self._sent_at = 1000 * (time.monotonic() - self._sent_at), None
+            self._round_trip_ms = max(took_ms, 0.8 * self._round_trip_ms)
+        self._changes.notify()
+
+    async def play(self) -> None:
+        try:
+            async with self._player:
+                while not self.done:
+                    await self._changes.until(lambda: self.done or self._duty)
+                    await self._do_duty()
+        finally:
+            self._show_output()
+
+    @property
+    def _duty(self) -> int:
+        """The number of the turn or round that waits for this seat, or 0."""
+        match None if self.done else self.room.state:
+            case ChainState() as state if state.next == self.room.seat:
+                return state.turn
+            case RaceState() as state if self.room.seat not in state.resigned:
+                return state.round
+        return 0
+
+    def _pause_ms(self) -> float:
+        """How long this answer should take at least. It is asked again when the room changes."""
+        return self._pace_ms
+
+    async def _do_duty(self) -> None:
+        if duty := self._duty:
+            await self._changes.work_until(lambda: self._duty != duty, self._respond())
+
+    async def _respond(self) -> None:
+        state = self.room.state
+        if state is None or self._has_answered(state):
+            return
+        # The clock ran while the state travelled here, and runs until the answer is back.
+        margin_ms = min(state.time_ms / 4, _LONGEST_MARGIN_MS) + self._round_trip_ms
+        limit_ms = max(state.time_ms - margin_ms, state.time_ms / 3)
+        budget = Budget(limit_ms - self._elapsed_ms(), self._think_ms)
+        request = await (
+            self._move(state, budget)
+            if isinstance(state, ChainState)
+            else self._answer(state, budget)
+        )
+        if request:
+            await self._pause(limit_ms)
+            await self._send(request)
+
+    def _has_answered(self, state: ChainState | RaceState) -> bool:
+        solved = isinstance(state, RaceState) and state.misses[self.room.seat - 1] == 0
+        return solved or self.room.attempts_left == 0
+
+    async def _move(self, state: ChainState, budget: Budget) -> wire.Move:
+        game = Game.from_state(state, len(self.room.players))
+        try:
+            move = await self._player.choose(game, budget)
+        except Fault as fault:
+            self._complain(f"turn {state.turn}: passing, as the player {fault}")
+            move = PASS
+        if game.outcome(*move) == "illegal":
+            self._complain(f"turn {state.turn}: {move} is illegal, and costs the turn")
+        self._show_output()
+        return wire.Move(self.room.room, state.turn, *move)
+
+    async def _answer(self, state: RaceState, budget: Budget) -> wire.Answer | None:
+        try:
+            answer = await self._player.solve(state.puzzle, budget)
+        except Fault as fault:
+            self._complain(f"round {state.round}: no answer, as the player {fault}")
+            return None
+        self._show_output()
+        return wire.Answer(self.room.room, state.round, answer)
+
+    async def _pause(self, limit_ms: float) -> None:
+        while (pause_ms := self._pause_ms()) and (
+            rest_ms := min(pause_ms, limit_ms) - self._elapsed_ms()
+        ) > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(rest_ms / 1000):
+                    await self._changes.until(lambda: self._pause_ms() != pause_ms)
+
+    async def _send(self, request: wire.Move | wire.Answer) -> None:
+        self._sent_at = time.monotonic()
+        while True:
+            try:
+                reply: wire.Reply = await self._connection.request(request)
+                if isinstance(request, wire.Answer) and isinstance(reply, wire.Judged):
+                    log.info("%s", log_lines.verdict_line(request.round, reply))
+                return
+            except Refused as refusal:
+                if refusal.retry_ms is None:
+                    if refusal.code not in _TOO_LATE:
+                        self._complain(f"the server says: {refusal}")
+                    return
+                await asyncio.sleep(refusal.retry_ms / 1000)
+
+    def _elapsed_ms(self) -> float:
+        return 1000 * (time.monotonic() - self._asked_at)
+
+    def _complain(self, line: str) -> None:
+        self._show_output()
+        log.warning("room %s, %s", printable(self.room.room), line)
+
+    def _show_output(self) -> None:
+        for line in log_lines.output_lines(self.room.room, self._player.take_output()):
+            log.warning("%s", line)

@@ -1,0 +1,66 @@
+"""What happened, in words, for whoever is in the room."""
+
+from collections.abc import Sequence
+
+from ketting import protocol as wire
+from ketting.chain import Result
+from ketting.protocol import Message, Snapshot
+from ketting.replay import Step
+from ketting_client.connection import Disconnected
+from ketting_client.terminal.wording import listing, ranking, verdict
+
+_DEEDS = {
+    "placed": "plays {x} {y}",
+    "pass": "passes",
+    "illegal": "loses the turn by playing {x} {y}",
+    "timeout": "runs out of time",
+    "resigned": "resigns",
+}
+
+
+def about(message: Message, before: Snapshot | None, room: Snapshot | None) -> list[str]:
+    match message:
+        case Disconnected():
+            return ["The connection is lost. Reconnecting…"]
+        case wire.Welcome():
+            return ["Connected again."]
+    return _in_room(message, before, room) if before and room else []
+
+
+def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
+    match message:
+        case wire.Joined():
+            return [f"{message.name} joins ({len(room.players)}/{room.settings['seats']})."]
+        case wire.Left():
+            gone = f"{message.name} {'is removed' if message.kicked else 'leaves'}."
+            return [gone] + [f"{room.host} is the host now."] * (room.host not in (before.host, ""))
+        case wire.Started():
+            return ["The game starts."]
+        case wire.Moved():
+            step = Step(message.turn, message.seat, message.outcome, message.x, message.y)
+            return of_step(step, message.out, room.players)
+        case wire.Resigned():
+            return of_step(Step(0, message.seat, "resigned"), message.out, room.players)
+        case wire.Ended():
+            return ending(room.players, Result(message.reason, message.places))
+        case wire.Said() | wire.SaidAfter():
+            return [f"<{message.name}> {message.text}"]
+        case wire.ChatSet():
+            return [f"The host has switched chat {'on' if message.on else 'off'}."]
+        case wire.RematchOffered():
+            return [f"{message.name} offers a rematch."]
+    return []
+
+
+def of_step(step: Step, out: Sequence[int], players: Sequence[wire.Player]) -> list[str]:
+    deed = _DEEDS.get(step.outcome, "moves").format(x=step.x, y=step.y)
+    lines = [f"{players[step.seat - 1].name} {deed}."]
+    if out := [seat for seat in out if (seat, "resigned") != (step.seat, step.outcome)]:
+        names = listing(players[seat - 1].name for seat in out)
+        lines.append(f"{names} {'is' if len(out) == 1 else 'are'} out.")
+    return lines
+
+
+def ending(players: Sequence[wire.Player], result: Result) -> list[str]:
+    places = [f"{place}. {name}" for place, name in ranking(players, result)]
+    return [f"Game over. {verdict(players, result)}", *(places if len(places) > 2 else [])]

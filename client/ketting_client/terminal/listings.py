@@ -1,0 +1,66 @@
+"""Rooms, ratings, players and schedules as tables: a row of headings, then the rest."""
+
+from collections.abc import Iterable
+
+from ketting import protocol as wire
+from ketting_client.terminal.wording import moment, ranking, setup, tagged
+
+Table = list[tuple[str, ...]]
+
+PROVISIONAL = "A rating with ? is provisional."
+
+_MOST_NAMES = 3
+
+
+def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
+    """A narrow table leaves out the long ids of private rooms."""
+    table: Table = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
+    for room in listed:
+        status = "reserved" if room.reserved and room.status == "waiting" else room.status
+        id_ = "private" if narrow and room.private else room.room
+        status += ", private" * (room.private and not narrow)
+        seats, settings = f"{len(room.players)}/{room.seats}", setup(room.game, room.settings)
+        names = _some(player.name for player in room.players)
+        table.append((id_, room.game, status, seats, settings, names))
+    return table
+
+
+def recent(listed: Iterable[wire.RoomSummary]) -> Table:
+    table: Table = [("Room", "Game", "Ended", "Rated", "Places")]
+    for room in listed:
+        places = ranking(room.players, room.result) if room.result else []
+        result = _some(f"{place}. {name}" for place, name in places) or "undecided"
+        rated = "yes" if room.rated else "no"
+        table.append((room.room, room.game, moment(room.ended_at), rated, result))
+    return table
+
+
+def ratings(listed: Iterable[wire.Rating]) -> Table:
+    table: Table = [("#", "Name", "Rating", "Games")]
+    for place, row in enumerate(listed, 1):
+        rating = f"{row.rating}{'?' if row.provisional else ' '}"
+        table.append((str(place), tagged(row.name, row.bot), rating, str(row.games)))
+    return table
+
+
+def accounts(listed: Iterable[wire.Account]) -> Table:
+    table: Table = [("Name", "Since", "")]
+    for row in listed:
+        table.append((tagged(row.name, row.bot), moment(row.created_at), "banned" * row.banned))
+    return table
+
+
+def schedule(fixtures: Iterable[wire.Fixture]) -> Table:
+    table: Table = [("Round", "Room", "Players by seat, with their places")]
+    for fixture in fixtures:
+        marks = [f" ({place or 'no-show'})" for place in fixture.places or ()]
+        names = map(str.__add__, fixture.names, marks) if marks else fixture.names
+        table.append((str(fixture.round), fixture.room or "", ", ".join(names)))
+    return table
+
+
+def _some(names: Iterable[str]) -> str:
+    shown = list(names)
+    if len(shown) > _MOST_NAMES + 1:
+        shown[_MOST_NAMES:] = [f"and {len(shown) - _MOST_NAMES} more"]
+    return ", ".join(shown)

@@ -1,0 +1,97 @@
+"""Connecting as a person, who may have to be asked for a name first."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+
+from ketting.errors import InvalidInput, KettingError
+from ketting.protocol import Code, Refused
+from ketting.protocol.names import clean_name
+from ketting.text import quoted
+from ketting_client import credentials
+from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.connection import Connection
+from ketting_client.terminal.console import Keyboard, show
+
+_ANOTHER_NAME = (Code.NAME_TAKEN, Code.BAD_TOKEN, Code.BAD_NAME)
+
+
+@dataclass(frozen=True)
+class Login:
+    """What the command line says about the server and the person."""
+
+    server: str | None = None
+    name: str | None = None
+    token: str | None = None
+    password: str | None = None
+
+
+def visit(server: str | None) -> Connection:
+    return Connection(server or DEFAULT_SERVER)
+
+
+@asynccontextmanager
+async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]:
+    """Connect under the given or remembered name, and ask for whatever is still missing."""
+    login = replace(login, name=login.name or credentials.remembered_name())
+    chosen_now = login.name is None
+    if chosen_now:
+        async with visit(login.server):  # a name is of no use without a server
+            pass
+        login = replace(login, name=await _ask_name(keyboard))
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                connection = await stack.enter_async_context(_connection(login))
+                break
+            except Refused as refusal:
+                login = await _put_right(login, refusal, keyboard)
+                chosen_now |= refusal.code in _ANOTHER_NAME
+        if login.token:
+            credentials.keep_token(connection.address, connection.welcome.name, login.token)
+        if chosen_now:
+            credentials.remember_name(connection.welcome.name)
+        _keep_for_own_links(connection)
+        yield connection
+
+
+def _keep_for_own_links(connection: Connection) -> None:
+    """Let a host who knows their server as localhost use the links that they hand out.
+
+    A server elsewhere is not believed: it could plant a token that it knows for another one.
+    """
+    welcome = connection.welcome
+    if connection.address.is_local and welcome.public_url:
+        public = Address.parse(welcome.public_url)
+        if not credentials.has_token(public, welcome.name):
+            credentials.keep_token(public, welcome.name, welcome.token)
+
+
+def _connection(login: Login) -> Connection:
+    server = login.server or DEFAULT_SERVER
+    return Connection(server, login.name, token=login.token, password=login.password)
+
+
+async def _put_right(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:
+    if refusal.code == Code.BAD_PASSWORD:
+        if keyboard.is_live and (password := await keyboard.ask("The server's password:")):
+            return replace(login, password=password)
+        raise KettingError(f"{refusal}: give it with --password")
+    if refusal.code not in _ANOTHER_NAME or login.token:
+        raise refusal
+    taken = refusal.code != Code.BAD_NAME
+    cause = f"the name {quoted(login.name or '')} is taken here" if taken else str(refusal)
+    if not keyboard.is_live:
+        own = ", or give its --token if it is yours" if taken else ""
+        raise KettingError(f"{cause}: choose another with --name{own}")
+    show(f"Sorry, {cause}.{' If it is yours, see `ketting identity --help`.' if taken else ''}")
+    return replace(login, name=await _ask_name(keyboard))
+
+
+async def _ask_name(keyboard: Keyboard) -> str:
+    while keyboard.is_live and (answer := await keyboard.ask("Your name:")) is not None:
+        try:
+            return clean_name(answer)
+        except InvalidInput as error:
+            show(f"Sorry, {error}.")
+    raise KettingError("you need a name to play: give one with --name")

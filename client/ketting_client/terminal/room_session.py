@@ -1,0 +1,202 @@
+"""A person in a room, and in the rooms that follow it: rematches, a tournament's games."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import ChainState, Message, RaceState, Refused, Snapshot
+from ketting.protocol.names import name_key
+from ketting_client import mirror
+from ketting_client.connection import Connection, Disconnected
+from ketting_client.terminal import event_text
+from ketting_client.terminal.tasks import forever, until_first
+
+if TYPE_CHECKING:
+    from ketting_client.terminal.joining import Plan
+
+#: With this much time left, a player is warned.
+HURRY_SECONDS = 10
+
+_NO_HURRY_SECONDS = 12 * 3600
+_CATCH_UP_SECONDS = 10
+
+
+class Update(NamedTuple):
+    """A message that has been taken in, the room as it was before, and the news in words."""
+
+    message: Message | None
+    before: Snapshot | None
+    news: list[str]
+
+
+class RoomSession:
+    def __init__(self, connection: Connection, plan: "Plan") -> None:
+        self.connection = connection
+        self.plan = plan
+        #: As of the last update. The connection's own copy may be further on.
+        self.room: Snapshot | None = None
+        self.standings: wire.Standings | None = None
+        self.connected = True
+        self.is_prepared = False
+        self._muted: set[str | None] = set()
+        self._deadline = 0.0
+        self._changed = asyncio.Event()
+        self._listener: Callable[[Update], None] = lambda _: None
+
+    @property
+    def name(self) -> str:
+        return self.connection.welcome.name
+
+    @property
+    def is_host(self) -> bool:
+        return self.room is not None and self.room.host == self.name
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.room is not None and self.room.status == "waiting"
+
+    @property
+    def is_enrolling(self) -> bool:
+        """Whether this person has entered a tournament that has yet to start."""
+        return self.standings is not None and self.standings.status == "waiting"
+
+    @property
+    def is_over(self) -> bool:
+        """Whether nothing more will happen by itself."""
+        latest = self.standings or self.room
+        return latest is not None and latest.status == "over"
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether this person is still in a running game."""
+        match self.room:
+            case Snapshot(status="playing", seat=seat, state=ChainState() as state):
+                return seat in state.alive and state.next != 0
+            case Snapshot(status="playing", seat=seat, state=RaceState() as state):
+                return seat != 0 and seat not in state.resigned
+        return False
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the time is short enough to matter."""
+        return self.seconds_left < _NO_HURRY_SECONDS
+
+    def mute(self, name: str | None, on: bool) -> None:
+        """Hide or show one player's chat, or with None everybody's."""
+        key = name and name_key(name)
+        self._muted = self._muted | {key} if on else self._muted - {key} if key else set()
+
+    def is_muted(self, name: str | None) -> bool:
+        return not self._muted.isdisjoint({None, name and name_key(name)})
+
+    def tell(self, *lines: str) -> None:
+        self._listener(Update(None, self.room, list(lines)))
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def start(self) -> None:
+        """Start the room that is waiting, or else the tournament."""
+        if self.room:
+            await self.connection.request(wire.Start(self.room.room))
+        elif self.standings:
+            await self.connection.request(wire.StartTournament(self.standings.tournament))
+        else:
+            raise KettingError("you are not in a room yet")
+
+    async def rematch(self, finished: str) -> None:
+        following = await self.connection.request(wire.Rematch(finished), Snapshot)
+        await self.until(lambda: self.room and self.room.room == following.room)
+
+    async def leave(self) -> None:
+        """Give up a seat or an entry before the start."""
+        if self.standings:
+            await self.connection.request(wire.Withdraw(self.standings.tournament))
+        elif self.room:
+            await self.connection.request(wire.Leave(self.room.room))
+        self.room = self.standings = None
+
+    async def catch_up(self) -> None:
+        """Wait until the effects of all requests so far have been reported, if that is soon."""
+        if not (self.room and self.connected):
+            return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
+                await self.until(lambda: not self._is_behind(now))
+
+    async def follow(self, listener: Callable[[Update], None]) -> None:
+        """Carry out the plan and report every update, until cancelled or failed."""
+
+        async def read() -> None:
+            async for message in self.connection:
+                before = self.room
+                if self._take_in(message):
+                    listener(Update(message, before, self._news(message, before)))
+                self._changed.set()
+
+        async def pursue() -> None:
+            await self.plan.prepare(self)
+            self.is_prepared = True
+            self._changed.set()
+            await self.plan.pursue(self)
+            await forever()
+
+        self._listener = listener
+        await until_first(read(), pursue())
+
+    def _is_behind(self, snapshot: Snapshot) -> bool:
+        room = self.room
+        return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
+
+    def _take_in(self, message: Message) -> bool:
+        """Apply a message, if it concerns this session."""
+        room = self.room
+        match message:
+            case wire.Welcome() | Disconnected():
+                was_connected, self.connected = self.connected, isinstance(message, wire.Welcome)
+                return self.connected != was_connected
+            case wire.Standings() if self.plan.accepts(message):
+                self.standings = message
+            case Snapshot() if self._moves_to(message):
+                self.room = message
+            case _ if room is None or getattr(message, "room", None) != room.room:
+                return False
+            case wire.Error():
+                raise Refused(message.code, message.message)
+            case wire.Left(kicked=True) if message.name == self.name:
+                raise KettingError("the host removed you from the room")
+            case wire.Event():
+                self.room = mirror.advance(room, message, self.name)
+            case wire.Online():
+                self.room = replace(room, online=message.names)
+        if state := getattr(message, "state", None):
+            self._deadline = time.monotonic() + state.time_ms / 1000
+        return True
+
+    def _moves_to(self, snapshot: Snapshot) -> bool:
+        if snapshot.room not in self.connection.rooms:  # left over from an earlier session
+            return False
+        if self.room is None:
+            return self.plan.accepts(snapshot)
+        # Only a rematch or a tournament brings another unfinished room.
+        return snapshot.room == self.room.room or (
+            snapshot.status != "over" and (self.room.status == "over" or bool(self.standings))
+        )
+
+    def _news(self, message: Message, before: Snapshot | None) -> list[str]:
+        if isinstance(message, wire.Said | wire.SaidAfter) and self.is_muted(message.name):
+            return []
+        return event_text.about(message, before, self.room)

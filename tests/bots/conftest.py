@@ -1,3 +1,0 @@
-from tests.bots.helpers import host, spawn
-
-__all__ = ["host", "spawn"]

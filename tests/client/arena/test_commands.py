@@ -1,0 +1,114 @@
+import json
+import signal
+import subprocess
+
+import pytest
+
+from ketting import replay
+from ketting.chain import Game
+from ketting_client.cli import arena, check
+from tests.client.players.helpers import eventually, invoke, is_gone, ketting, pid_in, script, shell
+from tests.support.needs import BIN
+
+QUICK = ("--size", "4x4", "--seed", "7", "--move-ms", "60000")
+
+
+def results(*args):
+    return json.loads(invoke(arena, *args, "--jobs", 1, "--json").stdout)
+
+
+def test_a_seed_gives_the_same_games_on_any_number_of_cores(tmp_path):
+    args = ("easy", "random", "--seats", 3, "--games", 7, *QUICK, "--save")
+    alone = results(*args, tmp_path / "alone")
+    table = ketting("arena", *args, tmp_path / "spread", "--jobs", 2).stdout
+    files = [sorted((tmp_path / folder).iterdir()) for folder in ("alone", "spread")]
+    games = [[replay.read(path.read_bytes()) for path in paths] for paths in files]
+    assert games[0] == games[1]
+    assert alone["games"] == len(games[0]) == 7
+    assert [each["player"] for each in alone["players"]] == ["easy", "random", "random"]
+    wins = sum(game.players[game.result.places.index(1)].name == "easy" for game in games[0])
+    assert alone["players"][0]["wins"] == wins
+    assert table.splitlines()[3].split()[:2] == ["easy", str(wins)]
+    assert "already holds games" in str(invoke(arena, *args, tmp_path / "alone").exception)
+
+
+def test_saved_text_has_each_position_with_its_move_and_logs_have_stderr(tmp_path):
+    talker = shell("exec", "echo hmm >&2; echo 0 0")
+    results("random", talker, "--games", 1, *QUICK, "--save", tmp_path, "--save-as", "text")
+    blocks = (tmp_path / "game-0001.txt").read_text().split("\n\n")
+    *points, x, y = blocks[1].splitlines()
+    game = Game.from_text("\n".join([blocks[0], "", *points]))
+    assert game.play(int(x), int(y)).to_text().startswith(blocks[2])
+    assert (tmp_path / "game-0001-player-2.log").read_text().startswith("hmm\n")
+
+
+@pytest.mark.parametrize(("order", "accepted"), [(1, "H1"), (-1, "H0")])
+def test_sprt_stops_when_the_answer_is_known(order, accepted):
+    found = results(*("random", "pipe:false")[::order], "--sprt", "--elo1", 200, *QUICK)
+    assert found["sprt"]["accepted"] == accepted
+    assert found["games"] < 20
+    winner, loser = found["players"][::order]
+    assert winner["wins"] == loser["crashes"] == found["games"]
+    assert winner["elo"] == -loser["elo"] > winner["elo_interval"][0]
+    assert winner["elo_interval"][1] is None
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["easy"], "name 2 to 9 players"),
+        (["easy"] * 3 + ["--seats", "2"], "don't fit"),
+        (["easy", "absent.py"], "no file"),
+        (["easy", "easy", "--size", "40x2"], "1 to 32 cells a side"),
+        (["easy", "easy", "--size", "big"], "is no size"),
+        (["easy", "--seats", "9", "--size", "3x3"], "9 seats need 11 open cells"),
+        (["easy", "easy", "--map", "moon"], "the maps are"),
+    ],
+)
+def test_a_wrong_call_is_refused(args, cause):
+    outcome = invoke(arena, *args)
+    assert outcome.exit_code == 2
+    assert cause in outcome.stderr
+
+
+async def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path):
+    hanger = shell("exec", f"echo $$ > {tmp_path}/pid; exec sleep 100")
+    command = [BIN / "ketting", "arena", hanger, "random", *QUICK, "--jobs", "2", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        try:
+            pid = await pid_in(tmp_path / "pid")
+        finally:
+            run.send_signal(signal.SIGINT)
+        printed, complaints = run.communicate()
+    assert (run.returncode, json.loads(printed)["games"], complaints) == (130, 0, b"")
+    await eventually(lambda: is_gone(pid))
+
+
+def test_check_passes_a_sound_player():
+    outcome = invoke(check, "easy", "--move-ms", 60_000)
+    assert outcome.exit_code == 0
+    assert "easy passed all 10 checks" in outcome.stdout
+
+
+@pytest.mark.parametrize(
+    ("player", "findings"),
+    [
+        ("exec:echo 1 1", ["ok    round one, on an empty", "is a wall", "belongs to seat 1"]),
+        ("exec:echo 1 7", ["a wide board: it played (1, 7), which is off the board", "swapped?"]),
+        ("exec:echo 0 0", ["as seat 9: it passed, which loses the game in round one"]),
+        (shell("pipe", "echo ready; read x; echo 5 5"), ["empty board: it exited with status 0"]),
+    ],
+)
+def test_check_says_what_went_wrong(player, findings):
+    outcome = invoke(check, player, "--move-ms", 60_000)
+    assert outcome.exit_code == 1
+    for finding in findings:
+        assert finding in outcome.stdout
+
+
+def test_check_shows_why_a_file_does_not_start(tmp_path):
+    outcome = ketting("check", script(tmp_path, "import no_such_module"))
+    assert outcome.returncode == 1
+    assert "starting: it raised ModuleNotFoundError" in outcome.stdout
+    assert "    import no_such_module" in outcome.stdout
+    assert outcome.stderr.endswith("failed 1 of 1 checks\n")

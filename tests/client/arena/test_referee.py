@@ -1,0 +1,50 @@
+from ketting.replay import Resignation
+from ketting_client.arena.referee import Referee
+from ketting_client.arena.schedule import Pairing
+from ketting_client.arena.tally import Tally
+from ketting_client.players.player import Budget
+from ketting_client.players.spec import Spec
+from tests.client.players.helpers import shell
+
+PAIRING = Pairing(1, ("." * 6,) * 6, ((1, 1), (6, 6)), (0, 1), seed=1)
+
+
+def referee(*players, move_ms=60_000, start_ms=60_000):
+    return Referee(tuple(map(Spec.parse, players)), Budget(move_ms), start_ms)
+
+
+async def test_three_crashes_in_a_row_give_up_the_game():
+    record = await referee(shell("exec", "echo oops >&2; exit 1"), "random").play(PAIRING)
+    broken = record.conduct[0]
+    assert (broken.crashes, broken.timeouts, broken.illegal) == (3, 0, 0)
+    assert broken.first_fault == "game 1, turn 3: exited with status 1 without an answer"
+    assert broken.output_at_first_fault == "oops\n"
+    assert record.steps[-1] == Resignation(1)
+    assert record.result.places == (2, 1)
+
+
+async def test_timeouts_are_counted_apart():
+    record = await referee("exec:sleep 100", "exec:sleep 100", move_ms=10).play(PAIRING)
+    assert [(each.crashes, each.timeouts) for each in record.conduct] == [(0, 3), (0, 3)]
+    assert record.steps[2:] == ["timeout"] * 6
+
+
+async def test_a_stalled_game_is_a_draw_and_no_win():
+    record = await referee("exec:echo 6 6", "exec:echo 0 0").play(PAIRING)
+    tally = Tally(["illegal", "passes"])
+    tally.add(record)
+    assert [(each.wins, each.draws, each.illegal) for each in tally.standings] == [
+        (0, 1, 3),
+        (0, 1, 0),
+    ]
+    assert tally.standings[0].first_fault.endswith("played (6, 6), which belongs to seat 2")
+    assert tally.standings[0].elo is None, "half a set says nothing: the seat may have decided it"
+
+
+async def test_a_player_that_never_gets_ready_is_waited_for_only_once():
+    judge = referee("pipe:sleep 100", "random", start_ms=20)
+    first = await judge.play(PAIRING)
+    judge.start_ms = 10**9
+    for record in (first, await judge.play(PAIRING)):
+        assert record.conduct[0].timeouts == 1
+        assert record.result.places == (2, 1)

@@ -1,0 +1,3 @@
+from tests.client.bots.helpers import host, spawn
+
+__all__ = ["host", "spawn"]

@@ -1,0 +1,43 @@
+import re
+
+import pytest
+
+from ketting.protocol import Refused
+from tests.client.cli.people import eventually, open_room
+
+ADMIN_TOKEN = "a" * 32
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server("--admin-token", ADMIN_TOKEN, "--password", "sesame")
+
+
+async def test_the_operator_looks_after_a_running_server(server, ketting, person, monkeypatch):
+    ann = await person("Ann", password="sesame")
+    room = await open_room(ann, private=True)
+    assert (await ketting("admin", "rooms")).status == 2
+    assert (await ketting("admin", "rooms", "--admin-token", "guess")).status == 1
+
+    monkeypatch.setenv("KETTING_ADMIN_TOKEN", ADMIN_TOKEN)
+    assert re.search(f"{room} .* private", (await ketting("admin", "rooms")).out)
+    await ketting("admin", "end", room)
+    assert (await eventually(lambda: ann.rooms[room].result)).reason == "stopped"
+
+    await ketting("admin", "ban", "ann")
+    assert re.search("Ann .* banned", (await ketting("admin", "players")).out)
+    await ketting("admin", "unban", "ann")
+    await person("Ann")
+
+    old = ann.welcome.token
+    link = re.search(r"Link: +(\S+)", (await ketting("admin", "reset-token", "Ann")).out)[1]
+    with pytest.raises(Refused):
+        await person("Ann", token=old)
+    assert "You are Ann" in (await ketting("identity", "import", link)).out
+
+
+async def test_a_new_name_is_told_about_the_password(server, url, ketting, terminal):
+    assert "--password" in (await ketting("identity", "--name", "Bob")).err
+    bob = await terminal("identity", "--name", "Bob", live=True)
+    bob.type("open", "sesame")
+    await bob.expect("password: .*password: .*\nName: +Bob")

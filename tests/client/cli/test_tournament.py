@@ -1,0 +1,60 @@
+import csv
+import io
+import json
+
+from ketting import protocol as wire
+from tests.client.cli.people import eventually
+
+
+async def test_an_organiser_runs_a_tournament_and_exports_it(ketting, person, monkeypatch):
+    monkeypatch.setenv("KETTING_NAME", "Teacher")
+    flags = ("--title", "Cup", "--size", "4x3", "--map", "ring", "--json")
+    created = json.loads((await ketting("tournament", "create", *flags)).out)
+    code, link = created["tournament"], created["link"]
+    formula, ann, late = [await person(name) for name in ("=1+1", 'Ann, "A"', "Late")]
+    for entrant in (formula, ann, late):
+        await entrant.request(wire.Enter(code))
+    assert (await ketting("tournament", "start", code, "--name", "Late")).status == 1
+    assert "2 entrants" in (await ketting("tournament", "remove", link, "late")).out
+    assert "0 of 2 games" in (await ketting("tournament", "start", link)).out
+
+    def running():
+        return next((room for room in ann.rooms.values() if room.status == "playing"), None)
+
+    widths = set()
+    for _ in range(2):
+        room = await eventually(running)
+        widths.add(room.settings["width"])
+        await ann.request(wire.Resign(room.room))
+        await eventually(lambda id_=room.room: ann.rooms[id_].result)
+    assert widths <= {4, 10}
+
+    exported = (await ketting("tournament", "standings", code, "--live", "--csv")).out
+    assert exported.startswith('\ufeff"place"')
+    rows = [(row["name"], row["wins"]) for row in csv.DictReader(io.StringIO(exported))]
+    assert rows == [("'=1+1", "2"), ('Ann, "A"', "0")]
+    as_json = json.loads((await ketting("tournament", "standings", code, "--json")).out)
+    assert [row["name"] for row in as_json["rows"]] == ["=1+1", 'Ann, "A"']
+    assert "go by the" in (await ketting("tournament", "standings", code)).out
+    assert (await ketting("tournament", "schedule", code)).out.count("=1+1 (1)") == 2
+
+
+async def test_live_standings_show_each_change(terminal, person):
+    ann = await person("Ann")
+    code = (await ann.request(wire.CreateTournament("sums", "Cup"))).tournament
+    live = await terminal("tournament", "standings", code, "--live", script=[])
+    await live.expect("0 entrants")
+    await ann.request(wire.Enter(code))
+    await live.expect(r"1 entrant, .*\n.*\n1  Ann")
+
+
+async def test_a_tournament_can_be_called_off(ketting, url, monkeypatch):
+    monkeypatch.setenv("KETTING_NAME", "Organiser")
+    code = json.loads((await ketting("tournament", "create", "--json")).out)["tournament"]
+    assert "final standings after 0 games" in (await ketting("tournament", "stop", code)).out
+
+
+async def test_by_itself_the_command_lists_what_it_can_do(ketting):
+    status, out, _ = await ketting("tournament")
+    assert status == 0
+    assert "standings" in out

@@ -1,3 +1,0 @@
-from tests.cli.people import common_ground, ketting, own_folder, person, terminal, url
-
-__all__ = ["common_ground", "ketting", "own_folder", "person", "terminal", "url"]
