@@ -202,12 +202,15 @@ class Connection:
     async def _read(self, socket: ClientConnection) -> None:
         with suppress(ConnectionClosed):
             async for frame in socket:
-                if (message := decode_message(frame)) is not None:
+                if (message := decode_message(frame, self._game_of)) is not None:
                     self._receive(message)
         self._socket = None
         self._connected.clear()
         self._give_up_waiting()
         self._stream.put_nowait(Disconnected(printable(socket.close_reason or "connection lost")))
+
+    def _game_of(self, room: str) -> str | None:
+        return self.rooms[room].game if room in self.rooms else None
 
     def _receive(self, message: Message) -> None:
         match message:

@@ -11,8 +11,8 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.errors import InvalidInput
+from ketting.games import Miss
 from ketting.protocol.codec import explain
-from ketting.protocol.events import Miss
 from ketting.puzzles import Puzzle, SortedPuzzle, SumsPuzzle
 from ketting.text import decode_text, quoted
 

@@ -94,7 +94,9 @@ async def test_nobody_sees_an_answer_a_miss_or_a_later_puzzle_too_early(ann, bob
     await bob.ok("resign", room=room)
     shown = await all_that_is_shown(cas, room)
     last = convert_message(await cas.ok("watch", room=room))
-    history = map(convert_message, await cas.history(room, states=True))
+    history = [
+        convert_message(e, lambda _: last.game) for e in await cas.history(room, states=True)
+    ]
     saved = replay.write(replay.from_room(last, history))
     assert replay.read(saved).rounds[0].solution == VALUES.right
     assert b'"CC"' not in saved and b"[7,7]" not in saved

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
 from ketting.chain import MAPS, Board, Game
-from ketting.chain.game import state_for_msgpack
 from ketting.protocol import codec
+from ketting.protocol.packing import state_for_msgpack
 from ketting_server.net import frames
 from ketting_server.rooms.records import Moved
 from ketting_server.store import events

@@ -6,10 +6,11 @@ import secrets
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
+from ketting.text import quoted
 from ketting_server.allowance import Allowance
 from ketting_server.desks.rooms import RoomDesk
 from ketting_server.node import Node
-from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.games import GAMES, check_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
@@ -85,6 +86,7 @@ class Lobby:
 
     async def _list(self, call: Call, request: wire.List) -> wire.Rooms:
         await self._node.journal.stored()
+        _check_game(request.game)
         private_too = isinstance(request, wire.ListAll)
         return await self._node.reader.read(
             listings.rooms, request.game, request.status, request.after, private_too
@@ -92,6 +94,7 @@ class Lobby:
 
     async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
         await self._node.journal.stored()
+        _check_game(request.game)
         return await self._node.reader.read(ratings.leaderboard, request.game, request.after)
 
     async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
@@ -100,4 +103,10 @@ class Lobby:
             return listings.recent(db, name, request.game, request.after)
 
         await self._node.journal.stored()
+        _check_game(request.game)
         return await self._node.reader.read(recent)
+
+
+def _check_game(game: str | None) -> None:
+    if game is not None and game not in GAMES:
+        raise Refused(Code.BAD_MESSAGE, f"there is no game {quoted(game)}; try {', '.join(GAMES)}")

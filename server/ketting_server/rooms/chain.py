@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
 from ketting.chain.board import MAX_SIDE, MIN_SEATS, check_seats
-from ketting.chain.game import state_for_msgpack
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
+from ketting.protocol.packing import state_for_msgpack
 from ketting.puzzles import Puzzle
 from ketting.text import quoted
 from ketting_server.rooms.match import Decision

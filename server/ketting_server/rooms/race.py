@@ -8,9 +8,9 @@ from typing import Any
 
 from ketting import protocol as wire
 from ketting.errors import InvalidInput
+from ketting.games import Miss
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
-from ketting.protocol.events import Miss
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting_server.rooms.match import Decision

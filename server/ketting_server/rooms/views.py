@@ -66,13 +66,13 @@ def history(id_: str, log: Sequence[Record], after: int, states: bool) -> wire.E
     size = 0
     for record in log[first:]:
         if size > _PAGE_BYTES:
-            return wire.Events(id_, events, more=True)
+            return wire.Events(id_, events, more=True, game=room.opened.game)
         event = room.apply(record)
         if states and room.match:
             add_state(event, room, room.match.stage[1])
         events.append(event)
         size += len(to_json(event))
-    return wire.Events(id_, events, more=False)
+    return wire.Events(id_, events, more=False, game=room.opened.game)
 
 
 def add_state(event: wire.Event, room: Room, time_ms: int) -> None:

@@ -1,6 +1,6 @@
 """A game of chain reaction at one moment."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -59,7 +59,8 @@ class Game:
 
     def to_state(self, time_ms: int = 0) -> ChainState:
         """The wire `state`, with `time_ms` left for this turn."""
-        return self._state(self._board._layout.rows, time_ms)
+        turns = self.turn, self.next, self.alive, self.opening, self.idle
+        return ChainState(*turns, self.owners, self.points, time_ms)
 
     def to_text(self) -> str:
         """What a contest program reads. In a finished game, the seat is the winner's."""
@@ -201,12 +202,6 @@ class Game:
             for row in zip(self.owners, self.points, strict=True)
         )
 
-    def _state(self, rows: Callable[[int], Any], time_ms: int) -> ChainState:
-        turns, owners, points = self._turns, rows(self._owners), rows(self._points)
-        return ChainState(
-            turns.turn, turns.next, turns.alive, turns.opening, turns.idle, owners, points, time_ms
-        )
-
     def _cascade(self, points: int) -> Iterator[tuple[int, int, int]]:
         layout = self._board._layout
         if self.opening:
@@ -223,9 +218,10 @@ class Game:
         return (self._board, self._seats, self._owners, self._points, *turns)
 
 
-def state_for_msgpack(game: Game, time_ms: int) -> ChainState:
-    """As `Game.to_state` but quicker, and good for nothing but encoding."""
-    return game._state(game._board._layout.packed_rows, time_ms)
+def joined_rows(game: Game, row_start: bytes) -> tuple[bytes, bytes]:
+    """The owners and the points, each in one piece with `row_start` before every row."""
+    join = game._board._layout.joined_rows
+    return join(game._owners, row_start), join(game._points, row_start)
 
 
 def _game(board: Board, seats: int, owners: int, points: int, turns: Turns) -> Game:

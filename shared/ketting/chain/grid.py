@@ -8,8 +8,6 @@ passes 7, so nothing carries into the next cell.
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import Raw, msgpack
-
 _BITS = 4
 _DIGIT = 0xF
 # Two digits that no cell can hold mark the walls and the start of each row when printing.
@@ -29,8 +27,6 @@ class Layout:
         inside = int(("0" + "1" * width) * height, 16)
         gaps = int(("1" + "0" * width) * height, 16)
         self._frame = (inside - self.open) * _WALL + gaps * _ROW_START
-        self._list_header = msgpack.encode([0] * height)[:-height]
-        self._row_header = msgpack.encode("0" * width)[:-width]
 
     def pack(self, rows: Sequence[str]) -> int:
         """The grid for rows of digits and `X`."""
@@ -40,10 +36,9 @@ class Layout:
         """The rows of digits and `X` for a grid."""
         return f"{grid | self._frame:x}"[1:].replace("e", "X").split("f")
 
-    def packed_rows(self, grid: int) -> Raw:
-        """`rows` in msgpack, without making a string for each."""
-        digits = b"%x" % (grid | self._frame)
-        return Raw(self._list_header + digits.replace(b"e", b"X").replace(b"f", self._row_header))
+    def joined_rows(self, grid: int, row_start: bytes) -> bytes:
+        """`rows` in one piece, with `row_start` before each."""
+        return (b"%x" % (grid | self._frame)).replace(b"e", b"X").replace(b"f", row_start)
 
     def at(self, grid: int, cell: tuple[int, int]) -> int:
         return grid >> self.shift[cell] & _DIGIT

@@ -1,6 +1,7 @@
 """The messages of the wire protocol, as typed structs."""
 
 from ketting.chain.position import ChainState
+from ketting.games import RaceState
 from ketting.protocol.errors import Code, Refused
 from ketting.protocol.events import (
     ChatSet,
@@ -12,7 +13,6 @@ from ketting.protocol.events import (
     Notice,
     Online,
     Progress,
-    RaceState,
     RematchOffered,
     Resigned,
     Round,

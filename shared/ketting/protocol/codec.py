@@ -2,17 +2,17 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgpack
 import msgspec
 
-from ketting.chain.position import ChainState
+from ketting.games import GAMES
 from ketting.protocol import events, replies, requests
 from ketting.protocol.errors import Code, Refused
-from ketting.protocol.events import Event, Notice, RaceState, UnknownEvent
+from ketting.protocol.events import Event, Notice, UnknownEvent
 from ketting.protocol.message import PROTOCOL, Message
 from ketting.protocol.replies import Reply
 from ketting.protocol.requests import Request, RoomRequest, TournamentRequest
@@ -25,6 +25,7 @@ MAX_INTEGER = 2**53 - 1
 _TOO_DEEP = "the message has too many lists and maps inside each other"
 
 M = TypeVar("M", bound=Message)
+GameOf = Callable[[str], str | None]  # the name of the game in a room, if it is known
 
 to_msgpack = msgspec.msgpack.Encoder().encode
 to_json = msgspec.json.Encoder().encode
@@ -106,21 +107,27 @@ def _any_request(data: bytes, text: bool, nesting: int) -> Request:
         raise Malformed(f"{name}: {explain(error)}", fields) from None
 
 
-def decode_message(frame: bytes | str) -> Message | None:
-    """Read a frame from a server; None if it is of a type that can be ignored."""
+def decode_message(frame: bytes | str, game_of: GameOf = lambda _: None) -> Message | None:
+    """Read a frame from a server; None if it is of a type that can be ignored.
+
+    An event doesn't name its game, so `game_of` has to. A state of an unknown game stays a map.
+    """
     decode = msgspec.json.decode if isinstance(frame, str) else msgspec.msgpack.decode
-    return convert_message(decode(frame))  # type: ignore[arg-type]
+    return convert_message(decode(frame), game_of)  # type: ignore[arg-type]
 
 
-def convert_message(fields: dict[str, Any]) -> Message | None:
+def convert_message(fields: dict[str, Any], game_of: GameOf = lambda _: None) -> Message | None:
     kind = FROM_SERVER.get(fields.get("type"))
     if kind is None:
         return None if fields.get("seq") is None else UnknownEvent(fields["room"], fields["seq"])
-    message: Any = msgspec.convert(fields, kind)
-    if isinstance(state := getattr(message, "state", None), dict):
-        message.state = msgspec.convert(state, ChainState if "owners" in state else RaceState)
+    state = fields.get("state")
+    message: Any = msgspec.convert(fields if state is None else fields | {"state": None}, kind)
+    if state is not None and hasattr(message, "state"):
+        game = GAMES.get(getattr(message, "game", None) or game_of(message.room) or "")
+        message.state = msgspec.convert(state, game.state) if game else state
     if isinstance(message, replies.Events):
-        message.events = [convert_message(event) for event in fields["events"]]  # type: ignore[misc]
+        name = message.game or game_of(message.room)
+        message.events = [convert_message(each, lambda _: name) for each in fields["events"]]  # type: ignore[misc]
     return message  # type: ignore[no-any-return]
 
 

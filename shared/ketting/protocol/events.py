@@ -2,30 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
-
 from ketting.chain.position import ChainState
+from ketting.games import Miss, RaceState
 from ketting.protocol.message import Message, Player
-from ketting.puzzles import Puzzle
-
-Miss = int | float | None
-
-
-class RaceState(Struct, gc=False):
-    """A challenge room at one moment. The lists are by seat."""
-
-    round: int
-    puzzle: Puzzle
-    misses: list[Miss]
-    scores: list[int]
-    time_ms: int
-    resigned: list[int] = []
-
 
 if TYPE_CHECKING:
     State = ChainState | RaceState
 else:
-    State = Any  # msgspec can't choose between untagged structs, so the codec does
+    State = Any  # msgspec can't choose between untagged structs, so the codec looks it up
 
 
 class Event(Message):

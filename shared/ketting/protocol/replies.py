@@ -92,6 +92,7 @@ class Events(Reply):
     room: str
     events: list[AnyEvent]
     more: bool
+    game: str | None = None
 
 
 class Rating(Struct, gc=False):

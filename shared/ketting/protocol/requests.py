@@ -27,7 +27,7 @@ class Visit(Request):
 
 
 class List(Request):
-    game: GameName | None = None
+    game: str | None = None
     status: Status | None = None
     after: str | None = None
 
@@ -123,7 +123,7 @@ class Unqueue(Request):
 
 
 class Leaderboard(Request):
-    game: GameName
+    game: str
     after: str | None = None
 
 
@@ -131,7 +131,7 @@ class Recent(Request):
     """A player's finished games, newest first."""
 
     name: str
-    game: GameName | None = None
+    game: str | None = None
     after: str | None = None
 
 

@@ -1,0 +1,44 @@
+"""The games, with what both a server and a client need to know of each."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ketting.chain.board import MAX_SEATS, MIN_SEATS
+from ketting.chain.position import ChainState
+from ketting.puzzles import Puzzle
+
+MAX_RACERS = 64
+
+Miss = int | float | None
+
+
+class RaceState(Struct, gc=False):
+    """A challenge room at one moment. The lists are by seat."""
+
+    round: int
+    puzzle: Puzzle
+    misses: list[Miss]
+    scores: list[int]
+    time_ms: int
+    resigned: list[int] = []
+
+
+class GameType(NamedTuple):
+    name: str
+    title: str
+    state: type[Struct]  # what `state` holds in its snapshots and events
+    fewest_seats: int
+    most_seats: int
+
+    @property
+    def is_race(self) -> bool:
+        """Whether all players answer the same puzzle at once, rather than move in turn."""
+        return self.state is RaceState
+
+
+CHAIN = GameType("chain", "chain reaction", ChainState, MIN_SEATS, MAX_SEATS)
+SUMS = GameType("sums", "sum puzzles", RaceState, 1, MAX_RACERS)
+WORDS = GameType("words", "word values", RaceState, 1, MAX_RACERS)
+
+GAMES = {game.name: game for game in (CHAIN, SUMS, WORDS)}

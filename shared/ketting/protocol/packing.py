@@ -1,0 +1,23 @@
+"""A chain-reaction state for msgpack, without making a string of each row first."""
+
+from functools import cache
+
+from msgspec import Raw, msgpack
+
+from ketting.chain.game import Game, joined_rows
+from ketting.chain.position import ChainState
+
+
+def state_for_msgpack(game: Game, time_ms: int) -> ChainState:
+    """As `Game.to_state` but quicker, and good for nothing but encoding."""
+    board = game.board
+    list_header, row_header = _headers(board.width, board.height)
+    owners, points = joined_rows(game, row_header)
+    rows = Raw(list_header + owners), Raw(list_header + points)
+    return ChainState(game.turn, game.next, game.alive, game.opening, game.idle, *rows, time_ms)  # type: ignore[arg-type]
+
+
+@cache
+def _headers(width: int, height: int) -> tuple[bytes, bytes]:
+    """What msgpack writes before a list of rows, and before each row."""
+    return msgpack.encode([0] * height)[:-height], msgpack.encode("0" * width)[:-width]
