@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import logging
 import secrets
-from collections.abc import Coroutine
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
@@ -20,13 +20,15 @@ from ketting.text import printable
 from ketting_client import mirror
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.credentials import token_for
+from ketting_client.waiting import Changes
 from ketting_client.websocket import Unreachable, back_off, open_websocket
 
 log = logging.getLogger(__name__)
 
 R = TypeVar("R", bound=Reply)
 
-_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+#: The same request may succeed a moment later.
+TEMPORARY_REFUSALS = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 # Sending one of these twice would do it twice.
 _NOT_REPEATABLE = (wire.Say, wire.AddBot)
 _LONGEST_WAIT_MS = 5_000
@@ -62,6 +64,10 @@ class Connection:
         self.address = Address.parse(server)
         #: The latest state of each room that this connection is in; it may be ahead of the stream.
         self.rooms: dict[str, Snapshot] = {}
+        #: The same for each tournament that it follows.
+        self.standings: dict[str, wire.Standings] = {}
+        #: Notified when a message arrives, and when the connection is lost or made.
+        self.changes = Changes()
         self._greeting: Request = wire.Visit(PROTOCOL)
         if name is not None:
             token = token or token_for(self.address, name)
@@ -69,12 +75,11 @@ class Connection:
         self._socket: ClientConnection | None = None
         self._connected = asyncio.Event()
         self._failure: KettingError | None = None
-        self._stream: asyncio.Queue[Message | None] = asyncio.Queue()
+        self._stream: asyncio.Queue[tuple[Message, Snapshot | None] | None] = asyncio.Queue()
         self._ids = itertools.count(1)
         self._awaited: dict[int, asyncio.Future[Reply]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._resyncing: set[str] = set()
-        self._followed: set[str] = set()
 
     async def __aenter__(self) -> Self:
         """Connect. Only this first attempt raises `Unreachable`; later ones are repeated."""
@@ -94,11 +99,22 @@ class Connection:
         return self
 
     async def __anext__(self) -> Message:
-        if (message := await self._stream.get()) is not None:
-            return message
-        self._stream.put_nowait(None)
-        assert self._failure
-        raise self._failure
+        message, _ = await self._next()
+        return message
+
+    async def updates(self) -> AsyncIterator[tuple[Message, Snapshot | None]]:
+        """The stream, with each message's room as it was right after that message."""
+        while True:
+            yield await self._next()
+
+    @property
+    def is_connected(self) -> bool:
+        return self._socket is not None
+
+    @property
+    def has_unread(self) -> bool:
+        """Whether `rooms` and `standings` may be ahead of the stream's reader."""
+        return not self._stream.empty()
 
     async def request(self, request: Request, reply: type[R] = Reply) -> R:  # type: ignore[assignment]
         """Send a request and return its reply, which has to be of type `reply`.
@@ -113,7 +129,9 @@ class Connection:
             if not isinstance(answer, wire.Error):
                 break
             wait_ms = answer.retry_ms or 0
-            repeatable = answer.code in _PASSING and not isinstance(request, _NOT_REPEATABLE)
+            repeatable = answer.code in TEMPORARY_REFUSALS and not isinstance(
+                request, _NOT_REPEATABLE
+            )
             if not repeatable or wait_ms > _LONGEST_WAIT_MS:
                 raise _refusal(answer)
             await asyncio.sleep(pause + wait_ms / 1000)
@@ -122,7 +140,7 @@ class Connection:
         if isinstance(request, wire.Unwatch | wire.Leave):
             self.rooms.pop(request.room, None)
         elif isinstance(request, wire.Unfollow):
-            self._followed.discard(request.tournament)
+            self.standings.pop(request.tournament, None)
         return answer
 
     async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
@@ -134,6 +152,17 @@ class Connection:
             if not page.more:
                 return events
             after = events[-1].seq
+
+    async def _next(self) -> tuple[Message, Snapshot | None]:
+        if (update := await self._stream.get()) is not None:
+            return update
+        self._stream.put_nowait(None)  # so that the next reader fails too
+        assert self._failure
+        raise self._failure
+
+    def _publish(self, message: Message) -> None:
+        self._stream.put_nowait((message, self.rooms.get(getattr(message, "room", None) or "")))
+        self.changes.notify()
 
     async def _exchange(self, request: Request) -> Reply:
         await self._connected.wait()
@@ -172,7 +201,7 @@ class Connection:
             raise
         self.welcome, self._socket = answer, socket
         self._connected.set()
-        self._stream.put_nowait(answer)
+        self._publish(answer)
         return socket
 
     async def _stay_connected(self, socket: ClientConnection) -> None:
@@ -190,7 +219,7 @@ class Connection:
                         socket = await self._connect()
                         break
                     except (Unreachable, Refused) as error:
-                        if isinstance(error, Refused) and error.code not in _PASSING:
+                        if isinstance(error, Refused) and error.code not in TEMPORARY_REFUSALS:
                             raise
                         log.debug("%s", error)
                 self._resume()
@@ -207,7 +236,7 @@ class Connection:
         self._socket = None
         self._connected.clear()
         self._give_up_waiting()
-        self._stream.put_nowait(Disconnected(printable(socket.close_reason or "connection lost")))
+        self._publish(Disconnected(printable(socket.close_reason or "connection lost")))
 
     def _game_of(self, room: str) -> str | None:
         return self.rooms[room].game if room in self.rooms else None
@@ -223,10 +252,10 @@ class Connection:
             case wire.Online() if message.room in self.rooms:
                 self.rooms[message.room] = replace(self.rooms[message.room], online=message.names)
             case wire.Standings():
-                self._followed.add(message.tournament)
+                self.standings[message.tournament] = message
         asked = isinstance(message, Reply) and message.id is not None
         if not asked or isinstance(message, Snapshot | wire.Standings):
-            self._stream.put_nowait(message)
+            self._publish(message)
         if isinstance(message, Reply) and (answered := self._awaited.get(message.id or 0)):
             _settle(answered, message)
 
@@ -238,14 +267,14 @@ class Connection:
             self._resync(event.room)
             return
         self.rooms[event.room] = mirror.advance(room, event, self.welcome.name)
-        self._stream.put_nowait(event)
+        self._publish(event)
 
     def _resume(self) -> None:
         for room in self.rooms.values():
             # The last finished room too: its players may still chat or offer a rematch.
             if room.status != "over" or room.room == next(reversed(self.rooms)):
                 self._resync(room.room)
-        for tournament in self._followed:
+        for tournament in self.standings:
             self._spawn(self._follow_again(tournament))
 
     def _resync(self, room: str) -> None:
@@ -258,7 +287,7 @@ class Connection:
             await self.request(wire.Watch(room))
         except Refused as refusal:
             self.rooms.pop(room, None)
-            self._stream.put_nowait(wire.Error(refusal.code, str(refusal), room))
+            self._publish(wire.Error(refusal.code, str(refusal), room))
         finally:
             self._resyncing.discard(room)
 
@@ -266,7 +295,7 @@ class Connection:
         try:
             await self.request(wire.Follow(tournament))
         except Refused as refusal:
-            self._stream.put_nowait(wire.Error(refusal.code, str(refusal)))
+            self._publish(wire.Error(refusal.code, str(refusal)))
 
     def _forget_finished_rooms(self) -> None:
         finished = [room.room for room in self.rooms.values() if room.status == "over"]

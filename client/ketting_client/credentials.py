@@ -7,8 +7,6 @@ import hashlib
 import json
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from ketting.errors import KettingError
 from ketting.protocol.names import name_key
 from ketting.text import decode_text
 from ketting_client.address import Address
+from ketting_client.atomic import write_atomically
 
 
 def home() -> Path:
@@ -69,18 +68,4 @@ def _entry(server: Address, name: str, token: str) -> str:
 
 
 def _write(path: Path, text: str, overwrite: bool) -> None:
-    """Write a file that only its owner can read, whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text + "\n")
-            file.flush()
-            os.fsync(descriptor)
-        if overwrite:
-            Path(draft).replace(path)
-        else:
-            with suppress(FileExistsError):
-                os.link(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    write_atomically(path, f"{text}\n".encode(), private=True, overwrite=overwrite)

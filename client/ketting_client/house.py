@@ -16,20 +16,19 @@ import msgspec
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import Code, Refused, Snapshot
+from ketting.protocol import Refused, Snapshot
 from ketting.protocol.names import HOUSE_LEVELS, house_level
 from ketting.text import printable, quoted
-from ketting_client.bots.changes import task_group
 from ketting_client.bots.pacing import HouseSeat, SearchQueue
 from ketting_client.bots.process import run_until_stopped
-from ketting_client.connection import Connection
+from ketting_client.connection import TEMPORARY_REFUSALS, Connection
 from ketting_client.players.built_in import prepare
+from ketting_client.waiting import task_group
 from ketting_client.websocket import Unreachable, back_off
 
 log = logging.getLogger(__name__)
 
 _NICENESS = 5
-_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 
 
 class SeatOrder(msgspec.Struct):
@@ -45,6 +44,7 @@ class HouseBot:
     ) -> None:
         self._server, self._token, self._name = server, token, name
         self._level, self._searches = level, searches
+        # The rooms to sit down in. None only wakes `_serve`, to see whether any seat is left.
         self._orders: asyncio.Queue[str | None] = asyncio.Queue()
         self._seats: dict[str, HouseSeat] = {}
 
@@ -55,17 +55,17 @@ class HouseBot:
         while True:
             if room := await self._orders.get():
                 self.order(room)
-                await self._serve_patiently()
+                await self._serve_with_retries()
 
-    async def _serve_patiently(self) -> None:
+    async def _serve_with_retries(self) -> None:
         for pause in back_off():
             try:
                 await self._serve()
                 return
             except KettingError as error:
-                passing = isinstance(error, Refused) and error.code in _PASSING
+                temporary = isinstance(error, Refused) and error.code in TEMPORARY_REFUSALS
                 log.warning("%s: %s", self._name, error)
-                if not passing and not isinstance(error, Unreachable):
+                if not temporary and not isinstance(error, Unreachable):
                     self._orders, self._seats = asyncio.Queue(), {}
                     return
             await asyncio.sleep(pause)

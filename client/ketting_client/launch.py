@@ -12,14 +12,15 @@ from ketting_client.connection import Connection
 from ketting_client.plain.client import LineClient
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
-from ketting_client.terminal.joining import Hosting, Joining, Plan, Watching
+from ketting_client.terminal.joining import Hosting, Joining, Watching
 from ketting_client.terminal.login import Login, sign_in, visit
 from ketting_client.terminal.offline import offline_connection
 from ketting_client.terminal.pages import listed_rooms
-from ketting_client.terminal.room_session import RoomSession
+from ketting_client.terminal.room_session import Plan, RoomSession
 from ketting_client.terminal.wording import sentence, verdict
 from ketting_client.websocket import Unreachable
 
+#: Prints how to come back, once the person has left a room.
 Farewell = Callable[[RoomSession], None]
 
 _MOST_BOTS = MAX_SEATS - 1

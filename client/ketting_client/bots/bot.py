@@ -12,12 +12,12 @@ from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot
 from ketting.text import printable
 from ketting_client.bots import log_lines
-from ketting_client.bots.changes import Changes, task_group
 from ketting_client.bots.names import ReservedName
 from ketting_client.bots.seat import Seat
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
+from ketting_client.waiting import Changes, task_group
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class BotOptions:
 
 
 class Bot:
-    """Its plan takes the seats, and waits for the attributes below through `changes`."""
+    """A plan from `joining` takes the seats, and waits on the attributes below with `changes`."""
 
     def __init__(
         self, connection: Connection, options: BotOptions, reserved: ReservedName | None
@@ -42,12 +42,10 @@ class Bot:
         self.games = 0
         #: Whether it is connected, and back in all the seats that the server said it has.
         self.settled = False
-        #: Rises whenever a place in the queue is used up, by a match or a lost connection.
-        self.ticket = 0
-        self.standings: dict[str, wire.Standings] = {}
         self._options, self._reserved = options, reserved
+        # By game, a player that has been started ahead of its seat.
         self._spares: dict[str, Player] = {}
-        self._told: dict[str, str] = {}
+        self._logged_stage: dict[str, str] = {}
         # The stream lags behind the rooms, so it may yet bring an old snapshot of one of these.
         self._finished: deque[str] = deque(maxlen=256)
         self._tasks: set[asyncio.Task[object]] = set()
@@ -94,7 +92,7 @@ class Bot:
         return game in self._spares
 
     async def join(self, room: str) -> None:
-        self._sit(await self.connection.request(wire.Join(room), Snapshot))
+        self._take_seat(await self.connection.request(wire.Join(room), Snapshot))
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         task = self._group.create_task(work)
@@ -107,7 +105,7 @@ class Bot:
             self._receive(message)
             if seat := self.seats.get(getattr(message, "room", "")):
                 seat.notice(message)
-                self._review(seat)
+                self._update_stage(seat)
             self.changes.notify()
 
     def _receive(self, message: wire.Message) -> None:
@@ -119,15 +117,10 @@ class Bot:
             case Disconnected():
                 log.warning("%s; connecting again", message.cause)
                 self.settled = False
-                self.ticket += 1
                 if self._resuming:
                     self._resuming.cancel()
             case Snapshot():
-                if message.id is None and not message.tournament:
-                    self.ticket += 1
-                self._sit(message)
-            case wire.Standings():
-                self.standings[message.tournament] = message
+                self._take_seat(message)
             case wire.Error(code=Code.NO_TOURNAMENT):
                 raise Refused(message.code, printable(message.message))
 
@@ -145,7 +138,7 @@ class Bot:
         self._note_seats()
         self.changes.notify()
 
-    def _sit(self, room: Snapshot) -> None:
+    def _take_seat(self, room: Snapshot) -> None:
         known = room.room in self.seats or room.room in self._finished
         if known or not room.seat or room.status == "over":
             return
@@ -155,21 +148,22 @@ class Bot:
         self.seats[room.room] = seat
         self._spawn(seat.play())
         self._note_seats()
-        self._review(seat)
+        self._update_stage(seat)
 
-    def _review(self, seat: Seat) -> None:
+    def _update_stage(self, seat: Seat) -> None:
+        """When a seat starts to wait, to play or is done: log it, count it, or let it go."""
         room = seat.room
         stage = "done" if seat.done else room.status
-        if self._told.get(room.room) == stage:
+        if self._logged_stage.get(room.room) == stage:
             return
-        self._told[room.room] = stage
+        self._logged_stage[room.room] = stage
         self.games += stage == "playing"
         if room.room in self.connection.rooms:
             log.info("%s", log_lines.line_for(room))
         else:
             log.warning("room %s is gone from the server", printable(room.room))
         if seat.done:
-            del self.seats[room.room], self._told[room.room]
+            del self.seats[room.room], self._logged_stage[room.room]
             if room.status == "over":
                 self._finished.append(room.room)
             self._note_seats()

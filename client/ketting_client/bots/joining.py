@@ -1,14 +1,15 @@
-"""The three ways in which a bot comes by its seats."""
+"""The three ways in which a bot gets its seats: by room, from the queue, or in a tournament."""
 
 import logging
 from collections.abc import Sequence
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import Snapshot, Standings
+from ketting.protocol import Snapshot
 from ketting.text import printable, quoted
 from ketting_client.bots import log_lines
 from ketting_client.bots.bot import Bot
+from ketting_client.entries import QueueEntry, TournamentEntry
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +35,8 @@ async def in_rooms(bot: Bot, rooms: Sequence[str]) -> None:
     await bot.changes.until(lambda: bot.seats.keys().isdisjoint(rooms))
 
 
-async def on_ladder(bot: Bot, game: str, seats: int, games: int | None, concurrency: int) -> None:
-    """Queue, with one ticket at a time, until enough games have begun."""
+async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurrency: int) -> None:
+    """Queue, for one game at a time, until enough games have begun."""
 
     def enough() -> bool:
         return games is not None and bot.games >= games
@@ -44,47 +45,37 @@ async def on_ladder(bot: Bot, game: str, seats: int, games: int | None, concurre
         return bot.settled and bot.playing < concurrency and not enough()
 
     async def queue() -> None:
-        await bot.connection.request(wire.Queue(game, seats))
-        if seats > 1 and not bot.games:
+        entry = QueueEntry(bot.connection, wire.Queue(game, seats))
+        await entry.enter()
+        if seats > 1 and not (bot.games or entry.is_lost):
             log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
-
-    async def use_ticket(ticket: int) -> None:
-        # Sent again after a lost connection, `queue` might follow a match that we haven't seen.
-        await bot.changes.work_until(lambda: bot.ticket != ticket, queue())
+        await entry.wait_for_match()
+        # The bot counts a game when it reads the snapshot, and must not queue again before that.
+        await bot.changes.until(lambda: not bot.connection.has_unread)
 
     while not enough():
         await bot.changes.until(lambda: has_room() or enough())
         if has_room():
             await bot.get_ready(game)
         if has_room():
-            await use_ticket(bot.ticket)
+            await queue()
 
 
 async def in_tournament(bot: Bot, code: str) -> None:
     """Enter, and keep a player ready for the next room until the tournament is over."""
-    name = bot.connection.welcome.name
-    first = await bot.connection.request(wire.Follow(code), Standings)
+    entry = TournamentEntry(bot.connection, code)
+    first = await entry.follow()
     if first.status != "over":
         await bot.get_ready(first.game)
-    if not _is_entrant(first, name):
-        first = await bot.connection.request(wire.Enter(code), Standings)
+    if not entry.is_entrant:
+        first = await entry.enter()
     if first.status != "over":
         log.info("entered in tournament %s", printable(first.title or code))
-    await bot.changes.until(lambda: _is_entrant(bot.standings.get(first.tournament), name))
-
-    def is_out() -> bool:
-        standings = bot.standings[first.tournament]
-        return standings.status == "over" or not _is_entrant(standings, name)
-
-    while not is_out():
+    while not entry.is_finished:
         try:
             await bot.get_ready(first.game)
         except KettingError as error:  # it did start once, and its games will try again
             log.warning("%s", error)
-        await bot.changes.until(lambda: is_out() or not bot.has_spare(first.game))
-    await bot.changes.until(lambda: not bot.playing)
-    log.info("%s", log_lines.final_line(bot.standings[first.tournament], name))
-
-
-def _is_entrant(standings: Standings | None, name: str) -> bool:
-    return standings is not None and any(row.name == name for row in standings.rows)
+        await bot.changes.until(lambda: entry.is_finished or not bot.has_spare(first.game))
+    await bot.changes.until(lambda: not (bot.playing or bot.connection.has_unread))
+    log.info("%s", log_lines.final_line(entry.standings, bot.connection.welcome.name))

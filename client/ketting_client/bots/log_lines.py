@@ -1,4 +1,4 @@
-"""The lines in which a bot tells of its games."""
+"""The lines that a bot logs about its games."""
 
 from ketting.protocol import Judged, Snapshot, Standings
 from ketting.text import printable
@@ -8,7 +8,7 @@ _NAMED_RIVALS = 8
 
 def line_for(room: Snapshot) -> str:
     """What the room's status means for this seat."""
-    return printable(f"room {room.room}: {_news(room)}")
+    return printable(f"room {room.room}: {_status(room)}")
 
 
 def verdict_line(round_: int, judged: Judged) -> str:
@@ -29,7 +29,7 @@ def final_line(standings: Standings, name: str) -> str:
     return printable(f"tournament {standings.tournament}: not among the entrants")
 
 
-def _news(room: Snapshot) -> str:
+def _status(room: Snapshot) -> str:
     if not room.seat:
         return "no longer seated"
     if room.status == "waiting":

@@ -18,7 +18,7 @@ from ketting_client.players.built_in import BuiltIn
 from ketting_client.players.player import Budget
 
 _MOVE_THINK_MS, _PUZZLE_THINK_MS = 500, 2_000
-_GLANCE_MS = 1
+_LEAST_THINK_MS = 1
 _MOVE_PAUSE_MS = (500, 1_000)
 _MOVE_PAUSE_SHARE = 0.1
 # The part of a round that each level lets pass. A longer round than this makes no bot slower.
@@ -39,19 +39,19 @@ class SearchQueue:
 
     @asynccontextmanager
     async def turn(self, budget: Budget, usual_ms: float) -> AsyncIterator[Budget]:
-        """Whoever has waited half their time goes ahead regardless, with just a glance."""
-        began, seated = time.monotonic(), False
+        """Whoever has waited half their time goes ahead regardless, and hardly thinks."""
+        began, acquired = time.monotonic(), False
         self._backlog += 1
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(budget.limit_ms / 2000):
-                    seated = await self._free.acquire()
+                    acquired = await self._free.acquire()
             left_ms = budget.limit_ms - 1000 * (time.monotonic() - began)
-            share_ms = min(usual_ms, left_ms / 4) / self._backlog if seated else 0
-            yield Budget(left_ms, max(share_ms, _GLANCE_MS))
+            share_ms = min(usual_ms, left_ms / 4) / self._backlog if acquired else 0
+            yield Budget(left_ms, max(share_ms, _LEAST_THINK_MS))
         finally:
             self._backlog -= 1
-            if seated:
+            if acquired:
                 self._free.release()
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 
-def log_news() -> None:
+def log_to_console() -> None:
     """Send the news of games to standard output. Trouble goes to standard error."""
     news, trouble = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
     news.addFilter(lambda record: record.levelno < logging.WARNING)

@@ -53,7 +53,7 @@ async def run_bot(
     elif game in GAMES:
         address = Address.parse(server or DEFAULT_SERVER)
         plan = partial(
-            joining.on_ladder, game=game, seats=seats, games=games, concurrency=concurrency
+            joining.in_queue, game=game, seats=seats, games=games, concurrency=concurrency
         )
     else:
         raise BadCall(f"there is no game {quoted(game)}: choose from {', '.join(GAMES)}")

@@ -10,9 +10,10 @@ from ketting.chain import PASS, Game
 from ketting.protocol import ChainState, Code, RaceState, Refused, Snapshot
 from ketting.text import printable
 from ketting_client.bots import log_lines
-from ketting_client.bots.changes import Changes
 from ketting_client.connection import Connection
 from ketting_client.players.player import Budget, Fault, Player
+from ketting_client.turns import own_turn
+from ketting_client.waiting import Changes
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +50,9 @@ class Seat:
 
     def notice(self, message: wire.Message) -> None:
         """Call this for each message about the room."""
-        latest, duty = self._connection.rooms.get(self.room.room), self._duty
+        latest, turn = self._connection.rooms.get(self.room.room), self._turn
         self._gone, self.room = latest is None, latest or self.room
-        if self._duty != duty:
+        if self._turn != turn:
             self._asked_at = time.monotonic()
         if isinstance(message, Snapshot):
             self._sent_at = None  # an outage says nothing about the network
@@ -64,28 +65,23 @@ class Seat:
         try:
             async with self._player:
                 while not self.done:
-                    await self._changes.until(lambda: self.done or self._duty)
-                    await self._do_duty()
+                    await self._changes.until(lambda: self.done or self._turn)
+                    await self._take_turn()
         finally:
             self._show_output()
 
     @property
-    def _duty(self) -> int:
-        """The number of the turn or round that waits for this seat, or 0."""
-        match None if self.done else self.room.state:
-            case ChainState() as state if state.next == self.room.seat:
-                return state.turn
-            case RaceState() as state if self.room.seat not in state.resigned:
-                return state.round
-        return 0
+    def _turn(self) -> int | None:
+        """The number of the turn or round that waits for this seat."""
+        return None if self._gone else own_turn(self.room)
 
     def _pause_ms(self) -> float:
         """How long this answer should take at least. It is asked again when the room changes."""
         return self._pace_ms
 
-    async def _do_duty(self) -> None:
-        if duty := self._duty:
-            await self._changes.work_until(lambda: self._duty != duty, self._respond())
+    async def _take_turn(self) -> None:
+        if turn := self._turn:
+            await self._changes.work_until(lambda: self._turn != turn, self._respond())
 
     async def _respond(self) -> None:
         state = self.room.state
@@ -113,10 +109,10 @@ class Seat:
         try:
             move = await self._player.choose(game, budget)
         except Fault as fault:
-            self._complain(f"turn {state.turn}: passing, as the player {fault}")
+            self._warn(f"turn {state.turn}: passing, as the player {fault}")
             move = PASS
         if game.outcome(*move) == "illegal":
-            self._complain(f"turn {state.turn}: {move} is illegal, and costs the turn")
+            self._warn(f"turn {state.turn}: {move} is illegal, and costs the turn")
         self._show_output()
         return wire.Move(self.room.room, state.turn, *move)
 
@@ -124,7 +120,7 @@ class Seat:
         try:
             answer = await self._player.solve(state.puzzle, budget)
         except Fault as fault:
-            self._complain(f"round {state.round}: no answer, as the player {fault}")
+            self._warn(f"round {state.round}: no answer, as the player {fault}")
             return None
         self._show_output()
         return wire.Answer(self.room.room, state.round, answer)
@@ -148,14 +144,14 @@ class Seat:
             except Refused as refusal:
                 if refusal.retry_ms is None:
                     if refusal.code not in _TOO_LATE:
-                        self._complain(f"the server says: {refusal}")
+                        self._warn(f"the server says: {refusal}")
                     return
                 await asyncio.sleep(refusal.retry_ms / 1000)
 
     def _elapsed_ms(self) -> float:
         return 1000 * (time.monotonic() - self._asked_at)
 
-    def _complain(self, line: str) -> None:
+    def _warn(self, line: str) -> None:
         self._show_output()
         log.warning("room %s, %s", printable(self.room.room), line)
 

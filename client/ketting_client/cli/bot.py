@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 from ketting.protocol.requests import GameName
-from ketting_client.bots.process import log_news, run_until_stopped
+from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli import options
 from ketting_client.cli.player_options import PLAYER_HELP, parse_player
@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Run a bot: in the rooms named, in a tournament, or else against whoever queues."""
     parse_player(player)
-    log_news()
+    log_to_console()
     work = run_bot(
         player,
         server=server,

@@ -12,6 +12,7 @@ from ketting_client.cli import room_options as flags
 from ketting_client.cli.room_options import invited, switch, valued
 from ketting_client.terminal import joining
 from ketting_client.terminal.login import Login
+from ketting_client.terminal.room_session import Plan
 from ketting_client.terminal.settings import RoomFlags, flag_name
 
 _MOST_RACERS = 64
@@ -85,7 +86,7 @@ def command(
     others |= {"private": private, "no_play": no_play}
     given = [*described.given, *(flag for flag, value in others.items() if value)]
 
-    plan: joining.Plan
+    plan: Plan
     if room:
         _refuse(given, "a ROOM", but=("no_play",))
         server, room = invited(room, server)

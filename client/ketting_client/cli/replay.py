@@ -9,7 +9,7 @@ import typer
 from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli import options
 from ketting_client.cli.room_options import Plain, UnusedName, UnusedToken, invited, valued
-from ketting_client.plain.replay import recount
+from ketting_client.plain.replay import describe
 from ketting_client.terminal import replays
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.files import read_file
@@ -46,7 +46,7 @@ def command(
 
         asyncio.run(show_replay(replay))
     else:
-        show(*recount(replay))
+        show(*describe(replay))
 
 
 def _is_file(source: str) -> bool:

@@ -25,7 +25,7 @@ def draw(game: Game) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def recite(game: Game, names: list[str]) -> list[str]:
+def describe(game: Game, names: list[str]) -> list[str]:
     """The same position in sentences, which a screen reader handles better than a grid."""
     board = game.board
     walls = ", ".join(f"{x} {y}" for x, y in sorted(board.walls))

@@ -8,10 +8,11 @@ from ketting.errors import InvalidInput
 from ketting.text import quoted
 from ketting_client.plain import board
 from ketting_client.plain.view import View
-from ketting_client.terminal import turn
+from ketting_client.terminal import chain_moves
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.room_session import RoomSession, Update
 from ketting_client.terminal.wording import RULES, clock, counted
+from ketting_client.turns import own_turn
 
 _CELL = re.compile(r"\(?\s*(-?\d{1,9})[\s,;]+(-?\d{1,9})\s*\)?")
 
@@ -24,27 +25,27 @@ class ChainView(View):
 
     @property
     def expects_input(self) -> bool:
-        return turn.own_turn(self.room) not in (None, self._played)
+        return own_turn(self.room) not in (None, self._played)
 
     def help(self) -> list[str]:
         return [*RULES, board.LEGEND, "Type a column and a row, such as `3 2`, or `pass`."]
 
     def picture(self) -> list[str]:
-        if (game := turn.game_in(self.room)) is None:
+        if (game := chain_moves.game_in(self.room)) is None:
             return []
         seats = []
         for seat, player in enumerate(self.room.players, 1):
-            cells, points = turn.holdings(game.owners, game.points, seat)
+            cells, points = chain_moves.holdings(game.owners, game.points, seat)
             notes = ["you"] * (seat == self.room.seat) + ["out"] * (seat not in game.alive)
             name = f"{player.name} ({', '.join(notes)})" if notes else player.name
             seats.append((f"Seat {seat}", name, counted(cells, "cell"), counted(points, "point")))
         return ["", *board.draw(game), *columns(seats), *self._whose_turn()]
 
-    def recital(self) -> list[str]:
-        if (game := turn.game_in(self.room)) is None:
+    def in_words(self) -> list[str]:
+        if (game := chain_moves.game_in(self.room)) is None:
             return []
         names = [player.name for player in self.room.players]
-        return [*board.recite(game, names), *self._whose_turn()]
+        return [*board.describe(game, names), *self._whose_turn()]
 
     def after(self, update: Update) -> list[str]:
         if not isinstance(update.message, wire.Started | wire.Moved | wire.Resigned):
@@ -58,24 +59,24 @@ class ChainView(View):
 
     async def play(self, line: str) -> None:
         cell = _cell_in(line)
-        move, game = turn.checked_move(self.session, cell), turn.game_in(self.room)
+        move, game = chain_moves.checked_move(self.session, cell), chain_moves.game_in(self.room)
         if cell == PASS and game and game.opening and not self._warned_of_passing:
             self._warned_of_passing = True
-            show(f"{turn.PASSING_LOSES} Pass again if you mean it.")
+            show(f"{chain_moves.PASSING_LOSES} Pass again if you mean it.")
             return
         self._played = move.turn
-        await turn.send(self.session, move)
+        await chain_moves.send(self.session, move)
 
     def _whose_turn(self) -> list[str]:
         state = self.room.state
         if self.room.status != "playing" or not isinstance(state, wire.ChainState):
             return []
-        if not turn.own_turn(self.room):
+        if not own_turn(self.room):
             return [f"{self.room.players[state.next - 1].name} to move."] if state.next else []
         prompt = (
             f"Your turn ({clock(self.session.seconds_left)} left). Type column and row, as x y."
         )
-        return [turn.PASSING_LOSES] * state.opening + [prompt]
+        return [chain_moves.PASSING_LOSES] * state.opening + [prompt]
 
 
 def _cell_in(line: str) -> Cell:

@@ -12,8 +12,8 @@ from ketting_client.plain.view import View
 from ketting_client.terminal import event_text, links, standings
 from ketting_client.terminal.console import Keyboard, show
 from ketting_client.terminal.room_session import HURRY_SECONDS, RoomSession, Update
-from ketting_client.terminal.tasks import until_first
 from ketting_client.terminal.wording import heading, listing, sentence, tagged
+from ketting_client.waiting import until_first
 
 _GRACE_SECONDS = 0.3
 
@@ -34,7 +34,7 @@ class LineClient:
         session, keyboard = self.session, self._keyboard
         await until_first(
             session.follow(self._report),
-            self._obey(keyboard) if keyboard else session.until(lambda: session.is_over),
+            self._read_commands(keyboard) if keyboard else session.until(lambda: session.is_over),
         )
 
     @property
@@ -55,7 +55,7 @@ class LineClient:
         await self.session.connection.request(request)
 
     async def confirm(self, question: str) -> bool:
-        """A script means what it says."""
+        """Ask a person whether they are sure. A script is not asked: it means what it says."""
         if not (self._keyboard and self._is_live):
             return True
         return (await self._keyboard.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
@@ -72,7 +72,7 @@ class LineClient:
     # What happens
 
     def _report(self, update: Update) -> None:
-        show(*update.news, *self._sequel(update))
+        show(*update.news, *self._follow_up(update))
         if self._is_live and getattr(update.message, "state", None):
             self._set_reminder()
 
@@ -88,7 +88,7 @@ class LineClient:
         if (spare := self.session.seconds_left - HURRY_SECONDS) > 0:
             self._reminder = asyncio.get_running_loop().call_later(spare, remind)
 
-    def _sequel(self, update: Update) -> list[str]:
+    def _follow_up(self, update: Update) -> list[str]:
         message, before = update.message, update.before
         match message:
             case wire.Standings():
@@ -131,7 +131,7 @@ class LineClient:
 
     # What is typed
 
-    async def _obey(self, keyboard: Keyboard) -> None:
+    async def _read_commands(self, keyboard: Keyboard) -> None:
         session = self.session
         if not self._is_live:
             await session.until(lambda: session.is_prepared)
@@ -140,7 +140,7 @@ class LineClient:
             if not line or not (self._is_live or await self._wait_until_due(line)):
                 continue
             try:
-                await self._carry_out(line)
+                await self._execute(line)
             except KettingError as error:
                 show(sentence(error))
             except OSError as error:
@@ -188,7 +188,7 @@ class LineClient:
     def _command(self, line: str) -> tuple[commands.Command, str] | None:
         return None if self.session.room and self.view.claims(line) else commands.parse(line)
 
-    async def _carry_out(self, line: str) -> None:
+    async def _execute(self, line: str) -> None:
         command, argument = self._command(line) or (None, "")
         if (
             self._is_live

@@ -1,18 +1,38 @@
-"""The words that work in every room, and when a script's use of each is due."""
+"""The words that work in every room, and when a script's use of each is due.
+
+A script's lines arrive all at once, so each is held back until its command's `is_due` holds.
+"""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting_client.plain.view import View
 from ketting_client.terminal import replays, standings
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
 
-if TYPE_CHECKING:
-    from ketting_client.plain.client import LineClient
+
+class Client(Protocol):
+    """What a command may use of the line client."""
+
+    session: RoomSession
+    is_done: bool
+
+    @property
+    def room(self) -> wire.Snapshot: ...
+
+    @property
+    def view(self) -> View: ...
+
+    def picture(self) -> list[str]: ...
+
+    async def request(self, request: wire.Request) -> None: ...
+
+    async def confirm(self, question: str) -> bool: ...
 
 
 def _in_a_room(session: RoomSession) -> bool:
@@ -34,35 +54,35 @@ def _at_once(_: RoomSession) -> bool:
 
 
 class Command(NamedTuple):
-    run: Callable[["LineClient", str], Awaitable[None]]
+    run: Callable[[Client, str], Awaitable[None]]
     help: str
     argument: str = ""
     is_due: Callable[[RoomSession], bool] = _in_a_room
 
 
-async def _start(client: "LineClient", _: str) -> None:
+async def _start(client: Client, _: str) -> None:
     await client.session.start()
 
 
-async def _bot(client: "LineClient", level: str) -> None:
+async def _bot(client: Client, level: str) -> None:
     level, levels = level.lower() or DEFAULT_BOT_LEVEL, client.session.connection.welcome.house_bots
     if level not in levels:
         raise KettingError(f"this server's house bots are: {', '.join(levels) or 'none'}")
     await seat_bots(client.session, level)
 
 
-async def _kick(client: "LineClient", name: str) -> None:
+async def _kick(client: Client, name: str) -> None:
     await client.request(wire.Kick(client.room.room, name))
 
 
-async def _leave(client: "LineClient", _: str) -> None:
+async def _leave(client: Client, _: str) -> None:
     if client.session.is_playing:
         raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
     await client.session.leave()
     client.is_done = True
 
 
-async def _resign(client: "LineClient", _: str) -> None:
+async def _resign(client: Client, _: str) -> None:
     if not client.session.is_playing:
         raise KettingError("you are not in a running game")
     room = client.room.room
@@ -70,46 +90,46 @@ async def _resign(client: "LineClient", _: str) -> None:
         await client.request(wire.Resign(room))
 
 
-async def _show(client: "LineClient", _: str) -> None:
+async def _show(client: Client, _: str) -> None:
     show(*client.picture())
 
 
-async def _cells(client: "LineClient", _: str) -> None:
-    show(*client.view.recital())
+async def _cells(client: Client, _: str) -> None:
+    show(*client.view.in_words())
 
 
-async def _standings(client: "LineClient", _: str) -> None:
+async def _standings(client: Client, _: str) -> None:
     if client.session.standings is None:
         raise KettingError("you are not following a tournament")
     show(*standings.table(client.session.standings))
 
 
-async def _say(client: "LineClient", text: str) -> None:
+async def _say(client: Client, text: str) -> None:
     await client.request(wire.Say(client.room.room, text))
 
 
-async def _mute(client: "LineClient", name: str) -> None:
+async def _mute(client: Client, name: str) -> None:
     client.session.mute(name or None, on=True)
     show(f"You won't see what {name or 'anybody'} says.")
 
 
-async def _unmute(client: "LineClient", name: str) -> None:
+async def _unmute(client: Client, name: str) -> None:
     client.session.mute(name or None, on=False)
     everybody = client.session.is_muted(None)
     show("Everybody is muted: type unmute alone." if everybody else "Unmuted.")
 
 
-async def _chat(client: "LineClient", switch: str) -> None:
+async def _chat(client: Client, switch: str) -> None:
     if switch.lower() not in ("on", "off"):
         raise KettingError("type `chat on` or `chat off`; to talk, type `say` and your text")
     await client.request(wire.SetChat(client.room.room, switch.lower() == "on"))
 
 
-async def _rematch(client: "LineClient", _: str) -> None:
+async def _rematch(client: Client, _: str) -> None:
     await client.session.rematch(client.room.room)
 
 
-async def _save(client: "LineClient", file: str) -> None:
+async def _save(client: Client, file: str) -> None:
     if not _finished(client.session):
         raise KettingError("there is a replay to save once the game is over")
     path = Path(file or f"ketting-{client.room.room}.json").expanduser()
@@ -117,12 +137,12 @@ async def _save(client: "LineClient", file: str) -> None:
     show(f"Saved as {path}.")
 
 
-async def _help(client: "LineClient", _: str) -> None:
+async def _help(client: Client, _: str) -> None:
     rows = [(f"{word} {each.argument}", each.help) for word, each in COMMANDS.items()]
     show(*(client.view.help() if client.session.room else []), *columns(rows))
 
 
-async def _quit(client: "LineClient", _: str) -> None:
+async def _quit(client: Client, _: str) -> None:
     client.is_done = True
 
 

@@ -1,4 +1,4 @@
-"""A sheet for each kind of puzzle: the question, and a person's working on it."""
+"""For each kind of puzzle: the question, and the answer that a person builds up line by line."""
 
 import re
 from abc import ABC, abstractmethod
@@ -188,7 +188,7 @@ class LettersInput(PuzzleInput[LettersPuzzle]):
         return [value for value, count in Counter(self._values.values()).items() if count > 1]
 
 
-_SHEETS: dict[type[Puzzle], type[PuzzleInput[Any]]] = {
+_INPUTS: dict[type[Puzzle], type[PuzzleInput[Any]]] = {
     SumsPuzzle: SumsInput,
     ValuesPuzzle: ValuesInput,
     SortedPuzzle: SortedInput,
@@ -198,8 +198,8 @@ _SHEETS: dict[type[Puzzle], type[PuzzleInput[Any]]] = {
 
 
 def input_for(puzzle: Puzzle, best: Any = None) -> PuzzleInput[Any]:
-    """A clean sheet, or one that goes on from the best answer so far."""
-    return _SHEETS[type(puzzle)](puzzle, best)
+    """An empty input, or one that goes on from the best answer so far."""
+    return _INPUTS[type(puzzle)](puzzle, best)
 
 
 def _given(puzzle: ValuesPuzzle | SortedPuzzle | SortPuzzle) -> list[str]:

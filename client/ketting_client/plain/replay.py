@@ -13,7 +13,7 @@ from ketting_client.terminal.replays import moments
 from ketting_client.terminal.wording import GAMES, counted, tagged
 
 
-def recount(replay: Replay) -> Iterator[str]:
+def describe(replay: Replay) -> Iterator[str]:
     yield f"A game of {GAMES[replay.game]}. It keeps to the rules."
     for seat, player in enumerate(replay.players, 1):
         yield f"Seat {seat}: {tagged(player.name, player.bot)}"

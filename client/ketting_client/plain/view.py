@@ -36,7 +36,7 @@ class View(ABC):
     @abstractmethod
     async def play(self, line: str) -> None: ...
 
-    def recital(self) -> list[str]:
+    def in_words(self) -> list[str]:
         """The picture for a screen reader."""
         return self.picture()
 

@@ -9,7 +9,7 @@ from ketting.replay import Step
 from ketting_client.connection import Disconnected
 from ketting_client.terminal.wording import listing, ranking, verdict
 
-_DEEDS = {
+_ACTIONS = {
     "placed": "plays {x} {y}",
     "pass": "passes",
     "illegal": "loses the turn by playing {x} {y}",
@@ -53,8 +53,8 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
 
 
 def of_step(step: Step, out: Sequence[int], players: Sequence[wire.Player]) -> list[str]:
-    deed = _DEEDS.get(step.outcome, "moves").format(x=step.x, y=step.y)
-    lines = [f"{players[step.seat - 1].name} {deed}."]
+    action = _ACTIONS.get(step.outcome, "moves").format(x=step.x, y=step.y)
+    lines = [f"{players[step.seat - 1].name} {action}."]
     if out := [seat for seat in out if (seat, "resigned") != (step.seat, step.outcome)]:
         names = listing(players[seat - 1].name for seat in out)
         lines.append(f"{names} {'is' if len(out) == 1 else 'are'} out.")

@@ -1,8 +1,6 @@
 """The ways into a room: by its id, by opening one, from the queue, or through a tournament."""
 
 import asyncio
-from abc import ABC, abstractmethod
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,39 +8,13 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot, Standings
 from ketting_client.connection import Connection
-from ketting_client.terminal.room_session import RoomSession
+from ketting_client.entries import QueueEntry, TournamentEntry
+from ketting_client.terminal.room_session import Plan, RoomSession
 
 DEFAULT_BOT_LEVEL = "easy"
 
 _TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
 _PATIENCE_SECONDS = 3
-
-
-class Plan(ABC):
-    @property
-    def waiting_for(self) -> str:
-        """What to say until there is a room."""
-        return "Waiting for a game…"
-
-    @abstractmethod
-    async def begin(self, connection: Connection) -> str:
-        """Make the first request, and return the game that will be played."""
-
-    @abstractmethod
-    def accepts(self, message: Snapshot | Standings) -> bool:
-        """Whether this is what the plan was waiting for."""
-
-    async def prepare(self, session: RoomSession) -> None:
-        """Finish setting up, while the person looks on."""
-        await session.until(lambda: session.room or session.standings)
-
-    async def pursue(self, session: RoomSession) -> None:  # noqa: B027
-        """Look after the plan for as long as the session lasts."""
-
-    async def give_up(self, session: RoomSession) -> None:
-        """Stop hearing from the room. This keeps a seat."""
-        if session.room:
-            await session.connection.request(wire.Unwatch(session.room.room))
 
 
 @dataclass
@@ -106,17 +78,15 @@ class Queueing(Plan):
     game: str
     seats: int = 2
     bots: bool = True
-    _welcome: wire.Welcome = field(init=False)
-    _earlier: set[str] = field(init=False)
+    _entry: QueueEntry = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        self._welcome = connection.welcome
-        self._earlier = {*connection.welcome.rooms, *connection.rooms}
-        await connection.request(wire.Queue(self.game, self.seats, self.bots))
+        self._entry = QueueEntry(connection, wire.Queue(self.game, self.seats, self.bots))
+        await self._entry.enter()
         return self.game
 
     def accepts(self, message: Snapshot | Standings) -> bool:
-        return isinstance(message, Snapshot) and message.rated and message.room not in self._earlier
+        return isinstance(message, Snapshot) and self._entry.is_match(message)
 
     @property
     def waiting_for(self) -> str:
@@ -126,18 +96,9 @@ class Queueing(Plan):
     async def prepare(self, session: RoomSession) -> None:
         session.tell(self.waiting_for)
 
-    async def pursue(self, session: RoomSession) -> None:
-        connection = session.connection
-        while True:
-            await session.until(lambda: session.room or connection.welcome is not self._welcome)
-            if session.room:
-                return
-            # The queue forgets a lost connection, but may have made the match just before.
-            self._welcome = connection.welcome
-            for room in set(self._welcome.rooms) - self._earlier:
-                if self.accepts(await connection.request(wire.Join(room), Snapshot)):
-                    return
-            await self.begin(connection)
+    async def maintain(self, session: RoomSession) -> None:
+        while not await self._entry.wait_for_match():
+            await self.begin(session.connection)
 
     async def give_up(self, session: RoomSession) -> None:
         await session.connection.request(wire.Unqueue(self.game, self.seats))
@@ -147,40 +108,28 @@ class Queueing(Plan):
 @dataclass
 class Competing(Plan):
     code: str
+    _entry: TournamentEntry = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        standings = await connection.request(wire.Enter(self.code), Standings)
-        self.code = standings.tournament
-        return standings.game
+        self._entry = TournamentEntry(connection, self.code)
+        return (await self._entry.enter()).game
 
     def accepts(self, message: Snapshot | Standings) -> bool:
-        return message.tournament == self.code
+        return message.tournament == self._entry.code
 
-    async def pursue(self, session: RoomSession) -> None:
-        """Join a game that opened while this person was away."""
-        tried: set[str] = set()
-
-        def missed() -> set[str]:
-            fixtures = session.standings.playing if session.standings else []
-            own = {each.room for each in fixtures if each.room and session.name in each.names}
-            return own - tried - set(session.connection.rooms)
-
-        while True:
-            await session.until(missed)
-            tried.add(room := missed().pop())
-            with suppress(Refused):  # it has started without this person
-                await session.connection.request(wire.Join(room))
+    async def maintain(self, session: RoomSession) -> None:
+        await self._entry.join_missed_games()
 
     async def give_up(self, session: RoomSession) -> None:
-        await session.connection.request(wire.Unfollow(self.code))
+        await session.connection.request(wire.Unfollow(self._entry.code))
         await super().give_up(session)
 
 
 async def seat_bots(session: RoomSession, level: str, count: int = 1) -> None:
     assert session.room
-    excuse = "The house bots are getting ready. The first time, this can take half a minute."
+    notice = "The house bots are getting ready. The first time, this can take half a minute."
     for _ in range(count):
-        overdue = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, session.tell, excuse)
+        overdue = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, session.tell, notice)
         try:
             await session.connection.request(wire.AddBot(session.room.room, level))
         finally:

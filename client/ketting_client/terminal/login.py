@@ -45,7 +45,7 @@ async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]
                 connection = await stack.enter_async_context(_connection(login))
                 break
             except Refused as refusal:
-                login = await _put_right(login, refusal, keyboard)
+                login = await _corrected(login, refusal, keyboard)
                 chosen_now |= refusal.code in _ANOTHER_NAME
         if login.token:
             credentials.keep_token(connection.address, connection.welcome.name, login.token)
@@ -72,7 +72,7 @@ def _connection(login: Login) -> Connection:
     return Connection(server, login.name, token=login.token, password=login.password)
 
 
-async def _put_right(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:
+async def _corrected(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:
     if refusal.code == Code.BAD_PASSWORD:
         if keyboard.is_live and (password := await keyboard.ask("The server's password:")):
             return replace(login, password=password)

@@ -2,23 +2,19 @@
 
 import asyncio
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import ChainState, Message, RaceState, Refused, Snapshot
+from ketting.protocol import Message, Refused, Snapshot
 from ketting.protocol.names import name_key
-from ketting_client import mirror
+from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.terminal import event_text
-from ketting_client.terminal.tasks import forever, until_first
-
-if TYPE_CHECKING:
-    from ketting_client.terminal.joining import Plan
+from ketting_client.waiting import Changes, forever, until_first
 
 #: With this much time left, a player is warned.
 HURRY_SECONDS = 10
@@ -35,8 +31,39 @@ class Update(NamedTuple):
     news: list[str]
 
 
+class Plan(ABC):
+    """How a session gets its room. The plans are in `joining`."""
+
+    @property
+    def waiting_for(self) -> str:
+        """What to say until there is a room."""
+        return "Waiting for a game…"
+
+    @abstractmethod
+    async def begin(self, connection: Connection) -> str:
+        """Make the first request, and return the game that will be played."""
+
+    @abstractmethod
+    def accepts(self, message: Snapshot | wire.Standings) -> bool:
+        """Whether this is what the plan was waiting for."""
+
+    async def prepare(self, session: "RoomSession") -> None:
+        """Finish setting up, while the person looks on."""
+        await session.until(lambda: session.room or session.standings)
+
+    async def maintain(self, session: "RoomSession") -> None:  # noqa: B027
+        """Do what a reconnect or an absence calls for, while the session lasts."""
+
+    async def give_up(self, session: "RoomSession") -> None:
+        """Stop hearing from the room. This keeps a seat."""
+        if session.room:
+            await session.connection.request(wire.Unwatch(session.room.room))
+
+
 class RoomSession:
-    def __init__(self, connection: Connection, plan: "Plan") -> None:
+    """What the line client and the full-screen client show and act on."""
+
+    def __init__(self, connection: Connection, plan: Plan) -> None:
         self.connection = connection
         self.plan = plan
         #: As of the last update. The connection's own copy may be further on.
@@ -46,7 +73,7 @@ class RoomSession:
         self.is_prepared = False
         self._muted: set[str | None] = set()
         self._deadline = 0.0
-        self._changed = asyncio.Event()
+        self._changes = Changes()
         self._listener: Callable[[Update], None] = lambda _: None
 
     @property
@@ -75,12 +102,7 @@ class RoomSession:
     @property
     def is_playing(self) -> bool:
         """Whether this person is still in a running game."""
-        match self.room:
-            case Snapshot(status="playing", seat=seat, state=ChainState() as state):
-                return seat in state.alive and state.next != 0
-            case Snapshot(status="playing", seat=seat, state=RaceState() as state):
-                return seat != 0 and seat not in state.resigned
-        return False
+        return turns.is_playing(self.room)
 
     @property
     def seconds_left(self) -> float:
@@ -103,9 +125,7 @@ class RoomSession:
         self._listener(Update(None, self.room, list(lines)))
 
     async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            self._changed.clear()
-            await self._changed.wait()
+        await self._changes.until(condition)
 
     async def start(self) -> None:
         """Start the room that is waiting, or else the tournament."""
@@ -141,28 +161,28 @@ class RoomSession:
         """Carry out the plan and report every update, until cancelled or failed."""
 
         async def read() -> None:
-            async for message in self.connection:
+            async for message, after in self.connection.updates():
                 before = self.room
-                if self._take_in(message):
+                if self._accept(message, after):
                     listener(Update(message, before, self._news(message, before)))
-                self._changed.set()
+                self._changes.notify()
 
-        async def pursue() -> None:
+        async def run_plan() -> None:
             await self.plan.prepare(self)
             self.is_prepared = True
-            self._changed.set()
-            await self.plan.pursue(self)
+            self._changes.notify()
+            await self.plan.maintain(self)
             await forever()
 
         self._listener = listener
-        await until_first(read(), pursue())
+        await until_first(read(), run_plan())
 
     def _is_behind(self, snapshot: Snapshot) -> bool:
         room = self.room
         return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
 
-    def _take_in(self, message: Message) -> bool:
-        """Apply a message, if it concerns this session."""
+    def _accept(self, message: Message, after: Snapshot | None) -> bool:
+        """Whether a message concerns this session. If so, its room moves on to `after`."""
         room = self.room
         match message:
             case wire.Welcome() | Disconnected():
@@ -178,10 +198,8 @@ class RoomSession:
                 raise Refused(message.code, message.message)
             case wire.Left(kicked=True) if message.name == self.name:
                 raise KettingError("the host removed you from the room")
-            case wire.Event():
-                self.room = mirror.advance(room, message, self.name)
-            case wire.Online():
-                self.room = replace(room, online=message.names)
+            case wire.Event() | wire.Online():
+                self.room = after or room
         if state := getattr(message, "state", None):
             self._deadline = time.monotonic() + state.time_ms / 1000
         return True

@@ -16,7 +16,8 @@ from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
-from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, Hosting, Plan, Queueing
+from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, Hosting, Queueing
+from ketting_client.terminal.room_session import Plan
 from ketting_client.terminal.settings import size_settings
 from ketting_client.terminal.wording import GAMES, duration, sentence
 from ketting_client.tui.dialogs import Dialog
@@ -54,7 +55,7 @@ class _Form(Dialog[Plan]):
         Binding("down", "walk(True)", priority=True),
     ]
     heading: str
-    deed: str
+    button: str
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False):
@@ -63,7 +64,7 @@ class _Form(Dialog[Plan]):
             yield from self.fields()
             yield Static(id="fault")
             with Horizontal(classes="buttons"):
-                yield Button(self.deed, "primary", id="go", compact=True)
+                yield Button(self.button, "primary", id="go", compact=True)
                 yield Button("Cancel", action="screen.dismiss(None)", compact=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -105,7 +106,7 @@ class RoomForm(_Form):
         super().__init__()
         self._levels, self._against_bots = welcome.house_bots, against_bots
         self.heading = "Play the computer" if against_bots else "Open a room for friends"
-        self.deed = "Play" if against_bots else "Open"
+        self.button = "Play" if against_bots else "Open"
 
     def fields(self) -> ComposeResult:
         if self._against_bots:
@@ -147,7 +148,7 @@ class RoomForm(_Form):
 
 class QueueForm(_Form):
     heading = "Find a rated match"
-    deed = "Wait for one"
+    button = "Wait for one"
 
     def fields(self) -> ComposeResult:
         yield _field("Seats", _one_of("seats", range(2, MAX_SEATS + 1), 2))

@@ -16,8 +16,8 @@ from ketting.protocol import Code, Refused, RoomSummary, Snapshot
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, pages
-from ketting_client.terminal.joining import Competing, Joining, Plan, Watching
-from ketting_client.terminal.room_session import RoomSession
+from ketting_client.terminal.joining import Competing, Joining, Watching
+from ketting_client.terminal.room_session import Plan, RoomSession
 from ketting_client.tui.dialogs import Ask, Dialog
 from ketting_client.tui.forms import QueueForm, RoomForm
 from ketting_client.tui.page import Layer, Page

@@ -12,7 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import MAPS, Board, Game
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
-from ketting_client.terminal import links, standings, turn
+from ketting_client.terminal import chain_moves, links, standings
 from ketting_client.terminal.joining import Queueing
 from ketting_client.terminal.room_session import HURRY_SECONDS, Update
 from ketting_client.terminal.wording import clock, heading, verdict
@@ -21,6 +21,7 @@ from ketting_client.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.tui.seats import seat_table
 from ketting_client.tui.text import literal
 from ketting_client.tui.tiles import SEAT_COLOURS
+from ketting_client.turns import own_turn
 
 _TICK_SECONDS = 0.2
 _LOOK_BACK = 20
@@ -61,7 +62,9 @@ class RoomScreen(RoomActions):
     def _place(self, event: BoardView.Chosen) -> None:
         if self.session.is_playing:
             self.attempt(
-                lambda: turn.send(self.session, turn.checked_move(self.session, event.cell))
+                lambda: chain_moves.send(
+                    self.session, chain_moves.checked_move(self.session, event.cell)
+                )
             )
 
     async def _follow(self) -> None:
@@ -84,13 +87,13 @@ class RoomScreen(RoomActions):
 
     def _ring_after_a_wait(self, before: Snapshot | None) -> None:
         now = time.monotonic()
-        if turn.own_turn(before):
+        if own_turn(before):
             self._waiting_since = now
-        elif turn.own_turn(self.session.room) and now - self._waiting_since > _BELL_SECONDS:
+        elif own_turn(self.session.room) and now - self._waiting_since > _BELL_SECONDS:
             self.app.bell()
 
     def _move_board(self, update: Update, room: Snapshot) -> None:
-        before, game = turn.game_in(update.before), turn.game_in(room)
+        before, game = chain_moves.game_in(update.before), chain_moves.game_in(room)
         match update.message:
             case wire.Moved(outcome="placed", x=x, y=y) if before and game:
                 self._board.show_move(before, (x, y), game)
@@ -104,7 +107,7 @@ class RoomScreen(RoomActions):
         events = await self.session.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
         moves = [each for each in events if isinstance(each, wire.Moved)]
         placed = [(move.x, move.y) for move in moves if move.outcome == "placed"]
-        if placed and moves[-1].seq <= room.seq and turn.game_in(self.session.room) == game:
+        if placed and moves[-1].seq <= room.seq and chain_moves.game_in(self.session.room) == game:
             self._board.show(game, placed[-1])
 
     def _redraw(self) -> None:
@@ -119,7 +122,7 @@ class RoomScreen(RoomActions):
             away = {player.name for player in room.players} - {*room.online, session.name}
             seats = room.settings["seats"] if session.is_waiting else 0
             table = seat_table(
-                room.players, turn.game_in(room), room.result, room.seat, away, seats
+                room.players, chain_moves.game_in(room), room.result, room.seat, away, seats
             )
             self.query_one("#seats", Static).update(table)
         self._show_status()
@@ -142,10 +145,10 @@ class RoomScreen(RoomActions):
         )
 
     def _show_status(self) -> None:
-        own_turn = self.session.connected and turn.own_turn(self.session.room) is not None
-        self._status.set_class(own_turn, "own-turn")
+        to_move = self.session.connected and own_turn(self.session.room) is not None
+        self._status.set_class(to_move, "own-turn")
         self._status.set_class(bool(self.session.room and self.session.room.result), "over")
-        hurry = own_turn and self.session.seconds_left < HURRY_SECONDS
+        hurry = to_move and self.session.seconds_left < HURRY_SECONDS
         self._status.set_class(hurry or not self.session.connected, "urgent")
         if (status := self._status_text()) != self._status.content:
             self._status.update(status, layout=False)

@@ -11,7 +11,7 @@ from ketting import protocol as wire
 from ketting.chain import PASS
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
-from ketting_client.terminal import links, turn
+from ketting_client.terminal import chain_moves, links
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
 from ketting_client.terminal.wording import RULES
@@ -21,13 +21,13 @@ from ketting_client.tui.dialogs import Choose, Tell, confirmation
 from ketting_client.tui.page import Page
 from ketting_client.tui.replay import open_replay
 
-Deed = Callable[[], Awaitable[object]]
+Action = Callable[[], Awaitable[object]]
 
 HOW_TO_PLAY = (
     RULES[0],
     " ".join(RULES[1:3]),
     RULES[3],
-    turn.PASSING_LOSES,
+    chain_moves.PASSING_LOSES,
     "",
     tiles.LEGEND,
     "The digit is the seat that holds it. ‹ › or a line marks the last move.",
@@ -59,13 +59,13 @@ class RoomActions(Page[KettingError | None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "do" or parameters[0] in self._offered()
 
-    def action_do(self, deed: str) -> None:
-        if job := self._offered().get(deed):
+    def action_do(self, action: str) -> None:
+        if job := self._offered().get(action):
             self.attempt(job)
 
-    def _offered(self) -> dict[str, Deed]:
+    def _offered(self) -> dict[str, Action]:
         session, room = self.session, self.session.room
-        always: dict[str, Deed] = {"help": self._help, "leave": self._leave}
+        always: dict[str, Action] = {"help": self._help, "leave": self._leave}
         if room is None:
             organising = session.standings and session.standings.organiser == session.name
             return always | (
@@ -76,7 +76,7 @@ class RoomActions(Page[KettingError | None]):
         has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
         may_rematch = played and room.seat and not room.tournament
-        deeds: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
+        actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
             "start": (hosting and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
             "kick": (hosting and self._others(room), self._kick),
@@ -91,7 +91,7 @@ class RoomActions(Page[KettingError | None]):
             "chat": (room.chat and (room.seat or session.is_host), self._open_chat),
             "mute": (self._others(room), self._mute),
         }
-        return always | {name: partial(do, room) for name, (fits, do) in deeds.items() if fits}
+        return always | {name: partial(do, room) for name, (fits, do) in actions.items() if fits}
 
     def _others(self, room: Snapshot) -> list[str]:
         return [player.name for player in room.players if player.name != self.session.name]
@@ -116,9 +116,11 @@ class RoomActions(Page[KettingError | None]):
         self.notify("Copied, if this terminal allows it.")
 
     async def _pass(self, room: Snapshot) -> None:
-        move, game = turn.checked_move(self.session, PASS), turn.game_in(room)
-        if not (game and game.opening) or await self._confirm(turn.PASSING_LOSES, "Pass and lose"):
-            await turn.send(self.session, move)
+        move, game = chain_moves.checked_move(self.session, PASS), chain_moves.game_in(room)
+        if not (game and game.opening) or await self._confirm(
+            chain_moves.PASSING_LOSES, "Pass and lose"
+        ):
+            await chain_moves.send(self.session, move)
 
     async def _resign(self, room: Snapshot) -> None:
         if await self._confirm("Give up this game?", "Resign"):
@@ -158,10 +160,10 @@ class RoomActions(Page[KettingError | None]):
     async def _leave(self) -> None:
         if self.has_class("chatting"):
             self._close_chat()
-        elif await self._take_leave():
+        elif await self._confirm_leaving():
             await self.close(None)
 
-    async def _take_leave(self) -> bool:
+    async def _confirm_leaving(self) -> bool:
         session, room = self.session, self.session.room
         if session.is_playing:
             clock = " The clock runs on." * session.is_timed
@@ -175,5 +177,5 @@ class RoomActions(Page[KettingError | None]):
             await session.leave()
         return keep is not None
 
-    async def _confirm(self, question: str, deed: str) -> bool:
-        return bool(await self.open(confirmation(question, deed)))
+    async def _confirm(self, question: str, action: str) -> bool:
+        return bool(await self.open(confirmation(question, action)))

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ketting.chain import Game, Result
 from ketting.protocol import Player
-from ketting_client.terminal.turn import holdings
+from ketting_client.terminal.chain_moves import holdings
 from ketting_client.tui.text import literal
 from ketting_client.tui.tiles import SEAT_COLOURS
 

@@ -20,7 +20,7 @@ def test_a_board_wider_than_the_terminal_comes_in_strips(monkeypatch):
 
 
 def test_a_screen_reader_gets_the_board_in_words():
-    assert board.recite(GAME, ["Ann", "Bob"]) == [
+    assert board.describe(GAME, ["Ann", "Bob"]) == [
         "3 columns, 2 rows. Walls: 3 2.",
         "Ann: 1 1 has 1 of 2.",
         "Bob: 2 1 has 1 of 3.",

@@ -12,32 +12,32 @@ GIVEN = ("BEO", [1, 4, 3], ["BEE", "BOB"])
 
 
 def test_column_sums_follow_the_rotations():
-    sheet = input_for(SUMS)
-    assert sheet.working()[-2].split() == ["sums:", "3", "6", "9"]
-    sheet.enter("1 1")
-    assert sheet.working()[-2].split() == ["sums:", "4", "7", "7"]
-    assert sheet.enter("2, -1") == [[1, 1], [2, 2]]
-    assert sheet.working()[-1] == "Aim: 6. Error: 0.00."
-    sheet.enter("reset")
-    assert sheet.working() == input_for(SUMS).working()
+    entered = input_for(SUMS)
+    assert entered.working()[-2].split() == ["sums:", "3", "6", "9"]
+    entered.enter("1 1")
+    assert entered.working()[-2].split() == ["sums:", "4", "7", "7"]
+    assert entered.enter("2, -1") == [[1, 1], [2, 2]]
+    assert entered.working()[-1] == "Aim: 6. Error: 0.00."
+    entered.enter("reset")
+    assert entered.working() == input_for(SUMS).working()
 
 
 def test_word_totals_follow_the_letters():
-    sheet = input_for(LETTERS)
-    assert sheet.enter("o=3, e 2") is None
-    assert sheet.working() == [
+    entered = input_for(LETTERS)
+    assert entered.enter("o=3, e 2") is None
+    assert entered.working() == [
         "O    3  right",
         "BOB  5  now 3 + B + B",
         "BEE  9  now 4 + B",
         "B=?  E=2  O=3",
     ]
-    assert sheet.enter("B=2") is None
-    assert sheet.working()[-1] == "More than one letter is 2."
-    assert sheet.enter("B= E=4") is None
-    assert sheet.enter("b=1") == [1, 4, 3]
+    assert entered.enter("B=2") is None
+    assert entered.working()[-1] == "More than one letter is 2."
+    assert entered.enter("B= E=4") is None
+    assert entered.enter("b=1") == [1, 4, 3]
 
 
-def test_a_sheet_goes_on_from_the_best_answer():
+def test_an_input_goes_on_from_the_best_answer():
     assert input_for(SUMS, [[1, 1]]).enter("2 2") == [[1, 1], [2, 2]]
     assert input_for(LETTERS, [1, 5, 3]).enter("E=4") == [1, 4, 3]
 
@@ -58,10 +58,10 @@ def test_a_sheet_goes_on_from_the_best_answer():
     ],
 )
 def test_a_slip_is_named_and_changes_nothing(puzzle, line, cause):
-    sheet = input_for(puzzle)
+    entered = input_for(puzzle)
     with pytest.raises(InvalidInput, match=cause):
-        sheet.enter(line)
-    assert sheet.working() == input_for(puzzle).working()
+        entered.enter(line)
+    assert entered.working() == input_for(puzzle).working()
 
 
 @pytest.mark.parametrize("kind", ["sums", "sorted", "sort", "letters"])
@@ -69,5 +69,5 @@ def test_a_slip_is_named_and_changes_nothing(puzzle, line, cause):
 def test_a_shown_solution_can_be_typed_back_in(kind, level):
     game = "sums" if kind == "sums" else "words"
     puzzle, solution = puzzles.generate(game, level, Random(5), kind)
-    sheet = input_for(puzzle)
-    assert puzzle.miss(sheet.enter(sheet.spelled(solution))) == 0
+    entered = input_for(puzzle)
+    assert puzzle.miss(entered.enter(entered.spelled(solution))) == 0

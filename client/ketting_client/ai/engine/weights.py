@@ -1,5 +1,6 @@
 """The networks' weights on disk: a NumPy archive with an array for each field."""
 
+import io
 import zipfile
 from collections.abc import Iterator
 from functools import cache
@@ -11,6 +12,7 @@ import numpy as np
 from ketting.errors import InvalidInput
 from ketting_client.ai.engine.search import Networks
 from ketting_client.ai.native.records import Array, new
+from ketting_client.atomic import write_atomically
 
 _SHIPPED = Path(__file__).parents[1] / "weights"
 
@@ -34,11 +36,9 @@ def load(path: Path) -> Networks:
 
 
 def save(networks: Networks, path: Path) -> None:
-    draft = path.with_name(f"{path.name}.part")
-    with draft.open("wb") as file:
-        named: dict[str, Any] = dict(arrays(networks))
-        np.savez_compressed(file, **named)
-    draft.replace(path)
+    named: dict[str, Any] = dict(arrays(networks))
+    np.savez_compressed(archive := io.BytesIO(), **named)
+    write_atomically(path, archive.getvalue())
 
 
 def arrays(record: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:

@@ -9,7 +9,6 @@ import inspect
 import os
 import pickle
 import sys
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -19,6 +18,8 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching, compiler, serialize
+
+from ketting_client.atomic import write_atomically
 
 _PACKAGE = Path(__file__).parents[1]
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -47,7 +48,7 @@ class CodeCache(caching.NullCache):
         code = _dumps(cres._reduce())
         for folder in _folders():
             with suppress(OSError):
-                _write_whole(folder / name, hashlib.sha256(code).digest() + code)
+                write_atomically(folder / name, hashlib.sha256(code).digest() + code)
                 return
 
     def _file_name(self, signature: Any, context: Any) -> str:
@@ -71,14 +72,3 @@ def _folders() -> Iterator[Path]:
 def _engine_source() -> bytes:
     paths = sorted([*_PACKAGE.glob("engine/*.py"), *_PACKAGE.glob("native/*.py")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that a process that compiles at the same time never sees half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

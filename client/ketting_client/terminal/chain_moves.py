@@ -15,14 +15,6 @@ def game_in(room: Snapshot | None) -> Game | None:
     return Game.from_state(room.state, len(room.players))
 
 
-def own_turn(room: Snapshot | None) -> int | None:
-    """The turn's number, if it is this person's."""
-    match room:
-        case Snapshot(status="playing", state=ChainState() as state) if 0 < room.seat == state.next:
-            return state.turn
-    return None
-
-
 def holdings(owners: list[str], points: list[str], seat: int) -> tuple[int, int]:
     """How many cells and points a seat has."""
     cells = zip("".join(owners), "".join(points), strict=True)

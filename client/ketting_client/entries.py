@@ -1,0 +1,105 @@
+"""A place in the queue or in a tournament, for people and bots alike."""
+
+from contextlib import suppress
+
+from ketting import protocol as wire
+from ketting.protocol import Refused, Snapshot, Standings
+from ketting_client.connection import Connection
+from ketting_client.waiting import until_first
+
+
+class QueueEntry:
+    """One place in the queue. It ends with a match, or with the connection that asked for it."""
+
+    def __init__(self, connection: Connection, request: wire.Queue) -> None:
+        self._connection, self._request = connection, request
+        self._welcome = connection.welcome
+        self._earlier_rooms = {*connection.welcome.rooms, *connection.rooms}
+
+    @property
+    def is_lost(self) -> bool:
+        """The server forgets the place when the connection is lost."""
+        return not self._connection.is_connected or self._connection.welcome is not self._welcome
+
+    def is_match(self, room: Snapshot) -> bool:
+        """Whether the queue opened this room for this entry. Only a game alone is not rated."""
+        from_queue = (room.rated or self._request.seats == 1) and not room.tournament
+        return from_queue and room.seat != 0 and room.room not in self._earlier_rooms
+
+    async def enter(self) -> None:
+        """Ask for the place. Unlike other requests, this is not repeated after a reconnect.
+
+        The first one may have led to a match that we haven't seen, and we would then get two.
+        """
+
+        async def ask() -> None:
+            await self._connection.request(self._request)
+
+        await until_first(self._connection.changes.until(lambda: self.is_lost), ask())
+
+    async def wait_for_match(self) -> bool:
+        """False if the place was lost without one. The connection is then back."""
+        connection = self._connection
+        await connection.changes.until(
+            lambda: self._is_matched() or connection.welcome is not self._welcome
+        )
+        if not self._is_matched():
+            # The match may have been made just before the connection was lost.
+            for room in set(connection.welcome.rooms) - self._earlier_rooms:
+                with suppress(Refused):
+                    await connection.request(wire.Join(room))
+        return self._is_matched()
+
+    def _is_matched(self) -> bool:
+        rooms = self._connection.rooms
+        return any(self.is_match(rooms[room]) for room in rooms.keys() - self._earlier_rooms)
+
+
+class TournamentEntry:
+    """One name's part in a tournament, which the connection follows from `follow` or `enter` on."""
+
+    def __init__(self, connection: Connection, code: str) -> None:
+        self._connection = connection
+        #: As it was typed, until the server has answered with its own spelling.
+        self.code = code
+
+    @property
+    def standings(self) -> Standings:
+        return self._connection.standings[self.code]
+
+    @property
+    def is_entrant(self) -> bool:
+        return any(row.name == self._connection.welcome.name for row in self.standings.rows)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether no more games will come: it is over, or the organiser removed this entrant."""
+        return self.standings.status == "over" or not self.is_entrant
+
+    async def follow(self) -> Standings:
+        return await self._ask(wire.Follow(self.code))
+
+    async def enter(self) -> Standings:
+        return await self._ask(wire.Enter(self.code))
+
+    async def join_missed_games(self) -> None:
+        """Join each game that opened while this entrant was away, until cancelled."""
+        connection = self._connection
+        tried: set[str] = set()
+
+        def missed() -> set[str]:
+            name, followed = connection.welcome.name, connection.standings.get(self.code)
+            fixtures = followed.playing if followed else []
+            own = {each.room for each in fixtures if each.room and name in each.names}
+            return own - tried - connection.rooms.keys()
+
+        while True:
+            await connection.changes.until(missed)
+            tried.add(room := missed().pop())
+            with suppress(Refused):  # it has started without this entrant
+                await connection.request(wire.Join(room))
+
+    async def _ask(self, request: wire.Follow | wire.Enter) -> Standings:
+        standings = await self._connection.request(request, Standings)
+        self.code = standings.tournament
+        return standings

@@ -1,0 +1,21 @@
+"""Whose turn it is, and who is still in the game."""
+
+from ketting.protocol import RaceState, Snapshot
+
+
+def is_playing(room: Snapshot | None) -> bool:
+    """Whether the seat that this snapshot is for is still in a running game."""
+    if room is None or room.status != "playing" or not room.seat or room.state is None:
+        return False
+    if isinstance(room.state, RaceState):
+        return room.seat not in room.state.resigned
+    return room.seat in room.state.alive and room.state.next != 0
+
+
+def own_turn(room: Snapshot | None) -> int | None:
+    """The number of the turn that waits for that seat. In a race, every round is its turn."""
+    if room is None or room.state is None or not is_playing(room):
+        return None
+    if isinstance(room.state, RaceState):
+        return room.state.round
+    return room.state.turn if room.state.next == room.seat else None
