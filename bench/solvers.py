@@ -21,14 +21,14 @@ from statistics import mean
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from ketting import puzzles
-from ketting.sums.fresh import planted
+from ketting.sums.generate import planted
 from ketting.sums.table import moves_for
 from ketting.words.numbers import names_to_twenty
 from ketting.words.values import alphabet_of, word_values
 from ketting.words.vocabulary import VOCABULARY
 from ketting_client import solvers
 from ketting_client.solvers.deadline import Deadline
-from ketting_client.solvers.letters.record import find_record
+from ketting_client.solvers.letters.longest_run import find_longest_run
 from ketting_client.solvers.sums import exact
 from ketting_client.solvers.sums.solver import lower_error, solve_table
 
@@ -103,9 +103,9 @@ def cp_sat_letters(puzzle, cap):
     return (None if status == "UNKNOWN" else [solver.value(value) for value in values]), ms
 
 
-def cp_sat_record(names, record, cap):
+def cp_sat_record(names, longest, cap):
     """The time to confirm a record, when told the length of the run."""
-    words, longer = names[: record.run], names[: record.run + 1]
+    words, longer = names[: longest.length], names[: longest.length + 1]
     model, values = letters_model(alphabet_of(words), words, range(len(words)), -WIDE, WIDE)
     largest = model.new_int_var(0, WIDE, "largest")
     for value in values:
@@ -114,7 +114,7 @@ def cp_sat_record(names, record, cap):
     model.minimize(largest)
     solver, smallest, ms = run_cp_sat(model, cap)
     assert smallest != "INFEASIBLE"
-    assert smallest != "OPTIMAL" or solver.value(largest) == record.largest
+    assert smallest != "OPTIMAL" or solver.value(largest) == longest.largest
     model, _ = letters_model(alphabet_of(longer), longer, range(len(longer)), -WIDE, WIDE)
     _, blocked, more_ms = run_cp_sat(model, cap)
     assert blocked in ("INFEASIBLE", "UNKNOWN")
@@ -225,9 +225,11 @@ def bench_records(rng, cap):
     for language in puzzles.NUMBER_NAME_LANGUAGES:
         names = names_to_twenty(language)
         for _ in range(REPEATS):
-            record, ms = timed(find_record, names, range(len(names)), None, Deadline(600), rng)
-            assert record.smallest and record.blocker
-            runs.append((ms, *cp_sat_record(names, record, cap)))
+            longest, ms = timed(
+                find_longest_run, names, range(len(names)), None, Deadline(600), rng
+            )
+            assert longest.smallest and longest.blocker
+            runs.append((ms, *cp_sat_record(names, longest, cap)))
         ours, theirs, capped = zip(*runs[-REPEATS:], strict=True)
         show(language, ours, theirs, any(capped))
     ours, theirs, capped = zip(*runs, strict=True)

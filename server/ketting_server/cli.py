@@ -156,7 +156,7 @@ def copy(
 
 
 def main() -> None:
-    run(app, "ketting-server", sys.argv[1:])
+    run(app, "ketting-server", sys.argv[1:], usage_error=typer.TyperException, abort=typer.Abort)
 
 
 def _each(values: list[str] | None) -> list[str]:

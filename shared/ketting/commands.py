@@ -2,15 +2,27 @@
 
 import os
 import sys
-from typing import NoReturn
-
-import typer
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from ketting.errors import KettingError
 from ketting.text import printable
 
 
-def run(app: typer.Typer, program: str, args: list[str]) -> NoReturn:
+def run(
+    app: Callable[..., object],
+    program: str,
+    args: list[str],
+    *,
+    usage_error: type[Any],
+    abort: type[BaseException],
+) -> NoReturn:
+    """Call a command-line app and exit.
+
+    The caller names the two exceptions of its parser, so that this package depends on none.
+    A `usage_error` has `format_message()` and `exit_code`, and `abort` stands for Ctrl+C.
+    """
+
     def fail(message: str, status: int) -> NoReturn:
         print(f"{program}: {printable(' '.join(message.split()))}", file=sys.stderr)
         sys.exit(status)
@@ -21,9 +33,9 @@ def run(app: typer.Typer, program: str, args: list[str]) -> NoReturn:
             reconfigure(errors="replace", line_buffering=True)
     try:
         status = app(args, prog_name=program, standalone_mode=False)
-    except typer.Abort:
+    except abort:
         sys.exit(130)
-    except typer.TyperException as error:
+    except usage_error as error:
         fail(error.format_message(), error.exit_code)
     except KettingError as error:
         fail(str(error), 1)

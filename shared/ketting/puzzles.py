@@ -13,11 +13,11 @@ from typing import Any
 import msgspec
 
 from ketting.errors import InvalidInput
-from ketting.sums.fresh import fresh_sums
+from ketting.sums.generate import generate_sums
 from ketting.sums.puzzle import SumsPuzzle
 from ketting.text import quoted
 from ketting.words.files import plain_word
-from ketting.words.fresh import MAKERS
+from ketting.words.generate import GENERATORS
 from ketting.words.numbers import NUMBER_NAME_LANGUAGES, number_names
 from ketting.words.puzzle import LettersPuzzle, SortedPuzzle, SortPuzzle, ValuesPuzzle
 from ketting.words.vocabulary import VOCABULARY
@@ -42,7 +42,7 @@ __all__ = [
 Puzzle = SumsPuzzle | ValuesPuzzle | SortedPuzzle | SortPuzzle | LettersPuzzle
 
 LEVELS = ("easy", "medium", "hard", "bot")
-WORD_KINDS = tuple(MAKERS)
+WORD_KINDS = tuple(GENERATORS)
 LANGUAGES = tuple(VOCABULARY)
 
 # Half a frame, so that the puzzle fits in one and so does any answer that repeats its words.
@@ -73,8 +73,8 @@ def generate(
     kind = rng.choice(list(kinds)) if kind is None else _one_of(kinds, kind, "kind")
     _one_of(LEVELS, level, "level")
     if game == "sums":
-        return fresh_sums(level, rng)
-    return MAKERS[kind](VOCABULARY[_one_of(LANGUAGES, language, "language")], level, rng)
+        return generate_sums(level, rng)
+    return GENERATORS[kind](VOCABULARY[_one_of(LANGUAGES, language, "language")], level, rng)
 
 
 def read_puzzle(game: str, data: object) -> tuple[Puzzle, Any | None]:
@@ -118,7 +118,7 @@ def puzzles_from_words(
     else:
         kinds = [_one_of(WORD_KINDS, kind, "kind")]
     puzzles: list[Puzzle] = [
-        MAKERS[each](vocabulary, level, rng)[0] for each in islice(cycle(kinds), rounds)
+        GENERATORS[each](vocabulary, level, rng)[0] for each in islice(cycle(kinds), rounds)
     ]
     for puzzle in puzzles:
         puzzle.check()

@@ -6,26 +6,26 @@ from typing import NamedTuple
 
 from ketting.chain import PASS, Board, Cell, Game
 from ketting_client.ai.engine import weights
+from ketting_client.ai.engine.alphabeta import AlphaBeta, search_alphabeta
 from ketting_client.ai.engine.convert import cell_at, set_up
-from ketting_client.ai.engine.crowd import Crowd, search_crowd
-from ketting_client.ai.engine.duel import Duel, search_duel
+from ketting_client.ai.engine.mcts import Mcts, search_mcts
 from ketting_client.ai.engine.position import MAX_CELLS
 from ketting_client.ai.engine.search import Search
-from ketting_client.ai.engine.table import MAX_ENTRIES
+from ketting_client.ai.engine.transposition import MAX_ENTRIES
 from ketting_client.ai.native.records import new
 
 
 class Strength(NamedTuple):
     nodes: int
-    blur: float
+    noise: float
     table_entries: int
     passes: bool = False
 
 
 STRENGTHS = {
-    "medium": Strength(nodes=150, blur=1.0, table_entries=1 << 8),
-    "hard": Strength(nodes=2000, blur=0.05, table_entries=1 << 12),
-    "max": Strength(nodes=1 << 62, blur=0.003, table_entries=MAX_ENTRIES, passes=True),
+    "medium": Strength(nodes=150, noise=1.0, table_entries=1 << 8),
+    "hard": Strength(nodes=2000, noise=0.05, table_entries=1 << 12),
+    "max": Strength(nodes=1 << 62, noise=0.003, table_entries=MAX_ENTRIES, passes=True),
 }
 _MAX_DEPTH = 1 << 20
 
@@ -34,12 +34,12 @@ class Searcher:
     """Searches until its work or its time is used up. Its memory is its own."""
 
     def __init__(self, strength: Strength, seed: int | None = None) -> None:
-        self._search, self._duel, self._crowd = new(Search), new(Duel), new(Crowd)
+        self._search, self._alphabeta, self._mcts = new(Search), new(AlphaBeta), new(Mcts)
         self._search.max_nodes, self._search.max_depth = strength.nodes, _MAX_DEPTH
         self._search.breadth = MAX_CELLS
-        self._search.blur, self._search.passes = strength.blur, strength.passes
+        self._search.noise, self._search.passes = strength.noise, strength.passes
         self._search.random = random.Random(seed).getrandbits(63)
-        self._duel.table.size = strength.table_entries
+        self._alphabeta.table.size = strength.table_entries
 
     def choose(self, game: Game, think_ms: float) -> Cell:
         search = self._search
@@ -49,9 +49,9 @@ class Searcher:
         set_up(search.line[0].position, game)
         if len(game.alive) == 2:
             networks = weights.shipped("walled" if game.board.walls else "duel")
-            search_duel(search, self._duel, networks)
+            search_alphabeta(search, self._alphabeta, networks)
         else:
-            search_crowd(search, self._crowd, weights.shipped("crowd"))
+            search_mcts(search, self._mcts, weights.shipped("crowd"))
         return cell_at(game.board, search.best)
 
 
@@ -62,5 +62,5 @@ def warm_up() -> None:
 
 
 def _search_ms(think_ms: float) -> float:
-    """Keep some time back, to wind up in and for a scheduler that is slow to let us."""
+    """Keep some time back, to return the move in, even if the scheduler is slow to run us."""
     return think_ms - min(0.3 + think_ms / 10, 40)

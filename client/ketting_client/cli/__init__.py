@@ -22,7 +22,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = _command_first(sys.argv[1:]) or ["--help"]
     # Only the chosen command is imported: `ketting move` starts afresh for every move.
-    run(_app(args[:1] if args[0] in _COMMANDS else _COMMANDS), "ketting", args)
+    app = _app(args[:1] if args[0] in _COMMANDS else _COMMANDS)
+    run(app, "ketting", args, usage_error=typer.TyperException, abort=typer.Abort)
 
 
 def _app(names: Iterable[str]) -> typer.Typer:

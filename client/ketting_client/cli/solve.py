@@ -12,7 +12,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from ketting.errors import InvalidInput
-from ketting.sheets import MAX_FILE_BYTES, whole_number
+from ketting.spreadsheet import MAX_FILE_BYTES, whole_number
 from ketting.sums.files import read_table
 from ketting.text import quoted
 from ketting.words.files import plain_word, read_clues
@@ -78,15 +78,15 @@ def words(
         raise typer.BadParameter(f"the range from {span[0]} to {span[1]} is empty")
     listed, totals = _clues(clues)
     check_clues(listed, totals)
-    from ketting_client.solvers.letters.record import find_record
+    from ketting_client.solvers.letters.longest_run import find_longest_run
 
     with _thinking(think_ms, lambda: "still searching") as deadline:
         bounded = low is not None or high is not None
-        record = find_record(listed, totals, span if bounded else None, deadline, Random(0))
+        longest = find_longest_run(listed, totals, span if bounded else None, deadline, Random(0))
     if as_json:
-        print(json.dumps(reports.record_data(listed, record)))
+        print(json.dumps(reports.run_data(listed, longest)))
     else:
-        print(reports.record_text(listed, totals, record))
+        print(reports.run_text(listed, totals, longest))
 
 
 def _clues(arguments: list[str]) -> tuple[list[str], list[int]]:

@@ -14,7 +14,7 @@ from ketting_client.solvers.deadline import Deadline
 LEVELS = ("random", "easy", "medium", "hard", "max")
 
 _RANDOM_TRIES = 100
-_WALKING_STEPS = {"easy": 0, "medium": 5, "hard": None}
+_TABU_STEPS = {"easy": 0, "medium": 5, "hard": None}
 _REPAIRS = {"easy": 0, "medium": 2000}
 
 
@@ -39,8 +39,8 @@ def solve(puzzle: Puzzle, level: str, think_ms: float, seed: int | None = None) 
     if isinstance(puzzle, SumsPuzzle):
         from ketting_client.solvers.sums.solver import lower_error, solve_table
 
-        if level in _WALKING_STEPS:
-            return lower_error(puzzle.table, _WALKING_STEPS[level], deadline, rng).moves
+        if level in _TABU_STEPS:
+            return lower_error(puzzle.table, _TABU_STEPS[level], deadline, rng).moves
         return solve_table(puzzle.table, deadline, rng).moves
     if isinstance(puzzle, LettersPuzzle):
         from ketting_client.solvers.letters.repair import repaired

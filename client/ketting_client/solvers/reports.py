@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ketting.sums.table import Rows, after_moves, column_sums
 
 if TYPE_CHECKING:
-    from ketting_client.solvers.letters.record import Record
+    from ketting_client.solvers.letters.longest_run import LongestRun
     from ketting_client.solvers.sums.solver import Outcome
 
 _LINE = 80
@@ -38,38 +38,40 @@ def sums_text(table: Rows, outcome: "Outcome") -> str:
     return "\n".join((verdict, "", *rows, "-" * len(foot), foot))
 
 
-def record_data(words: Sequence[str], record: "Record") -> dict[str, Any]:
+def run_data(words: Sequence[str], longest: "LongestRun") -> dict[str, Any]:
     return {
-        "solved": record.run == len(words),
-        "run": record.run,
-        "words": words[: record.run],
-        "values": record.values,
-        "largest": record.largest,
-        "smallest": record.smallest,
-        "blocker": record.blocker,
+        "solved": longest.length == len(words),
+        "run": longest.length,
+        "words": words[: longest.length],
+        "values": longest.values,
+        "largest": longest.largest,
+        "smallest": longest.smallest,
+        "blocker": longest.blocker,
     }
 
 
-def record_text(words: Sequence[str], totals: Sequence[int], record: "Record") -> str:
-    if record.run == len(words):
+def run_text(words: Sequence[str], totals: Sequence[int], longest: "LongestRun") -> str:
+    if longest.length == len(words):
         lines = ["Every word has its total."]
-    elif record.run:
-        last = f"{words[record.run - 1]} = {totals[record.run - 1]}"
-        which = "The longest run" if record.blocker else "The longest run found"
-        lines = [f"{which} is {record.run} of {len(words)} words, up to {last}."]
+    elif longest.length:
+        last = f"{words[longest.length - 1]} = {totals[longest.length - 1]}"
+        which = "The longest run" if longest.blocker else "The longest run found"
+        lines = [f"{which} is {longest.length} of {len(words)} words, up to {last}."]
     else:
         lines = []
-    if record.blocker:
-        lines.append(f"{words[record.run]} is blocked: {record.blocker}.")
-    elif record.run < len(words):
-        lines.append(f"Stopped before the search was done, so {words[record.run]} may still fit.")
-    if record.values:
+    if longest.blocker:
+        lines.append(f"{words[longest.length]} is blocked: {longest.blocker}.")
+    elif longest.length < len(words):
         lines.append(
-            f"The smallest values stay within ±{record.largest}:"
-            if record.smallest
-            else f"These values stay within ±{record.largest}; time ran out looking for smaller:"
+            f"Stopped before the search was done, so {words[longest.length]} may still fit."
         )
-        lines += ["", *_columns(f"{at} = {value}" for at, value in record.values.items())]
+    if longest.values:
+        lines.append(
+            f"The smallest values stay within ±{longest.largest}:"
+            if longest.smallest
+            else f"These values stay within ±{longest.largest}; time ran out looking for smaller:"
+        )
+        lines += ["", *_columns(f"{at} = {value}" for at, value in longest.values.items())]
     return "\n".join(lines)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ketting import sheets
+from ketting import spreadsheet
 from ketting.errors import InvalidInput
-from ketting.sheets import Line
+from ketting.spreadsheet import Line
 from ketting.sums.table import MAX_SIDE, Table, check_limits
 
 
@@ -14,8 +14,8 @@ def read_table(data: bytes | str) -> Table:
     >>> read_table("Puzzle 1\r\n1;2\r\n\r\n3;4\r\n")
     [[1, 2], [3, 4]]
     """
-    text = sheets.file_text(data)
-    rows = _json_rows(text) if sheets.is_json(text) else _text_rows(text)
+    text = spreadsheet.file_text(data)
+    rows = _json_rows(text) if spreadsheet.is_json(text) else _text_rows(text)
     if not any(rows.values()):
         raise InvalidInput("the file holds no table of numbers")
     table: Table = []
@@ -25,7 +25,8 @@ def read_table(data: bytes | str) -> Table:
         if len(cells) > MAX_SIDE:
             raise InvalidInput(f"{place}: {len(cells)} columns, and the limit is {MAX_SIDE}")
         row = [
-            sheets.whole_number(cell, f"{place}, column {at}") for at, cell in enumerate(cells, 1)
+            spreadsheet.whole_number(cell, f"{place}, column {at}")
+            for at, cell in enumerate(cells, 1)
         ]
         if table and len(row) != len(table[0]):
             raise InvalidInput(
@@ -38,7 +39,7 @@ def read_table(data: bytes | str) -> Table:
 
 
 def _json_rows(text: str) -> Mapping[str, Sequence[object]]:
-    rows = sheets.read_json(text)
+    rows = spreadsheet.read_json(text)
     if isinstance(rows, dict):
         rows = rows.get("table")
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
@@ -47,11 +48,11 @@ def _json_rows(text: str) -> Mapping[str, Sequence[object]]:
 
 
 def _text_rows(text: str) -> Mapping[str, Sequence[object]]:
-    filled = sheets.filled_lines(text)
+    filled = spreadsheet.filled_lines(text)
     if not filled:
         return {}
     # A title can hold any punctuation, so the last line tells the separator.
-    lines = sheets.split_cells(filled, sheets.separator_in(filled[max(filled)], "\t;,"))
+    lines = spreadsheet.split_cells(filled, spreadsheet.separator_in(filled[max(filled)], "\t;,"))
     width = sum(map(bool, lines[-1].cells))
     while lines and _is_title(lines[0], width):
         del lines[0]
@@ -64,7 +65,7 @@ def _text_rows(text: str) -> Mapping[str, Sequence[object]]:
 def _is_title(line: Line, width: int) -> bool:
     """Words above the table. A row of numbers with a slip in it is not one."""
     cells = [cell for cell in line.cells if cell]
-    if not any(map(sheets.is_numeric, cells)):
+    if not any(map(spreadsheet.is_numeric, cells)):
         # One cell of mostly digits is a row with another separator.
         text = "".join(cells)
         return sum(map(str.isdigit, text)) <= 4 * sum(map(str.isalpha, text))

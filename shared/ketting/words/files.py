@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ketting import sheets
+from ketting import spreadsheet
 from ketting.errors import InvalidInput
-from ketting.sheets import Line
+from ketting.spreadsheet import Line
 from ketting.text import quoted
 from ketting.words.puzzle import MAX_WORD_LENGTH
 
@@ -40,8 +40,8 @@ def read_words(data: bytes | str) -> list[str]:
     >>> read_words("Week 12\r\nKat, vis\r\ncafé\r\n")
     ['KAT', 'VIS', 'CAFE']
     """
-    text = sheets.file_text(data)
-    entries = _json_entries(text) if sheets.is_json(text) else _text_entries(text)
+    text = spreadsheet.file_text(data)
+    entries = _json_entries(text) if spreadsheet.is_json(text) else _text_entries(text)
     if not entries:
         raise InvalidInput("the file holds no words")
     if len(entries) > MAX_LISTED_WORDS:
@@ -55,11 +55,11 @@ def read_clues(data: bytes | str) -> tuple[list[str], list[int]]:
     >>> read_clues("o = 3\nbob = 5"), read_clues("nul, een")
     ((['O', 'BOB'], [3, 5]), (['NUL', 'EEN'], [0, 1]))
     """
-    text = sheets.file_text(data)
-    pairs = _json_pairs(text) if sheets.is_json(text) else _text_pairs(text)
+    text = spreadsheet.file_text(data)
+    pairs = _json_pairs(text) if spreadsheet.is_json(text) else _text_pairs(text)
     if pairs:
         words = [_word(word, place) for place, word, _ in pairs]
-        return words, [sheets.whole_number(total, place) for place, _, total in pairs]
+        return words, [spreadsheet.whole_number(total, place) for place, _, total in pairs]
     words = read_words(text)
     return words, list(range(len(words)))
 
@@ -74,17 +74,17 @@ def _word(entry: object, place: str) -> str:
 
 
 def _json_entries(text: str) -> Sequence[tuple[str, object]]:
-    entries = sheets.read_json(text)
+    entries = spreadsheet.read_json(text)
     if not isinstance(entries, list):
         raise InvalidInput('a word list in JSON is a list, such as ["cat", "dog"]')
     return [(f"item {at}", entry) for at, entry in enumerate(entries, 1)]
 
 
 def _text_entries(text: str) -> Sequence[tuple[str, object]]:
-    filled = sheets.filled_lines(re.sub("[;\t]", ",", _BULLET.sub("", text)))
+    filled = spreadsheet.filled_lines(re.sub("[;\t]", ",", _BULLET.sub("", text)))
     lines = [
         Line(number, [cell for cell in cells if cell])
-        for number, cells in sheets.split_cells(filled, ",")
+        for number, cells in spreadsheet.split_cells(filled, ",")
     ]
     if len(lines) > 1 and _is_title(lines[0].cells, lines[1:]):
         del lines[0]
@@ -106,7 +106,7 @@ def _is_title(cells: list[str], rest: list[Line]) -> bool:
 
 
 def _json_pairs(text: str) -> Sequence[tuple[str, str, object]]:
-    totals = sheets.read_json(text)
+    totals = spreadsheet.read_json(text)
     if not isinstance(totals, dict):
         return []
     return [(f"item {at}", *pair) for at, pair in enumerate(totals.items(), 1)]
@@ -114,13 +114,15 @@ def _json_pairs(text: str) -> Sequence[tuple[str, str, object]]:
 
 def _text_pairs(text: str) -> Sequence[tuple[str, str, object]]:
     """Nothing, if the file has no totals."""
-    filled = sheets.filled_lines(_BULLET.sub("", text))
+    filled = spreadsheet.filled_lines(_BULLET.sub("", text))
     below_title = list(filled.values())[1:] or list(filled.values())
     sample = next((line for line in reversed(below_title) if re.search(r"\d", line)), None)
     if sample is None:
         return []
     pairs: list[tuple[str, str, object]] = []
-    for number, padded in sheets.split_cells(filled, sheets.separator_in(sample, "=\t;:,")):
+    for number, padded in spreadsheet.split_cells(
+        filled, spreadsheet.separator_in(sample, "=\t;:,")
+    ):
         cells = [cell for cell in padded if cell]
         if len(cells) == 2 and re.search(r"\d", cells[1]):
             pairs.append((f"line {number}", cells[0], cells[1]))
@@ -134,4 +136,4 @@ def _is_broken_clue(cells: list[str]) -> bool:
     word, *rest = cells
     if not rest or not word.isalpha() or word == "sep":
         return False
-    return rest[0].lower() in _NO_TOTAL or any(map(sheets.is_numeric, rest))
+    return rest[0].lower() in _NO_TOTAL or any(map(spreadsheet.is_numeric, rest))

@@ -6,10 +6,11 @@ import subprocess
 from random import Random
 
 import pytest
+import typer
 
 from ketting.commands import run
 from ketting.puzzles import SumsPuzzle
-from ketting.sums.fresh import planted
+from ketting.sums.generate import planted
 from ketting_client.cli.solve import command
 from tests.support.needs import BIN, ROOT
 
@@ -23,7 +24,13 @@ def solve(capsys, monkeypatch, tmp_path):
 
     def call(*arguments):
         with pytest.raises(SystemExit) as stop:
-            run(command, "ketting", list(arguments))
+            run(
+                command,
+                "ketting",
+                list(arguments),
+                usage_error=typer.TyperException,
+                abort=typer.Abort,
+            )
         return stop.value.code, *capsys.readouterr()
 
     return call

@@ -9,7 +9,7 @@ from ketting.puzzles import LANGUAGES, LEVELS, LettersPuzzle, generate, puzzles_
 from ketting.words.numbers import names_to_twenty
 from ketting.words.values import alphabet_of, word_values
 from ketting_client.solvers.letters import search
-from ketting_client.solvers.letters.record import find_record
+from ketting_client.solvers.letters.longest_run import find_longest_run
 from ketting_client.solvers.letters.repair import repaired
 from ketting_client.solvers.letters.solver import best_values
 from tests.client.solvers.clocks import after, never
@@ -53,23 +53,25 @@ def test_records_agree_with_trying_everything(clues, low, batch):
     words, totals = clues
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "_BATCH", batch)
-        record = find_record(words, totals, (low, 4), never(), Random(0))
-    assert (record.run, record.largest) == every_record(words, totals, low, 4)
-    assert totals_of(words[: record.run], record.values) == totals[: record.run]
-    assert len(set(record.values.values()) & set(range(low, 5))) == len(record.values)
-    assert record.smallest
-    assert (record.blocker is None) == (record.run == len(words))
+        longest = find_longest_run(words, totals, (low, 4), never(), Random(0))
+    assert (longest.length, longest.largest) == every_record(words, totals, low, 4)
+    assert totals_of(words[: longest.length], longest.values) == totals[: longest.length]
+    assert len(set(longest.values.values()) & set(range(low, 5))) == len(longest.values)
+    assert longest.smallest
+    assert (longest.blocker is None) == (longest.length == len(words))
 
 
 @pytest.mark.parametrize(
     "case", vectors("words")["number_names"], ids=lambda case: case["language"]
 )
 def test_the_records_of_the_number_names(case):
-    record = find_record(names_to_twenty(case["language"]), range(21), None, never(), Random(0))
-    assert (record.run, record.largest) == (len(case["names"]), case["smallest_largest_abs"])
-    assert totals_of(case["names"], record.values) == list(range(record.run))
-    assert len(set(record.values.values())) == len(record.values)
-    assert record.smallest
+    longest = find_longest_run(
+        names_to_twenty(case["language"]), range(21), None, never(), Random(0)
+    )
+    assert (longest.length, longest.largest) == (len(case["names"]), case["smallest_largest_abs"])
+    assert totals_of(case["names"], longest.values) == list(range(longest.length))
+    assert len(set(longest.values.values())) == len(longest.values)
+    assert longest.smallest
 
 
 @pytest.mark.parametrize(
@@ -82,16 +84,16 @@ def test_the_records_of_the_number_names(case):
     ],
 )
 def test_what_blocks_the_next_word(words, totals, blocker):
-    assert find_record(words, totals, None, never(), Random(0)).blocker == blocker
+    assert find_longest_run(words, totals, None, never(), Random(0)).blocker == blocker
 
 
 def test_without_time_a_record_is_valid_and_claims_no_more():
     names = names_to_twenty("en")
-    record = find_record(names, range(21), None, after(0), Random(0))
-    assert totals_of(names[:13], record.values) == list(range(13))
-    assert not record.smallest
-    bounded = find_record(names, range(21), (-10, 10), after(0), Random(0))
-    assert bounded.run < 13
+    longest = find_longest_run(names, range(21), None, after(0), Random(0))
+    assert totals_of(names[:13], longest.values) == list(range(13))
+    assert not longest.smallest
+    bounded = find_longest_run(names, range(21), (-10, 10), after(0), Random(0))
+    assert bounded.length < 13
     assert bounded.blocker is None
 
 

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from ketting.puzzles import SumsPuzzle
 from ketting.sums import SomPuzzelGulzig
-from ketting.sums.fresh import planted
+from ketting.sums.generate import planted
 from ketting.sums.table import error, imbalance, net_shifts, rotated
-from ketting_client.solvers.sums import exact, matching
-from ketting_client.solvers.sums.local import Landscape
+from ketting_client.solvers.sums import exact, meet_in_middle
 from ketting_client.solvers.sums.solver import solve_table
+from ketting_client.solvers.sums.tabu import Neighbourhood
 from tests.client.solvers.clocks import after, never
-from tests.sums.tables import least_imbalance, tables
+from tests.shared.sums.tables import least_imbalance, tables
 
 huge_cells = st.builds(lambda a, b: a * 2**48 + b, st.integers(-2, 2), st.integers(0, 2))
 
@@ -40,7 +40,7 @@ def test_a_small_table_is_solved_or_proved_impossible_with_the_least_error(table
 
 @given(tables(height=6) | tables(huge_cells, height=6))
 def test_the_fast_greedy_is_the_exercises(table):
-    assert Landscape(table).greedy() == net_shifts(table, SomPuzzelGulzig(table).solve())
+    assert Neighbourhood(table).greedy() == net_shifts(table, SomPuzzelGulzig(table).solve())
 
 
 @pytest.mark.parametrize("overhead", [0, 1, 5000])
@@ -62,13 +62,13 @@ def test_folding_loses_no_solution(monkeypatch, overhead):
 @pytest.mark.parametrize("scale", [1, 2**20, 0x9E3779B97F4A7C15])
 def test_matching_finds_every_zero_sum_when_memory_is_tight(monkeypatch, scale):
     for limit, size in {"_LONGEST_LIST": 4, "_USUAL_BATCH": 2, "_LARGEST_BATCH": 4}.items():
-        monkeypatch.setattr(matching, limit, size)
+        monkeypatch.setattr(meet_in_middle, limit, size)
     rng = Random(scale)
     lists = [[rng.randint(-3, 3) for _ in range(size)] for size in (3, 4, 1, 4, 3, 2, 3)]
     hashes = [np.array([x * scale % 2**64 for x in each], np.uint64) for each in lists]
     choices = product(*(range(len(each)) for each in lists))
     expected = [list(picks) for picks in choices if not sum(map(list.__getitem__, lists, picks))]
-    assert sorted(filter(None, matching.zero_sums(hashes))) == expected != []
+    assert sorted(filter(None, meet_in_middle.zero_sums(hashes))) == expected != []
 
 
 @pytest.mark.parametrize(

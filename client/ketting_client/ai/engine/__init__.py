@@ -1,1 +1,1 @@
-"""The compiled engine: the rules, a small network that judges positions, and two searches."""
+"""The compiled engine: the rules, a value and a policy network, alpha-beta and MCTS."""

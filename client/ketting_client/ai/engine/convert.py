@@ -13,7 +13,7 @@ from ketting_client.ai.native.records import Array
 
 class _EmptyBoard(NamedTuple):
     cells: Array
-    room: int
+    max_points: int
 
 
 def set_up(position: Position, game: Game) -> None:
@@ -23,7 +23,7 @@ def set_up(position: Position, game: Game) -> None:
     renamed = [seat if seat in (NOBODY, *game.alive) else RESIGNED for seat in range(RESIGNED)]
     position.stride = board.width + 1
     position.end = FIRST + len(empty.cells)
-    position.size, position.room = len(board.cells), empty.room
+    position.size, position.max_points = len(board.cells), empty.max_points
     position.points = int(points.sum())
     position.mover, position.opening, position.idle = game.next, game.opening, game.idle > 0
     position.alive = sum(1 << seat for seat in game.alive)

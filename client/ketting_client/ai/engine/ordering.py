@@ -21,21 +21,21 @@ _PASS_SHORTFALL = 2 * UNIT  # the policy knows no pass, so it ranks this far bel
 
 @inlined
 def next_move(
-    search: Search, networks: Networks, ply: int, hint: int, rank: int
+    search: Search, networks: Networks, ply: int, table_move: int, rank: int
 ) -> tuple[int, int]:
     """The next move at a ply, or `NO_CELL` after the last, and its reduction.
 
-    The hint comes first. It is often good enough, and then the policy needn't be asked.
+    The table's move comes first. It is often good enough, and then the policy needn't be asked.
     """
     moves = search.moves[ply]
-    if rank == 0 and hint != NO_CELL:
-        return hint, 0
-    if rank == int(hint != NO_CELL):
-        rank_moves(search.line[ply], networks.policy, moves, search.leaders)
+    if rank == 0 and table_move != NO_CELL:
+        return table_move, 0
+    if rank == int(table_move != NO_CELL):
+        rank_moves(search.line[ply], networks.policy, moves, search.best_in_chain)
         offer_pass(search, search.line[ply].position, moves)
     while moves.count:
         cell, shortfall = take_best(moves)
-        if cell != hint:
+        if cell != table_move:
             return cell, _REDUCTIONS[rank] + int(shortfall * _REDUCTION_BY_PRIORITY)
     return NO_CELL, 0
 
@@ -48,7 +48,7 @@ def offer_pass(search: Search, position: Position, moves: Moves) -> None:
     """
     if not search.passes or position.opening or position.idle:
         return
-    if 2 * position.points > position.room:
+    if 2 * position.points > position.max_points:
         likeliest = listed_move(moves, 0)[1]
         for index in range(1, moves.count):
             likeliest = max(likeliest, listed_move(moves, index)[1])

@@ -8,7 +8,7 @@
 import numpy as np
 
 from ketting_client.ai.engine.cells import CODES, NOBODY, OWNERS, CellState, all_states
-from ketting_client.ai.engine.chains import ROLES, THREATS, Survey
+from ketting_client.ai.engine.chains import ROLES, THREATS, ChainMap
 from ketting_client.ai.engine.position import Position
 from ketting_client.ai.native.compiler import inlined, int64
 from ketting_client.ai.native.records import Array, Record, field
@@ -67,11 +67,13 @@ def patterns(position: Position, cell: int, seat: int) -> tuple[int, int, int, i
 
 
 @inlined
-def cell_sum(tables: Tables, position: Position, survey: Survey, cell: int, seat: int) -> Vector:
+def cell_sum(
+    tables: Tables, position: Position, chain_map: ChainMap, cell: int, seat: int
+) -> Vector:
     """The sum of a cell's rows, as a seat sees it."""
     a, b, c, d = patterns(position, cell, seat)
     table, index = tables.patterns, np.uint64(cell)
-    role, threat = survey.roles[index], survey.threats[index]
+    role, threat = chain_map.roles[index], chain_map.threats[index]
     near: Vector = row(table, a) + row(table, b) + row(table, c) + row(table, d)
     far: Vector = row(tables.roles, role) + row(tables.threats, threat)
     return near + far

@@ -13,7 +13,7 @@ from ketting_client.ai.engine.cells import (
     WALL,
 )
 from ketting_client.ai.native.compiler import compiled, inlined, int64
-from ketting_client.ai.native.machine import bit_count, copy_bytes, lowest_bit
+from ketting_client.ai.native.intrinsics import bit_count, copy_bytes, lowest_bit
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
 
@@ -31,7 +31,7 @@ class Position(Record):
     stride: int = field(np.int64)  # from a cell to the one below; a wall ends each row
     end: int = field(np.int64)  # the board lies between FIRST and here
     size: int = field(np.int64)  # open cells
-    room: int = field(np.int64)  # the most points that a settled board holds
+    max_points: int = field(np.int64)  # the most points that a settled board holds
     points: int = field(np.int64)
     mover: int = field(np.int64)
     alive: int = field(np.int64)  # bit n is set while seat n is in
@@ -131,10 +131,10 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
     cells, queue, stride = position.cells, scratch.queue, position.stride
     gained = AFTER_A_POINT[position.mover]
     rivals = position.alive & ~(1 << position.mover)
-    standing = MAX_CELLS + 1 if position.opening else _rival_cells(position)
+    rival_cells = MAX_CELLS + 1 if position.opening else _rival_cells(position)
     queue[0] = origin
     done, waiting = 0, 1
-    while done < waiting and standing:
+    while done < waiting and rival_cells:
         centre = queue[done & _QUEUE - 1]
         done += 1
         for step in (-stride, -1, 1, stride):
@@ -142,10 +142,10 @@ def _cascade(position: Position, origin: int, scratch: Scratch) -> bool:
             cell = np.uint16(centre + step)
             code = cells[cell]
             cells[cell] = gained[code]
-            standing -= rivals >> (code >> OWNER_SHIFT) & 1
+            rival_cells -= rivals >> (code >> OWNER_SHIFT) & 1
             queue[waiting & _QUEUE - 1] = cell
             waiting += is_critical(code)
-    return standing == 0
+    return rival_cells == 0
 
 
 @inlined

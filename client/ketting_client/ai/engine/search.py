@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from ketting_client.ai.engine.accumulator import MAX_PLY, Accumulator, Features, update
 from ketting_client.ai.engine.chains import critical_mask
 from ketting_client.ai.engine.moves import Moves, raise_priority
 from ketting_client.ai.engine.patterns import UNIT
-from ketting_client.ai.engine.policy import Leaders, PolicyNetwork, rank_moves
+from ketting_client.ai.engine.policy import BestInChain, PolicyNetwork, rank_moves
 from ketting_client.ai.engine.position import (
     FIRST,
     NO_CELL,
@@ -21,9 +22,8 @@ from ketting_client.ai.engine.position import (
     take_turn,
 )
 from ketting_client.ai.engine.value import Inputs, ValueNetwork
-from ketting_client.ai.engine.view import MAX_PLY, Features, View, look
 from ketting_client.ai.native.compiler import compiled, inlined
-from ketting_client.ai.native.machine import lowest_bit, monotonic_ns
+from ketting_client.ai.native.intrinsics import lowest_bit, monotonic_ns
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import BLOCK
 
@@ -44,8 +44,8 @@ class Search(Record):
     max_nodes: int = field(np.int64)
     max_depth: int = field(np.int64)
     breadth: int = field(np.int64)  # how many moves to consider at the root
-    whim: float = field(np.float64)  # they are drawn from the policy at this temperature
-    blur: float = field(np.float64)  # each move's log-odds are misjudged by up to this much
+    temperature: float = field(np.float64)  # for drawing those from the policy; 0 takes the best
+    noise: float = field(np.float64)  # each move's log-odds are misjudged by up to this much
     passes: bool = field(np.bool_)  # whether two seats consider passing
     random: int = field(np.int64)  # the state of the generator
     # Set by the search:
@@ -54,12 +54,12 @@ class Search(Record):
     stopped: bool = field(np.bool_)
     best: int = field(np.int64)
     # Working memory. The position to search is `line[0]`.
-    line: Array = field(View, MAX_PLY + 1)
+    line: Array = field(Accumulator, MAX_PLY + 1)
     moves: Array = field(Moves, MAX_PLY + 1)
-    blank: View = field(View)
+    blank: Accumulator = field(Accumulator)
     features: Features = field(Features)
     inputs: Inputs = field(Inputs)
-    leaders: Leaders = field(Leaders)
+    best_in_chain: BestInChain = field(BestInChain)
     scratch: Scratch = field(Scratch)
 
 
@@ -71,23 +71,23 @@ def begin(search: Search, networks: Networks) -> bool:
     search.best = _winning_move(root.position, search.line[1].position, search.scratch)
     if search.best != NO_CELL:
         return False
-    look(root, search.blank, networks.value.tables, search.features, search.scratch)
-    rank_moves(root, networks.policy, moves, search.leaders)
-    if search.whim:
+    update(root, search.blank, networks.value.tables, search.features, search.scratch)
+    rank_moves(root, networks.policy, moves, search.best_in_chain)
+    if search.temperature:
         # Taking the highest after adding Gumbel noise is the same as drawing by probability.
         for index in range(moves.count):
-            noise = -math.log(-math.log(uniform(search)))
-            raise_priority(moves, index, int(noise * search.whim * UNIT))
+            gumbel = -math.log(-math.log(uniform(search)))
+            raise_priority(moves, index, int(gumbel * search.temperature * UNIT))
     return True
 
 
 @inlined
 def _winning_move(position: Position, trial: Position, scratch: Scratch) -> int:
     for start in range(FIRST, position.end, BLOCK):
-        fuses = critical_mask(position, start) & legal_mask(position, start)
-        while fuses:
-            cell: int = start + lowest_bit(fuses)
-            fuses &= fuses - 1
+        triggers = critical_mask(position, start) & legal_mask(position, start)
+        while triggers:
+            cell: int = start + lowest_bit(triggers)
+            triggers &= triggers - 1
             copy(trial, position)
             play(trial, cell, scratch)
             if is_over(trial):
@@ -104,11 +104,13 @@ def step(search: Search, ply: int, cell: int) -> None:
 
 
 @inlined
-def look_at(search: Search, networks: Networks, ply: int) -> View:
-    """Complete the view at a ply, from that of the ply before."""
-    view: View = search.line[ply]
-    look(view, search.line[ply - 1], networks.value.tables, search.features, search.scratch)
-    return view
+def accumulator_at(search: Search, networks: Networks, ply: int) -> Accumulator:
+    """Complete the accumulator at a ply, from that of the ply before."""
+    accumulator: Accumulator = search.line[ply]
+    update(
+        accumulator, search.line[ply - 1], networks.value.tables, search.features, search.scratch
+    )
+    return accumulator
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""A game tree in which each seat plays for itself: where to grow it, and what it has shown."""
+"""The tree of MCTS, in which each seat plays for itself: selection, expansion and backup."""
 
 import math
 
@@ -16,9 +16,9 @@ BRANCHES = 12  # of a node other than the root
 ROOT = UNTRIED = 0
 
 _TEMPERATURE = 1.8  # flattens the policy, which is surer of itself than it should be
-_CURIOSITY = 1.5
-_DOUBT = 0.1  # how much worse than its node an untried move is taken to be
-_SHARPNESS = 4  # how little the mover's worse moves count
+_EXPLORATION = 1.5
+_FIRST_PLAY_REDUCTION = 0.1  # how much worse than its node an untried move is taken to be
+_SHARPNESS = 4  # the higher, the less the mover's worse moves count in a node's mean
 _GUESS_VISITS = 4  # the network's guess is worth this many visits
 
 
@@ -56,7 +56,7 @@ def add_node(tree: Tree, mover: int, guess: Array) -> int:
 
 
 @compiled
-def branch_out(tree: Tree, node: Node, moves: Moves, most: int) -> None:
+def expand(tree: Tree, node: Node, moves: Moves, most: int) -> None:
     """Give a node the likeliest of its moves as branches."""
     node.first, node.count, node.tried = tree.branch_count, min(moves.count, most), 0
     tree.branch_count += node.count
@@ -72,26 +72,26 @@ def branch_out(tree: Tree, node: Node, moves: Moves, most: int) -> None:
 
 @inlined
 def select(tree: Tree, node: Node) -> Branch:
-    """The branch with the best sum of what it has shown and what it may yet show."""
+    """The branch with the best sum of its chance so far and a bonus for exploring, as in PUCT."""
     usual = node.chances[node.mover]
     spread = _spread(usual)
-    curiosity = _CURIOSITY * spread * math.sqrt(node.visits)
+    exploration = _EXPLORATION * spread * math.sqrt(node.visits)
     chosen, most = node.first, -1.0
     for index in range(node.first, node.first + min(node.tried + 1, node.count)):
         branch = tree.branches[index]
         if branch.node == UNTRIED:
-            promise = usual - _DOUBT * spread + curiosity * branch.prior
+            score = usual - _FIRST_PLAY_REDUCTION * spread + exploration * branch.prior
         else:
             after = tree.nodes[branch.node]
-            promise = after.chances[node.mover] + curiosity * branch.prior / (1 + after.visits)
-        if promise > most:
-            chosen, most = index, promise
+            score = after.chances[node.mover] + exploration * branch.prior / (1 + after.visits)
+        if score > most:
+            chosen, most = index, score
     result: Branch = tree.branches[chosen]
     return result
 
 
 @compiled
-def revise(tree: Tree, node: Node) -> None:
+def back_up(tree: Tree, node: Node) -> None:
     """Count a visit. The chances become a mean of the children's, led by the mover's best."""
     best = 0.0
     for rank in range(node.tried):
@@ -106,7 +106,8 @@ def revise(tree: Tree, node: Node) -> None:
         weights += weight
         for seat in range(OWNERS):
             chances[seat] += weight * after.chances[seat]
-    # The first few moves that are tried seldom include the best, unless one is a sure win.
+    # The first few moves that are tried seldom include the best, unless one is a sure win. So
+    # the network's guess keeps a share, which shrinks as the visits grow.
     trust = 1.0 if best == 1 else node.visits / (node.visits + _GUESS_VISITS)
     for seat in range(OWNERS):
         chances[seat] = trust * chances[seat] / weights + (1 - trust) * node.guess[seat]

@@ -1,4 +1,4 @@
-"""The value network: how well each seat stands, if the mover fires no raid.
+"""The value network: how well each seat stands, if the mover fires no attack.
 
 One hidden layer turns a seat's pool of features and the sum of all pools into its rating.
 """
@@ -8,12 +8,12 @@ import math
 import numpy as np
 
 from ketting.chain.board import MAX_SEATS
+from ketting_client.ai.engine.accumulator import SAFETIES, Accumulator, safety
 from ketting_client.ai.engine.cells import OWNERS
 from ketting_client.ai.engine.patterns import UNIT, Tables, relu
 from ketting_client.ai.engine.position import Position, seat_after
-from ketting_client.ai.engine.view import SAFETIES, View, safety
 from ketting_client.ai.native.compiler import compiled, inlined
-from ketting_client.ai.native.machine import bit_count
+from ketting_client.ai.native.intrinsics import bit_count
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import LANES, Vector, floats, row, set_row, total
 
@@ -59,11 +59,11 @@ def turn_row(position: Position, wait: int) -> int:
 
 
 @inlined
-def backdrop(view: View, network: ValueNetwork, inputs: Inputs) -> Vector:
+def common_terms(accumulator: Accumulator, network: ValueNetwork, inputs: Inputs) -> Vector:
     """The part of the hidden layer that is the same for all seats."""
-    position = view.position
-    set_row(inputs.whole, 0, floats(row(view.everyone, 0)) * whole_scale(position))
-    inputs.board[FULLNESS] = 4 * position.points / position.room - 2
+    position = accumulator.position
+    set_row(inputs.whole, 0, floats(row(accumulator.everyone, 0)) * whole_scale(position))
+    inputs.board[FULLNESS] = 4 * position.points / position.max_points - 2
     inputs.board[LARGENESS] = math.sqrt(min(position.size, _LARGEST_TRAINED)) / 4 - 2
     fullness: Vector = row(network.board, FULLNESS) * inputs.board[FULLNESS]
     largeness: Vector = row(network.board, LARGENESS) * inputs.board[LARGENESS]
@@ -72,13 +72,18 @@ def backdrop(view: View, network: ValueNetwork, inputs: Inputs) -> Vector:
 
 @inlined
 def hidden_layer(
-    view: View, network: ValueNetwork, inputs: Inputs, common: Vector, seat: int, wait: int
+    accumulator: Accumulator,
+    network: ValueNetwork,
+    inputs: Inputs,
+    common: Vector,
+    seat: int,
+    wait: int,
 ) -> Vector:
-    position = view.position
-    share = floats(row(view.everyone, 0)) * (1 / bit_count(position.alive))
-    set_row(inputs.lead, 0, (floats(row(view.pools, seat)) - share) * lead_scale(position))
+    position = accumulator.position
+    share = floats(row(accumulator.everyone, 0)) * (1 / bit_count(position.alive))
+    set_row(inputs.lead, 0, (floats(row(accumulator.pools, seat)) - share) * lead_scale(position))
     bias: Vector = row(network.turn, turn_row(position, wait))
-    bias += row(network.safety, safety(view, seat))
+    bias += row(network.safety, safety(accumulator, seat))
     return relu(common + bias + _weighted(inputs.lead, network.lead))
 
 
@@ -90,16 +95,22 @@ def rating(network: ValueNetwork, hidden: Vector) -> float:
 
 
 @compiled
-def estimate(view: View, network: ValueNetwork, inputs: Inputs, chances: Array) -> None:
+def estimate(
+    accumulator: Accumulator, network: ValueNetwork, inputs: Inputs, chances: Array
+) -> None:
     """Set each seat's chance of winning, by the network for more than two seats."""
-    common, seat, weight = backdrop(view, network, inputs), view.position.mover, 0.0
+    common, seat, weight = (
+        common_terms(accumulator, network, inputs),
+        accumulator.position.mover,
+        0.0,
+    )
     for owner in range(OWNERS):
         chances[owner] = 0
-    for wait in range(bit_count(view.position.alive)):
-        hidden = hidden_layer(view, network, inputs, common, seat, wait)
+    for wait in range(bit_count(accumulator.position.alive)):
+        hidden = hidden_layer(accumulator, network, inputs, common, seat, wait)
         chances[seat] = math.exp(rating(network, hidden))
         weight += chances[seat]
-        seat = seat_after(view.position, seat)
+        seat = seat_after(accumulator.position, seat)
     for owner in range(OWNERS):
         chances[owner] /= weight
 

@@ -19,7 +19,10 @@ _SHIPPED = Path(__file__).parents[1] / "weights"
 
 @cache
 def shipped(name: Literal["duel", "walled", "crowd"]) -> Networks:
-    """The networks that come with Ketting. All searches share them, and none writes to them."""
+    """The networks that come with Ketting. All searches share them, and none writes to them.
+
+    `duel` is for two seats, `walled` for two on a board with walls, and `crowd` for more.
+    """
     return load(_SHIPPED / f"{name}.npz")
 
 

@@ -53,4 +53,5 @@ def _run_stage(stage: Stage, seed: int, start: Networks | None) -> Networks:
 if __name__ == "__main__":
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command()(train)
-    run(app, "python -m ketting_client.ai.training", sys.argv[1:])
+    program = "python -m ketting_client.ai.training"
+    run(app, program, sys.argv[1:], usage_error=typer.TyperException, abort=typer.Abort)

@@ -5,7 +5,7 @@ import random
 from ketting.chain import MAPS, Board, Game
 from ketting.errors import InvalidInput
 
-_FAVOURITES = (Board(10, 10), Board(6, 9))
+_USUAL_BOARDS = (Board(10, 10), Board(6, 9))
 _WALL_DENSITIES = (0, 0.05, 0.1, 0.15, 0.2, 0.3)
 _CELLS_PER_SEAT = 3
 
@@ -14,7 +14,7 @@ def random_start(rng: random.Random, seats: int) -> Game:
     """An empty board: often a usual one, and otherwise any size and shape."""
     draw = rng.random()
     if draw < 0.45:
-        return Game(rng.choice(_FAVOURITES), seats)
+        return Game(rng.choice(_USUAL_BOARDS), seats)
     if draw < 0.52:
         return Game(rng.choice(list(MAPS.values())), seats)
     return Game(_random_board(rng, seats, longest=18 if draw > 0.97 else 11), seats)

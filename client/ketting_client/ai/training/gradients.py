@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from ketting_client.ai.engine.accumulator import Accumulator, safety, update
+from ketting_client.ai.engine.attacks import attack_mask, is_quiet
 from ketting_client.ai.engine.cells import NOBODY, OWNER_SHIFT, OWNERS
 from ketting_client.ai.engine.moves import listed_move
 from ketting_client.ai.engine.patterns import UNIT, Tables, patterns
@@ -16,23 +18,21 @@ from ketting_client.ai.engine.policy import (
     phase,
 )
 from ketting_client.ai.engine.position import FIRST, PASSING, copy, seat_after
-from ketting_client.ai.engine.raids import is_quiet, raid_mask
 from ketting_client.ai.engine.search import Networks, Search
 from ketting_client.ai.engine.value import (
     FULLNESS,
     LARGENESS,
     Inputs,
     ValueNetwork,
-    backdrop,
+    common_terms,
     hidden_layer,
     lead_scale,
     rating,
     turn_row,
     whole_scale,
 )
-from ketting_client.ai.engine.view import View, look, safety
 from ketting_client.ai.native.compiler import compiled, entry, inlined
-from ketting_client.ai.native.machine import bit_count
+from ketting_client.ai.native.intrinsics import bit_count
 from ketting_client.ai.native.records import Array, Record, field
 from ketting_client.ai.native.vectors import LANES, Vector, row, set_row, total, where_positive
 from ketting_client.ai.training.selfplay import Sample
@@ -68,7 +68,7 @@ class Losses(Record):
     policies: int = field(np.int64)
 
 
-class Workings(Record):
+class Workspace(Record):
     losses: Losses = field(Losses)
     variance: Array = field(np.float64, 2, PHASES)  # of recent errors, by quietness and phase
     errors: Array = field(np.float64, OWNERS)
@@ -83,13 +83,13 @@ def add_gradients(
     samples: Array,
     batch: Array,
     search: Search,
-    work: Workings,
+    work: Workspace,
 ) -> None:
-    view = search.line[0]
+    accumulator = search.line[0]
     for index in range(len(batch)):
         sample = samples[batch[index]]
-        copy(view.position, sample.position)
-        look(view, search.blank, networks.value.tables, search.features, search.scratch)
+        copy(accumulator.position, sample.position)
+        update(accumulator, search.blank, networks.value.tables, search.features, search.scratch)
         if index % _POLICY_EVERY == 0 and sample.best != PASSING:
             _learn_move(gradient.policy, networks.policy, sample, search, work.losses)
         if _find_errors(networks.value, sample, search, work):
@@ -100,9 +100,9 @@ def add_gradients(
 def _learn_move(
     gradient: PolicyNetwork, network: PolicyNetwork, sample: Sample, search: Search, losses: Losses
 ) -> None:
-    view, position, moves = search.line[0], sample.position, search.moves[0]
-    list_moves(view, network, moves)
-    output, weight = output_weights(view, network), 0.0
+    accumulator, position, moves = search.line[0], sample.position, search.moves[0]
+    list_moves(accumulator, network, moves)
+    output, weight = output_weights(accumulator, network), 0.0
     by_output = output * 0
     for index in range(moves.count):
         weight += math.exp(listed_move(moves, index)[1] / UNIT)
@@ -113,28 +113,33 @@ def _learn_move(
             losses.policy -= math.log(error)
             losses.policies += 1
             error -= 1
-        features = move_features(view, network, cell)
+        features = move_features(accumulator, network, cell)
         by_output += features * (error / UNIT)
         slope = where_positive(features, output * error)
-        _add_cell(gradient.tables, view, cell, position.mover, slope)
+        _add_cell(gradient.tables, accumulator, cell, position.mover, slope)
     _add(gradient.phases, phase(position), by_output)
-    _add(gradient.safety, safety(view, position.mover), by_output)
+    _add(gradient.safety, safety(accumulator, position.mover), by_output)
 
 
 @inlined
 def _rated_seats(sample: Sample) -> int:
-    """In a duel only the mover is rated, against a rival whose rating is 0."""
-    return 1 if sample.duel else int(bit_count(sample.position.alive))
+    """With two seats only the mover is rated, against a rival whose rating is 0."""
+    return 1 if sample.two_seats else int(bit_count(sample.position.alive))
 
 
 @compiled
-def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Workings) -> bool:
+def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Workspace) -> bool:
     """Set `work.errors` for the rated seats in turn order. Tells if there is anything to learn."""
-    position, view, inputs, errors = sample.position, search.line[0], search.inputs, work.errors
-    common, rated = backdrop(view, network, inputs), _rated_seats(sample)
-    seat, weight = position.mover, 1.0 if sample.duel else 0.0
+    position, accumulator, inputs, errors = (
+        sample.position,
+        search.line[0],
+        search.inputs,
+        work.errors,
+    )
+    common, rated = common_terms(accumulator, network, inputs), _rated_seats(sample)
+    seat, weight = position.mover, 1.0 if sample.two_seats else 0.0
     for wait in range(rated):
-        hidden = hidden_layer(view, network, inputs, common, seat, wait)
+        hidden = hidden_layer(accumulator, network, inputs, common, seat, wait)
         errors[wait] = math.exp(rating(network, hidden))
         weight += errors[wait]
         seat = seat_after(position, seat)
@@ -143,18 +148,21 @@ def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Wo
         errors[wait] = errors[wait] / weight - sample.chances[seat]
         squared += errors[wait] ** 2 / rated
         seat = seat_after(position, seat)
-    # The network tells what holding fire is worth. If a raid was best, that is at most the target.
-    raided = sample.best != PASSING and raid_mask(position, view.survey, sample.best) & 1
-    if raided and errors[0] < 0:
+    # The network rates a position as if no attack is fired. If an attack was the best move,
+    # the target is therefore only an upper bound on that rating.
+    attacked = (
+        sample.best != PASSING and attack_mask(position, accumulator.chain_map, sample.best) & 1
+    )
+    if attacked and errors[0] < 0:
         return False
     work.losses.value += squared
     work.losses.values += 1
 
     # Late in a game errors are ten times as large, and would drown out what decides it early.
-    variance, kind = work.variance[int(is_quiet(position, view.survey))], phase(position)
+    variance, kind = work.variance[int(is_quiet(position, accumulator.chain_map))], phase(position)
     scale = _USUAL_ERROR / math.sqrt(variance[kind] + _LEAST_ERROR**2)
     variance[kind] += _FORGETTING * (squared - variance[kind])
-    drift = 0.0 if sample.duel else _ANCHOR * math.log(weight) / rated
+    drift = 0.0 if sample.two_seats else _ANCHOR * math.log(weight) / rated
     for wait in range(rated):
         errors[wait] = errors[wait] * scale + drift
     return True
@@ -162,41 +170,41 @@ def _find_errors(network: ValueNetwork, sample: Sample, search: Search, work: Wo
 
 @compiled
 def _learn_chances(
-    gradient: ValueNetwork, network: ValueNetwork, sample: Sample, search: Search, work: Workings
+    gradient: ValueNetwork, network: ValueNetwork, sample: Sample, search: Search, work: Workspace
 ) -> None:
-    position, view, inputs = sample.position, search.line[0], search.inputs
-    common, seat = backdrop(view, network, inputs), position.mover
+    position, accumulator, inputs = sample.position, search.line[0], search.inputs
+    common, seat = common_terms(accumulator, network, inputs), position.mover
     set_row(work.everyone, 0, common * 0)
     for owner in range(OWNERS):
         set_row(work.pools, owner, common * 0)
     for wait in range(_rated_seats(sample)):
-        hidden = hidden_layer(view, network, inputs, common, seat, wait)
+        hidden = hidden_layer(accumulator, network, inputs, common, seat, wait)
         _add(gradient.output, 0, hidden * work.errors[wait])
         slope = where_positive(hidden, row(network.output, 0) * work.errors[wait])
-        _add(gradient.safety, safety(view, seat), slope)
+        _add(gradient.safety, safety(accumulator, seat), slope)
         _add(gradient.turn, turn_row(position, wait), slope)
-        _through_hidden_layer(gradient, network, view, inputs, seat, slope, work)
+        _through_hidden_layer(gradient, network, accumulator, inputs, seat, slope, work)
         seat = seat_after(position, seat)
 
     for cell in range(FIRST, position.end):
         owner = position.cells[cell] >> OWNER_SHIFT
         if owner != NOBODY:
             pooled = row(work.pools, owner) + row(work.everyone, 0)
-            slope = where_positive(row(search.features.rows, view.rows[cell]), pooled)
-            _add_cell(gradient.tables, view, cell, owner, slope)
+            slope = where_positive(row(search.features.rows, accumulator.rows[cell]), pooled)
+            _add_cell(gradient.tables, accumulator, cell, owner, slope)
 
 
 @inlined
 def _through_hidden_layer(
     gradient: ValueNetwork,
     network: ValueNetwork,
-    view: View,
+    accumulator: Accumulator,
     inputs: Inputs,
     seat: int,
     slope: Vector,
-    work: Workings,
+    work: Workspace,
 ) -> None:
-    position = view.position
+    position = accumulator.position
     for fact in (FULLNESS, LARGENESS):
         _add(gradient.board, fact, slope * inputs.board[fact])
     for lane in range(LANES):
@@ -209,11 +217,13 @@ def _through_hidden_layer(
 
 
 @inlined
-def _add_cell(tables: Tables, view: View, cell: int, seat: int, slope: Vector) -> None:
-    for pattern in patterns(view.position, cell, seat):
+def _add_cell(
+    tables: Tables, accumulator: Accumulator, cell: int, seat: int, slope: Vector
+) -> None:
+    for pattern in patterns(accumulator.position, cell, seat):
         _add(tables.patterns, pattern, slope)
-    _add(tables.roles, view.survey.roles[np.uint64(cell)], slope)
-    _add(tables.threats, view.survey.threats[np.uint64(cell)], slope)
+    _add(tables.roles, accumulator.chain_map.roles[np.uint64(cell)], slope)
+    _add(tables.threats, accumulator.chain_map.threats[np.uint64(cell)], slope)
 
 
 @inlined

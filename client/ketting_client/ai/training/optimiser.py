@@ -10,13 +10,13 @@ from ketting_client.ai.engine.weights import arrays
 from ketting_client.ai.native.compiler import entry
 from ketting_client.ai.native.records import Array
 from ketting_client.ai.native.vectors import LANES, row, set_row
+from ketting_client.ai.training.factorisation import parts_of
 from ketting_client.ai.training.gradients import Gradient
-from ketting_client.ai.training.sharing import parts_of
 
 _MOMENTUM, _SMOOTHING = 0.9, 0.999
 # Large next to the gradient of a rare pattern, which so moves little on thin evidence.
 _EPSILON = 0.005
-# Six rows are summed in 16 bits.
+# A cell sums six rows in 16 bits, which must not overflow.
 _LARGEST_ENTRY = np.iinfo(np.int16).max // 6
 _NOISE = {"patterns": 0.03, "lead": 0.1, "whole": 0.1, "board": 0.1, "output": 0.1, "phases": 0.1}
 _TABLE_RATE = 0.5  # a row of a table moves by the steps of all its parts

@@ -11,24 +11,43 @@ class Stage(NamedTuple):
     kind: Literal["duel", "crowd"]  # the search that plays
     steps: int
     rate: float  # falls to zero during the stage
-    greed: float = 0  # likewise; see `Lesson`
-    hindsight: float = 0.5  # the lambda of TD(lambda)
+    points_weight: float = 0  # also falls to zero; see `SelfPlay`
+    td_lambda: float = 0.5
     batch: int = 2048
-    memory: int = 50_000  # the most recent positions, which batches are drawn from
+    buffer_size: int = 50_000  # the most recent positions, which batches are drawn from
     # Self-play:
     walled: bool = False  # only on boards with walls
     moves: int = 1024  # for each step
     nodes: int = 0  # searched for each move; 0 for one ply
     breadth: int = 16  # see `Search`
-    whim: float = 0.5
+    temperature: float = 0.5
     passes: bool = False
     early_games: float = 0  # the share of games that are broken off where the late game begins
     late_games: float = 0.2  # and of those that start late in a recent game
 
 
 STAGES = (
-    Stage("duel-1", None, "duel", steps=300, rate=0.01, greed=1, moves=512, breadth=8, whim=1),
-    Stage("duel-2", "duel-1", "duel", steps=3000, rate=0.006, greed=0.2, hindsight=0.7, moves=512),
+    Stage(
+        "duel-1",
+        None,
+        "duel",
+        steps=300,
+        rate=0.01,
+        points_weight=1,
+        moves=512,
+        breadth=8,
+        temperature=1,
+    ),
+    Stage(
+        "duel-2",
+        "duel-1",
+        "duel",
+        steps=3000,
+        rate=0.006,
+        points_weight=0.2,
+        td_lambda=0.7,
+        moves=512,
+    ),
     Stage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
     Stage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
     Stage("walled-1", "duel", "duel", steps=4000, rate=0.002, walled=True, nodes=250, breadth=30),
@@ -49,14 +68,24 @@ STAGES = (
         "duel",
         steps=4000,
         rate=0.0012,
-        memory=150_000,
+        buffer_size=150_000,
         walled=True,
         nodes=400,
         breadth=30,
         passes=True,
         early_games=0.2,
     ),
-    Stage("crowd-1", None, "crowd", steps=300, rate=0.01, greed=1, moves=512, breadth=8, whim=1),
-    Stage("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008, greed=0.2, hindsight=0.7),
+    Stage(
+        "crowd-1",
+        None,
+        "crowd",
+        steps=300,
+        rate=0.01,
+        points_weight=1,
+        moves=512,
+        breadth=8,
+        temperature=1,
+    ),
+    Stage("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008, points_weight=0.2, td_lambda=0.7),
     Stage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),
 )

@@ -6,8 +6,8 @@ from functools import cached_property
 from random import Random
 
 from ketting_client.solvers.deadline import Deadline
+from ketting_client.solvers.letters.basis import Words
 from ketting_client.solvers.letters.lattice import Lattice, Vector
-from ketting_client.solvers.letters.levels import Words
 from ketting_client.solvers.letters.search import Search
 
 
@@ -26,23 +26,24 @@ class Clues:
 
     def adding(self, word: str, total: int) -> "Clues | None":
         """These clues and one more, or None if no distinct integers fit them all."""
-        letters, terms, wider = self._spell(word)
+        letters, terms, wider = self._extended(word)
         lattice = wider.where(terms, total)
-        if lattice is None or lattice.twins():
+        if lattice is None or lattice.equal_pair():
             return None
         return Clues(letters, (*self._words, terms), (*self._totals, total), lattice)
 
-    def objection(self, word: str, total: int) -> str:
+    def why_refused(self, word: str, total: int) -> str:
         """Why `adding` refused this word."""
-        letters, terms, lattice = self._spell(word)
+        letters, terms, lattice = self._extended(word)
         base, step = lattice.reach(terms)
         if not step:
             return f"the words before it make it worth {base}, not {total}"
-        # Scaled up, the total is within reach. Letters that are equal even then say the most.
+        # No integers give this total, but fractions do, and scaling by `step` makes those whole.
+        # If two letters are equal even then, that is the more helpful reason to give.
         scaled = lattice._replace(origin=[x * step for x in lattice.origin])
         narrowed = scaled.where(terms, total * step)
-        if twins := narrowed and narrowed.twins():
-            first, second = sorted(letters[at] for at in twins)
+        if pair := narrowed and narrowed.equal_pair():
+            first, second = sorted(letters[at] for at in pair)
             return f"a total of {total} would force {first} = {second}"
         offset = f"{base % step} more than " if base % step else ""
         return f"it can only be {offset}a multiple of {step}, and {total} is not"
@@ -65,7 +66,7 @@ class Clues:
     def _search(self) -> Search:
         return Search(self._lattice, self._words, self._totals)
 
-    def _spell(self, word: str) -> tuple[str, list[int], Lattice]:
+    def _extended(self, word: str) -> tuple[str, list[int], Lattice]:
         """The letters with this word's, the word as coordinates, and the lattice to match."""
         letters = "".join(dict.fromkeys(self._letters + word))
         terms = [letters.index(letter) for letter in word]

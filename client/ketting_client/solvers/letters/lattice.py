@@ -36,7 +36,7 @@ class Lattice(NamedTuple):
             return None
         return Lattice(plus(self.origin, short // step, mover), rest)
 
-    def twins(self) -> tuple[int, int] | None:
+    def equal_pair(self) -> tuple[int, int] | None:
         """Two coordinates that are equal at every point.
 
         Without any, some point has all its coordinates distinct, because no lattice is covered

@@ -5,7 +5,7 @@ from random import Random
 from ketting.puzzles import LettersPuzzle
 from ketting_client.solvers.deadline import Deadline
 
-_WORSEN = 0.03
+_ACCEPT_WORSE = 0.03
 
 
 def repaired(puzzle: LettersPuzzle, repairs: int, deadline: Deadline, rng: Random) -> list[int]:
@@ -25,7 +25,7 @@ def repaired(puzzle: LettersPuzzle, repairs: int, deadline: Deadline, rng: Rando
         tried = {at: values[letter] if held == value else held for at, held in values.items()}
         tried[letter] = value
         still_wrong = _wrong(puzzle, tried)
-        if rng.random() < _WORSEN ** max(0, len(still_wrong) - len(wrong)):
+        if rng.random() < _ACCEPT_WORSE ** max(0, len(still_wrong) - len(wrong)):
             values, wrong = tried, still_wrong
             if len(wrong) < fewest:
                 best, fewest = values, len(wrong)

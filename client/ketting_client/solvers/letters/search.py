@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ketting_client.solvers.letters.basis import Words, reduced, triangular
 from ketting_client.solvers.letters.lattice import Lattice, Vector, plus
-from ketting_client.solvers.letters.levels import Words, reduced, triangular
 
 Numbers = NDArray[Any]
 
@@ -33,7 +33,7 @@ class _Stage(NamedTuple):
 
 
 class Search:
-    """For the lattice on which the words have their totals. It must have no twins."""
+    """Searches the lattice on which the words have their totals, if it has no `equal_pair`."""
 
     def __init__(self, lattice: Lattice, words: Words, totals: Sequence[int]) -> None:
         self._levels = triangular(lattice.basis, words)

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from ketting.sums.table import Rows, imbalance, rotated
-from ketting_client.solvers.sums.matching import Hashes, zero_sums
+from ketting_client.solvers.sums.meet_in_middle import Hashes, zero_sums
 
 Shifts = list[int]
 
@@ -55,7 +55,7 @@ def _candidates(
     """
     hashes = _hashes(rows, width, rng)
     choices = [shifts[:width] for shifts in options]
-    allowance = _cost(choices)
+    budget = _cost(choices)
     fold = max((d for d in range(2, width) if width % d == 0), default=None)
     if fold:
         for folded in _candidates(rows, options, fold, rng):
@@ -63,8 +63,8 @@ def _candidates(
                 yield None
                 continue
             left = [shifts[at::fold] for shifts, at in zip(choices, folded, strict=True)]
-            allowance -= _cost(left)
-            if allowance < 0:
+            budget -= _cost(left)
+            if budget < 0:
                 break  # The fold has too many solutions to be of help.
             yield from _among(hashes, left)
         else:
@@ -73,7 +73,7 @@ def _candidates(
 
 
 def _hashes(rows: Hashes, width: int, rng: Random) -> Hashes:
-    """The hash of each row at each shift. Weights that repeat do the folding."""
+    """The hash of each row at each shift. The weights repeat every `width` columns, to fold it."""
     weights = [rng.getrandbits(64) for _ in range(width - 1)]
     weights.append(-sum(weights) % 2**64)
     places = np.arange(rows.shape[1])[:, None] - np.arange(width)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ketting.sums.table import Rows, imbalance, moves_for, rotated
 from ketting_client.solvers.deadline import Deadline
 from ketting_client.solvers.sums import exact
-from ketting_client.solvers.sums.local import Landscape
+from ketting_client.solvers.sums.tabu import Neighbourhood
 
 # Most tables that the exact search can finish take it less than this, in seconds.
 _HEAD_START = 1.0
@@ -63,18 +63,18 @@ class _Best:
         self, table: Rows, rng: Random, improved: Callable[[float], None] | None = None
     ) -> None:
         self._table, self._improved = table, improved
-        self._landscape = Landscape(table)
-        self.shifts = self._landscape.greedy()
+        self._neighbourhood = Neighbourhood(table)
+        self.shifts = self._neighbourhood.greedy()
         self.imbalance = self._imbalance(self.shifts)
-        self._walk = self._landscape.walk(self.shifts, rng)
-        self._tell()
+        self._walk = self._neighbourhood.walk(self.shifts, rng)
+        self._report()
 
     def offer(self, shifts: list[int]) -> bool:
         """Keep the shifts if they are better."""
         if (offered := self._imbalance(shifts)) >= self.imbalance:
             return False
         self.shifts, self.imbalance = shifts, offered
-        self._tell()
+        self._report()
         return True
 
     def step(self) -> bool:
@@ -84,11 +84,11 @@ class _Best:
 
     def settle(self, steps: int | None, deadline: Deadline) -> None:
         """Search locally until nothing better can exist, or nothing better has come for long."""
-        height, width = self._landscape.height, self._landscape.width
+        height, width = self._neighbourhood.height, self._neighbourhood.width
         # At best, `over` columns are one higher than the rest.
         over = sum(map(sum, self._table)) % width
         floor = over * (width - over)
-        patience = min(_MOST_PATIENCE, 50 + width ** (height - 1) // self._landscape.walkers)
+        patience = min(_MOST_PATIENCE, 50 + width ** (height - 1) // self._neighbourhood.walkers)
         taken = idle = 0
         while self.imbalance > floor and taken != steps and idle < patience:
             if deadline.passed():
@@ -97,11 +97,13 @@ class _Best:
             idle = 0 if self.step() else idle + 1
 
     def outcome(self) -> Outcome:
-        return Outcome(moves_for(self.shifts), math.sqrt(self.imbalance / self._landscape.width))
+        return Outcome(
+            moves_for(self.shifts), math.sqrt(self.imbalance / self._neighbourhood.width)
+        )
 
     def _imbalance(self, shifts: list[int]) -> int:
         return imbalance(list(map(rotated, self._table, shifts)))
 
-    def _tell(self) -> None:
+    def _report(self) -> None:
         if self._improved:
             self._improved(self.outcome().error)

@@ -18,7 +18,7 @@ from ketting_client.ai.engine.position import (
 )
 from ketting_client.ai.native.compiler import entry
 from ketting_client.ai.native.records import new
-from tests.ai.positions import eventful_game, explosions
+from tests.client.ai.positions import eventful_game, explosions
 
 BEFORE, AFTER, EXPECTED, SCRATCH = new(Position), new(Position), new(Position), new(Scratch)
 

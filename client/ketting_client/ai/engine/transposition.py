@@ -4,7 +4,7 @@ import numpy as np
 
 from ketting_client.ai.engine.position import FIRST, Position
 from ketting_client.ai.native.compiler import compiled, inlined
-from ketting_client.ai.native.machine import word
+from ketting_client.ai.native.intrinsics import word
 from ketting_client.ai.native.records import Array, Record, field
 
 MAX_ENTRIES = 1 << 18
@@ -20,7 +20,7 @@ class Entry(Record):
     move: int = field(np.int16)
 
 
-class Table(Record):
+class TranspositionTable(Record):
     size: int = field(np.int64)  # the entries in use: a power of two
     entries: Array = field(Entry, MAX_ENTRIES)
 
@@ -36,7 +36,7 @@ def key_of(position: Position) -> int:
 
 
 @inlined
-def entry_for(table: Table, key: int, depth: int) -> Entry:
-    """Leaves have entries of their own, as they are many and would push the others out."""
+def entry_for(table: TranspositionTable, key: int, depth: int) -> Entry:
+    """The entry for a key. Leaves get the odd ones, as they would push the others out."""
     entry: Entry = table.entries[key >> 20 & table.size - 2 | (depth == 0)]
     return entry

@@ -1,9 +1,12 @@
-"""Which rows of a table learn together, so that common cases teach the rare ones."""
+"""Feature factorisation: a row of a table is trained as a sum of parts that similar rows share.
+
+That way, common cases teach the rare ones.
+"""
 
 import numpy as np
 
+from ketting_client.ai.engine.accumulator import SAFETIES
 from ketting_client.ai.engine.patterns import CENTRES, LOOKS
-from ketting_client.ai.engine.view import SAFETIES
 from ketting_client.ai.native.records import Array
 
 

@@ -23,7 +23,7 @@ _LEVELS = {
 }
 
 
-def fresh_sums(level: str, rng: Random) -> tuple[SumsPuzzle, list[list[int]]]:
+def generate_sums(level: str, rng: Random) -> tuple[SumsPuzzle, list[list[int]]]:
     sides, highest, beats_greedy = _LEVELS[level]
     side = rng.choice(sides)
     while True:

@@ -9,7 +9,7 @@ import pytest
 from ketting import InvalidInput
 from ketting.chain import PASS, Board, Game
 from ketting_client import ai
-from tests.ai.positions import eventful_game, explosions, wins
+from tests.client.ai.positions import eventful_game, explosions, wins
 
 # `medium` and `hard` stop after a fixed amount of work, so with time to spare they repeat exactly.
 AMPLE_MS = 60_000

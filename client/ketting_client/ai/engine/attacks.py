@@ -1,13 +1,13 @@
-"""Raids: explosions that set off a rival's cell. A position without any is *quiet*."""
+"""Attacks: explosions that set off a rival's cell. A position without any is *quiet*."""
 
 import numpy as np
 
 from ketting_client.ai.engine.cells import CRITICAL, OWNER_BITS
-from ketting_client.ai.engine.chains import IN_CHAIN, RAID, Survey
+from ketting_client.ai.engine.chains import ATTACK, IN_CHAIN, ChainMap
 from ketting_client.ai.engine.moves import Moves, add_move, clear
 from ketting_client.ai.engine.position import FIRST, Position, legal_mask
 from ketting_client.ai.native.compiler import compiled, inlined, int64
-from ketting_client.ai.native.machine import lowest_bit
+from ketting_client.ai.native.intrinsics import lowest_bit
 from ketting_client.ai.native.vectors import BLOCK, block, zero_mask
 
 
@@ -23,36 +23,36 @@ def _contested_mask(position: Position, start: int) -> int:
 
 
 @inlined
-def raid_mask(position: Position, survey: Survey, start: int) -> int:
+def attack_mask(position: Position, chain_map: ChainMap, start: int) -> int:
     """The cells in a block that set off a rival's cell when they explode."""
-    raid = IN_CHAIN | RAID
-    mask: int = zero_mask(block(survey.roles, start) & raid ^ raid)
+    attack = IN_CHAIN | ATTACK
+    mask: int = zero_mask(block(chain_map.roles, start) & attack ^ attack)
     return mask | _contested_mask(position, start)
 
 
 @compiled
-def is_quiet(position: Position, survey: Survey) -> bool:
-    """Whether no seat has a raid."""
+def is_quiet(position: Position, chain_map: ChainMap) -> bool:
+    """Whether no seat has an attack."""
     contested = 0
     for start in range(FIRST, position.end, BLOCK):
         contested |= _contested_mask(position, start)
-    return contested | survey.raids == 0
+    return contested | chain_map.attacks == 0
 
 
 @compiled
-def list_raids(position: Position, survey: Survey, moves: Moves) -> None:
-    """List one way to fire each of the mover's raids, with the larger ones as better."""
+def list_attacks(position: Position, chain_map: ChainMap, moves: Moves) -> None:
+    """List one way to fire each of the mover's attacks, with the larger ones as better."""
     clear(moves)
     listed = 0
     for start in range(FIRST, position.end, BLOCK):
-        fuses = raid_mask(position, survey, start) & legal_mask(position, start)
-        while fuses:
-            cell = start + lowest_bit(fuses)
-            fuses &= fuses - 1
-            chain = survey.chains[np.uint64(cell)]
+        triggers = attack_mask(position, chain_map, start) & legal_mask(position, start)
+        while triggers:
+            cell = start + lowest_bit(triggers)
+            triggers &= triggers - 1
+            chain = chain_map.chains[np.uint64(cell)]
             if chain:
-                fuses &= ~zero_mask(block(survey.chains, start) ^ chain)
+                triggers &= ~zero_mask(block(chain_map.chains, start) ^ chain)
                 if listed >> (chain & 63) & 1:
                     continue
                 listed |= 1 << (chain & 63)
-            add_move(moves, cell, int64(survey.roles[np.uint64(cell)]))
+            add_move(moves, cell, int64(chain_map.roles[np.uint64(cell)]))

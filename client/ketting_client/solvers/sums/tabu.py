@@ -1,4 +1,4 @@
-"""Lowering a table's error one move at a time, with all moves weighed in one matrix product."""
+"""Greedy and tabu search: one move at a time, with all moves weighed in one matrix product."""
 
 from collections.abc import Iterator
 from operator import mul, sub
@@ -15,10 +15,10 @@ Shifts = NDArray[np.intp]
 
 _MOVES_A_STEP = 1 << 15
 _MOST_WALKERS = 256
-_STUMBLE = 0.08
+_RANDOM_MOVE_CHANCE = 0.08
 
 
-class Landscape:
+class Neighbourhood:
     """What each move does to the sum of the squared column sums."""
 
     def __init__(self, table: Rows) -> None:
@@ -41,10 +41,12 @@ class Landscape:
 
     def changes(self, shifts: Shifts, sums: Floats) -> Floats:
         """Half the change in ΣS², by set of shifts, row and that row's next shift."""
-        pulls = (sums @ self._turned.reshape(-1, self.width).T).reshape(len(sums), self.height, -1)
-        pulls -= pulls[np.arange(len(sums))[:, None], self._rows, shifts][:, :, None]
-        pulls += self._strides[self._rows, shifts]
-        return pulls
+        changes = (sums @ self._turned.reshape(-1, self.width).T).reshape(
+            len(sums), self.height, -1
+        )
+        changes -= changes[np.arange(len(sums))[:, None], self._rows, shifts][:, :, None]
+        changes += self._strides[self._rows, shifts]
+        return changes
 
     def greedy(self) -> list[int]:
         """The shifts that the exercise's greedy solver ends with."""
@@ -55,7 +57,7 @@ class Landscape:
         return shifts
 
     def _best_move(self, shifts: list[int]) -> tuple[int, int] | None:
-        """Floats make a shortlist, and integers choose from it."""
+        """Floats are quick but inexact, so they only make a shortlist. Integers choose from it."""
         now = np.array([shifts])
         sums = self.sums(now)
         changes = self.changes(now, sums)[0]
@@ -80,21 +82,21 @@ class Landscape:
         """An endless tabu search by many walkers. A step yields its shifts if they set a record.
 
         Each walker makes its best move, uphill if need be, but never in the row it just moved.
-        Now and then one stumbles, which keeps them apart and out of circles.
+        Now and then one moves at random, which keeps them apart and out of circles.
         """
-        dice = np.random.default_rng(rng.getrandbits(64))
+        generator = np.random.default_rng(rng.getrandbits(64))
         walkers = np.arange(self.walkers)
         shifts = np.tile(start, (len(walkers), 1))
         sums = self.sums(shifts)
         record = sums[0].var()
-        rows = dice.integers(self.height, size=len(walkers))
+        rows = generator.integers(self.height, size=len(walkers))
         while True:
             changes = self.changes(shifts, sums)
             changes[walkers[:, None], self._rows, shifts] = np.inf
             changes[walkers, rows] = np.inf
             moves = changes.reshape(len(walkers), -1).argmin(axis=1)
-            stumbling = np.flatnonzero(dice.random(len(walkers)) < _STUMBLE)
-            moves[stumbling] = dice.integers(self.height * self.width, size=len(stumbling))
+            at_random = np.flatnonzero(generator.random(len(walkers)) < _RANDOM_MOVE_CHANCE)
+            moves[at_random] = generator.integers(self.height * self.width, size=len(at_random))
             rows, to = np.divmod(moves, self.width)
             sums += self._turned[rows, to] - self._turned[rows, shifts[walkers, rows]]
             shifts[walkers, rows] = to

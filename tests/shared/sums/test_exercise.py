@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ketting import InvalidInput
 from ketting.sums import SomPuzzel, SomPuzzelGulzig, SomPuzzelRandom
 from ketting.sums.table import after_moves, imbalance
-from tests.sums.tables import tables
+from tests.shared.sums.tables import tables
 from tests.support.needs import vectors
 
 VECTORS = vectors("sums")

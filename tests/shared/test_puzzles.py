@@ -23,7 +23,7 @@ from ketting.puzzles import (
     read_puzzle,
 )
 from ketting.sums import SomPuzzelGulzig
-from tests.sums.tables import least_imbalance, tables
+from tests.shared.sums.tables import least_imbalance, tables
 
 GIVEN = ("ABC", [1, 2, 4], ["CAB", "A", "BA"])
 SUMS = SumsPuzzle([[1, 2, 3], [4, 5, 6], [7, 8, 9]])

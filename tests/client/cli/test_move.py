@@ -1,15 +1,15 @@
 import io
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from ketting import InvalidInput
 from ketting.chain import Board, Game
 from ketting_client.cli import move
+from tests.support.needs import VECTORS
 
-CONTEST = Path(__file__).parents[1] / "vectors" / "contest-10x10.txt"
+CONTEST = VECTORS / "contest-10x10.txt"
 
 
 @pytest.fixture

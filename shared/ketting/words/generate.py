@@ -30,15 +30,15 @@ _SECRET_VALUES = {
 }
 _FEWEST_BOT_CLUES = 18
 
-Fresh = tuple[WordsPuzzle, Any]
+Generated = tuple[WordsPuzzle, Any]
 
 
-def fresh_values(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
+def generate_values(vocabulary: Sequence[str], level: str, rng: Random) -> Generated:
     puzzle = ValuesPuzzle(*_draw(vocabulary, _GIVEN_VALUES[level], rng))
     return puzzle, puzzle.known_solution()
 
 
-def fresh_sorted(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
+def generate_sorted(vocabulary: Sequence[str], level: str, rng: Random) -> Generated:
     """As often in order as not, and when not, then only just."""
     descending, strict, in_order = (rng.random() < 0.5 for _ in range(3))
     for _ in range(100):  # A list of anagrams allows only one of the two answers.
@@ -54,7 +54,7 @@ def fresh_sorted(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
     return puzzle, puzzle.known_solution()
 
 
-def fresh_sort(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
+def generate_sort(vocabulary: Sequence[str], level: str, rng: Random) -> Generated:
     alphabet, values, words = _draw(vocabulary, _GIVEN_VALUES[level], rng)
     descending = rng.random() < 0.5
     solution = sort_words(words, alphabet, values, descending)
@@ -63,7 +63,7 @@ def fresh_sort(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
     return SortPuzzle(alphabet, values, words, descending), solution
 
 
-def fresh_letters(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
+def generate_letters(vocabulary: Sequence[str], level: str, rng: Random) -> Generated:
     size, _, span = _SECRET_VALUES[level]
     pool = _fitting(vocabulary, _SECRET_VALUES[level])
     if level == "bot":
@@ -79,11 +79,11 @@ def fresh_letters(vocabulary: Sequence[str], level: str, rng: Random) -> Fresh:
     return LettersPuzzle(alphabet, words, word_values(words, alphabet, values), 1, high), values
 
 
-MAKERS: dict[str, Callable[[Sequence[str], str, Random], Fresh]] = {
-    "values": fresh_values,
-    "sorted": fresh_sorted,
-    "sort": fresh_sort,
-    "letters": fresh_letters,
+GENERATORS: dict[str, Callable[[Sequence[str], str, Random], Generated]] = {
+    "values": generate_values,
+    "sorted": generate_sorted,
+    "sort": generate_sort,
+    "letters": generate_letters,
 }
 
 

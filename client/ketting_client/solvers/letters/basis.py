@@ -23,7 +23,7 @@ def triangular(basis: list[Vector], words: Words) -> list[Level]:
     levels: list[Level] = []
     while basis:
         loose = _directions(basis)
-        letter = _most_telling(loose, words)
+        letter = _most_constraining(loose, words)
         _, step, basis = split(basis, [letter])
         levels.append(Level(step, letter, [at for at in loose if loose[at] == loose[letter]]))
     return [
@@ -42,7 +42,7 @@ def _directions(basis: list[Vector]) -> dict[int, tuple[int, ...]]:
     return directions
 
 
-def _most_telling(loose: dict[int, tuple[int, ...]], words: Words) -> int:
+def _most_constraining(loose: dict[int, tuple[int, ...]], words: Words) -> int:
     """The letter that fixes the most others, or else brings the most words close to done."""
     alike = Counter(loose.values())
     urgency = dict.fromkeys(alike, 0.0)
