@@ -49,7 +49,7 @@ LANGUAGES = tuple(VOCABULARY)
 MAX_PUZZLE_BYTES = 32 * 1024
 _FEWEST_WORDS = 3
 
-_KINDS: dict[str, dict[str, type[Puzzle]]] = {
+KINDS_BY_GAME: dict[str, dict[str, type[Puzzle]]] = {
     "sums": {"sums": SumsPuzzle},
     "words": {
         "values": ValuesPuzzle,
@@ -69,7 +69,7 @@ def generate(
     >>> puzzle.miss(solution)
     0
     """
-    kinds = _KINDS[_one_of(_KINDS, game, "game")]
+    kinds = KINDS_BY_GAME[_one_of(KINDS_BY_GAME, game, "game")]
     kind = rng.choice(list(kinds)) if kind is None else _one_of(kinds, kind, "kind")
     _one_of(LEVELS, level, "level")
     if game == "sums":
@@ -83,7 +83,7 @@ def read_puzzle(game: str, data: object) -> tuple[Puzzle, Any | None]:
     >>> read_puzzle("sums", {"kind": "sums", "table": [[1, 2], [1, 2]]})
     (SumsPuzzle(table=[[1, 2], [1, 2]]), [[1, 1]])
     """
-    kinds = _KINDS[_one_of(_KINDS, game, "game")]
+    kinds = KINDS_BY_GAME[_one_of(KINDS_BY_GAME, game, "game")]
     if not isinstance(data, Mapping):
         raise InvalidInput("a puzzle must be a map with a kind")
     struct = kinds[_one_of(kinds, data.get("kind"), "kind")]

@@ -11,9 +11,9 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.errors import InvalidInput
-from ketting.games import Miss
+from ketting.games import CHAIN, GAMES, Miss
 from ketting.protocol.codec import explain
-from ketting.puzzles import Puzzle, SortedPuzzle, SumsPuzzle
+from ketting.puzzles import KINDS_BY_GAME, Puzzle, SortedPuzzle
 from ketting.text import decode_text, quoted
 
 __all__ = ["ChainReplay", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
@@ -50,7 +50,7 @@ class _Replay(Struct, kw_only=True):
 
 
 class ChainReplay(_Replay, kw_only=True):
-    game: str = "chain"
+    game: str = CHAIN.name
     board: tuple[str, ...]
     steps: list[Entry]
 
@@ -110,7 +110,10 @@ class RaceReplay(_Replay, kw_only=True):
 
 Replay = ChainReplay | RaceReplay
 
-_KINDS: dict[str, type[Replay]] = {"chain": ChainReplay, "sums": RaceReplay, "words": RaceReplay}
+_KINDS: dict[str, type[Replay]] = {
+    CHAIN.name: ChainReplay,
+    **{name: RaceReplay for name, game in GAMES.items() if game.is_race},
+}
 
 
 class _Header(Struct):
@@ -218,7 +221,7 @@ def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
 
 def _check_round(round_: RaceRound, game: str, seats: int) -> None:
     puzzle = round_.puzzle
-    if isinstance(puzzle, SumsPuzzle) != (game == "sums"):
+    if type(puzzle) not in KINDS_BY_GAME[game].values():
         raise InvalidInput(f"the puzzle does not belong in a game of {game}")
     puzzle.check()
     if round_.solution is not None and puzzle.miss(round_.solution):

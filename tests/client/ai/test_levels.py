@@ -9,6 +9,7 @@ import pytest
 from ketting import InvalidInput
 from ketting.chain import PASS, Board, Game
 from ketting_client import ai
+from ketting_client.ai.searching import STRENGTHS
 from tests.client.ai.positions import eventful_game, explosions, wins
 
 # `medium` and `hard` stop after a fixed amount of work, so with time to spare they repeat exactly.
@@ -101,6 +102,13 @@ def test_a_level_beats_the_one_below(level, rival):
     assert games_won(level, rival, seats=2, games=40) >= 30
 
 
+def test_max_beats_hard(monkeypatch):
+    # A limit on work stands in for its clock, so that a busy machine plays the same games.
+    nodes = min(STRENGTHS["max"].nodes, 10_000)
+    monkeypatch.setitem(STRENGTHS, "max", STRENGTHS["max"]._replace(nodes=nodes))
+    assert games_won("max", "hard", seats=2, games=16) >= 13
+
+
 @pytest.mark.parametrize(("level", "rival"), [("medium", "easy"), ("hard", "medium")])
 def test_a_level_wins_twice_its_share_among_four(level, rival):
     assert games_won(level, rival, seats=4, games=40) >= 20
@@ -135,6 +143,7 @@ def test_python_runs_on_during_a_search_which_ends_at_its_deadline(seats):
 def test_preparing_loads_all_weights_so_that_no_move_waits_for_them():
     code = """if True:
         from ketting_client import ai
+from ketting_client.ai.searching import STRENGTHS
         from ketting_client.ai.engine import weights
         ai.prepare("max")
         assert weights.shipped.cache_info().currsize == len(list(weights._SHIPPED.glob("*.npz")))
@@ -147,6 +156,7 @@ def test_the_simple_levels_do_without_numba():
         import sys
         from ketting.chain import Game
         from ketting_client import ai
+from ketting_client.ai.searching import STRENGTHS
         for level in ("random", "easy"):
             ai.prepare(level)
             ai.create(level).choose(Game(), 10)
