@@ -22,6 +22,7 @@ from ketting.text import printable, quoted
 from ketting_client.bots.pacing import HouseSeat, SearchQueue
 from ketting_client.bots.process import run_until_stopped
 from ketting_client.connection import TEMPORARY_REFUSALS, Connection
+from ketting_client.games import GAMES
 from ketting_client.players.built_in import prepare
 from ketting_client.waiting import task_group
 from ketting_client.websocket import Unreachable, back_off
@@ -128,7 +129,7 @@ async def run_house_bots(server: str, token: str) -> None:
 
 async def _prepare_levels() -> None:
     for level in HOUSE_LEVELS:
-        for game in ("chain", "sums", "words"):
+        for game in GAMES:
             await prepare(level, game)
         print(f"ready {level}", flush=True)
 

@@ -9,6 +9,7 @@ from ketting.chain.board import MAX_SEATS
 from ketting.errors import KettingError
 from ketting.protocol import List
 from ketting_client.connection import Connection
+from ketting_client.games import GAMES, game_named
 from ketting_client.plain.client import LineClient
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
@@ -24,7 +25,6 @@ from ketting_client.websocket import Unreachable
 Farewell = Callable[[RoomSession], None]
 
 _MOST_BOTS = MAX_SEATS - 1
-_NO_CLOCK_MS = 86_400_000
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,7 @@ async def _saved_game(connection: Connection) -> str | None:
 def _against_the_house(plan: Hosting) -> Hosting:
     """Nobody else can come, so bots take the other seats; and nobody waits, so there is no rush."""
     bots = plan.bots or max(plan.settings["seats"] - plan.play, 1)
-    unhurried = {"move_ms": _NO_CLOCK_MS} if plan.game == "chain" else {}
-    settings = unhurried | plan.settings | {"seats": bots + plan.play}
+    settings = GAMES[plan.game].offline_settings | plan.settings | {"seats": bots + plan.play}
     return replace(plan, settings=settings, bots=bots, private=False)
 
 
@@ -124,7 +123,7 @@ async def _run_session(
     connection: Connection, plan: Plan, plain: bool, keyboard: Keyboard | None, farewell: Farewell
 ) -> None:
     session = RoomSession(connection, plan)
-    if await plan.begin(connection) == "chain" and has_screen() and not plain:
+    if game_named(await plan.begin(connection)).full_screen and has_screen() and not plain:
         from ketting_client.tui.app import show_room
 
         await show_room(session)

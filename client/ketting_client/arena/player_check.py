@@ -9,12 +9,14 @@ import msgspec
 from ketting import puzzles
 from ketting.chain import MAPS, PASS, Board, Cell, Game
 from ketting.chain.position import ChainState
+from ketting.games import CHAIN, SUMS, WORDS
 from ketting_client.arena.referee import why_illegal
 from ketting_client.players.player import Budget, Fault, Player
 from ketting_client.players.spec import Spec, Unfit
 
 # A player that lives for a whole game has to last more than one turn.
 _TURNS = 2
+_PUZZLE_KINDS = ((SUMS.name, SUMS.name), *((WORDS.name, kind) for kind in puzzles.WORD_KINDS))
 
 
 class Finding(NamedTuple):
@@ -43,20 +45,19 @@ def positions() -> dict[str, Game]:
 
 
 async def examine(spec: Spec, budget: Budget, start_ms: float) -> AsyncIterator[Finding]:
-    async with spec.create("chain", start_ms=start_ms) as player:
+    async with spec.create(CHAIN.name, start_ms=start_ms) as player:
         try:
-            await spec.make_ready(player, "chain")
+            await spec.make_ready(player, CHAIN.name)
         except Fault as fault:
             if not (isinstance(fault, Unfit) and player.games):
                 yield Finding("starting", str(fault), output=player.take_output())
                 return
-    if "chain" in player.games:
+    if CHAIN.name in player.games:
         for trial, game in positions().items():
-            async with spec.create("chain", start_ms=start_ms) as fresh:
+            async with spec.create(CHAIN.name, start_ms=start_ms) as fresh:
                 yield await _try_position(trial, fresh, game, budget)
-    if "sums" in player.games:
-        for kind in ("sums", *puzzles.WORD_KINDS):
-            name = "sums" if kind == "sums" else "words"
+    for name, kind in _PUZZLE_KINDS:
+        if name in player.games:
             puzzle, _ = puzzles.generate(name, "easy", Random(1), kind)
             async with spec.create(name, start_ms=start_ms) as fresh:
                 yield await _try_puzzle(f"a puzzle of kind {kind}", fresh, puzzle, budget)

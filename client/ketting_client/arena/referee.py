@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from ketting.chain import PASS, Board, Game, Result
+from ketting.games import CHAIN
 from ketting.replay import Entry, Resignation, take_step
 from ketting_client.arena.schedule import Pairing
 from ketting_client.players.player import Budget, Fault, Overtime, Player
@@ -57,7 +58,7 @@ class Referee:
             seats = []
             for index in pairing.seating:
                 spec = self.specs[index]
-                player = spec.create("chain", pairing.seed + index, self.start_ms)
+                player = spec.create(CHAIN.name, pairing.seed + index, self.start_ms)
                 seats.append(_Seat(spec, await stack.enter_async_context(player), pairing.number))
             # Nobody's clock runs while a rival is still starting, and taking the core.
             for seat in seats:
@@ -78,7 +79,7 @@ class Referee:
         fault = self._never_starts.get(seat.spec)
         try:
             if fault is None:
-                await seat.spec.make_ready(seat.player, "chain")
+                await seat.spec.make_ready(seat.player, CHAIN.name)
                 self._has_started.add(seat.spec)
                 return
         except Fault as error:

@@ -4,14 +4,13 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
 from ketting_client.bots import joining
 from ketting_client.bots.bot import Bot, BotOptions
 from ketting_client.bots.login import Login, signed_in
-from ketting_client.players.player import GAMES
+from ketting_client.games import DEFAULT_GAME, GAMES
 from ketting_client.players.spec import Spec
 
 log = logging.getLogger(__name__)
@@ -30,7 +29,7 @@ async def run_bot(
     password: str | None = None,
     rooms: Sequence[str] = (),
     tournament: str | None = None,
-    game: str = "chain",
+    game: str = DEFAULT_GAME,
     seats: int = 2,
     games: int | None = None,
     concurrency: int = 1,
@@ -48,15 +47,12 @@ async def run_bot(
     elif rooms:
         address, ids = _invited(server, [rooms] if isinstance(rooms, str) else rooms, "room")
         plan = partial(joining.in_rooms, rooms=ids)
-    elif game == "chain" and not MIN_SEATS <= seats <= MAX_SEATS:
-        raise BadCall(f"chain has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
-    elif game in GAMES:
+    else:
+        _check_queue(game, seats)
         address = Address.parse(server or DEFAULT_SERVER)
         plan = partial(
             joining.in_queue, game=game, seats=seats, games=games, concurrency=concurrency
         )
-    else:
-        raise BadCall(f"there is no game {quoted(game)}: choose from {', '.join(GAMES)}")
 
     async with signed_in(Login(address, token, password), name, options.spec.stem) as (
         connection,
@@ -64,6 +60,15 @@ async def run_bot(
     ):
         log.info("connected to %s as %s", address.page, printable(connection.welcome.name))
         await Bot(connection, options, reserved).run(plan)
+
+
+def _check_queue(name: str, seats: int) -> None:
+    if name not in GAMES:
+        raise BadCall(f"there is no game {quoted(name)}: choose from {', '.join(GAMES)}")
+    game = GAMES[name].type
+    # The server judges a race's seats.
+    if not (game.is_race or game.fewest_seats <= seats <= game.most_seats):
+        raise BadCall(f"{name} has {game.fewest_seats} to {game.most_seats} seats, not {seats}")
 
 
 def _invited(server: str | None, texts: Sequence[str], field: str) -> tuple[Address, list[str]]:

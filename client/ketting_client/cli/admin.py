@@ -7,9 +7,9 @@ from typing import Annotated, TypeVar
 import typer
 
 from ketting import protocol as wire
-from ketting_client.cli import options
-from ketting_client.cli.room_options import AsJson, invited
-from ketting_client.cli.rooms import Limit, OnlyGame, OnlyStatus, show_rooms
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AsJson, Server, invited, with_subcommands
+from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, pages
 from ketting_client.terminal.console import columns, show, show_json
@@ -17,7 +17,7 @@ from ketting_client.terminal.login import visit
 
 T = TypeVar("T")
 
-command = options.group("Look after a running server.")
+command = with_subcommands("Look after a running server.")
 
 AdminToken = Annotated[
     str,
@@ -32,9 +32,7 @@ Player = Annotated[str, typer.Argument(metavar="NAME")]
 
 
 @command.command()
-def players(
-    admin_token: AdminToken, as_json: AsJson = False, server: options.Server = None
-) -> None:
+def players(admin_token: AdminToken, as_json: AsJson = False, server: Server = None) -> None:
     """List every name."""
 
     async def fetch(connection: Connection) -> list[wire.Account]:
@@ -49,29 +47,23 @@ def players(
 
 
 @command.command()
-def rooms(
-    admin_token: AdminToken,
-    game: OnlyGame = None,
-    status: OnlyStatus = None,
-    limit: Limit = 200,
-    as_json: AsJson = False,
-    server: options.Server = None,
-) -> None:
+@with_groups
+def rooms(*, admin_token: AdminToken, wanted: ListOptions, server: Server = None) -> None:
     """List the rooms, the private ones too."""
-    request = wire.ListAll(game, status)
+    request, limit = wire.ListAll(wanted.game, wanted.status), wanted.limit
     found = _operate(server, admin_token, lambda it: pages.listed_rooms(it, request, limit + 1))
-    show_rooms(found, limit, as_json)
+    show_rooms(found, wanted)
 
 
 @command.command()
-def ban(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+def ban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Disconnect a name and keep it out."""
     _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name)))
     show(f"{name} is banned.")
 
 
 @command.command()
-def unban(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+def unban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Let a banned name back in."""
     _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name, False)))
     show(f"{name} is welcome again.")
@@ -81,7 +73,7 @@ def unban(name: Player, admin_token: AdminToken, server: options.Server = None) 
 def end(
     room: Annotated[str, typer.Argument(metavar="ROOM")],
     admin_token: AdminToken,
-    server: options.Server = None,
+    server: Server = None,
 ) -> None:
     """Stop a room, with no result."""
     # A link comes from somebody else, so it doesn't get to say where the admin token goes.
@@ -91,7 +83,7 @@ def end(
 
 
 @command.command("reset-token")
-def reset_token(name: Player, admin_token: AdminToken, server: options.Server = None) -> None:
+def reset_token(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Give a name a new token, in place of one that was lost."""
 
     async def reset(connection: Connection) -> None:

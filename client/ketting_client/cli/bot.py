@@ -5,14 +5,17 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ketting.protocol.requests import GameName
 from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
-from ketting_client.cli import options
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import GameName, LoginOptions
 from ketting_client.cli.player_options import PLAYER_HELP, parse_player
+from ketting_client.games import DEFAULT_GAME
 
 
+@with_groups
 def command(
+    *,
     player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)] = "max",
     room: Annotated[
         list[str] | None,
@@ -21,7 +24,7 @@ def command(
     tournament: Annotated[
         str | None, Option(metavar="CODE", help="A tournament's code or invitation.")
     ] = None,
-    game: Annotated[GameName, Option(help="The game to queue for.")] = "chain",
+    game: Annotated[GameName, Option(help="The game to queue for.")] = DEFAULT_GAME,
     seats: Annotated[
         int, Option(min=1, max=64, metavar="N", help="The number of seats to queue for.")
     ] = 2,
@@ -37,20 +40,17 @@ def command(
     pace_ms: Annotated[
         int, Option(min=0, metavar="MS", help="Take at least this long a move, for spectators.")
     ] = 0,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
-    password: options.Password = None,
+    login: LoginOptions,
 ) -> None:
     """Run a bot: in the rooms named, in a tournament, or else against whoever queues."""
     parse_player(player)
     log_to_console()
     work = run_bot(
         player,
-        server=server,
-        name=name,
-        token=token,
-        password=password,
+        server=login.server,
+        name=login.name,
+        token=login.token,
+        password=login.password,
         rooms=room or (),
         tournament=tournament,
         game=game,

@@ -1,6 +1,7 @@
 """`ketting check`"""
 
 import asyncio
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
@@ -8,22 +9,32 @@ import typer
 from ketting.errors import KettingError
 from ketting_client.arena.player_check import examine
 from ketting_client.arena.report import indented
-from ketting_client.cli.player_options import DAY_MS, PLAYER_HELP, StartMs, parse_player
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import DAY_MS
+from ketting_client.cli.player_options import PLAYER_HELP, START_MS, StartMs, parse_player
+from ketting_client.cli.room_options import ClockOptions
 from ketting_client.players.player import Budget
 from ketting_client.players.spec import Spec
 
 _THINK_MS = 50
 
 
-def command(
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)],
+@dataclass(frozen=True)
+class CheckClock(ClockOptions):
     move_ms: Annotated[
         int, typer.Option(min=1, max=DAY_MS, metavar="MS", help="The limit for each move.")
-    ] = 2000,
-    start_ms: StartMs = 20_000,
+    ] = 2000
+
+
+@with_groups
+def command(
+    *,
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)],
+    clock: CheckClock,
+    start_ms: StartMs = START_MS,
 ) -> None:
     """Try a bot on awkward positions, and say what it does wrong."""
-    asyncio.run(_check(parse_player(player), Budget(move_ms, _THINK_MS), start_ms))
+    asyncio.run(_check(parse_player(player), Budget(clock.move_ms, _THINK_MS), start_ms))
 
 
 async def _check(spec: Spec, budget: Budget, start_ms: int) -> None:

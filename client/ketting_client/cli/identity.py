@@ -7,7 +7,8 @@ import typer
 
 from ketting.errors import InvalidInput
 from ketting_client import credentials
-from ketting_client.cli import options
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AccountOptions, LoginOptions
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, show
 from ketting_client.terminal.login import Login, sign_in
@@ -16,33 +17,32 @@ command = typer.Typer(rich_markup_mode=None)
 
 
 @command.callback(invoke_without_command=True)
-def identity(
-    context: typer.Context,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
-    password: options.Password = None,
-) -> None:
+@with_groups
+def identity(*, context: typer.Context, login: LoginOptions) -> None:
     """Show your name and token, to use them elsewhere."""
-    context.obj = Login(server, name, token, password)
+    context.obj = Login(login.server, login.name, login.token, login.password)
     if context.invoked_subcommand is None:
         asyncio.run(_show(context.obj))
 
 
 @command.command("import")
+@with_groups
 def import_(
+    *,
     context: typer.Context,
     link: Annotated[
         str | None, typer.Argument(metavar="LINK", help="From the page or `ketting identity`.")
     ] = None,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
+    account: AccountOptions,
 ) -> None:
     """Check an identity with its server, and use it from now on."""
     outer: Login = context.obj
     try:
-        given = (server or outer.server, name or outer.name, token or outer.token)
+        given = (
+            account.server or outer.server,
+            account.name or outer.name,
+            account.token or outer.token,
+        )
         login = Login(*(links.split_identity_link(link) if link else given))
     except InvalidInput as error:
         raise typer.BadParameter(str(error)) from None

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ketting import protocol as wire
-from ketting.protocol.requests import GameName
-from ketting_client.cli import options
-from ketting_client.cli.room_options import AsJson, Game, UnusedName, UnusedToken, valued
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AsJson, Game, VisitorOptions, valued
+from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, pages
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.login import visit
@@ -16,7 +16,9 @@ from ketting_client.terminal.login import visit
 _RECENT_GAMES = 20
 
 
+@with_groups
 def command(
+    *,
     player: Annotated[
         str | None, typer.Argument(metavar="NAME", help="Show this player's recent games.")
     ] = None,
@@ -25,18 +27,17 @@ def command(
         int | None, valued("--limit", "N", "At most this many; by default 20 games.", min=1)
     ] = None,
     as_json: AsJson = False,
-    server: options.Server = None,
-    name: UnusedName = None,
-    token: UnusedToken = None,
+    visitor: VisitorOptions,
 ) -> None:
     """Show the ratings, or a player's recent games."""
+    server = visitor.server
     if player:
         asyncio.run(_recent(server, wire.Recent(player, game), limit or _RECENT_GAMES, as_json))
     else:
-        asyncio.run(_ratings(server, game or "chain", limit, as_json))
+        asyncio.run(_ratings(server, game or DEFAULT_GAME, limit, as_json))
 
 
-async def _ratings(server: str | None, game: GameName, limit: int | None, as_json: bool) -> None:
+async def _ratings(server: str | None, game: str, limit: int | None, as_json: bool) -> None:
     async with visit(server) as connection:
         ratings = await pages.ratings(connection, wire.Leaderboard(game), limit)
     if as_json:

@@ -61,10 +61,10 @@ def command(
 async def _measure(
     addresses: list[Address], matches: int, seconds: int, pace: float, password: str | None
 ) -> Figures:
-    rng, doors = Random(0), cycle(addresses)
+    rng, nodes = Random(0), cycle(addresses)
     scripts = cycle([random_game(rng) for _ in range(min(matches, _DIFFERENT_GAMES))])
     tables = [
-        KettingTable(next(scripts), [next(doors), next(doors)], password) for _ in range(matches)
+        KettingTable(next(scripts), [next(nodes), next(nodes)], password) for _ in range(matches)
     ]
     try:
         _progress(f"seating {matches:,} matches")

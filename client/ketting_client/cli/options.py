@@ -1,15 +1,24 @@
-"""What commands share: the options that say where the server is and who you are."""
+"""What most commands share: where the server is, who you are, and ways to declare an option."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from ketting.errors import InvalidInput
 from ketting.protocol.names import clean_name
-from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
+from ketting_client.games import DEFAULT_GAME, GAMES
+
+DAY_MS = 86_400_000
+
+if TYPE_CHECKING:
+    GameName = str
+else:
+    GameName = Literal[*GAMES]  # Typer offers a Literal's values as the choices
 
 
-def group(summary: str) -> typer.Typer:
+def with_subcommands(summary: str) -> typer.Typer:
     """A command with subcommands. By itself it lists them, as `ketting` does."""
     command = typer.Typer(help=summary, rich_markup_mode=None)
 
@@ -19,6 +28,29 @@ def group(summary: str) -> typer.Typer:
             print(context.get_help())
 
     return command
+
+
+def invited(text: str, server: str | None, field: str = "room") -> tuple[str | None, str]:
+    """The server and the id, from an id or an invitation link. A link names its own server."""
+    linked, id_ = split_invitation(text, field)
+    if linked is None and "://" in id_:
+        raise typer.BadParameter(f"that link has no ?{field}= in it")
+    try:
+        return Address.parse(linked).page if linked else server, id_
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def switch(flag: str, help: str) -> Any:
+    return typer.Option(flag, help=help)
+
+
+def valued(flag: str, metavar: str, help: str, **limits: Any) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, **limits)
+
+
+def flag_name(field: str) -> str:
+    return f"--{field.replace('_', '-')}"
 
 
 def _checked_server(text: str | None) -> str | None:
@@ -69,3 +101,33 @@ Password = Annotated[
         help="The server's password, if it asks one for new names.",
     ),
 ]
+Game = Annotated[
+    GameName | None, typer.Option("--game", help=f"The game; {DEFAULT_GAME} by default.")
+]
+Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
+AsJson = Annotated[bool, switch("--json", "Print JSON.")]
+
+
+@dataclass(frozen=True)
+class VisitorOptions:
+    """A visitor has no name, but every command takes --name and --token."""
+
+    server: Server = None
+    name: Annotated[str | None, typer.Option("--name", hidden=True)] = None
+    token: Annotated[str | None, typer.Option("--token", hidden=True)] = None
+
+
+@dataclass(frozen=True)
+class AccountOptions:
+    """For a name that the server already knows."""
+
+    server: Server = None
+    name: Name = None
+    token: Token = None
+
+
+@dataclass(frozen=True)
+class LoginOptions(AccountOptions):
+    """For a name that may be new to the server."""
+
+    password: Password = None

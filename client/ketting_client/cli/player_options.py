@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from ketting.errors import InvalidInput
+from ketting_client.cli.options import DAY_MS
 from ketting_client.players.spec import Spec
 
 PLAYER_HELP = "random, easy, medium, hard, max, FILE.py, exec:COMMAND or pipe:COMMAND."
-DAY_MS = 86_400_000
+START_MS = 20_000
 
 StartMs = Annotated[
     int,

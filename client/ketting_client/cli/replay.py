@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ketting.replay import ChainReplay, Replay, read
-from ketting_client.cli import options
-from ketting_client.cli.room_options import Plain, UnusedName, UnusedToken, invited, valued
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import Plain, VisitorOptions, invited, valued
 from ketting_client.plain.replay import describe
 from ketting_client.terminal import replays
 from ketting_client.terminal.console import has_screen, show
@@ -16,7 +16,9 @@ from ketting_client.terminal.files import read_file
 from ketting_client.terminal.login import visit
 
 
+@with_groups
 def command(
+    *,
     source: Annotated[
         str, typer.Argument(metavar="FILE|ROOM", help="A replay, or a finished room's id or link.")
     ],
@@ -26,15 +28,13 @@ def command(
     ] = None,
     save: Annotated[Path | None, valued("--save", "FILE", "Only write the replay's file.")] = None,
     plain: Plain = False,
-    server: options.Server = None,
-    name: UnusedName = None,
-    token: UnusedToken = None,
+    visitor: VisitorOptions,
 ) -> None:
     """Check a finished game against the rules, and go through it."""
     if _is_file(source):
         replay = read_file(Path(source), read)
     else:
-        replay = asyncio.run(_fetch(*invited(source, server)))
+        replay = asyncio.run(_fetch(*invited(source, visitor.server)))
     if save:
         replays.save(replay, save)
     if turn is not None:

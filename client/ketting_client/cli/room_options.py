@@ -1,30 +1,163 @@
-"""The arguments and options that name or describe a room."""
+"""The options that describe a room, and its settings on the wire."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from random import SystemRandom
+from typing import Annotated, Literal
 
+import msgspec
 import typer
 
+from ketting import puzzles
+from ketting.chain import MAPS, Board
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
-from ketting_client.address import Address, split_invitation
+from ketting.sums.files import read_table
+from ketting.words.files import read_words
+from ketting_client.cli.groups import given_options
+from ketting_client.cli.options import DAY_MS, Game, flag_name, valued
+from ketting_client.games import DEFAULT_GAME, games_with_option
+from ketting_client.terminal.console import show
+from ketting_client.terminal.files import read_file
+from ketting_client.terminal.settings import Settings, size_settings
+
+_DEFAULT_ROUNDS = 3
+_DEFAULT_LEVEL = "easy"
 
 
-def invited(text: str, server: str | None, field: str = "room") -> tuple[str | None, str]:
-    """The server and the id, from an id or an invitation link. A link names its own server."""
-    linked, id_ = split_invitation(text, field)
-    if linked is None and "://" in id_:
-        raise typer.BadParameter(f"that link has no ?{field}= in it")
-    try:
-        return Address.parse(linked).page if linked else server, id_
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error)) from None
+@dataclass(frozen=True)
+class BoardOptions:
+    size: Annotated[
+        list[str] | None, valued("--size", "WxH", "An open board; 10x10 by default.")
+    ] = None
+    map: Annotated[list[str] | None, valued("--map", "NAME", "A built-in board, such as ring.")] = (
+        None
+    )
+    board: Annotated[
+        list[Path] | None, valued("--board", "FILE", "A board drawn with X and dots.")
+    ] = None
+
+    def settings(self) -> list[Settings]:
+        """Those of each board that was named."""
+        drawn = (read_file(path, Board.from_text) for path in self.board or ())
+        return [
+            *(_size(text) for text in self.size or ()),
+            *(_map(name) for name in self.map or ()),
+            *({"board": list(board.rows)} for board in drawn),
+        ]
+
+
+@dataclass(frozen=True)
+class ClockOptions:
+    """The time for moves. `arena` and `check` extend it, with a --move-ms of their own."""
+
+    move_ms: Annotated[
+        int | None,
+        valued("--move-ms", "MS", "Time for a move; 60000 by default.", min=50, max=DAY_MS),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOptions:
+    """What a room and a tournament have in common. Apart from the boards, each is a setting."""
+
+    game: Game = None
+    seats: Annotated[
+        int | None, valued("--seats", "N", "2 to 9 for chain, 1 to 64 for puzzles.", min=1, max=64)
+    ] = None
+    boards: BoardOptions
+    clock: ClockOptions
+    rounds: Annotated[
+        int | None, valued("--rounds", "N", "How many puzzles; 3 by default.", min=1, max=50)
+    ] = None
+    round_ms: Annotated[
+        int | None,
+        valued("--round-ms", "MS", "Time for a puzzle; 120000 by default.", min=50, max=DAY_MS),
+    ] = None
+    level: Annotated[
+        Literal["easy", "medium", "hard", "bot"] | None,
+        typer.Option("--level", help="How hard the puzzles are."),
+    ] = None
+    kind: Annotated[
+        Literal["values", "sorted", "sort", "letters", "numbers"] | None,
+        typer.Option("--kind", help="One kind of word puzzle instead of a mix."),
+    ] = None
+    language: Annotated[str | None, valued("--language", "CODE", "Of the words: en, nl or fr.")] = (
+        None
+    )
+
+    @property
+    def given(self) -> list[str]:
+        return list(given_options(self))
+
+    def chosen_game(self) -> str:
+        """The game that was named, or else the one that the options belong to."""
+        games = {flag: fitting for flag in self.given if (fitting := games_with_option(flag))}
+        telling = (only[0] for only in games.values() if len(only) == 1)
+        game = self.game or next(telling, DEFAULT_GAME)
+        for flag, fitting in games.items():
+            if game not in fitting:
+                advice = "; house bots have --bot-level" if flag == "level" else ""
+                raise typer.BadParameter(
+                    f"it is for --game {' or '.join(fitting)}, not {game}{advice}",
+                    param_hint=flag_name(flag),
+                )
+        return game
+
+    def settings(self) -> Settings:
+        """All but the board. What is not given is left to the server."""
+        others = {"game", *given_options(self.boards)}
+        return {name: value for name, value in given_options(self).items() if name not in others}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomOptions(GameOptions):
+    """A single room may also have the host's own puzzles."""
+
+    table: Annotated[
+        list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
+    ] = None
+    words: Annotated[
+        Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")
+    ] = None
+
+    def settings(self) -> Settings:
+        settings = super().settings()
+        if own := self._own_puzzles():
+            settings = {key: settings[key] for key in ("seats", "round_ms") if key in settings}
+            settings["puzzles"] = msgspec.to_builtins(own)
+        return settings
+
+    def _own_puzzles(self) -> list[puzzles.Puzzle]:
+        if self.table:
+            self._refuse("--table", "rounds", "level")
+            tables = [read_file(path, _table_puzzle) for path in self.table]
+            for path, puzzle in zip(self.table, tables, strict=True):
+                show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
+            return [*tables]
+        if self.words:
+            self._refuse("--words", "language")
+            return read_file(self.words, self._word_puzzles)
+        return []
+
+    def _word_puzzles(self, content: bytes) -> list[puzzles.Puzzle]:
+        rounds, level = self.rounds or _DEFAULT_ROUNDS, self.level or _DEFAULT_LEVEL
+        words = read_words(content)
+        made = puzzles.puzzles_from_words(words, rounds, level, SystemRandom(), self.kind)
+        # A heading that was taken for a word shows up here.
+        show(f"{self.words}: {len(words)} words, from {words[0]} to {words[-1]}.")
+        return made
+
+    def _refuse(self, source: str, *flags: str) -> None:
+        for flag in flags:
+            if flag in self.given:
+                raise typer.BadParameter(f"it doesn't go with {source}", param_hint=flag_name(flag))
 
 
 @contextmanager
-def judged_by_the_server() -> Iterator[None]:
+def bad_settings_as_usage_error() -> Iterator[None]:
     """Settings that the server refuses are a wrong call like any other."""
     try:
         yield
@@ -34,49 +167,20 @@ def judged_by_the_server() -> Iterator[None]:
         raise
 
 
-def switch(flag: str, help: str) -> Any:
-    return typer.Option(flag, help=help)
+def _size(text: str) -> Settings:
+    try:
+        return size_settings(text)
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error), param_hint="--size") from None
 
 
-def valued(flag: str, metavar: str, help: str, **limits: Any) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, **limits)
+def _map(name: str) -> Settings:
+    if name.lower() not in MAPS:
+        raise typer.BadParameter(f"the maps are {', '.join(MAPS)}", param_hint="--map")
+    return {"map": name.lower()}
 
 
-_DAY_MS = 86_400_000
-
-GameName = Literal["chain", "sums", "words"]
-
-Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
-AsJson = Annotated[bool, switch("--json", "Print JSON.")]
-
-Game = Annotated[GameName | None, typer.Option("--game", help="The game; chain by default.")]
-Seats = Annotated[
-    int | None, valued("--seats", "N", "2 to 9 for chain, 1 to 64 for puzzles.", min=1, max=64)
-]
-Size = Annotated[list[str] | None, valued("--size", "WxH", "An open board; 10x10 by default.")]
-Map = Annotated[list[str] | None, valued("--map", "NAME", "A built-in board, such as ring.")]
-Board = Annotated[list[Path] | None, valued("--board", "FILE", "A board drawn with X and dots.")]
-MoveMs = Annotated[
-    int | None, valued("--move-ms", "MS", "Time for a move; 60000 by default.", min=50, max=_DAY_MS)
-]
-RoundMs = Annotated[
-    int | None,
-    valued("--round-ms", "MS", "Time for a puzzle; 120000 by default.", min=50, max=_DAY_MS),
-]
-Level = Annotated[
-    Literal["easy", "medium", "hard", "bot"] | None,
-    typer.Option("--level", help="How hard the puzzles are."),
-]
-Kind = Annotated[
-    Literal["values", "sorted", "sort", "letters", "numbers"] | None,
-    typer.Option("--kind", help="One kind of word puzzle instead of a mix."),
-]
-Language = Annotated[str | None, valued("--language", "CODE", "Of the words: en, nl or fr.")]
-Tables = Annotated[
-    list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
-]
-Words = Annotated[Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")]
-
-# Every command takes --name and --token, also those that a visitor may use.
-UnusedName = Annotated[str | None, typer.Option("--name", hidden=True)]
-UnusedToken = Annotated[str | None, typer.Option("--token", hidden=True)]
+def _table_puzzle(content: bytes) -> puzzles.SumsPuzzle:
+    puzzle = puzzles.SumsPuzzle(read_table(content))
+    puzzle.check()
+    return puzzle

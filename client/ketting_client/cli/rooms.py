@@ -1,46 +1,46 @@
 """`ketting rooms`."""
 
 import asyncio
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
 from ketting import protocol as wire
-from ketting.protocol.requests import GameName, Status
-from ketting_client.cli import options
-from ketting_client.cli.room_options import AsJson, UnusedName, UnusedToken, valued
+from ketting.protocol.requests import Status
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AsJson, GameName, VisitorOptions, valued
 from ketting_client.terminal import listings
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.login import visit
 from ketting_client.terminal.pages import listed_rooms
 
-OnlyGame = Annotated[GameName | None, typer.Option("--game", help="Only rooms of this game.")]
-OnlyStatus = Annotated[
-    Status | None, typer.Option("--status", help="By default, the rooms that are not over.")
-]
-Limit = Annotated[int, valued("--limit", "N", "List at most this many.", min=1)]
+
+@dataclass(frozen=True)
+class ListOptions:
+    game: Annotated[GameName | None, typer.Option("--game", help="Only rooms of this game.")] = None
+    status: Annotated[
+        Status | None, typer.Option("--status", help="By default, the rooms that are not over.")
+    ] = None
+    limit: Annotated[int, valued("--limit", "N", "List at most this many.", min=1)] = 200
+    as_json: AsJson = False
 
 
-def command(
-    game: OnlyGame = None,
-    status: OnlyStatus = None,
-    limit: Limit = 200,
-    as_json: AsJson = False,
-    server: options.Server = None,
-    name: UnusedName = None,
-    token: UnusedToken = None,
-) -> None:
+@with_groups
+def command(*, wanted: ListOptions, visitor: VisitorOptions) -> None:
     """List the public rooms, newest first."""
 
     async def fetch() -> list[wire.RoomSummary]:
-        async with visit(server) as connection:
-            return await listed_rooms(connection, wire.List(game, status), limit + 1)
+        async with visit(visitor.server) as connection:
+            request = wire.List(wanted.game, wanted.status)
+            return await listed_rooms(connection, request, wanted.limit + 1)
 
-    show_rooms(asyncio.run(fetch()), limit, as_json)
+    show_rooms(asyncio.run(fetch()), wanted)
 
 
-def show_rooms(found: list[wire.RoomSummary], limit: int, as_json: bool) -> None:
-    if as_json:
+def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions) -> None:
+    limit = wanted.limit
+    if wanted.as_json:
         show_json(found[:limit])
     elif found:
         more = ["There are more: raise --limit."] * (len(found) > limit)

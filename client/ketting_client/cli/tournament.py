@@ -2,65 +2,77 @@
 
 import asyncio
 import sys
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import typer
 
 from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
-from ketting_client.cli import options
-from ketting_client.cli import room_options as flags
-from ketting_client.cli.room_options import invited, switch, valued
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import (
+    AccountOptions,
+    AsJson,
+    LoginOptions,
+    VisitorOptions,
+    invited,
+    switch,
+    valued,
+    with_subcommands,
+)
+from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
+from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
 from ketting_client.terminal.login import Login, sign_in, visit
-from ketting_client.terminal.settings import RoomFlags
 
-command = options.group("Run a tournament, or follow one.")
+command = with_subcommands("Run a tournament, or follow one.")
 
 Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code or link.")]
 
 
-@command.command()
-def create(
-    title: Annotated[str, valued("--title", "TEXT", "The heading of the standings.")] = "",
+@dataclass(frozen=True, kw_only=True)
+class TournamentOptions(GameOptions):
+    # Here --rounds counts the tournament's rounds, so a game's rounds need another flag.
     rounds: Annotated[
+        int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
+    ] = None
+
+    def chosen_game(self) -> str:
+        game, races = (
+            GameOptions.chosen_game(replace(self, rounds=None)),
+            games_with_option("rounds"),
+        )
+        if self.rounds and game not in races:
+            raise typer.BadParameter(
+                f"it is for --game {' or '.join(races)}", param_hint="--puzzles"
+            )
+        return game
+
+
+@command.command()
+@with_groups
+def create(
+    *,
+    title: Annotated[str, valued("--title", "TEXT", "The heading of the standings.")] = "",
+    tournament_rounds: Annotated[
         int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
     ] = None,
     show_up_ms: Annotated[
         int, valued("--show-up-ms", "MS", "How long a game waits for its players.", min=0)
     ] = 15_000,
-    game: flags.Game = None,
-    seats: flags.Seats = None,
-    size: flags.Size = None,
-    map_: flags.Map = None,
-    board: flags.Board = None,
-    move_ms: flags.MoveMs = None,
-    puzzles: Annotated[
-        int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
-    ] = None,
-    round_ms: flags.RoundMs = None,
-    level: flags.Level = None,
-    kind: flags.Kind = None,
-    language: flags.Language = None,
-    as_json: flags.AsJson = False,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
-    password: options.Password = None,
+    described: TournamentOptions,
+    as_json: AsJson = False,
+    login: LoginOptions,
 ) -> None:
     """Open a tournament and print its code. Several boards take turns."""
-    described = RoomFlags(
-        game, seats, size, map_, board, move_ms, None, round_ms, level, kind, language
-    )
-    chosen = described.chosen_game()
-    if puzzles and chosen == "chain":
-        raise typer.BadParameter("it is for --game sums or words", param_hint="--puzzles")
-    settings = described.settings() | ({"rounds": puzzles} if puzzles else {})
-    request = wire.CreateTournament(chosen, title, settings, described.boards(), rounds, show_up_ms)
+    game, settings = described.chosen_game(), described.settings()
+    boards = described.boards.settings()
+    request = wire.CreateTournament(game, title, settings, boards, tournament_rounds, show_up_ms)
 
     async def run() -> None:
-        async with sign_in(Login(server, name, token, password), Keyboard()) as connection:
+        person = Login(login.server, login.name, login.token, login.password)
+        async with sign_in(person, Keyboard()) as connection:
             code = (await connection.request(request, wire.Standings)).tournament
         link = links.link(connection, "tournament", code)
         if as_json:
@@ -75,63 +87,55 @@ def create(
             *links.caveat(connection),
         )
 
-    with flags.judged_by_the_server():
+    with bad_settings_as_usage_error():
         asyncio.run(run())
 
 
 @command.command()
-def start(
-    code: Code,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
-) -> None:
+@with_groups
+def start(*, code: Code, account: AccountOptions) -> None:
     """Close the entries and start the games."""
-    server, code = invited(code, server, "tournament")
-    asyncio.run(_organise(Login(server, name, token), wire.StartTournament(code)))
+    server, code = invited(code, account.server, "tournament")
+    asyncio.run(_organise(Login(server, account.name, account.token), wire.StartTournament(code)))
 
 
 @command.command()
-def stop(
-    code: Code,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
-) -> None:
+@with_groups
+def stop(*, code: Code, account: AccountOptions) -> None:
     """Open no more games. Those under way are played out, and count."""
-    server, code = invited(code, server, "tournament")
-    asyncio.run(_organise(Login(server, name, token), wire.StopTournament(code)))
+    server, code = invited(code, account.server, "tournament")
+    asyncio.run(_organise(Login(server, account.name, account.token), wire.StopTournament(code)))
 
 
 @command.command()
+@with_groups
 def remove(
+    *,
     code: Code,
     entrant: Annotated[
         str | None, typer.Argument(metavar="NAME", help="Yourself by default.")
     ] = None,
-    server: options.Server = None,
-    name: options.Name = None,
-    token: options.Token = None,
+    account: AccountOptions,
 ) -> None:
     """Take an entrant out before the start."""
-    server, code = invited(code, server, "tournament")
-    asyncio.run(_organise(Login(server, name, token), wire.Withdraw(code, entrant)))
+    server, code = invited(code, account.server, "tournament")
+    asyncio.run(_organise(Login(server, account.name, account.token), wire.Withdraw(code, entrant)))
 
 
 @command.command("standings")
+@with_groups
 def show_standings(
+    *,
     code: Code,
     live: Annotated[bool, switch("--live", "Follow the tournament to its end.")] = False,
     as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
-    as_json: flags.AsJson = False,
-    server: options.Server = None,
-    name: flags.UnusedName = None,
-    token: flags.UnusedToken = None,
+    as_json: AsJson = False,
+    visitor: VisitorOptions,
 ) -> None:
     """Show the standings. With --live, --csv and --json print the final ones."""
     if as_csv and as_json:
         raise typer.BadParameter("choose one of --csv and --json")
-    server, code = invited(code, server, "tournament")
+    server, code = invited(code, visitor.server, "tournament")
 
     async def run() -> wire.Standings:
         async with visit(server) as connection:
@@ -148,15 +152,10 @@ def show_standings(
 
 
 @command.command()
-def schedule(
-    code: Code,
-    as_json: flags.AsJson = False,
-    server: options.Server = None,
-    name: flags.UnusedName = None,
-    token: flags.UnusedToken = None,
-) -> None:
+@with_groups
+def schedule(*, code: Code, as_json: AsJson = False, visitor: VisitorOptions) -> None:
     """List every game, with its room and its result."""
-    server, code = invited(code, server, "tournament")
+    server, code = invited(code, visitor.server, "tournament")
 
     async def run() -> list[wire.Fixture]:
         async with visit(server) as connection:

@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from ketting_client import launch
-from ketting_client.cli import options
-from ketting_client.cli.room_options import Plain, UnusedName, UnusedToken, invited
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import Plain, VisitorOptions, invited
 
 
+@with_groups
 def command(
+    *,
     room: Annotated[str, typer.Argument(metavar="ROOM", help="A room's id or invitation link.")],
     plain: Plain = False,
-    server: options.Server = None,
-    name: UnusedName = None,
-    token: UnusedToken = None,
+    visitor: VisitorOptions,
 ) -> None:
     """Follow a room until its game ends."""
-    asyncio.run(launch.watch(*invited(room, server), plain))
+    asyncio.run(launch.watch(*invited(room, visitor.server), plain))

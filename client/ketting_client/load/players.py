@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ketting import protocol as wire
+from ketting.games import CHAIN
 from ketting.protocol import Code
 from ketting.protocol.codec import to_msgpack
 from ketting.protocol.message import PROTOCOL
@@ -48,7 +49,7 @@ class KettingTable(Table):
 
     async def open_room(self) -> str:
         """A room with the first player seated."""
-        return await ask(self.lines[0], wire.Create("chain", SETTINGS, private=True))
+        return await ask(self.lines[0], wire.Create(CHAIN.name, SETTINGS, private=True))
 
     def write_move(self, turn: int, x: int, y: int) -> bytes:
         return to_msgpack(wire.Move(self.room, turn, x, y))

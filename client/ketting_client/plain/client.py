@@ -5,6 +5,7 @@ import asyncio
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
+from ketting_client.games import game_named
 from ketting_client.plain import commands
 from ketting_client.plain.chain import ChainView
 from ketting_client.plain.race import RaceView
@@ -16,6 +17,8 @@ from ketting_client.terminal.wording import heading, listing, sentence, tagged
 from ketting_client.waiting import until_first
 
 _GRACE_SECONDS = 0.3
+# Games whose states are of one type are shown alike.
+_VIEWS: dict[type, type[View]] = {wire.ChainState: ChainView, wire.RaceState: RaceView}
 
 
 class LineClient:
@@ -46,9 +49,8 @@ class LineClient:
     @property
     def view(self) -> View:
         if (room := self.room).room not in self._views:
-            self._views = {
-                room.room: (ChainView if room.game == "chain" else RaceView)(self.session)
-            }
+            view = _VIEWS[game_named(room.game).type.state]
+            self._views = {room.room: view(self.session)}
         return self._views[room.room]
 
     async def request(self, request: wire.Request) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting_client.games import game_named
 from ketting_client.plain.view import View
 from ketting_client.terminal import replays, standings
 from ketting_client.terminal.console import columns, show
@@ -46,7 +47,7 @@ def _finished(session: RoomSession) -> bool:
 def _startable(session: RoomSession) -> bool:
     if (room := session.room) is None:
         return session.standings is not None and len(session.standings.rows) >= 2
-    return not session.is_waiting or len(room.players) >= (2 if room.game == "chain" else 1)
+    return not session.is_waiting or len(room.players) >= game_named(room.game).type.fewest_seats
 
 
 def _at_once(_: RoomSession) -> bool:

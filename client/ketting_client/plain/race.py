@@ -119,7 +119,7 @@ class RaceView(View):
 
     def _results(self, scored: wire.Scored) -> list[str]:
         assert self._attempt
-        puzzle, sheet = self._attempt.puzzle, self._attempt.input
+        puzzle, entered = self._attempt.puzzle, self._attempt.input
         rows = [
             (name, miss_in_words(puzzle, miss), f"+{points}", score)
             for (name, score), miss, points in zip(
@@ -127,7 +127,7 @@ class RaceView(View):
             )
         ]
         known = scored.solution is not None
-        solution = [f"A solution: {sheet.spelled(scored.solution)}"] if known else []
+        solution = [f"A solution: {entered.spelled(scored.solution)}"] if known else []
         return ["", f"Round {scored.round} is over.", *solution, *columns(rows)]
 
     def _scores(self) -> list[tuple[str, str]]:

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ketting.replay import ChainReplay, RaceReplay, Replay
+from ketting_client.games import title_of
 from ketting_client.plain import board
 from ketting_client.plain.puzzle_input import input_for
 from ketting_client.plain.race import miss_in_words
 from ketting_client.terminal import event_text
 from ketting_client.terminal.console import columns
 from ketting_client.terminal.replays import moments
-from ketting_client.terminal.wording import GAMES, counted, tagged
+from ketting_client.terminal.wording import counted, tagged
 
 
 def describe(replay: Replay) -> Iterator[str]:
-    yield f"A game of {GAMES[replay.game]}. It keeps to the rules."
+    yield f"A game of {title_of(replay.game)}. It keeps to the rules."
     for seat, player in enumerate(replay.players, 1):
         yield f"Seat {seat}: {tagged(player.name, player.bot)}"
     yield from _turns(replay) if isinstance(replay, ChainReplay) else _rounds(replay)
@@ -30,10 +31,10 @@ def _turns(replay: ChainReplay) -> Iterator[str]:
 
 def _rounds(replay: RaceReplay) -> Iterator[str]:
     for number, round_ in enumerate(replay.rounds, 1):
-        sheet = input_for(round_.puzzle)
-        yield from ["", f"Round {number}", *sheet.question(), *sheet.working()]
+        puzzle = input_for(round_.puzzle)
+        yield from ["", f"Round {number}", *puzzle.question(), *puzzle.working()]
         if round_.solution is not None:
-            yield f"A solution: {sheet.spelled(round_.solution)}"
+            yield f"A solution: {puzzle.spelled(round_.solution)}"
         results = zip(replay.players, round_.misses, round_.points, strict=False)
         yield from columns(
             (player.name, miss_in_words(round_.puzzle, miss), counted(points, "point"))

@@ -8,8 +8,10 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from ketting.chain import Cell, Game
+from ketting.games import CHAIN
 from ketting.puzzles import Puzzle
 from ketting_client import ai, solvers
+from ketting_client.games import game_named
 from ketting_client.players.player import Budget, Player
 
 log = logging.getLogger(__name__)
@@ -35,7 +37,7 @@ class BuiltIn(Player):
 
     async def _start(self) -> None:
         await prepare(self._level, *self.games)
-        if "chain" in self.games:
+        if CHAIN.name in self.games:
             self._engine = ai.create(self._level, self._seed)
 
     def _abandon(self) -> None:
@@ -53,9 +55,10 @@ class BuiltIn(Player):
 async def prepare(level: str, game: str) -> None:
     """Compile and import what the level needs for a game, while the loop goes on."""
     if (level, game) not in _prepared:
+        get_ready = solvers.prepare if game_named(game).type.is_race else ai.prepare
         notice = asyncio.get_running_loop().call_later(_SILENT_SECONDS, log.info, SLOW_START)
         try:
-            await _in_thread(lambda: (ai.prepare if game == "chain" else solvers.prepare)(level))
+            await _in_thread(lambda: get_ready(level))
         finally:
             notice.cancel()
         _prepared.add((level, game))

@@ -8,12 +8,10 @@ from typing import Any, Self, TypeVar
 
 from ketting.chain import Cell, Game
 from ketting.errors import KettingError
+from ketting.games import CHAIN
 from ketting.puzzles import Puzzle
 
 T = TypeVar("T")
-
-PUZZLE_GAMES = ("sums", "words")
-GAMES = ("chain", *PUZZLE_GAMES)
 
 
 class Fault(KettingError):
@@ -42,7 +40,7 @@ class Player(ABC):
     """One player for one game. After a fault, it starts afresh in the background."""
 
     #: What it can play; certain once it is ready.
-    games: tuple[str, ...] = ("chain",)
+    games: tuple[str, ...] = (CHAIN.name,)
 
     def __init__(self) -> None:
         self._starting: asyncio.Task[Fault | None] | None = None

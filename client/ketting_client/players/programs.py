@@ -12,8 +12,9 @@ from ketting.chain import Cell, Game
 from ketting.errors import InvalidInput
 from ketting.puzzles import Puzzle
 from ketting.text import printable, quoted
+from ketting_client.games import GAMES
 from ketting_client.players.child import Child, Output
-from ketting_client.players.player import PUZZLE_GAMES, Budget, Fault, Overtime, Player
+from ketting_client.players.player import Budget, Fault, Overtime, Player
 
 # Fifteen digits always fit on the wire.
 _COORDINATE = re.compile(r"[+-]?[0-9]{1,15}")
@@ -113,7 +114,7 @@ class Script(_Resident):
 
     async def _greet(self, child: Child) -> None:
         functions = _returned(await child.read_line())
-        self.games = ("chain",) * ("choose" in functions) + PUZZLE_GAMES * ("solve" in functions)
+        self.games = tuple(name for name, game in GAMES.items() if game.bot_function in functions)
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
         match await self._call("choose", budget, state=game.to_state(), seats=game.seats):

@@ -9,6 +9,7 @@ from typing import Literal
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.ai import LEVELS
+from ketting_client.games import game_named
 from ketting_client.players.built_in import BuiltIn
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.programs import Contest, Pipe, Script
@@ -73,7 +74,8 @@ class Spec:
             return
         if self.kind != "file":
             raise Unfit(f"can't play {game}: that takes a level, or a FILE.py with solve(puzzle)")
-        function = "choose(game)" if game == "chain" else "solve(puzzle)"
+        wanted = game_named(game)
+        function = f"{wanted.bot_function}({wanted.bot_argument})"
         raise Unfit(f"can't play {game}: it has no function {function}")
 
 

@@ -9,6 +9,7 @@ from ketting.chain import Cell, Game
 from ketting.errors import InvalidInput, KettingError
 from ketting.replay import ChainReplay, Replay
 from ketting_client.connection import Connection
+from ketting_client.games import game_named
 from ketting_client.terminal import event_text
 
 
@@ -28,7 +29,7 @@ async def fetch(connection: Connection, room: str) -> Replay:
         await connection.request(wire.Unwatch(room))
     if snapshot.status != "over":
         raise KettingError(f"room {room} is not over yet; `ketting watch` follows it")
-    history = await connection.history(room, states=snapshot.game != "chain")
+    history = await connection.history(room, states=game_named(snapshot.game).type.is_race)
     return replays.read(replays.write(replays.from_room(snapshot, history)))
 
 

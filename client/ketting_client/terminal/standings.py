@@ -10,8 +10,9 @@ import msgspec
 from ketting import protocol as wire
 from ketting.protocol import Refused
 from ketting_client.connection import Connection
+from ketting_client.games import title_of
 from ketting_client.terminal.console import columns, has_screen, show
-from ketting_client.terminal.wording import GAMES, counted, tagged
+from ketting_client.terminal.wording import counted, tagged
 
 EXPLANATION = (
     "A point for each rival beaten, and half for a tie. Equal points go by the",
@@ -30,7 +31,7 @@ def progress(of: wire.Standings) -> str:
         "waiting": f"{counted(len(of.rows), 'entrant')}, waiting for {of.organiser} to start",
         "over": f"final standings after {counted(of.played, 'game')}",
     }.get(of.status, f"{of.played} of {counted(of.total, 'game')} played")
-    return f"{of.title or f'Tournament {of.tournament}'} ({GAMES.get(of.game, of.game)}): {stage}"
+    return f"{of.title or f'Tournament {of.tournament}'} ({title_of(of.game)}): {stage}"
 
 
 def table(of: wire.Standings, brief: bool = False) -> list[str]:

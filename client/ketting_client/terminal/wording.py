@@ -7,8 +7,7 @@ from typing import Any
 
 from ketting.chain import Result
 from ketting.protocol import Player, RoomSummary, Snapshot
-
-GAMES = {"chain": "chain reaction", "sums": "sum puzzles", "words": "word values"}
+from ketting_client.games import title_of
 
 RULES = (
     "On your turn, add a point to an empty cell or to one of your own.",
@@ -71,12 +70,12 @@ def setup(game: str, settings: dict[str, Any]) -> str:
     if "round_ms" in settings:
         rounds = f"{counted(settings['rounds'], 'round')} of {duration(settings['round_ms'])}"
         return ", ".join(filter(None, [settings.get("kind"), settings.get("level"), rounds]))
-    return GAMES.get(game, game)
+    return title_of(game)
 
 
 def heading(room: Snapshot | RoomSummary) -> str:
     marks = ["private"] * room.private + ["rated"] * room.rated
-    about = [*marks, GAMES.get(room.game, room.game), setup(room.game, room.settings)]
+    about = [*marks, title_of(room.game), setup(room.game, room.settings)]
     return f"Room {room.room}: {', '.join(about)}"
 
 

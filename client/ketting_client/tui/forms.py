@@ -16,10 +16,11 @@ from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
+from ketting_client.games import DEFAULT_GAME, GAMES, games_with_option, title_of
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, Hosting, Queueing
 from ketting_client.terminal.room_session import Plan
 from ketting_client.terminal.settings import size_settings
-from ketting_client.terminal.wording import GAMES, duration, sentence
+from ketting_client.terminal.wording import duration, sentence
 from ketting_client.tui.dialogs import Dialog
 from ketting_client.tui.text import literal
 
@@ -27,7 +28,9 @@ _TIMES_MS = (10_000, 30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000)
 _NO_WALLS = _MIXED = ""
 
 
-def _field(label: str, control: Widget, games: Iterable[str] = GAMES) -> Widget:
+def _field(label: str, control: Widget) -> Widget:
+    """It is shown for the games that have the option which the control's id names."""
+    games = games_with_option(control.id or "") or GAMES
     return HorizontalGroup(Label(label), control, classes=" ".join(["field", *games]))
 
 
@@ -60,7 +63,8 @@ class _Form(Dialog[Plan]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False):
             yield Static(self.heading, classes="question")
-            yield _field("Game", _select("game", ((GAMES[game], game) for game in GAMES), "chain"))
+            titles = ((title_of(game), game) for game in GAMES)
+            yield _field("Game", _select("game", titles, DEFAULT_GAME))
             yield from self.fields()
             yield Static(id="fault")
             with Horizontal(classes="buttons"):
@@ -115,21 +119,22 @@ class RoomForm(_Form):
         else:
             yield _field("Seats", _number("seats", 2))
         maps = [("no walls", _NO_WALLS), *((name, name) for name in MAPS)]
-        yield _field("Map", _select("map", maps, _NO_WALLS), ["chain"])
-        yield _field("Size", Input("10x10", compact=True, id="size"), ["chain"])
-        yield _field("Time a move", _time("move_ms", 60_000), ["chain"])
+        yield _field("Map", _select("map", maps, _NO_WALLS))
+        yield _field("Size", Input("10x10", compact=True, id="size"))
+        yield _field("Time a move", _time("move_ms", 60_000))
         kinds = [("mixed", _MIXED), *((kind, kind) for kind in (*WORD_KINDS, "numbers"))]
-        yield _field("Puzzles", _one_of("level", LEVELS, "easy"), ["sums", "words"])
-        yield _field("Kind", _select("kind", kinds, _MIXED), ["words"])
-        yield _field("Language", _one_of("language", LANGUAGES, "en"), ["words"])
-        yield _field("Rounds", _number("rounds", 3), ["sums", "words"])
-        yield _field("Time a round", _time("round_ms", 120_000), ["sums", "words"])
+        yield _field("Puzzles", _one_of("level", LEVELS, "easy"))
+        yield _field("Kind", _select("kind", kinds, _MIXED))
+        yield _field("Language", _one_of("language", LANGUAGES, "en"))
+        yield _field("Rounds", _number("rounds", 3))
+        yield _field("Time a round", _time("round_ms", 120_000))
         yield _field("Listed", _select("private", [("yes", False), ("no, private", True)], False))
 
     def plan(self) -> Plan:
         game, bots = self.value("game"), self.value("bots") if self._against_bots else 0
         seats = bots + 1 if bots else int(self.value("seats") or 0)
-        settings = self._chain_settings(seats) if game == "chain" else self._race_settings(game)
+        is_race = GAMES[game].type.is_race
+        settings = self._race_settings(game) if is_race else self._chain_settings(seats)
         level = self.value("strength") if bots else DEFAULT_BOT_LEVEL
         private = self.value("private")
         return Hosting(game, settings | {"seats": seats}, private, bots=bots, bot_level=level)
@@ -141,7 +146,9 @@ class RoomForm(_Form):
         return board | {"move_ms": self.value("move_ms")}
 
     def _race_settings(self, game: str) -> dict[str, Any]:
-        chosen = ("level", "round_ms", *["language", "kind"] * (game == "words"))
+        chosen = (
+            key for key in ("level", "round_ms", "language", "kind") if key in GAMES[game].options
+        )
         settings = {key: self.value(key) for key in chosen if self.value(key) != _MIXED}
         return settings | {"rounds": int(self.value("rounds") or 0)}
 

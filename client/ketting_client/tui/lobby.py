@@ -15,6 +15,7 @@ from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, RoomSummary, Snapshot
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
+from ketting_client.games import game_named
 from ketting_client.terminal import links, listings, pages
 from ketting_client.terminal.joining import Competing, Joining, Watching
 from ketting_client.terminal.room_session import Plan, RoomSession
@@ -154,7 +155,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
     async def _run_session(self, plan: Plan) -> None:
         async with self._in_lobby:
             session = RoomSession(self._connection, plan)
-            if await plan.begin(self._connection) != "chain":
+            if not game_named(await plan.begin(self._connection)).full_screen:
                 await self.close(session)
                 return
             if failure := await self.app.push_screen_wait(RoomScreen(session)):

@@ -1,7 +1,6 @@
 """The leaderboard, which leads to a player's recent games, which lead to their replays."""
 
 from itertools import cycle
-from typing import get_args
 
 from textual import on
 from textual.app import ComposeResult
@@ -9,10 +8,9 @@ from textual.binding import Binding
 from textual.widgets import Footer, Static
 
 from ketting import protocol as wire
-from ketting.protocol.requests import GameName
 from ketting_client.connection import Connection
+from ketting_client.games import GAMES, title_of
 from ketting_client.terminal import listings, pages
-from ketting_client.terminal.wording import GAMES
 from ketting_client.tui.page import Page
 from ketting_client.tui.replay import open_replay
 from ketting_client.tui.tables import Listing
@@ -45,7 +43,7 @@ class LeaderboardScreen(_ListPage):
     BINDINGS = [Binding("g", "next_game", "Next game")]
 
     def on_mount(self) -> None:
-        self._games = cycle(get_args(GameName))
+        self._games = cycle(GAMES)
         self.action_next_game()
 
     def action_next_game(self) -> None:
@@ -56,7 +54,7 @@ class LeaderboardScreen(_ListPage):
         ratings = await pages.ratings(self._connection, wire.Leaderboard(game), _MOST_RATINGS)
         status = f"Enter shows a player's recent games. {listings.PROVISIONAL}"
         names = [row.name for row in ratings]
-        self._fill(f"Leaderboard: {GAMES[game]}", listings.ratings(ratings), names, status)
+        self._fill(f"Leaderboard: {title_of(game)}", listings.ratings(ratings), names, status)
 
     @on(Listing.RowSelected)
     def _show_player(self) -> None:

@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 from ketting.protocol.message import Message
 
-GameName = Literal["chain", "sums", "words"]
 Status = Literal["waiting", "playing", "over"]
 
 

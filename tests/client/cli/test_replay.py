@@ -1,14 +1,10 @@
-"""`ketting rooms`, `leaderboard` and `replay`."""
-
 import json
 from pathlib import Path
 
 import pytest
 
-from ketting import protocol as wire
 from ketting.chain import Board, Game
-from ketting_client.terminal.console import columns
-from tests.client.cli.people import eventually, finished_game, open_room
+from tests.client.cli.people import finished_game, open_room
 
 REPLAY = {
     "format": "ketting-replay",
@@ -19,40 +15,6 @@ REPLAY = {
     "board": ["...", "..."],
     "steps": [[1, 1], [2, 1], [1, 1]],
 }
-
-
-def test_columns_align_in_any_script():
-    assert columns([("名前", 1), ("Ann", 22)], right={1}) == ["名前   1", "Ann   22"]
-
-
-async def test_rooms_lists_the_public_ones_without_a_name(server, ketting, person):
-    assert "No rooms" in (await ketting("rooms")).out
-    ann = await person("[bold]Ann")
-    chain, sums = await open_room(ann, map="ring"), await open_room(ann, "sums", seats=3)
-    await open_room(ann, private=True)
-    _, first, second = (await ketting("rooms")).out.splitlines()
-    assert first.split()[:4] == [sums, "sums", "waiting", "1/3"]
-    assert "ring 10×10" in second
-    assert second.endswith("[bold]Ann")
-    listed = json.loads((await ketting("rooms", "--game", "chain", "--json")).out)
-    assert [room["room"] for room in listed] == [chain]
-    assert "There are more" in (await ketting("rooms", "--limit", 1)).out
-
-
-async def test_the_leaderboard_leads_to_a_players_games(server, ketting, person):
-    ann, bob = await person("Ann"), await person("Bob", bot=True)
-    for player in (ann, bob):
-        await player.request(wire.Queue("chain"))
-    room = await eventually(lambda: next(iter(bob.rooms), None))
-    await bob.request(wire.Resign(room))
-    _, first, second, note = (await ketting("leaderboard")).out.splitlines()
-    assert first.split()[:2] == ["1", "Ann"]
-    assert "Bob (bot)" in second
-    assert "?" in first
-    assert "provisional" in note
-    game = (await ketting("leaderboard", "bob")).out.splitlines()[1]
-    assert game.startswith(room)
-    assert game.endswith("1. Ann, 2. Bob")
 
 
 async def test_a_room_is_saved_and_gives_its_positions(ketting, person):

@@ -8,8 +8,10 @@ import pytest
 
 from ketting import protocol as wire
 from ketting import puzzles
-from tests.client.bots.helpers import finished, process
+from tests.client.bots.helpers import finished, host, process, spawn
 from tests.client.players.helpers import eventually, is_gone
+
+__all__ = ["host", "spawn"]
 
 
 @pytest.fixture

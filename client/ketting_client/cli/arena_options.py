@@ -1,0 +1,112 @@
+"""The options of commands that play games without a server."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from ketting.chain import MAPS, Board
+from ketting.chain.board import check_seats
+from ketting.errors import InvalidInput
+from ketting_client.arena.archive import Archive
+from ketting_client.arena.tally import Sprt
+from ketting_client.cli.options import DAY_MS
+from ketting_client.cli.room_options import BoardOptions, ClockOptions
+from ketting_client.players.player import Budget
+from ketting_client.terminal.settings import Settings
+
+# Quick games, on a clock that leaves an interpreter the time to start.
+_USUAL_BUDGET = Budget(limit_ms=1000, wish_ms=50)
+
+
+@dataclass(frozen=True)
+class ArenaClock(ClockOptions):
+    move_ms: Annotated[
+        int | None, Option(min=1, max=DAY_MS, metavar="MS", help="A move's limit; 1000 by default.")
+    ] = None
+    think_ms: Annotated[
+        int | None,
+        Option(min=1, metavar="MS", help="The time that players are told: 80% of MOVE-MS, or 50."),
+    ] = None
+
+    def budget(self) -> Budget:
+        if self.move_ms:
+            return Budget(self.move_ms, self.think_ms)
+        if self.think_ms:
+            return Budget(max(_USUAL_BUDGET.limit_ms, 2 * self.think_ms), self.think_ms)
+        return _USUAL_BUDGET
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArenaOptions:
+    """Which games are played, and how."""
+
+    games: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many games; about 100 by default.")
+    ] = None
+    clock: ArenaClock
+    seats: Annotated[
+        int | None,
+        Option(min=2, max=9, metavar="N", help="Fill this many seats with the last PLAYER."),
+    ] = None
+    boards: BoardOptions
+    walls: Annotated[
+        int, Option(min=0, max=50, metavar="PERCENT", help="Add random walls for each opening.")
+    ] = 0
+    opening: Annotated[
+        int, Option(min=0, max=1000, metavar="ROUNDS", help="Random rounds before the players'.")
+    ] = 2
+    seed: Annotated[int | None, Option(metavar="N", help="Repeat an earlier run.")] = None
+    jobs: Annotated[
+        int | None, Option(min=1, max=256, metavar="N", help="Games at once; by default the cores.")
+    ] = None
+
+    def boards_for(self, seats: int) -> list[Board]:
+        boards = [_board(settings) for settings in self.boards.settings()] or [Board()]
+        try:
+            for board in boards:
+                check_seats(board, seats)
+        except InvalidInput as error:
+            raise typer.BadParameter(str(error)) from None
+        return boards
+
+
+@dataclass(frozen=True)
+class SprtOptions:
+    sprt: Annotated[
+        bool, Option("--sprt", help="Stop once it is known whether the first PLAYER is stronger.")
+    ] = False
+    elo0: Annotated[
+        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should fail the SPRT.")
+    ] = 0
+    elo1: Annotated[
+        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should pass it.")
+    ] = 30
+
+    def test(self) -> Sprt | None:
+        if self.elo0 >= self.elo1:
+            raise typer.BadParameter("--elo0 has to be less than --elo1")
+        return Sprt(self.elo0, self.elo1) if self.sprt else None
+
+
+@dataclass(frozen=True)
+class SaveOptions:
+    save: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep each game, and its players' stderr.")
+    ] = None
+    save_as: Annotated[
+        Literal["replay", "text"], Option(help="Replay files, or the contest's text.")
+    ] = "replay"
+
+    def archive(self, names: list[str], budget: Budget) -> Archive | None:
+        if self.save is None:
+            return None
+        return Archive(self.save, self.save_as == "text", names, int(budget.limit_ms))
+
+
+def _board(settings: Settings) -> Board:
+    if "map" in settings:
+        return MAPS[settings["map"]]
+    return Board.from_rows(settings["board"]) if "board" in settings else Board(**settings)

@@ -1,0 +1,69 @@
+"""The games, with what a client needs of each on top of `ketting.games`."""
+
+from dataclasses import dataclass, field
+
+from ketting import games
+from ketting.errors import KettingError
+from ketting.games import GameType
+from ketting.text import quoted
+
+DEFAULT_GAME = games.CHAIN.name
+
+_DAY_MS = 86_400_000
+
+
+@dataclass(frozen=True)
+class ClientGame:
+    type: GameType
+    #: The function that a FILE.py needs in order to play it, and the name of its argument.
+    bot_function: str
+    bot_argument: str
+    #: The options that describe its rooms, as the command line and the lobby's form name them.
+    options: tuple[str, ...]
+    #: Whether the full-screen client shows it. The line client shows every game.
+    full_screen: bool = False
+    #: What differs from the server's defaults when nobody else is waiting.
+    offline_settings: dict[str, int] = field(default_factory=dict)
+
+    def usual_seats(self, taken: int) -> int:
+        """For a room that the host and the house bots take this many seats of."""
+        if self.type.is_race and not taken:  # a teacher, who doesn't know how many will come
+            return self.type.most_seats
+        return max(taken, self.type.fewest_seats)
+
+
+_RACE_OPTIONS = ("rounds", "round_ms", "level")
+
+GAMES = {
+    game.type.name: game
+    for game in (
+        ClientGame(
+            games.CHAIN,
+            "choose",
+            "game",
+            options=("size", "map", "board", "move_ms"),
+            full_screen=True,
+            offline_settings={"move_ms": _DAY_MS},
+        ),
+        ClientGame(games.SUMS, "solve", "puzzle", options=(*_RACE_OPTIONS, "table")),
+        ClientGame(
+            games.WORDS, "solve", "puzzle", options=(*_RACE_OPTIONS, "kind", "language", "words")
+        ),
+    )
+}
+
+
+def game_named(name: str) -> ClientGame:
+    """For a name that came from a server, which may be newer than this client."""
+    if name not in GAMES:
+        raise KettingError(f"this version of ketting doesn't know the game {quoted(name)}")
+    return GAMES[name]
+
+
+def title_of(name: str) -> str:
+    return GAMES[name].type.title if name in GAMES else name
+
+
+def games_with_option(option: str) -> list[str]:
+    """The games that it is for. None is listed for an option that all have, such as `seats`."""
+    return [name for name, game in GAMES.items() if option in game.options]

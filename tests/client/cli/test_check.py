@@ -1,0 +1,34 @@
+import pytest
+
+from ketting_client.cli import check
+from tests.client.players.helpers import invoke, ketting, script, shell
+
+
+def test_check_passes_a_sound_player():
+    outcome = invoke(check, "easy", "--move-ms", 60_000)
+    assert outcome.exit_code == 0
+    assert "easy passed all 10 checks" in outcome.stdout
+
+
+@pytest.mark.parametrize(
+    ("player", "findings"),
+    [
+        ("exec:echo 1 1", ["ok    round one, on an empty", "is a wall", "belongs to seat 1"]),
+        ("exec:echo 1 7", ["a wide board: it played (1, 7), which is off the board", "swapped?"]),
+        ("exec:echo 0 0", ["as seat 9: it passed, which loses the game in round one"]),
+        (shell("pipe", "echo ready; read x; echo 5 5"), ["empty board: it exited with status 0"]),
+    ],
+)
+def test_check_says_what_went_wrong(player, findings):
+    outcome = invoke(check, player, "--move-ms", 60_000)
+    assert outcome.exit_code == 1
+    for finding in findings:
+        assert finding in outcome.stdout
+
+
+def test_check_shows_why_a_file_does_not_start(tmp_path):
+    outcome = ketting("check", script(tmp_path, "import no_such_module"))
+    assert outcome.returncode == 1
+    assert "starting: it raised ModuleNotFoundError" in outcome.stdout
+    assert "    import no_such_module" in outcome.stdout
+    assert outcome.stderr.endswith("failed 1 of 1 checks\n")
