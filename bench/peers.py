@@ -21,6 +21,7 @@ from ketting_client.address import Address
 from ketting_client.load.players import KettingTable
 from ketting_client.load.run import run_load
 from ketting_client.load.table import Script, Table
+from tests.support.releases import environment_of
 from tests.support.servers import Server, free_port
 
 FOLDER = Path(__file__).parent / "rivals"
@@ -31,6 +32,10 @@ RIVALS = {
 }
 
 Entrant = tuple[int, Callable[[Script], Table]]  # a process, and how to lay a table on it
+
+
+def ketting(server: Server) -> Entrant:
+    return server.process.pid, partial(KettingTable, addresses=[Address.parse(server.url)] * 2)
 
 
 @contextmanager
@@ -80,10 +85,13 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=200)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=list(RIVALS))
+    parser.add_argument("--commit", help="also measure the server as it was at this commit")
     args = parser.parse_args()
     with scratch() as folder, running(Server(folder)) as server, ExitStack() as stack:
-        lay = partial(KettingTable, addresses=[Address.parse(server.url)] * 2)
-        entrants = {"Ketting": (server.process.pid, lay)}
+        entrants = {"Ketting": ketting(server)}
+        if args.commit:
+            earlier = Server(folder / "old", env=environment_of(args.commit, folder / "source"))
+            entrants[args.commit] = ketting(stack.enter_context(running(earlier)))
         entrants |= {name: stack.enter_context(rival(name)) for name in args.rivals}
         run_load(compare(entrants, args.matches, args.rounds))
 

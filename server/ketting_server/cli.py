@@ -132,7 +132,7 @@ def backup(
     db: Db = None,
 ) -> None:
     """Copy the database as it is at one moment, while games go on."""
-    from ketting_server.store.copying import back_up
+    from ketting_server.store.backup import back_up
     from ketting_server.store.opening import locate
 
     with closing(locate(_existing(db or context.obj))) as source:
@@ -146,7 +146,7 @@ def copy(
     target: Annotated[str, typer.Argument(help="The postgresql:// URL of an empty database.")],
 ) -> None:
     """Copy a whole database into an empty one, to move to PostgreSQL or back."""
-    from ketting_server.store.copying import copy_all
+    from ketting_server.store.backup import copy_all
     from ketting_server.store.opening import open_database
 
     with closing(open_database(_existing(source))) as old, closing(open_database(target)) as new:

@@ -25,7 +25,7 @@ class _Moves(Collector):
 AVAILABLE = Gauge("ketting_available", "1 while moves can be stored")
 CONNECTIONS = Gauge("ketting_connections", "Open websocket connections")
 ROOMS = Gauge("ketting_rooms", "Unfinished rooms that this process runs")
-AUDIENCES = Gauge("ketting_watched_rooms", "Rooms that a connection of this process is in")
+WATCHED_ROOMS = Gauge("ketting_watched_rooms", "Rooms that a connection of this process is in")
 CLOCKS = Gauge("ketting_clocks", "Timers of rooms")
 TASKS = Gauge("ketting_tasks", "Tasks on the event loop")
 MOVES = _Moves()

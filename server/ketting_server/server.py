@@ -1,187 +1,218 @@
-"""A server's life: starting, serving and stopping."""
+"""A server's life: its parts are built here, each with what it needs, and started and stopped."""
 
 import asyncio
-import gc
 import logging
-import os
-import signal
+import secrets
 import socket
 import sys
-import threading
 from collections.abc import Callable, Coroutine
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from ssl import SSLContext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import msgspec
 from websockets.frames import CloseCode
 
 from ketting.errors import KettingError
-from ketting_server import upkeep
+from ketting_server import maintenance, metrics, process
+from ketting_server.availability import Availability
 from ketting_server.banner import banner
 from ketting_server.config import Config
-from ketting_server.desks.lobby import Lobby
-from ketting_server.desks.operator import OperatorDesk
-from ketting_server.desks.queue import QueueDesk
-from ketting_server.desks.reception import Reception
-from ketting_server.desks.rooms import RoomDesk
-from ketting_server.desks.tournaments import TournamentDesk
+from ketting_server.handlers.auth import AuthHandlers
+from ketting_server.handlers.lobby import LobbyHandlers
+from ketting_server.handlers.matchmaking import MatchmakingHandlers
+from ketting_server.handlers.operator import OperatorHandlers
+from ketting_server.handlers.rooms import RoomHandlers
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.handlers.tournaments import TournamentHandlers
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.house import House
+from ketting_server.live.peers import Peers
+from ketting_server.live.registry import Registry
+from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.net import sockets
-from ketting_server.net.door import Door
-from ketting_server.net.gate import SPARE_SOCKETS, Gate
-from ketting_server.net.porch import Porch
-from ketting_server.net.site import Site
-from ketting_server.net.tls import Handshake, tls_context
-from ketting_server.node import Node
-from ketting_server.peers import Peers
+from ketting_server.net.admission import Admission
+from ketting_server.net.http import HttpConnection
+from ketting_server.net.listener import Listener
+from ketting_server.net.static import StaticSite
+from ketting_server.net.tls import TlsHandshake, tls_context
+from ketting_server.periodic import Periodic
+from ketting_server.rate_limit import RateLimit
+from ketting_server.sessions.call import OpenCalls
+from ketting_server.sessions.dispatcher import Dispatcher, Shared
 from ketting_server.sessions.routes import Routes
 from ketting_server.sessions.session import Session
-from ketting_server.store.database import Database
+from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store.database import Database, Unavailable
 from ketting_server.store.opening import open_database
+from ketting_server.store.store import Store
+
+if TYPE_CHECKING:
+    from ketting_server.cluster.cluster import Cluster
 
 log = logging.getLogger(__name__)
 
-_OWN_FILES = 48  # the database, the loop, pipes and the house bots' connections
-
 
 def run(config: Config) -> None:
-    config = _within_open_file_limit(config)
+    config = process.within_open_file_limit(config)
     tls = tls_context(config.tls_cert, config.tls_key) if config.tls_cert else None
-    with sockets.listen(config.host, config.port) as listener:
+    with sockets.listen(config.host, config.port) as public:
         db = open_database(config.db, alone=config.nats is None)
         # The database threads need the GIL only briefly, but everybody waits for them.
         sys.setswitchinterval(0.001)
         try:
-            with asyncio.Runner(loop_factory=_new_loop) as runner, suppress(asyncio.CancelledError):
-                runner.run(_serve(config, db, listener, tls))
+            with (
+                asyncio.Runner(loop_factory=process.new_loop) as runner,
+                suppress(asyncio.CancelledError),
+            ):
+                runner.run(_serve(config, db, public, tls))
         except* KettingError as failures:
             raise failures.exceptions[0] from None
 
 
 async def _serve(
-    config: Config, db: Database, listener: socket.socket, tls: SSLContext | None
+    config: Config, db: Database, public: socket.socket, tls: SSLContext | None
 ) -> None:
-    node = Node(config, db)
-    stop, serving = _stop_signal(config), asyncio.current_task()
-    assert serving
-    stop.add_done_callback(serving.cancel)  # the start may be waiting for a database
-    with ExitStack() as stack:
-        stack.callback(node.journal.close)
-        stack.callback(node.reader.close)
-        stack.callback(node.archive.close)
-        if config.nats:
-            node.peers = _cluster(node, db.another())
-        await node.peers.connect()
-        await node.journal.enrol()
-        await node.peers.start()
-        routes, duties = _desks(node)
-        # An error in any of these ends the server: it has stored all that anybody saw.
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(node.journal.run()), group.create_task(node.peers.run())]
-            await node.owner.claim_orphans()
-            public = await _open_door(node, routes, config, listener, tls)
-            stack.callback(public.close)
-            if node.house.levels:
-                # The house has a door of its own, whatever the public address, TLS and limits.
-                own = replace(config, limits=config.limits.without_rates())
-                house_socket = sockets.listen("127.0.0.1", 0)
-                duties.append(partial(node.house.supervise, house_socket.getsockname()[1]))
-                stack.callback((await _open_door(node, routes, own, house_socket, None)).close)
-            tasks += [group.create_task(duty()) for duty in duties]
-            _tune_garbage_collection()
-            bound, port = listener.getsockname()[:2]
-            # In one write, for a reader that hangs up after the first line.
-            print("\n".join(banner(config, bound, port, str(db))) + "\n", end="", flush=True)
-
-            stop.remove_done_callback(serving.cancel)
-            await stop
-            log.info("stopping")
-            public.close()
-            await node.drain()
-            for task in tasks:
-                task.cancel()
-            for session in list(node.sessions):
-                session.close(CloseCode.SERVICE_RESTART, "the server is stopping")
-        await node.peers.stop()
-        await asyncio.sleep(0.05)  # for the close frames to leave
+    with closing(Store(db, node=secrets.token_hex(8), alone=config.nats is None)) as store:
+        await _Server(config, db, store).serve(public, tls)
 
 
-def _desks(node: Node) -> tuple[Routes, list[Callable[[], Coroutine[Any, Any, None]]]]:
-    rooms, tournaments = RoomDesk(node), TournamentDesk(node)
-    queue = QueueDesk(node, rooms)
-    routes = (
-        Reception(node).routes
-        | Lobby(node, rooms).routes
-        | OperatorDesk(node).routes
-        | rooms.routes
-        | queue.routes
-        | tournaments.routes
-    )
-    upkeeps = [partial(duty, node) for duty in (upkeep.measure, upkeep.check_up, upkeep.prune)]
-    return routes, [queue.rhythm.run, tournaments.rhythm.run, *upkeeps]
+class _Server:
+    """The only thing that knows every part. No part knows it."""
 
+    def __init__(self, config: Config, db: Database, store: Store) -> None:
+        limits, journal = config.limits, store.journal
+        self._config, self._db, self._store = config, db, store
+        self._stopping = False
+        self._availability = availability = Availability()
+        self._subscriptions = subscriptions = Subscriptions(limits, store)
+        self._sessions: set[Session] = set()
+        self._open_calls = OpenCalls()
+        self._guesses = RateLimit(limits.guesses_per_minute, 60)
+        self._house = house = House(config.house_bots)
 
-async def _open_door(
-    node: Node, routes: Routes, config: Config, listener: socket.socket, tls: SSLContext | None
-) -> asyncio.AbstractServer:
-    site = Site(config.public_url, healthy=lambda: node.available)
-    door = Door(node.loop, config.limits, Gate(config), site, partial(Session, node, routes))
-    greeter = partial(Handshake, door, tls) if tls else partial(Porch, door)
-    return await node.loop.create_server(greeter, sock=listener, backlog=sockets.BACKLOG)
+        rooms: dict[str, LiveRoom] = {}
+        cluster = self._cluster(config.nats, rooms) if config.nats else None
+        peers = cluster.peers if cluster else Peers()
+        broadcast = Broadcast(journal.node, subscriptions, peers)
+        services = RoomServices(limits, availability, journal, broadcast, peers, house)
+        self._registry = registry = Registry(rooms, services, store, subscriptions, bool(cluster))
 
+        # Where a lower part has news for a higher one.
+        availability.require(lambda: journal.available and not self._stopping)
+        availability.on_pause.append(self._open_calls.refuse_all)
+        availability.on_resume += [partial(log.info, "ready for moves"), registry.grant_grace]
+        journal.on_availability = availability.announce
+        journal.on_fenced += [registry.release_all, house.restart]
+        subscriptions.on_presence = registry.report_presence
+        house.on_ready = registry.restart_house_clocks
 
-def _cluster(node: Node, db: Database) -> Peers:
-    try:
-        from ketting_server.cluster.cluster import Cluster
-    except ImportError:
-        raise KettingError("--nats needs the extra `cluster`: pip install '.[cluster]'") from None
-    return Cluster(node, db)
+        self._membership = cluster and cluster.serve(
+            db.another(), registry, broadcast, self._sessions
+        )
+        self._jobs: list[Callable[[], Coroutine[Any, Any, None]]] = [
+            maintenance.measure_loop_lag,
+            maintenance.watch_open_files,
+            partial(maintenance.watch_the_disk, journal),
+            partial(maintenance.prune, journal, config.retention_days),
+            # A failure between storing a room and loading it must not leave it without a clock.
+            Periodic(10, registry.claim_orphans).run,
+        ]
+        self._routes = self._handlers(peers, broadcast)
+        metrics.AVAILABLE.set_function(availability.holds)
+        metrics.CONNECTIONS.set_function(self._sessions.__len__)
+        metrics.ROOMS.set_function(rooms.__len__)
+        metrics.WATCHED_ROOMS.set_function(subscriptions.__len__)
+        metrics.TASKS.set_function(lambda: len(asyncio.all_tasks()))
 
+    async def serve(self, public: socket.socket, tls: SSLContext | None) -> None:
+        config, journal, membership = self._config, self._store.journal, self._membership
+        stop, serving = process.stop_signal(config), asyncio.current_task()
+        assert serving
+        stop.add_done_callback(serving.cancel)  # the start may be waiting for a database
+        await (membership.join() if membership else journal.register())
+        with ExitStack() as stack:
+            # An error in any of these ends the server: it has stored all that anybody saw.
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(part.run()) for part in (journal, membership) if part]
+                await self._registry.claim_orphans()
+                listening = stack.enter_context(closing(await self._listen(config, public, tls)))
+                if self._house.levels:
+                    stack.enter_context(closing(await self._listen_for_house()))
+                tasks += [group.create_task(job()) for job in self._jobs]
+                process.tune_garbage_collection()
+                bound, port = public.getsockname()[:2]
+                # In one write, for a reader that hangs up after the first line.
+                lines = banner(config, bound, port, str(self._db))
+                print("\n".join(lines) + "\n", end="", flush=True)
 
-def _stop_signal(config: Config) -> asyncio.Task[Any]:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+                stop.remove_done_callback(serving.cancel)
+                await stop
+                log.info("stopping")
+                listening.close()
+                await self._drain()
+                for task in tasks:
+                    task.cancel()
+                for session in list(self._sessions):
+                    session.close(CloseCode.SERVICE_RESTART, "the server is stopping")
+            if membership:
+                await membership.leave()
+            await asyncio.sleep(0.05)  # for the close frames to leave
 
-    def wait_for_end_of_input() -> None:
-        while os.read(0, 4096):
-            pass
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(stop.set)
+    def _cluster(self, url: str, rooms: dict[str, LiveRoom]) -> "Cluster":
+        try:
+            from ketting_server.cluster.cluster import Cluster
+        except ImportError:
+            cause = "--nats needs the extra `cluster`: pip install '.[cluster]'"
+            raise KettingError(cause) from None
+        return Cluster(
+            url, self._store, self._availability, self._subscriptions, self._open_calls, rooms
+        )
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        else:
-            loop.add_signal_handler(number, stop.set)
-    if config.stop_with_stdin:
-        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
-    return loop.create_task(stop.wait())
+    def _handlers(self, peers: Peers, broadcast: Broadcast) -> Routes:
+        config, limits, store = self._config, self._config.limits, self._store
+        registry, house, guesses = self._registry, self._house, self._guesses
+        router = RoomRouter(limits, store, registry, peers, house)
+        matchmaking = MatchmakingHandlers(store, self._availability, registry, router, broadcast)
+        tournaments = TournamentHandlers(limits, store, registry, broadcast)
+        self._jobs += [matchmaking.matching.run, tournaments.refreshing.run]
+        return (
+            AuthHandlers(config, store, house, guesses).routes
+            | LobbyHandlers(limits, store, registry, router, broadcast).routes
+            | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
+            | RoomHandlers(limits, store, registry, router, self._subscriptions, house).routes
+            | matchmaking.routes
+            | tournaments.routes
+        )
 
+    async def _listen(
+        self, config: Config, sock: socket.socket, tls: SSLContext | None
+    ) -> asyncio.AbstractServer:
+        shared = Shared(
+            *(self._routes, self._config.limits, self._guesses, self._availability),
+            *(self._store.journal, self._subscriptions, self._open_calls, self._sessions),
+        )
+        site = StaticSite(config.public_url, healthy=self._availability.holds)
+        listener = Listener(config.limits, Admission(config), site, partial(Dispatcher, shared))
+        accept = partial(TlsHandshake, listener, tls) if tls else partial(HttpConnection, listener)
+        loop = asyncio.get_running_loop()
+        return await loop.create_server(accept, sock=sock, backlog=sockets.BACKLOG)
 
-def _within_open_file_limit(config: Config) -> Config:
-    """Turn connections away, with a reason, before the database runs out of descriptors."""
-    if (files := sockets.raise_open_file_limit()) is None:
-        return config
-    possible = max(files - _OWN_FILES - SPARE_SOCKETS, 1)
-    connections = min(config.limits.connections or possible, possible)
-    if possible < 1_000:
-        log.warning("the open-file limit (`ulimit -n`) allows only %d connections", possible)
-    return replace(config, limits=msgspec.structs.replace(config.limits, connections=connections))
+    async def _listen_for_house(self) -> asyncio.AbstractServer:
+        """The house bots have a port of their own, whatever the public address, TLS and limits."""
+        own = sockets.listen("127.0.0.1", 0)
+        self._jobs.append(partial(self._house.supervise, own.getsockname()[1]))
+        unlimited = replace(self._config, limits=self._config.limits.without_rates())
+        return await self._listen(unlimited, own, None)
 
-
-def _tune_garbage_collection() -> None:
-    """A full collection over thousands of connections stalls every game, so make it rare.
-
-    Not too rare: nothing else frees a connection or a room that has lived long.
-    """
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 4)
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop()
-    return uvloop.new_event_loop()
+    async def _drain(self) -> None:
+        """Take no more requests, and show those that were taken."""
+        self._stopping = True
+        try:
+            async with asyncio.timeout(3):
+                await self._store.journal.stored()
+        except (TimeoutError, Unavailable):
+            log.warning("the last changes could not be stored; nobody was shown them")
+        self._registry.release_all()
+        self._availability.announce()

@@ -27,7 +27,7 @@ import ketting_client.cli
 import ketting_server.cli
 from ketting.protocol import Code, codec
 from ketting_server.limits import Limits
-from ketting_server.rooms.games import GAMES
+from ketting_server.rooms.games import SETTINGS
 
 PACKAGES = ("ketting", "ketting_client", "ketting_server")
 # A server can't list its routes, so these are tried. Add each new one.
@@ -171,7 +171,7 @@ def _protocol(classes):
     for cls in classes:
         if issubclass(cls, msgspec.Struct) and not issubclass(cls, codec.Message):
             yield from _fields(f"object {cls.__name__}", cls, classes)
-    for game, settings in GAMES.items():
+    for game, settings in SETTINGS.items():
         yield from ((f"setting {game}.{name}", "") for name in settings.__struct_encode_fields__)
     yield from ((f"error {code}", "") for code in Code)
     yield from ((f"limit {name}", "") for name in Limits.__struct_fields__)

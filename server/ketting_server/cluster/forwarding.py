@@ -2,6 +2,8 @@
 
 import asyncio
 import itertools
+from collections.abc import Container
+from time import monotonic
 from typing import cast
 
 from msgspec import Struct
@@ -10,16 +12,27 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import decode_message
 from ketting.protocol.requests import RoomRequest
-from ketting_server.cluster.letters import Answer, Ask, Aye, Forwarded, Hindered, Presence, Roll
-from ketting_server.cluster.post import Post
-from ketting_server.node import Node
-from ketting_server.sessions.call import Call, unavailable
+from ketting_server.availability import Availability
+from ketting_server.cluster.bus import Bus
+from ketting_server.cluster.messages import (
+    CheckTimeout,
+    ConfirmTimeout,
+    Forward,
+    Forwarded,
+    Interrupted,
+    Presence,
+    Reply,
+)
+from ketting_server.sessions.call import Call, OpenCalls, unavailable
 from ketting_server.sessions.session import Session
+from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import rooms
+from ketting_server.store.store import Store
+from ketting_server.tasks import spawn
 
 _ANSWER_SECONDS = 3.0
 _OVERDUE_SECONDS = 0.25
-_IN_THE_POST_SECONDS = 0.1
+_IN_TRANSIT_SECONDS = 0.1
 _ROOMS_PER_QUERY = 2_000
 _BUSY_REQUESTS = 8
 
@@ -33,36 +46,49 @@ class _Asked(Struct, gc=False):
 
 
 class Forwarding:
-    def __init__(self, node: Node, post: Post) -> None:
+    def __init__(
+        self,
+        bus: Bus,
+        store: Store,
+        availability: Availability,
+        subscriptions: Subscriptions,
+        open_calls: OpenCalls,
+        own_rooms: Container[str],
+    ) -> None:
+        self._bus = bus
+        self._store = store
+        self._availability = availability
+        self._subscriptions = subscriptions
+        self._open_calls = open_calls
+        self._own_rooms = own_rooms
         self.owners: dict[str, str] = {}
         #: The nodes that have yet to be told that requests for them went astray.
-        self.hindered: set[str] = set()
-        self._node = node
-        self._post = post
+        self.interrupted: set[str] = set()
+        self._loop = asyncio.get_running_loop()
         self._ids = itertools.count()
         self._asked: dict[int, _Asked] = {}
 
-    def ask(self, owner: str, call: Call, request: RoomRequest) -> asyncio.Future[None]:
-        if owner in self._post.silent:
+    def forward(self, owner: str, call: Call, request: RoomRequest) -> asyncio.Future[None]:
+        if owner in self._bus.silent:
             raise self._no_answer(request.room, owner)
-        id_, loop = next(self._ids), self._node.loop
-        done: asyncio.Future[None] = loop.create_future()
-        self._asked[id_] = _Asked(call, request.room, owner, loop.time(), done)
-        send = self._post.send if len(self._asked) < _BUSY_REQUESTS else self._post.send_soon
-        send(owner, Ask(id_, call.player, cast(Forwarded, request)))
+        id_ = next(self._ids)
+        done: asyncio.Future[None] = self._loop.create_future()
+        self._asked[id_] = _Asked(call, request.room, owner, self._loop.time(), done)
+        send = self._bus.send if len(self._asked) < _BUSY_REQUESTS else self._bus.send_soon
+        send(owner, Forward(id_, call.player, cast(Forwarded, request)))
         return done
 
-    def answer(self, sender: str, letter: Answer) -> None:
-        if (asked := self._asked.get(letter.id)) is None:
+    def take_reply(self, sender: str, message: Reply) -> None:
+        if (asked := self._asked.get(message.id)) is None:
             return
         call, room = asked.call, asked.room
-        reply = wire.Ok(room) if letter.reply is None else decode_message(letter.reply)
+        reply = wire.Ok(room) if message.reply is None else decode_message(message.reply)
         assert isinstance(reply, wire.Reply)
         if isinstance(reply, wire.Snapshot) and reply.seq < self._sent(room, call):
             # Events from the log have overtaken it, and they must not be shown twice.
-            self._post.send(sender, Ask(letter.id, call.player, wire.Watch(room)))
+            self._bus.send(sender, Forward(message.id, call.player, wire.Watch(room)))
             return
-        del self._asked[letter.id]
+        del self._asked[message.id]
         if isinstance(reply, wire.Error):
             if reply.code == Code.UNAVAILABLE:
                 self.owners.pop(room, None)
@@ -70,77 +96,79 @@ class Forwarding:
         else:
             self.owners[room] = sender
             if call.leaves:  # after the `left` event, which is next in the bundle
-                self._node.loop.call_soon(call.reply, reply)
+                self._loop.call_soon(call.reply, reply)
             else:
                 call.reply(reply)
         asked.done.set_result(None)
 
-    def answer_roll(self, sender: str, roll: Roll) -> None:
-        """Silence is the other answer: the clock then starts again."""
-        node = self._node
-        if min(node.audiences.sent(roll.room).values(), default=roll.seq) < roll.seq:
-            node.audiences.catch_up(roll.room, roll.seq)
-        elif waiting := {call.session for call in node.open_calls if call.room == roll.room}:
-            node.spawn(self._say_aye_unless_stuck(sender, roll, waiting))
+    def answer_timeout_check(self, sender: str, check: CheckTimeout) -> None:
+        """Confirm that the players here had a fair turn. Without that, the clock restarts."""
+        if min(self._subscriptions.sent(check.room).values(), default=check.seq) < check.seq:
+            self._subscriptions.catch_up(check.room, check.seq)
+        elif waiting := {call.session for call in self._open_calls if call.room == check.room}:
+            spawn(self._confirm_unless_stuck(sender, check, waiting))
         else:
-            self._say_aye(sender, roll)
+            self._confirm(sender, check)
 
-    def check(self) -> None:
-        too_old = self._node.loop.time() - _ANSWER_SECONDS
+    def give_up_overdue(self) -> None:
+        too_old = monotonic() - _ANSWER_SECONDS
         for id_, asked in list(self._asked.items()):
-            if asked.at < too_old or asked.owner in self._post.silent:
+            if asked.at < too_old or asked.owner in self._bus.silent:
                 self._give_up(id_)
-        self.report_hindrance()
+        self.report_interruption()
 
-    def report_hindrance(self) -> None:
-        while self.hindered:
-            self._post.send(self.hindered.pop(), Hindered())
+    def report_interruption(self) -> None:
+        while self.interrupted:
+            self._bus.send(self.interrupted.pop(), Interrupted())
 
     def forget_node(self, gone: str) -> None:
         for id_ in [id_ for id_, asked in self._asked.items() if asked.owner == gone]:
             self._give_up(id_)
         self.owners = {room: owner for room, owner in self.owners.items() if owner != gone}
-        self.hindered.discard(gone)
+        self.interrupted.discard(gone)
 
     def report_presence(self, room: str) -> None:
         if owner := self.owners.get(room):
-            names = self._node.audiences.names(room)
-            self._post.send(owner, Presence(room, None if names is None else frozenset(names)))
+            names = self._subscriptions.names(room)
+            self._bus.send(owner, Presence(room, None if names is None else frozenset(names)))
 
-    async def follow_the_log(self) -> None:
+    async def catch_up_from_log(self) -> None:
         """Find the rooms' owners, and the events that never arrived, also the very last one."""
-        node = self._node
-        remote = [room for room in node.audiences.unfinished() if room not in node.owner.rooms]
+        remote = [room for room in self._subscriptions.unfinished() if room not in self._own_rooms]
         for room in self.owners.keys() - remote:
             del self.owners[room]
         for start in range(0, len(remote), _ROOMS_PER_QUERY):
-            found = await node.reader.read(rooms.progress, remote[start : start + _ROOMS_PER_QUERY])
+            found = await self._store.reader.read(
+                rooms.progress, remote[start : start + _ROOMS_PER_QUERY]
+            )
             for room, owner, _ in found:
-                if owner and owner != node.id:
+                if owner and owner != self._store.journal.node:
                     self.owners[room] = owner
                     self.report_presence(room)
                 else:
                     self.owners.pop(room, None)
-            await asyncio.sleep(_IN_THE_POST_SECONDS)
+            await asyncio.sleep(_IN_TRANSIT_SECONDS)
             for room, _, seq in found:
-                node.audiences.catch_up(room, seq)
+                self._subscriptions.catch_up(room, seq)
 
-    async def _say_aye_unless_stuck(self, sender: str, roll: Roll, waiting: set[Session]) -> None:
+    async def _confirm_unless_stuck(
+        self, sender: str, check: CheckTimeout, waiting: set[Session]
+    ) -> None:
         """A move may be lost, or be behind a request that waits for a failed node."""
-        called = self._node.loop.time()
-        await self._node.journal.stored()
+        called = monotonic()
+        await self._store.journal.stored()
         await asyncio.sleep(_OVERDUE_SECONDS)
         if not any(
             asked.at <= called and asked.call.session in waiting for asked in self._asked.values()
         ):
-            self._say_aye(sender, roll)
+            self._confirm(sender, check)
 
-    def _say_aye(self, sender: str, roll: Roll) -> None:
-        if self._node.available and sender not in self.hindered:
-            self._post.send(sender, Aye(roll.id))
+    def _confirm(self, sender: str, check: CheckTimeout) -> None:
+        if self._availability.holds() and sender not in self.interrupted:
+            self._bus.send(sender, ConfirmTimeout(check.id))
 
     def _sent(self, room: str, call: Call) -> int:
-        return self._node.audiences.sent(room).get(call.session, 0)
+        return self._subscriptions.sent(room).get(call.session, 0)
 
     def _give_up(self, id_: int) -> None:
         asked = self._asked.pop(id_)
@@ -149,5 +177,5 @@ class Forwarding:
 
     def _no_answer(self, room: str, owner: str) -> Refused:
         self.owners.pop(room, None)
-        self.hindered.add(owner)
+        self.interrupted.add(owner)
         return unavailable("the node that runs this room does not answer")

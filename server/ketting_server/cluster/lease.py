@@ -18,6 +18,7 @@ class Renewal(NamedTuple):
     held: bool
     nodes: set[str]
     orphans: bool  # whether there are rooms without an owner
+    had_lapsed: bool = False  # whether the lease had run out before this renewal
 
 
 class Lease:
@@ -45,8 +46,9 @@ class Lease:
             raise
         if (now := time.monotonic()) > self._until - _LEASE_SECONDS / 2:
             self._steady_since = now
+        had_lapsed = now >= self._until
         self._until = asked + _LEASE_SECONDS if renewal.held else 0
-        return renewal
+        return renewal._replace(had_lapsed=had_lapsed)
 
     async def give_up(self) -> None:
         try:
@@ -60,4 +62,4 @@ class Lease:
 def _renew(db: Database, node: str, evict: bool) -> Renewal:
     if evict:
         nodes.evict_expired(db, node)
-    return Renewal(nodes.renew(db, node), nodes.enrolled(db), nodes.has_orphans(db))
+    return Renewal(nodes.renew(db, node), nodes.registered(db), nodes.has_orphans(db))

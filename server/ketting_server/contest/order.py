@@ -3,17 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ketting.protocol import Fixture
+from ketting_server.contest.records import Linked
 from ketting_server.contest.standings import NO_SHOW
-
-
-class Linked(Fixture):
-    """A fixture that knows its neighbours by number, so that its end concerns only them.
-
-    This is a stored format.
-    """
-
-    before: list[int] = []  # its players' previous games; it opens when these have ended
-    after: list[int] = []  # their next games
 
 
 def link(fixtures: Iterable[Fixture]) -> list[Linked]:

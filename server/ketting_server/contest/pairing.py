@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from ketting_server.rooms.games import SETTINGS, check_settings
+from ketting_server.rooms.records import Opened
+
 # In rating points. Within a few seconds, anyone will do.
 _FIRST_RANGE = 150
 _WIDENING_PER_SECOND = 400
@@ -34,6 +37,17 @@ def pair(tickets: Sequence[Ticket], seats: int, now: int, rng: Random) -> list[l
         if first.name in waiting and (table := _table_for(first, waiting.values(), seats, now)):
             tables.append([waiting.pop(ticket.name) for ticket in rng.sample(table, seats)])
     return tables
+
+
+def matched_room(game: str, table: Sequence[Ticket]) -> Opened:
+    settings = SETTINGS[game].for_matchmaking(only_bots=all(ticket.bot for ticket in table))
+    return Opened(
+        game,
+        check_settings(game, settings | {"seats": len(table)}),
+        host=table[0].name,
+        rated=len(table) > 1,
+        lineup=tuple(ticket.name for ticket in table),
+    )
 
 
 def _table_for(first: Ticket, waiting: Iterable[Ticket], seats: int, now: int) -> list[Ticket]:

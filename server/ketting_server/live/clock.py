@@ -61,7 +61,7 @@ class Clock:
 
     def _arm(self, when: float) -> None:
         self._disarm()
-        self._timer, self._timer_at = self._loop.call_at(when, self._ring), when
+        self._timer, self._timer_at = self._loop.call_at(when, self._fire), when
         metrics.CLOCKS.inc()
 
     def _disarm(self) -> None:
@@ -70,7 +70,7 @@ class Clock:
             self._timer = None
             metrics.CLOCKS.dec()
 
-    def _ring(self) -> None:
+    def _fire(self) -> None:
         self._disarm()
         if self._deadline is None:
             return

@@ -1,29 +1,32 @@
 """A room at work: it stores what is decided, and shows it once that is done."""
 
+import asyncio
 import logging
-from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Awaitable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Protocol
 
 from ketting import protocol as wire
 from ketting.protocol import Player, Refused
-from ketting.protocol.codec import to_msgpack
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.names import house_level
 from ketting.protocol.requests import RoomRequest
 from ketting_server import metrics
+from ketting_server.availability import Availability
+from ketting_server.limits import Limits
+from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.clock import Clock, Stage
+from ketting_server.live.house import House
+from ketting_server.live.peers import Peers
 from ketting_server.logs import room_label
-from ketting_server.net.frames import Outgoing
 from ketting_server.rooms import views
 from ketting_server.rooms.decisions import chat_text, decide
 from ketting_server.rooms.records import Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
-from ketting_server.store.endings import save_room
 from ketting_server.store.events import event_row
-
-if TYPE_CHECKING:
-    from ketting_server.node import Node
+from ketting_server.store.journal import Journal
+from ketting_server.transactions.endings import save_room
 
 log = logging.getLogger(__name__)
 
@@ -44,17 +47,43 @@ class Caller(Protocol):
     def refuse(self, refusal: Refused) -> None: ...
 
 
-class LiveRoom:
-    __slots__ = ("_abandon_ms", "_grace_until", "_node", "_number", "_presence", "clock", "room")
+class Owner(Protocol):
+    """Whoever runs a room, and has to know of its end."""
 
-    def __init__(self, node: "Node", number: int, room: Room) -> None:
+    def release(self, id_: str) -> None: ...
+
+    def go_on_with(self, tournament: str, opened: Awaitable[list[str]]) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class RoomServices:
+    """What all rooms of a node use."""
+
+    limits: Limits
+    availability: Availability
+    journal: Journal
+    broadcast: Broadcast
+    peers: Peers
+    house: House
+
+
+class LiveRoom:
+    __slots__ = (
+        *("_abandon_ms", "_grace_until", "_journal", "_loop", "_number", "_owner", "_presence"),
+        *("_services", "clock", "room"),
+    )
+
+    def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
         self.room = room
-        self.clock = Clock(node.loop, self._expired)
+        self._loop = asyncio.get_running_loop()
+        self.clock = Clock(self._loop, self._expired)
         self._grace_until = 0.0
-        self._node = node
+        self._services = services
+        self._journal = services.journal
+        self._owner = owner
         self._number = number
         self._presence: dict[str, Collection[str]] = {}  # by node, the names connected there
-        limits = node.limits
+        limits = services.limits
         self._abandon_ms = limits.abandon_private_ms if room.opened.private else limits.abandon_ms
 
     @property
@@ -63,23 +92,21 @@ class LiveRoom:
 
     @property
     def nodes(self) -> Collection[str]:
-        """The nodes where the room has an audience."""
+        """The nodes where the room has subscribers."""
         return self._presence
 
-    def excuse(self) -> None:
+    def grant_grace(self) -> None:
         """After an outage: a full clock, which doesn't run out before clients can be back."""
         self.clock.restart()
-        self._grace_until = self._node.loop.time() + _GRACE_SECONDS
+        self._grace_until = self._loop.time() + _GRACE_SECONDS
 
-    def wake(self) -> None:
+    def resume(self) -> None:
         """Go on from where the log ends."""
-        if self.room.match and self._node.config.nats:
-            self.excuse()  # it has failed over
-        self._node.house.assign(self.room.id, self.house_players)
-        self._happen(())
+        self._services.house.assign(self.room.id, self.house_players)
+        self._record_and_show(())
 
     def perform(self, caller: Caller, request: RoomRequest) -> None:
-        room, player, journal = self.room, caller.player, self._node.journal
+        room, player, journal = self.room, caller.player, self._journal
         try:
             record, reply = decide(room, player, request)
         except Refused as refusal:
@@ -93,7 +120,7 @@ class LiveRoom:
             metrics.MOVES.count += 1
         elif isinstance(request, wire.Say) and not record:
             notice = wire.SaidAfter(room.id, player.name, chat_text(request))
-            journal.then(self._node.announce, notice)
+            journal.then(self._services.broadcast.notify, notice)
 
     def set_presence(self, node: str, names: Collection[str] | None) -> None:
         """Note who is connected to the room on a node; None if nobody is."""
@@ -106,31 +133,32 @@ class LiveRoom:
         self.room.attended = not all(map(house_level, everyone))
         self._update_online()
         if self.room.match is None:
-            self._happen(())
+            self._record_and_show(())
 
     def expect(self, node: str) -> None:
         """Send events to a node from now on, before it says who is there."""
         self._presence.setdefault(node, ())
 
     def _expired(self) -> None:
-        node = self._node
         if not self.clock.expired:
             return
-        if (grace := self._grace_until - node.loop.time()) > 0:
-            node.loop.call_later(grace, self._expired)
+        if (grace := self._grace_until - self._loop.time()) > 0:
+            self._loop.call_later(grace, self._expired)
         else:
-            node.peers.call_roll(self, lambda: node.journal.confirm(self._time_up))
+            self._services.peers.check_timeout(
+                self.room.id, lambda: self._journal.confirm(self._time_up)
+            )
 
     def _time_up(self) -> None:
         # A clock that is not acted on gets its full time again when the obstacle is gone.
-        if self.clock.expired and self._node.available:
-            if self._node.house.can_play(self.house_players):
-                self._happen(self.room.time_up())
+        if self.clock.expired and self._services.availability.holds():
+            if self._services.house.can_play(self.house_players):
+                self._record_and_show(self.room.time_up())
             else:
                 self.clock.restart()
 
-    def _happen(self, records: Iterable[Record]) -> None:
-        self._node.journal.then(self._show, self._record(records), self.clock.stage)
+    def _record_and_show(self, records: Iterable[Record]) -> None:
+        self._journal.then(self._show, self._record(records), self.clock.stage)
 
     def _record(self, records: Iterable[Record]) -> list[wire.Event]:
         """Apply and store these records, and all that follow from them."""
@@ -149,16 +177,17 @@ class LiveRoom:
         time_ms = self.clock.set(room.stage(self._abandon_ms))
         if room.match and isinstance(event, WITH_STATE):
             event.state = room.match.state_for_msgpack(time_ms)
-        self._node.journal.append(event_row(self._number, event.seq, record))
+        self._journal.append(event_row(self._number, event.seq, record))
         return event
 
     def _save(self) -> None:
-        node, room = self._node, self.room
+        journal, room = self._journal, self.room
         summary, tournament = views.summary(room, now_ms()), room.opened.tournament
-        saved = node.journal.write_along(save_room, node.id, self._number, summary, tournament)
+        saved = journal.write_along(save_room, journal.node, self._number, summary, tournament)
         if tournament and room.result:
-            node.spawn(node.owner.go_on_with(tournament, saved))
-        node.journal.then(node.house.assign, room.id, [] if room.result else self.house_players)
+            self._owner.go_on_with(tournament, saved)
+        house_players = [] if room.result else self.house_players
+        journal.then(self._services.house.assign, room.id, house_players)
 
     def _show(
         self,
@@ -171,7 +200,7 @@ class LiveRoom:
         if caller and reply:
             caller.reply(reply)
         for event in events:
-            self._node.publish(event, self._presence)
+            self._services.broadcast.publish(event, self._presence)
             if type(event) in _CHANGES_SUMMARY:
                 self._after(event)
 
@@ -184,7 +213,7 @@ class LiveRoom:
         elif isinstance(event, wire.Ended):
             log.info("room %s ended: %s, places %s", label, event.reason, list(event.places))
             metrics.GAMES.labels(room.opened.game, event.reason).inc()
-            self._node.owner.release(room.id)
+            self._owner.release(room.id)
         else:
             self._update_online()
 
@@ -197,5 +226,5 @@ class LiveRoom:
         ]
         if set(online) != set(room.online):
             room.online = online
-            notice = Outgoing(to_msgpack(wire.Online(room.id, online)))
-            self._node.journal.then(self._node.tell, room.id, notice, list(self._presence))
+            notice = wire.Online(room.id, online)
+            self._journal.then(self._services.broadcast.notify, notice, list(self._presence))

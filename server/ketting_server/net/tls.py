@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import cast
 
 from ketting.errors import KettingError
-from ketting_server.net.door import Door
-from ketting_server.net.gate import SPARE_SOCKETS
-from ketting_server.net.porch import Porch
+from ketting_server.net.admission import SPARE_SOCKETS
+from ketting_server.net.http import HttpConnection
+from ketting_server.net.listener import Listener
 from ketting_server.net.sockets import peer_of
 
 
@@ -24,50 +24,51 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     return context
 
 
-class Handshake(asyncio.Protocol):
+class TlsHandshake(asyncio.Protocol):
     """Counts a socket from its first moment, which `create_server(ssl=…)` would not.
 
     Otherwise one address could take every file descriptor with handshakes that it never ends.
     """
 
-    def __init__(self, door: Door, context: ssl.SSLContext) -> None:
-        self._door = door
+    def __init__(self, listener: Listener, context: ssl.SSLContext) -> None:
+        self._listener = listener
         self._context = context
+        self._loop = asyncio.get_running_loop()
         self._early = b""  # what came before the handshake began, or with its last message
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        plain, gate = cast(asyncio.Transport, transport), self._door.gate
-        address = gate.address_of(peer_of(plain))
-        gate.enter(address)
-        if gate.crowding(address, self._door.loop.time(), SPARE_SOCKETS):
-            gate.leave(address)
+        plain, admission = cast(asyncio.Transport, transport), self._listener.admission
+        address = admission.address_of(peer_of(plain))
+        admission.enter(address)
+        if admission.over_limit(address, self._loop.time(), SPARE_SOCKETS):
+            admission.leave(address)
             plain.abort()
         else:
             plain.pause_reading()
-            self._task = self._door.loop.create_task(self._secure(plain, address))
+            self._task = self._loop.create_task(self._secure(plain, address))
 
     def data_received(self, data: bytes) -> None:
         self._early += data
 
     async def _secure(self, plain: asyncio.Transport, address: str) -> None:
-        door = self._door
+        listener = self._listener
         # uvloop starts to read even if `connection_made` paused it, so the client's first
         # message may be here already. TLS gets it as soon as it has taken over the socket.
         hello, self._early = self._early, b""
-        door.loop.call_soon(_feed, plain, hello)
+        self._loop.call_soon(_feed, plain, hello)
         try:
-            async with asyncio.timeout(door.limits.handshake_ms / 1000):
-                secure = await door.loop.start_tls(plain, self, self._context, server_side=True)
+            async with asyncio.timeout(listener.limits.handshake_ms / 1000):
+                secure = await self._loop.start_tls(plain, self, self._context, server_side=True)
         except OSError:  # timeouts and TLS errors too
             plain.abort()
             return
         finally:
-            door.gate.leave(address)
+            listener.admission.leave(address)
         if secure and not plain.is_closing():
-            secure.set_protocol(porch := Porch(door))
-            porch.connection_made(secure)
+            secure.set_protocol(http := HttpConnection(listener))
+            http.connection_made(secure)
             if self._early:
-                porch.data_received(self._early)
+                http.data_received(self._early)
 
 
 def _feed(plain: asyncio.Transport, data: bytes) -> None:

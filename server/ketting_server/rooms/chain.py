@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
-from ketting.chain.board import MAX_SIDE, MIN_SEATS, check_seats
+from ketting.chain.board import MAX_SIDE, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
@@ -25,7 +25,6 @@ Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 
 
 class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    fewest_players: ClassVar[int] = MIN_SEATS
     needs_deal: ClassVar[bool] = False
     can_be_rated: ClassVar[bool] = True
 
@@ -36,6 +35,10 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     map: str | None = None
     move_ms: Duration = 60_000
     max_timeouts: Annotated[int, Meta(ge=0)] = 3
+
+    @classmethod
+    def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:
+        return {}
 
     def checked(self) -> Self:
         if self.map is not None:
@@ -118,6 +121,9 @@ class ChainMatch:
 
     def state(self, time_ms: int) -> wire.ChainState:
         return self._game.to_state(time_ms if self._mover else 0)
+
+    def final_state(self) -> wire.ChainState:
+        return replace(self._game.to_state(), next=0)
 
     def state_for_msgpack(self, time_ms: int) -> wire.ChainState:
         return state_for_msgpack(self._game, time_ms if self._mover else 0)

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from ketting import protocol as wire
+from ketting.games import GAMES
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_name, name_key
 from ketting.protocol.requests import RoomRequest
@@ -78,7 +79,7 @@ def _start(room: Room, player: Player, request: wire.Start) -> Decision:
     _check_waiting(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")
-    if len(room.players) < (fewest := room.settings.fewest_players):
+    if len(room.players) < (fewest := GAMES[room.opened.game].fewest_seats):
         cause = f"too few players: {len(room.players)} seated, and it takes {fewest}"
         raise Refused(Code.TOO_FEW_PLAYERS, cause)
     return records.Started(room.deal), wire.Ok(room.id)

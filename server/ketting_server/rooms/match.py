@@ -33,6 +33,9 @@ class Match(Protocol):
 
     def state(self, time_ms: int) -> State: ...
 
+    def final_state(self) -> State:
+        """The state of a room that is over, also if it was stopped in mid-turn."""
+
     def state_for_msgpack(self, time_ms: int) -> State:
         """As `state`, where it will only be encoded."""
 
@@ -43,7 +46,6 @@ class Match(Protocol):
 class Settings(Protocol):
     """A game's settings."""
 
-    fewest_players: ClassVar[int]
     needs_deal: ClassVar[bool]
 
     @property
@@ -52,6 +54,10 @@ class Settings(Protocol):
     @property
     def can_be_rated(self) -> bool:
         """False if somebody may know the answers beforehand."""
+
+    @classmethod
+    def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:
+        """What a room from the queue has, apart from its seats and the defaults."""
 
     def checked(self) -> Self:
         """The settings in full, as they are stored; raises `InvalidInput`."""

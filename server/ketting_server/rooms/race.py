@@ -99,6 +99,9 @@ class Race:
 
     state_for_msgpack = state
 
+    def final_state(self) -> wire.RaceState:
+        return self.state(0)
+
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         return self._attempts_left(seat), self._attempts[seat - 1].best
 

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from ketting import puzzles
 from ketting.errors import InvalidInput
+from ketting.games import MAX_RACERS, SUMS, WORDS
 from ketting.protocol import Player
 from ketting.puzzles import Puzzle
 from ketting.text import quoted
@@ -21,11 +22,10 @@ MAX_ROUNDS = 50
 
 
 class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    game: ClassVar[str] = "sums"
-    fewest_players: ClassVar[int] = 1
+    game: ClassVar[str] = SUMS.name
     needs_deal: ClassVar[bool] = True
 
-    seats: Annotated[int, Meta(ge=1, le=64)] = 1
+    seats: Annotated[int, Meta(ge=1, le=MAX_RACERS)] = 1
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 3
     round_ms: Duration = 120_000
     level: str = "easy"
@@ -34,6 +34,10 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def can_be_rated(self) -> bool:
         return self.puzzles is None
+
+    @classmethod
+    def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:
+        return {"level": "bot" if only_bots else "medium"}
 
     def checked(self) -> Self:
         _check_choice("level", self.level, puzzles.LEVELS)
@@ -63,7 +67,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class WordsSettings(SumsSettings, frozen=True):
-    game: ClassVar[str] = "words"
+    game: ClassVar[str] = WORDS.name
 
     kind: str = "mixed"
     language: str = "en"

@@ -14,9 +14,9 @@ _PAGE_BYTES = 256 * 1024
 def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
     seat, match, opened = room.seat_of(name), room.match, room.opened
     attempts_left, best = match.secrets(seat) if match and seat else (None, None)
-    state = match.state(time_ms) if match else None
-    if room.result and isinstance(state, wire.ChainState):
-        state.next = 0  # also when the operator stopped the game in mid-turn
+    state = None
+    if match:
+        state = match.final_state() if room.result else match.state(time_ms)
     # Whoever gets a snapshot is in the room from then on.
     online = [player.name for player in room.players if player.name in (name, *room.online)]
     return wire.Snapshot(

@@ -59,7 +59,8 @@ class Journal:
         self.node = node
         self.available = False
         self.on_availability: Callable[[], None] = lambda: None
-        self.on_fenced: Callable[[], None] = lambda: None
+        #: Called when other nodes have deleted this one's lease, and so taken its rooms.
+        self.on_fenced: list[Callable[[], None]] = []
         self._alone = alone
         self._shared = db.shared
         self._worker = Worker(db)
@@ -101,12 +102,12 @@ class Journal:
         if batch := self._open or self._committing:
             await asyncio.shield(batch.stored)
 
-    async def enrol(self) -> None:
-        def enrol(db: Database, _: bool) -> None:
+    async def register(self) -> None:
+        def register(db: Database, _: bool) -> None:
             with db.transaction(write=True):
-                nodes.enrol(db, self.node, self._alone)
+                nodes.register(db, self.node, self._alone)
 
-        await self._persist(enrol)
+        await self._persist(register)
         self._set_available(True)
 
     async def run(self) -> None:
@@ -202,7 +203,8 @@ class Journal:
 
     async def _start_over(self, batch: _Batch) -> None:
         self._fail("this node has lost its lease")
-        self.on_fenced()
+        for listener in self.on_fenced:
+            listener()
         lost = [batch, self._open or _Batch()]
         self._open = self._committing = None
         for each in lost:
@@ -210,7 +212,7 @@ class Journal:
                 settle(waiting, None, Unavailable("this node has lost its lease"))
                 if not waiting.cancelled():
                     waiting.exception()  # it is fine if nobody was waiting
-        await self.enrol()
+        await self.register()
 
     def _fail(self, cause: str) -> None:
         if self.available:

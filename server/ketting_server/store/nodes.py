@@ -6,7 +6,7 @@ LEASE_MS = 3_000
 FENCE = "SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE"
 
 
-def enrol(db: Database, node: str, alone: bool) -> None:
+def register(db: Database, node: str, alone: bool) -> None:
     if alone:
         db.run("DELETE FROM nodes")  # which frees the rooms of the last run
     db.run("INSERT INTO nodes VALUES (?, 0) ON CONFLICT DO NOTHING", node)
@@ -42,7 +42,7 @@ def leave(db: Database, node: str) -> None:
     db.run("DELETE FROM nodes WHERE id = ?", node)
 
 
-def enrolled(db: Database) -> set[str]:
+def registered(db: Database) -> set[str]:
     return {id_ for (id_,) in db.rows("SELECT id FROM nodes")}
 
 

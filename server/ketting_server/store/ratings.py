@@ -5,28 +5,30 @@ from collections.abc import Sequence
 
 from ketting.protocol import Rating, Ratings
 from ketting.text import printable
-from ketting_server.contest.ratings import PROVISIONAL_GAMES, Skill, rate
+from ketting_server.contest.ratings import PROVISIONAL_GAMES, Skill
 from ketting_server.store.database import Database, marks
 from ketting_server.store.listings import bad_cursor
 
 _PAGE = 100
 
 
-def record(db: Database, game: str, names: Sequence[str], places: Sequence[int]) -> None:
+def skills_for_change(db: Database, game: str, names: Sequence[str]) -> list[Skill]:
     db.lock("ratings")  # two nodes may end games of one player at the same moment
     rows = db.rows(
         f"SELECT name, mu, sigma FROM ratings WHERE game = ? AND name IN {marks(len(names))}",
         *(game, *names),
     )
     known = {name: Skill(mu, sigma) for name, mu, sigma in rows}
-    skills = rate([known.get(name, Skill()) for name in names], places)
-    for name, skill in zip(names, skills, strict=True):
-        db.run(
-            "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT (game, name) DO UPDATE SET"
-            " mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,"
-            " games = ratings.games + 1",
-            *(game, name, skill.mu, skill.sigma, skill.rating),
-        )
+    return [known.get(name, Skill()) for name in names]
+
+
+def save_after_game(db: Database, game: str, name: str, skill: Skill) -> None:
+    db.run(
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT (game, name) DO UPDATE SET"
+        " mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,"
+        " games = ratings.games + 1",
+        *(game, name, skill.mu, skill.sigma, skill.rating),
+    )
 
 
 def leaderboard(db: Database, game: str, after: str | None) -> Ratings:

@@ -1,15 +1,13 @@
 """Rooms, each with a row that sums it up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ketting.protocol import Events, Player, RoomSummary
+from ketting.protocol import RoomSummary
 from ketting.protocol.codec import to_json
-from ketting_server.rooms import views
-from ketting_server.rooms.records import Joined, Opened, Record
-from ketting_server.rooms.room import Room
-from ketting_server.store import events, ids
-from ketting_server.store.database import Database, marks, now_ms
+from ketting_server.rooms.records import Record
+from ketting_server.store import events
+from ketting_server.store.database import Database, marks
 
 
 class Stored(NamedTuple):
@@ -30,23 +28,18 @@ def find_created(db: Database, key: str) -> str | None:
     return id_
 
 
-def create(db: Database, node: str, key: str, opened: Opened, players: Iterable[Player]) -> str:
-    """Open a room for a node to run, unless this key has one already. Returns its id."""
-    log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
-    while (found := find_created(db, key)) is None:
-        id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)
-        summary = views.summary(Room.replay(id_, log), now_ms())
-        number = db.value(
-            "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
-            *(id_, key, node, opened.game, int(opened.private), summary.status, summary.host),
-            to_json(summary).decode(),
-        )
-        if number is not None:
-            events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])
-            _seat(db, number, summary)
-            return id_
-    return found
+def insert(db: Database, node: str, key: str, summary: RoomSummary, log: Sequence[Record]) -> bool:
+    """Add a room for a node to run; false if its id or its key is taken."""
+    number = db.value(
+        "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
+        *(summary.room, key, node, summary.game, int(summary.private), summary.status),
+        *(summary.host, to_json(summary).decode()),
+    )
+    if number is not None:
+        events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])
+        _seat(db, number, summary)
+    return number is not None
 
 
 def update(db: Database, number: int, summary: RoomSummary) -> bool:
@@ -76,11 +69,6 @@ def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:
         *wanted,
     )
     return [Progress(*row) for row in rows]
-
-
-def history(db: Database, id_: str, after: int, states: bool) -> Events | None:
-    found = load(db, [id_]) if ids.could_be_id(id_) else []
-    return views.history(id_, found[0].log, after, states) if found else None
 
 
 def seated_in(db: Database, name: str) -> list[str]:

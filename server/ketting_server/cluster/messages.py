@@ -1,0 +1,115 @@
+"""What nodes send each other. Any message may be lost, so none is the only copy of a fact."""
+
+from msgspec import Struct
+
+from ketting import protocol as wire
+from ketting.protocol import Player
+
+Forwarded = (
+    wire.Move
+    | wire.Answer
+    | wire.Resign
+    | wire.Watch
+    | wire.Join
+    | wire.AddBot
+    | wire.Leave
+    | wire.Kick
+    | wire.Start
+    | wire.Say
+    | wire.SetChat
+    | wire.EndRoom
+)
+
+
+class _Message(Struct, array_like=True, gc=False):
+    """Two releases meet in a rolling upgrade.
+
+    So keep every tag, and add fields only at the end and with a default.
+    """
+
+
+class Forward(_Message, tag="Ask"):
+    """A client's request, for the node that runs its room."""
+
+    id: int
+    player: Player
+    request: Forwarded
+
+
+class Reply(_Message, tag="Answer"):
+    id: int
+    reply: bytes | None  # None for `ok`
+
+
+class Publish(_Message, tag="Publish"):
+    room: str
+    seq: int
+    last: bool
+    event: bytes
+
+
+class Reached(_Message, tag="Reached"):
+    """A room's log goes this far, for a node that may have missed some of it."""
+
+    room: str
+    seq: int
+
+
+class Notify(_Message, tag="Tell"):
+    room: str
+    notice: bytes
+
+
+class Presence(_Message, tag="Presence"):
+    """Who is in a room on the sending node; None if nobody is."""
+
+    room: str
+    names: frozenset[str] | None
+
+
+class CheckTimeout(_Message, tag="Roll"):
+    """Before a clock runs out: have your connections had this `seq`, and could they answer?"""
+
+    id: int
+    room: str
+    seq: int
+
+
+class ConfirmTimeout(_Message, tag="Aye"):
+    id: int
+
+
+class Interrupted(_Message, tag="Hindered"):
+    """The sender's players may have been kept from moving, and its messages may be incomplete."""
+
+
+class Summon(_Message, tag="Summon"):
+    """A player has a seat in a running room, and may not know of it."""
+
+    room: str
+    name: str
+
+
+class Signal(_Message, tag="Nudge"):
+    topic: str
+    key: str
+
+
+class Heartbeat(_Message, tag="Beat"):
+    """Says nothing, but shows that messages arrive and whether the last one did."""
+
+
+Message = (
+    Forward
+    | Reply
+    | Publish
+    | Reached
+    | Notify
+    | Presence
+    | CheckTimeout
+    | ConfirmTimeout
+    | Interrupted
+    | Summon
+    | Signal
+    | Heartbeat
+)

@@ -1,0 +1,1 @@
+"""What the server does for each request: a class of handlers for each subject."""

@@ -1,0 +1,124 @@
+"""Authentication, by `hello` and `visit`: who a connection is."""
+
+import logging
+import secrets
+from time import monotonic
+
+from msgspec.structs import asdict
+
+from ketting import protocol as wire
+from ketting.chain import MAPS
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol.names import clean_name, house_level, name_key
+from ketting.text import quoted
+from ketting_server.config import Config
+from ketting_server.live.house import House
+from ketting_server.rate_limit import RateLimit
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.session import Access, Session
+from ketting_server.store import players, rooms
+from ketting_server.store.database import Database
+from ketting_server.store.players import Claim, hash_token, same_hash
+from ketting_server.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_TOKEN = 32
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+class AuthHandlers:
+    def __init__(self, config: Config, store: Store, house: House, guesses: RateLimit) -> None:
+        self._config = config
+        self._store = store
+        self._house = house
+        self._guesses = guesses
+        self._new_names = RateLimit(self._config.limits.new_names_per_hour, 3600)
+        self.routes: Routes = {
+            wire.Hello: Route(Access.ANYONE, self._hello),
+            wire.Visit: Route(Access.ANYONE, self._visit),
+        }
+
+    def _visit(self, call: Call, request: wire.Visit) -> wire.Welcome:
+        if call.session.greeted:
+            raise Refused(Code.BAD_MESSAGE, "this connection has been welcomed already")
+        call.session.access.add(Access.VISITOR)
+        return self._welcome(call.session, token="")
+
+    async def _hello(self, call: Call, hello: wire.Hello) -> None:
+        session = call.session
+        if session.player.name:
+            raise Refused(Code.BAD_MESSAGE, "this connection has said `hello` already")
+        try:
+            name = clean_name(hello.name)
+        except InvalidInput as error:
+            raise Refused(Code.BAD_NAME, str(error)) from None
+        token = new_token() if hello.token is None else hello.token
+        seats: list[str] = []
+        if house_level(name):
+            if not same_hash(token, hash_token(self._house.token)):
+                raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for a house bot")
+            player = Player(name, bot=True)
+        else:
+            claim, seats = await self._store.reader.read(_look_up, name)
+            claim = claim or await self._claim(session, name, token, hello)
+            player = self._recognise(session, claim, token, hello)
+        if not call.is_open:
+            return  # it was told `unavailable`, and will say `hello` again
+        session.player, session.seats = player, seats
+        session.access |= {Access.VISITOR, Access.PLAYER}
+        call.reply(self._welcome(session, token))
+
+    async def _claim(self, session: Session, name: str, token: str, hello: wire.Hello) -> Claim:
+        now = monotonic()
+        if len(token) < _SHORTEST_TOKEN:
+            raise Refused(Code.BAD_TOKEN, "a token of your own has 32 or more random characters")
+        if password := self._config.password:
+            if hello.password is None:
+                raise Refused(Code.BAD_PASSWORD, "this server asks a password for a new name")
+            self._guesses.check((session.address, "password"), now, "wrong passwords")
+            if not same_hash(hello.password, hash_token(password)):
+                self._guesses.spend((session.address, "password"), now)
+                raise Refused(Code.BAD_PASSWORD, "that is not this server's password")
+        self._new_names.take(session.address, now, "new names from your address")
+        log.debug("%s claims the name %s", session.address, quoted(name))
+        return await self._store.journal.write(players.claim, name, token, bool(hello.bot))
+
+    def _recognise(self, session: Session, claim: Claim, token: str, hello: wire.Hello) -> Player:
+        now = monotonic()
+        # By name too, or one pupil's bot with a wrong token would lock out the class.
+        guesser = (session.address, "token", name_key(claim.name))
+        self._guesses.check(guesser, now, "wrong tokens for this name")
+        if not claim.accepts(token):
+            if hello.token is None:
+                raise Refused(Code.NAME_TAKEN, f"the name {quoted(claim.name)} is taken")
+            self._guesses.spend(guesser, now)
+            cause = f"the name {quoted(claim.name)} is taken, and this is not its token"
+            raise Refused(Code.BAD_TOKEN, cause)
+        if claim.banned:
+            raise Refused(Code.BANNED, f"the operator has banned {quoted(claim.name)}")
+        if hello.bot is None or hello.bot == claim.bot:
+            return Player(claim.name, claim.bot)
+        self._store.journal.write(players.set_bot, claim.name, hello.bot)
+        return Player(claim.name, hello.bot)
+
+    def _welcome(self, session: Session, token: str) -> wire.Welcome:
+        return wire.Welcome(
+            name=session.player.name,
+            token=token,
+            rooms=session.seats,
+            limits=asdict(self._config.limits),
+            public_url=self._config.public_url,
+            house_bots=self._house.levels,
+            maps={name: board.rows for name, board in MAPS.items()},
+        )
+
+
+def _look_up(db: Database, name: str) -> tuple[Claim | None, list[str]]:
+    claim = players.find(db, name)
+    return claim, rooms.seated_in(db, claim.name) if claim else []

@@ -1,0 +1,124 @@
+"""Opening rooms, and the lists that need no room."""
+
+import asyncio
+import secrets
+from time import monotonic
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol.names import house_level
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.limits import Limits
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.registry import Registry
+from ketting_server.rate_limit import RateLimit
+from ketting_server.rooms.games import check_game, check_settings
+from ketting_server.rooms.records import Opened
+from ketting_server.rooms.room import Room
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.store import listings, players, ratings, rooms
+from ketting_server.store.database import Database
+from ketting_server.store.ids import creation_key
+from ketting_server.store.store import Store
+from ketting_server.transactions.rooms import open_room
+
+
+class LobbyHandlers:
+    def __init__(
+        self,
+        limits: Limits,
+        store: Store,
+        registry: Registry,
+        router: RoomRouter,
+        broadcast: Broadcast,
+    ) -> None:
+        self._store = store
+        self._registry = registry
+        self._router = router
+        self._broadcast = broadcast
+        self._new_rooms = RateLimit(limits.new_rooms_per_minute, 60)
+        self.routes: Routes = {
+            wire.Create: Route(Access.PLAYER, self._create),
+            wire.Rematch: Route(Access.PLAYER, self._rematch),
+            wire.List: Route(Access.VISITOR, self._list),
+            wire.ListAll: Route(Access.OPERATOR, self._list),
+            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard),
+            wire.Recent: Route(Access.VISITOR, self._recent),
+        }
+
+    async def _create(self, call: Call, request: wire.Create) -> None:
+        player = call.player
+        key = creation_key("room", player.name, request.key or secrets.token_hex())
+        room = request.key and await self._store.reader.read(rooms.find_created, key)
+        if not room:
+            # Checking a large board or a list of puzzles takes a while.
+            settings = await asyncio.to_thread(check_settings, request.game, request.settings)
+            opened = Opened(
+                request.game, settings, player.name, request.private, request.auto_start
+            )
+            room = await self._open(call, key, opened, [player] if request.play else [])
+        await self._router.find_and_route(call, wire.Watch(room))
+
+    async def _rematch(self, call: Call, request: wire.Rematch) -> None:
+        self._router.check_guess(call, request.room)
+        name = call.player.name
+        found = await self._registry.find(request.room)
+        if isinstance(found, str) or not (found.room.result and found.room.match):
+            raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
+        if not found.room.seat_of(name):
+            raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
+        key = creation_key("rematch", request.room)
+        if room := await self._store.reader.read(rooms.find_created, key):
+            await self._router.check_room_count(call, room)
+        else:
+            room = await self._open_rematch(call, key, found.room)
+        await self._router.find_and_route(call, wire.Join(room))
+        await self._store.journal.stored()
+        if room in await self._store.reader.read(rooms.seated_in, name):
+            self._broadcast.notify(wire.RematchOffered(request.room, name))
+
+    async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
+        if house := [player for player in old.players if house_level(player.name)]:
+            self._router.check_house(len(house))
+        first, *others = (player.name for player in old.players)
+        opened = Opened(
+            old.opened.game,
+            old.opened.settings | {"seats": len(old.players)},
+            host=call.player.name,
+            private=old.opened.private,
+            lineup=(*others, first),
+        )
+        return await self._open(call, key, opened, house)
+
+    async def _open(self, call: Call, key: str, opened: Opened, seated: list[Player]) -> str:
+        await self._router.check_room_count(call)
+        self._new_rooms.take(call.session.address, monotonic(), "new rooms from your address")
+        return await self._store.journal.write(
+            open_room, self._store.journal.node, key, opened, seated
+        )
+
+    async def _list(self, call: Call, request: wire.List) -> wire.Rooms:
+        await self._store.journal.stored()
+        if request.game is not None:
+            check_game(request.game, Code.BAD_MESSAGE)
+        private_too = isinstance(request, wire.ListAll)
+        return await self._store.reader.read(
+            listings.rooms, request.game, request.status, request.after, private_too
+        )
+
+    async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
+        await self._store.journal.stored()
+        check_game(request.game, Code.BAD_MESSAGE)
+        return await self._store.reader.read(ratings.leaderboard, request.game, request.after)
+
+    async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
+        def recent(db: Database) -> wire.Rooms:
+            name = players.get(db, request.name).name
+            return listings.recent(db, name, request.game, request.after)
+
+        await self._store.journal.stored()
+        if request.game is not None:
+            check_game(request.game, Code.BAD_MESSAGE)
+        return await self._store.reader.read(recent)

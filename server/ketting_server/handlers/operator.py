@@ -1,0 +1,80 @@
+"""What the operator can do while the server runs."""
+
+import logging
+from collections.abc import Awaitable
+from time import monotonic
+
+from websockets.frames import CloseCode
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Refused
+from ketting.text import quoted
+from ketting_server.handlers.auth import new_token
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.rate_limit import RateLimit
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.session import Access, Session
+from ketting_server.store import players
+from ketting_server.store.players import hash_token, same_hash
+from ketting_server.store.store import Store
+
+log = logging.getLogger(__name__)
+
+
+class OperatorHandlers:
+    def __init__(
+        self,
+        admin_token: str | None,
+        store: Store,
+        broadcast: Broadcast,
+        guesses: RateLimit,
+        sessions: set[Session],
+    ) -> None:
+        self._admin_token = admin_token
+        self._store = store
+        self._broadcast = broadcast
+        self._guesses = guesses
+        self._sessions = sessions
+        broadcast.listen(Topic.PLAYER, self._disconnect)
+        self.routes: Routes = {
+            wire.Operate: Route(Access.VISITOR, self._operate),
+            wire.ListPlayers: Route(Access.OPERATOR, self._list_players),
+            wire.Ban: Route(Access.OPERATOR, self._ban),
+            wire.ResetToken: Route(Access.OPERATOR, self._reset_token),
+        }
+
+    def _operate(self, call: Call, request: wire.Operate) -> wire.Ok:
+        guesser = (call.session.address, "admin")
+        if not self._admin_token:
+            raise Refused(Code.NOT_ALLOWED, "the server was started without --admin-token")
+        self._guesses.check(guesser, monotonic(), "wrong admin tokens")
+        if not same_hash(request.token, hash_token(self._admin_token)):
+            self._guesses.spend(guesser, monotonic())
+            log.warning("a wrong admin token came from %s", call.session.address)
+            raise Refused(Code.BAD_TOKEN, "that is not the admin token")
+        call.session.access.add(Access.OPERATOR)
+        return wire.Ok()
+
+    def _list_players(self, call: Call, request: wire.ListPlayers) -> Awaitable[wire.Players]:
+        return self._store.reader.read(players.page, request.after)
+
+    async def _ban(self, call: Call, request: wire.Ban) -> None:
+        name = await self._store.journal.write(players.set_banned, request.name, request.banned)
+        log.info("the operator %s %s", "banned" if request.banned else "unbanned", quoted(name))
+        call.reply(wire.Ok())
+        if request.banned:
+            self._broadcast.signal(Topic.PLAYER, name)
+
+    async def _reset_token(self, call: Call, request: wire.ResetToken) -> None:
+        token = new_token()
+        name = await self._store.journal.write(players.set_token, request.name, token)
+        log.info("the operator reset the token of %s", quoted(name))
+        call.reply(wire.NewToken(name, token))
+        self._broadcast.signal(Topic.PLAYER, name)
+
+    def _disconnect(self, name: str) -> None:
+        """Make a player say `hello` again, which is where bans and tokens are checked."""
+        for session in [each for each in self._sessions if each.player.name == name]:
+            session.close(CloseCode.POLICY_VIOLATION, "the operator has ended your access")

@@ -1,0 +1,103 @@
+"""Requests about one room."""
+
+import asyncio
+from time import monotonic
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Refused
+from ketting.protocol.requests import RoomRequest
+from ketting.text import quoted
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.limits import Limits
+from ketting_server.live.house import House
+from ketting_server.live.registry import Registry, no_room
+from ketting_server.rate_limit import RateLimit
+from ketting_server.sessions.call import Call, unavailable
+from ketting_server.sessions.routes import Outcome, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store.store import Store
+from ketting_server.transactions.rooms import history
+
+_HOUSE_START_SECONDS = 180  # the first start compiles the engine
+
+
+class RoomHandlers:
+    def __init__(
+        self,
+        limits: Limits,
+        store: Store,
+        registry: Registry,
+        router: RoomRouter,
+        subscriptions: Subscriptions,
+        house: House,
+    ) -> None:
+        self._store = store
+        self._registry = registry
+        self._router = router
+        self._subscriptions = subscriptions
+        self._house = house
+        self._chat = RateLimit(limits.chat_per_minute, 60, limits.chat_per_minute // 3)
+        self.routes: Routes = {
+            **dict.fromkeys(
+                (wire.Move, wire.Answer, wire.Resign), Route(Access.PLAYER, router.route)
+            ),
+            **dict.fromkeys(
+                (wire.Start, wire.Kick, wire.SetChat), Route(Access.PLAYER, self._route_if_known)
+            ),
+            wire.Join: Route(Access.PLAYER, self._join),
+            wire.Leave: Route(Access.PLAYER, self._leave),
+            wire.Say: Route(Access.PLAYER, self._say),
+            wire.AddBot: Route(Access.PLAYER, self._add_bot),
+            wire.Watch: Route(Access.VISITOR, self._route_if_known),
+            wire.Unwatch: Route(Access.VISITOR, self._unwatch),
+            wire.History: Route(Access.VISITOR, self._history),
+            wire.EndRoom: Route(Access.OPERATOR, router.route),
+        }
+
+    def _route_if_known(self, call: Call, request: RoomRequest) -> Outcome:
+        self._router.check_guess(call, request.room)
+        return self._router.route(call, request)
+
+    async def _join(self, call: Call, request: wire.Join) -> None:
+        self._router.check_guess(call, request.room)
+        if request.room not in call.session.seats:
+            await self._router.check_room_count(call, request.room)
+        await self._router.find_and_route(call, request)
+
+    def _leave(self, call: Call, request: wire.Leave) -> Outcome:
+        call.leaves = True
+        return self._route_if_known(call, request)
+
+    def _say(self, call: Call, request: wire.Say) -> Outcome:
+        self._chat.take(call.player.name, monotonic(), "chat lines")
+        return self._route_if_known(call, request)
+
+    async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
+        self._router.check_guess(call, request.room)
+        self._router.check_house(1)
+        house = self._house
+        if request.level not in house.levels:
+            cause = f"there is no level {quoted(request.level)}; try {', '.join(house.levels)}"
+            raise Refused(Code.BAD_SETTINGS, cause)
+        try:
+            await asyncio.wait_for(house.wait_for(request.level), _HOUSE_START_SECONDS)
+        except TimeoutError:
+            raise unavailable("the house bots have not started") from None
+        await self._router.find_and_route(call, request)
+
+    async def _unwatch(self, call: Call, request: wire.Unwatch) -> wire.Ok:
+        await self._store.journal.stored()  # a snapshot that is still on its way would undo this
+        if request.room not in call.session.rooms:
+            self._router.check_guess(call, request.room)
+            await self._registry.find(request.room)
+        self._subscriptions.remove(call.session, request.room)
+        return wire.Ok(request.room)
+
+    async def _history(self, call: Call, request: wire.History) -> wire.Events:
+        self._router.check_guess(call, request.room)
+        await self._store.journal.stored()
+        page = await self._store.archive.read(history, request.room, request.after, request.states)
+        if page is None:
+            raise no_room(request.room)
+        return page

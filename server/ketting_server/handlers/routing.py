@@ -1,0 +1,64 @@
+"""Getting a request to its room, wherever that runs, and the limits on the way there."""
+
+from ketting.protocol import Code, Refused
+from ketting.protocol.requests import RoomRequest
+from ketting_server.limits import Limits, within
+from ketting_server.live.house import House
+from ketting_server.live.peers import Peers
+from ketting_server.live.registry import Registry
+from ketting_server.rate_limit import too_many
+from ketting_server.sessions.call import Call, Summons
+from ketting_server.sessions.routes import Outcome
+from ketting_server.store import ids, rooms
+from ketting_server.store.store import Store
+
+
+class RoomRouter:
+    def __init__(
+        self, limits: Limits, store: Store, registry: Registry, peers: Peers, house: House
+    ) -> None:
+        self._limits = limits
+        self._store = store
+        self._registry = registry
+        self._peers = peers
+        self._house = house
+
+    def route(self, call: Call, request: RoomRequest) -> Outcome:
+        """Hand a request to its room, which replies."""
+        if live := self._registry.rooms.get(request.room):
+            live.perform(call, request)
+            return None
+        if owner := self._peers.owner_of(request.room):
+            return self._peers.forward(owner, call, request)
+        return self.find_and_route(call, request)
+
+    async def find_and_route(self, call: Call, request: RoomRequest) -> None:
+        found = await self._registry.find(request.room)
+        if isinstance(found, str):
+            await self._peers.forward(found, call, request)
+        else:
+            found.perform(call, request)
+
+    async def check_room_count(self, call: Call, room: str | None = None) -> None:
+        if room is None and not within(len(self._registry.rooms), self._limits.rooms):
+            raise too_many(f"the server is full, at {self._limits.rooms} unfinished rooms")
+        if most := self._limits.rooms_per_player:
+            await self._store.journal.stored()
+            held = await self._store.reader.read(rooms.held_by, call.player.name)
+            if room not in held and len(held) >= most:
+                raise too_many(f"you are in {most} unfinished rooms; finish or leave one first")
+
+    def check_guess(self, call: Call, room: str) -> None:
+        """An address that keeps naming unknown rooms can reach no new private one for a while."""
+        session = call.session
+        if len(room) == ids.PUBLIC_LENGTH:  # no secret, and the address may be a whole class
+            return
+        if not (room in session.rooms or room in session.seats or isinstance(call, Summons)):
+            session.check_guesses()
+
+    def check_house(self, seats: int) -> None:
+        house = self._house
+        if not house.levels:
+            raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
+        if not within(house.seats_taken + seats - 1, self._limits.house_seats):
+            raise too_many("all house bots are busy")

@@ -1,0 +1,48 @@
+"""What a node asks of the other nodes. A server on its own has none."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from enum import StrEnum, auto
+
+from ketting.protocol.requests import RoomRequest
+from ketting_server.sessions.call import Call
+from ketting_server.store.database import Unavailable
+
+
+class Topic(StrEnum):
+    """What has changed. A signal only says where to look: the database has the news."""
+
+    QUEUE = auto()
+    TOURNAMENT = auto()
+    PLAYER = auto()
+    ORPHANS = auto()
+
+
+class Peers:
+    """No other nodes. `cluster.peers.ClusterPeers` is the same with some."""
+
+    @property
+    def nodes(self) -> Iterable[str]:
+        return ()
+
+    def check_timeout(self, room: str, go_on: Callable[[], None]) -> None:
+        """Call `go_on` if players on other nodes had a fair turn, or else restart the clock."""
+        go_on()
+
+    def owner_of(self, room: str) -> str | None:
+        """The node that ran this room when last heard of."""
+        return None
+
+    def forward(self, node: str, call: Call, request: RoomRequest) -> Awaitable[None]:
+        raise Unavailable("another server has taken this room")
+
+    def publish(self, node: str, room: str, seq: int, last: bool, event: bytes) -> None:
+        pass
+
+    def notify(self, node: str, room: str, notice: bytes) -> None:
+        pass
+
+    def signal(self, topic: Topic, key: str) -> None:
+        pass
+
+    def report_presence(self, room: str) -> None:
+        pass

@@ -1,0 +1,156 @@
+"""Which rooms this node runs.
+
+Every room is created in the database and then *adopted* from there, so a new room, a restart
+and a failover all take the same way into memory.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from random import SystemRandom
+
+from ketting.protocol import Code, Refused
+from ketting.text import quoted
+from ketting_server.live.peers import Topic
+from ketting_server.live.room import LiveRoom, RoomServices
+from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store import ids, nodes, rooms
+from ketting_server.store.database import Unavailable
+from ketting_server.store.store import Store
+from ketting_server.tasks import spawn
+from ketting_server.transactions.rooms import replay
+
+_AT_ONCE = 200
+
+
+class Registry:
+    def __init__(
+        self,
+        live_rooms: dict[str, LiveRoom],
+        services: RoomServices,
+        store: Store,
+        subscriptions: Subscriptions,
+        in_cluster: bool,
+    ) -> None:
+        self.rooms = live_rooms  # only the registry changes it
+        self._services = services
+        self._store = store
+        self._subscriptions = subscriptions
+        self._in_cluster = in_cluster
+        self._node = store.journal.node
+        self._dealing: dict[str, asyncio.Task[None]] = {}
+        self._dealer = ThreadPoolExecutor(1, "dealer")
+        # Without it, a slow read could bring back a room that has since been played on.
+        self._adopting = asyncio.Lock()
+        self._lease = 0  # counts the times that all rooms were lost
+
+    async def find(self, id_: str) -> LiveRoom | str:
+        """The room if it runs here or is over, or else the node that runs it."""
+        if id_ not in self.rooms and id_ not in self._dealing:
+            found = None
+            if ids.could_be_id(id_):
+                found = next(iter(await self._store.reader.read(rooms.progress, [id_])), None)
+            if found is None:
+                raise no_room(id_)
+            if found.owner == self._node:
+                await self.adopt([id_])
+            elif found.owner:
+                return found.owner
+        if id_ in self._dealing:
+            await asyncio.wait([self._dealing[id_]])
+        return self.rooms.get(id_) or await self._finished(id_)
+
+    async def adopt(self, wanted: Iterable[str]) -> None:
+        """Run those of these rooms that the database gives to this node."""
+        missing = self._missing(wanted)
+        for start in range(0, len(missing), _AT_ONCE):
+            async with self._adopting:
+                if not (some := self._missing(missing[start : start + _AT_ONCE])):
+                    continue
+                lease = self._lease
+                for stored, room in await self._store.reader.read(replay, some):
+                    if stored.owner == self._node and lease == self._lease:
+                        self._admit(LiveRoom(self._services, self, stored.number, room))
+
+    async def claim_orphans(self) -> None:
+        """Take over the rooms that no node runs; a few at a time, so that nodes share them."""
+        while self._services.availability.holds():
+            if not await self._store.journal.write(nodes.claim_orphans, self._node, _AT_ONCE):
+                break
+        await self.adopt(await self._store.reader.read(nodes.rooms_of, self._node))
+
+    def go_on_with(self, tournament: str, opened: Awaitable[list[str]]) -> None:
+        """Run a tournament's next rooms, once the end of the last one is stored."""
+
+        async def go_on() -> None:
+            await self.adopt(await opened)
+            self._services.broadcast.signal(Topic.TOURNAMENT, tournament)
+
+        spawn(go_on())
+
+    def report_presence(self, id_: str) -> None:
+        """Tell a room, wherever it runs, who is connected to it on this node."""
+        if live := self.rooms.get(id_):
+            live.set_presence(self._node, self._subscriptions.names(id_))
+        else:
+            self._services.peers.report_presence(id_)
+
+    def grant_grace(self) -> None:
+        for live in self.rooms.values():
+            live.grant_grace()
+
+    def restart_house_clocks(self) -> None:
+        """A house bot that has only just started gets its whole turn."""
+        for live in self.rooms.values():
+            if live.house_players:
+                live.clock.restart()
+
+    def release(self, id_: str) -> None:
+        if live := self.rooms.pop(id_, None):
+            live.clock.stop()
+            self._services.house.assign(id_, [])
+
+    def release_all(self) -> None:
+        self._lease += 1
+        for task in self._dealing.values():
+            task.cancel()
+        self._dealing.clear()
+        for id_ in list(self.rooms):
+            self.release(id_)
+
+    async def _finished(self, id_: str) -> LiveRoom:
+        """A finished room, read for one request and then dropped."""
+        for stored, room in await self._store.archive.read(replay, [id_]):
+            if room.result:
+                return LiveRoom(self._services, self, stored.number, room)
+        raise Unavailable("the room is moving to another node")
+
+    def _missing(self, wanted: Iterable[str]) -> list[str]:
+        return [id_ for id_ in wanted if id_ not in self.rooms and id_ not in self._dealing]
+
+    def _admit(self, live: LiveRoom) -> None:
+        if live.room.match is None and live.room.settings.needs_deal:
+            self._dealing[live.room.id] = spawn(self._deal(live))
+        else:
+            self._run(live)
+
+    async def _deal(self, live: LiveRoom) -> None:
+        loop, puzzles = asyncio.get_running_loop(), live.room.settings.deal(SystemRandom())
+        # A puzzle at a time, so that a room of fifty rounds doesn't hold up a room of one.
+        while dealt := await loop.run_in_executor(self._dealer, next, puzzles, None):
+            live.room.deal.append(dealt)
+        del self._dealing[live.room.id]
+        self._run(live)
+
+    def _run(self, live: LiveRoom) -> None:
+        id_ = live.room.id
+        self.rooms[id_] = live
+        self._subscriptions.catch_up(id_, live.room.seq)
+        if live.room.match and self._in_cluster:
+            live.grant_grace()  # it has failed over
+        live.resume()
+        self.report_presence(id_)
+
+
+def no_room(id_: str) -> Refused:
+    return Refused(Code.NO_ROOM, f"there is no room {quoted(id_)}")

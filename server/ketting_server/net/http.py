@@ -1,0 +1,116 @@
+"""A socket while it speaks HTTP: it gets the page's files, or goes on as a websocket."""
+
+import asyncio
+from collections.abc import Generator
+from http import HTTPStatus
+from typing import cast
+
+from websockets.exceptions import RequestLineTooLong, SecurityError
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
+from websockets.streams import StreamReader
+
+from ketting_server.net.admission import SPARE_SOCKETS
+from ketting_server.net.connection import Connection
+from ketting_server.net.listener import Listener
+from ketting_server.net.sockets import peer_of
+from ketting_server.net.static import plain
+from ketting_server.net.websocket import WebSocket
+
+_REQUEST_BYTES = 32 * 1024  # websockets alone would keep a megabyte
+_NEXT_REQUEST_SECONDS = 3
+_NO_HTTP = plain(HTTPStatus.BAD_REQUEST, "expected a plain HTTP request without a body")
+_TOO_LONG = plain(HTTPStatus.REQUEST_URI_TOO_LONG, "the address is too long")
+_TOO_LARGE = plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the request is too large")
+
+
+class HttpConnection(Connection):
+    __slots__ = ("_listener", "_parser", "_received", "_stream")
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(listener.admission)
+        self._listener = listener
+        self._stream = StreamReader()
+        # Set just while a request is awaited.
+        self._parser: Generator[None, None, Request] | None = None
+        self._received = 0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        limits, admission = self._listener.limits, self._admission
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(limits.output_bytes)
+        self.address = admission.address_of(peer_of(self._transport))
+        admission.enter(self.address)
+        self._await_request(limits.handshake_ms / 1000)
+        if admission.over_limit(self.address, self._loop.time(), SPARE_SOCKETS):
+            self._transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        if self._parser is None:
+            return
+        if not (self._received or data[:1].isalpha()):  # such as TLS, which sends no line end
+            self._finish(_NO_HTTP)
+            return
+        allowed = _REQUEST_BYTES - self._received
+        self._received += len(data)
+        self._stream.feed_data(data[:allowed])
+        try:
+            next(self._parser)
+        except StopIteration as parsed:
+            self._answer(parsed.value, following=bytes(self._stream.buffer) + data[allowed:])
+        except SecurityError as error:
+            self._finish(_TOO_LONG if isinstance(error, RequestLineTooLong) else _TOO_LARGE)
+        except (ValueError, EOFError, NotImplementedError):
+            self._finish(_NO_HTTP)
+        else:
+            if self._received > _REQUEST_BYTES:
+                self._finish(_TOO_LARGE)
+
+    def _await_request(self, seconds: float) -> None:
+        self._parser, self._received = Request.parse(self._stream.read_line), 0
+        self._after(seconds, self._transport.abort)
+
+    def _answer(self, request: Request, following: bytes) -> None:
+        # Behind a proxy, only the request says whose connection this is.
+        self._admission.leave(self.address)
+        self.address = self._admission.address_of(peer_of(self._transport), request.headers)
+        self._admission.enter(self.address)
+        response = self._respond(request)
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            self._write(response.serialize())
+            self._upgrade(following)
+        elif not following and self._may_keep_alive(request, response):
+            del response.headers["Connection"]
+            self._write(response.serialize())
+            self._await_request(_NEXT_REQUEST_SECONDS)
+        else:
+            self._finish(response)
+
+    def _respond(self, request: Request) -> Response:
+        site = self._listener.site
+        if site.path_of(request) != "/ws":
+            return site.respond(request)
+        over_limit = self._admission.over_limit(self.address, self._loop.time())
+        refusal = over_limit or self._admission.foreign_origin(request.headers)
+        return plain(*refusal) if refusal else ServerProtocol().accept(request)
+
+    def _may_keep_alive(self, request: Request, response: Response) -> bool:
+        """The page is a hundred small files, and each new connection costs round trips."""
+        wanted = "keep-alive" in "".join(request.headers.get_all("Connection")).lower()
+        is_file = "ETag" in response.headers and request.protocol == "HTTP/1.1"
+        return wanted and is_file and self._admission.has_room_to_spare(self.address)
+
+    def _upgrade(self, following: bytes) -> None:
+        self._parser = None
+        if not self._transport.is_closing():
+            self._stop_timer()
+            limits, open_receiver = self._listener.limits, self._listener.open_receiver
+            websocket = WebSocket(self._admission, self.address, limits, open_receiver)
+            self._transport.set_protocol(websocket)
+            websocket.connection_made(self._transport)
+            websocket.data_received(following)
+
+    def _finish(self, response: Response) -> None:
+        self._parser = None
+        self._write(response.serialize())
+        self._hang_up()

@@ -1,0 +1,164 @@
+"""The connections in each room, and the last event that each has been sent."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+
+from ketting import protocol as wire
+from ketting.protocol.codec import to_msgpack
+from ketting_server.limits import Limits, within
+from ketting_server.net.frames import Outgoing
+from ketting_server.rate_limit import too_many
+from ketting_server.sessions.session import Session
+from ketting_server.store.store import Store
+from ketting_server.tasks import spawn
+from ketting_server.transactions import rooms
+
+# A connection stays in its last few finished rooms, for the chat and a rematch.
+_FINISHED_ROOMS = 4
+
+
+class _Subscribers:
+    __slots__ = ("catching_up", "finished", "names", "sent")
+
+    def __init__(self) -> None:
+        self.sent: dict[Session, int] = {}
+        self.names: Counter[str] = Counter()
+        self.finished = False
+        self.catching_up = False
+
+
+class Subscriptions:
+    def __init__(self, limits: Limits, store: Store) -> None:
+        #: Called with a room's id after the connections in it have changed.
+        self.on_presence: Callable[[str], None] = lambda _: None
+        self._limits = limits
+        self._store = store
+        self._loop = asyncio.get_running_loop()
+        self._rooms: dict[str, _Subscribers] = {}
+        self._leaving: set[tuple[Session, str]] = set()
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    def unfinished(self) -> list[str]:
+        return [room for room, subscribers in self._rooms.items() if not subscribers.finished]
+
+    def names(self, room: str) -> Collection[str] | None:
+        """Who is in the room, as a live view; None if nobody is."""
+        return subscribers.names if (subscribers := self._rooms.get(room)) else None
+
+    def sent(self, room: str) -> Mapping[Session, int]:
+        """The last `seq` that each connection in the room has been sent."""
+        return subscribers.sent if (subscribers := self._rooms.get(room)) else {}
+
+    def add(self, session: Session, snapshot: wire.Snapshot) -> None:
+        """Send a connection the events that follow this snapshot."""
+        room, name = snapshot.room, session.player.name
+        if not session.is_open:
+            return
+        subscribers = self._rooms.get(room) or _Subscribers()
+        if not (snapshot.seat or name == snapshot.host or room in session.rooms):
+            self._check_place_for_spectator(session, subscribers, len(snapshot.players))
+        self._rooms[room] = subscribers
+        self._leaving.discard((session, room))
+        self._uncount(subscribers, session.rooms.get(room))
+        subscribers.sent[session] = snapshot.seq
+        subscribers.names[name] += 1
+        session.rooms[room] = name
+        if snapshot.result:
+            subscribers.finished |= min(subscribers.sent.values()) == snapshot.seq
+            self._keep_finished(session, room)
+        else:
+            subscribers.finished = False
+            # After the snapshot has been sent, since presence can start a game.
+            self._loop.call_soon(self.on_presence, room)
+
+    def remove_after_leaving(self, session: Session, room: str) -> None:
+        """Remove a connection after its `left` event, unless it has come back by then."""
+
+        def unless_back() -> None:
+            if (session, room) in self._leaving:
+                self.remove(session, room)
+
+        if room in session.rooms:
+            self._leaving.add((session, room))
+            self._store.journal.then(unless_back)
+
+    def remove(self, session: Session, room: str) -> None:
+        if room not in session.rooms:
+            return
+        self._leaving.discard((session, room))
+        subscribers = self._rooms[room]
+        self._uncount(subscribers, session.rooms.pop(room))
+        del subscribers.sent[session]
+        if room in session.finished:
+            session.finished.remove(room)
+        if not subscribers.sent:
+            del self._rooms[room]
+        self._loop.call_soon(self.on_presence, room)
+
+    def deliver(self, room: str, seq: int, last: bool, event: Outgoing) -> None:
+        """Send an event to those for whom it is the next. A gap is filled from the log."""
+        if (subscribers := self._rooms.get(room)) is None:
+            return
+        sent, gap = subscribers.sent, False
+        for session, latest in sent.items():
+            if latest == seq - 1:
+                sent[session] = seq
+                session.send_encoded(event)
+            elif latest < seq:
+                gap = True
+        if gap:
+            self.catch_up(room, seq)
+        elif last:
+            subscribers.finished = True
+            for session in list(sent):
+                self._keep_finished(session, room)
+
+    def notify(self, room: str, notice: Outgoing) -> None:
+        if subscribers := self._rooms.get(room):
+            for session in subscribers.sent:
+                session.send_encoded(notice)
+
+    def catch_up(self, room: str, seq: int) -> None:
+        """Make sure that everyone gets the events up to `seq`, which are known to be stored."""
+        subscribers = self._rooms.get(room)
+        if subscribers and not subscribers.catching_up and min(subscribers.sent.values()) < seq:
+            subscribers.catching_up = True
+            spawn(self._read_missed(room, subscribers))
+
+    async def _read_missed(self, room: str, subscribers: _Subscribers) -> None:
+        try:
+            # Until a read finds nothing: live events are skipped for as long as there is a gap.
+            while subscribers.sent:
+                after = min(subscribers.sent.values())
+                page = await self._store.reader.read(rooms.history, room, after, states=True)
+                if not (page and page.events):
+                    return
+                for event in page.events:
+                    last = isinstance(event, wire.Ended)
+                    self.deliver(room, event.seq, last, Outgoing(to_msgpack(event)))
+        finally:
+            subscribers.catching_up = False
+
+    def _check_place_for_spectator(
+        self, session: Session, subscribers: _Subscribers, seats: int
+    ) -> None:
+        limits = self._limits
+        if not within(len(subscribers.sent) - seats, limits.spectators):
+            raise too_many(f"the room already has {limits.spectators} spectators")
+        if not within(len(session.rooms), limits.rooms_per_connection):
+            raise too_many(f"a connection can be in {limits.rooms_per_connection} rooms at once")
+
+    def _keep_finished(self, session: Session, room: str) -> None:
+        if room not in session.finished:
+            session.finished.append(room)
+        if len(session.finished) > _FINISHED_ROOMS:
+            self.remove(session, session.finished[0])
+
+    def _uncount(self, subscribers: _Subscribers, name: str | None) -> None:
+        if name is not None:
+            subscribers.names[name] -= 1
+            if not subscribers.names[name]:
+                del subscribers.names[name]

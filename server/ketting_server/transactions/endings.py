@@ -1,0 +1,22 @@
+"""All that follows from a room's change, in the same transaction as the change itself."""
+
+from ketting.protocol import RoomSummary
+from ketting_server.contest.ratings import rate
+from ketting_server.store import ratings, rooms
+from ketting_server.store.database import Database
+from ketting_server.transactions import tournaments
+
+
+def save_room(
+    db: Database, node: str, number: int, summary: RoomSummary, tournament: str | None
+) -> list[str]:
+    """Returns the rooms that opened because this one ended."""
+    # Only the update that ends the room gets further, so no game counts twice.
+    if not rooms.update(db, number, summary) or summary.result is None:
+        return []
+    if summary.rated and len(summary.result.places) > 1:
+        names = [player.name for player in summary.players]
+        skills = rate(ratings.skills_for_change(db, summary.game, names), summary.result.places)
+        for name, skill in zip(names, skills, strict=True):
+            ratings.save_after_game(db, summary.game, name, skill)
+    return tournaments.record(db, node, tournament, summary) if tournament else []

@@ -1,3 +1,0 @@
-from tests.support.operating import certificate, home
-
-__all__ = ["certificate", "home"]

@@ -1,0 +1,155 @@
+"""The page, the health check and the metrics, and which pages and proxies are believed."""
+
+import gzip
+import random
+from contextlib import closing
+from http.client import HTTPConnection
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.operating import limits
+from tests.support.raw import upgrade
+from tests.support.servers import eventually
+from tests.support.wire import play, seated
+
+
+@pytest.fixture(scope="module")
+def site(start_shared_server):
+    flags = ["--public-url", "https://games.example.org/ketting/"]
+    flags += ["--allow-origin", "http://class.example.org:8000"]
+    flags += ["--trusted-proxy", "127.0.0.1,10.9.0.0/16", *limits(connections_per_address=1)]
+    return start_shared_server(*flags)
+
+
+def test_the_page_and_its_headers(site):
+    page, head = site.get("/?room=k7m2qx"), site.get("/", "HEAD")
+    body = page.read()
+    assert (page.status, head.status) == (200, 200)
+    assert b"<title>" in body
+    assert page.headers.get_all("Content-Type") == ["text/html; charset=utf-8"]
+    assert head.headers["Content-Length"] == str(len(body))
+    for response in (page, site.get("/js/main.js"), site.get("/nothing")):
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+        assert "unsafe" not in policy
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+        assert response.headers["Referrer-Policy"] == "no-referrer"
+    assert site.get("/js/main.js").headers["Content-Type"].startswith("text/javascript")
+    assert gzip.decompress(site.get("/", **{"Accept-Encoding": "gzip"}).read()) == body
+    assert site.get("/", **{"If-None-Match": page.headers["ETag"]}).status == 304
+    assert site.get("/", "DELETE").status == 405
+
+
+@pytest.mark.parametrize(("path", "status"), [("/", 200), ("/healthz", 200), ("/nothing", 404)])
+async def test_head_sends_no_body(site, home, path, status):
+    raw = await home.socket(site)
+    assert await raw.status(f"HEAD {path} HTTP/1.0\r\n\r\n".encode()) == status
+    assert await raw.rest() == b""
+
+
+async def test_no_path_leads_out_of_the_page(site, home):
+    paths = ["/../cli.py", "/js/../../cli.py", "/%2e%2e/cli.py", "/..%2fcli.py", "/..\\cli.py"]
+    paths += ["/ketting/../cli.py", "/js", "/js/", "/index.html%00", str(site.db), f"/{site.db}"]
+    for path in paths:
+        raw = await home.socket(site)
+        assert await raw.status(f"GET {path} HTTP/1.1\r\n\r\n".encode()) == 404, path
+        assert await raw.rest() == b"not found\n"
+
+
+async def test_the_prefix_may_stay_on(site, home):
+    assert site.get("/ketting/").read() == site.get("/").read()
+    assert site.get("/ketting?room=a").url == f"{site.url}/ketting/?room=a"
+    request = upgrade(X_Forwarded_For=home.address).replace(b"/ws", b"/ketting/ws")
+    assert await (await home.socket(site)).status(request) == 101
+
+
+@pytest.mark.parametrize(
+    ("origin", "status"),
+    [
+        ("http://localhost:8765", 101),
+        ("https://games.example.org", 101),
+        ("https://GAMES.example.org:443", 101),
+        ("http://class.example.org:8000", 101),
+        ("http://games.example.org", 403),
+        ("http://class.example.org", 403),
+        ("https://games.example.org.evil.example", 403),
+        ("http://localhost:8766", 403),
+        ("null", 403),
+    ],
+)
+async def test_origins(site, home, origin, status):
+    request = upgrade(Host="localhost:8765", Origin=origin, X_Forwarded_For=home.address)
+    assert await (await home.socket(site)).status(request) == status
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "counted"),
+    [
+        ("192.0.2.1", "192.0.2.2", None),
+        ("192.0.2.3", "made.up, 198.51.100.1, 192.0.2.3", "192.0.2.3"),
+        ("192.0.2.4", "192.0.2.4, 10.9.1.1", "192.0.2.4"),
+        ("192.0.2.5", "::ffff:192.0.2.5", "192.0.2.5"),
+        ("2001:db8::1", "2001:db8::%<b>", "2001:db8::/64"),
+        ("unknown", "192.0.2.6, <b>", "127.0.0.1"),
+    ],
+)
+async def test_a_trusted_proxy_says_whose_connection_it_is(site, home, first, second, counted):
+    one, other = await home.socket(site), await home.socket(site)
+    assert await one.status(upgrade(X_Forwarded_For=first)) == 101
+    assert await other.status(upgrade(X_Forwarded_For=second)) == (429 if counted else 101)
+    if counted:
+        assert (await other.rest()).decode().endswith(f" from {counted}\n")
+
+
+async def test_nobody_else_is_believed(start_server, home):
+    server = start_server("--trusted-proxy", "10.9.0.1", *limits(connections_per_address=1))
+    one = await home.socket(server)
+    assert await one.status(upgrade(X_Forwarded_For="192.0.2.1")) == 101
+    other = await home.socket(server)  # not before: it would count against the first
+    assert await other.status(upgrade(X_Forwarded_For="192.0.2.2, 10.9.0.1")) == 429
+    assert "from 127.0.0.1; if that is a proxy, name it with `--trusted-proxy`" in server.log
+
+
+async def test_metrics_follow_a_game_and_a_finished_room_leaves_memory(server, connect):
+    def read():
+        families = text_string_to_metric_families(server.get("/metrics").read().decode())
+        return {
+            " ".join([sample.name.removeprefix("ketting_"), *sample.labels.values()]): sample.value
+            for family in families
+            for sample in family.samples
+        }
+
+    ann, bob = await connect(server, "ann"), await connect(server, "bob")
+    room = await seated([ann, bob])
+    await play([ann, bob], room, random.Random(1), turns=3)
+    await ann.refused("move", room=room, turn=1, x=1, y=1)
+    expected = {"connections": 2, "rooms": 1, "clocks": 1, "moves_total": 3, "available": 1}
+    assert read().items() >= (expected | {"refusals_total stale_turn": 1}).items()
+    await bob.ok("resign", room=room)
+    assert (await ann.ok("watch", room=room))["status"] == "over"
+    assert read().items() >= {"rooms": 0, "clocks": 0, "games_total chain last_standing": 1}.items()
+    assert read()["commit_seconds_count"] >= 4
+    await eventually(lambda: read()["loop_lag_seconds_count"])
+
+
+def fetch(connection, path):
+    """The status, and whether the connection can be used again."""
+    connection.request("GET", path, headers={"Connection": "keep-alive"})
+    with connection.getresponse() as response:
+        assert response.read()
+        return response.status, not response.will_close
+
+
+def test_one_connection_serves_all_files_of_the_page(shared_server):
+    with closing(HTTPConnection("127.0.0.1", shared_server.port)) as connection:
+        assert fetch(connection, "/") == (200, True)
+        first = connection.sock
+        assert fetch(connection, "/js/main.js") == (200, True)
+        assert connection.sock is first
+        assert fetch(connection, "/nothing") == (404, False)
+
+
+def test_no_connection_idles_in_a_place_that_a_player_may_need(site):
+    with closing(HTTPConnection("127.0.0.1", site.port)) as connection:
+        assert fetch(connection, "/") == (200, False)
