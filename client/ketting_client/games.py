@@ -41,7 +41,7 @@ GAMES = {
             games.CHAIN,
             "choose",
             "game",
-            options=("size", "map", "board", "move_ms"),
+            options=("size", "map", "board", "move_ms", "bank_ms", "increment_ms"),
             full_screen=True,
             offline_settings={"move_ms": _DAY_MS},
         ),

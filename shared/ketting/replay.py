@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from itertools import starmap, zip_longest
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -12,21 +13,25 @@ from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.errors import InvalidInput
 from ketting.games import CHAIN, GAMES, Miss
-from ketting.protocol.codec import explain
+from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, Puzzle, SortedPuzzle
 from ketting.text import decode_text, quoted
 
-__all__ = ["ChainReplay", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
+__all__ = ["ChainReplay", "Detail", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
 
 FORMAT = "ketting-replay"
 VERSION = 1
 MAX_FILE_BYTES = 8 * 2**20
 
 _REASONS_IN_THE_RULES = ("last_standing", "nobody_left", "stalled")
+_BY_STEP = ("took_ms", "faults")
+
+_Milliseconds = Annotated[int, msgspec.Meta(ge=0, le=MAX_INTEGER)]
 
 
-class Resignation(Struct, frozen=True):
+class Resignation(Struct, frozen=True, omit_defaults=True):
     resign: int
+    cause: str | None = None
 
 
 Entry = Cell | Literal["timeout"] | Resignation
@@ -42,6 +47,14 @@ class Step(NamedTuple):
     y: int = 0
 
 
+class Detail(NamedTuple):
+    """What a replay may also know of a step, as the events `moved` and `resigned` have it."""
+
+    took_ms: int | None = None
+    fault: str | None = None
+    cause: str | None = None
+
+
 class _Replay(Struct, kw_only=True):
     game: str
     players: tuple[wire.Player, ...]
@@ -53,6 +66,13 @@ class ChainReplay(_Replay, kw_only=True):
     game: str = CHAIN.name
     board: tuple[str, ...]
     steps: list[Entry]
+    took_ms: list[_Milliseconds | None] = []  # by step, or empty
+    faults: list[str | None] = []  # by step, or empty
+
+    def details(self) -> list[Detail]:
+        """One for each step."""
+        causes = (getattr(entry, "cause", None) for entry in self.steps)
+        return list(starmap(Detail, zip_longest(self.took_ms, self.faults, causes)))
 
     def positions(self) -> Iterator[tuple[Step | None, Game]]:
         """Each position with the step that led to it, which is None for the empty board."""
@@ -66,6 +86,9 @@ class ChainReplay(_Replay, kw_only=True):
             yield step, game
 
     def _check(self) -> None:
+        for name, values in ("took_ms", self.took_ms), ("faults", self.faults):
+            if len(values) not in (0, len(self.steps)):
+                raise InvalidInput(f"`{name}` does not have one entry for each step")
         by_the_rules = None
         for _, game in self.positions():
             by_the_rules = game.result
@@ -132,13 +155,21 @@ def from_room(room: wire.Snapshot, history: Iterable[wire.Event]) -> Replay:
     common: dict[str, Any] = {"players": room.players, "settings": settings, "result": room.result}
     if isinstance(room.state, wire.ChainState):
         board = tuple(outline(room.state.owners))
-        return ChainReplay(board=board, steps=list(_entries(history)), **common)
+        events = [event for event in history if isinstance(event, wire.Moved | wire.Resigned)]
+        return ChainReplay(
+            board=board,
+            steps=list(map(_entry, events)),
+            took_ms=_by_step(events, "took_ms"),
+            faults=_by_step(events, "fault"),
+            **common,
+        )
     return RaceReplay(game=room.game, rounds=_rounds(history), **common)
 
 
 def write(replay: Replay) -> bytes:
     """The file's content."""
     fields = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(replay)}
+    fields = {key: value for key, value in fields.items() if value or key not in _BY_STEP}
     return msgspec.json.encode(fields) + b"\n"
 
 
@@ -190,15 +221,15 @@ def _kind(text: str) -> type[Replay]:
     return _KINDS[header.game]
 
 
-def _entries(history: Iterable[wire.Event]) -> Iterator[Entry]:
-    for event in history:
-        match event:
-            case wire.Moved(outcome="timeout"):
-                yield "timeout"
-            case wire.Moved():
-                yield event.x, event.y
-            case wire.Resigned():
-                yield Resignation(event.seat)
+def _entry(event: wire.Moved | wire.Resigned) -> Entry:
+    if isinstance(event, wire.Resigned):
+        return Resignation(event.seat, event.cause)
+    return "timeout" if event.outcome == "timeout" else (event.x, event.y)
+
+
+def _by_step(events: Iterable[wire.Event], field: str) -> list[Any]:
+    values = [getattr(event, field, None) for event in events]
+    return values if any(value is not None for value in values) else []
 
 
 def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:

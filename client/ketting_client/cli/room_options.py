@@ -57,6 +57,14 @@ class ClockOptions:
         int | None,
         valued("--move-ms", "MS", "Time for a move; 60000 by default.", min=50, max=DAY_MS),
     ] = None
+    bank_ms: Annotated[
+        int | None,
+        valued("--bank-ms", "MS", "Each seat's reserve for longer moves.", min=0, max=DAY_MS),
+    ] = None
+    increment_ms: Annotated[
+        int | None,
+        valued("--increment-ms", "MS", "Added to the bank after each move.", min=0, max=DAY_MS),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

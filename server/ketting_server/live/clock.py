@@ -31,6 +31,10 @@ class Clock:
         return max(round(1000 * (self._deadline - self._loop.time())), 0)
 
     @property
+    def spent_ms(self) -> int:
+        return self.stage[1] - self.left_ms if self.stage else 0
+
+    @property
     def expired(self) -> bool:
         return self._deadline is not None and self._timer is None
 

@@ -21,7 +21,7 @@ from ketting_server.live.peers import Peers
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
 from ketting_server.rooms.decisions import chat_text, decide
-from ketting_server.rooms.records import Record
+from ketting_server.rooms.records import Moved, Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
@@ -112,6 +112,8 @@ class LiveRoom:
         except Refused as refusal:
             journal.then(caller.refuse, refusal)
             return
+        if type(record) is Moved:
+            record.took_ms = self.clock.spent_ms
         events = self._record([record] if record else ())
         reply = reply or views.snapshot(room, player.name, self.clock.left_ms)
         # The reply goes first: whoever gets a snapshot skips the events that it includes.
@@ -183,7 +185,9 @@ class LiveRoom:
     def _save(self) -> None:
         journal, room = self._journal, self.room
         summary, tournament = views.summary(room, now_ms()), room.opened.tournament
-        saved = journal.write_along(save_room, journal.node, self._number, summary, tournament)
+        saved = journal.write_along(
+            save_room, journal.node, self._number, summary, tournament, room.conduct
+        )
         if tournament and room.result:
             self._owner.go_on_with(tournament, saved)
         house_players = [] if room.result else self.house_players

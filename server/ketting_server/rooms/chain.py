@@ -11,16 +11,19 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
 from ketting.chain.board import MAX_SIDE, check_seats
+from ketting.chain.clock import Clock
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
 from ketting.protocol.packing import state_for_msgpack
 from ketting.puzzles import Puzzle
 from ketting.text import quoted
+from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import Deal, Ended, Moved, Record, Resigned, TimedOut
 
 Duration = Annotated[int, Meta(ge=50, le=86_400_000)]
+Reserve = Annotated[int, Meta(ge=0, le=86_400_000)]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 
 
@@ -35,6 +38,8 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     map: str | None = None
     move_ms: Duration = 60_000
     max_timeouts: Annotated[int, Meta(ge=0)] = 3
+    bank_ms: Reserve | None = None
+    increment_ms: Reserve | None = None
 
     @classmethod
     def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:
@@ -51,7 +56,10 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidInput(f"the board is {board.width}×{board.height}: leave the size out")
         check_seats(board, self.seats)
         rows = board.rows if self.map else self.board
-        return replace(self, width=board.width, height=board.height, board=rows)
+        sized = replace(self, width=board.width, height=board.height, board=rows)
+        if self.bank_ms or self.increment_ms:
+            return replace(sized, bank_ms=self.bank_ms or 0, increment_ms=self.increment_ms or 0)
+        return replace(sized, bank_ms=None, increment_ms=None)  # as release 1.0 can read them
 
     def shown(self) -> dict[str, Any]:
         return without_nil(msgspec.structs.asdict(self))
@@ -60,7 +68,8 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return iter(())
 
     def start(self, players: Sequence[wire.Player], deal: Deal) -> "ChainMatch":
-        return ChainMatch(self, Game(self._board(), len(players)))
+        clock = Clock.start(len(players), self.move_ms, self.bank_ms or 0, self.increment_ms or 0)
+        return ChainMatch(Game(self._board(), len(players)), clock, self.max_timeouts)
 
     def _board(self) -> Board:
         if self.board is not None:
@@ -71,10 +80,15 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ChainMatch:
-    __slots__ = ("_game", "_mover", "_settings", "_timeouts", "_turn", "stage")
+    __slots__ = (
+        *("_clock", "_game", "_max_timeouts", "_mover", "_timeouts", "_turn"),
+        *("conduct", "stage"),
+    )
 
-    def __init__(self, settings: ChainSettings, game: Game) -> None:
-        self._settings = settings
+    def __init__(self, game: Game, clock: Clock, max_timeouts: int) -> None:
+        self.conduct = [Conduct() for _ in range(game.seats)]
+        self._clock = clock
+        self._max_timeouts = max_timeouts
         self._timeouts: dict[int, int] = {}  # in a row, for the seats that have any
         self._advance(game)
 
@@ -84,7 +98,9 @@ class ChainMatch:
                 raise Refused(Code.STALE_TURN, f"it is turn {self._turn}, not {request.turn}")
             if seat != self._mover:
                 raise Refused(Code.NOT_YOUR_TURN, f"it is seat {self._mover}'s turn")
-            return Moved(request.x, request.y), wire.Ok(request.room)
+            if request.fault and (request.x, request.y) != PASS:
+                raise Refused(Code.BAD_MESSAGE, "a `fault` goes with a pass, which is (0, 0)")
+            return Moved(request.x, request.y, None, request.fault), wire.Ok(request.room)
         if isinstance(request, wire.Answer):
             raise Refused(Code.BAD_MESSAGE, "chain reaction takes a `move`, not an `answer`")
         if seat not in self._game.alive:
@@ -92,48 +108,67 @@ class ChainMatch:
         return Resigned(seat), wire.Ok(request.room)
 
     def time_up(self) -> Record:
-        return TimedOut()
+        return TimedOut(self.stage[1])
 
     def follow_up(self) -> Record | None:
         game = self._game
         if not self._mover and (result := game.result):
             return Ended(result.reason, result.places)
         for seat, count in self._timeouts.items():
-            if count == self._settings.max_timeouts and seat in game.alive:
-                return Resigned(seat)
+            if 0 < self._max_timeouts <= count and seat in game.alive:
+                return Resigned(seat, "timeouts")
         return None
 
     def apply(self, record: Record, room: str, seq: int) -> wire.Event:
         before, turn, seat = self._game, self._turn, self._mover
-        if isinstance(record, Resigned):
+        if isinstance(record, Moved):
+            x, y, took_ms, fault = record.x, record.y, record.took_ms, record.fault
+            outcome: str = before.outcome(x, y)
+            if self._clock.banks:
+                self._clock = self._clock.after_turn(seat, took_ms or 0)
+        elif isinstance(record, TimedOut):
+            (x, y), took_ms, fault, outcome = PASS, record.took_ms, None, "timeout"
+            self._clock = self._clock.after_timeout(seat)
+        else:
+            assert isinstance(record, Resigned)
             self._advance(before.resign(record.seat))
             others = (other for other in self._out_since(before) if other != record.seat)
-            return wire.Resigned(room, seq, record.seat, (record.seat, *others))
-        if isinstance(record, Moved):
-            x, y = record.x, record.y
-            outcome: str = before.outcome(x, y)
-            self._timeouts.pop(seat, None)
-        else:
-            (x, y), outcome = PASS, "timeout"
-            self._timeouts[seat] = self._timeouts.get(seat, 0) + 1
+            return wire.Resigned(room, seq, record.seat, (record.seat, *others), None, record.cause)
+        self._count(seat, fault or outcome, took_ms)
         self._advance(before.play(x, y))
-        return wire.Moved(room, seq, turn, seat, x, y, outcome, self._out_since(before))
+        out = self._out_since(before)
+        return wire.Moved(room, seq, turn, seat, x, y, outcome, out, None, took_ms, fault)
 
     def state(self, time_ms: int) -> wire.ChainState:
-        return self._game.to_state(time_ms if self._mover else 0)
+        return self._game.to_state(time_ms if self._mover else 0, self._clock.banks)
 
     def final_state(self) -> wire.ChainState:
-        return replace(self._game.to_state(), next=0)
+        return replace(self._game.to_state(0, self._clock.banks), next=0)
 
     def state_for_msgpack(self, time_ms: int) -> wire.ChainState:
-        return state_for_msgpack(self._game, time_ms if self._mover else 0)
+        return state_for_msgpack(self._game, time_ms if self._mover else 0, self._clock.banks)
 
     def secrets(self, seat: int) -> tuple[None, None]:
         return None, None
 
+    def _count(self, seat: int, ending: str, took_ms: int | None) -> None:
+        """Note a turn, which ended in this fault or outcome."""
+        conduct = self.conduct[seat - 1]
+        if took_ms is not None:
+            conduct.turns += 1
+            conduct.total_ms += took_ms
+            if took_ms > conduct.longest_ms:
+                conduct.longest_ms = took_ms
+        if ending != "placed":
+            conduct.count(ending)
+        if ending in ("timeout", "crash"):
+            self._timeouts[seat] = self._timeouts.get(seat, 0) + 1
+        elif self._timeouts:
+            self._timeouts.pop(seat, None)
+
     def _advance(self, game: Game) -> None:
         self._game, self._turn, self._mover = game, game.turn, game.next
-        self.stage = self._turn, self._settings.move_ms
+        self.stage = self._turn, self._clock.time_ms(self._mover)
 
     def _out_since(self, before: Game) -> tuple[int, ...]:
         was, now = before.alive, self._game.alive

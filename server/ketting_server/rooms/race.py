@@ -78,7 +78,7 @@ class Race:
                 return wire.Progress(room, seq, self._round, record.seat, self._shown(record.miss))
             case Resigned():
                 self._resigned.append(record.seat)
-                return wire.Resigned(room, seq, record.seat, (record.seat,))
+                return wire.Resigned(room, seq, record.seat, (record.seat,), cause=record.cause)
             case Scored():
                 return self._score(room, seq)
             case _:

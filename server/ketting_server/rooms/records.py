@@ -47,17 +47,20 @@ class Started(_Record, tag="started"):
     deal: Deal
 
 
-class Moved(_Record, tag="m"):
+class Moved(_Record, tag="m", omit_defaults=True):
     x: int
     y: int
+    took_ms: int | None = None
+    fault: str | None = None
 
 
 class TimedOut(_Record, tag="timeout"):
-    pass
+    took_ms: int | None = None
 
 
 class Resigned(_Record, tag="resigned"):
     seat: int
+    cause: str | None = None
 
 
 class Answered(_Record, tag="answered"):

@@ -1,6 +1,6 @@
 """A room: its seats, its host and its match."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Self
 
 from ketting import protocol as wire
@@ -8,6 +8,7 @@ from ketting.chain import Result
 from ketting.protocol import Player
 from ketting.protocol.names import house_level
 from ketting_server.rooms import records
+from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.match import Match
 from ketting_server.rooms.records import Deal, Opened, Record
@@ -49,6 +50,11 @@ class Room:
     @property
     def status(self) -> str:
         return "over" if self.result else "playing" if self.match else "waiting"
+
+    @property
+    def conduct(self) -> Sequence[Conduct]:
+        """By seat; empty unless the players have taken turns."""
+        return getattr(self.match, "conduct", ())
 
     def seat_of(self, name: str | None) -> int:
         return self._seats.get(name or "", 0)

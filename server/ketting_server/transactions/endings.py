@@ -1,14 +1,22 @@
 """All that follows from a room's change, in the same transaction as the change itself."""
 
+from collections.abc import Sequence
+
 from ketting.protocol import RoomSummary
 from ketting_server.contest.ratings import rate
+from ketting_server.rooms.conduct import Conduct
 from ketting_server.store import ratings, rooms
 from ketting_server.store.database import Database
 from ketting_server.transactions import tournaments
 
 
 def save_room(
-    db: Database, node: str, number: int, summary: RoomSummary, tournament: str | None
+    db: Database,
+    node: str,
+    number: int,
+    summary: RoomSummary,
+    tournament: str | None,
+    conduct: Sequence[Conduct] = (),
 ) -> list[str]:
     """Returns the rooms that opened because this one ended."""
     # Only the update that ends the room gets further, so no game counts twice.

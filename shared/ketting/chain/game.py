@@ -57,10 +57,10 @@ class Game:
         """The game in the contest's text, which leaves the round and the seats to be inferred."""
         return _game(*position.from_text(text, seats))
 
-    def to_state(self, time_ms: int = 0) -> ChainState:
+    def to_state(self, time_ms: int = 0, banks: tuple[int, ...] | None = None) -> ChainState:
         """The wire `state`, with `time_ms` left for this turn."""
         turns = self.turn, self.next, self.alive, self.opening, self.idle
-        return ChainState(*turns, self.owners, self.points, time_ms)
+        return ChainState(*turns, self.owners, self.points, time_ms, banks)
 
     def to_text(self) -> str:
         """What a contest program reads. In a finished game, the seat is the winner's."""

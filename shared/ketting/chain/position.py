@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ketting.chain import drawing
 from ketting.chain.board import MIN_SEATS, Board, board_of, check_seats
@@ -12,7 +12,7 @@ from ketting.errors import InvalidInput
 from ketting.text import quoted
 
 
-class ChainState(Struct, gc=False):
+class ChainState(Struct, omit_defaults=True, gc=False):
     """A chain-reaction position as it is on the wire. A cell is `owners[y - 1][x - 1]`."""
 
     turn: int
@@ -22,7 +22,8 @@ class ChainState(Struct, gc=False):
     idle: int
     owners: list[str]
     points: list[str]
-    time_ms: int = 0
+    time_ms: int = field(default_factory=int)  # unlike a plain default, 0 then stays on the wire
+    banks: tuple[int, ...] | None = None  # by seat, as this turn began
 
 
 class Position(NamedTuple):

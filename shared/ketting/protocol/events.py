@@ -43,12 +43,15 @@ class Moved(Event):
     outcome: str
     out: tuple[int, ...]
     state: ChainState | None = None
+    took_ms: int | None = None
+    fault: str | None = None
 
 
 class Resigned(Event):
     seat: int
     out: tuple[int, ...]
     state: State | None = None
+    cause: str | None = None  # `timeouts` or `removed`; None if the player chose to
 
 
 class Round(Event):

@@ -8,13 +8,13 @@ from ketting.chain.game import Game, joined_rows
 from ketting.chain.position import ChainState
 
 
-def state_for_msgpack(game: Game, time_ms: int) -> ChainState:
+def state_for_msgpack(game: Game, time_ms: int, banks: tuple[int, ...] | None = None) -> ChainState:
     """As `Game.to_state` but quicker, and good for nothing but encoding."""
     board = game.board
     list_header, row_header = _headers(board.width, board.height)
     owners, points = joined_rows(game, row_header)
-    rows = Raw(list_header + owners), Raw(list_header + points)
-    return ChainState(game.turn, game.next, game.alive, game.opening, game.idle, *rows, time_ms)  # type: ignore[arg-type]
+    rest = Raw(list_header + owners), Raw(list_header + points), time_ms, banks
+    return ChainState(game.turn, game.next, game.alive, game.opening, game.idle, *rest)  # type: ignore[arg-type]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from ketting.chain.clock import Fault
 from ketting.protocol.message import Message
 
 Status = Literal["waiting", "playing", "over"]
@@ -83,6 +84,7 @@ class Move(RoomRequest):
     turn: int
     x: int
     y: int
+    fault: Fault | None = None
 
 
 class Answer(RoomRequest):
