@@ -9,7 +9,7 @@ from ketting.protocol import Snapshot
 from ketting.text import printable, quoted
 from ketting_client.bots import log_lines
 from ketting_client.bots.bot import Bot
-from ketting_client.entries import QueueEntry, TournamentEntry
+from ketting_client.signups import QueueSignup, TournamentSignup
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +45,11 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
         return bot.settled and bot.playing < concurrency and not enough()
 
     async def queue() -> None:
-        entry = QueueEntry(bot.connection, wire.Queue(game, seats))
-        await entry.enter()
-        if seats > 1 and not (bot.games or entry.is_lost):
+        signup = QueueSignup(bot.connection, wire.Queue(game, seats))
+        await signup.enter()
+        if seats > 1 and not (bot.games or signup.is_lost):
             log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
-        await entry.wait_for_match()
+        await signup.wait_for_match()
         # The bot counts a game when it reads the snapshot, and must not queue again before that.
         await bot.changes.until(lambda: not bot.connection.has_unread)
 
@@ -63,19 +63,19 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
 
 async def in_tournament(bot: Bot, code: str) -> None:
     """Enter, and keep a player ready for the next room until the tournament is over."""
-    entry = TournamentEntry(bot.connection, code)
-    first = await entry.follow()
+    signup = TournamentSignup(bot.connection, code)
+    first = await signup.follow()
     if first.status != "over":
         await bot.get_ready(first.game)
-    if not entry.is_entrant:
-        first = await entry.enter()
+    if not signup.is_entrant:
+        first = await signup.enter()
     if first.status != "over":
         log.info("entered in tournament %s", printable(first.title or code))
-    while not entry.is_finished:
+    while not signup.is_finished:
         try:
             await bot.get_ready(first.game)
         except KettingError as error:  # it did start once, and its games will try again
             log.warning("%s", error)
-        await bot.changes.until(lambda: entry.is_finished or not bot.has_spare(first.game))
+        await bot.changes.until(lambda: signup.is_finished or not bot.has_spare(first.game))
     await bot.changes.until(lambda: not (bot.playing or bot.connection.has_unread))
-    log.info("%s", log_lines.final_line(entry.standings, bot.connection.welcome.name))
+    log.info("%s", log_lines.final_line(signup.standings, bot.connection.welcome.name))

@@ -8,7 +8,7 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot, Standings
 from ketting_client.connection import Connection
-from ketting_client.entries import QueueEntry, TournamentEntry
+from ketting_client.signups import QueueSignup, TournamentSignup
 from ketting_client.terminal.room_session import Plan, RoomSession
 
 DEFAULT_BOT_LEVEL = "easy"
@@ -78,10 +78,10 @@ class Queueing(Plan):
     game: str
     seats: int = 2
     bots: bool = True
-    _entry: QueueEntry = field(init=False)
+    _entry: QueueSignup = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        self._entry = QueueEntry(connection, wire.Queue(self.game, self.seats, self.bots))
+        self._entry = QueueSignup(connection, wire.Queue(self.game, self.seats, self.bots))
         await self._entry.enter()
         return self.game
 
@@ -108,10 +108,10 @@ class Queueing(Plan):
 @dataclass
 class Competing(Plan):
     code: str
-    _entry: TournamentEntry = field(init=False)
+    _entry: TournamentSignup = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        self._entry = TournamentEntry(connection, self.code)
+        self._entry = TournamentSignup(connection, self.code)
         return (await self._entry.enter()).game
 
     def accepts(self, message: Snapshot | Standings) -> bool:

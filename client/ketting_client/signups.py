@@ -8,7 +8,7 @@ from ketting_client.connection import Connection
 from ketting_client.waiting import until_first
 
 
-class QueueEntry:
+class QueueSignup:
     """One place in the queue. It ends with a match, or with the connection that asked for it."""
 
     def __init__(self, connection: Connection, request: wire.Queue) -> None:
@@ -22,7 +22,7 @@ class QueueEntry:
         return not self._connection.is_connected or self._connection.welcome is not self._welcome
 
     def is_match(self, room: Snapshot) -> bool:
-        """Whether the queue opened this room for this entry. Only a game alone is not rated."""
+        """Whether the queue opened this room for this signup. Only a game alone is not rated."""
         from_queue = (room.rated or self._request.seats == 1) and not room.tournament
         return from_queue and room.seat != 0 and room.room not in self._earlier_rooms
 
@@ -55,7 +55,7 @@ class QueueEntry:
         return any(self.is_match(rooms[room]) for room in rooms.keys() - self._earlier_rooms)
 
 
-class TournamentEntry:
+class TournamentSignup:
     """One name's part in a tournament, which the connection follows from `follow` or `enter` on."""
 
     def __init__(self, connection: Connection, code: str) -> None:
