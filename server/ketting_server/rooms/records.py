@@ -47,7 +47,7 @@ class Started(_Record, tag="started"):
     deal: Deal
 
 
-class Moved(_Record, tag="m", omit_defaults=True):
+class Moved(_Record, tag="m"):
     x: int
     y: int
     took_ms: int | None = None
