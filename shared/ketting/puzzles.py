@@ -16,7 +16,7 @@ from ketting.errors import InvalidInput
 from ketting.sums.generate import generate_sums
 from ketting.sums.puzzle import SumsPuzzle
 from ketting.text import quoted
-from ketting.words.files import plain_word
+from ketting.words.files import check_listed, plain_word
 from ketting.words.generate import GENERATORS
 from ketting.words.numbers import NUMBER_NAME_LANGUAGES, number_names
 from ketting.words.puzzle import LettersPuzzle, SortedPuzzle, SortPuzzle, ValuesPuzzle
@@ -106,6 +106,7 @@ def puzzles_from_words(
 ) -> list[Puzzle]:
     """A puzzle for each round from a teacher's list. Without `kind`, the kinds take turns."""
     _one_of(LEVELS, level, "level")
+    check_listed(words)
     vocabulary = list(dict.fromkeys(map(plain_word, words)))
     usable = sum(len(set(word)) > 1 for word in vocabulary)
     if usable < _FEWEST_WORDS:

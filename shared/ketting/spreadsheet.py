@@ -1,14 +1,17 @@
-"""Rows of cells in a file, however a spreadsheet or an editor saved them."""
+"""Rows of cells: read however a spreadsheet or an editor saved them, and written as CSV."""
 
 import csv
+import io
 import json
 import re
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from ketting.errors import InvalidInput
 from ketting.text import decode_text, quoted
+from ketting.workbook import Sheet, is_workbook, read_sheets
 
 MAX_FILE_BYTES = 4 * 2**20
 MAX_LINES = 10_000
@@ -20,6 +23,9 @@ _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
 # A spreadsheet's #DIV/0! or #N/A is a cell.
 _COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
 _FILLED = re.compile(r'[^\s,;"]')
+_QUOTED = re.compile(r'"[^"]*"')
+# A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA = (*"=+-@", *"＝＋－＠")
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–", "-") | dict.fromkeys("\u00a0\u202f", " ") | dict.fromkeys("\u200b\ufeff")
 )
@@ -30,12 +36,61 @@ class Line(NamedTuple):
     cells: list[str]
 
 
+def read_rows(data: bytes | str) -> list[Line]:
+    r"""The filled rows of a pasted text, a CSV file, or the first sheet of an .xlsx or .ods file.
+
+    Tabs, semicolons or commas part the cells, and spaces never do. A row ends at its last
+    filled cell.
+
+    >>> read_rows("Ann Smith;6B\r\n\r\nBo;6A")
+    [Line(number=1, cells=['Ann Smith', '6B']), Line(number=3, cells=['Bo', '6A'])]
+    """
+    lines = filled_lines(file_text(data))
+    # A title can hold any punctuation, so the last line tells the separator.
+    last = _QUOTED.sub("", lines[max(lines)]) if lines else ""
+    rows = split_cells(lines, next((each for each in "\t;" if each in last), ","))
+    return [
+        Line(number, cells[: max(at for at, cell in enumerate(cells, 1) if cell)])
+        for number, cells in rows
+        if any(cells) and cells[0] != "sep="
+    ]
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """A CSV file in which no spreadsheet takes anybody's text for a formula."""
+    text = io.StringIO()
+    # All text is quoted, since some spreadsheets split at semicolons too.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_inert, row) for row in rows)
+    # Without a byte order mark, Excel takes UTF-8 for its own code page.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell
+
+
 def file_text(data: bytes | str) -> str:
+    """The text of a file, or of a workbook's first sheet."""
+    return next(sheet_texts(data), "")
+
+
+def sheet_texts(data: bytes | str) -> Iterator[str]:
+    """The text of a file, or of each sheet of a workbook as it would be pasted."""
     if len(data) > MAX_FILE_BYTES:
         raise InvalidInput(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-    if isinstance(data, bytes) and data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InvalidInput("this is a workbook or a document: save it as CSV or plain text")
-    return decode_text(data).translate(_TYPOGRAPHY)
+    if isinstance(data, bytes) and is_workbook(data):
+        return (_with_tabs(sheet).translate(_TYPOGRAPHY) for sheet in read_sheets(data))
+    return iter([decode_text(data).translate(_TYPOGRAPHY)])
+
+
+def _with_tabs(sheet: Sheet) -> str:
+    text = io.StringIO()
+    # The last tab shows what the separator is, also where there is one column.
+    csv.writer(text, delimiter="\t", lineterminator="\t\n").writerows(sheet)
+    return text.getvalue()
 
 
 def is_json(text: str) -> bool:

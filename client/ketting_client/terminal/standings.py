@@ -1,13 +1,12 @@
 """A tournament's standings: as a table, live, and for a spreadsheet or a program."""
 
-import csv
-import io
 import sys
 from typing import Any
 
 import msgspec
 
 from ketting import protocol as wire
+from ketting import spreadsheet
 from ketting.protocol import Refused
 from ketting_client.connection import Connection
 from ketting_client.games import title_of
@@ -19,10 +18,6 @@ EXPLANATION = (
     "tie-break, which adds up the points of those beaten, and then by wins.",
 )
 
-# A spreadsheet takes a cell that starts with one of these for a formula.
-_FORMULA = (*"=+-@", *"＝＋－＠")
-# Without it, Excel takes UTF-8 for its own code page.
-_BYTE_ORDER_MARK = "\ufeff"
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
@@ -47,15 +42,8 @@ def table(of: wire.Standings, brief: bool = False) -> list[str]:
 
 
 def to_csv(of: wire.Standings) -> bytes:
-    text = io.StringIO()
-    text.write(_BYTE_ORDER_MARK)
-    # All text is quoted, since some spreadsheets split at semicolons too.
-    writer = csv.DictWriter(text, wire.Standing.__struct_fields__, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writeheader()
-    for row in of.rows:
-        name = "'" * row.name.lstrip().startswith(_FORMULA) + row.name
-        writer.writerow(msgspec.structs.asdict(row) | {"name": name, "bot": str(row.bot).lower()})
-    return text.getvalue().encode()
+    rows = map(msgspec.structs.astuple, of.rows)
+    return spreadsheet.to_csv([wire.Standing.__struct_fields__, *rows])
 
 
 def to_json(of: wire.Standings) -> dict[str, Any]:

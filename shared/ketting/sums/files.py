@@ -1,5 +1,6 @@
 """Tables as people save them."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ketting import spreadsheet
@@ -15,7 +16,49 @@ def read_table(data: bytes | str) -> Table:
     [[1, 2], [3, 4]]
     """
     text = spreadsheet.file_text(data)
-    rows = _json_rows(text) if spreadsheet.is_json(text) else _text_rows(text)
+    if spreadsheet.is_json(text):
+        return _table(_json_rows(text))
+    return _table(_text_rows(spreadsheet.filled_lines(text)))
+
+
+def read_tables(data: bytes | str, most: int) -> list[Table]:
+    r"""The tables in a file, where an empty row, a title or the next sheet starts a new one.
+
+    >>> read_tables("1 2\n3 4\n\nHarder\n5 6 7\n8 9 0", most=50)
+    [[[1, 2], [3, 4]], [[5, 6, 7], [8, 9, 0]]]
+    """
+    tables: list[Table] = []
+    for text in spreadsheet.sheet_texts(data):
+        if spreadsheet.is_json(text):
+            return [read_table(text)]
+        for block in _blocks(spreadsheet.filled_lines(text)):
+            if all(map(_is_heading, block.values())) or not (rows := _text_rows(block)):
+                continue
+            if len(tables) == most:
+                raise InvalidInput(f"the file has more tables than the limit of {most}")
+            try:
+                tables.append(_table(rows))
+            except InvalidInput as error:
+                raise InvalidInput(f"table {len(tables) + 1}, {error}") from None
+    return tables or [_table({})]
+
+
+def _blocks(filled: dict[int, str]) -> list[dict[int, str]]:
+    blocks: list[dict[int, str]] = []
+    for number, line in filled.items():
+        if number - 1 not in filled or _is_heading(line):
+            blocks.append({})
+        blocks[-1][number] = line
+    double_spaced = all(number - 1 not in filled for number in filled)
+    return [filled] if double_spaced else blocks
+
+
+def _is_heading(line: str) -> bool:
+    """Such as "Puzzle 2", and unlike a row of numbers with a slip in it."""
+    return line.lstrip(' \t,;"')[:2].isalpha() and len(re.findall("[0-9]+", line)) <= 1
+
+
+def _table(rows: Mapping[str, Sequence[object]]) -> Table:
     if not any(rows.values()):
         raise InvalidInput("the file holds no table of numbers")
     table: Table = []
@@ -47,8 +90,7 @@ def _json_rows(text: str) -> Mapping[str, Sequence[object]]:
     return {f"row {at}": row for at, row in enumerate(rows[: MAX_SIDE + 1], 1)}
 
 
-def _text_rows(text: str) -> Mapping[str, Sequence[object]]:
-    filled = spreadsheet.filled_lines(text)
+def _text_rows(filled: dict[int, str]) -> Mapping[str, Sequence[object]]:
     if not filled:
         return {}
     # A title can hold any punctuation, so the last line tells the separator.

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from ketting import spreadsheet
 from ketting.errors import InvalidInput
 from ketting.spreadsheet import Line
 from ketting.text import quoted
+from ketting.words.layout import entries_by_line
 from ketting.words.puzzle import MAX_WORD_LENGTH
 
 MAX_LISTED_WORDS = 2000
@@ -15,7 +16,9 @@ MAX_LISTED_WORDS = 2000
 _BULLET = re.compile(r"^ *(?:[-*•]|[0-9]+[.)])[ \t]+", re.MULTILINE)
 _NO_TOTAL = ("", "?", "-", "n/a", "nan", "inf")
 _LIGATURES = str.maketrans({"Œ": "OE", "Æ": "AE", "ẞ": "SS"})
-_JOINERS = " -‐‑'’"
+_JOINERS = " -‐‑'’‘ʼ`´"
+# A letter can take several code points, but only a few. Normalising many takes quadratic time.
+_MAX_ENTRY = 8 * MAX_WORD_LENGTH
 
 
 def plain_word(text: str) -> str:
@@ -24,14 +27,20 @@ def plain_word(text: str) -> str:
     >>> plain_word("Arc-en-ciel"), plain_word("cœur"), plain_word("één")
     ('ARCENCIEL', 'COEUR', 'EEN')
     """
+    if len(text) > _MAX_ENTRY:
+        raise _wrong_length(text)
     parts = unicodedata.normalize("NFKD", text).upper().translate(_LIGATURES)
     word = "".join(c for c in parts if c not in _JOINERS and not unicodedata.combining(c))
     for char in word:
         if not char.isupper():
             raise InvalidInput(f"{quoted(char)} in {quoted(text)} is not a letter with a capital")
     if not 1 <= len(word) <= MAX_WORD_LENGTH:
-        raise InvalidInput(f"a word has 1 to {MAX_WORD_LENGTH} letters, unlike {quoted(text)}")
+        raise _wrong_length(text)
     return word
+
+
+def _wrong_length(text: str) -> InvalidInput:
+    return InvalidInput(f"a word has 1 to {MAX_WORD_LENGTH} letters, unlike {quoted(text)}")
 
 
 def read_words(data: bytes | str) -> list[str]:
@@ -44,8 +53,7 @@ def read_words(data: bytes | str) -> list[str]:
     entries = _json_entries(text) if spreadsheet.is_json(text) else _text_entries(text)
     if not entries:
         raise InvalidInput("the file holds no words")
-    if len(entries) > MAX_LISTED_WORDS:
-        raise InvalidInput(f"{len(entries)} words, and the limit is {MAX_LISTED_WORDS}")
+    check_listed(entries)
     return list(dict.fromkeys(_word(entry, place) for place, entry in entries))
 
 
@@ -58,10 +66,16 @@ def read_clues(data: bytes | str) -> tuple[list[str], list[int]]:
     text = spreadsheet.file_text(data)
     pairs = _json_pairs(text) if spreadsheet.is_json(text) else _text_pairs(text)
     if pairs:
+        check_listed(pairs)
         words = [_word(word, place) for place, word, _ in pairs]
         return words, [spreadsheet.whole_number(total, place) for place, _, total in pairs]
     words = read_words(text)
     return words, list(range(len(words)))
+
+
+def check_listed(entries: Sized) -> None:
+    if len(entries) > MAX_LISTED_WORDS:
+        raise InvalidInput(f"{len(entries)} words, and the limit is {MAX_LISTED_WORDS}")
 
 
 def _word(entry: object, place: str) -> str:
@@ -77,6 +91,7 @@ def _json_entries(text: str) -> Sequence[tuple[str, object]]:
     entries = spreadsheet.read_json(text)
     if not isinstance(entries, list):
         raise InvalidInput('a word list in JSON is a list, such as ["cat", "dog"]')
+    check_listed(entries)
     return [(f"item {at}", entry) for at, entry in enumerate(entries, 1)]
 
 
@@ -86,23 +101,7 @@ def _text_entries(text: str) -> Sequence[tuple[str, object]]:
         Line(number, [cell for cell in cells if cell])
         for number, cells in spreadsheet.split_cells(filled, ",")
     ]
-    if len(lines) > 1 and _is_title(lines[0].cells, lines[1:]):
-        del lines[0]
-    # Spaces part words only where nothing else does: a list may hold "ice cream".
-    spaced = sum(len(cells) == 1 and " " in cells[0] for _, cells in lines) > len(lines) / 2
-    return [
-        (f"line {number}", entry)
-        for number, cells in lines
-        for entry in (" ".join(cells).split() if spaced else cells)
-    ]
-
-
-def _is_title(cells: list[str], rest: list[Line]) -> bool:
-    text = " ".join(cells)
-    if text.endswith(":") or text == "sep=" or (" " in text and re.search(r"[\d:]", text)):
-        return True
-    phrases_follow = any(" " in cell for line in rest for cell in line.cells)
-    return len(cells) == 1 and " " in text and not phrases_follow
+    return [(f"line {number}", entry) for number, row in entries_by_line(lines) for entry in row]
 
 
 def _json_pairs(text: str) -> Sequence[tuple[str, str, object]]:
@@ -120,13 +119,14 @@ def _text_pairs(text: str) -> Sequence[tuple[str, str, object]]:
     if sample is None:
         return []
     pairs: list[tuple[str, str, object]] = []
+    last = max(filled)
     for number, padded in spreadsheet.split_cells(
         filled, spreadsheet.separator_in(sample, "=\t;:,")
     ):
         cells = [cell for cell in padded if cell]
         if len(cells) == 2 and re.search(r"\d", cells[1]):
             pairs.append((f"line {number}", cells[0], cells[1]))
-        elif pairs or number == max(filled) or _is_broken_clue(padded):
+        elif pairs or number == last or _is_broken_clue(padded):
             raise InvalidInput(f"line {number}: expected one word and its total, such as BOB=5")
     return pairs
 

@@ -1,7 +1,8 @@
 import pytest
 
 from ketting import InvalidInput
-from ketting.sums.files import read_table
+from ketting.sums.files import read_table, read_tables
+from tests.support.workbooks import xlsx
 
 TABLE = [[1, -20, 3], [4, 5, 600]]
 
@@ -68,3 +69,24 @@ def test_a_bad_file_gets_the_place_and_the_cause(text, message):
 def test_a_single_row_or_column():
     assert read_table("Title\n1\n2\n") == [[1], [2]]
     assert read_table("1 2") == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "1,-20,3\n4,5,600\n,,\n7,8\n9,0",
+        "Monday 3 May\n\nPuzzle 1\n1 -20 3\n4 5 600\nPuzzle 2\n7 8\n9 0",
+        "1\t-20\t3\n4\t5\t600\n\t\t\n7\t8\t\n9\t0\t",
+        pytest.param(xlsx(TABLE, [["Notes"]], [["Second"], [7, 8], [9, 0]]), id="sheets"),
+    ],
+)
+def test_a_file_can_hold_a_table_for_each_round(data):
+    assert read_tables(data, 2) == [TABLE, [[7, 8], [9, 0]]]
+    with pytest.raises(InvalidInput, match="more tables than the limit of 1"):
+        read_tables(data, 1)
+
+
+def test_a_double_spaced_table_is_one_and_a_mistake_names_its_table():
+    assert read_tables("1 -20 3\n\n4 5 600", 9) == [TABLE]
+    with pytest.raises(InvalidInput, match="table 2, line 5, column 1: 'x' is not a number"):
+        read_tables("1 2\n3 4\n\n5 6\nx 8", 9)

@@ -31,6 +31,41 @@ def test_a_phrase_in_a_list_is_one_word():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "de kat\nde hond\nhet paard\n's avonds\nvis",
+        "'s avonds\nkat\nhond",
+        "‘s morgens\nkat\nhond\nde vis",
+        "De appel\nkat\nhond",
+        "de woorden\nde zin\nde letter",
+        "ice cream\ncake\npie",
+        "Ice cream\nCake\nPie",
+        "ice cream\nhot dog\napple pie",
+        "pomme de terre\nsalle de bain\nchemin de fer",
+        "de rode appel\nik loop weg\nhet grote huis",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Week 3\n", "Mijn woorden\n"])
+def test_one_entry_a_line_keeps_each_line_whole(text, title):
+    assert read_words(title + text) == [plain_word(line) for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    "text", ["kat vis mus\nkip koe uil", "Farm animals\nkat\nvis\nmus\nkip\nkoe\nuil"]
+)
+def test_rows_of_words_and_a_title_are_still_told_from_phrases(text):
+    assert read_words(text) == ["KAT", "VIS", "MUS", "KIP", "KOE", "UIL"]
+
+
+def test_nothing_too_long_is_normalised(monkeypatch):
+    monkeypatch.delattr("ketting.words.files.unicodedata")
+    with pytest.raises(InvalidInput, match="line 1: a word has 1 to 40 letters"):
+        read_words("a" + "\u0301\u0316" * 30_000)
+    with pytest.raises(InvalidInput, match="limit is 2000"):
+        read_clues("a=1\n" * 2001)
+
+
+@pytest.mark.parametrize(
     ("typed", "word"),
     [
         ("Straße", "STRASSE"),
