@@ -32,7 +32,7 @@ def read_tables(data: bytes | str, most: int) -> list[Table]:
         if spreadsheet.is_json(text):
             return [read_table(text)]
         for block in _blocks(spreadsheet.filled_lines(text)):
-            if all(map(_is_heading, block.values())) or not (rows := _text_rows(block)):
+            if not (rows := _text_rows(block)):
                 continue
             if len(tables) == most:
                 raise InvalidInput(f"the file has more tables than the limit of {most}")
@@ -44,13 +44,14 @@ def read_tables(data: bytes | str, most: int) -> list[Table]:
 
 
 def _blocks(filled: dict[int, str]) -> list[dict[int, str]]:
+    rows = {number: line for number, line in filled.items() if not _is_heading(line)}
     blocks: list[dict[int, str]] = []
-    for number, line in filled.items():
-        if number - 1 not in filled or _is_heading(line):
+    for number, line in rows.items():
+        if number - 1 not in rows:
             blocks.append({})
         blocks[-1][number] = line
-    double_spaced = all(number - 1 not in filled for number in filled)
-    return [filled] if double_spaced else blocks
+    # Where every row stands alone, the file is double-spaced.
+    return [rows] if len(blocks) == len(rows) else blocks
 
 
 def _is_heading(line: str) -> bool:
