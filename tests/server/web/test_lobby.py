@@ -49,7 +49,7 @@ async def test_a_drawn_board_and_the_hosts_controls(shared_server, visit, peer):
     await press(page, "Play with friends")
     await page.get_by_role("radio", name="Word values").check()
     await page.get_by_label("Kind").select_option("Number names")
-    await page.get_by_label("Language").select_option("German")
+    await page.get_by_label("Language", exact=True).select_option("German")
     await press(page, "Create room")
     await press(page, "Start the game")
     await expect(page.get_by_role("img", name="SECHZEHN")).to_be_visible()

@@ -4,29 +4,32 @@ import { connection, session } from "./app.js";
 import { openRules } from "./chain/lesson.js";
 import { openAccount } from "./identity/account.js";
 import { ensureName } from "./identity/naming.js";
+import { languageSwitch, translateFrame } from "./language/switch.js";
+import { t } from "./language/text.js";
 import { button, h, iconButton } from "./ui/dom.js";
 import { sentence } from "./ui/format.js";
 import { storage } from "./ui/storage.js";
 import { toast } from "./ui/toast.js";
 
 export function startHeader() {
+  translateFrame();
   const account = h("button.account", {
     hidden: true,
     onclick: () => (session.name ? openAccount() : ensureName()),
   });
-  document.querySelector(".masthead nav").append(button("Rules", openRules, ".plain"));
-  document.querySelector("#tools").append(themeSwitch(), account);
+  document.querySelector(".masthead nav").append(button(t("Rules"), openRules, ".plain"));
+  document.querySelector("#tools").append(languageSwitch(), themeSwitch(), account);
 
   session.on("welcome", () => {
-    account.replaceChildren(h("bdi", session.name || "Pick a name"));
+    account.replaceChildren(h("bdi", session.name || t("Pick a name")));
     account.hidden = false;
   });
   session.on("refused", (name, refusal) => {
-    toast(`You are no longer playing as ${name}. ${sentence(refusal.message)}`);
+    toast(`${t("You are no longer playing as {name}.", { name })} ${sentence(refusal.message)}`);
   });
 
   const link = document.querySelector("#link");
-  connection.on("lost", () => link.firstChild || link.append(h("span", "Reconnecting…")));
+  connection.on("lost", () => link.firstChild || link.append(h("span", t("Reconnecting…"))));
   connection.on("ready", () => link.replaceChildren());
 }
 
@@ -34,7 +37,7 @@ function themeSwitch() {
   const { style } = document.documentElement;
   const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   style.colorScheme = storage.get("theme") ?? "";
-  return iconButton("theme", "Switch between light and dark", () => {
+  return iconButton("theme", t("Switch between light and dark"), () => {
     const theme = (style.colorScheme || system()) === "dark" ? "light" : "dark";
     style.colorScheme = theme === system() ? "" : theme;
     storage.set("theme", style.colorScheme);

@@ -3,6 +3,7 @@
 // A view is `async (value, signal) => element`, and its signal aborts when it is left.
 
 import { session } from "./app.js";
+import { t } from "./language/text.js";
 import { Refusal } from "./net/connection.js";
 import { h } from "./ui/dom.js";
 import { sentence } from "./ui/format.js";
@@ -61,8 +62,8 @@ function notFound(error) {
   if (!(error instanceof Refusal)) throw error;
   return h(
     "section.dead-end",
-    h("h1", "Nothing to see here"),
+    h("h1", t("Nothing to see here")),
     h("p.muted", sentence(error.message)),
-    h("a.button.primary", { href: href() }, "Back to the lobby"),
+    h("a.button.primary", { href: href() }, t("Back to the lobby")),
   );
 }

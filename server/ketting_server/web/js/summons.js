@@ -1,6 +1,7 @@
 // Makes sure that you miss no game of yours, wherever on the page you are.
 
 import { rooms } from "./app.js";
+import { t } from "./language/text.js";
 import { go, href } from "./router.js";
 import { h, live } from "./ui/dom.js";
 import { GAMES } from "./ui/format.js";
@@ -11,7 +12,7 @@ export function startSummons() {
 
   rooms.on("change", () => {
     const running = rooms.mine.filter((room) => room.isPlaying);
-    setAlert(running.some((room) => room.isMyTurn) ? "Your turn" : "");
+    setAlert(running.some((room) => room.isMyTurn) ? t("Your turn") : "");
     // One line for the most pressing game, however many there are. The lobby lists them all.
     const others = running.filter((room) => room.id !== rooms.viewed);
     const room = others.find((other) => other.isMyTurn) ?? others[0];
@@ -25,10 +26,11 @@ export function startSummons() {
 }
 
 function call({ id, game, isMyTurn }) {
+  const values = { game: GAMES[game] };
   return h(
     "a",
     { href: href({ room: id }), class: { urgent: isMyTurn } },
-    h("span", `${GAMES[game]}: ${isMyTurn ? "your turn" : "still on"}`),
-    h("strong", "Go back"),
+    h("span", isMyTurn ? t("{game}: your turn", values) : t("{game}: still on", values)),
+    h("strong", t("Go back")),
   );
 }

@@ -1,7 +1,7 @@
 // The board on screen: an ARIA grid of cells with orbs.
 
+import { t } from "../language/text.js";
 import { button, fill, h, prefersStillness } from "../ui/dom.js";
-import { count } from "../ui/format.js";
 import { roveFocus } from "../ui/roving.js";
 import { capacity, coordinatesOf, isCritical, mayPlace } from "./position.js";
 
@@ -31,7 +31,7 @@ export class Board {
     const rows = Array.from({ length: height }, (_, y) =>
       h("div.row", { role: role("row") }, this.#cells.slice(y * width, (y + 1) * width)),
     );
-    const label = `Board of ${width} by ${height}`;
+    const label = t("Board of {width} by {height}", { width, height });
     this.#surface = h(
       "div.board",
       { role: role("grid") ?? "img", "aria-label": label, "data-seat": seat },
@@ -39,7 +39,7 @@ export class Board {
       this.#sky,
     );
     this.#surface.classList.toggle("lively", walls.length <= MOST_TREMBLING_CELLS);
-    const zoom = button("Zoom in", () => this.#toggleZoom(zoom), ".zoom");
+    const zoom = button(t("Zoom in"), () => this.#toggleZoom(zoom), ".zoom");
     this.element = h(
       "div.board-frame",
       { style: { "--columns": width, "--rows": height } },
@@ -125,21 +125,22 @@ export class Board {
   }
 
   #toggleZoom(control) {
-    control.textContent = this.element.classList.toggle("zoomed") ? "Zoom out" : "Zoom in";
+    control.textContent = this.element.classList.toggle("zoomed") ? t("Zoom out") : t("Zoom in");
   }
 }
 
 function describe(position, cell, last) {
   const { grid, owners, points } = position;
   const { x, y } = coordinatesOf(grid, cell);
-  const place = `Column ${x}, row ${y}`;
-  if (grid.walls[cell]) return `${place}: wall`;
-  if (!owners[cell]) return `${place}: empty, explodes at ${capacity(grid, cell)}`;
+  const place = t("Column {x}, row {y}", { x, y });
+  const limit = t("explodes at {n}", { n: capacity(grid, cell) });
+  if (grid.walls[cell]) return `${place}: ${t("wall")}`;
+  if (!owners[cell]) return `${place}: ${t("empty")}, ${limit}`;
   const notes = [
-    `seat ${owners[cell]}`,
-    count(points[cell], "orb"),
-    isCritical(position, cell) ? "about to explode" : `explodes at ${capacity(grid, cell)}`,
-    cell === last && "last move",
+    t("seat {seat}", { seat: owners[cell] }),
+    t("{n} {n|orb|orbs}", { n: points[cell] }),
+    isCritical(position, cell) ? t("about to explode") : limit,
+    cell === last && t("last move"),
   ];
   return `${place}: ${notes.filter(Boolean).join(", ")}`;
 }

@@ -1,5 +1,6 @@
 // Each seat's share of the cells over a game, as stacked bands.
 
+import { t } from "../language/text.js";
 import { h, svg } from "../ui/dom.js";
 import { bands, labelSpot } from "./shares.js";
 
@@ -12,7 +13,7 @@ export function shareChart(steps) {
   const cursor = h("div.cursor");
   const element = h(
     "div.chart",
-    { role: "img", "aria-label": "Each seat’s share of the cells, move by move" },
+    { role: "img", "aria-label": t("Each seat’s share of the cells, move by move") },
     svg("svg", { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" }, seats.map(area)),
     seats.map(digit),
     cursor,

@@ -1,5 +1,6 @@
 // A game of chain reaction: live while it lasts, and then as a replay.
 
+import { t } from "../language/text.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
 import { confirm } from "../ui/dialog.js";
@@ -25,7 +26,7 @@ export class ChainGame {
   #status;
   #seats = chainSeats();
   #replay = null;
-  #pass = button("Pass", () => this.#passTurn());
+  #pass = button(t("Pass"), () => this.#passTurn());
   /** The room with the state that the board is heading for. */
   #known;
   /** The seats that are still in, as far as the board has shown. */
@@ -106,7 +107,7 @@ export class ChainGame {
       const { alive, next } = now.state;
       const isFalling = (seat) => isBusy && shown.owners.includes(seat);
       this.#standing = this.#standing.filter((seat) => alive.includes(seat) || isFalling(seat));
-      this.#status.show(next ? turnStatus(now, this.#news) : { headline: "The last move" });
+      this.#status.show(next ? turnStatus(now, this.#news) : { headline: t("The last move") });
       this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next });
     }
   }
@@ -131,17 +132,18 @@ export class ChainGame {
 
   #objectionTo(cell) {
     const position = this.#position;
-    if (!this.#room.isMyTurn) return "It is not your turn";
+    if (!this.#room.isMyTurn) return t("It is not your turn");
     if (mayPlace(position, cell, this.#room.now.seat)) return null;
-    if (this.#grid.walls[cell]) return "That is a wall";
+    if (this.#grid.walls[cell]) return t("That is a wall");
     const owner = isolated(this.#room.nameOf(position.owners[cell]));
-    return `That cell is ${owner}’s. Pick an empty one, or one of your own`;
+    return t("That cell is {owner}’s. Pick an empty one, or one of your own", { owner });
   }
 
   async #passTurn() {
     const { turn, opening } = this.#room.now.state;
-    const consequence = "You have no cell yet, so passing puts you out of the game.";
-    if (opening && !(await confirm("Pass your first turn?", consequence, "Pass and lose"))) return;
+    const consequence = t("You have no cell yet, so passing puts you out of the game.");
+    if (opening && !(await confirm(t("Pass your first turn?"), consequence, t("Pass and lose"))))
+      return;
     await this.#move(turn, PASS);
   }
 

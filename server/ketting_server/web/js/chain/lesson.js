@@ -1,5 +1,6 @@
 // The rules in three lines, with an example that plays along.
 
+import { t } from "../language/text.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h, prefersStillness } from "../ui/dom.js";
 import { Board } from "./board.js";
@@ -8,14 +9,14 @@ import { Playback } from "./playback.js";
 import { cellAt, positionOf } from "./position.js";
 
 const RULES = [
-  ["Place an orb", "on an empty cell or one of your own, in turns."],
+  [t("Place an orb"), t("on an empty cell or one of your own, in turns.")],
   [
-    "A full cell explodes.",
-    "That takes an orb for each neighbour: 2 in a corner, 3 on an edge, 4 inside.",
+    t("A full cell explodes."),
+    t("That takes an orb for each neighbour: 2 in a corner, 3 on an edge, 4 inside."),
   ],
   [
-    "Explosions capture",
-    "the cells around, and can set those off too. The last player with a cell wins.",
+    t("Explosions capture"),
+    t("the cells around, and can set those off too. The last player with a cell wins."),
   ],
 ];
 const START = positionOf({
@@ -54,26 +55,27 @@ export function lesson(signal) {
   advance();
   const timer = setInterval(() => prefersStillness() || advance(), STEP_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  const example = h("div.example", board.element, button("Next move", advance, ".when-still"));
+  const example = h("div.example", board.element, button(t("Next move"), advance, ".when-still"));
   return h("div.lesson", example, h("ol", rules));
 }
 
 export function openRules() {
   const render = (close, signal) => [
-    h("h3", "Chain reaction"),
+    h("h3", t("Chain reaction")),
     lesson(signal),
     h(
       "p.muted",
-      "A cell’s digit is its owner’s seat, a coloured rim means that one more orb sets it off, " +
-        "and a folded corner marks the last move. A wall is nobody’s neighbour. " +
-        "On a keyboard, the arrows choose a cell and Enter places.",
+      t(
+        "A cell’s digit is its owner’s seat, a coloured rim means that one more orb sets it off, and a folded corner marks the last move. A wall is nobody’s neighbour. On a keyboard, the arrows choose a cell and Enter places.",
+      ),
     ),
-    h("h3", "Sum puzzle and word values"),
+    h("h3", t("Sum puzzle and word values")),
     h(
       "p.muted",
-      "Everyone races on the same puzzle, which explains itself. Each round, you score a point " +
-        "for solving it and one for every player that you beat.",
+      t(
+        "Everyone races on the same puzzle, which explains itself. Each round, you score a point for solving it and one for every player that you beat.",
+      ),
     ),
   ];
-  return openDialog("How to play", render, ".wide");
+  return openDialog(t("How to play"), render, ".wide");
 }

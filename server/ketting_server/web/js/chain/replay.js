@@ -1,5 +1,6 @@
 // The controls that step through a finished game.
 
+import { t } from "../language/text.js";
 import { fill, h, icon, iconButton } from "../ui/dom.js";
 import { shareChart } from "./chart.js";
 import { narrate } from "./commentary.js";
@@ -9,7 +10,7 @@ import { timeline } from "./timeline.js";
 const STEP_MS = 450;
 
 export class Replay {
-  element = h("section.card.replay", { "aria-label": "Replay" });
+  element = h("section.card.replay", { "aria-label": t("Replay") });
   #room;
   #playback;
   #steps = [];
@@ -20,7 +21,7 @@ export class Replay {
   #toggle = h("button.plain.square", { onclick: () => this.#setPlaying(!this.#timer) });
   #slider = h("input", {
     type: "range",
-    "aria-label": "Move",
+    "aria-label": t("Move"),
     oninput: () => this.#seek(this.#slider.valueAsNumber),
   });
 
@@ -47,11 +48,11 @@ export class Replay {
     this.#slider.max = this.#end;
     const controls = h(
       "div.transport",
-      iconButton("first", "First move", () => this.#seek(0)),
-      iconButton("left", "Previous move", () => this.#seek(this.#at - 1)),
+      iconButton("first", t("First move"), () => this.#seek(0)),
+      iconButton("left", t("Previous move"), () => this.#seek(this.#at - 1)),
       this.#toggle,
-      iconButton("right", "Next move", () => this.#seek(this.#at + 1)),
-      iconButton("last", "Last move", () => this.#seek(this.#end)),
+      iconButton("right", t("Next move"), () => this.#seek(this.#at + 1)),
+      iconButton("last", t("Last move"), () => this.#seek(this.#end)),
     );
     fill(this.element, this.#chart.element, this.#slider, h("footer", controls, this.#caption));
     this.#seek(this.#end);
@@ -80,8 +81,8 @@ export class Replay {
     if (follows && move) this.#playback.play(move, position);
     else this.#playback.jump(position, move?.cell);
 
-    const story = event ? narrate(event, this.#room.now) : "The empty board.";
-    this.#caption.textContent = `${index} of ${this.#end} · ${story}`;
+    const story = event ? narrate(event, this.#room.now) : t("The empty board.");
+    this.#caption.textContent = `${t("{at} of {n}", { at: index, n: this.#end })} · ${story}`;
     this.#slider.value = index;
     this.#slider.ariaValueText = this.#caption.textContent;
     this.#chart.mark(index);
@@ -90,7 +91,7 @@ export class Replay {
   #setPlaying(playing) {
     clearInterval(this.#timer);
     this.#timer = playing ? setInterval(() => this.#advance(), STEP_MS) : null;
-    this.#toggle.ariaLabel = this.#toggle.title = playing ? "Pause" : "Play";
+    this.#toggle.ariaLabel = this.#toggle.title = playing ? t("Pause") : t("Play");
     fill(this.#toggle, icon(playing ? "pause" : "play"));
     if (playing && this.#at === this.#end) this.#show(0);
   }

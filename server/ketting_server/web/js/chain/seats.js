@@ -1,12 +1,13 @@
 // The players of a chain-reaction game, with what each of them holds.
 
+import { t } from "../language/text.js";
 import { seatRows, seatTable } from "../room/seats.js";
 import { h, live } from "../ui/dom.js";
 import { holdings } from "./position.js";
 
 const COLUMNS = [
-  { title: "Cells", kind: ".number", cell: (row) => row.cells },
-  { title: "Orbs", kind: ".number", cell: (row) => row.points },
+  { title: t("Cells"), kind: ".number", cell: (row) => row.cells },
+  { title: t("Orbs"), kind: ".number", cell: (row) => row.points },
 ];
 
 export function chainSeats() {

@@ -2,9 +2,10 @@
 
 import { connection, session } from "../app.js";
 import { ensureName } from "../identity/naming.js";
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
-import { count, isolated } from "../ui/format.js";
+import { isolated } from "../ui/format.js";
 import { playerName } from "../ui/people.js";
 import { copyBox, linkBox, serverAddress } from "../ui/share.js";
 import { shellCommand } from "../ui/shell.js";
@@ -25,9 +26,9 @@ export function entrance(tournament) {
   );
   const invitation = h(
     "section.card.stack",
-    h("div", h("h2", "Invitation code"), h("p.code", tournament)),
-    linkBox("For people", href({ tournament })),
-    copyBox("For bots", command),
+    h("div", h("h2", t("Invitation code")), h("p.code", tournament)),
+    linkBox(t("For people"), href({ tournament })),
+    copyBox(t("For bots"), command),
   );
 
   const show = ({ organiser, rows }) => {
@@ -48,7 +49,7 @@ function entrants(request, { rows, isOrganiser, me }) {
   const remove = (name) =>
     iconButton(
       "close",
-      `Remove ${name}`,
+      t("Remove {name}", { name }),
       singly(() => request("withdraw", { name })),
     );
   const item = (row) =>
@@ -58,28 +59,29 @@ function entrants(request, { rows, isOrganiser, me }) {
       isOrganiser && row.name !== me && remove(row.name),
     );
   return [
-    h("h2", count(rows.length, "entrant")),
-    rows.length ? h("ul.lineup", rows.map(item)) : h("p.empty", "Nobody has entered yet."),
+    h("h2", t("{n} {n|entrant|entrants}", { n: rows.length })),
+    rows.length ? h("ul.lineup", rows.map(item)) : h("p.empty", t("Nobody has entered yet.")),
   ];
 }
 
 function controls(request, { organiser, isOrganiser, hasEntered, mayStart }) {
   const enter = async () => (await ensureName()) && request("enter");
-  const start = button("Start the tournament", () => request("start_tournament"), ".primary");
+  const start = button(t("Start the tournament"), () => request("start_tournament"), ".primary");
   start.disabled = !mayStart;
-  const starter = isOrganiser ? "you start" : `${isolated(organiser)} starts`;
+  const advice = isOrganiser
+    ? t("Keep this page open. Once you start the tournament, it takes you to each of your games.")
+    : t(
+        "Keep this page open. Once {name} starts the tournament, it takes you to each of your games.",
+        { name: isolated(organiser) },
+      );
   return [
-    hasEntered &&
-      h(
-        "p.muted",
-        `Keep this page open. Once ${starter} the tournament, it takes you to each of your games.`,
-      ),
+    hasEntered && h("p.muted", advice),
     h(
       "div.actions",
       isOrganiser && start,
       hasEntered
-        ? button("Withdraw", () => request("withdraw"))
-        : button("Enter", enter, isOrganiser ? "" : ".primary"),
+        ? button(t("Withdraw"), () => request("withdraw"))
+        : button(t("Enter"), enter, isOrganiser ? "" : ".primary"),
     ),
   ];
 }

@@ -1,6 +1,7 @@
 // The ratings of one game, best first.
 
 import { connection, session } from "../app.js";
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { h } from "../ui/dom.js";
 import { GAMES } from "../ui/format.js";
@@ -10,16 +11,16 @@ import { setTitle } from "../ui/title.js";
 
 const COLUMNS = [
   { title: "#", kind: ".place", cell: (row) => row.rank },
-  { title: "Player", kind: ".grow", cell: playerLink },
+  { title: t("Player"), kind: ".grow", cell: playerLink },
   {
-    title: "Rating",
+    title: t("Rating"),
     kind: ".number",
     cell: ({ rating, provisional }) => [
       h("strong", rating),
       h("span.provisional", provisional && "?"),
     ],
   },
-  { title: "Games", kind: ".number", cell: (row) => row.games },
+  { title: t("Games"), kind: ".number", cell: (row) => row.games },
 ];
 
 export async function leaderboardPage(wanted) {
@@ -30,15 +31,15 @@ export async function leaderboardPage(wanted) {
   };
   const tab = ([each, title]) =>
     h("a", { href: href({ leaderboard: each }), "aria-current": each === game && "page" }, title);
-  setTitle("Leaderboard");
+  setTitle(t("Leaderboard"));
   return h(
     "div.narrow.stack",
-    h("h1", "Leaderboard"),
-    h("nav.segments", { "aria-label": "Games" }, Object.entries(GAMES).map(tab)),
+    h("h1", t("Leaderboard")),
+    h("nav.segments", { "aria-label": t("Games#kinds") }, Object.entries(GAMES).map(tab)),
     await paged(load, ratingsTable),
     h(
       "p.muted",
-      "Games from matchmaking and tournaments are rated. A ? marks a provisional rating.",
+      t("Games from matchmaking and tournaments are rated. A ? marks a provisional rating."),
     ),
   );
 }
@@ -49,7 +50,7 @@ export function playerLink(player) {
 }
 
 function ratingsTable(ratings) {
-  if (!ratings.length) return h("p.empty", "Nobody has played a rated game yet.");
+  if (!ratings.length) return h("p.empty", t("Nobody has played a rated game yet."));
   const ranked = ratings.map((row, index) => ({ ...row, rank: index + 1 }));
-  return h("div.card.roomy", table("Ratings", COLUMNS, ranked));
+  return h("div.card.roomy", table(t("Ratings"), COLUMNS, ranked));
 }

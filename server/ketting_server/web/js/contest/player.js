@@ -1,6 +1,7 @@
 // A player's recent games, each of which leads to its replay.
 
 import { connection } from "../app.js";
+import { locale, t } from "../language/text.js";
 import { roomEntry } from "../lobby/entry.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
@@ -18,11 +19,11 @@ export async function playerPage(name) {
           "ul.entries",
           rooms.map((room) => roomEntry(room, outcome(room, name))),
         )
-      : h("p.empty", "No public games yet.");
+      : h("p.empty", t("No public games yet."));
   setTitle(name);
   return h(
     "div.narrow.stack",
-    h("header", h("h1", h("bdi", name)), h("p.muted", "Recent public games")),
+    h("header", h("h1", h("bdi", name)), h("p.muted", t("Recent public games"))),
     await paged(load, list),
   );
 }
@@ -31,10 +32,12 @@ function outcome({ players, result, ended_at }, name) {
   const seat = players.findIndex((player) => player.name.toLowerCase() === name.toLowerCase());
   const place = result?.places[seat];
   const isDraw = players.length > 1 && place && result.places.every((each) => each === 1);
-  const standing = place ? `${ordinal(place)} of ${players.length}` : "Undecided";
-  const day = new Date(ended_at).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const standing = place
+    ? t("{at} of {n}", { at: ordinal(place), n: players.length })
+    : t("Undecided");
+  const day = new Date(ended_at).toLocaleDateString(locale, { dateStyle: "medium" });
   return [
-    h(place === 1 && !isDraw ? "span.good" : "span.plain", isDraw ? "Draw" : standing),
+    h(place === 1 && !isDraw ? "span.good" : "span.plain", isDraw ? t("Draw") : standing),
     " ",
     ended_at && h("small", day),
   ];

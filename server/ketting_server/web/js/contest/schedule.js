@@ -1,6 +1,7 @@
 // A tournament's games, each of which leads to its room or its replay.
 
 import { connection } from "../app.js";
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -15,7 +16,7 @@ export async function openSchedule(tournament) {
     return { items: fixtures, next };
   };
   const list = await paged(load, fixtureList);
-  openDialog("All games", () => list, ".wide");
+  openDialog(t("All games"), () => list, ".wide");
 }
 
 export function fixtureList(fixtures) {
@@ -26,9 +27,10 @@ function fixture({ round, names, room, places }) {
   const placed = (place) => names.filter((_, seat) => places?.[seat] === place).map(isolated);
   const [first, absent] = [placed(1), placed(NO_SHOW)];
   const facts = [
-    `Round ${round}`,
-    first.length > 0 && `${listed(first)} ${first.length > 1 ? "tied" : "won"}`,
-    absent.length > 0 && `${listed(absent)} didn’t show up`,
+    t("Round {round}", { round }),
+    first.length > 0 && t("{names} {n|won|tied}", { names: listed(first), n: first.length }),
+    absent.length > 0 &&
+      t("{names} {n|didn’t|didn’t} show up", { names: listed(absent), n: absent.length }),
   ];
   const content = [h("strong", versus(names)), " ", h("small", facts.filter(Boolean).join(" · "))];
   return h("li", room ? h("a", { href: href({ room }) }, content) : h("div", content));

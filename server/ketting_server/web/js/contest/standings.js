@@ -1,5 +1,6 @@
 // A tournament's table: in full, or spread over columns so that a whole class fits a projector.
 
+import { t } from "../language/text.js";
 import { h } from "../ui/dom.js";
 import { rounded } from "../ui/format.js";
 import { table } from "../ui/table.js";
@@ -19,15 +20,15 @@ const ESSENTIALS = [
     kind: ".place",
     cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place),
   },
-  { title: "Player", kind: ".grow", cell: playerLink },
-  figure("Points", "points", ".lead"),
-  figure("Tie-break", "tiebreak"),
+  { title: t("Player"), kind: ".grow", cell: playerLink },
+  figure(t("Points"), "points", ".lead"),
+  figure(t("Tie-break"), "tiebreak"),
 ];
 const DETAILS = [
-  figure("Wins", "wins", ".optional"),
-  figure("Games", "games", ".optional"),
-  figure("Forfeits", "forfeits", ".optional"),
-  figure("Byes", "byes", ".optional"),
+  figure(t("Wins"), "wins", ".optional"),
+  figure(t("Games"), "games", ".optional"),
+  figure(t("Forfeits"), "forfeits", ".optional"),
+  figure(t("Byes"), "byes", ".optional"),
 ];
 
 export function standingsTables(rows, isProjected) {
@@ -39,7 +40,7 @@ export function standingsTables(rows, isProjected) {
     h(
       "section.card.roomy",
       { style: { "--rows": length, "--parts": parts } },
-      table("Standings", columns, rows.slice(part * length, (part + 1) * length)),
+      table(t("Standings"), columns, rows.slice(part * length, (part + 1) * length)),
     ),
   );
 }

@@ -1,8 +1,9 @@
 // A tournament: its entrants before the start, and then live standings for a projector.
 
 import { session, tournaments } from "../app.js";
+import { t } from "../language/text.js";
 import { button, h, live } from "../ui/dom.js";
-import { count, describeSettings, GAMES, isolated } from "../ui/format.js";
+import { describeSettings, GAMES, isolated } from "../ui/format.js";
 import { download } from "../ui/share.js";
 import { setTitle } from "../ui/title.js";
 import { entrance } from "./entrance.js";
@@ -34,7 +35,7 @@ export async function tournamentPage(code, signal) {
   session.on("welcome", render, signal);
   page.addEventListener("fullscreenchange", render);
   render();
-  setTitle(latest.title || "Tournament");
+  setTitle(latest.title || t("Tournament"));
   return page;
 }
 
@@ -42,14 +43,16 @@ function head({ title, game, settings, organiser, status, played, total }) {
   const facts = [
     GAMES[game],
     describeSettings(game, settings),
-    `organised by ${isolated(organiser)}`,
+    t("organised by {name}", { name: isolated(organiser) }),
   ];
   const stage =
-    status === "over" ? "Final standings" : `${played} of ${count(total, "game")} played`;
+    status === "over"
+      ? t("Final standings")
+      : t("{played} of {n} {n|game|games} played", { played, n: total });
   return [
     h(
       "div",
-      h("h1", h("bdi", title || "Tournament")),
+      h("h1", h("bdi", title || t("Tournament"))),
       h("p.muted", facts.filter(Boolean).join(" · ")),
     ),
     status !== "waiting" &&
@@ -62,7 +65,7 @@ function standingsView(page, current) {
   const showRows = live(parts.table, ([rows, isProjected]) => standingsTables(rows, isProjected));
   const showGames = live(
     parts.games,
-    (playing) => playing.length > 0 && [h("h2", "Being played"), fixtureList(playing)],
+    (playing) => playing.length > 0 && [h("h2", t("Being played")), fixtureList(playing)],
   );
 
   const saveCsv = () => download(filename("csv"), "text/csv", toCsv(current()));
@@ -73,15 +76,16 @@ function standingsView(page, current) {
     "div.stack.aside",
     h(
       "div.actions.even",
-      document.fullscreenEnabled && button("Projector view", () => page.requestFullscreen()),
-      button("All games", () => openSchedule(current().tournament)),
-      button("Export CSV", saveCsv),
-      button("Export JSON", saveJson),
+      document.fullscreenEnabled && button(t("Projector view"), () => page.requestFullscreen()),
+      button(t("All games"), () => openSchedule(current().tournament)),
+      button(t("Export CSV"), saveCsv),
+      button(t("Export JSON"), saveJson),
     ),
     h(
       "p.muted.small",
-      "A point for each rival that you beat, and half for a tie. Equal points go by the " +
-        "tie-break, which adds up the points of those you beat, and then by wins.",
+      t(
+        "A point for each rival that you beat, and half for a tie. Equal points go by the tie-break, which adds up the points of those you beat, and then by wins.",
+      ),
     ),
     parts.games,
   );

@@ -1,6 +1,7 @@
 // The dialog behind your name.
 
 import { session } from "../app.js";
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { confirm, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
@@ -11,26 +12,33 @@ import { toCommand, toFragment } from "./transfer.js";
 export function openAccount() {
   const identity = session.welcome;
   return openDialog(identity.name, () => [
-    h("a", { href: href({ player: identity.name }) }, "Your recent games"),
+    h("a", { href: href({ player: identity.name }) }, t("Your recent games")),
     // Folded, because this screen may be on a projector.
     h(
       "details",
-      h("summary", "Move to another device or the terminal"),
+      h("summary", t("Move to another device or the terminal")),
       h(
         "div.stack",
-        h("p.muted", "Whoever has one of these can play as you, so keep them to yourself."),
-        linkBox("Open this link on the other device", toFragment(identity)),
-        copyBox("Or run this in a terminal", toCommand(serverAddress(), identity)),
-        copyBox("Your token", identity.token),
+        h("p.muted", t("Whoever has one of these can play as you, so keep them to yourself.")),
+        linkBox(t("Open this link on the other device"), toFragment(identity)),
+        copyBox(t("Or run this in a terminal"), toCommand(serverAddress(), identity)),
+        copyBox(t("Your token"), identity.token),
       ),
     ),
-    h("footer", button("Use another name", openImport), button("Forget me", forget)),
+    h("footer", button(t("Use another name"), openImport), button(t("Forget me"), forget)),
   ]);
 }
 
 async function forget() {
-  const consequence = "Unless this name is on another device too, it is lost for good.";
-  if (!(await confirm(`Forget ${session.name}?`, consequence, "Forget this name"))) return;
+  const consequence = t("Unless this name is on another device too, it is lost for good.");
+  if (
+    !(await confirm(
+      t("Forget {name}?", { name: session.name }),
+      consequence,
+      t("Forget this name"),
+    ))
+  )
+    return;
   session.stored = null;
   location.reload();
 }

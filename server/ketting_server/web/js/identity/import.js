@@ -1,6 +1,7 @@
 // Takes over an identity from a link, or from a pasted name and token.
 
 import { session } from "../app.js";
+import { t } from "../language/text.js";
 import { socketAddress } from "../net/addresses.js";
 import { Connection } from "../net/connection.js";
 import { PROTOCOL } from "../net/session.js";
@@ -21,17 +22,17 @@ export function acceptIdentityLinks() {
 }
 
 export function openImport() {
-  return openDialog("Use a name from another device", () => {
-    const name = textField("Name", { required: true, autofocus: true });
-    const token = textField("Token", { required: true, autocapitalize: "off" });
+  return openDialog(t("Use a name from another device"), () => {
+    const name = textField(t("Name"), { required: true, autofocus: true });
+    const token = textField(t("Token"), { required: true, autocapitalize: "off" });
     const oninput = ({ target }) => {
       const pasted = fromLink(target.value);
       if (pasted) [name.input.value, token.input.value] = [pasted.name, pasted.token];
     };
-    const hint = h("p.muted", "Paste your name and token, or the link that holds both.");
+    const hint = h("p.muted", t("Paste your name and token, or the link that holds both."));
     return form(
       h("div.stack", { oninput }, hint, name.element, token.element),
-      "Use this name",
+      t("Use this name"),
       () => adopt({ name: name.value.trim(), token: token.value.trim() }),
     );
   });
@@ -47,10 +48,16 @@ async function adopt(identity) {
 }
 
 function mayReplace(stored, identity) {
-  const consequence =
-    `This browser will forget ${stored.name}. ` +
-    "Unless that name is on another device too, it is lost for good.";
-  return confirm(`Play as ${identity.name}?`, consequence, "Replace my name", ".lasting");
+  const consequence = t(
+    "This browser will forget {name}. Unless that name is on another device too, it is lost for good.",
+    { name: stored.name },
+  );
+  return confirm(
+    t("Play as {name}?", { name: identity.name }),
+    consequence,
+    t("Replace my name"),
+    ".lasting",
+  );
 }
 
 /** Try the identity on a connection of its own, so that a wrong one replaces nothing. */

@@ -1,6 +1,7 @@
 // Asks for a name at the moment that one is needed.
 
 import { session } from "../app.js";
+import { t } from "../language/text.js";
 import { form, InvalidInput, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
@@ -9,13 +10,13 @@ import { openImport } from "./import.js";
 /** Resolves to whether you have a name, after asking for one if need be. */
 export async function ensureName() {
   await session.catchUp();
-  if (!session.name) await openDialog("Pick a name", nameForm);
+  if (!session.name) await openDialog(t("Pick a name"), nameForm);
   return Boolean(session.name);
 }
 
 function nameForm(close) {
-  const name = textField("Your name", { required: true, autofocus: true });
-  const password = textField("Server password", { type: "password" });
+  const name = textField(t("Your name"), { required: true, autofocus: true });
+  const password = textField(t("Server password"), { type: "password" });
   password.element.hidden = true;
 
   const claim = async () => {
@@ -29,15 +30,15 @@ function nameForm(close) {
   };
 
   const explained = (error) => {
-    if (error.code === "bad_token") return new InvalidInput("that name is taken; pick another");
+    if (error.code === "bad_token") return new InvalidInput(t("that name is taken; pick another"));
     if (error.code !== "bad_password") return error;
     password.element.hidden = false;
     password.input.focus();
-    if (password.value) return new InvalidInput("that is not this server’s password");
-    return new InvalidInput("a new name needs this server’s password; ask your host");
+    if (password.value) return new InvalidInput(t("that is not this server’s password"));
+    return new InvalidInput(t("a new name needs this server’s password; ask your host"));
   };
 
-  const elsewhere = button("I have a name on another device", openImport, ".link");
-  const hint = h("p.muted", "No account needed: this browser remembers you. ", elsewhere);
-  return form([name.element, password.element, hint], "Continue", claim);
+  const elsewhere = button(t("I have a name on another device"), openImport, ".link");
+  const hint = h("p.muted", t("No account needed: this browser remembers you."), " ", elsewhere);
+  return form([name.element, password.element, hint], t("Continue"), claim);
 }

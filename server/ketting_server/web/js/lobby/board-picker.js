@@ -2,10 +2,11 @@
 
 import { session } from "../app.js";
 import { thumbnail } from "../chain/thumbnail.js";
+import { t } from "../language/text.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { fill, h, icon } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField } from "../ui/fields.js";
-import { capitalised } from "../ui/format.js";
+import { mapName } from "../ui/format.js";
 import { wallEditor } from "./wall-editor.js";
 import { resized } from "./walls.js";
 
@@ -19,12 +20,12 @@ export function boardPicker({ several }) {
   const option = (value, picture, name) => [value, [picture, h("small", name)]];
   const maps = Object.entries(session.welcome.maps ?? {});
   const options = [
-    option(PLAIN, thumbnail(resized([], USUAL_SIDE, USUAL_SIDE)), "Plain"),
-    ...maps.map(([name, rows]) => option(name, thumbnail(rows), capitalised(name))),
-    option(DRAWN, icon("pencil"), "Draw"),
+    option(PLAIN, thumbnail(resized([], USUAL_SIDE, USUAL_SIDE)), t("Plain")),
+    ...maps.map(([name, rows]) => option(name, thumbnail(rows), mapName(name))),
+    option(DRAWN, icon("pencil"), t("Draw#walls")),
   ];
-  const choice = choiceField("Board", options, PLAIN, { look: "boards", several });
-  const [width, height] = ["Width", "Height"].map((label) =>
+  const choice = choiceField(t("Board"), options, PLAIN, { look: "boards", several });
+  const [width, height] = [t("Width"), t("Height")].map((label) =>
     numberField(label, { min: 1, max: MAX_SIDE, value: USUAL_SIDE }),
   );
   const size = fieldRow(width, height);
@@ -48,9 +49,9 @@ export function boardPicker({ several }) {
     return value === DRAWN ? { board: editor.read() } : { map: value };
   };
   const read = () => {
-    if (!chosen().length) throw new InvalidInput("choose at least one board");
+    if (!chosen().length) throw new InvalidInput(t("choose at least one board"));
     return chosen().map(settingsFor);
   };
-  const label = h("span", several ? "Boards, which take turns" : "Board");
+  const label = h("span", several ? t("Boards, which take turns") : t("Board"));
   return { element: h("div.stack", h("div.field", label, choice.element), details), read };
 }

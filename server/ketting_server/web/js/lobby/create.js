@@ -1,6 +1,7 @@
 // The dialog that opens a room.
 
 import { rooms } from "../app.js";
+import { t } from "../language/text.js";
 import { go, href } from "../router.js";
 import { form, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -9,8 +10,8 @@ import { gameSettings } from "./settings.js";
 
 export function openRoomForm() {
   const chosen = gameSettings();
-  const listed = checkField("List it in the lobby", true);
-  const play = checkField("I play too", true);
+  const listed = checkField(t("List it in the lobby"), true);
+  const play = checkField(t("I play too"), true);
 
   const create = async () => {
     const { game, settings } = chosen.read();
@@ -20,5 +21,5 @@ export function openRoomForm() {
     go(href({ room: room.id }));
   };
   const content = [chosen.element, h("div.actions", listed.element, play.element)];
-  return openDialog("Play with friends", () => form(content, "Create room", create), ".wide");
+  return openDialog(t("Play with friends"), () => form(content, t("Create room"), create), ".wide");
 }

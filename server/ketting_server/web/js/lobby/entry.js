@@ -1,5 +1,6 @@
 // One line in a list of rooms, which is a link as a whole.
 
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { h, icon } from "../ui/dom.js";
 import { describeSettings, GAMES, isolated, versus } from "../ui/format.js";
@@ -12,12 +13,14 @@ export function entry(address, symbol, title, detail, action) {
 export function roomEntry({ room, game, status, settings, players, host, rated }, action) {
   const isWaiting = status === "waiting";
   const title =
-    isWaiting && host ? `${isolated(host)}’s room` : versus(players.map(({ name }) => name));
+    isWaiting && host
+      ? t("{name}’s room", { name: isolated(host) })
+      : versus(players.map(({ name }) => name));
   const detail = [
-    isWaiting && `${players.length} of ${settings.seats} seats`,
+    isWaiting && t("{taken} of {n} {n|seat|seats}", { taken: players.length, n: settings.seats }),
     game !== "chain" && GAMES[game],
     describeSettings(game, settings),
-    rated && "rated",
+    rated && t("rated"),
   ];
   return entry(
     href({ room }),

@@ -1,9 +1,10 @@
 // The lobby's lists: what is yours, the open rooms and the running ones.
 
 import { connection, rooms, tournaments } from "../app.js";
+import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
-import { count, GAMES } from "../ui/format.js";
+import { GAMES } from "../ui/format.js";
 import { entry, roomEntry } from "./entry.js";
 
 const POLL_MS = 2000;
@@ -12,10 +13,10 @@ const ROOMS_AT_A_TIME = 12;
 export function roomLists(signal) {
   const open = publicList(
     "waiting",
-    "Open rooms",
-    "Nobody is waiting. Open a room, and send the link.",
+    t("Open rooms"),
+    t("Nobody is waiting. Open a room, and send the link."),
   );
-  const running = publicList("playing", "Being played", "No game is on right now.");
+  const running = publicList("playing", t("Being played"), t("No game is on right now."));
 
   const poll = async () => {
     while (!signal.aborted) {
@@ -31,10 +32,10 @@ function ownList(signal) {
   const element = h("section.own");
   const show = live(element, (own) => {
     const entries = [
-      ...own.rooms.map((room) => roomEntry(room, "Return")),
+      ...own.rooms.map((room) => roomEntry(room, t("Return"))),
       ...own.tournaments.map(tournamentEntry),
     ];
-    return entries.length > 0 && [h("h2", "Your games"), h("ul.entries", entries)];
+    return entries.length > 0 && [h("h2", t("Your games")), h("ul.entries", entries)];
   });
   const summary = ({ now: { room, game, status, settings, players, host } }) => {
     return { room, game, status, settings, players, host };
@@ -47,8 +48,8 @@ function ownList(signal) {
 }
 
 function tournamentEntry({ tournament, title, game, rows }) {
-  const detail = `${GAMES[game]} · ${count(rows.length, "entrant")}`;
-  return entry(href({ tournament }), "trophy", title || "Tournament", detail, "Standings");
+  const detail = `${GAMES[game]} · ${t("{n} {n|entrant|entrants}", { n: rows.length })}`;
+  return entry(href({ tournament }), "trophy", title || t("Tournament"), detail, t("Standings"));
 }
 
 function publicList(status, title, emptyText) {
@@ -63,10 +64,10 @@ function publicList(status, title, emptyText) {
     listed.length
       ? h(
           "ul.entries",
-          listed.map((room) => roomEntry(room, isJoinable(room) ? "Join" : "Watch")),
+          listed.map((room) => roomEntry(room, isJoinable(room) ? t("Join") : t("Watch"))),
         )
       : h("p.empty", emptyText),
-    hasMore && button("Show more", showMore),
+    hasMore && button(t("Show more"), showMore),
   ]);
 
   const refresh = async () => {

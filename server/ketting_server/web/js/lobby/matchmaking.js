@@ -1,6 +1,7 @@
 // The dialog that waits for a rated game. The match itself calls you to its room.
 
 import { connection, rooms, session } from "../app.js";
+import { t } from "../language/text.js";
 import { form, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { checkField, choiceField, fieldRow, numberField } from "../ui/fields.js";
@@ -9,10 +10,10 @@ import { storage } from "../ui/storage.js";
 import { MOST_SEATS } from "./settings.js";
 
 export function openMatchmaking() {
-  return openDialog("Find an opponent", (close, signal) => {
-    const game = choiceField("Game", Object.entries(GAMES), "chain");
-    const seats = numberField("Players", { min: 2, max: MOST_SEATS.chain, value: 2 });
-    const peopleOnly = checkField("People only, no bots", storage.get("peopleOnly"));
+  return openDialog(t("Find an opponent"), (close, signal) => {
+    const game = choiceField(t("Game"), Object.entries(GAMES), "chain");
+    const seats = numberField(t("Players"), { min: 2, max: MOST_SEATS.chain, value: 2 });
+    const peopleOnly = checkField(t("People only, no bots"), storage.get("peopleOnly"));
 
     const search = async () => {
       const wish = { game: game.value, seats: seats.value, bots: !peopleOnly.value };
@@ -23,7 +24,7 @@ export function openMatchmaking() {
     };
     const choices = form(
       [game.element, fieldRow(seats), peopleOnly.element],
-      "Find a game",
+      t("Find a game"),
       search,
     );
     return choices;
@@ -41,18 +42,17 @@ async function stayInQueue(wish, signal) {
 }
 
 function searching({ game, seats, bots }, close) {
-  const others = seats === 2 ? "an opponent" : `${seats - 1} opponents`;
+  const looking =
+    seats === 2 ? t("Looking for an opponent…") : t("Looking for {n} opponents…", { n: seats - 1 });
+  const against = bots ? t("people or bots") : t("people only");
   return h(
     "div.searching",
     h(
       "div.pulse",
       [1, 2, 3].map((seat) => h("i.orb", { "data-seat": seat })),
     ),
-    h("h3", { role: "status" }, `Looking for ${others}…`),
-    h(
-      "p.muted",
-      `${GAMES[game]} · ${bots ? "people or bots" : "people only"}. The game starts at once, so stay close.`,
-    ),
-    button("Cancel", () => close()),
+    h("h3", { role: "status" }, looking),
+    h("p.muted", `${GAMES[game]} · ${against}. ${t("The game starts at once, so stay close.")}`),
+    button(t("Cancel"), () => close()),
   );
 }

@@ -4,6 +4,7 @@ import { rooms, session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { openTournamentForm } from "../contest/create.js";
 import { ensureName } from "../identity/naming.js";
+import { t } from "../language/text.js";
 import { addBot, levelField } from "../room/house-bots.js";
 import { go, href } from "../router.js";
 import { button, h, icon } from "../ui/dom.js";
@@ -20,22 +21,22 @@ export async function lobbyPage(signal) {
     "section.hero",
     h(
       "div.stack",
-      h("h1", "One orb can turn the whole board."),
-      h("p.lead", "Chain reaction for 2 to 9 players, and their bots. Send a link, and play."),
+      h("h1", t("One orb can turn the whole board.")),
+      h("p.lead", t("Chain reaction for 2 to 9 players, and their bots. Send a link, and play.")),
       h(
         "div.actions",
         computerButton(),
-        button([icon("friends"), "Play with friends"], named(openRoomForm), ".large"),
+        button([icon("friends"), t("Play with friends")], named(openRoomForm), ".large"),
       ),
     ),
-    h("section.card", { "aria-label": "How to play" }, lesson(signal)),
+    h("section.card", { "aria-label": t("How to play") }, lesson(signal)),
   );
   const ways = h(
     "div.ways",
-    way("search", "Find an opponent", "A rated game", openMatchmaking),
-    way("sums", "Sum puzzle", "Solo, three rounds", () => playAlone("sums")),
-    way("words", "Word values", "Solo, three rounds", () => playAlone("words")),
-    way("trophy", "Run a tournament", "For a class or a club", openTournamentForm),
+    way("search", t("Find an opponent"), t("A rated game"), openMatchmaking),
+    way("sums", t("Sum puzzle"), t("Solo, three rounds"), () => playAlone("sums")),
+    way("words", t("Word values"), t("Solo, three rounds"), () => playAlone("words")),
+    way("trophy", t("Run a tournament"), t("For a class or a club"), openTournamentForm),
   );
   return h("div.lobby", { class: { returning: session.name } }, hero, ways, roomLists(signal));
 }
@@ -54,7 +55,7 @@ function way(symbol, title, detail, work) {
 
 function computerButton() {
   if (!session.welcome.house_bots?.length) return null;
-  const level = levelField("Computer’s level", storage.get("level") ?? "easy");
+  const level = levelField(t("Computer’s level"), storage.get("level") ?? "easy");
   const play = async () => {
     storage.set("level", level.value);
     const room = await rooms.create({ game: "chain", settings: COMPUTER_GAME, private: true });
@@ -66,7 +67,7 @@ function computerButton() {
   };
   return h(
     "div.joined.primary",
-    button("Play the computer", named(play), ".primary.large"),
+    button(t("Play the computer"), named(play), ".primary.large"),
     level.input,
   );
 }

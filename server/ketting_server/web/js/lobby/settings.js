@@ -1,32 +1,33 @@
 // The choice of a game and its settings, for a room or for the rooms of a tournament.
 
+import { t } from "../language/text.js";
 import { fill, h } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField, selectField } from "../ui/fields.js";
-import { capitalised, duration, GAMES } from "../ui/format.js";
+import { duration, GAMES, levelName } from "../ui/format.js";
 import { boardPicker } from "./board-picker.js";
 
 const MOVE_SECONDS = [1, 2, 5, 10, 20, 30, 60, 120, 600, 3600, 86_400];
 const ROUND_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
-const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, capitalised(level)]);
+const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, levelName(level)]);
 const KINDS = [
-  ["mixed", "A mix"],
-  ["values", "Add up the words"],
-  ["sorted", "In order or not?"],
-  ["sort", "Sort the words"],
-  ["letters", "Crack the letters"],
-  ["numbers", "Number names"],
+  ["mixed", t("A mix")],
+  ["values", t("Add up the words")],
+  ["sorted", t("In order or not?")],
+  ["sort", t("Sort the words")],
+  ["letters", t("Crack the letters")],
+  ["numbers", t("Number names")],
 ];
-const WORD_LANGUAGES = Object.entries({ en: "English", nl: "Dutch", fr: "French" });
+const WORD_LANGUAGES = Object.entries({ en: t("English"), nl: t("Dutch"), fr: t("French") });
 const NUMBER_LANGUAGES = [
   ...WORD_LANGUAGES,
-  ...Object.entries({ de: "German", es: "Spanish", it: "Italian" }),
+  ...Object.entries({ de: t("German"), es: t("Spanish"), it: t("Italian") }),
 ];
 
 export const MOST_SEATS = { chain: 9, sums: 64, words: 64 };
 
 /** `read()` gives `{ game, settings }`, and for a tournament of chain reaction also `boards`. */
 export function gameSettings({ tournament = false } = {}) {
-  const game = choiceField("Game", Object.entries(GAMES), "chain");
+  const game = choiceField(t("Game"), Object.entries(GAMES), "chain");
   const parts = {
     chain: chainSettings(tournament),
     sums: raceSettings("sums", tournament),
@@ -43,7 +44,7 @@ export function gameSettings({ tournament = false } = {}) {
 function chainSettings(tournament) {
   const picker = boardPicker({ several: tournament });
   const seats = seatsField("chain", tournament, 4);
-  const moveMs = timeField("Time per move", MOVE_SECONDS, 60);
+  const moveMs = timeField(t("Time per move"), MOVE_SECONDS, 60);
   const read = () => {
     const settings = { seats: seats.value, move_ms: moveMs.value };
     const boards = picker.read();
@@ -55,9 +56,9 @@ function chainSettings(tournament) {
 function raceSettings(game, tournament) {
   const fields = {
     seats: seatsField(game, tournament, 30),
-    rounds: numberField("Puzzles", { min: 1, max: 50, value: 3 }),
-    round_ms: timeField("Time per puzzle", ROUND_SECONDS, 120),
-    level: selectField("Level", LEVELS, "easy"),
+    rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: 3 }),
+    round_ms: timeField(t("Time per puzzle"), ROUND_SECONDS, 120),
+    level: selectField(t("Level"), LEVELS, "easy"),
   };
   const words = game === "words" ? wordSettings() : null;
   const given = () => Object.entries(fields).map(([key, field]) => [key, field.value]);
@@ -68,11 +69,11 @@ function raceSettings(game, tournament) {
 }
 
 function wordSettings() {
-  const kind = selectField("Kind", KINDS, "mixed");
-  let language = selectField("Language", WORD_LANGUAGES, "en");
+  const kind = selectField(t("Kind"), KINDS, "mixed");
+  let language = selectField(t("Language"), WORD_LANGUAGES, "en");
   kind.input.addEventListener("change", () => {
     const options = kind.value === "numbers" ? NUMBER_LANGUAGES : WORD_LANGUAGES;
-    const replacement = selectField("Language", options, language.value);
+    const replacement = selectField(t("Language"), options, language.value);
     language.element.replaceWith(replacement.element);
     language = replacement;
   });
@@ -84,8 +85,8 @@ function wordSettings() {
 
 function seatsField(game, tournament, usual) {
   const max = MOST_SEATS[game];
-  if (tournament) return numberField("Seats per table", { min: 2, max, value: 2 });
-  return numberField("Seats", { min: game === "chain" ? 2 : 1, max, value: usual });
+  if (tournament) return numberField(t("Seats per table"), { min: 2, max, value: 2 });
+  return numberField(t("Seats"), { min: game === "chain" ? 2 : 1, max, value: usual });
 }
 
 export function timeField(label, choices, usual) {

@@ -1,12 +1,13 @@
 // Click or drag to draw a board's walls.
 
+import { t } from "../language/text.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { button, fill, h, trackPointer } from "../ui/dom.js";
 import { roveFocus } from "../ui/roving.js";
 import { cutOff, marked, resized } from "./walls.js";
 
-const HINT = "Click or drag to draw walls.";
-const SPLIT = "The striped cells are cut off. Open a way to them, or fill them in.";
+const HINT = t("Click or drag to draw walls.");
+const SPLIT = t("The striped cells are cut off. Open a way to them, or fill them in.");
 
 export function wallEditor() {
   const canvas = h("div");
@@ -40,7 +41,10 @@ export function wallEditor() {
 
   const resize = (width, height) => {
     const square = (x, y) =>
-      h("div", { role: "gridcell", "aria-label": `Wall at column ${x + 1}, row ${y + 1}` });
+      h("div", {
+        role: "gridcell",
+        "aria-label": t("Wall at column {x}, row {y}", { x: x + 1, y: y + 1 }),
+      });
     const lines = Array.from({ length: height }, (_, y) =>
       Array.from({ length: width }, (_, x) => square(x, y)),
     );
@@ -48,7 +52,7 @@ export function wallEditor() {
       "div.wall-editor",
       {
         role: "grid",
-        "aria-label": "Walls",
+        "aria-label": t("Walls"),
         "aria-multiselectable": "true",
         style: { "--columns": width, "--rows": height },
         onpointerdown,
@@ -62,11 +66,11 @@ export function wallEditor() {
   };
 
   const read = () => {
-    if (cutOff(rows).size) throw new InvalidInput("all open cells have to be connected");
+    if (cutOff(rows).size) throw new InvalidInput(t("all open cells have to be connected"));
     return rows;
   };
   const clear = button(
-    "Clear",
+    t("Clear"),
     () => draw(rows.map((row) => row.replaceAll("X", "."))),
     ".plain.small",
   );

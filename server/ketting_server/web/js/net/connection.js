@@ -2,6 +2,7 @@
 //
 // Emits "message" for all that arrives, "ready" after each greeting and "lost".
 
+import { translateRefusal } from "../language/refusals.js";
 import { Emitter } from "./emitter.js";
 
 const PASSING = new Set(["unavailable", "rate_limited"]);
@@ -15,7 +16,7 @@ const STEADY_MS = 2000;
 /** The server's `error`, with its `code` and a message for a person. */
 export class Refusal extends Error {
   constructor({ code, message, retry_ms }) {
-    super(message);
+    super(translateRefusal(code, message));
     this.code = code;
     this.retryMs = retry_ms ?? 0;
   }

@@ -1,20 +1,20 @@
 // A race on puzzles: the running round, the standings, and the solutions of earlier rounds.
 
+import { t } from "../language/text.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { seatRows, seatTable } from "../room/seats.js";
 import { statusBar } from "../room/status.js";
 import { fill, h, live } from "../ui/dom.js";
-import { count } from "../ui/format.js";
 import { describeMiss, KINDS } from "./kinds.js";
 import { resultOf, review } from "./review.js";
 import { Round } from "./round.js";
 import { roundsOf } from "./rounds.js";
 
-const SCORE = { title: "Score", kind: ".number", cell: (row) => h("strong", row.score) };
+const SCORE = { title: t("Score"), kind: ".number", cell: (row) => h("strong", row.score) };
 const PROGRESS = {
-  title: "This round",
+  title: t("This round"),
   kind: ".number",
-  cell: ({ progress }) => h(progress === "solved" ? "span.good" : "span.muted", progress),
+  cell: ({ progress }) => h(progress === t("solved") ? "span.good" : "span.muted", progress),
 };
 
 export class RaceGame {
@@ -67,7 +67,7 @@ export class RaceGame {
     const { puzzle, misses, scores, resigned = [] } = this.#room.now.state;
     const miss = misses[seat - 1];
     const tries = round?.attempts.filter(([by]) => by === seat).length;
-    const hidden = tries ? count(tries, "answer") : "–";
+    const hidden = tries ? t("{n} {n|answer|answers}", { n: tries }) : "–";
     const progress = miss == null ? hidden : describeMiss(puzzle, miss);
     return { progress, score: scores[seat - 1], out: resigned.includes(seat) };
   }
@@ -75,12 +75,17 @@ export class RaceGame {
 
 /** The next puzzle comes at once, so the verdict on the last one has to be in sight. */
 function roundLine({ state, settings, seat }, last) {
-  const line = `Round ${state.round} of ${settings.rounds}`;
-  return seat && last?.points ? `${line} · Last: ${resultOf(last, seat)}` : line;
+  const line = t("Round {round} of {n}", { round: state.round, n: settings.rounds });
+  return seat && last?.points
+    ? `${line} · ${t("Last: {result}", { result: resultOf(last, seat) })}`
+    : line;
 }
 
 function soloStatus(now, rounds) {
   const solved = rounds.filter((round) => round.misses?.[0] === 0).length;
-  const headline = `${solved} of ${now.settings.rounds} solved`;
-  return { headline, detail: now.state.resigned?.length ? "Resigned." : outcomeStatus(now).detail };
+  const headline = t("{solved} of {n} solved", { solved, n: now.settings.rounds });
+  return {
+    headline,
+    detail: now.state.resigned?.length ? t("Resigned.") : outcomeStatus(now).detail,
+  };
 }

@@ -6,6 +6,7 @@
 //   editor(puzzle, best, submit)   an element; `submit(answer, miss)` has the miss where it is known
 //   solution(puzzle, answer)   an element
 
+import { t } from "../language/text.js";
 import { letters } from "./letters.js";
 import { sort } from "./sort.js";
 import { sorted } from "./sorted.js";
@@ -15,5 +16,5 @@ import { values } from "./values.js";
 export const KINDS = { sums, values, sorted, sort, letters };
 
 export function describeMiss(puzzle, miss) {
-  return miss === 0 ? "solved" : KINDS[puzzle.kind].describeMiss(miss);
+  return miss === 0 ? t("solved") : KINDS[puzzle.kind].describeMiss(miss);
 }

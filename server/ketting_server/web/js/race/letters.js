@@ -1,16 +1,19 @@
 // Find a value for each letter that gives every word its total.
 
+import { t } from "../language/text.js";
 import { fill, h } from "../ui/dom.js";
 import { minus } from "../ui/format.js";
 import { numberKeys, tiles, valuedWords } from "./tiles.js";
 import { evaluate, faults, keyOf, tally, wrongTotals } from "./word-rules.js";
 
 export const letters = {
-  title: "Crack the letters",
+  title: t("Crack the letters"),
   question: ({ low, high }) =>
-    `Give each letter a different number from ${minus(low)} to ${minus(high)}, ` +
-    "so that every word adds up to its total.",
-  describeMiss: (miss) => `${miss} wrong`,
+    t(
+      "Give each letter a different number from {low} to {high}, so that every word adds up to its total.",
+      { low: minus(low), high: minus(high) },
+    ),
+  describeMiss: (miss) => t("{n} wrong", { n: miss }),
   editor,
   solution: (puzzle, values) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, values)),
 };
@@ -20,7 +23,7 @@ function editor(puzzle, best, submit) {
   const inputs = alphabet.map((letter, index) =>
     h("input", {
       ...numberKeys(puzzle.low < 0),
-      "aria-label": `Value of ${letter}`,
+      "aria-label": t("Value of {text}", { text: letter }),
       value: best?.[index],
       onfocus: ({ target }) => target.select(),
     }),
@@ -56,7 +59,8 @@ function clue(word, goal, key) {
   const isBegun = [...word].some((letter) => key.get(letter) !== null);
   const isRight = complete && total === goal;
   const verdict = complete ? (isRight ? "span.good" : "span.bad") : "span.muted";
-  const progress = isRight ? "✓" : `${complete ? "is" : "so far"} ${minus(total)}`;
+  const sum = { sum: minus(total) };
+  const progress = isRight ? "✓" : complete ? t("is {sum}", sum) : t("so far {sum}", sum);
   return h(
     "li",
     tiles(word, key),
@@ -67,6 +71,10 @@ function clue(word, goal, key) {
 
 function explain({ low, high }, found, alphabet) {
   const having = (fault) => alphabet.filter((_, index) => found[index] === fault).join(", ");
-  if (having("range")) return `${having("range")}: pick from ${minus(low)} to ${minus(high)}.`;
-  return having("twice") && `${having("twice")}: each letter needs a number of its own.`;
+  const range = { letters: having("range"), low: minus(low), high: minus(high) };
+  if (range.letters) return t("{letters}: pick from {low} to {high}.", range);
+  return (
+    having("twice") &&
+    t("{letters}: each letter needs a number of its own.", { letters: having("twice") })
+  );
 }

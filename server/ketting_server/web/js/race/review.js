@@ -1,7 +1,8 @@
 // The solutions of the rounds that are over: the last one under the puzzle, and all at the end.
 
+import { t } from "../language/text.js";
 import { h, live } from "../ui/dom.js";
-import { capitalised, count } from "../ui/format.js";
+import { capitalised } from "../ui/format.js";
 import { describeMiss, KINDS } from "./kinds.js";
 import { roundsOf } from "./rounds.js";
 
@@ -21,8 +22,8 @@ export function review(room, history, signal) {
 /** How a seat did in a scored round, in a few words. */
 export function resultOf({ puzzle, misses, points }, seat) {
   const miss = misses[seat - 1];
-  const verdict = miss == null ? "no answer" : describeMiss(puzzle, miss);
-  return `${verdict}, ${count(points[seat - 1], "point")}`;
+  const verdict = miss == null ? t("no answer") : describeMiss(puzzle, miss);
+  return `${verdict}, ${t("{n} {n|point|points}", { n: points[seat - 1] })}`;
 }
 
 function solutionCard(round, seat) {
@@ -34,9 +35,9 @@ function solutionCard(round, seat) {
     { open: true },
     h(
       "summary",
-      `Round ${number}: a solution`,
+      t("Round {number}: a solution", { number }),
       seat > 0 && h(look, capitalised(resultOf(round, seat))),
     ),
-    solution == null ? h("p.muted", "No solution is known.") : kind.solution(puzzle, solution),
+    solution == null ? h("p.muted", t("No solution is known.")) : kind.solution(puzzle, solution),
   );
 }

@@ -1,7 +1,7 @@
 // The running round: its puzzle, your attempts and their verdicts.
 
+import { t } from "../language/text.js";
 import { h } from "../ui/dom.js";
-import { count } from "../ui/format.js";
 import { describeMiss, KINDS } from "./kinds.js";
 
 // An answer that is merely better waits a moment, as the next turn of a row may beat it.
@@ -50,16 +50,18 @@ export class Round {
   }
 
   #verdictOn(miss, attempts) {
-    if (!this.#room.isPlaying) return "You are watching.";
-    if (miss === 0) return "Solved! Waiting for the others.";
+    if (!this.#room.isPlaying) return t("You are watching.");
+    if (miss === 0) return t("Solved! Waiting for the others.");
     const shortfall = miss == null ? "" : describeMiss(this.#puzzle, miss);
     if (attempts == null) {
       return shortfall
-        ? `Your best so far: ${shortfall}.`
-        : "No need to submit: your best try counts.";
+        ? t("Your best so far: {shortfall}.", { shortfall })
+        : t("No need to submit: your best try counts.");
     }
-    const left = attempts ? `${count(attempts, "attempt")} left.` : "Waiting for the others.";
-    return shortfall ? `Not quite: ${shortfall}. ${left}` : left;
+    const left = attempts
+      ? t("{n} {n|attempt|attempts} left.", { n: attempts })
+      : t("Waiting for the others.");
+    return shortfall ? `${t("Not quite: {shortfall}.", { shortfall })} ${left}` : left;
   }
 
   /** An editor that knows the miss offers every answer; only improvements are sent. */

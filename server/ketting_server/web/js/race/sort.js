@@ -1,16 +1,17 @@
 // Put the words in order of value.
 
+import { t } from "../language/text.js";
 import { button, h, icon, iconButton, trackPointer } from "../ui/dom.js";
 import { valuedWords, worksheetLine } from "./tiles.js";
 import { keyOf } from "./word-rules.js";
 
 export const sort = {
-  title: "Sort the words",
+  title: t("Sort the words"),
   question: ({ descending }) =>
     descending
-      ? "Put the highest value at the top. Equal words go from Z to A."
-      : "Put the lowest value at the top. Equal words go from A to Z.",
-  describeMiss: (miss) => `${miss} misplaced`,
+      ? t("Put the highest value at the top. Equal words go from Z to A.")
+      : t("Put the lowest value at the top. Equal words go from A to Z."),
+  describeMiss: (miss) => t("{n} misplaced", { n: miss }),
   editor,
   solution: (puzzle, words) => valuedWords(words, keyOf(puzzle.alphabet, puzzle.values)),
 };
@@ -21,7 +22,7 @@ function editor(puzzle, best, submit) {
     (best ?? puzzle.words).map((word) => movableLine(puzzle, word)),
   );
   const send = () => submit([...list.children].map((line) => line.dataset.word));
-  return h("div.stack", list, h("div.actions", button("Check my answer", send, ".primary")));
+  return h("div.stack", list, h("div.actions", button(t("Check my answer"), send, ".primary")));
 }
 
 function movableLine(puzzle, word) {
@@ -52,8 +53,8 @@ function movableLine(puzzle, word) {
   element.append(
     h(
       "span.arrows",
-      iconButton("up", `Move ${word} up`, up),
-      iconButton("down", `Move ${word} down`, down),
+      iconButton("up", t("Move {word} up", { word }), up),
+      iconButton("down", t("Move {word} down", { word }), down),
     ),
   );
   return element;

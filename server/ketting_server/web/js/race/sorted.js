@@ -1,13 +1,14 @@
 // Are the words in order?
 
+import { t } from "../language/text.js";
 import { button, h } from "../ui/dom.js";
 import { valuedWords, worksheetLine } from "./tiles.js";
 import { keyOf } from "./word-rules.js";
 
 export const sorted = {
-  title: "In order or not?",
+  title: t("In order or not?"),
   question,
-  describeMiss: () => "wrong",
+  describeMiss: () => t("wrong"),
   editor: (puzzle, best, submit) =>
     h(
       "div.stack",
@@ -17,19 +18,25 @@ export const sorted = {
       ),
       h(
         "div.actions",
-        button("Yes, in order", () => submit(true), ".primary"),
-        button("No, not in order", () => submit(false), ".primary"),
+        button(t("Yes, in order"), () => submit(true), ".primary"),
+        button(t("No, not in order"), () => submit(false), ".primary"),
       ),
     ),
   solution: (puzzle, inOrder) => [
-    h("p", question(puzzle), " ", h("strong", inOrder ? "Yes." : "No.")),
+    h("p", question(puzzle), " ", h("strong", inOrder ? t("Yes.") : t("No."))),
     valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
   ],
 };
 
 function question({ descending, strict }) {
-  const comparison = strict
-    ? ["more than", "less than"]
-    : ["at least as much as", "at most as much as"];
-  return `Is every word worth ${comparison[descending ? 1 : 0]} the one above it?`;
+  const questions = strict
+    ? [
+        t("Is every word worth more than the one above it?"),
+        t("Is every word worth less than the one above it?"),
+      ]
+    : [
+        t("Is every word worth at least as much as the one above it?"),
+        t("Is every word worth at most as much as the one above it?"),
+      ];
+  return questions[descending ? 1 : 0];
 }

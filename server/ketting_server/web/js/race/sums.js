@@ -1,17 +1,20 @@
 // The sum puzzle: drag or key the rows around until the columns agree.
 
+import { t } from "../language/text.js";
 import { fill, h, iconButton, prefersStillness, trackPointer } from "../ui/dom.js";
 import { rounded, signed } from "../ui/format.js";
 import { columnSums, error, movesOf, rotated, shiftsOf, target, wrap } from "./sum-rules.js";
 
 export const sums = {
-  title: "Balance the columns",
+  title: t("Balance the columns"),
   question: ({ table }) => {
     const goal = target(table);
-    const aim = Number.isInteger(goal) ? `adds up to ${goal}` : `is close to ${rounded(goal)}`;
-    return `Slide the rows until every column ${aim}. Drag them, or use the arrows.`;
+    const aim = Number.isInteger(goal)
+      ? t("Slide the rows until every column adds up to {goal}.", { goal: rounded(goal) })
+      : t("Slide the rows until every column is close to {goal}.", { goal: rounded(goal) });
+    return `${aim} ${t("Drag them, or use the arrows.")}`;
   },
-  describeMiss: (miss) => `off by ${rounded(miss)}`,
+  describeMiss: (miss) => t("off by {miss}", { miss: rounded(miss) }),
   editor,
   solution: ({ table }, moves) => {
     const shifts = shiftsOf(table, moves);
@@ -24,7 +27,7 @@ function editor({ table }, best, submit) {
   const shifts = shiftsOf(table, best ?? []);
   const footer = h(
     "div.totals",
-    { role: "status", "aria-label": "Column sums" },
+    { role: "status", "aria-label": t("Column sums") },
     totals(table, shifts),
   );
   const offer = () => submit(movesOf(shifts), error(columnSums(table, shifts)));
@@ -35,7 +38,7 @@ function editor({ table }, best, submit) {
       fill(footer, totals(table, shifts));
       return shifts[index];
     };
-    return slidingRow(row, `Row ${index + 1}`, shifts[index], turn, offer);
+    return slidingRow(row, t("Row {n}", { n: index + 1 }), shifts[index], turn, offer);
   });
   return frame(table, rows, footer);
 }
@@ -106,7 +109,9 @@ function slidingRow(row, label, shift, turn, done) {
   });
 
   const arrow = (side, places) => {
-    const control = iconButton(side, `${label} to the ${side}`, () => step(places));
+    const title =
+      side === "left" ? t("{label} to the left", { label }) : t("{label} to the right", { label });
+    const control = iconButton(side, title, () => step(places));
     control.tabIndex = -1;
     return control;
   };

@@ -1,5 +1,6 @@
 // The parts that all word puzzles are made of.
 
+import { t } from "../language/text.js";
 import { h } from "../ui/dom.js";
 import { minus } from "../ui/format.js";
 import { evaluate, keyOf, tally } from "./word-rules.js";
@@ -28,12 +29,12 @@ export function worksheetLine({ alphabet, values }, word, initial = "") {
     const isSum = /\d\s*[-+−–]/.test(input.value);
     const isValid = read() !== null || !input.value.trim();
     total.textContent = isSum && isValid ? `= ${minus(read())}` : "";
-    input.setCustomValidity(isValid ? "" : "Type a whole number, or a sum such as 3+5+2.");
+    input.setCustomValidity(isValid ? "" : t("Type a whole number, or a sum such as 3+5+2."));
   };
   const input = h("input", {
     ...numberKeys(values.some((value) => value < 0)),
-    "aria-label": `Value of ${word}`,
-    placeholder: "Add up",
+    "aria-label": t("Value of {text}", { text: word }),
+    placeholder: t("Add up"),
     value: initial,
     oninput,
   });

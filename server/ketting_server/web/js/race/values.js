@@ -1,14 +1,15 @@
 // What is each word worth?
 
+import { t } from "../language/text.js";
 import { h, singly } from "../ui/dom.js";
 import { valuedWords, worksheetLine } from "./tiles.js";
 import { keyOf } from "./word-rules.js";
 
 export const values = {
-  title: "Add up the words",
+  title: t("Add up the words"),
   question: () =>
-    "A word is worth the sum of its letters. Type each value, or a sum such as 3+5+2.",
-  describeMiss: (miss) => `${miss} wrong`,
+    t("A word is worth the sum of its letters. Type each value, or a sum such as 3+5+2."),
+  describeMiss: (miss) => t("{n} wrong", { n: miss }),
   editor,
   solution: (puzzle) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
 };
@@ -31,6 +32,6 @@ function editor(puzzle, best, submit) {
     "form.stack",
     { onsubmit },
     list,
-    h("div.actions", h("button.primary", "Check my answer")),
+    h("div.actions", h("button.primary", t("Check my answer"))),
   );
 }

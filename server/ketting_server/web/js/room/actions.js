@@ -1,6 +1,7 @@
 // What you can do beside the game itself: resign, and afterwards a rematch or a download.
 
 import { rooms } from "../app.js";
+import { t } from "../language/text.js";
 import { go, href } from "../router.js";
 import { confirm } from "../ui/dialog.js";
 import { button, h, live } from "../ui/dom.js";
@@ -14,8 +15,8 @@ export function roomActions(room, history, gameActions, signal) {
   const offers = new Set();
 
   const resign = async () => {
-    const consequence = "You will be out of this game at once.";
-    if (await confirm("Resign?", consequence, "Resign")) await room.request("resign");
+    const consequence = t("You will be out of this game at once.");
+    if (await confirm(t("Resign?"), consequence, t("Resign"))) await room.request("resign");
   };
   const rematch = async () => {
     const next = await rooms.rematch(room);
@@ -29,10 +30,16 @@ export function roomActions(room, history, gameActions, signal) {
   };
 
   const show = live(element, ({ isPlaying, isOver, mayRematch, offered }) => [
-    isPlaying && [gameActions, button("Resign", resign)],
-    mayRematch && offered && h("p.offer", { role: "status" }, `${offered} would like a rematch.`),
-    mayRematch && button(offered ? "Accept rematch" : "Rematch", rematch, ".primary"),
-    isOver && button("Download replay", save),
+    isPlaying && [gameActions, button(t("Resign"), resign)],
+    mayRematch &&
+      offered &&
+      h(
+        "p.offer",
+        { role: "status" },
+        t("{names} {n|would|would} like a rematch.", { names: offered, n: offers.size }),
+      ),
+    mayRematch && button(offered ? t("Accept rematch") : t("Rematch"), rematch, ".primary"),
+    isOver && button(t("Download replay"), save),
   ]);
 
   const render = (message) => {

@@ -1,6 +1,7 @@
 // The room's chat. Anyone can mute it for themselves, and the host can switch it off for all.
 
 import { session } from "../app.js";
+import { t } from "../language/text.js";
 import { button, h, live, singly } from "../ui/dom.js";
 import { storage } from "../ui/storage.js";
 
@@ -9,7 +10,7 @@ const MOST_LINES = 200;
 
 export function chat(room, history, signal) {
   const switches = h("div");
-  const log = h("div.log", { role: "log", "aria-label": "Chat messages", tabindex: 0 });
+  const log = h("div.log", { role: "log", "aria-label": t("Chat messages"), tabindex: 0 });
   const note = h("p.muted");
   const composer = composerFor(room);
   let muted = Boolean(storage.get("muted"));
@@ -21,10 +22,10 @@ export function chat(room, history, signal) {
     render();
   };
   const showSwitches = live(switches, ({ muted, on, maySwitch }) => [
-    on && button(muted ? "Unmute" : "Mute", toggleMute, ".plain.small"),
+    on && button(muted ? t("Unmute") : t("Mute"), toggleMute, ".plain.small"),
     maySwitch &&
       button(
-        on ? "Switch off" : "Switch on",
+        on ? t("Switch off") : t("Switch on"),
         () => room.request("set_chat", { on: !on }),
         ".plain.small",
       ),
@@ -37,8 +38,8 @@ export function chat(room, history, signal) {
     log.hidden = muted || !on;
     composer.hidden = log.hidden || !maySpeak;
     note.hidden = !composer.hidden;
-    if (!on) note.textContent = "The host has switched the chat off.";
-    else note.textContent = muted ? "You have muted the chat." : "Only the players can chat.";
+    if (!on) note.textContent = t("The host has switched the chat off.");
+    else note.textContent = muted ? t("You have muted the chat.") : t("Only the players can chat.");
   };
 
   const append = ({ name, text }) => {
@@ -61,13 +62,13 @@ export function chat(room, history, signal) {
     signal,
   );
   render();
-  return h("section.card.chat", h("header", h("h2", "Chat"), switches), log, note, composer);
+  return h("section.card.chat", h("header", h("h2", t("Chat")), switches), log, note, composer);
 }
 
 function composerFor(room) {
   const input = h("input", {
-    "aria-label": "Message",
-    placeholder: "Say something",
+    "aria-label": t("Message"),
+    placeholder: t("Say something"),
     maxlength: MOST_CHARACTERS,
     autocomplete: "off",
     enterkeyhint: "send",
@@ -83,5 +84,5 @@ function composerFor(room) {
     event.preventDefault();
     send(event);
   };
-  return h("form.joined", { onsubmit }, input, h("button", "Send"));
+  return h("form.joined", { onsubmit }, input, h("button", t("Send")));
 }

@@ -1,35 +1,42 @@
 // A finished room in words.
 
+import { t } from "../language/text.js";
 import { isolated, listed, ordinal } from "../ui/format.js";
 
 const REASONS = {
-  last_standing: "Last one standing.",
-  nobody_left: "Nobody held a cell after round one.",
-  stalled: "Nobody placed an orb for three rounds.",
-  finished: "All rounds are played.",
-  abandoned: "Everyone had left.",
-  forfeit: "Too few players showed up.",
-  stopped: "The server’s operator stopped it.",
+  last_standing: t("Last one standing."),
+  nobody_left: t("Nobody held a cell after round one."),
+  stalled: t("Nobody placed an orb for three rounds."),
+  finished: t("All rounds are played."),
+  abandoned: t("Everyone had left."),
+  forfeit: t("Too few players showed up."),
+  stopped: t("The server’s operator stopped it."),
 };
 const MOST_NAMED = 3;
 
 export function outcomeStatus({ result: { reason, places }, players, seat }) {
   const why = REASONS[reason] ?? "";
   const winners = places.flatMap((place, index) => (place === 1 ? [index + 1] : []));
-  if (!winners.length || players.length === 1) return { headline: "Game over", detail: why };
+  if (!winners.length || players.length === 1) return { headline: t("Game over"), detail: why };
 
   const mine = places[seat - 1];
-  const detail = mine > 1 ? `${why} You came ${ordinal(mine)}.` : why;
-  const name = (winner) => (winner === seat ? "You" : isolated(players[winner - 1].name));
+  const detail = mine > 1 ? `${why} ${t("You came {place}.", { place: ordinal(mine) })}` : why;
+  const name = (winner) => (winner === seat ? t("You") : isolated(players[winner - 1].name));
   if (winners.length === 1) {
     const [winner] = winners;
     return {
       seat: winner,
-      headline: `${name(winner)} ${winner === seat ? "win" : "wins"}`,
+      headline: winner === seat ? t("You win") : t("{name} wins", { name: name(winner) }),
       detail,
     };
   }
-  const who = winners.length > MOST_NAMED ? `${winners.length} players` : listed(winners.map(name));
+  const who =
+    winners.length > MOST_NAMED
+      ? t("{n} players", { n: winners.length })
+      : listed(winners.map(name));
   const isDraw = winners.length === players.length;
-  return { headline: isDraw ? "A draw" : `${who} share first place`, detail };
+  return {
+    headline: isDraw ? t("A draw") : t("{names} share first place", { names: who }),
+    detail,
+  };
 }

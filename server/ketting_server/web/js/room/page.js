@@ -2,6 +2,7 @@
 
 import { rooms, session } from "../app.js";
 import { ChainGame } from "../chain/game.js";
+import { t } from "../language/text.js";
 import { History } from "../net/history.js";
 import { RaceGame } from "../race/game.js";
 import { go, href } from "../router.js";
@@ -36,7 +37,7 @@ export async function roomPage(id, signal) {
 
   const leaveIfRemoved = ({ type, kicked, name }) => {
     if (type !== "left" || !kicked || name !== session.name) return;
-    toast("The host removed you from the room");
+    toast(t("The host removed you from the room"));
     go(href());
   };
 
@@ -54,8 +55,13 @@ export async function roomPage(id, signal) {
 function about({ game, settings, rated, private: unlisted, tournament }) {
   return h(
     "header.about",
-    h("h1", GAMES[game], rated && h("span.tag", "rated"), unlisted && h("span.tag", "private")),
+    h(
+      "h1",
+      GAMES[game],
+      rated && h("span.tag", t("rated")),
+      unlisted && h("span.tag", t("private")),
+    ),
     h("p.muted", describeSettings(game, settings)),
-    tournament && h("a", { href: href({ tournament }) }, "Tournament standings"),
+    tournament && h("a", { href: href({ tournament }) }, t("Tournament standings")),
   );
 }

@@ -1,13 +1,14 @@
 // The table of players beside a game. Each game adds its own columns.
 
+import { t } from "../language/text.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
 import { colourOf, playerName, seatBadge } from "../ui/people.js";
 import { table } from "../ui/table.js";
 
-const PLACE = { title: "Place", kind: ".place", cell: ({ place }) => ordinal(place) };
+const PLACE = { title: t("Place"), kind: ".place", cell: ({ place }) => ordinal(place) };
 const PLAYER = {
-  title: "Player",
+  title: t("Player"),
   kind: ".grow",
   cell: ({ seat, player, you, out, offline, place }) =>
     h("div.seated", seatBadge(seat), playerName(player, { you, out: out && !place, offline })),
@@ -32,5 +33,5 @@ export function seatTable(rows, columns) {
     "aria-current": moving && "true",
     class: { out },
   });
-  return table("Players", [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], rows, marks);
+  return table(t("Players"), [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], rows, marks);
 }

@@ -1,6 +1,7 @@
 // The line above a game: what is going on, and the clock.
 
 import { connection } from "../app.js";
+import { t } from "../language/text.js";
 import { h, live } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { colourOf, seatBadge } from "../ui/people.js";
@@ -10,7 +11,7 @@ const HURRY_MS = 10_000;
 
 export function statusBar(room, fullMs, signal) {
   const words = h("div.words", { role: "status" });
-  const clock = h("div.clock", { role: "timer", "aria-label": "Time left" });
+  const clock = h("div.clock", { role: "timer", "aria-label": t("Time left") });
   const fuse = h("div.fuse");
   const element = h("div.status", words, clock, fuse);
 

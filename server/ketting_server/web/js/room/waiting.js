@@ -4,9 +4,10 @@ import { rooms, session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { thumbnail } from "../chain/thumbnail.js";
 import { ensureName } from "../identity/naming.js";
+import { t } from "../language/text.js";
 import { go, href } from "../router.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
-import { count, isolated } from "../ui/format.js";
+import { isolated } from "../ui/format.js";
 import { playerName, seatBadge } from "../ui/people.js";
 import { linkBox } from "../ui/share.js";
 import { addBot, levelField } from "./house-bots.js";
@@ -20,7 +21,7 @@ export function waitingRoom(room, signal) {
   ]);
   const showSeats = live(parts.seats, (lineup) => seatList(room, lineup));
   const showControls = live(parts.controls, (may) => controls(room, may));
-  const invitation = h("div.stack", linkBox("Invitation link", href({ room: room.id })));
+  const invitation = h("div.stack", linkBox(t("Invitation link"), href({ room: room.id })));
 
   const render = () => {
     if (room.now.state) return;
@@ -44,7 +45,7 @@ export function waitingRoom(room, signal) {
       parts.seats,
       parts.controls,
     ),
-    isChain && h("section.card", { "aria-label": "How to play" }, lesson(signal)),
+    isChain && h("section.card", { "aria-label": t("How to play") }, lesson(signal)),
   );
 }
 
@@ -72,18 +73,25 @@ function permissions({ now, isHost, isRematch }) {
 
 function heading({ now, isHost, isRematch }) {
   const { status, game, players, settings, host, seat } = now;
-  if (status === "over") return ["This room is closed", outcomeStatus(now).detail];
-  if (now.tournament) return ["Your game is about to start", "Waiting for everyone to show up."];
-  if (isRematch) return ["Rematch", "It starts as soon as everyone has accepted."];
+  if (status === "over") return [t("This room is closed"), outcomeStatus(now).detail];
+  if (now.tournament)
+    return [t("Your game is about to start"), t("Waiting for everyone to show up.")];
+  if (isRematch) return [t("Rematch"), t("It starts as soon as everyone has accepted.")];
   const missing = fewestPlayers(game) - players.length;
-  const when = now.auto_start ? "when every seat is taken" : `when ${isolated(host)} says so`;
+  const name = isolated(host);
+  const when = now.auto_start
+    ? t("The game starts when every seat is taken.")
+    : t("The game starts when {name} says so.", { name });
   if (isHost && missing > 0)
-    return ["Invite your friends", `It takes ${count(missing, "more player")} to start.`];
-  if (isHost) return ["Ready when you are", "Start once everyone is here."];
-  if (seat) return ["You are in", `The game starts ${when}.`];
+    return [
+      t("Invite your friends"),
+      t("It takes {n} more {n|player|players} to start.", { n: missing }),
+    ];
+  if (isHost) return [t("Ready when you are"), t("Start once everyone is here.")];
+  if (seat) return [t("You are in"), when];
   const title =
-    players.length < settings.seats ? `Join ${isolated(host)}’s game` : "This room is full";
-  return [title, `The game starts ${when}.`];
+    players.length < settings.seats ? t("Join {name}’s game", { name }) : t("This room is full");
+  return [title, when];
 }
 
 function lineupOf({ now }, may) {
@@ -104,12 +112,15 @@ function seatList(room, { seated, free }) {
   const remove = (name) =>
     iconButton(
       "close",
-      `Remove ${name}`,
+      t("Remove {name}", { name }),
       singly(() => room.request("kick", { name })),
     );
   const item = ({ player, tags, removable }, index) =>
     h("li", seatBadge(index + 1), playerName(player, tags), removable && remove(player.name));
-  return [seated.map(item), free > 0 && h("li.vacant", h("span.badge"), count(free, "free seat"))];
+  return [
+    seated.map(item),
+    free > 0 && h("li.vacant", h("span.badge"), t("{n} free {n|seat|seats}", { n: free })),
+  ];
 }
 
 function controls(room, may) {
@@ -118,18 +129,18 @@ function controls(room, may) {
     await rooms.leave(room);
     go(href());
   };
-  const start = button("Start the game", () => room.request("start"), ".primary");
+  const start = button(t("Start the game"), () => room.request("start"), ".primary");
   start.disabled = !may.start;
   return [
     may.manage && start,
-    may.join && button("Take a seat", join, may.manage ? "" : ".primary.large"),
+    may.join && button(t("Take a seat"), join, may.manage ? "" : ".primary.large"),
     may.addBot && botAdder(room),
-    may.leave && button("Leave", leave, ".plain.apart"),
+    may.leave && button(t("Leave"), leave, ".plain.apart"),
   ];
 }
 
 function botAdder(room) {
-  const level = levelField("Bot’s level", "medium");
-  const add = button("Add a bot", () => addBot(room, level.value));
+  const level = levelField(t("Bot’s level"), "medium");
+  const add = button(t("Add a bot"), () => addBot(room, level.value));
   return h("div.joined", add, level.input);
 }

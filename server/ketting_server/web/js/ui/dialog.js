@@ -1,3 +1,4 @@
+import { t } from "../language/text.js";
 import { Refusal } from "../net/connection.js";
 import { button, h, iconButton, singly } from "./dom.js";
 import { sentence } from "./format.js";
@@ -25,7 +26,7 @@ export function openDialog(title, render, classes = "") {
       h(
         "header",
         h("h2", title),
-        iconButton("close", "Close", () => close()),
+        iconButton("close", t("Close"), () => close()),
       ),
       render(close, controller.signal),
     );
@@ -36,7 +37,7 @@ export function openDialog(title, render, classes = "") {
 
 export function confirm(title, consequence, action, classes = "") {
   const render = (close) => {
-    const cancel = button("Cancel", () => close(false));
+    const cancel = button(t("Cancel"), () => close(false));
     cancel.autofocus = true;
     const proceed = button(action, () => close(true), ".danger");
     return [h("p", consequence), h("footer", cancel, proceed)];

@@ -1,9 +1,39 @@
 // Numbers and settings, in words.
 
-export const GAMES = { chain: "Chain reaction", sums: "Sum puzzle", words: "Word values" };
+import { language, locale, t } from "../language/text.js";
 
-export function count(number, noun) {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const GAMES = { chain: t("Chain reaction"), sums: t("Sum puzzle"), words: t("Word values") };
+
+const LEVELS = {
+  random: t("Random"),
+  easy: t("Easy"),
+  medium: t("Medium"),
+  hard: t("Hard"),
+  max: t("Max"),
+  bot: t("Bot"),
+};
+const MAPS = {
+  pillars: t("Pillars"),
+  ring: t("Ring"),
+  cross: t("Cross"),
+  rooms: t("Rooms"),
+  diamond: t("Diamond"),
+  bridges: t("Bridges"),
+  maze: t("Maze"),
+};
+const DECIMALS = new Intl.NumberFormat(locale, {
+  maximumFractionDigits: 2,
+  useGrouping: false,
+  signDisplay: "negative",
+});
+
+/** The level of a puzzle or a house bot. */
+export function levelName(level) {
+  return LEVELS[level] ?? capitalised(level);
+}
+
+export function mapName(map) {
+  return MAPS[map] ?? capitalised(map);
 }
 
 export function capitalised(text) {
@@ -16,12 +46,13 @@ export function sentence(text) {
 }
 
 export function ordinal(place) {
-  const rule = new Intl.PluralRules("en", { type: "ordinal" }).select(place);
-  return place + ({ one: "st", two: "nd", few: "rd" }[rule] ?? "th");
+  const rule = new Intl.PluralRules(locale, { type: "ordinal" }).select(place);
+  const n = { n: place };
+  return { one: t("{n}st", n), two: t("{n}nd", n), few: t("{n}rd", n) }[rule] ?? t("{n}th", n);
 }
 
 export function listed(items) {
-  return new Intl.ListFormat("en-GB").format(items);
+  return new Intl.ListFormat(language === "en" ? "en-GB" : locale).format(items);
 }
 
 /** A name for use inside a sentence, where a right-to-left one must not reorder the rest. */
@@ -30,11 +61,11 @@ export function isolated(name) {
 }
 
 export function versus(names) {
-  return names.map(isolated).join(names.length === 2 ? " vs " : ", ");
+  return names.map(isolated).join(names.length === 2 ? ` ${t("vs")} ` : ", ");
 }
 
 export function rounded(number) {
-  return String(Number(number.toFixed(2)));
+  return DECIMALS.format(number);
 }
 
 /** A number with a real minus sign. */
@@ -47,8 +78,8 @@ export function signed(number) {
 }
 
 export function duration(ms) {
-  if (ms % 3_600_000 === 0) return `${ms / 3_600_000} h`;
-  return ms % 60_000 === 0 ? `${ms / 60_000} min` : `${ms / 1000} s`;
+  if (ms % 3_600_000 === 0) return t("{n} h", { n: ms / 3_600_000 });
+  return ms % 60_000 === 0 ? t("{n} min", { n: ms / 60_000 }) : t("{n} s", { n: ms / 1000 });
 }
 
 /** Time left as a clock shows it: 0:07, 12:00 or 1:30:00. */
@@ -63,7 +94,16 @@ export function describeSettings(game, settings) {
   const { map, width, height, move_ms, level, rounds, round_ms } = settings;
   const parts =
     game === "chain"
-      ? [map, width && `${width}×${height}`, move_ms && `${duration(move_ms)} a move`]
-      : [level, rounds && round_ms && `${count(rounds, "round")} of ${duration(round_ms)}`];
+      ? [
+          map && mapName(map),
+          width && `${width}×${height}`,
+          move_ms && t("{time} a move", { time: duration(move_ms) }),
+        ]
+      : [
+          level && levelName(level),
+          rounds &&
+            round_ms &&
+            t("{n} {n|round|rounds} of {time}", { n: rounds, time: duration(round_ms) }),
+        ];
   return capitalised(parts.filter(Boolean).join(" · "));
 }

@@ -1,8 +1,16 @@
 // How a seat and a player look, everywhere.
 
+import { t } from "../language/text.js";
 import { h } from "./dom.js";
 
 const COLOURS = 9;
+const TAGS = {
+  bot: t("bot"),
+  host: t("host"),
+  offline: t("offline"),
+  out: t("out"),
+  you: t("you"),
+};
 
 /** The value for `data-seat`. Races have more seats than there are colours. */
 export function colourOf(seat) {
@@ -10,7 +18,7 @@ export function colourOf(seat) {
 }
 
 export function seatBadge(seat) {
-  return h("span.badge", { "data-seat": colourOf(seat), title: `Seat ${seat}` }, seat);
+  return h("span.badge", { "data-seat": colourOf(seat), title: t("Seat {seat}", { seat }) }, seat);
 }
 
 /** A name, followed by those of the tags that apply: `{ host: true, offline: false }`. */
@@ -19,6 +27,6 @@ export function playerName({ name, bot }, tags = {}) {
   return h(
     "span.player",
     h("bdi", { title: name }, name),
-    applying.map(([tag]) => [" ", h(`span.tag.${tag}`, tag)]),
+    applying.map(([tag]) => [" ", h(`span.tag.${tag}`, TAGS[tag])]),
   );
 }

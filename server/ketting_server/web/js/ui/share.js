@@ -1,6 +1,7 @@
 // Ways to take something out of the page: a link, a command or a file.
 
 import { session } from "../app.js";
+import { rich, t } from "../language/text.js";
 import { isLoopback, publicAddress } from "../net/addresses.js";
 import { button, h } from "./dom.js";
 
@@ -11,10 +12,10 @@ export function serverAddress() {
 /** Text with a button that copies it. */
 export function copyBox(label, text) {
   const input = h("input", { readonly: true, value: text, onfocus: () => input.select() });
-  const copy = button("Copy", async () => {
+  const copy = button(t("Copy"), async () => {
     input.select();
-    copy.textContent = (await copySelected(text)) ? "Copied" : "Selected";
-    setTimeout(() => (copy.textContent = "Copy"), 1500);
+    copy.textContent = (await copySelected(text)) ? t("Copied") : t("Selected");
+    setTimeout(() => (copy.textContent = t("Copy")), 1500);
   });
   return h("div.copy-box", h("label.field", h("span", label), input), copy);
 }
@@ -24,11 +25,10 @@ export function linkBox(label, tail) {
   const address = serverAddress();
   const warning = h(
     "p.warning",
-    "This link only works on this computer. To let others in, start the server with ",
-    h("code", "--host 0.0.0.0"),
-    " and open the page at this computer’s network address, or give it a ",
-    h("code", "--public-url"),
-    ".",
+    rich(
+      "This link only works on this computer. To let others in, start the server with {host} and open the page at this computer’s network address, or give it a {url}.",
+      { host: h("code", "--host 0.0.0.0"), url: h("code", "--public-url") },
+    ),
   );
   return [copyBox(label, address + tail), isLoopback(address) && warning];
 }

@@ -1,3 +1,4 @@
+import { t } from "../language/text.js";
 import { button, h } from "./dom.js";
 
 /** A table from columns of the form `{ title, cell(row), kind }`, where `kind` is CSS classes. */
@@ -25,7 +26,7 @@ export async function paged(load, render) {
     const { items, next } = await load(after);
     all.push(...items);
     element.replaceChildren(render(all));
-    if (next) element.append(button("Show more", () => extend(next)));
+    if (next) element.append(button(t("Show more"), () => extend(next)));
   };
   await extend(null);
   return element;

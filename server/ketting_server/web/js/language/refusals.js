@@ -1,0 +1,63 @@
+// The server's errors in the reader's language. The server itself speaks English.
+//
+// A catalogue has the messages that people meet as `server: MESSAGE`, with a placeholder for each
+// detail. Any other message is told by its code.
+
+import { catalogue, language, t } from "./text.js";
+
+const SERVER = "server: ";
+
+/** @type {Record<string, string>} */
+const BY_CODE = {
+  bad_answer: t("that answer can’t be used"),
+  bad_message: t("the server did not understand that"),
+  bad_name: t("that name can’t be used"),
+  bad_password: t("that is not this server’s password"),
+  bad_protocol: t("this page is out of date; reload it"),
+  bad_settings: t("those settings can’t be used"),
+  bad_token: t("that name and token don’t go together"),
+  banned: t("the operator has banned this name"),
+  hello_first: t("pick a name first"),
+  name_taken: t("that name is taken; pick another"),
+  no_attempts: t("you have no attempts left"),
+  no_player: t("there is no such player"),
+  no_room: t("there is no such room"),
+  no_tournament: t("there is no such tournament"),
+  not_allowed: t("that is not allowed"),
+  not_host: t("only the host can do that"),
+  not_playing: t("you are not in a running game"),
+  not_seated: t("that takes a seat in the game"),
+  not_your_turn: t("It is not your turn"),
+  rate_limited: t("that is too much for now; try again later"),
+  room_full: t("there is no seat left"),
+  room_started: t("it has already started"),
+  stale_round: t("that round is over"),
+  stale_turn: t("that turn is over"),
+  too_few_players: t("there are too few players"),
+  unavailable: t("the server can’t be reached; try again"),
+};
+// These have so many causes that the code alone would leave a person guessing.
+const VAGUE = new Set(["bad_answer", "bad_message", "bad_name", "bad_settings", "not_allowed"]);
+
+/**
+ * @param {string} code
+ * @param {string} message
+ */
+export function translateRefusal(code, message) {
+  if (language === "en") return message;
+  // A complaint about settings starts with where it was found.
+  const cause = message.replace(/^settings: /, "");
+  for (const text of Object.keys(catalogue).filter((key) => key.startsWith(SERVER))) {
+    const match = patternOf(text).exec(SERVER + cause);
+    if (match) return t(text, match.groups);
+  }
+  const gist = BY_CODE[code];
+  if (!gist) return message;
+  return VAGUE.has(code) ? `${gist} (${message})` : gist;
+}
+
+/** @param {string} text */
+function patternOf(text) {
+  const literal = text.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${literal.replace(/\{(\w+)\}/g, "(?<$1>.+)")}$`);
+}
