@@ -16,6 +16,7 @@ class _Rates(Struct, frozen=True):
 
     requests_per_second: int = 100
     request_burst: int = 2_000
+    load_percent: int = 50
     chat_per_minute: int = 20
     connections: int = 20_000
     connections_per_address: int = 1_000
@@ -52,7 +53,7 @@ class Limits(_Rates, frozen=True):
                 known = ", ".join(self.__struct_fields__)
                 raise InvalidInput(f"there is no limit {quoted(name)}; there are {known}")
             least = 0 if name in _Rates.__struct_fields__ else 1
-            most = {"nesting": 100, "output_bytes": 2**30}.get(name, 10**12)
+            most = {"nesting": 100, "output_bytes": 2**30, "load_percent": 100}.get(name, 10**12)
             if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
                 raise InvalidInput(f"write {name}=N, with a whole number from {least} to {most}")
             changes[name] = int(value)

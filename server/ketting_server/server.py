@@ -19,6 +19,8 @@ from ketting_server import maintenance, metrics, process
 from ketting_server.availability import Availability
 from ketting_server.banner import banner
 from ketting_server.config import Config
+from ketting_server.fairness.scheduler import Scheduler
+from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.matchmaking import MatchmakingHandlers
@@ -60,7 +62,7 @@ def run(config: Config) -> None:
     with sockets.listen(config.host, config.port) as public:
         db = open_database(config.db, alone=config.nats is None)
         # The database threads need the GIL only briefly, but everybody waits for them.
-        sys.setswitchinterval(0.001)
+        sys.setswitchinterval(0.00025)
         try:
             with (
                 asyncio.Runner(loop_factory=process.new_loop) as runner,
@@ -90,6 +92,9 @@ class _Server:
         self._sessions: set[Session] = set()
         self._open_calls = OpenCalls()
         self._guesses = RateLimit(limits.guesses_per_minute, 60)
+        self._scheduler = Scheduler(limits.load_percent)
+        #: For work that needs no database, such as checking settings and making puzzles.
+        self._compute = FairThread("compute")
         self._house = house = House(config.house_bots)
 
         rooms: dict[str, LiveRoom] = {}
@@ -97,7 +102,9 @@ class _Server:
         peers = cluster.peers if cluster else Peers()
         broadcast = Broadcast(journal.node, subscriptions, peers)
         services = RoomServices(limits, availability, journal, broadcast, peers, house)
-        self._registry = registry = Registry(rooms, services, store, subscriptions, bool(cluster))
+        self._registry = registry = Registry(
+            rooms, services, store, subscriptions, self._compute, bool(cluster)
+        )
 
         # Where a lower part has news for a higher one.
         availability.require(lambda: journal.available and not self._stopping)
@@ -179,7 +186,7 @@ class _Server:
         self._jobs += [matchmaking.matching.run, tournaments.refreshing.run]
         return (
             AuthHandlers(config, store, house, guesses).routes
-            | LobbyHandlers(limits, store, registry, router, broadcast).routes
+            | LobbyHandlers(limits, store, registry, router, broadcast, self._compute).routes
             | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
             | RoomHandlers(limits, store, registry, router, self._subscriptions, house).routes
             | matchmaking.routes
@@ -190,11 +197,19 @@ class _Server:
         self, config: Config, sock: socket.socket, tls: SSLContext | None
     ) -> asyncio.AbstractServer:
         shared = Shared(
-            *(self._routes, self._config.limits, self._guesses, self._availability),
+            *(
+                self._routes,
+                self._config.limits,
+                self._guesses,
+                self._scheduler,
+                self._availability,
+            ),
             *(self._store.journal, self._subscriptions, self._open_calls, self._sessions),
         )
         site = StaticSite(config.public_url, healthy=self._availability.holds)
-        listener = Listener(config.limits, Admission(config), site, partial(Dispatcher, shared))
+        listener = Listener(
+            config.limits, Admission(config), site, self._scheduler, partial(Dispatcher, shared)
+        )
         accept = partial(TlsHandshake, listener, tls) if tls else partial(HttpConnection, listener)
         loop = asyncio.get_running_loop()
         return await loop.create_server(accept, sock=sock, backlog=sockets.BACKLOG)

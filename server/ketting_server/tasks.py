@@ -1,20 +1,31 @@
-"""Work in the background that nobody waits for."""
+"""Tasks on the event loop, each at somebody's expense."""
 
 import asyncio
 import logging
 from collections.abc import Coroutine
-from typing import Any
+from contextvars import Context
+from typing import Any, TypeVar
 
+from ketting_server.fairness.share import SERVER, Share, current_share
 from ketting_server.store.database import Unavailable
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _running: set[asyncio.Task[None]] = set()  # the loop itself keeps no task alive
 
 
-def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """If an outage ends the work, that is no error: some periodic job makes up for it."""
-    task = asyncio.create_task(work)
+def start(work: Coroutine[Any, Any, T], share: Share) -> asyncio.Task[T]:
+    """A task whose work in threads and commits counts against this share."""
+    context = Context()
+    context.run(current_share.set, share)
+    return asyncio.create_task(work, context=context)
+
+
+def spawn(work: Coroutine[Any, Any, None], share: Share = SERVER) -> asyncio.Task[None]:
+    """Start work that nobody waits for. If an outage ends it, a periodic job makes up for it."""
+    task = start(work, share)
     _running.add(task)
     task.add_done_callback(_done)
     return task

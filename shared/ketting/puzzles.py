@@ -83,6 +83,12 @@ def read_puzzle(game: str, data: object) -> tuple[Puzzle, Any | None]:
     >>> read_puzzle("sums", {"kind": "sums", "table": [[1, 2], [1, 2]]})
     (SumsPuzzle(table=[[1, 2], [1, 2]]), [[1, 1]])
     """
+    puzzle = check_puzzle(game, data)
+    return puzzle, puzzle.known_solution()
+
+
+def check_puzzle(game: str, data: object) -> Puzzle:
+    """As `read_puzzle`, without the work of solving it."""
     kinds = KINDS_BY_GAME[_one_of(KINDS_BY_GAME, game, "game")]
     if not isinstance(data, Mapping):
         raise InvalidInput("a puzzle must be a map with a kind")
@@ -98,7 +104,7 @@ def read_puzzle(game: str, data: object) -> tuple[Puzzle, Any | None]:
     size = len(json.dumps(msgspec.to_builtins(puzzle), separators=(",", ":")))
     if size > MAX_PUZZLE_BYTES:
         raise InvalidInput(f"the puzzle takes {size} bytes, and the limit is {MAX_PUZZLE_BYTES}")
-    return puzzle, puzzle.known_solution()
+    return puzzle
 
 
 def puzzles_from_words(

@@ -16,7 +16,7 @@ from ketting_server.config import Config
 from ketting_server.live.house import House
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access, Session
 from ketting_server.store import players, rooms
 from ketting_server.store.database import Database
@@ -40,8 +40,8 @@ class AuthHandlers:
         self._guesses = guesses
         self._new_names = RateLimit(self._config.limits.new_names_per_hour, 3600)
         self.routes: Routes = {
-            wire.Hello: Route(Access.ANYONE, self._hello),
-            wire.Visit: Route(Access.ANYONE, self._visit),
+            wire.Hello: Route(Access.ANYONE, self._hello, Order.SEAT),
+            wire.Visit: Route(Access.ANYONE, self._visit, Order.SEAT),
         }
 
     def _visit(self, call: Call, request: wire.Visit) -> wire.Welcome:
@@ -67,11 +67,10 @@ class AuthHandlers:
         else:
             claim, seats = await self._store.reader.read(_look_up, name)
             claim = claim or await self._claim(session, name, token, hello)
-            player = self._recognise(session, claim, token, hello)
+            player = await self._recognise(session, claim, token, hello)
         if not call.is_open:
             return  # it was told `unavailable`, and will say `hello` again
-        session.player, session.seats = player, seats
-        session.access |= {Access.VISITOR, Access.PLAYER}
+        session.sign_in(player, seats)
         call.reply(self._welcome(session, token))
 
     async def _claim(self, session: Session, name: str, token: str, hello: wire.Hello) -> Claim:
@@ -89,7 +88,9 @@ class AuthHandlers:
         log.debug("%s claims the name %s", session.address, quoted(name))
         return await self._store.journal.write(players.claim, name, token, bool(hello.bot))
 
-    def _recognise(self, session: Session, claim: Claim, token: str, hello: wire.Hello) -> Player:
+    async def _recognise(
+        self, session: Session, claim: Claim, token: str, hello: wire.Hello
+    ) -> Player:
         now = monotonic()
         # By name too, or one pupil's bot with a wrong token would lock out the class.
         guesser = (session.address, "token", name_key(claim.name))
@@ -104,7 +105,7 @@ class AuthHandlers:
             raise Refused(Code.BANNED, f"the operator has banned {quoted(claim.name)}")
         if hello.bot is None or hello.bot == claim.bot:
             return Player(claim.name, claim.bot)
-        self._store.journal.write(players.set_bot, claim.name, hello.bot)
+        await self._store.journal.write(players.set_bot, claim.name, hello.bot)
         return Player(claim.name, hello.bot)
 
     def _welcome(self, session: Session, token: str) -> wire.Welcome:

@@ -1,12 +1,12 @@
 """Opening rooms, and the lists that need no room."""
 
-import asyncio
 import secrets
 from time import monotonic
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
+from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
@@ -16,7 +16,7 @@ from ketting_server.rooms.games import check_game, check_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.store import listings, players, ratings, rooms
 from ketting_server.store.database import Database
@@ -33,19 +33,21 @@ class LobbyHandlers:
         registry: Registry,
         router: RoomRouter,
         broadcast: Broadcast,
+        compute: FairThread,
     ) -> None:
         self._store = store
         self._registry = registry
         self._router = router
         self._broadcast = broadcast
+        self._compute = compute
         self._new_rooms = RateLimit(limits.new_rooms_per_minute, 60)
         self.routes: Routes = {
             wire.Create: Route(Access.PLAYER, self._create),
             wire.Rematch: Route(Access.PLAYER, self._rematch),
-            wire.List: Route(Access.VISITOR, self._list),
-            wire.ListAll: Route(Access.OPERATOR, self._list),
-            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard),
-            wire.Recent: Route(Access.VISITOR, self._recent),
+            wire.List: Route(Access.VISITOR, self._list, Order.READ),
+            wire.ListAll: Route(Access.OPERATOR, self._list, Order.READ),
+            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard, Order.READ),
+            wire.Recent: Route(Access.VISITOR, self._recent, Order.READ),
         }
 
     async def _create(self, call: Call, request: wire.Create) -> None:
@@ -54,7 +56,7 @@ class LobbyHandlers:
         room = request.key and await self._store.reader.read(rooms.find_created, key)
         if not room:
             # Checking a large board or a list of puzzles takes a while.
-            settings = await asyncio.to_thread(check_settings, request.game, request.settings)
+            settings = await self._compute.run(check_settings, request.game, request.settings)
             opened = Opened(
                 request.game, settings, player.name, request.private, request.auto_start
             )
@@ -96,7 +98,7 @@ class LobbyHandlers:
         await self._router.check_room_count(call)
         self._new_rooms.take(call.session.address, monotonic(), "new rooms from your address")
         return await self._store.journal.write(
-            open_room, self._store.journal.node, key, opened, seated
+            open_room, self._store.journal.node, key, opened, seated, call.player.name
         )
 
     async def _list(self, call: Call, request: wire.List) -> wire.Rooms:
@@ -104,14 +106,14 @@ class LobbyHandlers:
         if request.game is not None:
             check_game(request.game, Code.BAD_MESSAGE)
         private_too = isinstance(request, wire.ListAll)
-        return await self._store.reader.read(
+        return await self._store.archive.read(
             listings.rooms, request.game, request.status, request.after, private_too
         )
 
     async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
         await self._store.journal.stored()
         check_game(request.game, Code.BAD_MESSAGE)
-        return await self._store.reader.read(ratings.leaderboard, request.game, request.after)
+        return await self._store.archive.read(ratings.leaderboard, request.game, request.after)
 
     async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
         def recent(db: Database) -> wire.Rooms:
@@ -121,4 +123,4 @@ class LobbyHandlers:
         await self._store.journal.stored()
         if request.game is not None:
             check_game(request.game, Code.BAD_MESSAGE)
-        return await self._store.reader.read(recent)
+        return await self._store.archive.read(recent)

@@ -1,7 +1,6 @@
 """What the operator can do while the server runs."""
 
 import logging
-from collections.abc import Awaitable
 from time import monotonic
 
 from websockets.frames import CloseCode
@@ -14,7 +13,7 @@ from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access, Session
 from ketting_server.store import players
 from ketting_server.store.players import hash_token, same_hash
@@ -40,7 +39,7 @@ class OperatorHandlers:
         broadcast.listen(Topic.PLAYER, self._disconnect)
         self.routes: Routes = {
             wire.Operate: Route(Access.VISITOR, self._operate),
-            wire.ListPlayers: Route(Access.OPERATOR, self._list_players),
+            wire.ListPlayers: Route(Access.OPERATOR, self._list_players, Order.READ),
             wire.Ban: Route(Access.OPERATOR, self._ban),
             wire.ResetToken: Route(Access.OPERATOR, self._reset_token),
         }
@@ -57,8 +56,8 @@ class OperatorHandlers:
         call.session.access.add(Access.OPERATOR)
         return wire.Ok()
 
-    def _list_players(self, call: Call, request: wire.ListPlayers) -> Awaitable[wire.Players]:
-        return self._store.reader.read(players.page, request.after)
+    async def _list_players(self, call: Call, request: wire.ListPlayers) -> wire.Players:
+        return await self._store.archive.read(players.page, request.after)
 
     async def _ban(self, call: Call, request: wire.Ban) -> None:
         name = await self._store.journal.write(players.set_banned, request.name, request.banned)

@@ -13,7 +13,7 @@ from ketting_server.live.house import House
 from ketting_server.live.registry import Registry, no_room
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, unavailable
-from ketting_server.sessions.routes import Outcome, Route, Routes
+from ketting_server.sessions.routes import Order, Outcome, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.store import Store
@@ -40,18 +40,19 @@ class RoomHandlers:
         self._chat = RateLimit(limits.chat_per_minute, 60, limits.chat_per_minute // 3)
         self.routes: Routes = {
             **dict.fromkeys(
-                (wire.Move, wire.Answer, wire.Resign), Route(Access.PLAYER, router.route)
+                (wire.Move, wire.Answer, wire.Resign),
+                Route(Access.PLAYER, router.route, Order.PLAY),
             ),
             **dict.fromkeys(
                 (wire.Start, wire.Kick, wire.SetChat), Route(Access.PLAYER, self._route_if_known)
             ),
-            wire.Join: Route(Access.PLAYER, self._join),
-            wire.Leave: Route(Access.PLAYER, self._leave),
+            wire.Join: Route(Access.PLAYER, self._join, Order.SEAT),
+            wire.Leave: Route(Access.PLAYER, self._leave, Order.SEAT),
             wire.Say: Route(Access.PLAYER, self._say),
             wire.AddBot: Route(Access.PLAYER, self._add_bot),
-            wire.Watch: Route(Access.VISITOR, self._route_if_known),
+            wire.Watch: Route(Access.VISITOR, self._route_if_known, Order.SEAT),
             wire.Unwatch: Route(Access.VISITOR, self._unwatch),
-            wire.History: Route(Access.VISITOR, self._history),
+            wire.History: Route(Access.VISITOR, self._history, Order.READ),
             wire.EndRoom: Route(Access.OPERATOR, router.route),
         }
 

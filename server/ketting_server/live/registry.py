@@ -6,11 +6,12 @@ and a failover all take the same way into memory.
 
 import asyncio
 from collections.abc import Awaitable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from random import SystemRandom
 
 from ketting.protocol import Code, Refused
 from ketting.text import quoted
+from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
+from ketting_server.fairness.thread import FairThread
 from ketting_server.live.peers import Topic
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.sessions.subscriptions import Subscriptions
@@ -30,16 +31,17 @@ class Registry:
         services: RoomServices,
         store: Store,
         subscriptions: Subscriptions,
+        compute: FairThread,
         in_cluster: bool,
     ) -> None:
         self.rooms = live_rooms  # only the registry changes it
         self._services = services
         self._store = store
         self._subscriptions = subscriptions
+        self._compute = compute
         self._in_cluster = in_cluster
         self._node = store.journal.node
         self._dealing: dict[str, asyncio.Task[None]] = {}
-        self._dealer = ThreadPoolExecutor(1, "dealer")
         # Without it, a slow read could bring back a room that has since been played on.
         self._adopting = asyncio.Lock()
         self._lease = 0  # counts the times that all rooms were lost
@@ -68,7 +70,9 @@ class Registry:
                 if not (some := self._missing(missing[start : start + _AT_ONCE])):
                     continue
                 lease = self._lease
-                for stored, room in await self._store.reader.read(replay, some):
+                with on_behalf_of(SERVER):  # others wait for the lock, whoever holds it
+                    replayed = await self._store.reader.read(replay, some)
+                for stored, room in replayed:
                     if stored.owner == self._node and lease == self._lease:
                         self._admit(LiveRoom(self._services, self, stored.number, room))
 
@@ -130,14 +134,15 @@ class Registry:
 
     def _admit(self, live: LiveRoom) -> None:
         if live.room.match is None and live.room.settings.needs_deal:
-            self._dealing[live.room.id] = spawn(self._deal(live))
+            address, name = current_share.get()
+            self._dealing[live.room.id] = spawn(self._deal(live), (address, name or live.room.host))
         else:
             self._run(live)
 
     async def _deal(self, live: LiveRoom) -> None:
-        loop, puzzles = asyncio.get_running_loop(), live.room.settings.deal(SystemRandom())
+        puzzles = live.room.settings.deal(SystemRandom())
         # A puzzle at a time, so that a room of fifty rounds doesn't hold up a room of one.
-        while dealt := await loop.run_in_executor(self._dealer, next, puzzles, None):
+        while dealt := await self._compute.run(next, puzzles, None):
             live.room.deal.append(dealt)
         del self._dealing[live.room.id]
         self._run(live)

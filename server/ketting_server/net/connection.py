@@ -25,16 +25,15 @@ class Connection(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
 
-    def pause_writing(self) -> None:
-        """The reader has fallen too far behind. It can reconnect, and gets a snapshot."""
-        log.info("dropped a connection from %s that did not read its messages", self.address)
-        metrics.REFUSALS.labels("stalled_reader").inc()
-        # Not at once: the transport is in the middle of a write.
-        self._loop.call_soon(self._transport.abort)
-
     def connection_lost(self, exc: Exception | None) -> None:
         self._admission.leave(self.address)
         self._stop_timer()
+
+    def _drop_stalled_reader(self) -> None:
+        """It can reconnect, and gets a snapshot."""
+        log.info("dropped a connection from %s that did not read its messages", self.address)
+        metrics.REFUSALS.labels("stalled_reader").inc()
+        self._transport.abort()
 
     def _write(self, data: bytes) -> None:
         if not self._transport.is_closing():

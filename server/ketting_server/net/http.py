@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Generator
+from functools import partial
 from http import HTTPStatus
 from typing import cast
 
@@ -25,7 +26,7 @@ _TOO_LARGE = plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the request is t
 
 
 class HttpConnection(Connection):
-    __slots__ = ("_listener", "_parser", "_received", "_stream")
+    __slots__ = ("_following", "_listener", "_parser", "_received", "_stream")
 
     def __init__(self, listener: Listener) -> None:
         super().__init__(listener.admission)
@@ -34,6 +35,7 @@ class HttpConnection(Connection):
         # Set just while a request is awaited.
         self._parser: Generator[None, None, Request] | None = None
         self._received = 0
+        self._following: bytes | None = None  # what came after a request that awaits its turn
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         limits, admission = self._listener.limits, self._admission
@@ -47,6 +49,9 @@ class HttpConnection(Connection):
 
     def data_received(self, data: bytes) -> None:
         if self._parser is None:
+            if self._following is not None:
+                self._following += data
+                self._transport.pause_reading()
             return
         if not (self._received or data[:1].isalpha()):  # such as TLS, which sends no line end
             self._finish(_NO_HTTP)
@@ -57,7 +62,7 @@ class HttpConnection(Connection):
         try:
             next(self._parser)
         except StopIteration as parsed:
-            self._answer(parsed.value, following=bytes(self._stream.buffer) + data[allowed:])
+            self._take_turn(parsed.value, following=bytes(self._stream.buffer) + data[allowed:])
         except SecurityError as error:
             self._finish(_TOO_LONG if isinstance(error, RequestLineTooLong) else _TOO_LARGE)
         except (ValueError, EOFError, NotImplementedError):
@@ -66,15 +71,37 @@ class HttpConnection(Connection):
             if self._received > _REQUEST_BYTES:
                 self._finish(_TOO_LARGE)
 
+    def eof_received(self) -> bool:
+        """A client may be done sending before its request has had its turn."""
+        return self._following is not None
+
+    def pause_writing(self) -> None:
+        # Not at once: the transport is in the middle of a write.
+        self._loop.call_soon(self._drop_stalled_reader)
+
     def _await_request(self, seconds: float) -> None:
         self._parser, self._received = Request.parse(self._stream.read_line), 0
         self._after(seconds, self._transport.abort)
 
-    def _answer(self, request: Request, following: bytes) -> None:
+    def _take_turn(self, request: Request, following: bytes) -> None:
         # Behind a proxy, only the request says whose connection this is.
         self._admission.leave(self.address)
         self.address = self._admission.address_of(peer_of(self._transport), request.headers)
         self._admission.enter(self.address)
+        self._parser, self._following = None, following
+        over_limit = self._listener.site.path_of(request) == "/ws" and self._admission.over_limit(
+            self.address, self._loop.time()
+        )
+        if over_limit:
+            self._finish(plain(*over_limit))
+        else:
+            self._listener.scheduler.soon((self.address, ""), partial(self._answer, request))
+
+    def _answer(self, request: Request) -> None:
+        following, self._following = self._following or b"", None
+        if self._transport.is_closing():
+            return
+        self._transport.resume_reading()
         response = self._respond(request)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             self._write(response.serialize())
@@ -90,8 +117,7 @@ class HttpConnection(Connection):
         site = self._listener.site
         if site.path_of(request) != "/ws":
             return site.respond(request)
-        over_limit = self._admission.over_limit(self.address, self._loop.time())
-        refusal = over_limit or self._admission.foreign_origin(request.headers)
+        refusal = self._admission.foreign_origin(request.headers)
         return plain(*refusal) if refusal else ServerProtocol().accept(request)
 
     def _may_keep_alive(self, request: Request, response: Response) -> bool:
@@ -101,16 +127,22 @@ class HttpConnection(Connection):
         return wanted and is_file and self._admission.has_room_to_spare(self.address)
 
     def _upgrade(self, following: bytes) -> None:
-        self._parser = None
         if not self._transport.is_closing():
             self._stop_timer()
-            limits, open_receiver = self._listener.limits, self._listener.open_receiver
-            websocket = WebSocket(self._admission, self.address, limits, open_receiver)
+            listener = self._listener
+            websocket = WebSocket(
+                self._admission,
+                self.address,
+                listener.limits,
+                listener.scheduler,
+                listener.open_receiver,
+            )
             self._transport.set_protocol(websocket)
             websocket.connection_made(self._transport)
-            websocket.data_received(following)
+            if following:
+                websocket.data_received(following)
 
     def _finish(self, response: Response) -> None:
-        self._parser = None
+        self._parser = self._following = None
         self._write(response.serialize())
         self._hang_up()

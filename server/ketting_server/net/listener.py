@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.limits import Limits
 from ketting_server.net.admission import Admission
 from ketting_server.net.static import StaticSite
@@ -13,4 +14,5 @@ class Listener:
     limits: Limits
     admission: Admission
     site: StaticSite
+    scheduler: Scheduler
     open_receiver: OpenReceiver

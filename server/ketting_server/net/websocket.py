@@ -1,6 +1,7 @@
 """An open websocket, on websockets' Sans-I/O layer.
 
-There is no task for a connection: bytes come in, and whole messages go straight to its receiver.
+There is no task for a connection. Its bytes wait for the scheduler, and each of its steps parses
+a few of them or hands one message to the receiver. While any wait, the socket is not read.
 """
 
 import asyncio
@@ -13,12 +14,14 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from ketting_server import metrics
+from ketting_server.fairness.scheduler import Scheduler
+from ketting_server.fairness.share import Share
 from ketting_server.limits import Limits
 from ketting_server.net import frames
 from ketting_server.net.admission import Admission
 from ketting_server.net.connection import Connection
 
-_SLICE_BYTES = 8 * 1024
+_SLICE_BYTES = 1024
 _BYTES_PER_CHARGE = 4 * 1024  # a large frame takes as long to read as many small ones
 _TEXT, _BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
 
@@ -34,6 +37,9 @@ class Receiver(Protocol):
     def charge(self) -> None:
         """Count a frame that is no request against the connection's rate."""
 
+    def drained(self) -> None:
+        """The websocket is no longer congested."""
+
     def closed(self) -> None: ...
 
 
@@ -42,27 +48,42 @@ OpenReceiver = Callable[["WebSocket"], Receiver]
 
 class WebSocket(Connection):
     __slots__ = (
-        *("_heard", "_held", "_limits", "_open_receiver", "_parts", "_protocol", "_receiver"),
-        *("_unparsed", "speaks_text"),
+        *("_frames", "_heard", "_held", "_input", "_limits", "_lost", "_open_receiver", "_parts"),
+        *("_paused", "_protocol", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),
+        *("is_congested", "share", "speaks_text"),
     )
 
     def __init__(
-        self, admission: Admission, address: str, limits: Limits, open_receiver: OpenReceiver
+        self,
+        admission: Admission,
+        address: str,
+        limits: Limits,
+        scheduler: Scheduler,
+        open_receiver: OpenReceiver,
     ) -> None:
         super().__init__(admission, address)
-        self._limits = limits
-        self._open_receiver = open_receiver
+        self.share: Share = address, ""
         self.speaks_text: bool | None = None  # as in its first message
+        self.is_congested = False  # whether the client is behind with reading
+        self._limits = limits
+        self._scheduler = scheduler
+        self._open_receiver = open_receiver
         self._protocol = ServerProtocol(state=State.OPEN, max_size=limits.frame_bytes)
         self._receiver: Receiver | None = None  # set just while messages can be sent
-        self._parts: list[Frame] | None = None
+        self._input = b""
         self._unparsed = 0  # bytes that the parser has of a frame; 0 only between frames
+        self._frames: list[Frame] | None = None  # parsed but not yet taken, the last first
+        self._parts: list[Frame] | None = None  # of a message that is not yet whole
+        self._unsent = 0  # bytes, at the last ping
         self._heard = True
-        self._held = False
+        self._scheduled = self._held = self._paused = self._lost = False
 
     def send(self, message: frames.Outgoing) -> None:
-        if self._receiver and not self._transport.is_closing():
-            self._transport.write(message.text if self.speaks_text else message.binary)
+        transport = self._transport
+        if self._receiver and not transport.is_closing():
+            transport.write(message.text if self.speaks_text else message.binary)
+            if self.is_congested and transport.get_write_buffer_size() > self._limits.output_bytes:
+                self._drop_stalled_reader()
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._protocol.state is State.OPEN:
@@ -71,60 +92,106 @@ class WebSocket(Connection):
 
     def hold_input(self, hold: bool) -> None:
         self._held = hold
-        if not self._transport.is_closing():
-            (self._transport.pause_reading if hold else self._transport.resume_reading)()
+        self._go_on()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        # Congested long before it is dropped, so that there is room for one more large reply.
+        self._transport.set_write_buffer_limits(self._limits.output_bytes // 8)
         self._receiver = self._open_receiver(self)
         self._after(self._limits.hello_ms / 1000, self._expect_greeting)
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
-        # Not between two reads: the kernel's work there pushes ours out of the processor's caches.
-        self._loop.call_soon(self._read, data)
-        if len(data) > _SLICE_BYTES and not (self._held or self._transport.is_closing()):
-            # The loop would read megabytes more of this socket before it gave another a turn.
-            self._transport.pause_reading()
-            self._loop.call_soon(lambda: self.hold_input(self._held))
+        if self._input or len(data) > _SLICE_BYTES:
+            self._pause(True)
+        self._input += data
+        if not self._scheduled:
+            self._scheduled = True
+            self._scheduler.soon(self.share, self._step)
+
+    def pause_writing(self) -> None:
+        self.is_congested = True
+
+    def resume_writing(self) -> None:
+        self.is_congested, self._heard = False, True
+        if self._receiver:
+            self._receiver.drained()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        self._end_receiver()
+        """What has arrived still takes effect, and until then the connection counts."""
+        self._stop_timer()
+        self.resume_writing()
+        self._lost = True
+        self._go_on()
 
-    def _read(self, data: bytes) -> None:
-        between_messages = not (self._unparsed or self._parts)
-        if between_messages and self._receiver and (message := frames.lone_message(data)):
-            self._receiver.receive(message, data[0] == frames.TEXT)
+    def _step(self) -> None:
+        self._scheduled = False
+        if self._held:
             return
-        # In slices, so that a flood is cut off before all of it is parsed.
-        for start in range(0, len(data), _SLICE_BYTES):
-            self._parse(data[start : start + _SLICE_BYTES])
+        if self._frames:
+            self._take(self._frames.pop())
+        else:
+            data, self._input = self._input, b""
+            between_messages = not (self._unparsed or self._parts)
+            if between_messages and self._receiver and (message := frames.lone_message(data)):
+                self._receiver.receive(message, data[0] == frames.TEXT)
+                if not (self._paused or self._lost):
+                    return
+            else:
+                self._input = data[_SLICE_BYTES:]
+                self._parse(data[:_SLICE_BYTES])
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if self._held or self._scheduled:
+            return
+        if self._frames or self._input:
+            self._scheduled = True
+            self._scheduler.soon(self.share, self._step)
+        elif self._lost:
+            self._lost = False
+            super().connection_lost(None)
+            self._end_receiver()
+        else:
+            self._pause(False)
+
+    def _pause(self, paused: bool) -> None:
+        if paused != self._paused and not self._transport.is_closing():
+            self._paused = paused
+            (self._transport.pause_reading if paused else self._transport.resume_reading)()
 
     def _parse(self, data: bytes) -> None:
-        self._unparsed += len(data)
         self._protocol.receive_data(data)
-        for frame in cast(list[Frame], self._protocol.events_received()):
-            self._unparsed -= frames.received_bytes(len(frame.data))
-            if self._receiver:
-                self._take(self._receiver, frame)
-        self._flush()
+        parsed = cast(list[Frame], self._protocol.events_received())
+        self._unparsed += len(data) - sum(frames.received_bytes(len(each.data)) for each in parsed)
+        self._frames = parsed[::-1]
+        if parsed:
+            self._take(self._frames.pop())
+        else:
+            self._flush()
 
-    def _take(self, receiver: Receiver, frame: Frame) -> None:
-        opcode = frame.opcode
-        for _ in range(len(frame.data) // _BYTES_PER_CHARGE):
-            receiver.charge()
-        if not self._receiver:
-            return
-        if opcode in (_TEXT, _BINARY, _CONTINUATION):
-            parts = self._parts = self._parts or []
-            if frame.data or not parts:
-                parts.append(frame)
-            if frame.fin:
-                self._parts = None
+    def _take(self, frame: Frame) -> None:
+        if receiver := self._receiver:
+            for _ in range(len(frame.data) // _BYTES_PER_CHARGE):
+                receiver.charge()
+        if receiver := self._receiver:
+            if parts := self._completed_by(frame):
                 receiver.receive(b"".join(part.data for part in parts), parts[0].opcode is _TEXT)
-                return
-        receiver.charge()
+            else:
+                receiver.charge()
+        if not self._frames:  # not sooner: a close frame must not overtake the requests before it
+            self._flush()
+
+    def _completed_by(self, frame: Frame) -> list[Frame] | None:
+        """The frames of the message that this one ends, if it ends one."""
+        if frame.opcode not in (_TEXT, _BINARY, _CONTINUATION):
+            return None
+        parts = self._parts or []
+        if frame.data or not parts:
+            parts.append(frame)
+        self._parts = None if frame.fin else parts
+        return parts if frame.fin else None
 
     def _flush(self) -> None:
         for data in self._protocol.data_to_send():
@@ -133,6 +200,7 @@ class WebSocket(Connection):
                 continue
             if isinstance(self._protocol.parser_exc, PayloadTooBig):
                 metrics.REFUSALS.labels("frame_too_large").inc()
+            self._input, self._frames = b"", None
             self._end_receiver()
             self._hang_up()
             self.hold_input(False)
@@ -145,14 +213,20 @@ class WebSocket(Connection):
             self.close(CloseCode.POLICY_VIOLATION, "no hello in time")
 
     def _keep_alive(self) -> None:
-        if not self._heard:
-            metrics.REFUSALS.labels("missed_ping").inc()
-            self._transport.abort()
+        # While the server doesn't read, or the ping is behind other output, no pong can come.
+        unsent, before = self._transport.get_write_buffer_size(), self._unsent
+        if not (self._heard or unsent < before or (self._paused and not self.is_congested)):
+            if self.is_congested:
+                self._drop_stalled_reader()
+            else:
+                metrics.REFUSALS.labels("missed_ping").inc()
+                self._transport.abort()
             return
-        self._heard = False
+        self._heard, self._unsent = False, unsent
         self._after(self._limits.ping_ms / 1000, self._keep_alive)
-        self._protocol.send_ping(b"")
-        self._flush()
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_ping(b"")
+            self._flush()
 
     def _end_receiver(self) -> None:
         receiver, self._receiver = self._receiver, None

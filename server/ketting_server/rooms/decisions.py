@@ -23,7 +23,8 @@ def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
 
 
 def chat_text(request: wire.Say) -> str:
-    return printable(" ".join(request.text.split()))
+    """At most one character more than a line may have."""
+    return printable(" ".join(request.text.split(maxsplit=MAX_CHAT))[: MAX_CHAT + 1])
 
 
 def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:

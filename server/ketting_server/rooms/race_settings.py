@@ -45,7 +45,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
             return self
         for number, puzzle in enumerate(self.puzzles, 1):
             try:
-                puzzles.read_puzzle(self.game, puzzle)
+                puzzles.check_puzzle(self.game, puzzle)
             except InvalidInput as error:
                 raise InvalidInput(f"puzzle {number}: {error}") from None
         return replace(self, rounds=len(self.puzzles))

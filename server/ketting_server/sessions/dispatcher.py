@@ -1,29 +1,32 @@
-"""One connection's requests: each is decoded and given to its handler, in order."""
+"""One connection's requests: each is decoded and given to its handler, in its turn."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import Malformed, decode_request
+from ketting_server import tasks
 from ketting_server.availability import Availability
+from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.limits import Limits
 from ketting_server.net.websocket import WebSocket
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, OpenCalls, Summons, unavailable
-from ketting_server.sessions.routes import Routes
+from ketting_server.sessions.routes import Order, Routes
 from ketting_server.sessions.session import Access, Session
 from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Unavailable
 from ketting_server.store.journal import Journal
 
 log = logging.getLogger(__name__)
 
-_LONGEST_BACKLOG = 64
+_MOST_PENDING = 256  # more than a player has rooms, which may all wait for a dead node
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ class Shared:
     routes: Routes
     limits: Limits
     guesses: RateLimit
+    scheduler: Scheduler
     availability: Availability
     journal: Journal
     subscriptions: Subscriptions
@@ -40,21 +44,25 @@ class Shared:
     sessions: set[Session]
 
 
-class _Waiting(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Pending:
+    """A request that waits for its turn, or whose handler waits for something."""
+
     call: Call
     request: wire.Request | Refused
+    order: Order
+    work: asyncio.Future[Any] | None = None
 
 
 class Dispatcher:
-    __slots__ = ("_backlog", "_blocked", "_forwarded", "_session", "_shared", "_socket")
+    __slots__ = ("_pending", "_scheduled", "_session", "_shared", "_socket")
 
     def __init__(self, shared: Shared, socket: WebSocket) -> None:
         self._shared = shared
         self._socket = socket
         self._session = Session(socket, shared.limits, shared.guesses, self._summon)
-        self._backlog: list[_Waiting] = []
-        self._blocked = False  # it waits for the database, another node or its next turn
-        self._forwarded = 0  # moves on their way to another node
+        self._pending: list[_Pending] = []  # in the order of their arrival
+        self._scheduled = False
         shared.sessions.add(self._session)
 
     @property
@@ -81,12 +89,17 @@ class Dispatcher:
             request = refusal
         self._submit(Call(shared.open_calls, shared.subscriptions, session, id_, room), request)
 
+    def drained(self) -> None:
+        self._go_on_soon()
+
     def closed(self) -> None:
         """Requests that arrived before the client itself hung up still take effect."""
         session = self._session
         session.is_open = False
-        while session.was_dropped and self._backlog:
-            self._backlog.pop().call.close()
+        for each in self._pending:
+            if each.order is Order.READ or (session.was_dropped and not each.work):
+                each.call.close()
+        self._go_on_soon()
         self._shared.sessions.discard(session)
         for room in list(session.rooms):
             self._shared.subscriptions.remove(session, room)
@@ -100,25 +113,72 @@ class Dispatcher:
             self._submit(call, wire.Watch(room))
 
     def _submit(self, call: Call, request: wire.Request | Refused) -> None:
-        if not self._backlog and self._may_start(request):
-            self._start(call, request)
+        if not (self._pending or self._socket.is_congested):
+            if work := self._start(call, request):
+                self._pending.append(pending := _Pending(call, request, self._order_of(request)))
+                self._wait_for(pending, work)
         elif not self._shared.availability.holds():
             call.refuse(unavailable())
         else:
-            self._backlog.append(_Waiting(call, request))
-            if len(self._backlog) == _LONGEST_BACKLOG:
+            self._pending.append(_Pending(call, request, self._order_of(request)))
+            if len(self._pending) == _MOST_PENDING:
                 self._socket.hold_input(True)
+            self._start_next()
 
-    def _may_start(self, request: wire.Request | Refused) -> bool:
-        # Moves don't wait for each other: a dead node must not hold up games on the others.
-        return not self._blocked and (not self._forwarded or type(request) is wire.Move)
+    def _order_of(self, request: wire.Request | Refused) -> Order:
+        if isinstance(request, Refused):
+            return Order.READ
+        order = self._shared.routes[type(request)].order
+        # Until `hello` has been answered, a move has to wait for that.
+        return Order.SEAT if order is Order.PLAY and not self._session.player.name else order
 
-    def _start(self, call: Call, request: wire.Request | Refused) -> None:
+    def _next(self) -> _Pending | None:
+        """The first waiting request that nothing earlier holds up.
+
+        While the client is behind with reading, only play goes on: its replies are short.
+        """
+        changing: set[str | None] = set()
+        seating = False
+        for index, each in enumerate(self._pending):
+            if each.order is Order.PLAY:
+                is_free = each.call.room not in changing
+            elif each.order is Order.SEAT:
+                is_free = not (seating or each.call.room in changing or self._socket.is_congested)
+            else:
+                is_free = not (index or self._socket.is_congested)
+            if not each.work and (is_free or not each.call.is_open):
+                return each
+            seating |= each.order is Order.SEAT
+            if each.order is not Order.READ:
+                changing.add(each.call.room)
+        return None
+
+    def _go_on_soon(self) -> None:
+        if self._pending and not self._scheduled:
+            self._scheduled = True
+            self._shared.scheduler.soon(self._socket.share, self._go_on)
+
+    def _go_on(self) -> None:
+        self._scheduled = False
+        self._start_next()
+
+    def _start_next(self) -> None:
+        """One at a time: a burst of them, handled in one go, would hold up every game."""
+        if (pending := self._next()) is None:
+            return
+        if pending.call.is_open and (work := self._start(pending.call, pending.request)):
+            self._wait_for(pending, work)
+            self._go_on_soon()
+        else:
+            self._remove(pending)
+
+    def _start(self, call: Call, request: wire.Request | Refused) -> Awaitable[Any] | None:
+        """Returns what the handler still has to do, if anything."""
         shared = self._shared
         try:
             if isinstance(request, Refused):
                 raise request
-            access, handle = shared.routes[type(request)]
+            access, handle, _ = shared.routes[type(request)]
             if access not in self._session.access:
                 raise _denied(access)
             if not shared.availability.holds():
@@ -126,46 +186,41 @@ class Dispatcher:
             outcome = handle(call, request)
         except Exception as error:  # noqa: BLE001 (one bad request must not end the others)
             self._fail(call, error)
-            return
-        if outcome is None:
-            if type(request) is not wire.Move:
-                # A burst of answers or snapshots, handled in one go, would hold up every game.
-                self._blocked = True
-                asyncio.get_running_loop().call_soon(self._go_on)
-        elif isinstance(outcome, wire.Reply):
+            return None
+        if outcome is not None and isinstance(outcome, wire.Reply):
             shared.journal.then(call.reply, outcome)
-        else:
-            self._await(call, outcome, type(request) is wire.Move and asyncio.isfuture(outcome))
+            return None
+        return outcome
 
-    def _await(self, call: Call, outcome: Awaitable[wire.Reply | None], forwarded: bool) -> None:
-        self._forwarded += forwarded
-        self._blocked = not forwarded
-        asyncio.ensure_future(outcome).add_done_callback(partial(self._finish, call, forwarded))
+    def _wait_for(self, pending: _Pending, work: Awaitable[Any]) -> None:
+        if asyncio.iscoroutine(work):
+            work = tasks.start(work, self._socket.share)
+        pending.work = asyncio.ensure_future(work)
+        pending.work.add_done_callback(partial(self._finish, pending))
 
-    def _finish(self, call: Call, forwarded: bool, done: asyncio.Future[Any]) -> None:
+    def _finish(self, pending: _Pending, done: asyncio.Future[Any]) -> None:
         if done.cancelled():
             return
         if error := done.exception():
-            self._fail(call, error)
+            self._fail(pending.call, error)
         elif reply := done.result():
-            self._shared.journal.then(call.reply, reply)
-        self._go_on(forwarded)
+            self._shared.journal.then(pending.call.reply, reply)
+        self._remove(pending)
 
-    def _go_on(self, forwarded: bool = False) -> None:
-        if forwarded:
-            self._forwarded -= 1
-        else:
-            self._blocked = False
-        while self._backlog and self._may_start(self._backlog[0].request):
-            waiting = self._backlog.pop(0)
-            if len(self._backlog) == _LONGEST_BACKLOG - 1:
-                self._socket.hold_input(False)
-            if waiting.call.is_open:
-                self._start(*waiting)
+    def _remove(self, pending: _Pending) -> None:
+        self._pending.remove(pending)
+        if len(self._pending) == _MOST_PENDING - 1:
+            self._socket.hold_input(False)
+        self._go_on_soon()
 
     def _fail(self, call: Call, error: BaseException) -> None:
         if isinstance(error, Unavailable):
             error = unavailable()
+        elif isinstance(error, Damaged):
+            report(error)
+            error = Refused(
+                Code.NOT_ALLOWED, "what is stored of that is damaged; tell the operator"
+            )
         elif not isinstance(error, Refused):
             log.error("a request failed", exc_info=error)
             error = unavailable("the server failed at this request")

@@ -1,6 +1,7 @@
 """Which function handles a request, and who may send it."""
 
 from collections.abc import Awaitable, Callable
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ketting.protocol import Reply
@@ -11,9 +12,22 @@ from ketting_server.sessions.session import Access
 Outcome = Reply | Awaitable[Reply | None] | None
 
 
+class Order(Enum):
+    """Which of a connection's earlier requests a request waits for.
+
+    None waits for what can't change its outcome, so nobody could tell it from strict order.
+    """
+
+    PLAY = auto()  # for changes in its own room
+    SEAT = auto()  # for those, and for others of its kind
+    CHANGE = auto()  # for all
+    READ = auto()  # for all; it changes no room, so `PLAY` and `SEAT` pass it
+
+
 class Route(NamedTuple):
     access: Access
     handle: Callable[[Call, Any], Outcome]
+    order: Order = Order.CHANGE
 
 
 Routes = dict[type, Route]

@@ -65,6 +65,11 @@ class Session:
     def greeted(self) -> bool:
         return Access.VISITOR in self.access
 
+    def sign_in(self, player: Player, seats: list[str]) -> None:
+        self.player, self.seats = player, seats
+        self.access |= {Access.VISITOR, Access.PLAYER}
+        self._socket.share = self.address, player.name
+
     def send(self, message: wire.Message) -> None:
         self.send_encoded(Outgoing(to_msgpack(message)))
 

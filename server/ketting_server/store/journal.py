@@ -7,6 +7,7 @@ memory never has to be rolled back; meanwhile the server is unavailable.
 
 import asyncio
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -14,9 +15,12 @@ from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ketting_server import metrics
+from ketting_server.fairness.queue import FairQueue
+from ketting_server.fairness.share import SERVER, current_share
+from ketting_server.fairness.thread import settle
 from ketting_server.store import events, nodes
 from ketting_server.store.database import Database, Row, Unavailable
-from ketting_server.store.worker import Worker, settle
+from ketting_server.store.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +30,7 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
+_REQUESTS_PER_COMMIT = 6  # every move in a commit waits for them
 # A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
 _BUSY_EVENTS, _BUSY_SECONDS = 4, 0.004
 _BUSIER_EVENTS, _BUSIER_SECONDS = 64, 0.01
@@ -66,6 +71,7 @@ class Journal:
         self._worker = Worker(db)
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
+        self._requested: FairQueue[_Job] = FairQueue()
         self._wanted = asyncio.Event()
 
     def append(self, event: Row) -> None:
@@ -75,14 +81,25 @@ class Journal:
     def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """Run `change(db, …)` in the next commit. If it raises, only it is undone."""
-        return self._add(lambda db: change(db, *args, **kwargs), vital=False)
+        """Run `change(db, …)` in a commit. If it raises, only it is undone.
+
+        The server's own changes go into the next one. Those of requests take turns.
+        """
+        job = _Job(lambda db: change(db, *args, **kwargs), asyncio.Future(), vital=False)
+        if (share := current_share.get()) == SERVER:
+            (self._open or self._begin()).jobs.append(job)
+        else:
+            self._requested.push(share, job)
+            self._wanted.set()
+        return job.done
 
     def write_along(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
         """As `write`, for a change that the appended events must not be stored without."""
-        return self._add(lambda db: change(db, *args, **kwargs), vital=True)
+        job = _Job(lambda db: change(db, *args, **kwargs), asyncio.Future(), vital=True)
+        (self._open or self._begin()).jobs.append(job)
+        return job.done
 
     def then(self, effect: Callable[..., object], *args: Any) -> None:
         """Call `effect(…)`, in order, once everything written so far is stored."""
@@ -119,6 +136,7 @@ class Journal:
             self._wanted.clear()
             batch = self._committing = self._open or _Batch()
             self._open = None
+            batch.jobs += self._take_requested(_REQUESTS_PER_COMMIT)
             started = loop.time()
             try:
                 await self._commit(batch)
@@ -137,10 +155,14 @@ class Journal:
         self._wanted.set()
         return self._open
 
-    def _add(self, change: Callable[[Database], T], vital: bool) -> asyncio.Future[T]:
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        (self._open or self._begin()).jobs.append(_Job(change, done, vital))
-        return done
+    def _take_requested(self, most: float) -> list[_Job]:
+        jobs: list[_Job] = []
+        while self._requested and len(jobs) < most:
+            jobs.append(self._requested.pop()[1])
+            self._requested.charge(1)
+        if self._requested:
+            self._wanted.set()
+        return jobs
 
     async def _commit(self, batch: _Batch) -> None:
         started = time.perf_counter()
@@ -205,6 +227,7 @@ class Journal:
         self._fail("this node has lost its lease")
         for listener in self.on_fenced:
             listener()
+        batch.jobs += self._take_requested(math.inf)
         lost = [batch, self._open or _Batch()]
         self._open = self._committing = None
         for each in lost:

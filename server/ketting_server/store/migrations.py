@@ -99,6 +99,12 @@ MIGRATIONS = [
         PRIMARY KEY (tournament, number)
     )
     """,
+    # A node of the last format runs on during a rolling upgrade, so this only adds.
+    """
+    ALTER TABLE rooms ADD COLUMN opener TEXT;
+    ALTER TABLE rooms ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX rooms_by_opener ON rooms (opener, ended_at) WHERE opener IS NOT NULL;
+    """,
 ]
 
 
@@ -106,9 +112,10 @@ def migrate(db: Database, migrations: list[str] = MIGRATIONS) -> None:
     """Bring the database to the newest format, wholly or not at all."""
     with db.transaction(write=True):
         db.lock("migrations")  # nodes that start together migrate once
+        db.take_time()
         found = check_format(db, len(migrations))
         for migration in migrations[found:]:
-            for statement in migration.split(";"):
+            for statement in filter(str.strip, migration.split(";")):
                 db.run(statement)
         # Also when it is the same: a database that takes no writes is then refused at the start.
         db.set_format_version(len(migrations))

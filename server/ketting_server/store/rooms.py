@@ -28,13 +28,20 @@ def find_created(db: Database, key: str) -> str | None:
     return id_
 
 
-def insert(db: Database, node: str, key: str, summary: RoomSummary, log: Sequence[Record]) -> bool:
+def insert(
+    db: Database,
+    node: str,
+    key: str,
+    summary: RoomSummary,
+    log: Sequence[Record],
+    opener: str | None,
+) -> bool:
     """Add a room for a node to run; false if its id or its key is taken."""
     number = db.value(
-        "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
+        "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary, opener)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
         *(summary.room, key, node, summary.game, int(summary.private), summary.status),
-        *(summary.host, to_json(summary).decode()),
+        *(summary.host, to_json(summary).decode(), opener),
     )
     if number is not None:
         events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])

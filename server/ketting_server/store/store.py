@@ -8,8 +8,9 @@ from ketting_server.store.worker import Worker
 class Store:
     def __init__(self, db: Database, node: str, alone: bool) -> None:
         self.journal = Journal(db, node, alone)
+        #: For what a player needs in order to play: short look-ups by a key.
         self.reader = Worker(db.another())
-        # Replaying a long game takes a while, and must not keep players from their own.
+        #: For all that can take long, such as lists, histories and standings.
         self.archive = Worker(db.another())
 
     def close(self) -> None:

@@ -10,12 +10,23 @@ from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
 
 
-def open_room(db: Database, node: str, key: str, opened: Opened, players: Iterable[Player]) -> str:
-    """Open a room for a node to run, unless this key has one already. Returns its id."""
+def open_room(
+    db: Database,
+    node: str,
+    key: str,
+    opened: Opened,
+    players: Iterable[Player],
+    opener: str | None = None,
+) -> str:
+    """Open a room for a node to run, unless this key has one already. Returns its id.
+
+    The `opener` is the player who asked for it, and None for the queue and a tournament.
+    """
     log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
     while (found := rooms.find_created(db, key)) is None:
         id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)
-        if rooms.insert(db, node, key, views.summary(Room.replay(id_, log), now_ms()), log):
+        summary = views.summary(Room.replay(id_, log), now_ms())
+        if rooms.insert(db, node, key, summary, log, opener):
             return id_
     return found
 

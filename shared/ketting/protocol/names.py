@@ -9,6 +9,7 @@ from ketting.text import printable
 MAX_NAME = 24
 HOUSE_LEVELS = ("random", "easy", "medium", "hard", "max")
 
+_MOST_CODE_POINTS = 4 * MAX_NAME  # one letter can take several, but only a few
 # Fillers, joiners and variation selectors count as printable, but show nothing.
 _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
@@ -20,8 +21,7 @@ _HOUSE = re.compile(rf"house ({'|'.join(HOUSE_LEVELS)})( \d+)?")
 def clean_name(name: str) -> str:
     """The name without the spaces around it, if it is a valid one."""
     name = name.replace("\u3000", " ").strip(" ")  # the space that Japanese keyboards type
-    # One letter can take several code points, but only a few.
-    if len(name) > 4 * MAX_NAME or len(unicodedata.normalize("NFC", name)) > MAX_NAME:
+    if len(name) > _MOST_CODE_POINTS or len(unicodedata.normalize("NFC", name)) > MAX_NAME:
         raise InvalidInput(f"a name has at most {MAX_NAME} characters")
     if printable(name) != name:
         raise InvalidInput("a name holds only printable characters")
@@ -36,6 +36,8 @@ def name_key(name: str) -> str:
     >>> name_key("ZOË") == name_key("zoe\u0308")
     True
     """
+    if len(name) > _MOST_CODE_POINTS:
+        return name  # it is nobody's, and normalising can take quadratic time
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(_INVISIBLE.sub("", folded).split())
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from ketting_server.store.migrations import MIGRATIONS
 from tests.server.store.formats.make import ADMIN_TOKEN, TOKENS, resign_games
 from tests.support.wire import play
 
@@ -24,7 +23,9 @@ def check_holds(now, then):
         assert now == then
 
 
-@pytest.mark.parametrize("number", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize(
+    "number", sorted(int(each.stem) for each in Path(__file__).parent.glob("*.db"))
+)
 async def test_a_released_format_opens_whole(number, start_server, connect, tmp_path):
     sample = Path(__file__).with_name(f"{number}.db")
     server = start_server("--admin-token", ADMIN_TOKEN, db=shutil.copy(sample, tmp_path))

@@ -1,0 +1,21 @@
+"""Whose work is being done."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Share = tuple[str, str]  # an address, and a player there; its visitors all have the empty name
+
+SERVER: Share = ("", "")
+
+#: A handler's task has its sender's share, so no work that it asks for goes uncounted.
+current_share: ContextVar[Share] = ContextVar("share", default=SERVER)
+
+
+@contextmanager
+def on_behalf_of(share: Share) -> Iterator[None]:
+    token = current_share.set(share)
+    try:
+        yield
+    finally:
+        current_share.reset(token)
