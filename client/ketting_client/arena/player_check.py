@@ -1,8 +1,8 @@
 """Awkward positions and puzzles, and what a player does wrong in them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from random import Random
-from typing import NamedTuple
 
 import msgspec
 
@@ -10,16 +10,19 @@ from ketting import puzzles
 from ketting.chain import MAPS, PASS, Board, Cell, Game
 from ketting.chain.position import ChainState
 from ketting.games import CHAIN, SUMS, WORDS
+from ketting_client.arena.conduct import Conduct
 from ketting_client.arena.referee import why_illegal
-from ketting_client.players.player import Budget, Fault, Player
+from ketting_client.players.budget import Budget, TimeControl
+from ketting_client.players.player import Fault, Overtime, Player
 from ketting_client.players.spec import Spec, Unfit
+from ketting_client.players.stopwatch import Stopwatch
 
 # A player that lives for a whole game has to last more than one turn.
 _TURNS = 2
 _PUZZLE_KINDS = ((SUMS.name, SUMS.name), *((WORDS.name, kind) for kind in puzzles.WORD_KINDS))
 
 
-class Finding(NamedTuple):
+class Finding(msgspec.Struct):
     """`given` is the position or puzzle in which it went wrong, and `output` what it printed."""
 
     trial: str
@@ -44,59 +47,87 @@ def positions() -> dict[str, Game]:
     }
 
 
-async def examine(spec: Spec, budget: Budget, start_ms: float) -> AsyncIterator[Finding]:
-    async with spec.create(CHAIN.name, start_ms=start_ms) as player:
+class Examination:
+    """One player's trials. `conduct` adds up its times and faults as they go."""
+
+    def __init__(self, spec: Spec, time: TimeControl, start_ms: float | None = None) -> None:
+        self.conduct = Conduct()
+        self._spec, self._time, self._start_ms = spec, time, start_ms
+
+    async def findings(self) -> AsyncIterator[Finding]:
+        async with self._create(CHAIN.name) as player:
+            try:
+                await self._spec.make_ready(player, CHAIN.name)
+            except Fault as fault:
+                if not (isinstance(fault, Unfit) and player.games):
+                    yield self._failure("starting", fault, "", player)
+                    return
+        if CHAIN.name in player.games:
+            for trial, game in positions().items():
+                async with self._create(CHAIN.name) as fresh:
+                    yield await self._try_position(trial, fresh, game)
+        for name, kind in _PUZZLE_KINDS:
+            if name in player.games:
+                puzzle, _ = puzzles.generate(name, "easy", Random(1), kind)
+                async with self._create(name) as fresh:
+                    yield await self._try_puzzle(f"a puzzle of kind {kind}", fresh, puzzle)
+
+    def _create(self, game: str) -> Player:
+        return self._spec.create(game, start_ms=self._start_ms)
+
+    async def _try_position(self, trial: str, player: Player, game: Game) -> Finding:
+        seat, clock = game.next, self._time.clock(game.seats)
         try:
-            await spec.make_ready(player, CHAIN.name)
+            for _ in range(_TURNS):
+                with self._timed() as watch:
+                    budget = self._time.budget(seat, clock.banks)
+                    move = await player.choose_timed(game, budget, watch)
+                clock = clock.after_turn(seat, round(watch.own_ms))
+                _judge(game, move)
+                game = game.play(*move)
+                while game.next not in (0, seat):
+                    game = game.play(*PASS if not game.opening else game.legal_moves()[0])
+                if not game.next:
+                    break
         except Fault as fault:
-            if not (isinstance(fault, Unfit) and player.games):
-                yield Finding("starting", str(fault), output=player.take_output())
-                return
-    if CHAIN.name in player.games:
-        for trial, game in positions().items():
-            async with spec.create(CHAIN.name, start_ms=start_ms) as fresh:
-                yield await _try_position(trial, fresh, game, budget)
-    for name, kind in _PUZZLE_KINDS:
-        if name in player.games:
-            puzzle, _ = puzzles.generate(name, "easy", Random(1), kind)
-            async with spec.create(name, start_ms=start_ms) as fresh:
-                yield await _try_puzzle(f"a puzzle of kind {kind}", fresh, puzzle, budget)
+            return self._failure(trial, fault, game.to_text(), player)
+        return Finding(trial)
 
+    async def _try_puzzle(self, trial: str, player: Player, puzzle: puzzles.Puzzle) -> Finding:
+        budget = Budget(self._time.move_ms, self._time.think_ms)
+        try:
+            with self._timed() as watch:
+                miss = puzzle.miss(await player.solve_timed(puzzle, budget, watch))
+        except Fault as fault:
+            return self._failure(trial, fault, msgspec.json.encode(puzzle).decode(), player)
+        return Finding(f"{trial} ({f'missed by {miss:.3g}' if miss else 'solved'})")
 
-async def _try_position(trial: str, player: Player, game: Game, budget: Budget) -> Finding:
-    seat = game.next
-    try:
-        await player.ready()
-        for _ in range(_TURNS):
-            move = await player.choose(game, budget)
-            _judge(game, move)
-            game = game.play(*move)
-            while game.next not in (0, seat):
-                game = game.play(*PASS if not game.opening else game.legal_moves()[0])
-            if not game.next:
-                break
-            await player.ready()
-    except Fault as fault:
-        return Finding(trial, str(fault), game.to_text(), player.take_output())
-    return Finding(trial)
+    @contextmanager
+    def _timed(self) -> Iterator[Stopwatch]:
+        watch = Stopwatch()
+        try:
+            yield watch
+        finally:
+            self.conduct.add_turn(watch)
 
-
-async def _try_puzzle(
-    trial: str, player: Player, puzzle: puzzles.Puzzle, budget: Budget
-) -> Finding:
-    try:
-        await player.ready()
-        miss = puzzle.miss(await player.solve(puzzle, budget))
-    except Fault as fault:
-        given = msgspec.json.encode(puzzle).decode()
+    def _failure(self, trial: str, fault: Fault, given: str, player: Player) -> Finding:
+        if isinstance(fault, Overtime):
+            self.conduct.timeouts += 1
+        elif isinstance(fault, _BadMove):
+            self.conduct.illegal += 1
+        else:
+            self.conduct.crashes += 1
         return Finding(trial, str(fault), given, player.take_output())
-    return Finding(f"{trial} ({f'missed by {miss:.3g}' if miss else 'solved'})")
+
+
+class _BadMove(Fault):
+    """An illegal move, or a pass that loses the game."""
 
 
 def _judge(game: Game, move: Cell) -> None:
     x, y = move
     if move == PASS and game.opening:
-        raise Fault("passed, which loses the game in round one; the top left cell is (1, 1)")
+        raise _BadMove("passed, which loses the game in round one; the top left cell is (1, 1)")
     if game.outcome(x, y) != "illegal":
         return
     hint = ""
@@ -104,7 +135,7 @@ def _judge(game: Game, move: Cell) -> None:
         hint = "; are x, the column, and y, the row, swapped?"
     elif game.outcome(x + 1, y + 1) == "placed" or 0 in move:
         hint = "; does it count from 0 instead of 1?"
-    raise Fault(f"played {move}, {why_illegal(game, x, y)}{hint}")
+    raise _BadMove(f"played {move}, {why_illegal(game, x, y)}{hint}")
 
 
 def _position(seat: int, owners: str, points: str) -> Game:

@@ -3,18 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from ketting_client.arena import statistics
-from ketting_client.arena.referee import Conduct, Record
+from ketting_client.arena.conduct import Conduct
+from ketting_client.arena.cross_table import CrossTable
+from ketting_client.arena.referee import Record
 
 _KEPT_STDERR = 4096
+# After this many sets in a row without a new game, more of them will hardly bring one.
+_MOST_REPEATED_SETS = 20
 
 
 class Standing(Struct):
-    """One player's results. Rates and Elo count only complete sets; None is unknown or endless."""
+    """One player's results. Rates and Elo count complete, new sets; None is unknown or endless."""
 
     player: str
     places: list[int]
@@ -27,6 +31,8 @@ class Standing(Struct):
     moves: int = 0
     mean_move_ms: float = 0
     max_move_ms: float = 0
+    mean_wall_ms: float = 0
+    mean_cpu_ms: float = 0
     crashes: int = 0
     timeouts: int = 0
     illegal: int = 0
@@ -45,42 +51,97 @@ class Sprt(Struct):
     accepted: Literal["H0", "H1"] | None = None
 
 
+class _Outcome(NamedTuple):
+    seating: tuple[int, ...]
+    places: tuple[int, ...]
+    fingerprint: int
+
+
 class Tally:
-    def __init__(self, players: Sequence[str], sprt: Sprt | None = None) -> None:
+    """Games count as they finish. Sets are weighed in the schedule's order, or short ones would
+    lead, and only if they hold a game that has not been seen before."""
+
+    def __init__(
+        self, players: Sequence[str], sprt: Sprt | None = None, seats: int | None = None
+    ) -> None:
         self.games = 0
-        self.standings = [Standing(player, [0] * len(players)) for player in players]
+        self.seats = seats or len(players)
+        self.standings = [Standing(player, [0] * self.seats) for player in players]
+        self.cross_table = CrossTable(len(players))
         self.sprt = sprt
+        #: The sets that only repeated earlier games.
+        self.repeated_sets = 0
         self._scores: list[statistics.Samples] = [Counter() for _ in players]
         self._wins: list[statistics.Samples] = [Counter() for _ in players]
-        self._set: list[Record] = []
+        self._first_faults: dict[int, int] = {}  # by player, the game's number
+        self._sets: dict[int, list[_Outcome]] = {}
+        self._due_set = self._repeats_in_a_row = 0
+        self._played: set[int] = set()
+        self._weighed: set[int] = set()
+
+    @property
+    def distinct_games(self) -> int:
+        return len(self._played)
+
+    @property
+    def is_repeating(self) -> bool:
+        return self._repeats_in_a_row >= _MOST_REPEATED_SETS
 
     def add(self, record: Record) -> None:
-        """Games have to come in the schedule's order."""
+        """Games may come in any order."""
         self.games += 1
-        places = record.result.places
-        for seat, player in enumerate(record.pairing.seating, 1):
+        pairing, places = record.pairing, record.result.places
+        self.cross_table.add(pairing.seating, places)
+        for seat, player in enumerate(pairing.seating, 1):
             standing = self.standings[player]
             standing.places[places[seat - 1] - 1] += 1
             standing.wins += _won(places, seat)
             standing.draws = standing.places[0] - standing.wins
             _add_conduct(standing, record.conduct[seat - 1])
-        self._set.append(record)
-        if len(self._set) == len(self.standings):
-            for player in range(len(self.standings)):
-                self._rate(player)
-            self._set.clear()
-            if self.sprt:
+            self._note_first_fault(player, pairing.number, record.conduct[seat - 1])
+        # By name, since it is the same game if two copies of a player change seats.
+        names = tuple(self.standings[player].player for player in pairing.seating)
+        outcome = _Outcome(pairing.seating, places, hash((pairing.rows, names, *record.steps)))
+        self._played.add(outcome.fingerprint)
+        self._sets.setdefault(pairing.set_index, []).append(outcome)
+        while len(self._sets.get(self._due_set, ())) == self.seats:
+            self._add_set(self._sets.pop(self._due_set))
+            self._due_set += 1
+            if self.sprt and not self.sprt.accepted:
                 _weigh(self.sprt, self._scores[0])
 
-    def _rate(self, player: int) -> None:
+    def close(self) -> None:
+        """Also rate the complete sets that wait for a game which will never finish."""
+        for _, games in sorted(self._sets.items()):
+            if len(games) == self.seats:
+                self._add_set(games)
+        self._sets.clear()
+
+    def _note_first_fault(self, player: int, game_number: int, conduct: Conduct) -> None:
+        if conduct.first_fault and game_number < self._first_faults.get(player, math.inf):
+            self._first_faults[player] = game_number
+            self.standings[player].first_fault = conduct.first_fault
+            self.standings[player].first_fault_stderr = conduct.output_at_first_fault
+
+    def _add_set(self, games: list[_Outcome]) -> None:
+        fingerprints = {game.fingerprint for game in games}
+        if fingerprints <= self._weighed:
+            self.repeated_sets += 1
+            self._repeats_in_a_row += 1
+            return
+        self._weighed |= fingerprints
+        self._repeats_in_a_row = 0
+        for player in games[0].seating:
+            self._rate(player, [(game.places, game.seating.index(player) + 1) for game in games])
+
+    def _rate(self, player: int, games: list[tuple[tuple[int, ...], int]]) -> None:
         standing, scores, wins = self.standings[player], self._scores[player], self._wins[player]
-        games = [(each.result.places, each.pairing.seating.index(player) + 1) for each in self._set]
         scores[round(sum(statistics.score(*game) for game in games) / len(games), 9)] += 1
         wins[sum(_won(*game) for game in games) / len(games)] += 1
         standing.win_rate = statistics.mean(wins)
         standing.win_rate_interval = statistics.interval(wins)
         # A clean sweep would be an endless lead, so it is rated as if half a point were lost.
-        least = 0.5 / (self.games * (len(self.standings) - 1))
+        least = 0.5 / (scores.total() * self.seats * (self.seats - 1))
         standing.elo = _finite_elo(min(max(statistics.mean(scores), least), 1 - least))
         low, high = statistics.interval(scores)
         standing.elo_interval = _finite_elo(low), _finite_elo(high)
@@ -95,17 +156,18 @@ def _finite_elo(score: float) -> float | None:
 
 
 def _add_conduct(standing: Standing, conduct: Conduct) -> None:
-    total_ms = standing.mean_move_ms * standing.moves + conduct.total_ms
+    def mean(so_far: float, added_ms: float) -> float:
+        return (so_far * standing.moves + added_ms) / max(standing.moves + conduct.turns, 1)
+
+    standing.mean_move_ms = mean(standing.mean_move_ms, conduct.total_ms)
+    standing.mean_wall_ms = mean(standing.mean_wall_ms, conduct.wall_ms)
+    standing.mean_cpu_ms = mean(standing.mean_cpu_ms, conduct.cpu_ms)
     standing.moves += conduct.turns
-    standing.mean_move_ms = total_ms / max(standing.moves, 1)
     standing.max_move_ms = max(standing.max_move_ms, conduct.longest_ms)
     standing.crashes += conduct.crashes
     standing.timeouts += conduct.timeouts
     standing.illegal += conduct.illegal
     standing.stderr = (standing.stderr + conduct.log)[-_KEPT_STDERR:]
-    if standing.first_fault is None:
-        standing.first_fault = conduct.first_fault
-        standing.first_fault_stderr = conduct.output_at_first_fault
 
 
 def _weigh(sprt: Sprt, scores: statistics.Samples) -> None:

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import cast
@@ -25,19 +25,16 @@ def usable_cores() -> int:
 
 
 def play_all(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Generator[Record]:
-    """Yield the games in the order given. In the order of finishing, short ones would lead."""
-    if jobs == 1:
-        with asyncio.Runner() as runner:
-            for pairing in pairings:
-                yield runner.run(referee.play(pairing))
+    """Yield the games as they finish. Ctrl-C is raised only once the caller has dealt with all
+    that have."""
+    if jobs > 1:
+        yield from _play_in_workers(referee, pairings, jobs)
         return
-    finished: dict[int, Record] = {}
-    due = 1
-    for record in _play_in_workers(referee, pairings, jobs):
-        finished[record.pairing.number] = record
-        while due in finished:
-            yield finished.pop(due)
-            due += 1
+    with asyncio.Runner() as runner:
+        for pairing in pairings:
+            record = runner.run(referee.play(pairing))
+            with _ctrl_c_put_off():
+                yield record
 
 
 def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Iterator[Record]:
@@ -53,13 +50,21 @@ def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -
             busy.append(ours)
             ours.send(pairing)
         while busy:
-            for pipe in cast(list[Connection], wait(busy)):
-                record = pipe.recv()
-                if following := next(pairings, None):
-                    pipe.send(following)
-                else:
-                    busy.remove(pipe)
-                yield record
+            finished = cast(list[Connection], wait(busy))
+            with _ctrl_c_put_off():
+                for pipe in finished:
+                    record = pipe.recv()
+                    if following := next(pairings, None):
+                        pipe.send(following)
+                    else:
+                        busy.remove(pipe)
+                    yield record
+    except KeyboardInterrupt:
+        with _ctrl_c_put_off():
+            for pipe in cast(list[Connection], wait(busy, timeout=0)):
+                with suppress(EOFError, ConnectionError):  # it was still starting
+                    yield pipe.recv()
+        raise
     except (EOFError, ConnectionError):
         raise KettingError("one of the arena's own processes died") from None
     finally:
@@ -69,6 +74,21 @@ def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -
         for worker in workers.values():
             worker.join(_TIDY_SECONDS)
             worker.kill()
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+        yield
+        return
+    pressed = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed.is_set():
+        signal.raise_signal(signal.SIGINT)
 
 
 def _work(referee: Referee, pipe: Connection) -> None:

@@ -21,6 +21,8 @@ from ketting_client.waiting import Changes, task_group
 
 log = logging.getLogger(__name__)
 
+_START_MS = 60_000
+
 
 @dataclass(frozen=True)
 class BotOptions:
@@ -80,7 +82,7 @@ class Bot:
     async def get_ready(self, game: str) -> None:
         """Have a player ready for the next seat in that game, or raise why there can't be one."""
         spec = self._options.spec
-        player = self._spares.get(game) or self._spares.setdefault(game, spec.create(game))
+        player = self._spares.get(game) or self._spares.setdefault(game, self._create(game))
         try:
             await spec.make_ready(player, game)
         except Fault as fault:
@@ -93,6 +95,9 @@ class Bot:
 
     async def join(self, room: str) -> None:
         self._take_seat(await self.connection.request(wire.Join(room), Snapshot))
+
+    def _create(self, game: str) -> Player:
+        return self._options.spec.create(game, start_ms=_START_MS)
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         task = self._group.create_task(work)
@@ -143,7 +148,7 @@ class Bot:
         if known or not room.seat or room.status == "over":
             return
         options = self._options
-        player = self._spares.pop(room.game, None) or options.spec.create(room.game)
+        player = self._spares.pop(room.game, None) or self._create(room.game)
         seat = Seat(self.connection, room, player, options.think_ms, options.pace_ms)
         self.seats[room.room] = seat
         self._spawn(seat.play())

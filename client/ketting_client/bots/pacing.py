@@ -14,8 +14,8 @@ from ketting.protocol import RaceState, Snapshot
 from ketting.puzzles import Puzzle
 from ketting_client.bots.seat import Seat
 from ketting_client.connection import Connection
+from ketting_client.players.budget import Budget
 from ketting_client.players.built_in import BuiltIn
-from ketting_client.players.player import Budget
 
 _MOVE_THINK_MS, _PUZZLE_THINK_MS = 500, 2_000
 _LEAST_THINK_MS = 1
@@ -61,7 +61,7 @@ class HousePlayer(BuiltIn):
         self._searches = searches
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
-        async with self._searches.turn(budget, _MOVE_THINK_MS) as share:
+        async with self._searches.turn(budget.paced(), _MOVE_THINK_MS) as share:
             return await super()._choose(game, share)
 
     async def _solve(self, puzzle: Puzzle, budget: Budget) -> Any:

@@ -11,7 +11,8 @@ from ketting.protocol import ChainState, Code, RaceState, Refused, Snapshot
 from ketting.text import printable
 from ketting_client.bots import log_lines
 from ketting_client.connection import Connection
-from ketting_client.players.player import Budget, Fault, Player
+from ketting_client.players.budget import Budget
+from ketting_client.players.player import Fault, Player
 from ketting_client.turns import own_turn
 from ketting_client.waiting import Changes
 

@@ -12,15 +12,14 @@ from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting_client import ai
 from ketting_client.arena import report
 from ketting_client.arena.referee import Referee
-from ketting_client.arena.schedule import pairings
+from ketting_client.arena.schedule import games_in_a_round, pairings
 from ketting_client.arena.tally import Tally
 from ketting_client.arena.workers import play_all, usable_cores
-from ketting_client.cli.arena_options import ArenaOptions, SaveOptions, SprtOptions
+from ketting_client.cli.arena_options import ArenaOptions, FieldOptions, SaveOptions, SprtOptions
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson
-from ketting_client.cli.player_options import PLAYER_HELP, START_MS, StartMs, parse_player
+from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
 from ketting_client.players.built_in import SLOW_START
-from ketting_client.players.spec import Spec
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 
@@ -29,53 +28,69 @@ _GAMES, _SPRT_GAMES = 100, 20_000
 def command(
     *,
     players: Annotated[
-        list[str], typer.Argument(metavar="PLAYER", help=f"Two to nine of: {PLAYER_HELP}")
+        list[str], typer.Argument(metavar="PLAYER", help=f"Two or more of: {PLAYER_HELP}")
     ],
     arena: ArenaOptions,
+    field: FieldOptions,
     stopping: SprtOptions,
     saving: SaveOptions,
-    start_ms: StartMs = START_MS,
+    start_ms: StartMs = None,
     as_json: AsJson = False,
 ) -> None:
     """Play bots against each other, without a server."""
-    specs = _seated([parse_player(text) for text in players], arena.seats)
-    boards, sprt = arena.boards_for(len(specs)), stopping.test()
-    games = arena.games or (_SPRT_GAMES if sprt else _GAMES + -_GAMES % len(specs))
+    entrants = list(zip(map(parse_player, players), field.factors(len(players)), strict=True))
+    seats = _seats(len(entrants), arena.seats, field.round_robin)
+    entrants += entrants[-1:] * (seats - len(entrants))
+    specs = tuple(spec for spec, _ in entrants)
+    times = tuple(arena.clock.control().times(factor) for _, factor in entrants)
+    names = [spec.text + f" (time ×{factor:g})" * (factor != 1) for spec, factor in entrants]
+    boards, sprt = arena.boards_for(seats), stopping.test()
+    whole_rounds = _GAMES + -_GAMES % games_in_a_round(len(specs), seats)
+    games = arena.games or (_SPRT_GAMES if sprt else whole_rounds)
     seed = secrets.randbelow(10**6) if arena.seed is None else arena.seed
-    budget = arena.clock.budget()
-    names = [spec.text for spec in specs]
-    archive = saving.archive(names, budget)
+    archive = saving.archive(names, times)
     for level in {spec.text for spec in specs if spec.kind == "level"}:
         report.show_status(SLOW_START)
         ai.prepare(level)  # compiled here once, and not by every worker
         report.show_status("")
 
-    schedule = islice(pairings(len(specs), boards, arena.walls / 100, arena.opening, seed), games)
-    records = play_all(Referee(specs, budget, start_ms), schedule, arena.jobs or usable_cores())
-    tally, progress = Tally(names, sprt), report.Progress(games)
+    schedule = pairings(len(specs), boards, arena.walls / 100, arena.opening, seed, seats)
+    referee, jobs = Referee(specs, times, start_ms), arena.jobs or usable_cores()
+    tally, progress = Tally(names, sprt, seats), report.Progress(games)
     try:
-        with closing(records):
+        with closing(play_all(referee, islice(schedule, games), jobs)) as records:
             for record in records:
                 tally.add(record)
                 if archive:
                     archive.save(record)
                 progress.show(tally)
-                if tally.sprt and tally.sprt.accepted:
+                if sprt and (sprt.accepted or tally.is_repeating):
                     break
     finally:  # Ctrl-C shows the games so far
+        tally.close()
         report.show_status("")
         print(_json(tally, seed) if as_json else "\n".join(report.lines(tally, seed)))
 
 
-def _seated(specs: list[Spec], seats: int | None) -> tuple[Spec, ...]:
-    if seats and seats < len(specs):
-        raise typer.BadParameter(f"{len(specs)} players don't fit in {seats} seats")
-    specs += specs[-1:] * ((seats or 0) - len(specs))
-    if not MIN_SEATS <= len(specs) <= MAX_SEATS:
-        raise typer.BadParameter(f"name {MIN_SEATS} to {MAX_SEATS} players, not {len(specs)}")
-    return tuple(specs)
+def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
+    seats = wanted or (MIN_SEATS if round_robin else players)
+    if round_robin and players < seats:
+        raise typer.BadParameter(f"a round robin with {seats} seats takes {seats} players or more")
+    advice = "; with --round-robin, they take turns" * (players > MIN_SEATS)
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise typer.BadParameter(f"name {MIN_SEATS} to {MAX_SEATS} players, not {players}{advice}")
+    if seats < players and not round_robin:
+        raise typer.BadParameter(f"{players} players don't fit in {seats} seats{advice}")
+    return seats
 
 
 def _json(tally: Tally, seed: int) -> str:
-    results = {"games": tally.games, "seed": seed, "players": tally.standings, "sprt": tally.sprt}
+    results = {
+        "games": tally.games,
+        "distinct_games": tally.distinct_games,
+        "seed": seed,
+        "players": tally.standings,
+        "cross_table": tally.cross_table.rows(),
+        "sprt": tally.sprt,
+    }
     return msgspec.json.format(msgspec.json.encode(results)).decode()

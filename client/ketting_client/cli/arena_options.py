@@ -1,5 +1,6 @@
 """The options of commands that play games without a server."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,11 +15,12 @@ from ketting_client.arena.archive import Archive
 from ketting_client.arena.tally import Sprt
 from ketting_client.cli.options import DAY_MS
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
-from ketting_client.players.player import Budget
+from ketting_client.players.budget import TimeControl
 from ketting_client.terminal.settings import Settings
 
-# Quick games, on a clock that leaves an interpreter the time to start.
-_USUAL_BUDGET = Budget(limit_ms=1000, wish_ms=50)
+# Quick games, on a clock that leaves room for a slow move.
+_USUAL_MOVE_MS, _USUAL_THINK_MS = 1000, 50
+_LEAST_ODDS, _MOST_ODDS = 0.001, 1000
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,12 @@ class ArenaClock(ClockOptions):
         Option(min=1, metavar="MS", help="The time that players are told: 80% of MOVE-MS, or 50."),
     ] = None
 
-    def budget(self) -> Budget:
-        if self.move_ms:
-            return Budget(self.move_ms, self.think_ms)
-        if self.think_ms:
-            return Budget(max(_USUAL_BUDGET.limit_ms, 2 * self.think_ms), self.think_ms)
-        return _USUAL_BUDGET
+    def control(self) -> TimeControl:
+        bank_ms, increment_ms = self.bank_ms or 0, self.increment_ms or 0
+        has_clock = self.move_ms or bank_ms or increment_ms
+        think_ms = self.think_ms or (None if has_clock else _USUAL_THINK_MS)
+        move_ms = self.move_ms or max(_USUAL_MOVE_MS, 2 * (think_ms or 0))
+        return TimeControl(move_ms, think_ms, bank_ms, increment_ms)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +76,33 @@ class ArenaOptions:
 
 
 @dataclass(frozen=True)
+class FieldOptions:
+    """Who meets whom, and on what terms."""
+
+    round_robin: Annotated[
+        bool, Option("--round-robin", help="All meet all, at tables of --seats (2).")
+    ] = False
+    time_odds: Annotated[
+        str | None, Option(metavar="X,Y", help="A factor for each PLAYER's times, such as 1,4.")
+    ] = None
+
+    def factors(self, players: int) -> list[float]:
+        if self.time_odds is None:
+            return [1] * players
+        try:
+            factors = [float(word) for word in self.time_odds.split(",")]
+        except ValueError:
+            factors = []
+        if len(factors) != players or not all(_LEAST_ODDS <= x <= _MOST_ODDS for x in factors):
+            raise typer.BadParameter(
+                f"write {players} numbers from {_LEAST_ODDS} to {_MOST_ODDS} with commas between "
+                "them, one for each PLAYER",
+                param_hint="--time-odds",
+            )
+        return factors
+
+
+@dataclass(frozen=True)
 class SprtOptions:
     sprt: Annotated[
         bool, Option("--sprt", help="Stop once it is known whether the first PLAYER is stronger.")
@@ -100,10 +129,10 @@ class SaveOptions:
         Literal["replay", "text"], Option(help="Replay files, or the contest's text.")
     ] = "replay"
 
-    def archive(self, names: list[str], budget: Budget) -> Archive | None:
+    def archive(self, names: list[str], times: Sequence[TimeControl]) -> Archive | None:
         if self.save is None:
             return None
-        return Archive(self.save, self.save_as == "text", names, int(budget.limit_ms))
+        return Archive(self.save, self.save_as == "text", names, times)
 
 
 def _board(settings: Settings) -> Board:

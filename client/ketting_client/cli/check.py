@@ -4,16 +4,18 @@ import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
+import msgspec
 import typer
 
 from ketting.errors import KettingError
-from ketting_client.arena.player_check import examine
+from ketting.text import printable
+from ketting_client.arena.player_check import Examination, Finding
 from ketting_client.arena.report import indented
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import DAY_MS
-from ketting_client.cli.player_options import PLAYER_HELP, START_MS, StartMs, parse_player
+from ketting_client.cli.options import DAY_MS, AsJson
+from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
 from ketting_client.cli.room_options import ClockOptions
-from ketting_client.players.player import Budget
+from ketting_client.players.budget import TimeControl
 from ketting_client.players.spec import Spec
 
 _THINK_MS = 50
@@ -25,32 +27,97 @@ class CheckClock(ClockOptions):
         int, typer.Option(min=1, max=DAY_MS, metavar="MS", help="The limit for each move.")
     ] = 2000
 
+    def control(self) -> TimeControl:
+        return TimeControl(self.move_ms, _THINK_MS, self.bank_ms or 0, self.increment_ms or 0)
+
+
+class Verdict(msgspec.Struct):
+    """What `--json` prints of a player."""
+
+    player: str
+    passed: bool
+    checks: list[Finding]
+    crashes: int
+    timeouts: int
+    illegal: int
+    mean_move_ms: float
+    max_move_ms: float
+    mean_wall_ms: float
+    mean_cpu_ms: float
+
 
 @with_groups
 def command(
     *,
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)],
+    players: Annotated[
+        list[str], typer.Argument(metavar="PLAYER", help=f"One or more of: {PLAYER_HELP}")
+    ],
     clock: CheckClock,
-    start_ms: StartMs = START_MS,
+    start_ms: StartMs = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Try a bot on awkward positions, and say what it does wrong."""
-    asyncio.run(_check(parse_player(player), Budget(clock.move_ms, _THINK_MS), start_ms))
+    """Try bots on awkward positions, and say what they do wrong."""
+    specs = [parse_player(text) for text in players]
+    verdicts: list[Verdict] = []
+    for spec in specs:
+        if len(specs) > 1 and not as_json:
+            print(f"\n{spec}" if verdicts else spec)
+        examination = Examination(spec, clock.control(), start_ms)
+        verdicts.append(asyncio.run(_check(spec, examination, aloud=not as_json)))
+    if as_json:
+        print(msgspec.json.format(msgspec.json.encode({"players": verdicts})).decode())
+    if failed := [verdict for verdict in verdicts if not verdict.passed]:
+        raise KettingError("; ".join(map(_conclusion, failed)))
 
 
-async def _check(spec: Spec, budget: Budget, start_ms: int) -> None:
-    trials = failures = 0
-    async for finding in examine(spec, budget, start_ms):
-        trials += 1
-        if finding.fault is None:
-            print(f"ok    {finding.trial}")
-            continue
-        failures += 1
-        print(f"FAIL  {finding.trial}: it {finding.fault}")
-        # The first fault is the one to fix, and often the cause of the others.
-        if failures == 1 and finding.output.strip():
-            print("\nIt printed:", *indented(finding.output), sep="\n")
-        if failures == 1 and finding.given:
-            print(f"\nIt was given:\n{finding.given}")
-    if failures:
-        raise KettingError(f"{spec} failed {failures} of {trials} checks")
-    print(f"{spec} passed all {trials} checks")
+async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:
+    findings: list[Finding] = []
+    async for finding in examination.findings():
+        if aloud:
+            # The first fault is the one to fix, and often the cause of the others.
+            _show(finding, in_full=not any(earlier.fault for earlier in findings))
+        findings.append(finding)
+    conduct = examination.conduct
+    turns = max(conduct.turns, 1)
+    verdict = Verdict(
+        spec.text,
+        not any(finding.fault for finding in findings),
+        findings,
+        conduct.crashes,
+        conduct.timeouts,
+        conduct.illegal,
+        mean_move_ms=conduct.total_ms / turns,
+        max_move_ms=conduct.longest_ms,
+        mean_wall_ms=conduct.wall_ms / turns,
+        mean_cpu_ms=conduct.cpu_ms / turns,
+    )
+    if aloud and conduct.turns:
+        print(_figures(verdict))
+    if aloud and verdict.passed:
+        print(_conclusion(verdict))
+    return verdict
+
+
+def _show(finding: Finding, in_full: bool) -> None:
+    if finding.fault is None:
+        print(f"ok    {finding.trial}")
+        return
+    print(f"FAIL  {finding.trial}: it {finding.fault}")
+    if in_full and finding.output.strip():
+        print("\nIt printed:", *indented(finding.output), sep="\n")
+    if in_full and finding.given:
+        print(f"\nIt was given:\n{finding.given}")
+
+
+def _figures(verdict: Verdict) -> str:
+    return (
+        f"{verdict.mean_move_ms:.1f} ms a move (wall {verdict.mean_wall_ms:.1f}, "
+        f"CPU {verdict.mean_cpu_ms:.1f}), {verdict.max_move_ms:.0f} at most; "
+        f"crashes {verdict.crashes}, timeouts {verdict.timeouts}, illegal {verdict.illegal}"
+    )
+
+
+def _conclusion(verdict: Verdict) -> str:
+    failures = sum(finding.fault is not None for finding in verdict.checks)
+    outcome = f"failed {failures} of" if failures else "passed all"
+    return f"{printable(verdict.player)} {outcome} {len(verdict.checks)} checks"

@@ -9,11 +9,12 @@ from ketting_client.cli.options import DAY_MS
 from ketting_client.players.spec import Spec
 
 PLAYER_HELP = "random, easy, medium, hard, max, FILE.py, exec:COMMAND or pipe:COMMAND."
-START_MS = 20_000
 
 StartMs = Annotated[
-    int,
-    typer.Option(min=1, max=DAY_MS, metavar="MS", help="How long a player may take to start."),
+    int | None,
+    typer.Option(
+        min=1, max=DAY_MS, metavar="MS", help="Time to start in; 20000, or 2000 for exec:."
+    ),
 ]
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -12,7 +13,9 @@ from ketting.games import CHAIN
 from ketting.puzzles import Puzzle
 from ketting_client import ai, solvers
 from ketting_client.games import game_named
-from ketting_client.players.player import Budget, Player
+from ketting_client.players.budget import Budget
+from ketting_client.players.player import Player
+from ketting_client.players.usage import Usage
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +46,12 @@ class BuiltIn(Player):
     def _abandon(self) -> None:
         """A search can't be interrupted. It runs out on its own engine, which is then dropped."""
 
+    def _usage(self) -> Usage:
+        """A level never sleeps, and a referee's process does little else meanwhile."""
+        return Usage(1000 * time.process_time(), runnable=True)
+
     async def _choose(self, game: Game, budget: Budget) -> Cell:
-        engine, think_ms = self._engine, _think_ms(budget, _USUAL_MOVE_MS)
+        engine, think_ms = self._engine, _think_ms(budget.paced(), _USUAL_MOVE_MS)
         return await _in_thread(lambda: engine.choose(game, think_ms))
 
     async def _solve(self, puzzle: Puzzle, budget: Budget) -> Any:

@@ -3,14 +3,15 @@
 import asyncio
 import os
 import signal
-from collections.abc import Sequence
+import subprocess
 from contextlib import suppress
 from typing import cast
 
 from ketting_client.players import reaper
-from ketting_client.players.player import Fault
+from ketting_client.players.launch import Launch
+from ketting_client.players.player import Fault, Unstartable
+from ketting_client.players.usage import ProcessTree
 
-_SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
 _STDIN, _STDOUT = 0, 1
 _MAX_UNREAD_BYTES = 256 * 1024
 _KEPT_BYTES = 4 * 1024
@@ -41,6 +42,7 @@ class Child(asyncio.SubprocessProtocol):
     """A process in a group of its own. When it exits or is killed, so is the whole group."""
 
     def __init__(self, output: Output) -> None:
+        self.processes = ProcessTree()
         self._output = output
         self._unread = bytearray()
         self._silent = False
@@ -49,24 +51,41 @@ class Child(asyncio.SubprocessProtocol):
         self._gone = asyncio.Event()
 
     @staticmethod
-    async def start(command: Sequence[str], output: Output) -> "Child":
-        environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
+    async def start(launch: Launch, output: Output, stdin: int = subprocess.PIPE) -> "Child":
+        """Every player's process starts here. Without a `stdin`, it reads what `write` is given."""
         if _HAS_GROUPS:
             reaper.start()
+        child = Child(output)
         try:
-            _, child = await asyncio.get_running_loop().subprocess_exec(
-                lambda: Child(output), *command, env=environment, start_new_session=True
+            await asyncio.get_running_loop().subprocess_exec(
+                lambda: child,
+                *launch.command,
+                stdin=stdin,
+                cwd=launch.folder,
+                env=launch.variables(),
+                start_new_session=True,
             )
         except OSError as error:
-            raise Fault(f"could not be started: {error.strerror}") from None
+            raise Unstartable(f"could not be started: {launch.explain(error)}") from None
         return child
 
+    @property
+    def unread(self) -> str:
+        """What it has printed that was not yet taken as a line."""
+        return self._unread.decode(errors="replace").strip()
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether it has closed its output, as it does when it exits."""
+        return self._silent
+
     def write(self, text: str) -> None:
-        if not self._stdin.is_closing():
+        if self._stdin and not self._stdin.is_closing():
             self._stdin.write(text.encode())
 
     def close_input(self) -> None:
-        self._stdin.close()
+        if self._stdin:
+            self._stdin.close()
 
     def skip_unread(self) -> None:
         """Count what it printed unasked as output, so that it isn't taken for the next answer."""
@@ -109,7 +128,8 @@ class Child(asyncio.SubprocessProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process = cast(asyncio.SubprocessTransport, transport)
-        self._stdin = cast(asyncio.WriteTransport, self._process.get_pipe_transport(_STDIN))
+        self._stdin = cast(asyncio.WriteTransport | None, self._process.get_pipe_transport(_STDIN))
+        self.processes.started(self._process.get_pid())
         if _HAS_GROUPS:
             reaper.watch(self._process.get_pid())
 
@@ -126,6 +146,7 @@ class Child(asyncio.SubprocessProtocol):
             self._news.set()
 
     def process_exited(self) -> None:
+        self.processes.exited()
         self.kill()
         # A descendant that left the group may still hold the pipes open.
         asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._process.close)

@@ -2,14 +2,18 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from ketting.chain import Cell, Game
 from ketting.errors import KettingError
 from ketting.games import CHAIN
 from ketting.puzzles import Puzzle
+from ketting_client.players.budget import Budget
+from ketting_client.players.stopwatch import Stopwatch
+from ketting_client.players.usage import Usage
 
 T = TypeVar("T")
 
@@ -22,18 +26,8 @@ class Overtime(Fault):
     """A player took too long."""
 
 
-@dataclass(frozen=True)
-class Budget:
-    """A player is stopped at `limit_ms`. `wish_ms` is how long the user would have it think."""
-
-    limit_ms: float
-    wish_ms: float | None = None
-
-    @property
-    def think_ms(self) -> float:
-        """The time that the player is told it has, which leaves some to hand the answer over."""
-        usable = self.limit_ms - min(self.limit_ms / 5, 250)
-        return max(1, min(usable, self.wish_ms or usable))
+class Unstartable(Fault):
+    """The system refuses to run the program at all."""
 
 
 class Player(ABC):
@@ -61,13 +55,36 @@ class Player(ABC):
             self._starting = None
             raise fault
 
+    async def probe(self) -> None:
+        """Raise `Fault` if it is sure to fail at its first turn, where `ready` can't tell."""
+        await self.ready()
+
     async def choose(self, game: Game, budget: Budget) -> Cell:
-        """Its move, which may be illegal. Raises `Fault` if it gives none."""
+        """Its move, which may be illegal, by the wall clock. Raises `Fault` if it gives none."""
         return await self._on_the_clock(lambda rest: self._choose(game, rest), budget)
+
+    async def choose_timed(self, game: Game, budget: Budget, watch: Stopwatch) -> Cell:
+        """As `choose`, for a referee on this machine: only the player's own time counts."""
+        await self.ready()
+        with self._afresh_on_failure():
+            await self._present(game)
+            try:
+                return await watch.run(self._choose(game, budget), budget.limit_ms, self._usage)
+            except TimeoutError:
+                raise self._overtime(budget) from None
 
     async def solve(self, puzzle: Puzzle, budget: Budget) -> Any:
         """Its answer, which is well formed. Raises `Fault` if it gives none."""
         return await self._on_the_clock(lambda rest: self._solve(puzzle, rest), budget)
+
+    async def solve_timed(self, puzzle: Puzzle, budget: Budget, watch: Stopwatch) -> Any:
+        """As `solve`, with only the player's own time counted."""
+        await self.ready()
+        with self._afresh_on_failure():
+            try:
+                return await watch.run(self._solve(puzzle, budget), budget.limit_ms, self._usage)
+            except TimeoutError:
+                raise self._overtime(budget) from None
 
     def take_output(self) -> str:
         """The end of what it has printed besides its answers since the last call."""
@@ -88,8 +105,18 @@ class Player(ABC):
     @abstractmethod
     async def _choose(self, game: Game, budget: Budget) -> Cell: ...
 
+    @abstractmethod
+    def _usage(self) -> Usage: ...
+
     async def _solve(self, puzzle: Puzzle, budget: Budget) -> Any:
         raise Fault("plays only chain reaction")
+
+    async def _present(self, game: Game) -> None:  # noqa: B027 (most have nothing to do)
+        """Whatever has to happen for this position before the player's own time begins."""
+
+    def _overtime(self, budget: Budget) -> Overtime:
+        """Called while the player is still at it, so that it can be looked at for a cause."""
+        return Overtime(f"gave no answer within {budget.limit_ms:.0f} ms")
 
     def _warm_up(self) -> asyncio.Task[Fault | None]:
         async def start() -> Fault | None:
@@ -107,17 +134,26 @@ class Player(ABC):
         self._starting = None
         self._warm_up()
 
+    @contextmanager
+    def _afresh_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._abandon()
+            self._start_afresh()
+            raise
+
     async def _on_the_clock(self, work: Callable[[Budget], Awaitable[T]], budget: Budget) -> T:
         now = asyncio.get_running_loop().time
         deadline = now() + budget.limit_ms / 1000
         try:
             async with asyncio.timeout_at(deadline):
                 await self.ready()
-                try:
-                    return await work(replace(budget, limit_ms=1000 * (deadline - now())))
-                except BaseException:
-                    self._abandon()
-                    self._start_afresh()
-                    raise
         except TimeoutError:
-            raise Overtime(f"gave no answer within {budget.limit_ms:.0f} ms") from None
+            raise Overtime(f"was still starting after {budget.limit_ms:.0f} ms") from None
+        with self._afresh_on_failure():
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await work(replace(budget, limit_ms=1000 * (deadline - now())))
+            except TimeoutError:
+                raise self._overtime(budget) from None

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
+import subprocess
 import sys
-from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,17 +14,23 @@ from ketting.errors import InvalidInput
 from ketting.puzzles import Puzzle
 from ketting.text import printable, quoted
 from ketting_client.games import GAMES
+from ketting_client.players.budget import Budget
 from ketting_client.players.child import Child, Output
-from ketting_client.players.player import Budget, Fault, Overtime, Player
+from ketting_client.players.launch import Input, Launch
+from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.stopwatch import Stopwatch
+from ketting_client.players.usage import Usage
 
 # Fifteen digits always fit on the wire.
 _COORDINATE = re.compile(r"[+-]?[0-9]{1,15}")
+_POLL_SECONDS = 0.001
+_PROBE_SECONDS = 0.5
 
 
 class _Program(Player):
-    def __init__(self, command: Sequence[str], start_ms: float) -> None:
+    def __init__(self, launch: Launch, start_ms: float) -> None:
         super().__init__()
-        self._command, self._start_ms = command, start_ms
+        self._how, self._start_ms = launch, start_ms
         self._output = Output()
         self._child: Child | None = None
         self._grace_seconds = 1.0
@@ -44,21 +51,82 @@ class _Program(Player):
             await self._child.finish(self._grace_seconds)
             self._child = None
 
-    async def _launch(self) -> Child:
-        self._child = await Child.start(self._command, self._output)
+    async def _launch(self, stdin: int = subprocess.PIPE) -> Child:
+        self._child = await Child.start(self._how, self._output, stdin)
         return self._child
+
+    def _usage(self) -> Usage:
+        return self._child.processes.usage() if self._child else Usage()
+
+    def _overtime(self, budget: Budget) -> Overtime:
+        hint = self._why_silent()
+        return Overtime(f"{super()._overtime(budget)}{hint and f'; {hint}'}")
+
+    def _why_silent(self) -> str:
+        begun = self._child and self._child.unread
+        return f"it printed {quoted(begun)} without a line end" if begun else ""
 
 
 class Contest(_Program):
     """`exec:COMMAND`: started for each move with the position on its input."""
 
+    _input: Input | None = None
+
+    async def probe(self) -> None:
+        """A sound program waits for a position. Only one that exits instead is shown a real one."""
+        try:
+            await self._run_briefly(None)
+        except Fault:
+            self.take_output()
+            await self._run_briefly(Game())
+        self.take_output()
+
+    async def _run_briefly(self, game: Game | None) -> None:
+        await self.ready()
+        try:
+            child = await (self._launch_with(game) if game else self._launch())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PROBE_SECONDS):
+                    await child.read_line()
+        finally:
+            self._abandon()
+            self._start_afresh()
+
     async def _start(self) -> None:
         await self._finish()
 
+    async def _finish(self) -> None:
+        if self._input:
+            self._input.close()
+            self._input = None
+        await super()._finish()
+
+    async def _launch_with(self, game: Game) -> Child:
+        self._input = Input(game.to_text())
+        return await self._launch(self._input.pipe)
+
+    async def _present(self, game: Game) -> None:
+        """It can't think before it reads the position, so up to `start_ms` of that is free."""
+
+        async def start_up() -> None:
+            while self._has_not_read() and not (child.is_silent or child.unread):
+                await asyncio.sleep(_POLL_SECONDS)
+
+        child = await self._launch_with(game)
+        with suppress(TimeoutError):
+            await Stopwatch().run(start_up(), self._start_ms, self._usage)
+
+    def _has_not_read(self) -> bool:
+        return self._input is not None and self._input.is_untouched()
+
+    def _overtime(self, budget: Budget) -> Overtime:
+        if not self._has_not_read():
+            return super()._overtime(budget)
+        self._start_ms = 0  # a program that hangs is not waited for twice
+        return Overtime(f"{super()._overtime(budget)}; it had not begun to read the position")
+
     async def _choose(self, game: Game, budget: Budget) -> Cell:
-        child = await self._launch()
-        child.write(game.to_text())
-        child.close_input()
+        child = self._child or await self._launch_with(game)
         answer = await child.read_line()
         if _COORDINATE.fullmatch(answer):
             answer += " " + await child.read_line()
@@ -77,8 +145,7 @@ class _Resident(_Program):
     async def _start(self) -> None:
         await self._finish()
         try:
-            async with asyncio.timeout(self._start_ms / 1000):
-                await self._greet(await self._launch())
+            await Stopwatch().run(self._greet(await self._launch()), self._start_ms, self._usage)
         except TimeoutError:
             raise Overtime(self._LATE.format(seconds=self._start_ms / 1000)) from None
 
@@ -97,10 +164,18 @@ class Pipe(_Resident):
     """`pipe:COMMAND`: prints `ready`, and then `x y` for each {seat, state}."""
 
     _LATE = "did not print and flush `ready` within {seconds:g} s"
+    _has_answered = False
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
-        state = game.to_state(int(budget.think_ms))
-        return _read_move(await self._ask(seat=game.next, state=state))
+        state = game.to_state(int(budget.think_ms), budget.banks)
+        answer = await self._ask(seat=game.next, state=state)
+        self._has_answered = True
+        return _read_move(answer)
+
+    def _why_silent(self) -> str:
+        # One that is still computing is only slow, and one that has answered before does flush.
+        suspect = not (self._has_answered or self._usage().runnable)
+        return super()._why_silent() or ("does it flush its output after each move?" * suspect)
 
 
 class Script(_Resident):
@@ -108,16 +183,18 @@ class Script(_Resident):
 
     _LATE = "was still loading after {seconds:g} s"
 
-    def __init__(self, path: str, seed: int | None, start_ms: float) -> None:
-        host = [sys.executable, "-P", "-u", "-m", f"{__package__}.script_host"]
-        super().__init__([*host, path, "" if seed is None else str(seed)], start_ms)
+    @staticmethod
+    def command(path: str, seed: int | None) -> tuple[str, ...]:
+        host = (sys.executable, "-P", "-u", "-m", f"{__package__}.script_host")
+        return (*host, path, "" if seed is None else str(seed))
 
     async def _greet(self, child: Child) -> None:
         functions = _returned(await child.read_line())
         self.games = tuple(name for name, game in GAMES.items() if game.bot_function in functions)
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
-        match await self._call("choose", budget, state=game.to_state(), seats=game.seats):
+        state = game.to_state(banks=budget.banks)
+        match await self._call("choose", budget, state=state, seats=game.seats):
             case [x, y] if type(x) is type(y) is int:
                 return _read_move(f"{x} {y}")
             case other:

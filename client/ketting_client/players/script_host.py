@@ -12,8 +12,9 @@ import random
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 from ketting.chain import Game
@@ -48,21 +49,31 @@ def _take_standard_streams() -> tuple[TextIO, TextIO]:
 
 
 def _load(module: ModuleType, path: Path) -> list[str]:
-    """Run the file as an import would, but in any encoding that an editor may have saved."""
+    """Run the file as an import would."""
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(path.parent))
     sys.argv = [str(path)]
-    exec(compile(decode_text(path.read_bytes()), path, "exec"), vars(module))
+    exec(_compiled(path), vars(module))
     return [name for name in ("choose", "solve") if callable(getattr(module, name, None))]
+
+
+def _compiled(path: Path) -> CodeType:
+    source = path.read_bytes()
+    with suppress(SyntaxError, ValueError):
+        return compile(source, path, "exec")
+    # Python refuses UTF-16 and undeclared Windows-1252, which Ketting has always run.
+    return compile(decode_text(source), path, "exec")
 
 
 def _answer(module: ModuleType, question: dict[str, Any]) -> object:
     function = getattr(module, question["function"])
     subject = question.get("puzzle") or Game.from_state(question["state"], question["seats"])
-    if "time_ms" in inspect.signature(function).parameters:
-        return function(subject, time_ms=question["time_ms"])
-    return function(subject)
+    offered = {"time_ms": question["time_ms"]}
+    if isinstance(subject, Game) and (banks := question["state"].get("banks")):
+        offered["bank_ms"] = banks[subject.next - 1]
+    wanted = inspect.signature(function).parameters
+    return function(subject, **{name: offered[name] for name in offered.keys() & wanted})
 
 
 def _plain(value: Any) -> object:

@@ -11,10 +11,12 @@ from ketting.text import printable, quoted
 from ketting_client.ai import LEVELS
 from ketting_client.games import game_named
 from ketting_client.players.built_in import BuiltIn
+from ketting_client.players.launch import Launch
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.programs import Contest, Pipe, Script
 
-START_MS = 60_000
+START_MS = 20_000
+EXEC_START_MS = 2_000  # less, as it starts again for each move
 
 
 class Unfit(Fault):
@@ -56,16 +58,16 @@ class Spec:
         files = (word for word in self.words[1:] if len(word) < 255 and Path(word).is_file())
         return Path(next(files, self.words[0])).stem
 
-    def create(self, game: str, seed: int | None = None, start_ms: float = START_MS) -> Player:
+    def create(self, game: str, seed: int | None = None, start_ms: float | None = None) -> Player:
         match self.kind:
             case "level":
                 return BuiltIn(self.text, game, seed)
             case "file":
-                return Script(self.text, seed, start_ms)
+                return Script(Launch(Script.command(self.text, seed)), start_ms or START_MS)
             case "exec":
-                return Contest(self.words, start_ms)
+                return Contest(Launch(self.words), start_ms or EXEC_START_MS)
             case "pipe":
-                return Pipe(self.words, start_ms)
+                return Pipe(Launch(self.words), start_ms or START_MS)
 
     async def make_ready(self, player: Player, game: str) -> None:
         """Raises `Fault` if the player doesn't start, and `Unfit` if the game isn't for it."""

@@ -2,7 +2,7 @@ from ketting.replay import Resignation
 from ketting_client.arena.referee import Referee
 from ketting_client.arena.schedule import Pairing
 from ketting_client.arena.tally import Tally
-from ketting_client.players.player import Budget
+from ketting_client.players.budget import TimeControl
 from ketting_client.players.spec import Spec
 from tests.client.players.helpers import shell
 
@@ -10,7 +10,7 @@ PAIRING = Pairing(1, ("." * 6,) * 6, ((1, 1), (6, 6)), (0, 1), seed=1)
 
 
 def referee(*players, move_ms=60_000, start_ms=60_000):
-    return Referee(tuple(map(Spec.parse, players)), Budget(move_ms), start_ms)
+    return Referee(tuple(map(Spec.parse, players)), (TimeControl(move_ms),) * 2, start_ms)
 
 
 async def test_three_crashes_in_a_row_give_up_the_game():
@@ -19,12 +19,12 @@ async def test_three_crashes_in_a_row_give_up_the_game():
     assert (broken.crashes, broken.timeouts, broken.illegal) == (3, 0, 0)
     assert broken.first_fault == "game 1, turn 3: exited with status 1 without an answer"
     assert broken.output_at_first_fault == "oops\n"
-    assert record.steps[-1] == Resignation(1)
+    assert record.steps[-1] == Resignation(1, "timeouts")
     assert record.result.places == (2, 1)
 
 
 async def test_timeouts_are_counted_apart():
-    record = await referee("exec:sleep 100", "exec:sleep 100", move_ms=10).play(PAIRING)
+    record = await referee(*["exec:sleep 100"] * 2, move_ms=10, start_ms=10).play(PAIRING)
     assert [(each.crashes, each.timeouts) for each in record.conduct] == [(0, 3), (0, 3)]
     assert record.steps[2:] == ["timeout"] * 6
 

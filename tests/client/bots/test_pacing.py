@@ -7,7 +7,7 @@ from ketting.chain import Game
 from ketting.protocol import Player, RaceState
 from ketting.puzzles import SortedPuzzle, SumsPuzzle, ValuesPuzzle
 from ketting_client.bots.pacing import SearchQueue, pause_ms
-from ketting_client.players.player import Budget
+from ketting_client.players.budget import Budget
 
 PERSON, BOT = Player("Ann", False), Player("House easy", True)
 

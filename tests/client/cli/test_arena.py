@@ -23,7 +23,8 @@ def test_a_seed_gives_the_same_games_on_any_number_of_cores(tmp_path):
     table = ketting("arena", *args, tmp_path / "spread", "--jobs", 2).stdout
     files = [sorted((tmp_path / folder).iterdir()) for folder in ("alone", "spread")]
     games = [[replay.read(path.read_bytes()) for path in paths] for paths in files]
-    assert games[0] == games[1]
+    assert [game.steps for game in games[0]] == [game.steps for game in games[1]]
+    assert [game.players for game in games[0]] == [game.players for game in games[1]]
     assert alone["games"] == len(games[0]) == 7
     assert [each["player"] for each in alone["players"]] == ["easy", "random", "random"]
     wins = sum(game.players[game.result.places.index(1)].name == "easy" for game in games[0])
@@ -39,7 +40,7 @@ def test_saved_text_has_each_position_with_its_move_and_logs_have_stderr(tmp_pat
     *points, x, y = blocks[1].splitlines()
     game = Game.from_text("\n".join([blocks[0], "", *points]))
     assert game.play(int(x), int(y)).to_text().startswith(blocks[2])
-    assert (tmp_path / "game-0001-player-2.log").read_text().startswith("hmm\n")
+    assert (tmp_path / "game-0001-player-2.log").read_text().startswith("game 1, turn 5 | hmm\n")
 
 
 @pytest.mark.parametrize(("order", "accepted"), [(1, "H1"), (-1, "H0")])

@@ -7,7 +7,8 @@ import pytest
 
 from ketting.chain import Board, Game
 from ketting.puzzles import SumsPuzzle
-from ketting_client.players.player import Budget, Fault, Overtime
+from ketting_client.players.budget import Budget
+from ketting_client.players.player import Fault, Overtime
 from ketting_client.players.spec import Spec
 from tests.client.players.helpers import FIRST_LEGAL, eventually, is_gone, pid_in, script, shell
 

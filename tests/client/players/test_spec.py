@@ -1,7 +1,7 @@
 import pytest
 
 from ketting import InvalidInput
-from ketting_client.players.player import Budget
+from ketting_client.players.budget import Budget
 from ketting_client.players.spec import Spec, Unfit
 from tests.client.players.helpers import FIRST_LEGAL, script, shell
 

@@ -1,0 +1,46 @@
+"""How one player behaved in one game: its time, its faults and what it printed."""
+
+from dataclasses import dataclass
+
+from ketting_client.players.stopwatch import Stopwatch
+
+_KEPT_OUTPUT = 64 * 1024
+
+
+@dataclass
+class Conduct:
+    """`total_ms` and `longest_ms` are its own time, which the clock goes by."""
+
+    crashes: int = 0
+    timeouts: int = 0
+    illegal: int = 0
+    turns: int = 0
+    total_ms: float = 0
+    longest_ms: float = 0
+    wall_ms: float = 0
+    cpu_ms: float = 0
+    #: The end of what it printed, with a line for each fault. Each line names its game and turn.
+    log: str = ""
+    first_fault: str | None = None
+    output_at_first_fault: str = ""
+
+    def add_turn(self, watch: Stopwatch) -> None:
+        self.turns += 1
+        self.total_ms += watch.own_ms
+        self.longest_ms = max(self.longest_ms, watch.own_ms)
+        self.wall_ms += watch.wall_ms
+        self.cpu_ms += watch.cpu_ms
+
+    def add_output(self, when: str, output: str) -> None:
+        self._log("".join(f"{when} | {line}\n" for line in output.splitlines()))
+
+    def add_fault(self, when: str, cause: str, output: str) -> None:
+        self.add_output(when, output)
+        self._log(f"[{when}: {cause}]\n")
+        if self.first_fault is None:
+            self.first_fault, self.output_at_first_fault = f"{when}: {cause}", output
+
+    def _log(self, lines: str) -> None:
+        self.log += lines
+        if len(self.log) > _KEPT_OUTPUT:
+            self.log = self.log[-_KEPT_OUTPUT:].partition("\n")[2]

@@ -1,0 +1,55 @@
+"""How a player's process is started, and what it is handed at the start."""
+
+import errno
+import os
+import struct
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+_SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
+
+
+@dataclass(frozen=True)
+class Launch:
+    """By default a program has our working folder, and our environment less its secrets."""
+
+    command: tuple[str, ...]
+    folder: Path | None = None
+    environment: Mapping[str, str] | None = None
+
+    def variables(self) -> Mapping[str, str]:
+        if self.environment is not None:
+            return self.environment
+        return {name: value for name, value in os.environ.items() if name not in _SECRETS}
+
+    def explain(self, error: OSError) -> str:
+        """The system's own words mislead where the file is there."""
+        if error.errno == errno.ENOEXEC:
+            return "it is no program for this machine, or a script without a #! line"
+        if error.errno == errno.ENOENT and Path(self.folder or "", self.command[0]).is_file():
+            return "the interpreter on its #! line is missing, or that line has a Windows line end"
+        return str(error.strerror)
+
+
+class Input:
+    """A program's whole input, in a pipe that shows whether it has begun to read."""
+
+    def __init__(self, text: str) -> None:
+        self.pipe, writing = os.pipe()
+        # The largest position takes under 3 KiB, which any system's pipe holds.
+        self._size = os.write(writing, text.encode())
+        os.close(writing)
+
+    def is_untouched(self) -> bool:
+        if sys.platform == "win32":  # where there is no telling
+            return False
+        import fcntl
+        import termios
+
+        (left,) = struct.unpack("i", fcntl.ioctl(self.pipe, termios.FIONREAD, bytes(4)))
+        return bool(left == self._size)
+
+    def close(self) -> None:
+        os.close(self.pipe)

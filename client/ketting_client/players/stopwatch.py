@@ -1,0 +1,73 @@
+"""A player's own time: what it computes and sleeps, but not what the machine keeps it waiting."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from ketting_client.players.usage import Usage
+
+T = TypeVar("T")
+
+# How often the player is looked at. The system counts CPU time in such steps too.
+_STEP_MS = 10
+# A look that comes this late means that the machine, or this process, stood still.
+_STALL_MS = 100
+
+
+class Stopwatch:
+    """Times one piece of work. `run` drives it; `begin` and `look` have the time passed in."""
+
+    def __init__(self) -> None:
+        self.wall_ms = self.cpu_ms = 0.0
+        self._awake_ms = self._idle_ms = 0.0
+
+    @property
+    def own_ms(self) -> float:
+        """Threads that compute at once count once."""
+        return min(self._awake_ms, self.cpu_ms + self._idle_ms)
+
+    def is_past(self, limit_ms: float) -> bool:
+        """The second bound ends the wait for a player that never gets a core at all."""
+        return self.own_ms > limit_ms or self._awake_ms > 20 * limit_ms + 5000
+
+    def begin(self, now_ms: float, usage: Usage) -> None:
+        self._then_ms, self._before = now_ms, usage._replace(runnable=True)
+
+    def look(self, now_ms: float, usage: Usage, *, last: bool = False) -> None:
+        """Account for the time since the previous look."""
+        passed_ms, cpu_ms = now_ms - self._then_ms, usage.cpu_ms - self._before.cpu_ms
+        self.wall_ms += passed_ms
+        self.cpu_ms += cpu_ms
+        if passed_ms > _STALL_MS:
+            passed_ms = max(_STEP_MS, min(passed_ms, cpu_ms))
+        self._awake_ms += passed_ms
+        if last or usage.runnable != self._before.runnable:
+            # It started or stopped at some moment in between, and this look may have come late.
+            self._idle_ms += max(min(passed_ms, _STEP_MS) - cpu_ms, 0)
+        elif not usage.runnable:
+            self._idle_ms += max(passed_ms - cpu_ms, 0)
+        self._then_ms, self._before = now_ms, usage
+
+    async def run(
+        self, work: Coroutine[Any, Any, T], limit_ms: float, usage: Callable[[], Usage]
+    ) -> T:
+        """Raises `TimeoutError` unless the work is done within that much of the player's time."""
+        before = usage()
+        self.begin(_now_ms(), before)
+        task = asyncio.create_task(work)
+        try:
+            while not task.done():
+                left_ms = max(limit_ms - self.own_ms, 1)
+                await asyncio.wait([task], timeout=min(left_ms, _STEP_MS) / 1000)
+                self.look(_now_ms(), usage(), last=task.done())
+                if self.is_past(limit_ms):
+                    raise TimeoutError
+            return task.result()
+        finally:
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+
+def _now_ms() -> float:
+    return 1000 * time.perf_counter()
