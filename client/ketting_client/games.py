@@ -32,7 +32,7 @@ class ClientGame:
         return max(taken, self.type.fewest_seats)
 
 
-_RACE_OPTIONS = ("rounds", "round_ms", "level")
+_RACE_OPTIONS = ("rounds", "round_ms", "level", "late_join", "break_ms", "scoring")
 
 GAMES = {
     game.type.name: game
@@ -45,7 +45,7 @@ GAMES = {
             full_screen=True,
             offline_settings={"move_ms": _DAY_MS},
         ),
-        ClientGame(games.SUMS, "solve", "puzzle", options=(*_RACE_OPTIONS, "table")),
+        ClientGame(games.SUMS, "solve", "puzzle", options=(*_RACE_OPTIONS, "table", "tables")),
         ClientGame(
             games.WORDS, "solve", "puzzle", options=(*_RACE_OPTIONS, "kind", "language", "words")
         ),

@@ -17,5 +17,5 @@ def own_turn(room: Snapshot | None) -> int | None:
     if room is None or room.state is None or not is_playing(room):
         return None
     if isinstance(room.state, RaceState):
-        return room.state.round
+        return room.state.round if room.state.break_ms is None else None
     return room.state.turn if room.state.next == room.seat else None

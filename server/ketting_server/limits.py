@@ -27,6 +27,8 @@ class _Rates(Struct, frozen=True):
     rooms_per_player: int = 200
     rooms_per_connection: int = 1_000
     tournaments_per_player: int = 20
+    upload_bytes: int = 256 * 2**20
+    upload_bytes_per_address: int = 16 * 2**20
     spectators: int = 2_000
     house_seats: int = 200
 

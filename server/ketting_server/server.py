@@ -22,9 +22,11 @@ from ketting_server.config import Config
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.auth import AuthHandlers
+from ketting_server.handlers.lessons import LessonHandlers
 from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.matchmaking import MatchmakingHandlers
 from ketting_server.handlers.operator import OperatorHandlers
+from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.handlers.tournaments import TournamentHandlers
@@ -189,6 +191,8 @@ class _Server:
             | LobbyHandlers(limits, store, registry, router, broadcast, self._compute).routes
             | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
             | RoomHandlers(limits, store, registry, router, self._subscriptions, house).routes
+            | LessonHandlers(store, router, self._subscriptions, broadcast, self._compute).routes
+            | PuzzleFileHandlers(limits, self._compute).routes
             | matchmaking.routes
             | tournaments.routes
         )

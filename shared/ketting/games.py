@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting.chain.position import ChainState
@@ -13,7 +13,7 @@ MAX_RACERS = 64
 Miss = int | float | None
 
 
-class RaceState(Struct, gc=False):
+class RaceState(Struct, omit_defaults=True, gc=False):
     """A challenge room at one moment. The lists are by seat."""
 
     round: int
@@ -21,7 +21,8 @@ class RaceState(Struct, gc=False):
     misses: list[Miss]
     scores: list[int]
     time_ms: int
-    resigned: list[int] = []
+    resigned: list[int] = field(default_factory=lambda: [])  # noqa: PIE807 (so [] stays on the wire)
+    break_ms: int | None = None  # left of the break after this round, once that has begun
 
 
 class GameType(NamedTuple):

@@ -5,7 +5,7 @@ solution, and `canonical(answer)`. Both raise `InvalidInput` for a malformed ans
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import cycle, islice
 from random import Random
 from typing import Any
@@ -47,7 +47,9 @@ LANGUAGES = tuple(VOCABULARY)
 
 # Half a frame, so that the puzzle fits in one and so does any answer that repeats its words.
 MAX_PUZZLE_BYTES = 32 * 1024
+MAX_ROUNDS = 50
 _FEWEST_WORDS = 3
+_ENOUGH_WORDS = 300  # for one puzzle to choose from; more only take longer
 
 KINDS_BY_GAME: dict[str, dict[str, type[Puzzle]]] = {
     "sums": {"sums": SumsPuzzle},
@@ -111,25 +113,30 @@ def puzzles_from_words(
     words: Sequence[str], rounds: int, level: str, rng: Random, kind: str | None = None
 ) -> list[Puzzle]:
     """A puzzle for each round from a teacher's list. Without `kind`, the kinds take turns."""
+    return list(islice(endless_from_words(words, level, rng, kind), rounds))
+
+
+def endless_from_words(
+    words: Sequence[str], level: str, rng: Random, kind: str | None = None
+) -> Iterator[Puzzle]:
     _one_of(LEVELS, level, "level")
     check_listed(words)
     vocabulary = list(dict.fromkeys(map(plain_word, words)))
-    usable = sum(len(set(word)) > 1 for word in vocabulary)
-    if usable < _FEWEST_WORDS:
+    usable = [word for word in vocabulary if len(set(word)) > 1]
+    if len(usable) < _FEWEST_WORDS:
         raise InvalidInput(
             f"a list needs {_FEWEST_WORDS} different words of two or more different letters, "
-            f"and this one has {usable}"
+            f"and this one has {len(usable)}"
         )
     if kind is None:
         kinds = rng.sample(WORD_KINDS, len(WORD_KINDS))
     else:
         kinds = [_one_of(WORD_KINDS, kind, "kind")]
-    puzzles: list[Puzzle] = [
-        GENERATORS[each](vocabulary, level, rng)[0] for each in islice(cycle(kinds), rounds)
-    ]
-    for puzzle in puzzles:
+    for each in cycle(kinds):
+        some = rng.sample(usable, _ENOUGH_WORDS) if len(usable) > _ENOUGH_WORDS else vocabulary
+        puzzle, _ = GENERATORS[each](some, level, rng)
         puzzle.check()
-    return puzzles
+        yield puzzle
 
 
 def _one_of(choices: Collection[str], choice: object, what: str) -> str:

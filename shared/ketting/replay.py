@@ -12,9 +12,9 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.errors import InvalidInput
-from ketting.games import CHAIN, GAMES, Miss
+from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
 from ketting.protocol.codec import MAX_INTEGER, explain
-from ketting.puzzles import KINDS_BY_GAME, Puzzle, SortedPuzzle
+from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
 from ketting.text import decode_text, quoted
 
 __all__ = ["ChainReplay", "Detail", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
@@ -99,7 +99,10 @@ class ChainReplay(_Replay, kw_only=True):
 
 
 class RaceRound(Struct):
-    """`attempts` has [seat, miss] in order. A round that was cut short has no points."""
+    """`attempts` has [seat, miss] in order. A round that was cut short has no points.
+
+    `misses` and `points` leave out the seats that were taken later.
+    """
 
     puzzle: Puzzle
     attempts: list[tuple[int, Miss]] = []
@@ -115,13 +118,16 @@ class RaceReplay(_Replay, kw_only=True):
     @property
     def scores(self) -> list[int]:
         """Each seat's points over all rounds."""
-        scored = [round_.points for round_ in self.rounds if round_.points]
-        return [sum(points[index] for points in scored) for index in range(len(self.players))]
+        nothing_yet = [0] * len(self.players)
+        by_round = (round_.points for round_ in self.rounds)
+        return list(map(sum, zip_longest(nothing_yet, *by_round, fillvalue=0)))
 
     def _check(self) -> None:
+        if len(self.players) > MAX_RACERS or len(self.rounds) > MAX_ROUNDS:
+            raise InvalidInput(f"a race has at most {MAX_RACERS} seats and {MAX_ROUNDS} rounds")
         for number, round_ in enumerate(self.rounds, 1):
             try:
-                _check_round(round_, self.game, len(self.players))
+                _check_round(round_, self)
             except InvalidInput as error:
                 raise InvalidInput(f"round {number}: {error}") from None
         resigned = {seat for round_ in self.rounds for seat in round_.resigned}
@@ -250,8 +256,8 @@ def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
     return rounds
 
 
-def _check_round(round_: RaceRound, game: str, seats: int) -> None:
-    puzzle = round_.puzzle
+def _check_round(round_: RaceRound, race: RaceReplay) -> None:
+    puzzle, game, seats = round_.puzzle, race.game, len(race.players)
     if type(puzzle) not in KINDS_BY_GAME[game].values():
         raise InvalidInput(f"the puzzle does not belong in a game of {game}")
     puzzle.check()
@@ -261,9 +267,13 @@ def _check_round(round_: RaceRound, game: str, seats: int) -> None:
         if not 1 <= seat <= seats:
             raise InvalidInput(f"there is no seat {seat}")
     if round_.points or round_.misses:
-        if not len(round_.points) == len(round_.misses) == seats:
+        fewest = 1 if race.settings.get("late_join") else seats
+        if not fewest <= len(round_.points) == len(round_.misses) <= seats:
             raise InvalidInput("the misses and the points are not one for each player")
-        _check_points(round_)
+        if race.settings.get("scoring") != "solved":
+            _check_points(round_)
+        elif round_.points != [int(miss == 0) for miss in round_.misses]:
+            raise InvalidInput("the points are not one for each player who solved it")
 
 
 def _check_points(round_: RaceRound) -> None:

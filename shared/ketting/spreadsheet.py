@@ -79,11 +79,15 @@ def file_text(data: bytes | str) -> str:
 
 def sheet_texts(data: bytes | str) -> Iterator[str]:
     """The text of a file, or of each sheet of a workbook as it would be pasted."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InvalidInput(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    check_file_size(len(data))
     if isinstance(data, bytes) and is_workbook(data):
         return (_with_tabs(sheet).translate(_TYPOGRAPHY) for sheet in read_sheets(data))
     return iter([decode_text(data).translate(_TYPOGRAPHY)])
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InvalidInput(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
 
 
 def _with_tabs(sheet: Sheet) -> str:

@@ -17,6 +17,7 @@ MAX_UNPACKED_BYTES = 8 * 2**20
 MAX_CELLS = 100_000
 _MAX_PARTS = 500
 _MAX_ELEMENTS = 4 * MAX_CELLS
+_MAX_TEXT = 500_000
 # Every cell can refer to the same long text, and gets a copy of its own.
 _MAX_COPIED_TEXT = 16 * 2**20
 
@@ -54,6 +55,9 @@ def read_sheets(data: bytes) -> list[Sheet]:
         ]
     except calamine.CalamineError:
         raise InvalidInput(_UNREADABLE) from None
+    cells = (cell for sheet in sheets for row in sheet for cell in row)
+    if sum(len(cell) for cell in cells if isinstance(cell, str)) > _MAX_TEXT:
+        raise _too_large(f"{_MAX_TEXT} characters")
     texts = ([[_text(cell) for cell in row] for row in sheet] for sheet in sheets)
     return [sheet for sheet in texts if any(map(any, sheet))]
 

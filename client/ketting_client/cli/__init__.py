@@ -10,7 +10,7 @@ import typer
 from ketting.commands import run
 
 _COMMANDS = (
-    *("play", "watch", "rooms", "replay"),
+    *("play", "watch", "rooms", "replay", "results"),
     *("bot", "move", "check", "arena", "solve"),
     *("leaderboard", "tournament", "identity", "admin", "load"),
 )

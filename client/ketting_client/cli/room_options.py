@@ -14,17 +14,19 @@ from ketting import puzzles
 from ketting.chain import MAPS, Board
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
-from ketting.sums.files import read_table
+from ketting.sums.files import read_table, read_tables
 from ketting.words.files import read_words
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import DAY_MS, Game, flag_name, valued
+from ketting_client.cli.options import DAY_MS, Game, flag_name, switch, valued
 from ketting_client.games import DEFAULT_GAME, games_with_option
 from ketting_client.terminal.console import show
 from ketting_client.terminal.files import read_file
 from ketting_client.terminal.settings import Settings, size_settings
+from ketting_client.terminal.wording import counted, listing
 
 _DEFAULT_ROUNDS = 3
 _DEFAULT_LEVEL = "easy"
+_BESIDE_OWN_PUZZLES = ("seats", "round_ms", "late_join", "break_ms", "scoring")
 
 
 @dataclass(frozen=True)
@@ -122,29 +124,48 @@ class GameOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class RoomOptions(GameOptions):
-    """A single room may also have the host's own puzzles."""
+    """A single room may also have the host's own puzzles, and a lesson's pace."""
 
     table: Annotated[
         list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
     ] = None
+    tables: Annotated[
+        Path | None, valued("--tables", "FILE", "Your own sum puzzles, with empty rows between.")
+    ] = None
     words: Annotated[
         Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")
+    ] = None
+    late_join: Annotated[bool | None, switch("--late-join", "Let players in after the start.")] = (
+        None
+    )
+    break_ms: Annotated[
+        int | None, valued("--break-ms", "MS", "A pause between rounds.", min=0, max=DAY_MS)
+    ] = None
+    scoring: Annotated[
+        Literal["race", "solved"] | None,
+        typer.Option("--scoring", help="With solved, being quicker earns nothing."),
     ] = None
 
     def settings(self) -> Settings:
         settings = super().settings()
         if own := self._own_puzzles():
-            settings = {key: settings[key] for key in ("seats", "round_ms") if key in settings}
+            settings = {key: settings[key] for key in _BESIDE_OWN_PUZZLES if key in settings}
             settings["puzzles"] = msgspec.to_builtins(own)
         return settings
 
     def _own_puzzles(self) -> list[puzzles.Puzzle]:
         if self.table:
-            self._refuse("--table", "rounds", "level")
+            self._refuse("--table", "rounds", "level", "tables")
             tables = [read_file(path, _table_puzzle) for path in self.table]
             for path, puzzle in zip(self.table, tables, strict=True):
                 show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
             return [*tables]
+        if self.tables:
+            self._refuse("--tables", "rounds", "level")
+            found = read_file(self.tables, lambda data: read_tables(data, puzzles.MAX_ROUNDS))
+            sizes = listing(f"{len(table)}×{len(table[0])}" for table in found)
+            show(f"{self.tables}: {counted(len(found), 'table')}, of {sizes} numbers.")
+            return [*map(puzzles.SumsPuzzle, found)]
         if self.words:
             self._refuse("--words", "language")
             return read_file(self.words, self._word_puzzles)

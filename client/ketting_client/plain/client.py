@@ -101,11 +101,14 @@ class LineClient:
             case Snapshot():
                 return self.picture() if before and before.seq != message.seq else []
             case wire.Joined() | wire.Left():
-                return self._advice() if self.session.is_host else []
+                return self._advice() if self.session.is_host and self.session.is_waiting else []
             case wire.Ended() | wire.RematchOffered() if (
                 self._is_live and not self.session.standings
             ):
-                return [f"Type {'rematch, ' * bool(self.room.seat)}save or quit."]
+                is_race = isinstance(self.room.state, wire.RaceState)
+                has_part = self.room.seat or (is_race and self.session.is_host)
+                words = ["rematch", *["results"] * is_race] if has_part else []
+                return [f"Type {', '.join([*words, 'save'])} or quit."]
             case wire.Event():
                 return self.view.after(update)
         return []

@@ -11,7 +11,7 @@ from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting_client.games import game_named
 from ketting_client.plain.view import View
-from ketting_client.terminal import replays, standings
+from ketting_client.terminal import links, replays, results, standings
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
@@ -48,6 +48,15 @@ def _startable(session: RoomSession) -> bool:
     if (room := session.room) is None:
         return session.standings is not None and len(session.standings.rows) >= 2
     return not session.is_waiting or len(room.players) >= game_named(room.game).type.fewest_seats
+
+
+def _in_a_round(session: RoomSession) -> bool:
+    return bool(session.room and session.room.state) and not _in_a_break(session)
+
+
+def _in_a_break(session: RoomSession) -> bool:
+    state = session.room and session.room.state
+    return isinstance(state, wire.RaceState) and state.break_ms is not None
 
 
 def _at_once(_: RoomSession) -> bool:
@@ -89,6 +98,36 @@ async def _resign(client: Client, _: str) -> None:
     room = client.room.room
     if await client.confirm("Resign and lose the game?"):
         await client.request(wire.Resign(room))
+
+
+async def _end(client: Client, _: str) -> None:
+    await client.request(wire.EndRound(client.room.room, _round(client)))
+
+
+async def _next(client: Client, _: str) -> None:
+    await client.request(wire.NextRound(client.room.room, _round(client)))
+
+
+def _round(client: Client) -> int:
+    if not isinstance(state := client.room.state, wire.RaceState):
+        raise KettingError("no round of puzzles has begun")
+    return state.round
+
+
+async def _stop(client: Client, _: str) -> None:
+    room = client.room.room
+    if await client.confirm("Stop the game for everybody?"):
+        await client.request(wire.Stop(room))
+
+
+async def _results(client: Client, _: str) -> None:
+    show(*results.table(await results.fetch(client.session.connection, client.room.room)))
+
+
+async def _qr(client: Client, _: str) -> None:
+    link = links.link(client.session.connection, "room", client.room.room)
+    links.show_qr_code(link)
+    show(link, *links.caveat(client.session.connection))
 
 
 async def _show(client: Client, _: str) -> None:
@@ -150,7 +189,12 @@ async def _quit(client: Client, _: str) -> None:
 COMMANDS = {
     "start": Command(_start, "start the game or the tournament (host)", is_due=_startable),
     "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
-    "kick": Command(_kick, "remove a player before the start (host)", "NAME"),
+    "kick": Command(_kick, "remove a player while seats are open (host)", "NAME"),
+    "qr": Command(_qr, "show the invitation as a QR code"),
+    "end": Command(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
+    "next": Command(_next, "end the break between rounds (host)", is_due=_in_a_break),
+    "stop": Command(_stop, "end the game as it stands (host)"),
+    "results": Command(_results, "show the answers of the scored rounds"),
     "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
     "resign": Command(_resign, "give up the game", is_due=lambda session: session.is_playing),
     "show": Command(_show, "show the room or the game again"),
@@ -160,7 +204,7 @@ COMMANDS = {
     "mute": Command(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
     "unmute": Command(_unmute, "show it again", "[NAME]", _at_once),
     "chat": Command(_chat, "switch the room's chat (host)", "on|off"),
-    "rematch": Command(_rematch, "play again, with the seats rotated", is_due=_finished),
+    "rematch": Command(_rematch, "play again with the same people", is_due=_finished),
     "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
     "help": Command(_help, "show this", is_due=_at_once),
     "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),

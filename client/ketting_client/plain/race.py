@@ -12,6 +12,7 @@ from ketting_client.plain.view import View
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.room_session import RoomSession, Update
 from ketting_client.terminal.wording import clock, counted
+from ketting_client.turns import own_turn
 
 
 class Attempt:
@@ -36,7 +37,8 @@ class RaceView(View):
 
     @property
     def expects_input(self) -> bool:
-        return self.session.is_playing and self._attempt is not None and not self._attempt.is_done
+        is_due = own_turn(self.session.room) is not None
+        return is_due and self._attempt is not None and not self._attempt.is_done
 
     def help(self) -> list[str]:
         return [
@@ -49,6 +51,8 @@ class RaceView(View):
             return []
         if self.room.status == "over":
             return columns(self._scores())
+        if pause := self._pause():
+            return [*columns(self._scores()), *pause]
         limits = [f"{clock(self.session.seconds_left)} left"]
         if self.room.seat and attempt.attempts_left is not None:
             limits.append(counted(attempt.attempts_left, "attempt"))
@@ -128,7 +132,16 @@ class RaceView(View):
         ]
         known = scored.solution is not None
         solution = [f"A solution: {entered.spelled(scored.solution)}"] if known else []
-        return ["", f"Round {scored.round} is over.", *solution, *columns(rows)]
+        return ["", f"Round {scored.round} is over.", *solution, *columns(rows), *self._pause()]
+
+    def _pause(self) -> list[str]:
+        state = self.room.state
+        if not isinstance(state, RaceState) or state.break_ms is None:
+            return []
+        timed = f"in {clock(self.session.seconds_left)}"
+        when = timed if self.session.is_timed else "when the host says so"
+        advice = " Type next to go on now." * self.session.is_host
+        return [f"Round {state.round + 1} starts {when}.{advice}"]
 
     def _scores(self) -> list[tuple[str, str]]:
         assert isinstance(self.room.state, RaceState)

@@ -39,6 +39,8 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
         case wire.Moved():
             step = Step(message.turn, message.seat, message.outcome, message.x, message.y)
             return of_step(step, message.out, room.players)
+        case wire.Resigned(cause="removed") if isinstance(room.state, wire.RaceState):
+            return [f"{room.players[message.seat - 1].name} is removed."]
         case wire.Resigned():
             return of_step(Step(0, message.seat, "resigned"), message.out, room.players)
         case wire.Ended():

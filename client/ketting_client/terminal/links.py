@@ -35,6 +35,12 @@ def invitation(connection: Connection, room: str) -> list[str]:
     ]
 
 
+def show_qr_code(text: str) -> None:
+    import segno
+
+    segno.make_qr(text).terminal(compact=True)
+
+
 def command(connection: Connection, *words: str) -> str:
     """A `ketting` command line that reaches the same server under the same name."""
     name, address = connection.welcome.name, connection.address

@@ -8,13 +8,16 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting_client.connection import Connection
 
+Paged = (
+    wire.List | wire.Recent | wire.Leaderboard | wire.Schedule | wire.ListPlayers | wire.GetResults
+)
 Item = TypeVar("Item")
-Page = TypeVar("Page", wire.Rooms, wire.Ratings, wire.Fixtures, wire.Players)
+Page = TypeVar("Page", wire.Rooms, wire.Ratings, wire.Fixtures, wire.Players, wire.Results)
 
 
 async def collect(
     connection: Connection,
-    request: wire.List | wire.Recent | wire.Leaderboard | wire.Schedule | wire.ListPlayers,
+    request: Paged,
     reply: type[Page],
     items: Callable[[Page], Sequence[Item]],
     limit: int | None = None,

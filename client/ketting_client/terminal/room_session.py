@@ -201,7 +201,9 @@ class RoomSession:
             case wire.Event() | wire.Online():
                 self.room = after or room
         if state := getattr(message, "state", None):
-            self._deadline = time.monotonic() + state.time_ms / 1000
+            self._deadline = (
+                time.monotonic() + (getattr(state, "break_ms", 0) or state.time_ms) / 1000
+            )
         return True
 
     def _moves_to(self, snapshot: Snapshot) -> bool:

@@ -21,7 +21,7 @@ _REASONS = {
     "stalled": "Nobody has placed for three rounds.",
     "abandoned": "The room was abandoned.",
     "forfeit": "Too few players came.",
-    "stopped": "The operator stopped the game.",
+    "stopped": "The game was stopped.",
 }
 
 

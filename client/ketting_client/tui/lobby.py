@@ -109,7 +109,8 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
     @on(Listing.RowSelected)
     def _join_or_watch(self) -> None:
         def plan(room: RoomSummary) -> Plan:
-            is_open = room.status == "waiting" and len(room.players) < room.seats
+            is_early = room.status == "waiting" or room.settings.get("late_join", False)
+            is_open = is_early and len(room.players) < room.seats
             may_sit = self._has_seat(room) or (is_open and not room.reserved)
             return Joining(room.room) if may_sit else Watching(room.room)
 

@@ -44,6 +44,7 @@ class RoomActions(Page[KettingError | None]):
         Binding("l", "do('copy_link')", "Copy link"),
         Binding("p", "do('pass')", "Pass"),
         Binding("r", "do('resign')", "Resign"),
+        Binding("x", "do('stop')", "Stop"),
         Binding("a", "do('rematch')", "Play again"),
         Binding("v", "do('replay')", "Replay"),
         Binding("c", "do('chat')", "Chat"),
@@ -76,6 +77,8 @@ class RoomActions(Page[KettingError | None]):
         has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
         may_rematch = played and room.seat and not room.tournament
+        counts = room.rated or room.tournament
+        may_stop = session.is_host and room.status == "playing" and not (counts or room.seat)
         actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
             "start": (hosting and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
@@ -86,6 +89,7 @@ class RoomActions(Page[KettingError | None]):
             ),
             "pass": (session.is_playing, self._pass),
             "resign": (session.is_playing, self._resign),
+            "stop": (may_stop, self._stop),
             "rematch": (may_rematch, lambda _: session.rematch(room.room)),
             "replay": (played, lambda _: open_replay(self, session.connection, room.room)),
             "chat": (room.chat and (room.seat or session.is_host), self._open_chat),
@@ -125,6 +129,10 @@ class RoomActions(Page[KettingError | None]):
     async def _resign(self, room: Snapshot) -> None:
         if await self._confirm("Give up this game?", "Resign"):
             await self.session.connection.request(wire.Resign(room.room))
+
+    async def _stop(self, room: Snapshot) -> None:
+        if await self._confirm("Stop the game for everybody?", "Stop"):
+            await self.session.connection.request(wire.Stop(room.room))
 
     async def _open_chat(self, _: Snapshot) -> None:
         self.add_class("chatting").set_focus(self.query_one(Input))

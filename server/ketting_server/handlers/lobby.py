@@ -53,7 +53,7 @@ class LobbyHandlers:
     async def _create(self, call: Call, request: wire.Create) -> None:
         player = call.player
         key = creation_key("room", player.name, request.key or secrets.token_hex())
-        room = request.key and await self._store.reader.read(rooms.find_created, key)
+        room = request.key and await self._find(key)
         if not room:
             # Checking a large board or a list of puzzles takes a while.
             settings = await self._compute.run(check_settings, request.game, request.settings)
@@ -69,10 +69,15 @@ class LobbyHandlers:
         found = await self._registry.find(request.room)
         if isinstance(found, str) or not (found.room.result and found.room.match):
             raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
+        if found.room.is_class_of(name):
+            await self._teach_again(call, request, found.room)
+            return
         if not found.room.seat_of(name):
             raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
+        if request.game is not None or request.settings is not None:
+            raise Refused(Code.NOT_HOST, "only the host of a class can choose what it plays next")
         key = creation_key("rematch", request.room)
-        if room := await self._store.reader.read(rooms.find_created, key):
+        if room := await self._find_class(request.room) or await self._find(key):
             await self._router.check_room_count(call, room)
         else:
             room = await self._open_rematch(call, key, found.room)
@@ -80,6 +85,25 @@ class LobbyHandlers:
         await self._store.journal.stored()
         if room in await self._store.reader.read(rooms.seated_in, name):
             self._broadcast.notify(wire.RematchOffered(request.room, name))
+
+    async def _teach_again(self, call: Call, request: wire.Rematch, old: Room) -> None:
+        """The host starts the next room, since a class is never sure to be complete."""
+        host = call.player
+        if not (room := await self._find_class(old.id)):
+            game, settings = request.game or old.opened.game, request.settings
+            given = old.opened.settings if settings is None else settings
+            settings = await self._compute.run(check_settings, game, given)
+            opened = Opened(game, settings, host.name, old.opened.private, auto_start=False)
+            seated = [host] if old.seat_of(host.name) else []
+            room = await self._open(call, creation_key("class", old.id), opened, seated)
+        await self._router.find_and_route(call, wire.Watch(room))
+        self._broadcast.notify(wire.RematchOffered(old.id, host.name))
+
+    async def _find_class(self, old: str) -> str | None:
+        return await self._find(creation_key("class", old))
+
+    async def _find(self, key: str) -> str | None:
+        return await self._store.reader.read(rooms.find_created, key)
 
     async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
         if house := [player for player in old.players if house_level(player.name)]:

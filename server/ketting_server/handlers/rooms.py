@@ -44,7 +44,8 @@ class RoomHandlers:
                 Route(Access.PLAYER, router.route, Order.PLAY),
             ),
             **dict.fromkeys(
-                (wire.Start, wire.Kick, wire.SetChat), Route(Access.PLAYER, self._route_if_known)
+                (wire.Start, wire.Kick, wire.SetChat, wire.Stop, wire.EndRound, wire.NextRound),
+                Route(Access.PLAYER, self._route_if_known),
             ),
             wire.Join: Route(Access.PLAYER, self._join, Order.SEAT),
             wire.Leave: Route(Access.PLAYER, self._leave, Order.SEAT),

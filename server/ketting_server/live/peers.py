@@ -15,6 +15,7 @@ class Topic(StrEnum):
     TOURNAMENT = auto()
     PLAYER = auto()
     ORPHANS = auto()
+    LATE_JOIN = auto()
 
 
 class Peers:

@@ -17,11 +17,11 @@ from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.clock import Clock, Stage
 from ketting_server.live.house import House
-from ketting_server.live.peers import Peers
+from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
 from ketting_server.rooms.decisions import chat_text, decide
-from ketting_server.rooms.records import Moved, Record
+from ketting_server.rooms.records import Answered, Moved, Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
@@ -31,6 +31,7 @@ from ketting_server.transactions.endings import save_room
 log = logging.getLogger(__name__)
 
 _CHANGES_SUMMARY = frozenset({wire.Joined, wire.Left, wire.Started, wire.Ended})
+_TIMED = (Moved, Answered)
 _PLAYS = frozenset({wire.Move, wire.Answer})
 # Clients pause for up to three seconds between their attempts to get through.
 _GRACE_SECONDS = 3.5
@@ -112,7 +113,7 @@ class LiveRoom:
         except Refused as refusal:
             journal.then(caller.refuse, refusal)
             return
-        if type(record) is Moved:
+        if isinstance(record, _TIMED):
             record.took_ms = self.clock.spent_ms
         events = self._record([record] if record else ())
         reply = reply or views.snapshot(room, player.name, self.clock.left_ms)
@@ -220,6 +221,8 @@ class LiveRoom:
             self._owner.release(room.id)
         else:
             self._update_online()
+            if isinstance(event, wire.Joined) and event.state:
+                self._services.broadcast.signal(Topic.LATE_JOIN, room.id)
 
     def _update_online(self) -> None:
         room = self.room

@@ -64,13 +64,15 @@ def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
 
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
     _check_host(room, player)
-    _check_waiting(room)
+    _check_open(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's schedule says who plays")
     for seated in room.players:
         if name_key(seated.name) == name_key(request.name):
             if seated.name == player.name:
                 raise Refused(Code.NOT_ALLOWED, "to give up your own seat, leave")
+            if room.race:
+                return room.race.remove(room.seat_of(seated.name)), wire.Ok(room.id)
             return records.Left(seated.name, kicked=True), wire.Ok(room.id)
     raise Refused(Code.NOT_SEATED, f"{quoted(request.name)} has no seat in this room")
 
@@ -108,6 +110,24 @@ def _end(room: Room, player: Player, request: wire.EndRoom) -> Decision:
     return records.Ended("stopped"), wire.Ok(room.id)
 
 
+def _stop(room: Room, player: Player, request: wire.Stop) -> Decision:
+    _check_in_charge(room, player)
+    _check_unfinished(room)
+    return room.race.stop() if room.race else records.Ended("stopped"), wire.Ok(room.id)
+
+
+def _pace(room: Room, player: Player, request: wire.EndRound | wire.NextRound) -> Decision:
+    _check_in_charge(room, player)
+    if not GAMES[room.opened.game].is_race:
+        raise Refused(Code.BAD_MESSAGE, "only a race has rounds")
+    if (race := room.race) is None:
+        raise Refused(Code.NOT_PLAYING, "the game has not started")
+    if room.result:
+        return None, wire.Ok(room.id)
+    step = race.end_round if isinstance(request, wire.EndRound) else race.next_round
+    return step(request.round), wire.Ok(room.id)
+
+
 def _not_seated() -> Refused:
     return Refused(Code.NOT_SEATED, "you have no seat in this room")
 
@@ -121,9 +141,21 @@ def _check_host(room: Room, player: Player) -> None:
         raise Refused(Code.NOT_HOST, "only the room's host can do that")
 
 
+def _check_in_charge(room: Room, player: Player) -> None:
+    """Where a result counts, a host can't cut a game short while it suits them."""
+    if room.opened.rated or room.opened.tournament:
+        raise Refused(Code.NOT_ALLOWED, "a rated game or a tournament's game runs its course")
+    _check_host(room, player)
+
+
 def _check_waiting(room: Room) -> None:
     if room.status != "waiting":
         raise Refused(Code.ROOM_STARTED, f"the game {'is over' if room.result else 'has started'}")
+
+
+def _check_open(room: Room) -> None:
+    if not room.takes_latecomers:
+        _check_waiting(room)
 
 
 def _check_unfinished(room: Room) -> None:
@@ -132,7 +164,7 @@ def _check_unfinished(room: Room) -> None:
 
 
 def _check_free_seat(room: Room, name: str, invited: bool = False) -> None:
-    _check_waiting(room)
+    _check_open(room)
     if name in room.kicked and not invited:
         raise Refused(Code.NOT_ALLOWED, "the host has removed you from this room")
     if len(room.players) == room.settings.seats:
@@ -154,4 +186,7 @@ _DECIDERS: dict[type[RoomRequest], Callable[[Room, Player, Any], Decision]] = {
     wire.Say: _say,
     wire.SetChat: _set_chat,
     wire.EndRoom: _end,
+    wire.Stop: _stop,
+    wire.EndRound: _pace,
+    wire.NextRound: _pace,
 }

@@ -4,7 +4,9 @@ import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.errors import InvalidInput
@@ -21,6 +23,13 @@ _KEPT_AS_SENT_BYTES = 1024
 _LAST_PLACE = (math.inf, 0)
 
 
+class RaceRules(NamedTuple):
+    round_ms: int
+    break_ms: int
+    late_join: bool
+    speed_counts: bool
+
+
 @dataclass(slots=True)
 class _Attempts:
     """One seat's answers in one round."""
@@ -29,22 +38,37 @@ class _Attempts:
     miss: Miss = None
     best: Any = None
     best_seq: int = 0
+    took_ms: int | None = None
 
 
 class Race:
-    def __init__(self, players: Sequence[wire.Player], deal: Deal, round_ms: int) -> None:
+    def __init__(self, players: Sequence[wire.Player], deal: Deal, rules: RaceRules) -> None:
+        self.rules = rules
         self._deal = deal
-        self._round_ms = round_ms
         self._round = 1
         self._scored = False
-        self._scores = [0] * len(players)
+        self._stopped = False
+        self._names: list[str] = []
+        self._scores: list[int] = []
         self._resigned: list[int] = []
-        self._attempts = [_Attempts() for _ in players]
-        self._house = {seat for seat, player in enumerate(players, 1) if house_level(player.name)}
+        self._attempts: list[_Attempts] = []
+        self._house: set[int] = set()
+        for player in players:
+            self.add_player(player)
 
     @property
     def stage(self) -> tuple[int, int]:
-        return self._round, self._round_ms
+        """The break after a round has the round's number with a minus."""
+        if self._in_break:
+            return -self._round, self.rules.break_ms
+        return self._round, self.rules.round_ms
+
+    def add_player(self, player: wire.Player) -> None:
+        self._names.append(player.name)
+        self._scores.append(0)
+        self._attempts.append(_Attempts())
+        if house_level(player.name):
+            self._house.add(len(self._names))
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):
@@ -55,17 +79,32 @@ class Race:
             return Resigned(seat), wire.Ok(request.room)
         return self._judge(seat, request)
 
+    def end_round(self, number: int) -> Record | None:
+        self._check_begun(number)
+        return Scored() if number == self._round and not self._scored else None
+
+    def next_round(self, after: int) -> Record | None:
+        self._check_begun(after)
+        if after == self._round and not self._scored:
+            raise Refused(Code.NOT_ALLOWED, f"round {after} is still running")
+        return NextRound() if after == self._round and self._in_break else None
+
+    def remove(self, seat: int) -> Record | None:
+        return None if seat in self._resigned else Resigned(seat, "removed")
+
+    def stop(self) -> Record:
+        return Ended("stopped", self._places()) if self._scored else Scored(stopped=True)
+
     def time_up(self) -> Record:
-        return Scored()
+        return NextRound() if self._scored else Scored()
 
     def follow_up(self) -> Record | None:
-        seats = range(1, len(self._scores) + 1)
         if not self._scored:
+            seats = range(1, len(self._scores) + 1)
             return Scored() if all(map(self._is_done, seats)) else None
-        if self._round < len(self._deal) and len(self._resigned) < len(seats):
-            return NextRound()
-        ranks = [(seat in self._resigned, -self._scores[seat - 1]) for seat in seats]
-        return Ended("finished", tuple(1 + sum(other < own for other in ranks) for own in ranks))
+        if self._has_more_rounds:
+            return None if self._in_break else NextRound()
+        return Ended("stopped" if self._stopped else "finished", self._places())
 
     def apply(self, record: Record, room: str, seq: int) -> wire.Event:
         match record:
@@ -74,12 +113,14 @@ class Race:
                 attempts.digests.add(record.digest)
                 if attempts.miss is None or record.miss < attempts.miss:
                     attempts.miss, attempts.best = record.miss, record.answer
-                    attempts.best_seq = seq
-                return wire.Progress(room, seq, self._round, record.seat, self._shown(record.miss))
+                    attempts.best_seq, attempts.took_ms = seq, record.took_ms
+                miss, done = self._shown(record.miss), self._is_done(record.seat)
+                return wire.Progress(room, seq, self._round, record.seat, miss, done)
             case Resigned():
                 self._resigned.append(record.seat)
                 return wire.Resigned(room, seq, record.seat, (record.seat,), cause=record.cause)
             case Scored():
+                self._stopped = record.stopped
                 return self._score(room, seq)
             case _:
                 self._round += 1
@@ -95,23 +136,48 @@ class Race:
             scores=list(self._scores),
             time_ms=0 if self._scored else time_ms,
             resigned=sorted(self._resigned),
+            break_ms=time_ms if self._in_break else None,
         )
 
     state_for_msgpack = state
 
     def final_state(self) -> wire.RaceState:
-        return self.state(0)
+        return replace(self.state(0), break_ms=None)
 
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         return self._attempts_left(seat), self._attempts[seat - 1].best
+
+    def results(self) -> list[wire.RoundResult]:
+        """Of the round that has just been scored."""
+        return [
+            wire.RoundResult(
+                name, self._round, own.best, own.miss, len(own.digests), own.took_ms, points
+            )
+            for name, own, points in zip(self._names, self._attempts, self._points(), strict=True)
+        ]
+
+    @property
+    def _has_more_rounds(self) -> bool:
+        anyone_left = len(self._resigned) < len(self._scores)
+        return self._round < len(self._deal) and anyone_left and not self._stopped
+
+    @property
+    def _in_break(self) -> bool:
+        return self._scored and self.rules.break_ms > 0 and self._has_more_rounds
 
     @property
     def _puzzle(self) -> Puzzle:
         return self._deal[self._round - 1][0]
 
+    def _check_begun(self, number: int) -> None:
+        if not 1 <= number <= self._round:
+            raise Refused(Code.STALE_ROUND, f"it is round {self._round}, not {number}")
+
     def _judge(self, seat: int, request: wire.Answer) -> Decision:
         if request.round != self._round:
             raise Refused(Code.STALE_ROUND, f"it is round {self._round}, not {request.round}")
+        if self._scored:
+            raise Refused(Code.STALE_ROUND, f"round {self._round} is over")
         try:
             canonical = self._puzzle.canonical(request.answer)
         except InvalidInput as error:
@@ -127,15 +193,22 @@ class Race:
         return Answered(seat, kept, miss, digest), reply
 
     def _score(self, room: str, seq: int) -> wire.Scored:
-        ranks = [self._rank(attempts) for attempts in self._attempts]
-        misses = [attempts.miss for attempts in self._attempts]
-        points = [
-            sum(own < other for other in ranks) + (miss == 0)
-            for own, miss in zip(ranks, misses, strict=True)
-        ]
+        misses, points = [attempts.miss for attempts in self._attempts], self._points()
         self._scores = [score + won for score, won in zip(self._scores, points, strict=True)]
         self._scored = True
         return wire.Scored(room, seq, self._round, misses, points, self._deal[self._round - 1][1])
+
+    def _points(self) -> list[int]:
+        solved = [int(attempts.miss == 0) for attempts in self._attempts]
+        if not self.rules.speed_counts:
+            return solved
+        ranks = [self._rank(attempts) for attempts in self._attempts]
+        beaten = (sum(own < other for other in ranks) for own in ranks)
+        return [sum(parts) for parts in zip(solved, beaten, strict=True)]
+
+    def _places(self) -> tuple[int, ...]:
+        ranks = [(seat in self._resigned, -score) for seat, score in enumerate(self._scores, 1)]
+        return tuple(1 + sum(other < own for other in ranks) for own in ranks)
 
     def _rank(self, attempts: _Attempts) -> tuple[float, int]:
         # With only true and false to choose from, a wrong answer is worth no more than none.

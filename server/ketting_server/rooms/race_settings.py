@@ -12,13 +12,14 @@ from ketting import puzzles
 from ketting.errors import InvalidInput
 from ketting.games import MAX_RACERS, SUMS, WORDS
 from ketting.protocol import Player
-from ketting.puzzles import Puzzle
+from ketting.protocol.codec import without_nil
+from ketting.puzzles import MAX_ROUNDS, Puzzle
 from ketting.text import quoted
 from ketting_server.rooms.chain import Duration
-from ketting_server.rooms.race import Race
+from ketting_server.rooms.race import Race, RaceRules
 from ketting_server.rooms.records import Deal
 
-MAX_ROUNDS = 50
+_DAY_MS = 86_400_000
 
 
 class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +31,10 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     round_ms: Duration = 120_000
     level: str = "easy"
     puzzles: Annotated[list[Any], Meta(min_length=1, max_length=MAX_ROUNDS)] | None = None
+    # Stored only where they are set, since release 1.0 can't load a room with another setting.
+    late_join: bool | None = None
+    break_ms: Annotated[int, Meta(ge=0, le=_DAY_MS)] | None = None
+    scoring: str | None = None
 
     @property
     def can_be_rated(self) -> bool:
@@ -41,17 +46,23 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     def checked(self) -> Self:
         _check_choice("level", self.level, puzzles.LEVELS)
-        if self.puzzles is None:
-            return self
-        for number, puzzle in enumerate(self.puzzles, 1):
+        if self.scoring is not None:
+            _check_choice("scoring", self.scoring, ("race", "solved"))
+        for number, puzzle in enumerate(self.puzzles or (), 1):
             try:
                 puzzles.check_puzzle(self.game, puzzle)
             except InvalidInput as error:
                 raise InvalidInput(f"puzzle {number}: {error}") from None
-        return replace(self, rounds=len(self.puzzles))
+        return replace(
+            self,
+            rounds=len(self.puzzles) if self.puzzles else self.rounds,
+            late_join=self.late_join or None,
+            break_ms=self.break_ms or None,
+            scoring=None if self.scoring == "race" else self.scoring,
+        )
 
     def shown(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "puzzles"}
+        return without_nil(asdict(self) | {"puzzles": None})
 
     def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         if self.puzzles is not None:
@@ -59,7 +70,9 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return islice(self._fresh(rng), self.rounds)
 
     def start(self, players: Sequence[Player], deal: Deal) -> Race:
-        return Race(players, deal, self.round_ms)
+        speed_counts = self.scoring != "solved"
+        rules = RaceRules(self.round_ms, self.break_ms or 0, bool(self.late_join), speed_counts)
+        return Race(players, deal, rules)
 
     def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         while True:

@@ -68,10 +68,11 @@ class Answered(_Record, tag="answered"):
     answer: Any
     miss: int | float
     digest: str  # the same for answers that amount to the same
+    took_ms: int | None = None
 
 
 class Scored(_Record, tag="scored"):
-    pass
+    stopped: bool = False  # by the host, so no round follows
 
 
 class NextRound(_Record, tag="round"):

@@ -11,6 +11,7 @@ from ketting_server.rooms import records
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.match import Match
+from ketting_server.rooms.race import Race
 from ketting_server.rooms.records import Deal, Opened, Record
 
 # How long a tournament's table waits for somebody who missed their last game too.
@@ -55,6 +56,23 @@ class Room:
     def conduct(self) -> Sequence[Conduct]:
         """By seat; empty unless the players have taken turns."""
         return getattr(self.match, "conduct", ())
+
+    @property
+    def race(self) -> Race | None:
+        return self.match if isinstance(self.match, Race) else None
+
+    @property
+    def takes_latecomers(self) -> bool:
+        """Whether it is under way, and a free seat can still be taken."""
+        is_on = not (self.result or self.opened.tournament)
+        return is_on and self.race is not None and self.race.rules.late_join
+
+    def is_class_of(self, name: str) -> bool:
+        """Whether it is a race that this player hosts for others, rather than just plays in."""
+        opened, race = self.opened, self.race
+        if race is None or opened.rated or opened.tournament or self.host_left or name != self.host:
+            return False
+        return race.rules.late_join or not self.seat_of(name)
 
     def seat_of(self, name: str | None) -> int:
         return self._seats.get(name or "", 0)
@@ -102,6 +120,8 @@ class Room:
 
     def _join(self, record: records.Joined) -> wire.Event:
         self._seat([*self.players, Player(record.name, record.bot)])
+        if self.race:
+            self.race.add_player(self.players[-1])
         return wire.Joined(self.id, self.seq, record.name, self.players, self.host)
 
     def _leave(self, record: records.Left) -> wire.Event:

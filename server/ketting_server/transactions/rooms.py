@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from ketting.protocol import Events, Player
+from ketting.protocol import Events, Player, Results
 from ketting_server.rooms import views
 from ketting_server.rooms.records import Joined, Opened, Record
+from ketting_server.rooms.results import results_page
 from ketting_server.rooms.room import Room
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
@@ -38,3 +39,8 @@ def replay(db: Database, wanted: Sequence[str]) -> list[tuple[rooms.Stored, Room
 def history(db: Database, id_: str, after: int, states: bool) -> Events | None:
     found = rooms.load(db, [id_]) if ids.could_be_id(id_) else []
     return views.history(id_, found[0].log, after, states) if found else None
+
+
+def results(db: Database, id_: str, name: str, skipped: int) -> Results | None:
+    found = rooms.load(db, [id_]) if ids.could_be_id(id_) else []
+    return results_page(id_, found[0].log, name, skipped) if found else None

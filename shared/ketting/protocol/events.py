@@ -21,6 +21,7 @@ class Joined(Event):
     name: str
     players: tuple[Player, ...]
     host: str
+    state: RaceState | None = None  # after the start
 
 
 class Left(Event):
@@ -63,6 +64,7 @@ class Progress(Event):
     round: int
     seat: int
     miss: Miss
+    done: bool = False
 
 
 class Scored(Event):
@@ -91,7 +93,7 @@ class UnknownEvent(Event):
     """Stands in for an event from a later server, so that `seq` still adds up."""
 
 
-WITH_STATE = (Moved, Started, Resigned, Round, Scored)
+WITH_STATE = (Moved, Started, Resigned, Round, Scored, Joined)
 
 
 class Notice(Message):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ketting.chain import Result
 from ketting.protocol.events import Event, State
 from ketting.protocol.message import Message, Player
+from ketting.puzzles import Puzzle
 
 if TYPE_CHECKING:
     AnyEvent = Event
@@ -86,6 +87,33 @@ class Judged(Reply):
     room: str
     miss: int | float
     attempts_left: int | None
+
+
+class RoundResult(Struct, gc=False):
+    """One player's best answer in one round."""
+
+    name: str
+    round: int
+    answer: Any
+    miss: int | float | None
+    attempts: int
+    took_ms: int | None
+    points: int
+
+
+class Results(Reply):
+    room: str
+    rows: list[RoundResult]
+    next: str | None
+
+
+class Puzzles(Reply):
+    puzzles: list[Puzzle]
+    words: list[str] = []
+
+
+class QrCode(Reply):
+    rows: list[str]
 
 
 class Events(Reply):

@@ -106,7 +106,45 @@ class SetChat(RoomRequest):
 
 
 class Rematch(RoomRequest):
+    """The host of a class may give it another game or other settings."""
+
+    game: str | None = None
+    settings: dict[str, Any] | None = None
+
+
+# A lesson
+
+
+class Stop(RoomRequest):
     pass
+
+
+class EndRound(RoomRequest):
+    round: int
+
+
+class NextRound(RoomRequest):
+    round: int
+
+
+class GetResults(RoomRequest, tag="results"):
+    after: str | None = None
+
+
+class ReadPuzzles(Request):
+    """A file that is larger than a frame comes in pieces, all but the last with `more`."""
+
+    game: str
+    data: str  # in base64
+    offset: int = 0
+    more: bool = False
+    rounds: int = 3
+    level: str = "easy"
+    kind: str | None = None
+
+
+class DrawQr(Request):
+    text: str
 
 
 # Matchmaking and ratings

@@ -1,10 +1,13 @@
 """Puzzle rooms through the real `ketting play`."""
 
+import json
 import re
+from csv import DictReader
 from pathlib import Path
 
 from ketting import protocol as wire
 from tests.client.cli.people import open_room
+from tests.support.workbooks import xlsx
 
 GIVEN = {"alphabet": "ABSY", "values": [1, 2, 3, 4], "words": ["BAY", "SAY", "AB"]}
 EVERY_KIND = [
@@ -73,3 +76,27 @@ async def test_whoever_comes_back_goes_on_from_their_best_answer(terminal, perso
     assert await first.status() == 0
     second = await terminal("play", room, "--name", "Ann", script=["2 2"])
     await second.expect(r"sums:  4  7  7[\s\S]*Ann  solved")
+
+
+async def test_a_teacher_paces_a_lesson_and_gets_its_results(terminal, person, ketting):
+    Path("sums.xlsx").write_bytes(xlsx([[1, 2], [1, 2], [], [3, 4], [3, 4]], [[5, 6], [5, 6]]))
+    pace = ("--late-join", "--break-ms", "600000", "--scoring", "solved")
+    teacher = await terminal("play", "--name", "T", "--no-play", "--tables", "sums.xlsx", *pace)
+    await teacher.expect("sums.xlsx: 3 tables, of 2×2, 2×2 and 2×2 numbers")
+    room = await teacher.room()
+    ann = await terminal("play", room, "--name", "=Ann", script=["1 1", "1 1"])
+    teacher.type("start")
+    await teacher.expect(r"Round 2 starts in 10:00\. Type next")
+    await (await person("Bob")).request(wire.Join(room))
+    teacher.type("next")
+    await teacher.expect("=Ann has solved it")
+    teacher.type("end", "qr", "stop", "results")
+    await teacher.expect(r"█▀▀▀█|█ ▄▄▄▄▄ █")
+    await teacher.expect(r"Bob +2  no answer")
+    assert await ann.status() == 0
+
+    sheet = (await ketting("results", room, "--name", "T", "--csv")).out.removeprefix("\ufeff")
+    rows = [(row["name"], row["answer"], row["points"]) for row in DictReader(sheet.splitlines())]
+    assert rows == [("'=Ann", "[[1, 1]]", "1")] * 2 + [("Bob", "", "0")]
+    own = json.loads((await ketting("results", room, "--name", "=Ann", "--json")).out)
+    assert [row["round"] for row in own] == [1, 2]

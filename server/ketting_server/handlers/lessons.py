@@ -1,0 +1,64 @@
+"""What a lesson needs beyond its room."""
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Refused
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.live.registry import no_room
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store.listings import read_cursor
+from ketting_server.store.store import Store
+from ketting_server.transactions.rooms import results
+
+_MAX_QR_BYTES = 300
+
+
+class LessonHandlers:
+    def __init__(
+        self,
+        store: Store,
+        router: RoomRouter,
+        subscriptions: Subscriptions,
+        broadcast: Broadcast,
+        compute: FairThread,
+    ) -> None:
+        self._store = store
+        self._router = router
+        self._subscriptions = subscriptions
+        self._compute = compute
+        broadcast.listen(Topic.LATE_JOIN, self._refresh_bots)
+        self.routes: Routes = {
+            wire.GetResults: Route(Access.PLAYER, self._results, Order.READ),
+            wire.DrawQr: Route(Access.VISITOR, self._draw_qr, Order.READ),
+        }
+
+    async def _results(self, call: Call, request: wire.GetResults) -> wire.Results:
+        self._router.check_guess(call, request.room)
+        skipped = read_cursor(request.after, 0)
+        await self._store.journal.stored()
+        page = await self._store.archive.read(results, request.room, call.player.name, skipped)
+        if page is None:
+            raise no_room(request.room)
+        return page
+
+    async def _draw_qr(self, call: Call, request: wire.DrawQr) -> wire.QrCode:
+        if not 1 <= len(request.text.encode()) <= _MAX_QR_BYTES:
+            raise Refused(Code.BAD_MESSAGE, f"a QR code holds 1 to {_MAX_QR_BYTES} bytes")
+        return await self._compute.run(_qr_code, request.text)
+
+    def _refresh_bots(self, room: str) -> None:
+        """A bot from before `late_join` takes no state from `joined`, but does from a snapshot."""
+        for session in list(self._subscriptions.sent(room)):
+            if session.player.bot:
+                session.summon(room)
+
+
+def _qr_code(text: str) -> wire.QrCode:
+    import segno
+
+    return wire.QrCode(["".join(map(str, row)) for row in segno.make_qr(text).matrix])

@@ -1,0 +1,80 @@
+"""Reading a host's file or paste, so that the page can show its puzzles before a room opens."""
+
+import base64
+from random import SystemRandom
+
+from ketting import protocol as wire
+from ketting.errors import InvalidInput
+from ketting.games import SUMS, WORDS
+from ketting.protocol import Code, Refused
+from ketting.protocol.codec import MAX_FRAME_BYTES, to_json
+from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, endless_from_words
+from ketting.sums.files import read_tables
+from ketting.words.files import read_words
+from ketting.workbook import is_workbook
+from ketting_server.fairness.thread import FairThread
+from ketting_server.limits import Limits
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.sessions.uploads import Uploads
+
+# The puzzles have to fit in a `create`, beside the other settings.
+_MAX_PUZZLES_BYTES = MAX_FRAME_BYTES - 1024
+_MAX_TEXT_BYTES = 4 * MAX_FRAME_BYTES
+
+
+class PuzzleFileHandlers:
+    def __init__(self, limits: Limits, compute: FairThread) -> None:
+        self._compute = compute
+        self._uploads = Uploads(limits)
+        self.routes: Routes = {wire.ReadPuzzles: Route(Access.PLAYER, self._receive, Order.READ)}
+
+    async def _receive(self, call: Call, request: wire.ReadPuzzles) -> wire.Ok | wire.Puzzles:
+        if not call.session.is_open:
+            return wire.Ok()
+        awaits_more = False
+        try:
+            _check(request)
+            file = self._uploads.add(call.session, request.offset, _decoded(request.data))
+            if len(file) > _MAX_TEXT_BYTES and not is_workbook(bytes(file[:8])):
+                raise InvalidInput(f"the text is over the limit of {_MAX_TEXT_BYTES // 1024} KiB")
+            awaits_more = request.more
+            return wire.Ok() if awaits_more else await self._read(call, request, file)
+        except InvalidInput as error:
+            raise Refused(Code.BAD_SETTINGS, str(error)) from None
+        finally:
+            if not awaits_more:
+                self._uploads.drop(call.session)
+
+    async def _read(self, call: Call, request: wire.ReadPuzzles, file: bytearray) -> wire.Puzzles:
+        words: list[str] = []
+        puzzles: list[Puzzle] = []
+        if request.game == SUMS.name:
+            puzzles += map(
+                SumsPuzzle, await self._compute.run(read_tables, bytes(file), MAX_ROUNDS)
+            )
+        else:
+            words = await self._compute.run(read_words, bytes(file))
+            supply = endless_from_words(words, request.level, SystemRandom(), request.kind)
+            while len(puzzles) < request.rounds and call.session.is_open:
+                puzzles.append(await self._compute.run(supply.__next__))
+        if len(to_json(puzzles)) > _MAX_PUZZLES_BYTES:
+            raise InvalidInput(
+                f"the puzzles are over the limit of {_MAX_PUZZLES_BYTES // 1024} KiB"
+            )
+        return wire.Puzzles(puzzles, words)
+
+
+def _check(request: wire.ReadPuzzles) -> None:
+    if request.game not in (SUMS.name, WORDS.name):
+        raise InvalidInput(f"only {SUMS.name} and {WORDS.name} have puzzles")
+    if not 1 <= request.rounds <= MAX_ROUNDS:
+        raise InvalidInput(f"a race has 1 to {MAX_ROUNDS} rounds")
+
+
+def _decoded(data: str) -> bytes:
+    try:
+        return base64.b64decode(data, validate=True)
+    except ValueError:
+        raise Refused(Code.BAD_MESSAGE, "`data` is not base64") from None
