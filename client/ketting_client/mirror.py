@@ -17,6 +17,7 @@ from ketting.protocol import (
     Snapshot,
     Started,
 )
+from ketting.protocol.replies import can_count
 
 
 def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
@@ -40,7 +41,9 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
         case ChatSet():
             changes["chat"] = event.on
         case Ended():
-            changes |= {"status": "over", "result": Result(event.reason, event.places)}
+            result = Result(event.reason, event.places)
+            changes |= {"status": "over", "result": result}
+            changes["rated"] = room.rated and can_count(result)
     return replace(room, **changes)
 
 

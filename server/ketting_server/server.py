@@ -27,6 +27,7 @@ from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.matchmaking import MatchmakingHandlers
 from ketting_server.handlers.operator import OperatorHandlers
 from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
+from ketting_server.handlers.ratings import RatingHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.handlers.tournaments import TournamentHandlers
@@ -190,6 +191,7 @@ class _Server:
             AuthHandlers(config, store, house, guesses).routes
             | LobbyHandlers(limits, store, registry, router, broadcast, self._compute).routes
             | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
+            | RatingHandlers(store, router).routes
             | RoomHandlers(limits, store, registry, router, self._subscriptions, house).routes
             | LessonHandlers(store, router, self._subscriptions, broadcast, self._compute).routes
             | PuzzleFileHandlers(limits, self._compute).routes

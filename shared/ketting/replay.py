@@ -13,6 +13,7 @@ from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.errors import InvalidInput
 from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
+from ketting.places import places_by, race_places
 from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
 from ketting.text import decode_text, quoted
@@ -110,6 +111,7 @@ class RaceRound(Struct):
     misses: list[Miss] = []
     points: list[int] = []
     solution: Any = None
+    removed: list[int] = []  # those of `resigned` that did not choose to
 
 
 class RaceReplay(_Replay, kw_only=True):
@@ -130,10 +132,11 @@ class RaceReplay(_Replay, kw_only=True):
                 _check_round(round_, self)
             except InvalidInput as error:
                 raise InvalidInput(f"round {number}: {error}") from None
-        resigned = {seat for round_ in self.rounds for seat in round_.resigned}
-        ranks = [(seat in resigned, -score) for seat, score in enumerate(self.scores, 1)]
-        places = tuple(1 + sum(other < rank for other in ranks) for rank in ranks)
-        if self.result.reason == "finished" and self.result.places != places:
+        resigned = list(dict.fromkeys(seat for round_ in self.rounds for seat in round_.resigned))
+        # Release 1.0 placed those who resigned by their scores.
+        by_score = places_by([(seat in resigned, -won) for seat, won in enumerate(self.scores, 1)])
+        possible = race_places(self.scores, resigned), by_score
+        if self.result.reason == "finished" and self.result.places not in possible:
             raise InvalidInput("the places do not follow from the scores")
 
 
@@ -250,6 +253,8 @@ def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
                 rounds[-1].attempts.append((event.seat, event.miss))
             case wire.Resigned():
                 rounds[-1].resigned.append(event.seat)
+                if event.cause == "removed":
+                    rounds[-1].removed.append(event.seat)
             case wire.Scored():
                 last = rounds[-1]
                 last.misses, last.points, last.solution = event.misses, event.points, event.solution
@@ -263,7 +268,7 @@ def _check_round(round_: RaceRound, race: RaceReplay) -> None:
     puzzle.check()
     if round_.solution is not None and puzzle.miss(round_.solution):
         raise InvalidInput("the solution does not solve the puzzle")
-    for seat in (*(seat for seat, _ in round_.attempts), *round_.resigned):
+    for seat in (*(seat for seat, _ in round_.attempts), *round_.resigned, *round_.removed):
         if not 1 <= seat <= seats:
             raise InvalidInput(f"there is no seat {seat}")
     if round_.points or round_.misses:

@@ -111,3 +111,25 @@ def test_a_faulty_file_is_explained(fields, cause):
 def test_an_unreadable_file_is_explained(data, cause):
     with pytest.raises(InvalidInput, match=cause):
         replay.read(data)
+
+
+def test_times_faults_and_causes_survive_the_file_and_may_be_absent():
+    steps = [*CHAIN["steps"][:-1], {"resign": 2, "cause": "removed"}]
+    more = {"took_ms": [5, None, 0, 900, 7, None], "faults": [*[None] * 4, "crash", None]}
+    details = replay.read(replay.write(read(CHAIN | more | {"steps": steps}))).details()
+    assert details[3:] == [(900, None, None), (7, "crash", None), (None, None, "removed")]
+    assert read(CHAIN).details() == [replay.Detail()] * 6
+    assert json.loads(replay.write(read(CHAIN))) == CHAIN | {"settings": {}}
+    with pytest.raises(InvalidInput, match="`took_ms` does not have one entry for each step"):
+        read(CHAIN | {"took_ms": [5]})
+
+
+@pytest.mark.parametrize(("places", "valid"), [([1, 2], True), ([2, 1], True), ([1, 1], False)])
+def test_resigners_are_placed_by_their_order_or_as_a_release_did_by_score(places, valid):
+    fields = RACE | {"rounds": [ROUND | {"resigned": [2, 1]}]}
+    fields["result"] = {"reason": "finished", "places": places}
+    if valid:
+        assert read(fields).result.places == tuple(places)
+    else:
+        with pytest.raises(InvalidInput, match="places do not follow"):
+            read(fields)

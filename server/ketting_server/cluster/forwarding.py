@@ -75,7 +75,7 @@ class Forwarding:
         done: asyncio.Future[None] = self._loop.create_future()
         self._asked[id_] = _Asked(call, request.room, owner, self._loop.time(), done)
         send = self._bus.send if len(self._asked) < _BUSY_REQUESTS else self._bus.send_soon
-        send(owner, Forward(id_, call.player, cast(Forwarded, request)))
+        send(owner, Forward(id_, call.player, cast(Forwarded, request), call.round_trip_ms))
         return done
 
     def take_reply(self, sender: str, message: Reply) -> None:
@@ -86,7 +86,8 @@ class Forwarding:
         assert isinstance(reply, wire.Reply)
         if isinstance(reply, wire.Snapshot) and reply.seq < self._sent(room, call):
             # Events from the log have overtaken it, and they must not be shown twice.
-            self._bus.send(sender, Forward(message.id, call.player, wire.Watch(room)))
+            again = Forward(message.id, call.player, wire.Watch(room), call.round_trip_ms)
+            self._bus.send(sender, again)
             return
         del self._asked[message.id]
         if isinstance(reply, wire.Error):

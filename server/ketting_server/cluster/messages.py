@@ -34,6 +34,7 @@ class Forward(_Message, tag="Ask"):
     id: int
     player: Player
     request: Forwarded
+    round_trip_ms: int = 0  # between the client and the sender
 
 
 class Reply(_Message, tag="Answer"):

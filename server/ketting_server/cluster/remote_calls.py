@@ -29,6 +29,7 @@ class _RemoteCall:
     sender: str
     id: int
     player: Player
+    round_trip_ms: int
 
     def reply(self, reply: wire.Reply) -> None:
         self.send_reply(self.sender, self.id, reply)
@@ -50,10 +51,8 @@ class RemoteCalls:
         self._heard: dict[str, dict[str, float]] = defaultdict(dict)
 
     def perform(self, sender: str, message: Forward) -> None:
-        call, request = (
-            _RemoteCall(self._send_reply, sender, message.id, message.player),
-            message.request,
-        )
+        request, round_trip_ms = message.request, message.round_trip_ms
+        call = _RemoteCall(self._send_reply, sender, message.id, message.player, round_trip_ms)
         if not self._availability.holds():
             call.refuse(unavailable())
         elif live := self._registry.rooms.get(request.room):

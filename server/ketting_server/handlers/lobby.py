@@ -18,7 +18,7 @@ from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access
-from ketting_server.store import listings, players, ratings, rooms
+from ketting_server.store import listings, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
@@ -46,7 +46,6 @@ class LobbyHandlers:
             wire.Rematch: Route(Access.PLAYER, self._rematch),
             wire.List: Route(Access.VISITOR, self._list, Order.READ),
             wire.ListAll: Route(Access.OPERATOR, self._list, Order.READ),
-            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard, Order.READ),
             wire.Recent: Route(Access.VISITOR, self._recent, Order.READ),
         }
 
@@ -133,11 +132,6 @@ class LobbyHandlers:
         return await self._store.archive.read(
             listings.rooms, request.game, request.status, request.after, private_too
         )
-
-    async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
-        await self._store.journal.stored()
-        check_game(request.game, Code.BAD_MESSAGE)
-        return await self._store.archive.read(ratings.leaderboard, request.game, request.after)
 
     async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
         def recent(db: Database) -> wire.Rooms:

@@ -9,6 +9,7 @@ Stage = tuple[Hashable, int] | None  # what the clock runs for, and its millisec
 
 # A timer this late means that the server stood still, which is not the players' fault.
 _FROZEN_SECONDS = 1.0
+_WATCH_SECONDS = 0.5
 
 
 class Clock:
@@ -32,7 +33,10 @@ class Clock:
 
     @property
     def spent_ms(self) -> int:
-        return self.stage[1] - self.left_ms if self.stage else 0
+        """More than the stage has, once it is past its deadline."""
+        if self._deadline is None or self.stage is None:
+            return 0
+        return self.stage[1] + round(1000 * (self._loop.time() - self._deadline))
 
     @property
     def expired(self) -> bool:
@@ -59,6 +63,10 @@ class Clock:
             self._deadline = None
             self.run(self.stage)
 
+    def resume_at(self, when: float) -> None:
+        """After an outage, from which the players may not be back before then."""
+        self.restart()
+
     def stop(self) -> None:
         self.stage = self._deadline = None
         self._disarm()
@@ -84,3 +92,50 @@ class Clock:
             self.restart()
         else:
             self._on_expiry()
+
+
+class BankClock(Clock):
+    """A bank's time doesn't come back, so none passes while the server is out of reach."""
+
+    __slots__ = ("_not_before",)
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, on_expiry: Callable[[], None]) -> None:
+        super().__init__(loop, on_expiry)
+        self._not_before = 0.0
+
+    @property
+    def left_ms(self) -> int:
+        return max(self.stage[1] - self.spent_ms, 0) if self.stage else 0
+
+    @property
+    def spent_ms(self) -> int:
+        self._give_back_standstill()
+        return max(super().spent_ms, 0)
+
+    def run(self, stage: Stage) -> None:
+        if stage and stage == self.stage and self._deadline is None:
+            self._deadline = self._latest_deadline(stage[1])
+            if self._timer is None or self._deadline < self._timer_at:
+                self._arm(self._deadline)
+
+    def resume_at(self, when: float) -> None:
+        self._not_before = when
+        self.restart()
+
+    def _arm(self, when: float) -> None:
+        # Only a timer that is late shows that the server stood still in the middle of a turn.
+        super()._arm(min(when, self._loop.time() + _WATCH_SECONDS))
+
+    def _fire(self) -> None:
+        self._give_back_standstill()
+        super()._fire()
+
+    def _give_back_standstill(self) -> None:
+        late = self._loop.time() - self._timer_at
+        if late > _WATCH_SECONDS and self._timer and self.stage and self._deadline is not None:
+            given_back = self._deadline + late + _WATCH_SECONDS
+            self._deadline = min(given_back, self._latest_deadline(self.stage[1]))
+            self._arm(self._deadline)
+
+    def _latest_deadline(self, ms: int) -> float:
+        return max(self._loop.time(), self._not_before) + ms / 1000

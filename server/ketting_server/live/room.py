@@ -15,11 +15,13 @@ from ketting_server import metrics
 from ketting_server.availability import Availability
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
-from ketting_server.live.clock import Clock, Stage
+from ketting_server.live.clock import BankClock, Clock, Stage
 from ketting_server.live.house import House
+from ketting_server.live.lag import Timekeeper
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
+from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide
 from ketting_server.rooms.records import Answered, Moved, Record
 from ketting_server.rooms.room import Room
@@ -42,6 +44,9 @@ class Caller(Protocol):
 
     @property
     def player(self) -> Player: ...
+
+    @property
+    def round_trip_ms(self) -> int: ...
 
     def reply(self, reply: wire.Reply) -> None: ...
 
@@ -71,13 +76,14 @@ class RoomServices:
 class LiveRoom:
     __slots__ = (
         *("_abandon_ms", "_grace_until", "_journal", "_loop", "_number", "_owner", "_presence"),
-        *("_services", "clock", "room"),
+        *("_services", "_timekeeper", "clock", "room"),
     )
 
     def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
         self.room = room
         self._loop = asyncio.get_running_loop()
-        self.clock = Clock(self._loop, self._expired)
+        self.clock = (BankClock if has_banks(room.settings) else Clock)(self._loop, self._expired)
+        self._timekeeper = Timekeeper(room, self.clock)
         self._grace_until = 0.0
         self._services = services
         self._journal = services.journal
@@ -98,11 +104,13 @@ class LiveRoom:
 
     def grant_grace(self) -> None:
         """After an outage: a full clock, which doesn't run out before clients can be back."""
-        self.clock.restart()
         self._grace_until = self._loop.time() + _GRACE_SECONDS
+        self.clock.resume_at(self._grace_until)
 
     def resume(self) -> None:
         """Go on from where the log ends."""
+        if self.room.match and has_banks(self.room.settings):
+            self.grant_grace()  # coming back after a restart must not cost bank
         self._services.house.assign(self.room.id, self.house_players)
         self._record_and_show(())
 
@@ -114,9 +122,11 @@ class LiveRoom:
             journal.then(caller.refuse, refusal)
             return
         if isinstance(record, _TIMED):
-            record.took_ms = self.clock.spent_ms
+            record.took_ms = self._timekeeper.charge(player.name, caller.round_trip_ms)
         events = self._record([record] if record else ())
-        reply = reply or views.snapshot(room, player.name, self.clock.left_ms)
+        if reply is None:
+            self._timekeeper.note_lag(player.name, caller.round_trip_ms)
+            reply = views.snapshot(room, player.name, self.clock.left_ms)
         # The reply goes first: whoever gets a snapshot skips the events that it includes.
         journal.then(self._show, events, self.clock.stage, caller, reply)
         if type(request) in _PLAYS:
@@ -145,8 +155,9 @@ class LiveRoom:
     def _expired(self) -> None:
         if not self.clock.expired:
             return
-        if (grace := self._grace_until - self._loop.time()) > 0:
-            self._loop.call_later(grace, self._expired)
+        grace, lag = self._grace_until - self._loop.time(), self._timekeeper.patience_ms / 1000
+        if (wait := max(grace, lag)) > 0:
+            self._loop.call_later(wait, self._expired)
         else:
             self._services.peers.check_timeout(
                 self.room.id, lambda: self._journal.confirm(self._time_up)

@@ -23,6 +23,7 @@ from ketting_server.net.connection import Connection
 
 _SLICE_BYTES = 1024
 _BYTES_PER_CHARGE = 4 * 1024  # a large frame takes as long to read as many small ones
+_LEAST_LAG_MS = 10
 _TEXT, _BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
 
 
@@ -50,7 +51,7 @@ class WebSocket(Connection):
     __slots__ = (
         *("_frames", "_heard", "_held", "_input", "_limits", "_lost", "_open_receiver", "_parts"),
         *("_paused", "_protocol", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),
-        *("is_congested", "share", "speaks_text"),
+        *("_pinged_at", "is_congested", "round_trip_ms", "share", "speaks_text"),
     )
 
     def __init__(
@@ -65,6 +66,8 @@ class WebSocket(Connection):
         self.share: Share = address, ""
         self.speaks_text: bool | None = None  # as in its first message
         self.is_congested = False  # whether the client is behind with reading
+        self.round_trip_ms = 0  # of the last ping; 0 if it is too short to matter
+        self._pinged_at: float | None = None
         self._limits = limits
         self._scheduler = scheduler
         self._open_receiver = open_receiver
@@ -89,6 +92,12 @@ class WebSocket(Connection):
         if self._protocol.state is State.OPEN:
             self._protocol.fail(code, reason)
         self._flush()
+
+    def ping(self) -> None:
+        if self._protocol.state is State.OPEN:
+            self._pinged_at = self._loop.time()
+            self._protocol.send_ping(b"")
+            self._flush()
 
     def hold_input(self, hold: bool) -> None:
         self._held = hold
@@ -178,6 +187,9 @@ class WebSocket(Connection):
         if receiver := self._receiver:
             if parts := self._completed_by(frame):
                 receiver.receive(b"".join(part.data for part in parts), parts[0].opcode is _TEXT)
+            elif frame.opcode is Opcode.PONG and self._pinged_at is not None:
+                took_ms, self._pinged_at = round(1000 * (self._loop.time() - self._pinged_at)), None
+                self.round_trip_ms = took_ms if took_ms >= _LEAST_LAG_MS else 0
             else:
                 receiver.charge()
         if not self._frames:  # not sooner: a close frame must not overtake the requests before it
@@ -224,9 +236,7 @@ class WebSocket(Connection):
             return
         self._heard, self._unsent = False, unsent
         self._after(self._limits.ping_ms / 1000, self._keep_alive)
-        if self._protocol.state is State.OPEN:
-            self._protocol.send_ping(b"")
-            self._flush()
+        self.ping()
 
     def _end_receiver(self) -> None:
         receiver, self._receiver = self._receiver, None

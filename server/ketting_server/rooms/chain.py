@@ -19,7 +19,7 @@ from ketting.protocol.packing import state_for_msgpack
 from ketting.puzzles import Puzzle
 from ketting.text import quoted
 from ketting_server.rooms.conduct import Conduct
-from ketting_server.rooms.match import Decision
+from ketting_server.rooms.match import Decision, Settings
 from ketting_server.rooms.records import Deal, Ended, Moved, Record, Resigned, TimedOut
 
 Duration = Annotated[int, Meta(ge=50, le=86_400_000)]
@@ -79,25 +79,29 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return Board.from_rows(["." * (self.width or 10)] * (self.height or 10))
 
 
+def has_banks(settings: Settings) -> bool:
+    return isinstance(settings, ChainSettings) and settings.bank_ms is not None
+
+
 class ChainMatch:
     __slots__ = (
-        *("_clock", "_game", "_max_timeouts", "_mover", "_timeouts", "_turn"),
-        *("conduct", "stage"),
+        *("_game", "_max_timeouts", "_timeouts", "_turn"),
+        *("clock", "conduct", "mover", "stage"),
     )
 
     def __init__(self, game: Game, clock: Clock, max_timeouts: int) -> None:
+        self.clock = clock
         self.conduct = [Conduct() for _ in range(game.seats)]
-        self._clock = clock
         self._max_timeouts = max_timeouts
-        self._timeouts: dict[int, int] = {}  # in a row, for the seats that have any
+        self._timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if all are 0
         self._advance(game)
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):
             if request.turn != self._turn:
                 raise Refused(Code.STALE_TURN, f"it is turn {self._turn}, not {request.turn}")
-            if seat != self._mover:
-                raise Refused(Code.NOT_YOUR_TURN, f"it is seat {self._mover}'s turn")
+            if seat != self.mover:
+                raise Refused(Code.NOT_YOUR_TURN, f"it is seat {self.mover}'s turn")
             if request.fault and (request.x, request.y) != PASS:
                 raise Refused(Code.BAD_MESSAGE, "a `fault` goes with a pass, which is (0, 0)")
             return Moved(request.x, request.y, None, request.fault), wire.Ok(request.room)
@@ -112,23 +116,24 @@ class ChainMatch:
 
     def follow_up(self) -> Record | None:
         game = self._game
-        if not self._mover and (result := game.result):
+        if not self.mover and (result := game.result):
             return Ended(result.reason, result.places)
-        for seat, count in self._timeouts.items():
-            if 0 < self._max_timeouts <= count and seat in game.alive:
-                return Resigned(seat, "timeouts")
+        if self._timeouts and self._max_timeouts:
+            for seat in game.alive:
+                if self._timeouts[seat - 1] >= self._max_timeouts:
+                    return Resigned(seat, "timeouts")
         return None
 
     def apply(self, record: Record, room: str, seq: int) -> wire.Event:
-        before, turn, seat = self._game, self._turn, self._mover
+        before, turn, seat = self._game, self._turn, self.mover
         if isinstance(record, Moved):
             x, y, took_ms, fault = record.x, record.y, record.took_ms, record.fault
             outcome: str = before.outcome(x, y)
-            if self._clock.banks:
-                self._clock = self._clock.after_turn(seat, took_ms or 0)
+            if self.clock.banks:
+                self.clock = self.clock.after_turn(seat, took_ms or 0)
         elif isinstance(record, TimedOut):
             (x, y), took_ms, fault, outcome = PASS, record.took_ms, None, "timeout"
-            self._clock = self._clock.after_timeout(seat)
+            self.clock = self.clock.after_timeout(seat)
         else:
             assert isinstance(record, Resigned)
             self._advance(before.resign(record.seat))
@@ -140,13 +145,15 @@ class ChainMatch:
         return wire.Moved(room, seq, turn, seat, x, y, outcome, out, None, took_ms, fault)
 
     def state(self, time_ms: int) -> wire.ChainState:
-        return self._game.to_state(time_ms if self._mover else 0, self._clock.banks)
+        state = self._game.to_state(time_ms if self.mover else 0, self.clock.banks)
+        return replace(state, timeouts=self._timeouts)
 
     def final_state(self) -> wire.ChainState:
-        return replace(self._game.to_state(0, self._clock.banks), next=0)
+        return replace(self.state(0), next=0)
 
     def state_for_msgpack(self, time_ms: int) -> wire.ChainState:
-        return state_for_msgpack(self._game, time_ms if self._mover else 0, self._clock.banks)
+        left_ms = time_ms if self.mover else 0
+        return state_for_msgpack(self._game, left_ms, self.clock.banks, self._timeouts)
 
     def secrets(self, seat: int) -> tuple[None, None]:
         return None, None
@@ -159,16 +166,14 @@ class ChainMatch:
             conduct.total_ms += took_ms
             if took_ms > conduct.longest_ms:
                 conduct.longest_ms = took_ms
-        if ending != "placed":
+        if ending != "placed" or self._timeouts:
             conduct.count(ending)
-        if ending in ("timeout", "crash"):
-            self._timeouts[seat] = self._timeouts.get(seat, 0) + 1
-        elif self._timeouts:
-            self._timeouts.pop(seat, None)
+            in_a_row = tuple(each.in_a_row for each in self.conduct)
+            self._timeouts = in_a_row if any(in_a_row) else None
 
     def _advance(self, game: Game) -> None:
-        self._game, self._turn, self._mover = game, game.turn, game.next
-        self.stage = self._turn, self._clock.time_ms(self._mover)
+        self._game, self._turn, self.mover = game, game.turn, game.next
+        self.stage = self._turn, self.clock.time_ms(self.mover)
 
     def _out_since(self, before: Game) -> tuple[int, ...]:
         was, now = before.alive, self._game.alive

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.errors import InvalidInput
 from ketting.games import Miss
+from ketting.places import race_places
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting.protocol.names import house_level
@@ -207,8 +208,7 @@ class Race:
         return [sum(parts) for parts in zip(solved, beaten, strict=True)]
 
     def _places(self) -> tuple[int, ...]:
-        ranks = [(seat in self._resigned, -score) for seat, score in enumerate(self._scores, 1)]
-        return tuple(1 + sum(other < own for other in ranks) for own in ranks)
+        return race_places(self._scores, self._resigned)
 
     def _rank(self, attempts: _Attempts) -> tuple[float, int]:
         # With only true and false to choose from, a wrong answer is worth no more than none.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ketting import protocol as wire
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
+from ketting.protocol.replies import can_count
 from ketting_server.rooms.records import Record
 from ketting_server.rooms.room import Room
 
@@ -36,7 +37,7 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         chat=room.chat,
         private=opened.private,
         auto_start=opened.auto_start,
-        rated=opened.rated,
+        rated=opened.rated and can_count(room.result),
         tournament=opened.tournament,
     )
 

@@ -45,6 +45,10 @@ class Call:
         return self.session.player
 
     @property
+    def round_trip_ms(self) -> int:
+        return self.session.round_trip_ms
+
+    @property
     def is_open(self) -> bool:
         return self in self._open
 

@@ -62,6 +62,10 @@ class Session:
         return self._socket.address
 
     @property
+    def round_trip_ms(self) -> int:
+        return self._socket.round_trip_ms
+
+    @property
     def greeted(self) -> bool:
         return Access.VISITOR in self.access
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from ketting.protocol import RoomSummary
+from msgspec.structs import replace
+
+from ketting.protocol import RatingChange, RoomSummary
 from ketting_server.contest.ratings import rate
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.store import ratings, rooms
@@ -22,9 +24,15 @@ def save_room(
     # Only the update that ends the room gets further, so no game counts twice.
     if not rooms.update(db, number, summary) or summary.result is None:
         return []
-    if summary.rated and len(summary.result.places) > 1:
-        names = [player.name for player in summary.players]
-        skills = rate(ratings.skills_for_change(db, summary.game, names), summary.result.places)
-        for name, skill in zip(names, skills, strict=True):
-            ratings.save_after_game(db, summary.game, name, skill)
+    if summary.rated:
+        _rate(db, number, summary, summary.result.places)
     return tournaments.record(db, node, tournament, summary) if tournament else []
+
+
+def _rate(db: Database, number: int, summary: RoomSummary, places: Sequence[int]) -> None:
+    names = [player.name for player in summary.players]
+    skills, changes = ratings.skills_for_change(db, summary.game, names), []
+    for name, before, after in zip(names, skills, rate(skills, places), strict=True):
+        ratings.save_after_game(db, summary.game, name, after)
+        changes.append(RatingChange(before.rating, after.rating))
+    ratings.save_changes(db, number, replace(summary, changes=tuple(changes)))

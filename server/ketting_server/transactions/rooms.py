@@ -9,6 +9,7 @@ from ketting_server.rooms.results import results_page
 from ketting_server.rooms.room import Room
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
+from ketting_server.transactions.upgrading import check_every_node_knows
 
 
 def open_room(
@@ -23,6 +24,7 @@ def open_room(
 
     The `opener` is the player who asked for it, and None for the queue and a tournament.
     """
+    check_every_node_knows(db, opened.settings)
     log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
     while (found := rooms.find_created(db, key)) is None:
         id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)

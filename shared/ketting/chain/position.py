@@ -24,6 +24,7 @@ class ChainState(Struct, omit_defaults=True, gc=False):
     points: list[str]
     time_ms: int = field(default_factory=int)  # unlike a plain default, 0 then stays on the wire
     banks: tuple[int, ...] | None = None  # by seat, as this turn began
+    timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if nobody has any
 
 
 class Position(NamedTuple):

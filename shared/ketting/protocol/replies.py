@@ -15,6 +15,11 @@ else:
     AnyEvent = Any  # the codec reads each by its own type
 
 
+def can_count(result: Result | None) -> bool:
+    """Whether a game that was opened as rated still is. That takes two players with a place."""
+    return result is None or len(result.places) > 1
+
+
 class Reply(Message, kw_only=True):
     id: int | None = None
 
@@ -42,6 +47,11 @@ class Welcome(Reply):
     maps: dict[str, tuple[str, ...]] = {}
 
 
+class RatingChange(Struct, frozen=True, gc=False):
+    before: int
+    after: int
+
+
 class RoomSummary(Struct, gc=False):
     room: str
     game: str
@@ -55,6 +65,10 @@ class RoomSummary(Struct, gc=False):
     reserved: bool = False  # its seats are kept for certain players
     result: Result | None = None
     ended_at: int | None = None  # milliseconds since 1970
+    changes: tuple[RatingChange, ...] = ()  # by seat, after a rated game
+
+    def __post_init__(self) -> None:
+        self.rated = self.rated and can_count(self.result)  # release 1.0 stored a forfeit as rated
 
 
 class Rooms(Reply):
@@ -129,11 +143,17 @@ class Rating(Struct, gc=False):
     rating: int
     games: int
     provisional: bool
+    rank: int = 0  # equal ratings share it; 0 from release 1.0
 
 
 class Ratings(Reply):
     ratings: list[Rating]
     next: str | None
+
+
+class Rated(Reply):
+    room: str
+    changes: tuple[RatingChange, ...]
 
 
 class Standing(Struct, gc=False):

@@ -164,6 +164,13 @@ class Unqueue(Request):
 class Leaderboard(Request):
     game: str
     after: str | None = None
+    name: str | None = None  # only this player's row
+
+
+class RatingChanges(Request):
+    """What a finished game did to its players' ratings."""
+
+    room: str
 
 
 class Recent(Request):

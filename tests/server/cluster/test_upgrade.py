@@ -40,6 +40,15 @@ async def test_a_released_node_and_a_new_one_are_one_server(cluster, arrive, tmp
     for player in (ann, bob):
         assert (await player.next("standings", status="over"))["rows"][0]["name"] == ann.name
 
+    # The old node reads the new one's records, and is spared what it could not read.
+    await ann.ok("move", room=rooms[0], turn=3, x=0, y=0)
+    await bob.ok("move", room=rooms[0], turn=4, x=0, y=0, fault="crash")
+    assert len(await ann.history(rooms[0])) == len(await bob.history(rooms[0]))
+    banked = {"game": "chain", "settings": {"bank_ms": 1_000}}
+    for request in ("create", "create_tournament"):
+        assert await bob.refused(request, **banked) == "bad_settings"
+
     assert old.stop() == 0
     await cluster.moved(rooms[1], away_from=old)
     assert (await bob.move(rooms[1]))["turn"] == 3
+    await bob.ok("create", **banked)

@@ -1,7 +1,8 @@
 import json
 import re
-from itertools import permutations
+from itertools import pairwise, permutations, product
 from random import Random
+from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -27,6 +28,64 @@ def test_a_rating_is_a_cautious_estimate_that_starts_at_1000():
 def test_a_better_place_is_worth_more(seats):
     after = [skill.mu for skill in rate([Skill()] * seats, range(1, seats + 1))]
     assert after == sorted(set(after), reverse=True)
+
+
+def check_order(skill, steps_down):
+    """`steps_down` says of each seat after the first whether it is behind the one before."""
+    places = [1]
+    for seat, is_behind in enumerate(steps_down, 2):
+        places.append(seat if is_behind else places[-1])
+    after = rate([skill] * len(places), places)
+    for is_behind, (better, worse) in zip(steps_down, pairwise(after), strict=True):
+        assert better.mu > worse.mu if is_behind else better == worse
+        assert better.rating >= worse.rating
+
+
+def test_every_way_to_share_places_at_2_to_9_seats_keeps_their_order():
+    for seats in range(2, 10):
+        for steps_down in product([False, True], repeat=seats - 1):
+            check_order(Skill(), steps_down)
+
+
+@given(
+    SKILLS, st.integers(1, 63).flatmap(lambda n: st.lists(st.booleans(), min_size=n, max_size=n))
+)
+def test_so_does_a_race_of_up_to_64_equals(skill, steps_down):
+    check_order(skill, steps_down)
+
+
+@pytest.mark.parametrize("seats", [3, 9, 64])
+def test_a_large_table_moves_nobody_further_than_a_duel(seats):
+    first, *_, last = first_ratings(*range(1, seats + 1))
+    assert [first, last] == first_ratings(1, 2)
+
+
+def improver_and_newcomer(seed):
+    """Their ratings in a field of twelve, 100 games after one has gained 300 points."""
+    rng = Random(seed)
+    strengths = [*range(-275, 276, 50), 0, 300]
+    skills, field, improver, newcomer = [Skill()] * 14, range(12), 12, 13
+
+    def play(one, other):
+        wins = rng.random() < 1 / (1 + 10 ** ((strengths[other] - strengths[one]) / 400))
+        skills[one], skills[other] = rate([skills[one], skills[other]], [2 - wins, 1 + wins])
+
+    for game in range(600):
+        strengths[improver] = 300 if game >= 500 else 0
+        for player in (improver, newcomer) if game >= 500 else (improver,):
+            play(player, rng.choice(field))
+        play(*rng.sample(field, 2))
+    return skills[improver], skills[newcomer]
+
+
+def test_a_player_who_improves_catches_up_with_a_newcomer_of_that_strength():
+    runs = [improver_and_newcomer(seed) for seed in range(40)]
+    assert abs(fmean(new.rating - old.rating for old, new in runs)) < 100
+    assert abs(fmean(new.strength - old.strength for old, new in runs)) < 100
+
+
+def test_sigma_grows_back_from_what_a_release_stored():
+    assert all(skill.sigma > 1 for skill in rate([Skill(30, 1)] * 2, [1, 2]))
 
 
 def test_a_shared_place_is_worth_the_same_to_equals():

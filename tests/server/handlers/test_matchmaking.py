@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.support.wire import play, seated
 
 
@@ -40,9 +41,32 @@ async def test_a_matched_game_is_rated_and_no_other(ann, arrive):
     assert not (await robot.ok("rematch", room=room))["rated"]
     await robot.ok("resign", room=rematch)
     rows, new = await leaderboard(robot), {"games": 1, "provisional": True}
+    assert rows[robot.name].pop("rank") < rows[ann.name].pop("rank")
     assert rows[robot.name] == {"name": robot.name, "bot": True, "rating": 1138, **new}
     assert rows[ann.name] == {"name": ann.name, "bot": False, "rating": 927, **new}
     assert ann.name not in await leaderboard(ann, "sums")
+
+
+async def test_a_game_keeps_what_it_did_to_the_ratings(ann, bob):
+    room, (first, second) = await matched([ann, bob])
+    assert (await ann.ok("rating_changes", room=room))["changes"] == []
+    await first.ok("resign", room=room)
+    changes = [{"before": 1000, "after": 927}, {"before": 1000, "after": 1138}]
+    assert (await second.ok("rating_changes", room=room))["changes"] == changes
+    assert (await bob.ok("recent", name=ann.name))["rooms"][0]["changes"] == changes
+    own = await ann.ok("leaderboard", game="chain", name=second.name.upper())
+    assert [(row["name"], row["rating"]) for row in own["ratings"]] == [(second.name, 1138)]
+    assert (await ann.ok("leaderboard", game="sums", name=ann.name))["ratings"] == []
+    assert await ann.refused("leaderboard", game="chain", name="nobody at all") == "no_player"
+    assert await ann.refused("rating_changes", room="nowhere") == "no_room"
+
+
+async def test_a_game_that_did_not_count_is_not_shown_as_rated(ann, bob):
+    room, _ = await matched([ann, bob])
+    await ann.ok("operate", token=ADMIN_TOKEN)
+    await ann.ok("end_room", room=room)
+    assert not (await bob.ok("watch", room=room))["rated"]
+    assert not (await bob.ok("recent", name=bob.name))["rooms"][0]["rated"]
 
 
 async def test_the_lists_include_a_game_that_the_request_before_them_ended(ann, bob):
@@ -77,7 +101,7 @@ async def test_a_matched_race_suits_its_players_and_is_rated(arrive, game, bot, 
     for player in players:
         await player.ok("resign", room=room)
     rows = await leaderboard(players[0], game)
-    assert rows[players[0].name]["rating"] == rows[players[1].name]["rating"]
+    assert [rows[player.name]["rating"] for player in players] == [927, 1138]
 
 
 async def test_people_can_ask_for_a_table_without_bots(ann, bob, cas, arrive):

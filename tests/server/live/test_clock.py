@@ -1,6 +1,6 @@
 import pytest
 
-from ketting_server.live.clock import Clock
+from ketting_server.live.clock import BankClock, Clock
 
 
 class Timer:
@@ -137,3 +137,41 @@ def test_a_stopped_clock_leaves_no_timer(loop, clock):
     start(clock, 1, 10_000)
     clock.stop()
     assert (clock.left_ms, clock.expired, loop.timers) == (0, False, set())
+
+
+@pytest.fixture
+def banked(loop):
+    clock = BankClock(loop, lambda: loop.expiries.append(loop.now))
+    start(clock, 1, 10_000)
+    yield clock
+    clock.stop()
+
+
+def test_a_bank_runs_like_any_clock(loop, banked):
+    loop.run_until(4.2)
+    assert (banked.spent_ms, banked.left_ms) == (4_200, 5_800)
+    loop.run_until(60)
+    assert loop.expiries == [10]
+
+
+def test_after_an_outage_no_turn_costs_bank_before_the_players_can_be_back(loop, banked):
+    loop.run_until(6)
+    banked.resume_at(9)
+    loop.run_until(7)
+    assert (banked.spent_ms, banked.left_ms) == (0, 10_000)
+    start(banked, 2, 5_000)
+    loop.run_until(10)
+    assert banked.spent_ms == 1_000
+    loop.run_until(60)
+    assert loop.expiries == [14]
+
+
+@pytest.mark.parametrize("move_comes_first", [True, False])
+def test_a_standstill_in_the_middle_of_a_turn_costs_no_bank(loop, banked, move_comes_first):
+    loop.run_until(2.25)
+    loop.now = 7
+    if not move_comes_first:
+        loop.run_until(7)
+    assert banked.spent_ms == 2_000
+    loop.run_until(60)
+    assert loop.expiries == [15]

@@ -56,7 +56,7 @@ class RaceModel:
         self.players, self.exercises = players, exercises
         self.seats = range(1, len(players) + 1)
         self.round, self.result = 1, None
-        self.scores, self.resigned = [0] * len(players), set()
+        self.scores, self.resigned = [0] * len(players), []
         self.attempts = []  # (miss, order, seat, answer)
 
     @property
@@ -96,7 +96,7 @@ class RaceModel:
     def resign(self, seat):
         if seat in self.resigned:
             return "not_playing"
-        self.resigned.add(seat)
+        self.resigned.append(seat)
         return self._end_if_all_are_done()
 
     def time_up(self):
@@ -105,10 +105,12 @@ class RaceModel:
             counted = [best for best in counted if best[0] == 0]
         for place, (miss, _, seat, _) in enumerate(sorted(counted), 1):
             self.scores[seat - 1] += len(self.seats) - place + (miss == 0)
-        if self.round < len(self.exercises) and self.resigned != set(self.seats):
+        if self.round < len(self.exercises) and len(self.resigned) < len(self.seats):
             self.round, self.attempts = self.round + 1, []
             return
-        ranks = [(seat in self.resigned, -self.scores[seat - 1]) for seat in self.seats]
+        ranks = [(0, -score) for score in self.scores]
+        for order, seat in enumerate(self.resigned):
+            ranks[seat - 1] = 1, -order
         self.result = {"reason": "finished", "places": [sorted(ranks).index(r) + 1 for r in ranks]}
 
     def _answers(self, seat):
@@ -118,7 +120,7 @@ class RaceModel:
         return min((each for each in self.attempts if each[2] == seat), default=(None,) * 4)
 
     def _end_if_all_are_done(self):
-        playing = set(self.seats) - self.resigned
+        playing = set(self.seats) - set(self.resigned)
         if all(self._best(seat)[0] == 0 or self.secrets(seat)[0] == 0 for seat in playing):
             self.time_up()
 

@@ -1,0 +1,63 @@
+"""Allowing for a slow line, out of a quota so small that faking one buys next to nothing."""
+
+from dataclasses import dataclass
+
+from ketting_server.live.clock import Clock
+from ketting_server.rooms.chain import ChainMatch
+from ketting_server.rooms.room import Room
+
+MOST_MS = 500
+REFILL_MS = 100
+
+
+@dataclass(slots=True)
+class Lag:
+    """One player in one game."""
+
+    round_trip_ms: int = 0
+    quota_ms: int = MOST_MS
+
+    @property
+    def allowance_ms(self) -> int:
+        """How late this turn's move may be."""
+        return min(self.round_trip_ms, self.quota_ms)
+
+    def end_turn(self, over_ms: int) -> int:
+        """How much is forgiven of a turn that went this far past `move_ms`."""
+        forgiven = min(max(over_ms, 0), self.allowance_ms)
+        self.quota_ms = min(self.quota_ms - forgiven + REFILL_MS, MOST_MS)
+        return forgiven
+
+
+class Timekeeper:
+    """What a room's clock means for a mover, given their line."""
+
+    __slots__ = ("_clock", "_lags", "_room")
+
+    def __init__(self, room: Room, clock: Clock) -> None:
+        self._room = room
+        self._clock = clock
+        self._lags: dict[str, Lag] = {}  # of the players who have had any
+
+    @property
+    def patience_ms(self) -> int:
+        """How much longer to wait for a move once the clock has run out."""
+        match = self._room.match
+        if not isinstance(match, ChainMatch):
+            return 0
+        lag = self._lags.get(self._room.players[match.mover - 1].name)
+        return match.stage[1] + lag.allowance_ms - self._clock.spent_ms if lag else 0
+
+    def note_lag(self, name: str, round_trip_ms: int) -> None:
+        if (round_trip_ms or name in self._lags) and self._room.seat_of(name):
+            self._lags.setdefault(name, Lag()).round_trip_ms = round_trip_ms
+
+    def charge(self, name: str, round_trip_ms: int) -> int:
+        """The milliseconds that a move or an answer has taken, which arrives now."""
+        match, took_ms = self._room.match, self._clock.spent_ms
+        assert match
+        if (round_trip_ms or name in self._lags) and isinstance(match, ChainMatch):
+            self.note_lag(name, round_trip_ms)
+            took_ms -= self._lags[name].end_turn(took_ms - match.clock.move_ms)
+        # It may still come in while the timeout is being confirmed.
+        return took_ms if took_ms < (most := match.stage[1]) else most
