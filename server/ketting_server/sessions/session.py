@@ -73,6 +73,7 @@ class Session:
         self.player, self.seats = player, seats
         self.access |= {Access.VISITOR, Access.PLAYER}
         self._socket.share = self.address, player.name
+        self._socket.ping()  # ahead of the welcome, so that the lag is known by the first turn
 
     def send(self, message: wire.Message) -> None:
         self.send_encoded(Outgoing(to_msgpack(message)))

@@ -13,9 +13,11 @@ from ketting_server.store import tournaments as stored
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.transactions.rooms import open_room
+from ketting_server.transactions.upgrading import check_every_node_knows
 
 
 def create(db: Database, key: str, organiser: str, plan: Plan, most_waiting: int) -> str:
+    check_every_node_knows(db, (key for board in plan.boards for key in board))
     while (code := stored.find_created(db, key)) is None:
         if 0 < most_waiting <= stored.count_waiting(db, organiser):
             raise too_many(f"you have {most_waiting} tournaments that have not started; stop one")
