@@ -32,10 +32,12 @@ from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.handlers.tournaments import TournamentHandlers
 from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.director import Director
 from ketting_server.live.house import House
 from ketting_server.live.peers import Peers
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom, RoomServices
+from ketting_server.live.tournaments import Tournaments
 from ketting_server.net import sockets
 from ketting_server.net.admission import Admission
 from ketting_server.net.http import HttpConnection
@@ -185,8 +187,9 @@ class _Server:
         registry, house, guesses = self._registry, self._house, self._guesses
         router = RoomRouter(limits, store, registry, peers, house)
         matchmaking = MatchmakingHandlers(store, self._availability, registry, router, broadcast)
-        tournaments = TournamentHandlers(limits, store, registry, broadcast)
-        self._jobs += [matchmaking.matching.run, tournaments.refreshing.run]
+        director = Director(limits, store, registry, self._compute)
+        tournaments = Tournaments(limits, store, director, broadcast)
+        self._jobs += [matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(config, store, house, guesses).routes
             | LobbyHandlers(limits, store, registry, router, broadcast, self._compute).routes
@@ -196,7 +199,7 @@ class _Server:
             | LessonHandlers(store, router, self._subscriptions, broadcast, self._compute).routes
             | PuzzleFileHandlers(limits, self._compute).routes
             | matchmaking.routes
-            | tournaments.routes
+            | TournamentHandlers(limits, store, tournaments, broadcast, self._compute).routes
         )
 
     async def _listen(

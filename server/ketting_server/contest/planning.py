@@ -1,42 +1,82 @@
-"""From an organiser's wishes to a plan, and from the plan and the entrants to the fixtures."""
+"""From an organiser's wishes to a plan."""
 
-from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from ketting import protocol as wire
-from ketting.protocol import Code, Fixture, Refused
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
+from ketting.roster import clean_roster
 from ketting.text import printable
-from ketting_server.contest.records import Plan, Tournament
-from ketting_server.contest.schedule import board_turn, make_schedule, usual_rounds
+from ketting_server.contest.records import Plan
 from ketting_server.rooms.games import check_settings
+
+MAX_CO_ORGANISERS = 10
 
 _MAX_TITLE = 80
 _MAX_BOARDS = 20
 _SHAPE = ("width", "height", "board", "map")
+_YEAR_MS = 366 * 86_400_000
 
 
 def make_plan(request: wire.CreateTournament) -> Plan:
-    def refuse_unless(condition: bool, cause: str) -> None:
-        if not condition:
-            raise Refused(Code.BAD_SETTINGS, cause)
-
-    refuse_unless(len(request.title) <= _MAX_TITLE, f"a title has at most {_MAX_TITLE} characters")
-    refuse_unless(len(request.boards) <= _MAX_BOARDS, f"give at most {_MAX_BOARDS} boards")
-    refuse_unless(50 <= request.show_up_ms <= 86_400_000, "show_up_ms is from 50 to 86400000")
-    common = {"seats": 2} | without_nil(request.settings)
+    _require(len(request.title) <= _MAX_TITLE, f"a title has at most {_MAX_TITLE} characters")
+    _require(len(request.boards) <= _MAX_BOARDS, f"give at most {_MAX_BOARDS} boards")
+    _require(50 <= request.show_up_ms <= 86_400_000, "show_up_ms is from 50 to 86400000")
+    common: dict[str, Any] = {"seats": 2} | without_nil(request.settings)
+    if (puzzles := common.pop("puzzles", None)) is not None:
+        check_settings(request.game, {"puzzles": puzzles})  # once, and not for each board
     boards = [
         check_settings(request.game, _overlay(common, each)) for each in request.boards or [{}]
     ]
     seats = boards[0]["seats"]
-    refuse_unless(seats > 1, "a tournament needs two seats or more at a table")
-    refuse_unless(
-        all(each["seats"] == seats for each in boards), "every board needs the same seats"
-    )
+    _require(seats > 1, "a tournament needs two seats or more at a table")
+    _require(all(each["seats"] == seats for each in boards), "every board needs the same seats")
     most = 200 if seats == 2 else 50
-    refuse_unless(request.rounds is None or 1 <= request.rounds <= most, f"rounds is 1 to {most}")
+    _require(request.rounds is None or 1 <= request.rounds <= most, f"rounds is 1 to {most}")
     title = printable(request.title.strip())
-    return Plan(request.game, title, boards, request.rounds, request.show_up_ms)
+    plan = Plan(request.game, title, boards, request.rounds, request.show_up_ms, puzzles)
+    plan = replace(plan, rated=request.rated, swiss=request.swiss)
+    return with_entry_rules(plan, check_roster(request.roster), request.late_entry)
+
+
+def check_roster(names: list[str]) -> list[str]:
+    try:
+        return clean_roster(names)
+    except InvalidInput as error:
+        raise Refused(Code.BAD_SETTINGS, str(error)) from None
+
+
+def with_entry_rules(plan: Plan, roster: list[str] | None, late_entry: bool | None) -> Plan:
+    """None leaves a rule as it is."""
+    if roster is not None:
+        plan = replace(plan, roster=roster)
+    if late_entry is not None:
+        _require(
+            not late_entry or plan.swiss or (plan.seats == 2 and plan.rounds is None),
+            "late entry needs Swiss pairing, or two seats and everyone meeting everyone",
+        )
+        plan = replace(plan, late_entry=late_entry)
+    return plan
+
+
+def check_start_time(starts_at: int | None, now: int) -> None:
+    if starts_at:
+        # A minute's slack, for a request that is sent again and for a client's own clock.
+        _require(starts_at > now - 60_000, "the start time has passed")
+        _require(starts_at < now + _YEAR_MS, "the start time is more than a year away")
+
+
+def check_co_organisers(names: list[str] | None) -> None:
+    most = MAX_CO_ORGANISERS
+    _require(len(names or ()) <= most, f"a tournament has at most {most} co-organisers")
+
+
+def _require(condition: bool, cause: str) -> None:
+    if not condition:
+        raise Refused(Code.BAD_SETTINGS, cause)
 
 
 def _overlay(common: dict[str, Any], board: dict[str, Any]) -> dict[str, Any]:
@@ -44,21 +84,3 @@ def _overlay(common: dict[str, Any], board: dict[str, Any]) -> dict[str, Any]:
     if board.keys() & _SHAPE:
         common = {key: value for key, value in common.items() if key not in _SHAPE}
     return common | board
-
-
-def draw(tournament: Tournament, rng: Random) -> list[tuple[int, Fixture]]:
-    """Every game, with the number of its board."""
-    plan = tournament.plan
-    names = [entrant.name for entrant in tournament.entrants]
-    if len(names) < 2:
-        raise Refused(Code.TOO_FEW_PLAYERS, "a tournament needs at least two entrants")
-    rng.shuffle(names)
-    seats = plan.boards[0]["seats"]
-    rounds = plan.rounds or usual_rounds(len(names), seats)
-    fixtures = []
-    for number, tables in enumerate(make_schedule(len(names), seats, rounds, rng)):
-        board = board_turn(number, len(names), seats) % len(plan.boards)
-        fixtures += [
-            (board, Fixture(number + 1, tuple(names[each] for each in table))) for table in tables
-        ]
-    return fixtures

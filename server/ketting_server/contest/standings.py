@@ -1,60 +1,84 @@
 """A tournament's standings, from the games that have ended."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import permutations
+from itertools import chain, permutations
+from math import lcm
 
-from ketting.protocol import Fixture, Player, Standing
+from ketting.protocol import Fixture, Standing
+from ketting_server.contest.records import Entrant, Status
 
 NO_SHOW = 0
+NO_PLACE = 0
 
 
-def standings(entrants: Sequence[Player], fixtures: Sequence[Fixture]) -> list[Standing]:
-    """Best first: by points, then by the points of those beaten, then by wins."""
-    halves: dict[str, Counter[str]] = defaultdict(Counter)  # half points taken from each rival
-    wins: Counter[str] = Counter()
-    games: Counter[str] = Counter()
+def standings(
+    entrants: Sequence[Entrant],
+    fixtures: Sequence[Fixture],
+    bye_points: Fraction | None = None,
+) -> list[Standing]:
+    """Best first: by points, then by the points of those beaten, then by wins.
+
+    A bye is worth `bye_points`. Without those, `fixtures` has to be the whole schedule, and
+    whoever has fewer games in it than others gets their own average for the difference.
+    """
+    played = [(each.names, each.places) for each in fixtures if each.places is not None]
+    games = Counter(chain.from_iterable(names for names, _ in played))
+    wins = Counter(names[places.index(1)] for names, places in played if places.count(1) == 1)
     forfeits: Counter[str] = Counter()
-    for fixture in fixtures:
-        if fixture.places is None:
-            continue
-        results = list(zip(fixture.names, fixture.places, strict=True))
-        games.update(fixture.names)
-        forfeits.update(name for name, place in results if place == NO_SHOW)
-        if fixture.places.count(1) == 1:
-            wins[fixture.names[fixture.places.index(1)]] += 1
+    halves: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # from each rival
+    for names, places in played:
+        results = list(zip(names, places, strict=True))
+        if NO_SHOW in places:
+            forfeits.update(name for name, place in results if place == NO_SHOW)
         for (name, place), (rival, rival_place) in permutations(results, 2):
             halves[name][rival] += _half_points(place, rival_place)
 
-    byes = _byes(entrants, fixtures)
-    points = {name: Fraction(halves[name].total(), 2) for name in byes}
-    if fixtures:
-        # Byes that everyone has cancel out. One more is worth the player's average game.
-        scheduled = Counter(name for fixture in fixtures for name in fixture.names)
-        for name in points:
-            if games[name] and games[name] == scheduled[name]:
-                points[name] *= Fraction(max(scheduled.values()), games[name])
-    tiebreak = {
-        name: sum(points[rival] * taken / 2 for rival, taken in halves[name].items())
-        for name in points
-    }
+    points = {each.name: Fraction(sum(halves[each.name].values()), 2) for each in entrants}
+    if bye_points is None:
+        points = _with_average_for_byes(points, games, fixtures)
+    else:
+        points = {each.name: points[each.name] + bye_points * each.byes for each in entrants}
+    tiebreak = _points_of_those_beaten(points, halves)
     merit = {name: (points[name], tiebreak[name], wins[name]) for name in points}
-    rows = [
-        Standing(
-            place=1 + sum(other > merit[name] for other in merit.values()),
+    placed = [entrant.name for entrant in entrants if entrant.status is not Status.REMOVED]
+    ranking = sorted((merit[name] for name in placed), reverse=True)
+    place_for = {own: at for at, own in reversed(list(enumerate(ranking, 1)))}
+
+    def row(entrant: Entrant) -> Standing:
+        name, conduct = entrant.name, entrant.conduct
+        return Standing(
+            place=NO_PLACE if entrant.status is Status.REMOVED else place_for[merit[name]],
             name=name,
-            bot=bot,
+            bot=entrant.bot,
             points=round(float(points[name]), 2),
             tiebreak=round(float(tiebreak[name]), 2),
             wins=wins[name],
             games=games[name],
             forfeits=forfeits[name],
-            byes=byes[name],
+            byes=entrant.byes,
+            status=entrant.status.value,
+            crashes=conduct.crashes,
+            timeouts=conduct.timeouts,
+            illegal=conduct.illegal,
+            mean_ms=round(conduct.total_ms / conduct.turns) if conduct.turns else None,
+            longest_ms=conduct.longest_ms if conduct.turns else None,
         )
-        for name, bot in ((entrant.name, entrant.bot) for entrant in entrants)
-    ]
-    return sorted(rows, key=lambda row: row.place)
+
+    return sorted(map(row, entrants), key=lambda row: (row.place == NO_PLACE, row.place))
+
+
+def count_byes(names: Sequence[str], fixtures: Sequence[Fixture], seats: int) -> dict[str, int]:
+    """For each name, the rounds without a game among those that have begun.
+
+    A round that has lost games to a stop no longer tells who would have rested, and is left out.
+    """
+    tables = Counter(fixture.round for fixture in fixtures)
+    begun = {each.round for each in fixtures if each.room or each.places}
+    whole = {number for number in begun if tables[number] >= len(names) // seats}
+    seated = Counter(chain.from_iterable(each.names for each in fixtures if each.round in whole))
+    return {name: len(whole) - seated[name] for name in names}
 
 
 def _half_points(place: int, rival_place: int) -> int:
@@ -63,8 +87,25 @@ def _half_points(place: int, rival_place: int) -> int:
     return 2 if rival_place == NO_SHOW or place < rival_place else int(place == rival_place)
 
 
-def _byes(entrants: Sequence[Player], fixtures: Sequence[Fixture]) -> dict[str, int]:
-    """For each entrant, the rounds without a game among those that have begun."""
-    begun = {fixture.round for fixture in fixtures if fixture.room}
-    seated = Counter(name for each in fixtures if each.round in begun for name in each.names)
-    return {entrant.name: len(begun) - seated[entrant.name] for entrant in entrants}
+def _with_average_for_byes(
+    points: Mapping[str, Fraction], games: Counter[str], fixtures: Sequence[Fixture]
+) -> dict[str, Fraction]:
+    """Byes that everyone has cancel out. One more counts once all the player's games have."""
+    scheduled = Counter(chain.from_iterable(fixture.names for fixture in fixtures))
+    most = max(scheduled.values(), default=0)
+    return {
+        name: own * Fraction(most, games[name]) if 0 < games[name] == scheduled[name] else own
+        for name, own in points.items()
+    }
+
+
+def _points_of_those_beaten(
+    points: Mapping[str, Fraction], halves: Mapping[str, Mapping[str, int]]
+) -> dict[str, Fraction]:
+    # In whole numbers, as adding ten thousand fractions would take longer than all the rest.
+    scale = lcm(*(each.denominator for each in points.values()))
+    scaled = {name: int(each * scale) for name, each in points.items()}
+    return {
+        name: Fraction(sum(scaled[rival] * won for rival, won in halves[name].items()), 2 * scale)
+        for name in points
+    }

@@ -2,56 +2,126 @@
 
 from collections.abc import Sequence
 
-from ketting.protocol import Code, Fixture, Refused, RoomSummary, Standings
-from ketting.protocol.names import name_key
+from ketting.protocol import Code, Fixture, Player, Refused, RoomSummary
+from ketting.roster import find_on_roster
 from ketting.text import quoted
-from ketting_server.contest.order import absentees
-from ketting_server.contest.records import Tournament
-from ketting_server.contest.standings import NO_SHOW, standings
+from ketting_server.contest.records import Entrant, Slot, Status, Tournament
+from ketting_server.contest.standings import NO_SHOW
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.records import Opened
 
 MAX_ENTRANTS = 100
+_MAX_BARRED = 200
 
 
 def check_organiser(tournament: Tournament, name: str) -> None:
-    if name != tournament.organiser:
-        raise Refused(Code.NOT_HOST, "only the tournament's organiser can do that")
+    if name != tournament.organiser and name not in tournament.co_organisers:
+        raise not_organiser()
 
 
-def check_free_place(tournament: Tournament) -> None:
-    _check_waiting(tournament)
+def not_organiser() -> Refused:
+    return Refused(Code.NOT_HOST, "only the tournament's organiser can do that")
+
+
+def check_waiting(tournament: Tournament) -> None:
+    check_unfinished(tournament)
+    if tournament.status != "waiting":
+        raise Refused(Code.ROOM_STARTED, "the tournament has started")
+
+
+def check_unfinished(tournament: Tournament) -> None:
+    if tournament.status == "over" or tournament.ending:
+        raise Refused(Code.ROOM_STARTED, "the tournament is over")
+
+
+def can_start(tournament: Tournament) -> bool:
+    return sum(not entrant.is_out for entrant in tournament.entrants) > 1
+
+
+def entrant_named(tournament: Tournament, name: str) -> Entrant | None:
+    return next((entrant for entrant in tournament.entrants if entrant.name == name), None)
+
+
+def roster_line(tournament: Tournament, name: str) -> str | None:
+    """The name on the roster under which a player may enter, if there is a roster."""
+    if not tournament.plan.roster or entrant_named(tournament, name):
+        return None
+    if (line := find_on_roster(tournament.plan.roster, name)) is None:
+        advice = "use your first and last name as the organiser has them"
+        raise Refused(Code.NOT_ALLOWED, f"{quoted(name)} is not on the roster; {advice}")
+    return line
+
+
+def new_entrant(tournament: Tournament, player: Player, listed_as: str | None) -> Entrant | None:
+    """Who to add for an `enter`; None if they have entered already."""
+    known = entrant_named(tournament, player.name)
+    if player.name in tournament.barred or (known and known.status is Status.REMOVED):
+        raise Refused(Code.NOT_ALLOWED, "the organiser has removed you from this tournament")
+    if known and known.is_out:
+        raise Refused(Code.NOT_ALLOWED, "you have withdrawn from this tournament")
+    if known:
+        return None
+    (check_unfinished if tournament.plan.late_entry else check_waiting)(tournament)
     if len(tournament.entrants) >= MAX_ENTRANTS:
         raise Refused(Code.ROOM_FULL, f"a tournament has at most {MAX_ENTRANTS} entrants")
+    for entrant in tournament.entrants if listed_as else ():
+        if entrant.listed_as == listed_as:
+            cause = f"{quoted(entrant.name)} has already entered under your name on the roster"
+            raise Refused(Code.NOT_ALLOWED, cause)
+    late = tournament.status == "playing"
+    return Entrant(player.name, player.bot, late=late, listed_as=listed_as)
 
 
-def entrant_to_withdraw(tournament: Tournament, asker: str, name: str) -> str:
-    """The entrant's name as it is stored, if the asker may withdraw them."""
-    if name_key(name) != name_key(asker):
+def status_after_withdrawal(
+    tournament: Tournament, asker: str, name: str, for_good: bool
+) -> Status | None:
+    """None if no trace is left of the entry, so that it can be made again."""
+    if name != asker:
         check_organiser(tournament, asker)
-    _check_waiting(tournament)
-    for entrant in tournament.entrants:
-        if name_key(entrant.name) == name_key(name):
-            return entrant.name
-    raise Refused(Code.NOT_SEATED, f"{quoted(name)} has not entered this tournament")
+    # Without `for_good`, a withdrawal that the start has overtaken must not be final.
+    (check_unfinished if for_good or name != asker else check_waiting)(tournament)
+    if name != asker and name in tournament.barred:
+        return Status.BARRED if for_good else None
+    if (entrant := entrant_named(tournament, name)) is None:
+        raise Refused(Code.NOT_SEATED, f"{quoted(name)} has not entered this tournament")
+    if tournament.status == "playing":
+        by_choice = name == asker and entrant.status is not Status.REMOVED
+        return Status.WITHDRAWN if by_choice else Status.REMOVED
+    if name == asker or not for_good:
+        return None
+    if len(tournament.barred) >= _MAX_BARRED:
+        raise Refused(Code.NOT_ALLOWED, f"{_MAX_BARRED} names are kept out already; use a roster")
+    return Status.BARRED
 
 
-def fixture_room(
-    tournament: Tournament, board: int, fixture: Fixture, before: Sequence[Fixture]
-) -> Opened:
-    """The room for a fixture, given its players' previous games."""
+def check_schedule(tournament: Tournament, slots: Sequence[Slot]) -> None:
+    """Raises `ValueError` unless the stored games go with the entrants and the plan."""
+    plan, names = tournament.plan, {entrant.name for entrant in tournament.entrants}
+    for board in range(len(plan.boards)):
+        load_settings(plan.game, plan.settings(board))
+    if tournament.status == "playing" and len(tournament.starters) < 2:
+        raise ValueError("it runs with fewer than two entrants")
+    for number, board, fixture in slots:
+        if not (names.issuperset(fixture.names) and 0 <= board < len(plan.boards)):
+            raise ValueError(f"game {number} has an entrant or a board that isn't there")
+
+
+def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Player]]:
+    """The room for a fixture, with those of its players who still take part."""
     plan = tournament.plan
-    settings = plan.boards[board] | {"seats": len(fixture.names)}
-    return Opened(
+    present = {each.name: each.bot for each in tournament.entrants if each.status is Status.IN}
+    players = [Player(name, present[name]) for name in slot.fixture.names if name in present]
+    settings = plan.settings(slot.board) | {"seats": len(players)}
+    opened = Opened(
         plan.game,
         settings,
         host=tournament.organiser,
-        rated=load_settings(plan.game, settings).can_be_rated,
-        lineup=fixture.names,
+        rated=plan.rated and load_settings(plan.game, settings).can_be_rated,
+        lineup=tuple(player.name for player in players),
         tournament=tournament.code,
         show_up_ms=plan.show_up_ms,
-        absentees=absentees(fixture, before),
     )
+    return opened, players
 
 
 def places_in(fixture: Fixture, ended: RoomSummary) -> tuple[int, ...]:
@@ -62,26 +132,3 @@ def places_in(fixture: Fixture, ended: RoomSummary) -> tuple[int, ...]:
     names = (player.name for player in ended.players)
     places = dict(zip(names, ended.result.places or shared, strict=True))
     return tuple(places.get(name, NO_SHOW) for name in fixture.names)
-
-
-def shown(tournament: Tournament, fixtures: Sequence[Fixture]) -> Standings:
-    plan = tournament.plan
-    return Standings(
-        tournament=tournament.code,
-        title=plan.title,
-        game=plan.game,
-        status=tournament.status,
-        organiser=tournament.organiser,
-        settings=load_settings(plan.game, plan.boards[0]).shown(),
-        rounds=fixtures[-1].round if fixtures else plan.rounds,
-        played=sum(fixture.places is not None for fixture in fixtures),
-        total=len(fixtures),
-        rows=standings(tournament.entrants, fixtures),
-        playing=[fixture for fixture in fixtures if fixture.room and fixture.places is None],
-    )
-
-
-def _check_waiting(tournament: Tournament) -> None:
-    if tournament.status != "waiting":
-        stage = "is over" if tournament.status == "over" else "has started"
-        raise Refused(Code.ROOM_STARTED, f"the tournament {stage}")

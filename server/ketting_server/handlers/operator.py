@@ -18,6 +18,7 @@ from ketting_server.sessions.session import Access, Session
 from ketting_server.store import players
 from ketting_server.store.players import hash_token, same_hash
 from ketting_server.store.store import Store
+from ketting_server.transactions import tournaments
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,10 @@ class OperatorHandlers:
         return await self._store.archive.read(players.page, request.after)
 
     async def _ban(self, call: Call, request: wire.Ban) -> None:
-        name = await self._store.journal.write(players.set_banned, request.name, request.banned)
+        write = self._store.journal.write
+        name = await write(players.set_banned, request.name, request.banned)
+        for code in await write(tournaments.follow_ban, name, request.banned):
+            self._broadcast.signal(Topic.AGENDA, code)
         log.info("the operator %s %s", "banned" if request.banned else "unbanned", quoted(name))
         call.reply(wire.Ok())
         if request.banned:

@@ -1,116 +1,135 @@
-"""Tournaments: organising and entering one, and keeping its followers up to date."""
+"""Organising, entering and following tournaments."""
 
-import asyncio
 import secrets
-from random import SystemRandom
-from time import monotonic
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from ketting import protocol as wire
-from ketting.protocol import Refused
-from ketting.protocol.codec import to_msgpack
+from ketting.protocol import Code, Refused
 from ketting.protocol.requests import TournamentRequest
-from ketting_server.contest.planning import draw, make_plan
-from ketting_server.contest.tournament import check_organiser
+from ketting_server.contest import planning
+from ketting_server.fairness.thread import FairThread
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
-from ketting_server.live.registry import Registry
-from ketting_server.net.frames import Outgoing
-from ketting_server.periodic import Periodic
-from ketting_server.rate_limit import too_many
+from ketting_server.live.tournament import LiveTournament
+from ketting_server.live.tournaments import Tournaments
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.routes import Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
 from ketting_server.store import tournaments as stored
+from ketting_server.store.damage import Damaged
+from ketting_server.store.database import now_ms
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
 from ketting_server.transactions import tournaments
-
-_MAX_FOLLOWED = 20
+from ketting_server.transactions.tournament_steps import schedule
 
 
 class TournamentHandlers:
     def __init__(
-        self, limits: Limits, store: Store, registry: Registry, broadcast: Broadcast
+        self,
+        limits: Limits,
+        store: Store,
+        live: Tournaments,
+        broadcast: Broadcast,
+        compute: FairThread,
     ) -> None:
         self._limits = limits
         self._store = store
-        self._registry = registry
+        self._write = store.journal.write
+        self._live = live
         self._broadcast = broadcast
-        # For each tournament, the version of its standings that each follower has.
-        self._followers: dict[str, dict[Session, int]] = {}
-        self.refreshing = Periodic(1.0, self._refresh)
-        broadcast.listen(Topic.TOURNAMENT, self.refreshing.run_soon)
+        self._compute = compute
         self.routes: Routes = {
             wire.CreateTournament: Route(Access.PLAYER, self._create),
+            wire.ChangeTournament: Route(Access.PLAYER, self._change),
             wire.Enter: Route(Access.PLAYER, self._enter),
             wire.Withdraw: Route(Access.PLAYER, self._withdraw),
             wire.StartTournament: Route(Access.PLAYER, self._start),
-            wire.StopTournament: Route(Access.PLAYER, self._stop),
-            wire.Follow: Route(Access.VISITOR, self._follow),
-            wire.Unfollow: Route(Access.VISITOR, self._unfollow),
-            wire.Schedule: Route(Access.VISITOR, self._schedule),
+            wire.StopTournament: Route(Access.VISITOR, self._stop),  # an operator needs no name
+            wire.Follow: Route(Access.VISITOR, self._follow, Order.READ),
+            wire.Unfollow: Route(Access.VISITOR, self._unfollow, Order.READ),
+            wire.Schedule: Route(Access.VISITOR, self._schedule, Order.READ),
+            wire.ListTournaments: Route(Access.PLAYER, self._list, Order.READ),
+            wire.ListAllTournaments: Route(Access.OPERATOR, self._list, Order.READ),
         }
 
     async def _create(self, call: Call, request: wire.CreateTournament) -> None:
-        name = call.player.name
-        self._check_followed(call.session)
-        plan = await asyncio.to_thread(make_plan, request)
+        name, helpers, starts_at = call.player.name, request.co_organisers, request.starts_at
+        self._live.check_place_for(call.session)
+        planning.check_co_organisers(helpers)
+        planning.check_start_time(starts_at, now_ms())
+        plan = await self._compute.run(planning.make_plan, request)
         key = creation_key("tournament", name, request.key or secrets.token_hex())
-        most = self._limits.tournaments_per_player
-        await self._show(
-            call, await self._store.journal.write(tournaments.create, key, name, plan, most)
+        code = await self._write(
+            tournaments.create, key, name, plan, self._limits, helpers, starts_at
         )
+        self._show(call, await self._live.current(code))
+
+    async def _change(self, call: Call, request: wire.ChangeTournament) -> None:
+        await self._check_may_follow(call, request)
+        planning.check_co_organisers(request.co_organisers)
+        planning.check_start_time(request.starts_at, now_ms())
+        if request.roster:
+            roster = await self._compute.run(planning.check_roster, request.roster)
+            request = replace(request, roster=roster)
+        await self._write(tournaments.change, call.player.name, request, self._limits)
+        self._show(call, await self._changed(request.tournament))
 
     async def _enter(self, call: Call, request: wire.Enter) -> None:
-        await self._check_guess(call, request)
-        self._check_followed(call.session, request.tournament)
-        await self._store.journal.write(tournaments.enter, request.tournament, call.player)
-        self._broadcast.signal(Topic.TOURNAMENT)
-        await self._show(call, request.tournament)
+        code, player = request.tournament, call.player
+        await self._check_may_follow(call, request)
+        listed_as = await self._store.archive.read(tournaments.roster_line, code, player.name)
+        await self._write(tournaments.enter, code, player, listed_as)
+        self._show(call, await self._changed(code))
 
     async def _withdraw(self, call: Call, request: wire.Withdraw) -> wire.Ok:
         await self._check_guess(call, request)
-        asker = call.player.name
-        await self._store.journal.write(
-            tournaments.withdraw, request.tournament, asker, request.name or asker
+        code, asker = request.tournament, call.player.name
+        await self._write(
+            tournaments.withdraw, code, asker, request.name or asker, request.for_good
         )
-        self._broadcast.signal(Topic.TOURNAMENT)
+        self._broadcast.signal(Topic.AGENDA, code)  # any node may have a game of theirs
         return wire.Ok()
 
     async def _start(self, call: Call, request: wire.StartTournament) -> None:
-        await self._check_guess(call, request)
-        self._check_followed(call.session, request.tournament)
-        opened = None
-        while opened is None:  # somebody entered or withdrew during the draw
-            tournament = await self._store.reader.read(stored.get, request.tournament)
-            check_organiser(tournament, call.player.name)
-            fixtures = await asyncio.to_thread(draw, tournament, SystemRandom())
-            opened = await self._store.journal.write(
-                tournaments.start, self._store.journal.node, tournament, fixtures
-            )
-        await self._registry.adopt(opened)
-        self._broadcast.signal(Topic.TOURNAMENT)
-        await self._show(call, request.tournament)
+        await self._check_may_follow(call, request)
+        await self._write(tournaments.start, request.tournament, call.player.name, self._limits)
+        self._show(call, await self._changed(request.tournament))
 
     async def _stop(self, call: Call, request: wire.StopTournament) -> wire.Ok:
-        await self._check_guess(call, request)
-        await self._store.journal.write(tournaments.stop, request.tournament, call.player.name)
-        self._broadcast.signal(Topic.TOURNAMENT)
+        is_operator = Access.OPERATOR in call.session.access
+        if not is_operator:
+            if Access.PLAYER not in call.session.access:
+                raise Refused(Code.HELLO_FIRST, "say `hello` with your name first")
+            await self._check_guess(call, request)
+        asker = None if is_operator else call.player.name
+        await self._write(tournaments.stop, request.tournament, asker)
+        with suppress(Damaged):
+            await self._changed(request.tournament)
         return wire.Ok()
 
     async def _follow(self, call: Call, request: wire.Follow) -> None:
-        await self._check_guess(call, request)
-        self._check_followed(call.session, request.tournament)
-        await self._show(call, request.tournament)
+        await self._check_may_follow(call, request)
+        live = await self._live.current(request.tournament)
+        self._live.check_place_for_spectator(call.session, live)
+        self._show(call, live)
 
     def _unfollow(self, call: Call, request: wire.Unfollow) -> wire.Ok:
-        self._followers.get(request.tournament, {}).pop(call.session, None)
+        self._live.unfollow(call.session, request.tournament)
         return wire.Ok()
 
     async def _schedule(self, call: Call, request: wire.Schedule) -> wire.Fixtures:
         await self._check_guess(call, request)
-        return await self._store.reader.read(stored.schedule, request.tournament, request.after)
+        return await self._store.archive.read(schedule, request.tournament, request.after)
+
+    async def _list(self, call: Call, request: wire.ListTournaments) -> wire.Tournaments:
+        everybodys = isinstance(request, wire.ListAllTournaments)
+        return await self._store.archive.read(
+            stored.page, call.player.name, everybodys, request.status, request.after
+        )
 
     async def _check_guess(self, call: Call, request: TournamentRequest) -> None:
         """An address that keeps naming unknown ids can reach only its own for a while."""
@@ -122,50 +141,17 @@ class TournamentHandlers:
             ):
                 raise
 
-    def _check_followed(self, session: Session, code: str | None = None) -> None:
-        followed = sum(session in each for key, each in self._followers.items() if key != code)
-        if followed >= _MAX_FOLLOWED:
-            raise too_many(f"a connection can follow {_MAX_FOLLOWED} tournaments at once")
+    async def _check_may_follow(self, call: Call, request: TournamentRequest) -> None:
+        await self._check_guess(call, request)
+        self._live.check_place_for(call.session, request.tournament)
 
-    async def _show(self, call: Call, code: str) -> None:
+    async def _changed(self, code: str) -> LiveTournament:
+        live = await self._live.current(code)
+        self._broadcast.signal(Topic.TOURNAMENT, code)
+        return live
+
+    def _show(self, call: Call, live: LiveTournament) -> None:
         """Reply with the standings, and send later ones too."""
-        session = call.session
-        version, standings = await self._store.reader.read(tournaments.standings, code)
-        call.reply(standings)
-        if session.is_open and standings.status != "over":
-            if self._forget not in session.on_close:
-                session.on_close.append(self._forget)
-            self._followers.setdefault(code, {})[session] = version
-            _summon(session, standings)
-            self.refreshing.run_soon()
-
-    async def _refresh(self) -> None:
-        self._followers = {code: each for code, each in self._followers.items() if each}
-        if not self._followers:
-            return
-        reader = self._store.reader
-        since = monotonic()
-        for code, latest in (await reader.read(stored.versions, [*self._followers])).items():
-            if any(version < latest for version in self._followers[code].values()):
-                self._push(*await reader.read(tournaments.standings, code))
-        # Standings take long to work out for a large field, and must not take the whole server.
-        await asyncio.sleep(min(0.02 + 3 * (monotonic() - since), 1))
-
-    def _push(self, version: int, standings: wire.Standings) -> None:
-        followers, message = self._followers[standings.tournament], Outgoing(to_msgpack(standings))
-        for session in [session for session, seen in followers.items() if seen < version]:
-            followers[session] = version
-            session.send_encoded(message)
-            _summon(session, standings)
-        if standings.status == "over":
-            followers.clear()
-
-    def _forget(self, session: Session) -> None:
-        for followers in self._followers.values():
-            followers.pop(session, None)
-
-
-def _summon(session: Session, standings: wire.Standings) -> None:
-    for fixture in standings.playing:
-        if session.player.name in fixture.names and fixture.room not in (None, *session.rooms):
-            session.summon(str(fixture.room))
+        call.reply(standings := live.standings())
+        if call.session.is_open and standings.status != "over":
+            self._live.follow(call.session, standings.tournament)

@@ -13,6 +13,7 @@ class Topic(StrEnum):
 
     QUEUE = auto()
     TOURNAMENT = auto()
+    AGENDA = auto()  # a tournament has something to do, with or without followers
     PLAYER = auto()
     ORPHANS = auto()
     LATE_JOIN = auto()

@@ -5,14 +5,13 @@ and a failover all take the same way into memory.
 """
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Iterable
 from random import SystemRandom
 
 from ketting.protocol import Code, Refused
 from ketting.text import quoted
 from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
 from ketting_server.fairness.thread import FairThread
-from ketting_server.live.peers import Topic
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import ids, nodes, rooms
@@ -82,15 +81,6 @@ class Registry:
             if not await self._store.journal.write(nodes.claim_orphans, self._node, _AT_ONCE):
                 break
         await self.adopt(await self._store.reader.read(nodes.rooms_of, self._node))
-
-    def go_on_with(self, tournament: str, opened: Awaitable[list[str]]) -> None:
-        """Run a tournament's next rooms, once the end of the last one is stored."""
-
-        async def go_on() -> None:
-            await self.adopt(await opened)
-            self._services.broadcast.signal(Topic.TOURNAMENT, tournament)
-
-        spawn(go_on())
 
     def report_presence(self, id_: str) -> None:
         """Tell a room, wherever it runs, who is connected to it on this node."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -22,7 +22,7 @@ from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
 from ketting_server.rooms.chain import has_banks
-from ketting_server.rooms.decisions import chat_text, decide
+from ketting_server.rooms.decisions import chat_text, decide, unseating
 from ketting_server.rooms.records import Answered, Moved, Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
@@ -57,8 +57,6 @@ class Owner(Protocol):
     """Whoever runs a room, and has to know of its end."""
 
     def release(self, id_: str) -> None: ...
-
-    def go_on_with(self, tournament: str, opened: Awaitable[list[str]]) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +133,11 @@ class LiveRoom:
             notice = wire.SaidAfter(room.id, player.name, chat_text(request))
             journal.then(self._services.broadcast.notify, notice)
 
+    def unseat(self, name: str, by_choice: bool) -> None:
+        """Take out a player who is no longer in the room's tournament."""
+        if record := unseating(self.room, name, by_choice):
+            self._record_and_show([record])
+
     def set_presence(self, node: str, names: Collection[str] | None) -> None:
         """Note who is connected to the room on a node; None if nobody is."""
         if names is None:
@@ -197,11 +200,9 @@ class LiveRoom:
     def _save(self) -> None:
         journal, room = self._journal, self.room
         summary, tournament = views.summary(room, now_ms()), room.opened.tournament
-        saved = journal.write_along(
-            save_room, journal.node, self._number, summary, tournament, room.conduct
-        )
+        journal.write_along(save_room, self._number, summary, tournament, room.conduct)
         if tournament and room.result:
-            self._owner.go_on_with(tournament, saved)
+            journal.then(self._services.broadcast.signal_here, Topic.AGENDA, tournament)
         house_players = [] if room.result else self.house_players
         journal.then(self._services.house.assign, room.id, house_players)
 

@@ -27,6 +27,19 @@ def chat_text(request: wire.Say) -> str:
     return printable(" ".join(request.text.split(maxsplit=MAX_CHAT))[: MAX_CHAT + 1])
 
 
+def unseating(room: Room, name: str, by_choice: bool) -> records.Record | None:
+    """What takes a player out of the room or its game; None if they are out already."""
+    if room.result or not (seat := room.seat_of(name)):
+        return None
+    if room.match is None:
+        return records.Left(name, kicked=not by_choice)
+    try:
+        room.match.decide(seat, wire.Resign(room.id))
+    except Refused:
+        return None
+    return records.Resigned(seat, None if by_choice else "removed")
+
+
 def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
     if not (seat := room.seat_of(player.name)):
         raise _not_seated()

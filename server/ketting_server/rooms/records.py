@@ -30,7 +30,7 @@ class Opened(_Record, tag="opened"):
     lineup: tuple[str, ...] = ()  # if any, the only players allowed, in their seat order
     tournament: str | None = None
     show_up_ms: int = 0
-    absentees: tuple[str, ...] = ()  # who missed their last game of the tournament
+    absentees: tuple[str, ...] = ()  # only in format 1, and of no effect
 
 
 class Joined(_Record, tag="joined"):

@@ -14,9 +14,6 @@ from ketting_server.rooms.match import Match
 from ketting_server.rooms.race import Race
 from ketting_server.rooms.records import Deal, Opened, Record
 
-# How long a tournament's table waits for somebody who missed their last game too.
-_ABSENTEE_MS = 1_000
-
 
 class Room:
     """Only `apply` changes what is stored, so replaying the records gives the same room."""
@@ -84,9 +81,7 @@ class Room:
         if self.match:
             return self.match.stage
         if self.opened.tournament:
-            expected = set(self._missing()) - set(self.opened.absentees)
-            longest = self.opened.show_up_ms
-            return "show up", longest if expected else min(longest, _ABSENTEE_MS)
+            return "show up", self.opened.show_up_ms
         return None if self.attended else ("abandon", abandon_ms)
 
     def time_up(self) -> list[Record]:

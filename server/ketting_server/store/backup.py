@@ -11,7 +11,10 @@ from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
 from ketting_server.store.sqlite import Sqlite
 
 # In an order that suits the references. Leases and the queue belong to running servers.
-_TABLES = ("players", "rooms", "events", "seats", "ratings", "tournaments", "entrants", "fixtures")
+_TABLES = (
+    *("players", "rooms", "events", "seats", "ratings"),
+    *("tournaments", "co_organisers", "entrants", "fixtures"),
+)
 
 
 def back_up(source: Database, target: Path) -> None:

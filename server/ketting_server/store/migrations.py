@@ -105,6 +105,33 @@ MIGRATIONS = [
     ALTER TABLE rooms ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX rooms_by_opener ON rooms (opener, ended_at) WHERE opener IS NOT NULL;
     ALTER TABLE nodes ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE tournaments ADD COLUMN created_at BIGINT NOT NULL DEFAULT 0;
+    ALTER TABLE tournaments ADD COLUMN step INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tournaments ADD COLUMN starts_at BIGINT;
+    ALTER TABLE tournaments ADD COLUMN seed BIGINT;
+    ALTER TABLE tournaments ADD COLUMN ending TEXT;
+    CREATE INDEX tournaments_of_organiser ON tournaments (organiser, status, ending, starts_at);
+    CREATE INDEX tournaments_by_age ON tournaments (created_at, code);
+    CREATE INDEX tournaments_by_start ON tournaments (starts_at) WHERE starts_at IS NOT NULL;
+    CREATE INDEX tournaments_stopping ON tournaments (code)
+        WHERE status = 'playing' AND ending IS NOT NULL;
+    CREATE TABLE co_organisers (
+        tournament TEXT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (tournament, name)
+    );
+    CREATE INDEX co_organisers_by_name ON co_organisers (name);
+    ALTER TABLE entrants ADD COLUMN status TEXT NOT NULL DEFAULT 'in';
+    ALTER TABLE entrants ADD COLUMN late INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN listed_as TEXT;
+    ALTER TABLE entrants ADD COLUMN byes INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN timeouts INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN illegal INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN turns INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN total_ms BIGINT NOT NULL DEFAULT 0;
+    ALTER TABLE entrants ADD COLUMN longest_ms BIGINT NOT NULL DEFAULT 0;
+    CREATE INDEX entrants_by_name ON entrants (name);
     """,
 ]
 

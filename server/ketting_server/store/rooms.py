@@ -96,6 +96,10 @@ def held_by(db: Database, name: str) -> set[str]:
     return {*seated_in(db, name), *(id_ for (id_,) in hosted)}
 
 
+def count_hosted(db: Database, name: str) -> int:
+    return int(db.value("SELECT count(*) FROM rooms WHERE host = ? AND ended_at IS NULL", name))
+
+
 def prune(db: Database, ended_before: int, most: int) -> int:
     """Delete some of the rooms that ended long ago, and return how many."""
     old = db.rows("SELECT number FROM rooms WHERE ended_at < ? LIMIT ?", ended_before, most)

@@ -14,19 +14,18 @@ from ketting_server.transactions import tournaments
 
 def save_room(
     db: Database,
-    node: str,
     number: int,
     summary: RoomSummary,
     tournament: str | None,
     conduct: Sequence[Conduct] = (),
-) -> list[str]:
-    """Returns the rooms that opened because this one ended."""
+) -> None:
     # Only the update that ends the room gets further, so no game counts twice.
     if not rooms.update(db, number, summary) or summary.result is None:
-        return []
+        return
     if summary.rated:
         _rate(db, number, summary, summary.result.places)
-    return tournaments.record(db, node, tournament, summary) if tournament else []
+    if tournament:
+        tournaments.record(db, tournament, summary, conduct)
 
 
 def _rate(db: Database, number: int, summary: RoomSummary, places: Sequence[int]) -> None:

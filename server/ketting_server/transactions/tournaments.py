@@ -1,103 +1,162 @@
-"""A tournament's steps. Each is in the transaction that makes it due, so no node has to lead."""
+"""What people do to a tournament, and a game's end. None of it reads the schedule."""
 
+import secrets
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ketting.protocol import Fixture, Player, RoomSummary, Standings
+from ketting import protocol as wire
+from ketting.protocol import Code, Player, Refused, RoomSummary
 from ketting_server.contest import tournament as rules
-from ketting_server.contest.order import link
-from ketting_server.contest.records import Plan, Tournament
+from ketting_server.contest.planning import with_entry_rules
+from ketting_server.contest.records import Conduct, Plan, Status, Tournament
+from ketting_server.contest.standings import NO_SHOW
+from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
+from ketting_server.store import entrants, fixtures, players
 from ketting_server.store import tournaments as stored
+from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Database
-from ketting_server.store.ids import creation_key
-from ketting_server.transactions.rooms import open_room
 from ketting_server.transactions.upgrading import check_every_node_knows
 
 
-def create(db: Database, key: str, organiser: str, plan: Plan, most_waiting: int) -> str:
+def create(
+    db: Database,
+    key: str,
+    organiser: str,
+    plan: Plan,
+    limits: Limits,
+    co_organisers: Sequence[str] = (),
+    starts_at: int | None = None,
+) -> str:
+    if code := stored.find_created(db, key):
+        return code
     check_every_node_knows(db, (key for board in plan.boards for key in board))
+    _check_every_node_knows(db, plan, co_organisers=co_organisers, starts_at=starts_at)
+    kept, waiting, _ = stored.count_of(db, organiser)
+    if not within(waiting, most := limits.tournaments_per_player):
+        raise too_many(f"you have {most} tournaments that have not started; stop one")
+    if not within(kept, most := limits.stored_tournaments_per_player):
+        raise too_many(f"this server keeps {most} tournaments for a name, and you have that many")
     while (code := stored.find_created(db, key)) is None:
-        if 0 < most_waiting <= stored.count_waiting(db, organiser):
-            raise too_many(f"you have {most_waiting} tournaments that have not started; stop one")
         stored.insert(db, key, organiser, plan)
+    _set_co_organisers(db, code, organiser, co_organisers)
+    if starts_at:
+        _check_running(db, organiser, limits)
+        stored.set_start_time(db, code, starts_at)
     return code
 
 
-def enter(db: Database, code: str, player: Player) -> None:
+def change(db: Database, asker: str, wish: wire.ChangeTournament, limits: Limits) -> None:
+    tournament = stored.get_for_change(db, code := wish.tournament)
+    rules.check_organiser(tournament, asker)
+    rules.check_unfinished(tournament)
+    plan = with_entry_rules(tournament.plan, wish.roster, wish.late_entry)
+    _check_every_node_knows(db, plan, co_organisers=wish.co_organisers, starts_at=wish.starts_at)
+    stored.set_plan(db, code, plan)
+    if wish.co_organisers is not None:
+        if asker != tournament.organiser:
+            raise Refused(Code.NOT_HOST, "only whoever opened a tournament chooses co-organisers")
+        _set_co_organisers(db, code, asker, wish.co_organisers)
+    if wish.starts_at is not None:
+        rules.check_waiting(tournament)
+        if wish.starts_at and not tournament.starts_at:
+            _check_running(db, tournament.organiser, limits)
+        stored.set_start_time(db, code, wish.starts_at or None)
+
+
+def roster_line(db: Database, code: str, name: str) -> str | None:
+    """For `enter`, and outside its commit, since comparing names takes a while."""
+    return rules.roster_line(stored.get(db, code), name)
+
+
+def enter(db: Database, code: str, player: Player, listed_as: str | None = None) -> None:
     tournament = stored.get_for_change(db, code)
-    if all(entrant.name != player.name for entrant in tournament.entrants):
-        rules.check_free_place(tournament)
-        stored.add_entrant(db, code, player, position=tournament.version)
+    if entrant := rules.new_entrant(tournament, player, listed_as):
+        entrants.add(db, code, entrant, position=tournament.version)
 
 
-def withdraw(db: Database, code: str, asker: str, name: str) -> None:
+def withdraw(db: Database, code: str, asker: str, name: str, for_good: bool) -> None:
     tournament = stored.get_for_change(db, code)
-    stored.remove_entrant(db, code, rules.entrant_to_withdraw(tournament, asker, name))
+    name = claim.name if (claim := players.find(db, name)) else name
+    if status := rules.status_after_withdrawal(tournament, asker, name, for_good):
+        entrants.set_status(db, code, [name], status)
+    else:
+        entrants.delete(db, code, name)
 
 
-def start(
-    db: Database, node: str, seen: Tournament, drawn: Sequence[tuple[int, Fixture]]
-) -> list[str] | None:
-    """Store the fixtures, each with its board's number, and open the first rooms.
-
-    Returns None if the entrants are no longer the ones that the fixtures were drawn for.
-    """
-    tournament = stored.get_for_change(db, seen.code)
-    if tournament.status != "waiting":
-        return []
-    if tournament.entrants != seen.entrants:
-        return None
-    linked = link(fixture for _, fixture in drawn)
-    stored.add_fixtures(db, seen.code, zip((board for board, _ in drawn), linked, strict=True))
-    stored.set_status(db, seen.code, "playing")
-    first = [number for number, fixture in enumerate(linked) if not fixture.before]
-    return _open_ready(db, node, tournament, first)
-
-
-def stop(db: Database, code: str, asker: str) -> None:
-    """Drop the games that have no room yet. It is over once the others have ended."""
-    rules.check_organiser(stored.get_for_change(db, code), asker)
-    kept = {
-        each: stored.fixture(db, code, each) for each in stored.drop_unopened_fixtures(db, code)
-    }
-    running = {number: fixture for number, fixture in kept.items() if fixture.places is None}
-    for number, fixture in running.items():
-        stored.save_fixture(db, code, number, replace(fixture, after=[]))
-    if not running:
-        stored.set_status(db, code, "over")
-
-
-def record(db: Database, node: str, code: str, ended: RoomSummary) -> list[str]:
-    """Count a game that has ended, and open the rooms that were waiting for it."""
+def start(db: Database, code: str, asker: str, limits: Limits) -> None:
+    """Close the entries. The schedule follows in `steps`."""
     tournament = stored.get_for_change(db, code)
-    number = stored.fixture_number(db, ended.room)
-    fixture = stored.fixture(db, code, number)
-    stored.save_fixture(db, code, number, replace(fixture, places=rules.places_in(fixture, ended)))
-    if not fixture.after and all(each.places is not None for each in stored.fixtures(db, code)):
-        stored.set_status(db, code, "over")
-    return _open_ready(db, node, tournament, fixture.after)
+    rules.check_organiser(tournament, asker)
+    if tournament.status == "waiting":
+        if not rules.can_start(tournament):
+            raise Refused(Code.TOO_FEW_PLAYERS, "a tournament needs at least two entrants")
+        if not tournament.starts_at:
+            _check_running(db, tournament.organiser, limits)
+        _start(db, tournament)
 
 
-def standings(db: Database, code: str) -> tuple[int, Standings]:
-    """The standings, and the version of the tournament that they show."""
-    tournament = stored.get(db, code)
-    return tournament.version, rules.shown(tournament, stored.fixtures(db, code))
+def start_on_time(db: Database, code: str, now: int) -> None:
+    """With too few entrants by then, the start is left to the organiser."""
+    tournament = stored.get_for_change(db, code)
+    if tournament.starts_at and tournament.starts_at <= now:
+        stored.set_start_time(db, code, None)
+        if tournament.status == "waiting" and rules.can_start(tournament):
+            _start(db, tournament)
 
 
-def _open_ready(db: Database, node: str, tournament: Tournament, numbers: list[int]) -> list[str]:
-    """Open those of these fixtures in which nobody has an earlier game to finish."""
-    code, entrants = tournament.code, {each.name: each for each in tournament.entrants}
-    rooms = []
-    for number in numbers:
-        fixture = stored.fixture(db, code, number)
-        before = [stored.fixture(db, code, earlier) for earlier in fixture.before]
-        if all(earlier.places is not None for earlier in before):
-            board = stored.board_number(db, code, number)
-            opened = rules.fixture_room(tournament, board, fixture, before)
-            players = [entrants[name] for name in fixture.names]
-            room = open_room(db, node, creation_key("fixture", code, number), opened, players)
-            stored.save_fixture(db, code, number, replace(fixture, room=room))
-            rooms.append(room)
-    return rooms
+def stop(db: Database, code: str, asker: str | None) -> None:
+    """For an organiser, or with None for the operator. It works on a damaged tournament too."""
+    stored.take_step(db, code)
+    organiser, _ = stored.organiser_and_version(db, code)
+    if asker not in (None, organiser, *stored.co_organisers(db, code)):
+        raise rules.not_organiser()
+    stored.stop(db, code)
+
+
+def follow_ban(db: Database, name: str, banned: bool) -> list[str]:
+    """Returns the unfinished tournaments that a ban, or its end, has changed."""
+    changed = stored.note_change_of_player(db, name)
+    if banned:
+        stored.stop_all_of(db, name)
+    return changed
+
+
+def record(db: Database, code: str, ended: RoomSummary, conduct: Sequence[Conduct] = ()) -> None:
+    """Count a game that has ended, and pause whoever missed it."""
+    stored.note_result(db, code)
+    for player, own in zip(ended.players, conduct, strict=False):
+        entrants.add_conduct(db, code, player.name, own)
+    try:
+        slot = fixtures.in_room(db, code, ended.room)
+    except Damaged as damage:  # the game's own end has to be stored all the same
+        report(damage)
+        return
+    places = rules.places_in(slot.fixture, ended)
+    fixtures.save(db, code, slot._replace(fixture=replace(slot.fixture, places=places)))
+    results = zip(slot.fixture.names, places, strict=True)
+    missing = [name for name, place in results if place == NO_SHOW]
+    entrants.set_status(db, code, missing, Status.PAUSED, Status.IN)
+
+
+def _start(db: Database, tournament: Tournament) -> None:
+    for banned in (entrant for entrant in tournament.entrants if entrant.is_out):
+        entrants.delete(db, tournament.code, banned.name)
+    stored.start(db, tournament.code, None if tournament.plan.swiss else secrets.randbits(62))
+
+
+def _check_every_node_knows(db: Database, plan: Plan, **others: object) -> None:
+    """A node of format 1 would ignore these options."""
+    options = others | {"swiss": plan.swiss, "rated": not plan.rated}
+    options |= {"late_entry": plan.late_entry, "roster": plan.roster}
+    check_every_node_knows(db, (name for name, is_set in options.items() if is_set))
+
+
+def _check_running(db: Database, organiser: str, limits: Limits) -> None:
+    if not within(stored.count_of(db, organiser)[2], most := limits.running_tournaments_per_player):
+        raise too_many(f"you have {most} tournaments that run or have a start time; stop one")
+
+
+def _set_co_organisers(db: Database, code: str, organiser: str, names: Sequence[str]) -> None:
+    stored.set_co_organisers(db, code, {players.get(db, name).name for name in names} - {organiser})

@@ -166,6 +166,12 @@ class Standing(Struct, gc=False):
     games: int
     forfeits: int
     byes: int
+    status: str = "in"
+    crashes: int = 0
+    timeouts: int = 0
+    illegal: int = 0
+    mean_ms: int | None = None
+    longest_ms: int | None = None
 
 
 class Fixture(Struct, gc=False):
@@ -189,6 +195,32 @@ class Standings(Reply):
     total: int
     rows: list[Standing]
     playing: list[Fixture]
+    ending: str | None = None
+    rated: bool = True
+    swiss: bool = False
+    late_entry: bool = False
+    roster_size: int = 0
+    co_organisers: list[str] = []
+    starts_at: int | None = None
+    expected_games: int | None = None
+    expected_ms: int | None = None
+
+
+class TournamentSummary(Struct, gc=False):
+    tournament: str
+    title: str
+    game: str
+    status: str
+    organiser: str
+    entrants: int
+    entered: bool  # whether the asker did
+    ending: str | None = None
+    starts_at: int | None = None
+
+
+class Tournaments(Reply):
+    tournaments: list[TournamentSummary]
+    next: str | None
 
 
 class Fixtures(Reply):

@@ -192,6 +192,19 @@ class CreateTournament(Request):
     rounds: int | None = None
     show_up_ms: int = 15_000
     key: str | None = None
+    rated: bool = True
+    swiss: bool = False
+    late_entry: bool = False
+    roster: list[str] = []
+    co_organisers: list[str] = []
+    starts_at: int | None = None  # milliseconds since 1970
+
+
+class ListTournaments(Request):
+    """Those that you organise or entered, newest first."""
+
+    after: str | None = None
+    status: Status | None = None
 
 
 class TournamentRequest(Request):
@@ -204,6 +217,16 @@ class Enter(TournamentRequest):
 
 class Withdraw(TournamentRequest):
     name: str | None = None
+    for_good: bool = False
+
+
+class ChangeTournament(TournamentRequest):
+    """What is left out stays as it is."""
+
+    late_entry: bool | None = None
+    roster: list[str] | None = None
+    co_organisers: list[str] | None = None
+    starts_at: int | None = None  # 0 for none
 
 
 class StartTournament(TournamentRequest):
@@ -239,6 +262,10 @@ class ListPlayers(Request):
 
 class ListAll(List):
     """As `list`, with the private rooms."""
+
+
+class ListAllTournaments(ListTournaments):
+    """As `list_tournaments`, for everybody's."""
 
 
 class Ban(Request):

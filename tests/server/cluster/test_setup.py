@@ -103,7 +103,8 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
     server, start_server, cluster, nats, arrive, tmp_path
 ):
     ann, bob = await arrive(server, "Ånn"), await arrive(server, "鲍勃")
-    code = (await ann.ok("create_tournament", game="chain", rounds=1))["tournament"]
+    plan = {"game": "chain", "rounds": 1, "co_organisers": [bob.name]}
+    code = (await ann.ok("create_tournament", **plan))["tournament"]
     for player in (ann, bob):
         await player.ok("enter", tournament=code)
     await ann.ok("start_tournament", tournament=code)

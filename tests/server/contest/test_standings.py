@@ -4,9 +4,10 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ketting.protocol import Fixture, Player
+from ketting.protocol import Fixture
+from ketting_server.contest.records import Entrant, Status
 from ketting_server.contest.schedule import make_schedule
-from ketting_server.contest.standings import standings
+from ketting_server.contest.standings import count_byes, standings
 
 
 def game(names, *places, round_=1):
@@ -14,7 +15,7 @@ def game(names, *places, round_=1):
 
 
 def rows(names, *fixtures):
-    return {row.name: row for row in standings([Player(name, False) for name in names], fixtures)}
+    return {row.name: row for row in standings([Entrant(name, False) for name in names], fixtures)}
 
 
 def column(table, field):
@@ -58,9 +59,17 @@ def test_an_extra_bye_counts_as_an_average_game_once_the_others_are_played():
     first = game("ab", 1, 1)
     table = rows("abc", first, game("ac", 2, 1, round_=2))
     assert column(table, "points") == {"c": 2, "b": 1, "a": 0.5}
-    assert column(table, "byes") == {"a": 0, "b": 1, "c": 1}
+    assert count_byes("abc", [first, game("ac", 2, 1, round_=2)], 2) == {"a": 0, "b": 1, "c": 1}
     later = game("ac", round_=2), game("bc", round_=3), game("ab", round_=4)
     assert column(rows("abc", first, *later), "points") == {"a": 0.5, "b": 0.5, "c": 0}
+
+
+def test_a_removed_entrant_takes_no_place_and_their_games_stand():
+    entrants = [Entrant("a", False, Status.REMOVED), Entrant("b", False), Entrant("c", False)]
+    table = standings(entrants, [game("ab", 1, 2), game("bc", 1, 2), game("ca", 2, 1)])
+    assert [(row.name, row.place, row.points) for row in table] == [
+        ("b", 1, 1), ("c", 2, 0), ("a", 0, 2),
+    ]  # fmt: skip
 
 
 def test_before_the_start_everyone_shares_first_place():
@@ -76,7 +85,8 @@ def test_each_pair_at_a_table_shares_one_point_and_places_follow_merit(tables, s
         for table in round_
     ]
     table = list(rows(names, *fixtures).values())
-    assert {(row.games, row.byes) for row in table} == {(rounds, 0)}
+    assert {row.games for row in table} == {rounds}
+    assert set(count_byes(names, fixtures, seats).values()) == {0}
     assert sum(row.points for row in table) == len(fixtures) * comb(seats, 2)
     merits = [(row.points, row.tiebreak, row.wins) for row in table]
     assert merits == sorted(merits, reverse=True)

@@ -51,7 +51,7 @@ async def a_move_in_a_running_game(client, player=None):
 async def test_twelve_bots_a_no_show_a_crashed_bot_and_a_killed_server(server, connect, run_bot):
     teacher, ghost = await connect(server, "teacher"), await connect(server, GHOST, bot=True)
     settings = {"width": 3, "height": 3, "move_ms": 2_000, "max_timeouts": 1}
-    code = await opened(teacher, [ghost], settings=settings, rounds=ROUNDS, show_up_ms=3_000)
+    code = await opened(teacher, [ghost], settings=settings, rounds=ROUNDS, show_up_ms=2_000)
     await ghost.socket.close()
     bots = {name: run_bot(name, code) for name in NAMES}
     await standings_when(teacher, lambda standings: len(standings["rows"]) == 12)
@@ -75,13 +75,18 @@ async def test_twelve_bots_a_no_show_a_crashed_bot_and_a_killed_server(server, c
     kept = (await teacher.history(move["room"]))[move["seq"] - 1]
     assert kept.items() <= move.items()
 
-    # Each fixture had one room, and the standings and ratings are the sum of those rooms.
+    # A fixture had one room or was given up, and the standings and ratings are their sum.
     rooms = {room["room"]: room for room in (await teacher.ok("list", status="over"))["rooms"]}
-    assert sorted(rooms) == sorted(fixture["room"] for fixture in fixtures)
-    assert len(rooms) == last["played"] == last["total"] == 6 * ROUNDS
+    walkovers = [fixture for fixture in fixtures if not fixture["room"]]
+    assert sorted(rooms) == sorted(fixture["room"] for fixture in fixtures if fixture["room"])
+    assert len(rooms) + len(walkovers) == last["played"] == last["total"] == 6 * ROUNDS
     assert (await teacher.ok("list"))["rooms"] == []
     points, forfeits, rated = Counter(), Counter(), Counter()
-    for fixture in fixtures:
+    for fixture in walkovers:
+        forfeits.update(away := {GHOST, CRASHER} & set(fixture["names"]))
+        points.update(set(fixture["names"]) - away)
+        assert away
+    for fixture in (fixture for fixture in fixtures if fixture["room"]):
         room = rooms[fixture["room"]]
         came, places = [player["name"] for player in room["players"]], room["result"]["places"]
         winners = [name for name, place in zip(came, places, strict=True) if place == 1]

@@ -167,6 +167,13 @@ async def test_a_race_is_rated_unless_its_answers_can_be_known(ann, bob, game, s
         ({"boards": [{}, {"map": "moon"}]}, "no map 'moon'"),
         ({"boards": [{}, {"seats": 3}]}, "same seats"),
         ({"game": "sums", "settings": {"seats": 1}}, "two seats"),
+        ({"game": "sums", "settings": {"puzzles": [{}]}}, "puzzle 1"),
+        ({"late_entry": True, "rounds": 3}, "needs Swiss pairing"),
+        ({"roster": ["x"] * 501}, "at most 500 names"),
+        ({"roster": ["x" * 101]}, "longer than 100"),
+        ({"co_organisers": ["x"] * 11}, "10 co-organisers"),
+        ({"starts_at": 1}, "has passed"),
+        ({"starts_at": 2**53 - 1}, "a year away"),
     ],
 )
 async def test_a_bad_plan_names_its_cause(shared_server, connect, plan, cause):
@@ -204,6 +211,6 @@ async def test_a_stopped_tournament_ends_with_the_games_under_way(ann, bob, cas)
     loser = {each.name: each for each in (ann, bob, cas)}[running["names"][0]]
     await next_game(loser, code)
     await loser.ok("resign", room=running["room"])
-    last = await cas.next("standings", status="over", played=1, total=1)
+    last = await cas.next("standings", status="over", ending="stopped", played=1, total=1)
     assert table(last, "name", "wins")[0] == (running["names"][1], 1)
     assert len(await schedule(ann, code)) == 1

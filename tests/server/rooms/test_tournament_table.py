@@ -1,22 +1,19 @@
 """A tournament's room, until its game starts."""
 
 from ketting import protocol as wire
+from ketting_server.rooms.decisions import unseating
 from tests.server.rooms.driving import Driver
 
 
-def table(*lineup, absentees=()):
+def table(*lineup):
     settings = {"seats": len(lineup)}
-    options = {"tournament": "cup", "show_up_ms": 15_000, "absentees": absentees}
+    options = {"tournament": "cup", "show_up_ms": 15_000}
     return Driver("chain", settings, lineup=lineup, **options).opened_with(*lineup)
 
 
 def arrive(room, *names):
     room.room.online += names
     room.happen()
-
-
-def waits_ms(room):
-    return room.room.stage(abandon_ms=1)[1]
 
 
 def test_it_starts_when_the_last_player_arrives():
@@ -47,8 +44,13 @@ def test_too_few_for_a_game_is_a_forfeit():
         assert room.snapshot()["result"] == {"reason": "forfeit", "places": places}
 
 
-def test_it_waits_only_a_second_for_someone_who_missed_the_last_game_too():
-    room = table("ann", "bob", absentees=("bob",))
-    assert waits_ms(room) == 15_000
-    arrive(room, "ann")
-    assert waits_ms(room) == 1_000
+def test_whoever_is_out_of_the_tournament_loses_their_seat_or_their_game():
+    room = table("ann", "bob", "cas", "dee")
+    room.happen([unseating(room.room, "dee", by_choice=False)])
+    assert room.last("left")["kicked"]
+    arrive(room, "ann", "bob", "cas")
+    room.happen([unseating(room.room, "bob", by_choice=False)])
+    assert room.last("resigned")["cause"] == "removed"
+    assert [unseating(room.room, name, by_choice=False) for name in ("bob", "dee")] == [None] * 2
+    room.happen([unseating(room.room, "cas", by_choice=True)])
+    assert "cause" not in room.last("resigned")
