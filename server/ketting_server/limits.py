@@ -25,6 +25,10 @@ class _Rates(Struct, frozen=True):
     guesses_per_minute: int = 30
     rooms: int = 100_000
     rooms_per_player: int = 200
+    stored_rooms_per_player: int = 100_000
+    queues_per_player: int = 32
+    changes_per_room: int = 2_000
+    answers_per_race: int = 2_000
     rooms_per_connection: int = 1_000
     tournaments_per_player: int = 20
     running_tournaments_per_player: int = 20
@@ -32,6 +36,9 @@ class _Rates(Struct, frozen=True):
     upload_bytes: int = 256 * 2**20
     upload_bytes_per_address: int = 16 * 2**20
     spectators: int = 2_000
+    watchers_per_address: int = 1_000
+    house_seats_per_player: int = 64
+    house_seats_per_address: int = 150
     house_seats: int = 200
 
 

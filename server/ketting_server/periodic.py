@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
+from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Unavailable
 
 
@@ -24,5 +24,9 @@ class Periodic:
             await self._due.wait()
             timer.cancel()
             self._due.clear()
-            with suppress(Unavailable):  # the next round makes up for it
+            try:
                 await self._work()
+            except Unavailable:
+                pass  # the next round makes up for it
+            except Damaged as damage:
+                report(damage)

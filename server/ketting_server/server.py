@@ -16,6 +16,7 @@ from websockets.frames import CloseCode
 
 from ketting.errors import KettingError
 from ketting_server import maintenance, metrics, process
+from ketting_server.archive import Archive
 from ketting_server.availability import Availability
 from ketting_server.banner import banner
 from ketting_server.config import Config
@@ -34,7 +35,8 @@ from ketting_server.handlers.tournaments import TournamentHandlers
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.director import Director
 from ketting_server.live.house import House
-from ketting_server.live.peers import Peers
+from ketting_server.live.house_seats import HouseSeats
+from ketting_server.live.peers import Peers, Topic
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.live.tournaments import Tournaments
@@ -93,7 +95,8 @@ class _Server:
         self._config, self._db, self._store = config, db, store
         self._stopping = False
         self._availability = availability = Availability()
-        self._subscriptions = subscriptions = Subscriptions(limits, store)
+        self._archive = archive = Archive(store.archive, journal)
+        self._subscriptions = subscriptions = Subscriptions(limits, journal, archive)
         self._sessions: set[Session] = set()
         self._open_calls = OpenCalls()
         self._guesses = RateLimit(limits.guesses_per_minute, 60)
@@ -101,14 +104,24 @@ class _Server:
         #: For work that needs no database, such as checking settings and making puzzles.
         self._compute = FairThread("compute")
         self._house = house = House(config.house_bots)
+        self._house_seats = HouseSeats(limits)
 
         rooms: dict[str, LiveRoom] = {}
         cluster = self._cluster(config.nats, rooms) if config.nats else None
         peers = cluster.peers if cluster else Peers()
         broadcast = Broadcast(journal.node, subscriptions, peers)
-        services = RoomServices(limits, availability, journal, broadcast, peers, house)
+        services = RoomServices(
+            limits,
+            availability,
+            journal,
+            broadcast,
+            peers,
+            house,
+            self._house_seats,
+            self._scheduler,
+        )
         self._registry = registry = Registry(
-            rooms, services, store, subscriptions, self._compute, bool(cluster)
+            rooms, services, store, subscriptions, archive, self._compute, bool(cluster)
         )
 
         # Where a lower part has news for a higher one.
@@ -118,6 +131,7 @@ class _Server:
         journal.on_availability = availability.announce
         journal.on_fenced += [registry.release_all, house.restart]
         subscriptions.on_presence = registry.report_presence
+        broadcast.listen(Topic.PLAYER, archive.forget)
         house.on_ready = registry.restart_house_clocks
 
         self._membership = cluster and cluster.serve(
@@ -185,19 +199,26 @@ class _Server:
     def _handlers(self, peers: Peers, broadcast: Broadcast) -> Routes:
         config, limits, store = self._config, self._config.limits, self._store
         registry, house, guesses = self._registry, self._house, self._guesses
-        router = RoomRouter(limits, store, registry, peers, house)
-        matchmaking = MatchmakingHandlers(store, self._availability, registry, router, broadcast)
         director = Director(limits, store, registry, self._compute)
         tournaments = Tournaments(limits, store, director, broadcast)
-        self._jobs += [matchmaking.matching.run, tournaments.checking.run]
+        router = RoomRouter(limits, store, registry, peers, house, self._house_seats)
+        matchmaking = MatchmakingHandlers(
+            limits, store, self._availability, registry, router, broadcast, self._compute
+        )
+        lobby = LobbyHandlers(limits, store, registry, router, broadcast, self._compute)
+        self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(config, store, house, guesses).routes
-            | LobbyHandlers(limits, store, registry, router, broadcast, self._compute).routes
+            | lobby.routes
             | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
             | RatingHandlers(store, router).routes
-            | RoomHandlers(limits, store, registry, router, self._subscriptions, house).routes
-            | LessonHandlers(store, router, self._subscriptions, broadcast, self._compute).routes
+            | LessonHandlers(
+                store, self._archive, router, self._subscriptions, broadcast, self._compute
+            ).routes
             | PuzzleFileHandlers(limits, self._compute).routes
+            | RoomHandlers(
+                limits, store, registry, router, self._subscriptions, house, self._archive
+            ).routes
             | matchmaking.routes
             | TournamentHandlers(limits, store, tournaments, broadcast, self._compute).routes
         )

@@ -6,7 +6,9 @@ from collections.abc import Coroutine
 from contextvars import Context
 from typing import Any, TypeVar
 
+from ketting.protocol import Refused
 from ketting_server.fairness.share import SERVER, Share, current_share
+from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Unavailable
 
 log = logging.getLogger(__name__)
@@ -34,5 +36,7 @@ def spawn(work: Coroutine[Any, Any, None], share: Share = SERVER) -> asyncio.Tas
 def _done(task: asyncio.Task[None]) -> None:
     _running.discard(task)
     error = None if task.cancelled() else task.exception()
-    if error and not isinstance(error, Unavailable):
+    if isinstance(error, Damaged):
+        report(error)
+    elif error and not isinstance(error, Unavailable | Refused):
         log.error("a background task failed", exc_info=error)

@@ -106,7 +106,8 @@ def test_a_log_is_whole_however_its_events_were_committed(tmp_path):
             expected[room].append(Moved(turn, room))
     with db.transaction(write=True):
         assert 0 < db.value("SELECT count(*) FROM fresh_events") < 2048
-        assert events.logs(db, list(expected)) == expected
+        for room, piece in events.pieces(db, list(expected), 0, 1000).items():
+            assert events.decode(piece, 0, len(expected[room])) == expected[room]
         events.delete(db, [7])
-        assert events.logs(db, [7, 8]) == {7: [], 8: expected[8]}
+        assert [bool(each) for each in events.pieces(db, [7, 8], 0, 1000).values()] == [False, True]
     db.close()

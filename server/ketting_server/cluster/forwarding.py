@@ -75,7 +75,10 @@ class Forwarding:
         done: asyncio.Future[None] = self._loop.create_future()
         self._asked[id_] = _Asked(call, request.room, owner, self._loop.time(), done)
         send = self._bus.send if len(self._asked) < _BUSY_REQUESTS else self._bus.send_soon
-        send(owner, Forward(id_, call.player, cast(Forwarded, request), call.round_trip_ms))
+        send(
+            owner,
+            Forward(id_, call.player, cast(Forwarded, request), call.round_trip_ms, call.address),
+        )
         return done
 
     def take_reply(self, sender: str, message: Reply) -> None:
@@ -86,10 +89,14 @@ class Forwarding:
         assert isinstance(reply, wire.Reply)
         if isinstance(reply, wire.Snapshot) and reply.seq < self._sent(room, call):
             # Events from the log have overtaken it, and they must not be shown twice.
-            again = Forward(message.id, call.player, wire.Watch(room), call.round_trip_ms)
+            again = Forward(
+                message.id, call.player, wire.Watch(room), call.round_trip_ms, call.address
+            )
             self._bus.send(sender, again)
             return
         del self._asked[message.id]
+        if message.seconds:
+            call.book(message.seconds)
         if isinstance(reply, wire.Error):
             if reply.code == Code.UNAVAILABLE:
                 self.owners.pop(room, None)
@@ -131,7 +138,8 @@ class Forwarding:
     def report_presence(self, room: str) -> None:
         if owner := self.owners.get(room):
             names = self._subscriptions.names(room)
-            self._bus.send(owner, Presence(room, None if names is None else frozenset(names)))
+            here = None if names is None else frozenset(names)
+            self._bus.send(owner, Presence(room, here, len(self._subscriptions.sent(room))))
 
     async def catch_up_from_log(self) -> None:
         """Find the rooms' owners, and the events that never arrived, also the very last one."""

@@ -10,6 +10,7 @@ from ketting_server.cluster.forwarding import Forwarding
 from ketting_server.cluster.remote_calls import RemoteCalls
 from ketting_server.cluster.timeout_check import TimeoutCheck
 from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
 from ketting_server.net.frames import Outgoing
 from ketting_server.sessions.session import Session
 from ketting_server.sessions.subscriptions import Subscriptions
@@ -52,6 +53,7 @@ class Inbox:
             case messages.Interrupted():
                 self.remote_calls.compensate(sender)
                 self.catch_up_soon()
+                self.broadcast.signal_here(Topic.ROOMS, "")  # which may be what was lost
             case messages.Summon(room, name):
                 for session in self.sessions:
                     if session.player.name == name and room not in session.rooms:

@@ -18,6 +18,9 @@ Forwarded = (
     | wire.Say
     | wire.SetChat
     | wire.EndRoom
+    | wire.Stop
+    | wire.EndRound
+    | wire.NextRound
 )
 
 
@@ -35,11 +38,13 @@ class Forward(_Message, tag="Ask"):
     player: Player
     request: Forwarded
     round_trip_ms: int = 0  # between the client and the sender
+    address: str = ""
 
 
 class Reply(_Message, tag="Answer"):
     id: int
     reply: bytes | None  # None for `ok`
+    seconds: float = 0  # of work that the request has set off
 
 
 class Publish(_Message, tag="Publish"):
@@ -66,6 +71,7 @@ class Presence(_Message, tag="Presence"):
 
     room: str
     names: frozenset[str] | None
+    connections: int = 0
 
 
 class CheckTimeout(_Message, tag="Roll"):

@@ -15,6 +15,7 @@ from ketting_server.cluster.messages import Forward, Notify, Presence, Reached, 
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom
 from ketting_server.sessions.call import unavailable
+from ketting_server.store.damage import Damaged, refusal_for
 from ketting_server.store.database import Unavailable
 from ketting_server.store.journal import Journal
 from ketting_server.tasks import spawn
@@ -25,14 +26,19 @@ PRESENCE_SECONDS = 20
 
 @dataclass(slots=True)
 class _RemoteCall:
-    send_reply: Callable[[str, int, wire.Reply], None]
+    send_reply: Callable[["_RemoteCall", wire.Reply], None]
     sender: str
     id: int
     player: Player
     round_trip_ms: int
+    address: str
+    seconds: float = 0
+
+    def book(self, seconds: float) -> None:
+        self.seconds += seconds
 
     def reply(self, reply: wire.Reply) -> None:
-        self.send_reply(self.sender, self.id, reply)
+        self.send_reply(self, reply)
 
     def refuse(self, refusal: Refused) -> None:
         self.reply(wire.Error(refusal.code, str(refusal), retry_ms=refusal.retry_ms))
@@ -51,14 +57,14 @@ class RemoteCalls:
         self._heard: dict[str, dict[str, float]] = defaultdict(dict)
 
     def perform(self, sender: str, message: Forward) -> None:
-        request, round_trip_ms = message.request, message.round_trip_ms
-        call = _RemoteCall(self._send_reply, sender, message.id, message.player, round_trip_ms)
+        request, asker = message.request, (message.player, message.round_trip_ms, message.address)
+        call = _RemoteCall(self._send_reply, sender, message.id, *asker)
         if not self._availability.holds():
             call.refuse(unavailable())
         elif live := self._registry.rooms.get(request.room):
             live.perform(call, request)
         else:
-            spawn(self._find_and_perform(call, request))
+            spawn(self._find_and_perform(call, request), (call.address, call.player.name))
 
     def note_presence(self, sender: str, message: Presence) -> None:
         if (live := self._registry.rooms.get(message.room)) is None:
@@ -66,7 +72,7 @@ class RemoteCalls:
                 spawn(self._find_and_note(sender, message))
             return
         is_new = sender not in live.nodes
-        live.set_presence(sender, message.names)
+        live.set_presence(sender, message.names, message.connections)
         if message.names is None:
             self._heard[sender].pop(message.room, None)
             return
@@ -94,11 +100,13 @@ class RemoteCalls:
                 if live := self._registry.rooms.get(room):
                     live.set_presence(node, None)
 
-    def _send_reply(self, node: str, id_: int, reply: wire.Reply) -> None:
+    def _send_reply(self, call: _RemoteCall, reply: wire.Reply) -> None:
+        node = call.sender
         if isinstance(reply, wire.Snapshot) and (live := self._registry.rooms.get(reply.room)):
             live.expect(node)
             self._heard[node][reply.room] = self._loop.time()
-        self._bus.send(node, Reply(id_, None if type(reply) is wire.Ok else to_msgpack(reply)))
+        packed = None if type(reply) is wire.Ok else to_msgpack(reply)
+        self._bus.send(node, Reply(call.id, packed, call.seconds))
 
     def _rooms_with(self, node: str) -> list[LiveRoom]:
         rooms = self._registry.rooms
@@ -125,6 +133,8 @@ class RemoteCalls:
             found = await self._registry.find(request.room)
         except Refused as refusal:
             call.refuse(refusal)
+        except Damaged as damage:
+            call.refuse(refusal_for(damage))
         except Unavailable:
             call.refuse(unavailable("the room is moving to another node"))
         else:

@@ -18,7 +18,7 @@ class Ticket(NamedTuple):
     bot: bool
     accepts_bots: bool
     strength: float
-    since: int  # milliseconds
+    since: int  # milliseconds, on a clock that is never set
 
     def suits(self, other: "Ticket") -> bool:
         return (self.accepts_bots or not other.bot) and (other.accepts_bots or not self.bot)
@@ -34,6 +34,8 @@ def pair(tickets: Sequence[Ticket], seats: int, now: int, rng: Random) -> list[l
         waiting.setdefault(ticket.name, ticket)
     tables = []
     for first in list(waiting.values()):
+        if len(waiting) < seats:
+            break
         if first.name in waiting and (table := _table_for(first, waiting.values(), seats, now)):
             tables.append([waiting.pop(ticket.name) for ticket in rng.sample(table, seats)])
     return tables

@@ -1,19 +1,21 @@
 """What a lesson needs beyond its room."""
 
+from functools import partial
+
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
+from ketting_server.archive import Archive
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
-from ketting_server.live.registry import no_room
+from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.listings import read_cursor
 from ketting_server.store.store import Store
-from ketting_server.transactions.rooms import results
 
 _MAX_QR_BYTES = 300
 
@@ -22,12 +24,14 @@ class LessonHandlers:
     def __init__(
         self,
         store: Store,
+        archive: Archive,
         router: RoomRouter,
         subscriptions: Subscriptions,
         broadcast: Broadcast,
         compute: FairThread,
     ) -> None:
         self._store = store
+        self._archive = archive
         self._router = router
         self._subscriptions = subscriptions
         self._compute = compute
@@ -41,10 +45,9 @@ class LessonHandlers:
         self._router.check_guess(call, request.room)
         skipped = read_cursor(request.after, 0)
         await self._store.journal.stored()
-        page = await self._store.archive.read(results, request.room, call.player.name, skipped)
-        if page is None:
-            raise no_room(request.room)
-        return page
+        rows: list[wire.RoundResult] = []
+        replay = await self._archive.replay(request.room, partial(collect_results, rows))
+        return await self._compute.run(results_page, replay.room, rows, call.player.name, skipped)
 
     async def _draw_qr(self, call: Call, request: wire.DrawQr) -> wire.QrCode:
         if not 1 <= len(request.text.encode()) <= _MAX_QR_BYTES:

@@ -1,17 +1,16 @@
 """Opening rooms, and the lists that need no room."""
 
 import secrets
-from time import monotonic
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
 from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.list_watchers import ListWatchers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.registry import Registry
-from ketting_server.rate_limit import RateLimit
 from ketting_server.rooms.games import check_game, check_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
@@ -22,7 +21,7 @@ from ketting_server.store import listings, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
-from ketting_server.transactions.rooms import open_room
+from ketting_server.transactions.rooms import check_stored_rooms, open_own_room
 
 
 class LobbyHandlers:
@@ -40,7 +39,8 @@ class LobbyHandlers:
         self._router = router
         self._broadcast = broadcast
         self._compute = compute
-        self._new_rooms = RateLimit(limits.new_rooms_per_minute, 60)
+        self._limits = limits
+        self.watchers = ListWatchers(broadcast)
         self.routes: Routes = {
             wire.Create: Route(Access.PLAYER, self._create),
             wire.Rematch: Route(Access.PLAYER, self._rematch),
@@ -54,6 +54,7 @@ class LobbyHandlers:
         key = creation_key("room", player.name, request.key or secrets.token_hex())
         room = request.key and await self._find(key)
         if not room:
+            await self._router.check_new_room(call)
             # Checking a large board or a list of puzzles takes a while.
             settings = await self._compute.run(check_settings, request.game, request.settings)
             opened = Opened(
@@ -105,8 +106,9 @@ class LobbyHandlers:
         return await self._store.reader.read(rooms.find_created, key)
 
     async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
+        await self._router.check_new_room(call)
         if house := [player for player in old.players if house_level(player.name)]:
-            self._router.check_house(len(house))
+            self._router.check_house(call, len(house))
         first, *others = (player.name for player in old.players)
         opened = Opened(
             old.opened.game,
@@ -118,16 +120,16 @@ class LobbyHandlers:
         return await self._open(call, key, opened, house)
 
     async def _open(self, call: Call, key: str, opened: Opened, seated: list[Player]) -> str:
-        await self._router.check_room_count(call)
-        self._new_rooms.take(call.session.address, monotonic(), "new rooms from your address")
-        return await self._store.journal.write(
-            open_room, self._store.journal.node, key, opened, seated, call.player.name
-        )
+        journal, limits = self._store.journal, self._limits
+        await self._store.reader.read(check_stored_rooms, call.player.name, limits)
+        return await journal.write(open_own_room, journal.node, key, opened, seated, limits)
 
     async def _list(self, call: Call, request: wire.List) -> wire.Rooms:
         await self._store.journal.stored()
         if request.game is not None:
             check_game(request.game, Code.BAD_MESSAGE)
+        if request.notify:  # before the read, so that no change falls between the two
+            self.watchers.add(call.session)
         private_too = isinstance(request, wire.ListAll)
         return await self._store.archive.read(
             listings.rooms, request.game, request.status, request.after, private_too

@@ -7,17 +7,17 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting.protocol.requests import RoomRequest
 from ketting.text import quoted
+from ketting_server.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.house import House
-from ketting_server.live.registry import Registry, no_room
+from ketting_server.live.registry import Registry
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Outcome, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.store import Store
-from ketting_server.transactions.rooms import history
 
 _HOUSE_START_SECONDS = 180  # the first start compiles the engine
 
@@ -31,12 +31,14 @@ class RoomHandlers:
         router: RoomRouter,
         subscriptions: Subscriptions,
         house: House,
+        archive: Archive,
     ) -> None:
         self._store = store
         self._registry = registry
         self._router = router
         self._subscriptions = subscriptions
         self._house = house
+        self._archive = archive
         self._chat = RateLimit(limits.chat_per_minute, 60, limits.chat_per_minute // 3)
         self.routes: Routes = {
             **dict.fromkeys(
@@ -77,7 +79,7 @@ class RoomHandlers:
 
     async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
         self._router.check_guess(call, request.room)
-        self._router.check_house(1)
+        self._router.check_house(call, 0)
         house = self._house
         if request.level not in house.levels:
             cause = f"there is no level {quoted(request.level)}; try {', '.join(house.levels)}"
@@ -99,7 +101,4 @@ class RoomHandlers:
     async def _history(self, call: Call, request: wire.History) -> wire.Events:
         self._router.check_guess(call, request.room)
         await self._store.journal.stored()
-        page = await self._store.archive.read(history, request.room, request.after, request.states)
-        if page is None:
-            raise no_room(request.room)
-        return page
+        return await self._archive.history(request.room, request.after, request.states)

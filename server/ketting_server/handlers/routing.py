@@ -1,27 +1,39 @@
 """Getting a request to its room, wherever that runs, and the limits on the way there."""
 
+from time import monotonic
+
 from ketting.protocol import Code, Refused
 from ketting.protocol.requests import RoomRequest
 from ketting_server.limits import Limits, within
 from ketting_server.live.house import House
+from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.peers import Peers
 from ketting_server.live.registry import Registry
-from ketting_server.rate_limit import too_many
+from ketting_server.rate_limit import RateLimit, too_many
 from ketting_server.sessions.call import Call, Summons
 from ketting_server.sessions.routes import Outcome
-from ketting_server.store import ids, rooms
+from ketting_server.store import ids
 from ketting_server.store.store import Store
+from ketting_server.transactions.rooms import check_room_count
 
 
 class RoomRouter:
     def __init__(
-        self, limits: Limits, store: Store, registry: Registry, peers: Peers, house: House
+        self,
+        limits: Limits,
+        store: Store,
+        registry: Registry,
+        peers: Peers,
+        house: House,
+        house_seats: HouseSeats,
     ) -> None:
         self._limits = limits
         self._store = store
         self._registry = registry
         self._peers = peers
         self._house = house
+        self._house_seats = house_seats
+        self._new_rooms = RateLimit(limits.new_rooms_per_minute, 60)
 
     def route(self, call: Call, request: RoomRequest) -> Outcome:
         """Hand a request to its room, which replies."""
@@ -42,11 +54,13 @@ class RoomRouter:
     async def check_room_count(self, call: Call, room: str | None = None) -> None:
         if room is None and not within(len(self._registry.rooms), self._limits.rooms):
             raise too_many(f"the server is full, at {self._limits.rooms} unfinished rooms")
-        if most := self._limits.rooms_per_player:
+        if self._limits.rooms_per_player:
             await self._store.journal.stored()
-            held = await self._store.reader.read(rooms.held_by, call.player.name)
-            if room not in held and len(held) >= most:
-                raise too_many(f"you are in {most} unfinished rooms; finish or leave one first")
+            await self._store.reader.read(check_room_count, call.player.name, room, self._limits)
+
+    async def check_new_room(self, call: Call) -> None:
+        await self.check_room_count(call)
+        self._new_rooms.take(call.address, monotonic(), "new rooms from your address")
 
     def check_guess(self, call: Call, room: str) -> None:
         """An address that keeps naming unknown rooms can reach no new private one for a while."""
@@ -56,9 +70,8 @@ class RoomRouter:
         if not (room in session.rooms or room in session.seats or isinstance(call, Summons)):
             session.check_guesses()
 
-    def check_house(self, seats: int) -> None:
-        house = self._house
-        if not house.levels:
+    def check_house(self, call: Call, seats: int) -> None:
+        """For a room that is yet to be opened; one that runs counts for itself."""
+        if not self._house.levels:
             raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
-        if not within(house.seats_taken + seats - 1, self._limits.house_seats):
-            raise too_many("all house bots are busy")
+        self._house_seats.check(seats, (call.address, call.player.name))

@@ -25,10 +25,6 @@ class House:
         self._seats: dict[str, Collection[str]] = {}
         self._child: asyncio.subprocess.Process | None = None
 
-    @property
-    def seats_taken(self) -> int:
-        return sum(map(len, self._seats.values()))
-
     def can_play(self, names: Iterable[str]) -> bool:
         """False while any of these bots is starting up, which must not cost it its turn."""
         starting = {level for level, ready in self._ready.items() if not ready.is_set()}

@@ -17,6 +17,7 @@ class Topic(StrEnum):
     PLAYER = auto()
     ORPHANS = auto()
     LATE_JOIN = auto()
+    ROOMS = auto()  # what `list` shows
 
 
 class Peers:

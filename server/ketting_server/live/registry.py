@@ -8,17 +8,17 @@ import asyncio
 from collections.abc import Iterable
 from random import SystemRandom
 
-from ketting.protocol import Code, Refused
-from ketting.text import quoted
+from ketting_server.archive import Archive, no_room
 from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
 from ketting_server.fairness.thread import FairThread
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import ids, nodes, rooms
+from ketting_server.store.damage import Damaged, reading, report
 from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
 from ketting_server.tasks import spawn
-from ketting_server.transactions.rooms import replay
+from ketting_server.transactions.replaying import Replay, replay_all
 
 _AT_ONCE = 200
 
@@ -30,6 +30,7 @@ class Registry:
         services: RoomServices,
         store: Store,
         subscriptions: Subscriptions,
+        archive: Archive,
         compute: FairThread,
         in_cluster: bool,
     ) -> None:
@@ -37,10 +38,12 @@ class Registry:
         self._services = services
         self._store = store
         self._subscriptions = subscriptions
+        self._archive = archive
         self._compute = compute
         self._in_cluster = in_cluster
         self._node = store.journal.node
         self._dealing: dict[str, asyncio.Task[None]] = {}
+        self._damaged: dict[str, Damaged] = {}  # they are tried again at the next start
         # Without it, a slow read could bring back a room that has since been played on.
         self._adopting = asyncio.Lock()
         self._lease = 0  # counts the times that all rooms were lost
@@ -57,6 +60,8 @@ class Registry:
                 await self.adopt([id_])
             elif found.owner:
                 return found.owner
+        if id_ in self._damaged:
+            raise Damaged(str(self._damaged[id_]))
         if id_ in self._dealing:
             await asyncio.wait([self._dealing[id_]])
         return self.rooms.get(id_) or await self._finished(id_)
@@ -70,10 +75,10 @@ class Registry:
                     continue
                 lease = self._lease
                 with on_behalf_of(SERVER):  # others wait for the lock, whoever holds it
-                    replayed = await self._store.reader.read(replay, some)
-                for stored, room in replayed:
-                    if stored.owner == self._node and lease == self._lease:
-                        self._admit(LiveRoom(self._services, self, stored.number, room))
+                    replays = await self._store.reader.read(replay_all, some)
+                for replay in replays:
+                    if replay.stored.owner == self._node and lease == self._lease:
+                        self._admit(replay)
 
     async def claim_orphans(self) -> None:
         """Take over the rooms that no node runs; a few at a time, so that nodes share them."""
@@ -85,7 +90,8 @@ class Registry:
     def report_presence(self, id_: str) -> None:
         """Tell a room, wherever it runs, who is connected to it on this node."""
         if live := self.rooms.get(id_):
-            live.set_presence(self._node, self._subscriptions.names(id_))
+            here = self._subscriptions
+            live.set_presence(self._node, here.names(id_), len(here.sent(id_)))
         else:
             self._services.peers.report_presence(id_)
 
@@ -103,6 +109,7 @@ class Registry:
         if live := self.rooms.pop(id_, None):
             live.clock.stop()
             self._services.house.assign(id_, [])
+            self._services.house_seats.note(id_, 0)
 
     def release_all(self) -> None:
         self._lease += 1
@@ -114,28 +121,51 @@ class Registry:
 
     async def _finished(self, id_: str) -> LiveRoom:
         """A finished room, read for one request and then dropped."""
-        for stored, room in await self._store.archive.read(replay, [id_]):
-            if room.result:
-                return LiveRoom(self._services, self, stored.number, room)
+        replay = await self._archive.replay(id_)
+        if replay.room.result:
+            return LiveRoom(self._services, self, replay.stored.number, replay.room)
         raise Unavailable("the room is moving to another node")
 
     def _missing(self, wanted: Iterable[str]) -> list[str]:
-        return [id_ for id_ in wanted if id_ not in self.rooms and id_ not in self._dealing]
+        known = self.rooms, self._dealing, self._damaged
+        return [id_ for id_ in wanted if all(id_ not in each for each in known)]
 
-    def _admit(self, live: LiveRoom) -> None:
+    def _admit(self, replay: Replay) -> None:
+        if replay.damage:
+            self._set_aside(replay.stored, replay.damage)
+            return
+        if replay.stored.is_set_aside:  # and it has been repaired since
+            self._mark(replay.stored, damaged=False)
+        live = LiveRoom(self._services, self, replay.stored.number, replay.room)
         if live.room.match is None and live.room.settings.needs_deal:
             address, name = current_share.get()
-            self._dealing[live.room.id] = spawn(self._deal(live), (address, name or live.room.host))
+            share = address, name or live.room.host
+            self._dealing[live.room.id] = spawn(self._deal(replay.stored, live), share)
         else:
             self._run(live)
 
-    async def _deal(self, live: LiveRoom) -> None:
-        puzzles = live.room.settings.deal(SystemRandom())
-        # A puzzle at a time, so that a room of fifty rounds doesn't hold up a room of one.
-        while dealt := await self._compute.run(next, puzzles, None):
-            live.room.deal.append(dealt)
-        del self._dealing[live.room.id]
-        self._run(live)
+    async def _deal(self, stored: rooms.Stored, live: LiveRoom) -> None:
+        try:
+            with reading(f"room {ids.label_of(stored.id)}"):
+                puzzles = live.room.settings.deal(SystemRandom())
+                # A puzzle at a time, so that a room of fifty rounds doesn't hold up a room of one.
+                while dealt := await self._compute.run(next, puzzles, None):
+                    live.room.deal.append(dealt)
+        except Damaged as damage:
+            self._set_aside(stored, damage)
+        else:
+            self._run(live)
+        finally:
+            if self._dealing.get(stored.id) is asyncio.current_task():
+                del self._dealing[stored.id]
+
+    def _set_aside(self, stored: rooms.Stored, damage: Damaged) -> None:
+        report(damage)
+        self._damaged[stored.id] = damage
+        self._mark(stored, damaged=True)
+
+    def _mark(self, stored: rooms.Stored, damaged: bool) -> None:
+        self._store.journal.write_along(rooms.set_aside, stored.number, damaged)
 
     def _run(self, live: LiveRoom) -> None:
         id_ = live.room.id
@@ -144,8 +174,6 @@ class Registry:
         if live.room.match and self._in_cluster:
             live.grant_grace()  # it has failed over
         live.resume()
+        if not live.room.opened.private:
+            self._services.broadcast.signal(Topic.ROOMS)
         self.report_presence(id_)
-
-
-def no_room(id_: str) -> Refused:
-    return Refused(Code.NO_ROOM, f"there is no room {quoted(id_)}")

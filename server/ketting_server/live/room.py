@@ -13,17 +13,21 @@ from ketting.protocol.names import house_level
 from ketting.protocol.requests import RoomRequest
 from ketting_server import metrics
 from ketting_server.availability import Availability
+from ketting_server.fairness.scheduler import Scheduler
+from ketting_server.fairness.share import Share, current_share
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.clock import BankClock, Clock, Stage
 from ketting_server.live.house import House
+from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.lag import Timekeeper
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
+from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide, unseating
-from ketting_server.rooms.records import Answered, Moved, Record
+from ketting_server.rooms.records import Answered, Joined, Moved, Record
 from ketting_server.rooms.room import Room
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
@@ -37,6 +41,9 @@ _TIMED = (Moved, Answered)
 _PLAYS = frozenset({wire.Move, wire.Answer})
 # Clients pause for up to three seconds between their attempts to get through.
 _GRACE_SECONDS = 3.5
+# Roughly what it takes to send to one connection, and to store a room's summary.
+_SEND_SECONDS, _SAVE_SECONDS = 0.000_015, 0.000_5
+_SMALL_CROWD = 10
 
 
 class Caller(Protocol):
@@ -47,6 +54,12 @@ class Caller(Protocol):
 
     @property
     def round_trip_ms(self) -> int: ...
+
+    @property
+    def address(self) -> str: ...
+
+    def book(self, seconds: float) -> None:
+        """Its request has set off this much work."""
 
     def reply(self, reply: wire.Reply) -> None: ...
 
@@ -69,18 +82,22 @@ class RoomServices:
     broadcast: Broadcast
     peers: Peers
     house: House
+    house_seats: HouseSeats
+    scheduler: Scheduler
 
 
 class LiveRoom:
     __slots__ = (
         *("_abandon_ms", "_grace_until", "_journal", "_loop", "_number", "_owner", "_presence"),
-        *("_services", "_timekeeper", "clock", "room"),
+        *("_connections", "_crowd", "_services", "_timekeeper", "clock", "room"),
     )
 
     def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
         self.room = room
         self._loop = asyncio.get_running_loop()
-        self.clock = (BankClock if has_banks(room.settings) else Clock)(self._loop, self._expired)
+        self.clock = (BankClock if has_banks(room.settings) else Clock)(
+            self._loop, self._expire_in_turn
+        )
         self._timekeeper = Timekeeper(room, self.clock)
         self._grace_until = 0.0
         self._services = services
@@ -88,6 +105,8 @@ class LiveRoom:
         self._owner = owner
         self._number = number
         self._presence: dict[str, Collection[str]] = {}  # by node, the names connected there
+        self._connections: dict[str, int] = {}  # by node
+        self._crowd = 0  # all of them, if they are many
         limits = services.limits
         self._abandon_ms = limits.abandon_private_ms if room.opened.private else limits.abandon_ms
 
@@ -109,6 +128,8 @@ class LiveRoom:
         """Go on from where the log ends."""
         if self.room.match and has_banks(self.room.settings):
             self.grant_grace()  # coming back after a restart must not cost bank
+        address, name = current_share.get()
+        self._note_house_seats((address, name or self.room.host))
         self._services.house.assign(self.room.id, self.house_players)
         self._record_and_show(())
 
@@ -116,12 +137,16 @@ class LiveRoom:
         room, player, journal = self.room, caller.player, self._journal
         try:
             record, reply = decide(room, player, request)
+            if record and type(record) is not Moved:
+                self._check_limits(caller, record)
         except Refused as refusal:
             journal.then(caller.refuse, refusal)
             return
         if isinstance(record, _TIMED):
             record.took_ms = self._timekeeper.charge(player.name, caller.round_trip_ms)
         events = self._record([record] if record else ())
+        if self._crowd or type(record) is not Moved:
+            self._book(caller, events)
         if reply is None:
             self._timekeeper.note_lag(player.name, caller.round_trip_ms)
             reply = views.snapshot(room, player.name, self.clock.left_ms)
@@ -138,12 +163,14 @@ class LiveRoom:
         if record := unseating(self.room, name, by_choice):
             self._record_and_show([record])
 
-    def set_presence(self, node: str, names: Collection[str] | None) -> None:
+    def set_presence(self, node: str, names: Collection[str] | None, connections: int = 0) -> None:
         """Note who is connected to the room on a node; None if nobody is."""
         if names is None:
             self._presence.pop(node, None)
+            self._connections.pop(node, None)
         else:
-            self._presence[node] = names
+            self._presence[node], self._connections[node] = names, connections
+        self._crowd = total if (total := sum(self._connections.values())) > _SMALL_CROWD else 0
         # House bots never hang up, and would keep a forgotten room open for ever.
         everyone = (name for names in self._presence.values() for name in names)
         self.room.attended = not all(map(house_level, everyone))
@@ -154,6 +181,29 @@ class LiveRoom:
     def expect(self, node: str) -> None:
         """Send events to a node from now on, before it says who is there."""
         self._presence.setdefault(node, ())
+
+    def _check_limits(self, caller: Caller, record: Record) -> None:
+        check_caps(self.room, record, self._services.limits)
+        if isinstance(record, Joined) and house_level(record.name):
+            self._services.house_seats.check(1, (caller.address, caller.player.name), self.room.id)
+
+    def _book(self, caller: Caller, events: list[wire.Event]) -> None:
+        """Count what is still to be stored and sent against whoever asked for it."""
+        room, name = self.room, caller.player.name
+        comes_online = bool(room.seat_of(name)) and name not in room.online
+        seconds = (len(events) + comes_online) * self._crowd * _SEND_SECONDS
+        if not _CHANGES_SUMMARY.isdisjoint(map(type, events)):
+            seconds += _SAVE_SECONDS
+            self._note_house_seats((caller.address, name))
+        if seconds:
+            caller.book(seconds)
+
+    def _note_house_seats(self, asker: Share) -> None:
+        self._services.house_seats.note(self.room.id, len(self.house_players), asker)
+
+    def _expire_in_turn(self) -> None:
+        """Through the scheduler, since one host's thousand clocks can run out together."""
+        self._services.scheduler.soon(("", self.room.host), self._expired)
 
     def _expired(self) -> None:
         if not self.clock.expired:
@@ -224,6 +274,8 @@ class LiveRoom:
     def _after(self, event: wire.Event) -> None:
         room = self.room
         label = room_label(room.id, room.opened.private)
+        if not room.opened.private:
+            self._services.broadcast.signal(Topic.ROOMS)
         if isinstance(event, wire.Started):
             names = ", ".join(player.name for player in event.players)
             log.info("room %s started: %s between %s", label, room.opened.game, names)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ from ketting_server.rooms.records import Answered, Deal, Ended, NextRound, Recor
 
 # A longer answer is stored in its shortest form, so that attempts can't fill the disk.
 _KEPT_AS_SENT_BYTES = 1024
+# After this many in a round, an answer that is no better is judged but leaves no record.
+_RECORDED_TRIES = 30
 _LAST_PLACE = (math.inf, 0)
 
 
@@ -45,6 +48,7 @@ class _Attempts:
 class Race:
     def __init__(self, players: Sequence[wire.Player], deal: Deal, rules: RaceRules) -> None:
         self.rules = rules
+        self.answered: Counter[int] = Counter()  # by seat, in all rounds
         self._deal = deal
         self._round = 1
         self._scored = False
@@ -112,6 +116,7 @@ class Race:
             case Answered():
                 attempts = self._attempts[record.seat - 1]
                 attempts.digests.add(record.digest)
+                self.answered[record.seat] += 1
                 if attempts.miss is None or record.miss < attempts.miss:
                     attempts.miss, attempts.best = record.miss, record.answer
                     attempts.best_seq, attempts.took_ms = seq, record.took_ms
@@ -185,7 +190,9 @@ class Race:
             raise Refused(Code.BAD_ANSWER, str(error)) from None
         digest = hashlib.blake2b(to_json(canonical), digest_size=8).hexdigest()
         miss, left = self._puzzle.miss(canonical), self._attempts_left(seat)
-        if digest in self._attempts[seat - 1].digests:
+        tried = self._attempts[seat - 1]
+        is_futile = len(tried.digests) >= _RECORDED_TRIES and miss >= (tried.miss or 0)
+        if digest in tried.digests or is_futile:
             return None, wire.Judged(request.room, miss, left)
         if left == 0:
             raise Refused(Code.NO_ATTEMPTS, "you have no attempts left in this round")

@@ -1,24 +1,26 @@
 """What each player answered in each round of a race, from the room's log."""
 
-from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ketting import protocol as wire
 from ketting.games import GAMES
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
-from ketting_server.rooms.records import Record
 from ketting_server.rooms.room import Room
 
 _PAGE_BYTES = 256 * 1024
 
 
-def results_page(id_: str, log: Sequence[Record], name: str, skipped: int) -> wire.Results:
+def collect_results(rows: list[wire.RoundResult], room: Room, event: wire.Event) -> None:
+    """To be called after each event, since a race only keeps the answers of its present round."""
+    if isinstance(event, wire.Scored) and room.race:
+        rows += room.race.results()
+
+
+def results_page(room: Room, rows: list[wire.RoundResult], name: str, skipped: int) -> wire.Results:
     """One page of the rows that this player may see, by round and then by seat."""
-    room = Room.replay(id_, log[:1])
     if not GAMES[room.opened.game].is_race:
         raise Refused(Code.BAD_MESSAGE, "only a race has results by round")
-    rows = list(_rows(room, log[1:]))
     if name != room.host or room.host_left:
         if not room.seat_of(name):
             raise Refused(Code.NOT_SEATED, "results are for the host and the players")
@@ -27,13 +29,7 @@ def results_page(id_: str, log: Sequence[Record], name: str, skipped: int) -> wi
     size = 0
     for row in islice(rows, skipped, None):
         if size > _PAGE_BYTES:
-            return wire.Results(id_, page, str(skipped + len(page)))
+            return wire.Results(room.id, page, str(skipped + len(page)))
         page.append(row)
         size += len(to_json(row))
-    return wire.Results(id_, page, None)
-
-
-def _rows(room: Room, records: Sequence[Record]) -> Iterator[wire.RoundResult]:
-    for record in records:
-        if isinstance(room.apply(record), wire.Scored) and room.race:
-            yield from room.race.results()
+    return wire.Results(room.id, page, None)

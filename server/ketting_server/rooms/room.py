@@ -28,6 +28,7 @@ class Room:
         self.host_left = False  # and nobody has taken over yet
         self.kicked: tuple[str, ...] = ()
         self.chat = True
+        self.changes: dict[str, int] = {}  # how many records each author has
         self.match: Match | None = None
         self.result: Result | None = None
         self._seats: dict[str, int] = {}
@@ -109,6 +110,8 @@ class Room:
         """Take a step, and tell it as everyone may see it, without its `state`."""
         self.seq += 1
         if (change := _CHANGES.get(type(record))) is not None:
+            author = author_of(record) or ""
+            self.changes[author] = self.changes.get(author, 0) + 1
             return change(self, record)  # type: ignore[operator, no-any-return]
         assert self.match
         return self.match.apply(record, self.id, self.seq)
@@ -152,6 +155,11 @@ class Room:
 
     def _missing(self) -> list[str]:
         return [name for name in self._seats if name not in self.online]
+
+
+def author_of(record: Record) -> str | None:
+    """Whom a change of the room is about: empty for the host's, and None for a step of play."""
+    return getattr(record, "name", "") if type(record) in _CHANGES else None
 
 
 _CHANGES = {

@@ -1,12 +1,9 @@
 """A room as clients see it."""
 
-from collections.abc import Sequence
-
 from ketting import protocol as wire
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.replies import can_count
-from ketting_server.rooms.records import Record
 from ketting_server.rooms.room import Room
 
 _PAGE_BYTES = 256 * 1024
@@ -59,21 +56,23 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
     )
 
 
-def history(id_: str, log: Sequence[Record], after: int, states: bool) -> wire.Events:
+class HistoryPage:
     """One page of the events after `after`. A state in it has its turn's full time."""
-    first = max(after, 0) + 1
-    room = Room.replay(id_, log[:first])
-    events: list[wire.Event] = []
-    size = 0
-    for record in log[first:]:
-        if size > _PAGE_BYTES:
-            return wire.Events(id_, events, more=True, game=room.opened.game)
-        event = room.apply(record)
-        if states and room.match:
-            add_state(event, room, room.match.stage[1])
-        events.append(event)
-        size += len(to_json(event))
-    return wire.Events(id_, events, more=False, game=room.opened.game)
+
+    def __init__(self, after: int, states: bool) -> None:
+        self.events: list[wire.Event] = []
+        self._after = after
+        self._states = states
+        self._bytes = 0
+
+    def take(self, room: Room, event: wire.Event) -> bool:
+        """Returns whether the page is full."""
+        if event.seq > self._after:
+            if self._states and room.match:
+                add_state(event, room, room.match.stage[1])
+            self.events.append(event)
+            self._bytes += len(to_json(event))
+        return self._bytes > _PAGE_BYTES
 
 
 def add_state(event: wire.Event, room: Room, time_ms: int) -> None:

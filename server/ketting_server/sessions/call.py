@@ -49,8 +49,15 @@ class Call:
         return self.session.round_trip_ms
 
     @property
+    def address(self) -> str:
+        return self.session.address
+
+    @property
     def is_open(self) -> bool:
         return self in self._open
+
+    def book(self, seconds: float) -> None:
+        self.session.book(seconds)
 
     def reply(self, reply: wire.Reply) -> None:
         if not self.close():

@@ -20,7 +20,7 @@ from ketting_server.sessions.call import Call, OpenCalls, Summons, unavailable
 from ketting_server.sessions.routes import Order, Routes
 from ketting_server.sessions.session import Access, Session
 from ketting_server.sessions.subscriptions import Subscriptions
-from ketting_server.store.damage import Damaged, report
+from ketting_server.store.damage import Damaged, refusal_for
 from ketting_server.store.database import Unavailable
 from ketting_server.store.journal import Journal
 
@@ -60,7 +60,9 @@ class Dispatcher:
     def __init__(self, shared: Shared, socket: WebSocket) -> None:
         self._shared = shared
         self._socket = socket
-        self._session = Session(socket, shared.limits, shared.guesses, self._summon)
+        self._session = Session(
+            socket, shared.limits, shared.guesses, shared.scheduler, self._summon
+        )
         self._pending: list[_Pending] = []  # in the order of their arrival
         self._scheduled = False
         shared.sessions.add(self._session)
@@ -217,10 +219,7 @@ class Dispatcher:
         if isinstance(error, Unavailable):
             error = unavailable()
         elif isinstance(error, Damaged):
-            report(error)
-            error = Refused(
-                Code.NOT_ALLOWED, "what is stored of that is damaged; tell the operator"
-            )
+            error = refusal_for(error)
         elif not isinstance(error, Refused):
             log.error("a request failed", exc_info=error)
             error = unavailable("the server failed at this request")

@@ -11,6 +11,7 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.codec import to_msgpack
 from ketting_server import metrics
+from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.limits import Limits
 from ketting_server.net.frames import Outgoing
 from ketting_server.net.websocket import WebSocket
@@ -35,11 +36,16 @@ class Access(Enum):
 class Session:
     __slots__ = (
         *("_guesses", "_loop", "_pace", "_socket", "access", "finished", "is_open", "on_close"),
-        *("player", "rooms", "seats", "send_encoded", "summon", "was_dropped"),
+        *("player", "rooms", "seats", "send_encoded", "summon", "was_dropped", "_scheduler"),
     )
 
     def __init__(
-        self, socket: WebSocket, limits: Limits, guesses: RateLimit, summon: Callable[[str], None]
+        self,
+        socket: WebSocket,
+        limits: Limits,
+        guesses: RateLimit,
+        scheduler: Scheduler,
+        summon: Callable[[str], None],
     ) -> None:
         self.player = VISITOR
         self.access = {Access.ANYONE}
@@ -54,6 +60,7 @@ class Session:
         self.summon = summon
         self._socket = socket
         self._guesses = guesses
+        self._scheduler = scheduler
         self._loop = asyncio.get_running_loop()
         self._pace = RateLimit(limits.requests_per_second, 1, limits.request_burst)
 
@@ -97,6 +104,10 @@ class Session:
             log.info("dropped a connection from %s that kept flooding", self.address)
             metrics.REFUSALS.labels("flood").inc()
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")
+
+    def book(self, seconds: float) -> None:
+        """Count work that a request has set off against the address's share of the server."""
+        self._scheduler.book(self.address, seconds)
 
     def check_guesses(self) -> None:
         self._guesses.check(self.address, self._loop.time(), "unknown ids from your address")

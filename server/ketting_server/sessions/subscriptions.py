@@ -6,16 +6,18 @@ from collections.abc import Callable, Collection, Mapping
 
 from ketting import protocol as wire
 from ketting.protocol.codec import to_msgpack
+from ketting_server.archive import Archive
 from ketting_server.limits import Limits, within
 from ketting_server.net.frames import Outgoing
 from ketting_server.rate_limit import too_many
 from ketting_server.sessions.session import Session
-from ketting_server.store.store import Store
+from ketting_server.store.journal import Journal
 from ketting_server.tasks import spawn
-from ketting_server.transactions import rooms
 
 # A connection stays in its last few finished rooms, for the chat and a rematch.
 _FINISHED_ROOMS = 4
+# A player's further connections in one room count as watchers.
+_OWN_CONNECTIONS = 4
 
 
 class _Subscribers:
@@ -29,14 +31,16 @@ class _Subscribers:
 
 
 class Subscriptions:
-    def __init__(self, limits: Limits, store: Store) -> None:
+    def __init__(self, limits: Limits, journal: Journal, archive: Archive) -> None:
         #: Called with a room's id after the connections in it have changed.
         self.on_presence: Callable[[str], None] = lambda _: None
         self._limits = limits
-        self._store = store
+        self._journal = journal
+        self._archive = archive
         self._loop = asyncio.get_running_loop()
         self._rooms: dict[str, _Subscribers] = {}
         self._leaving: set[tuple[Session, str]] = set()
+        self._watchers: dict[str, set[tuple[Session, str]]] = {}  # by address
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -58,8 +62,12 @@ class Subscriptions:
         if not session.is_open:
             return
         subscribers = self._rooms.get(room) or _Subscribers()
-        if not (snapshot.seat or name == snapshot.host or room in session.rooms):
-            self._check_place_for_spectator(session, subscribers, len(snapshot.players))
+        takes_part = snapshot.seat or name == snapshot.host
+        if room not in session.rooms:
+            if not takes_part:
+                self._check_place_for_spectator(session, subscribers, len(snapshot.players))
+            if not (snapshot.result or (takes_part and subscribers.names[name] < _OWN_CONNECTIONS)):
+                self._count_watcher(session, room)
         self._rooms[room] = subscribers
         self._leaving.discard((session, room))
         self._uncount(subscribers, session.rooms.get(room))
@@ -83,7 +91,7 @@ class Subscriptions:
 
         if room in session.rooms:
             self._leaving.add((session, room))
-            self._store.journal.then(unless_back)
+            self._journal.then(unless_back)
 
     def remove(self, session: Session, room: str) -> None:
         if room not in session.rooms:
@@ -92,6 +100,7 @@ class Subscriptions:
         subscribers = self._rooms[room]
         self._uncount(subscribers, session.rooms.pop(room))
         del subscribers.sent[session]
+        self._uncount_watcher(session, room)
         if room in session.finished:
             session.finished.remove(room)
         if not subscribers.sent:
@@ -133,8 +142,8 @@ class Subscriptions:
             # Until a read finds nothing: live events are skipped for as long as there is a gap.
             while subscribers.sent:
                 after = min(subscribers.sent.values())
-                page = await self._store.reader.read(rooms.history, room, after, states=True)
-                if not (page and page.events):
+                page = await self._archive.history(room, after, states=True)
+                if not page.events:
                     return
                 for event in page.events:
                     last = isinstance(event, wire.Ended)
@@ -151,7 +160,21 @@ class Subscriptions:
         if not within(len(session.rooms), limits.rooms_per_connection):
             raise too_many(f"a connection can be in {limits.rooms_per_connection} rooms at once")
 
+    def _count_watcher(self, session: Session, room: str) -> None:
+        """Each event is sent to each of them, so one address can't have them everywhere."""
+        most = self._limits.watchers_per_address
+        if not within(len(self._watchers.get(session.address, ())), most):
+            raise too_many(f"your address already watches {most} rooms at once")
+        self._watchers.setdefault(session.address, set()).add((session, room))
+
+    def _uncount_watcher(self, session: Session, room: str) -> None:
+        if watchers := self._watchers.get(session.address):
+            watchers.discard((session, room))
+            if not watchers:
+                del self._watchers[session.address]
+
     def _keep_finished(self, session: Session, room: str) -> None:
+        self._uncount_watcher(session, room)
         if room not in session.finished:
             session.finished.append(room)
         if len(session.finished) > _FINISHED_ROOMS:

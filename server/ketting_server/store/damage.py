@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from ketting.errors import KettingError
-from ketting.protocol import Refused
+from ketting.protocol import Code, Refused
 from ketting.text import printable
 from ketting_server.store.database import Row
 
@@ -41,6 +41,11 @@ def readable(rows: Iterable[Row], read: Callable[[Row], T]) -> list[T]:
         except Damaged as damage:
             report(damage)
     return found
+
+
+def refusal_for(damage: Damaged) -> Refused:
+    report(damage)
+    return Refused(Code.NOT_ALLOWED, "what is stored of that is damaged; tell the operator")
 
 
 def report(damage: Damaged) -> None:

@@ -11,7 +11,7 @@ import msgspec
 
 from ketting.protocol.codec import to_json
 from ketting_server.rooms.records import Record
-from ketting_server.store.database import Database, Row, as_one_text, in_order, marks
+from ketting_server.store.database import Database, Row, as_one_text, marks
 from ketting_server.store.nodes import FENCE
 
 EVERY_EVENT = "(SELECT * FROM events UNION ALL SELECT * FROM fresh_events) AS every_event"
@@ -61,16 +61,43 @@ def append_fenced(db: Database, node: str, events: Sequence[Row]) -> bool:
     return bool(db.run(f"{_APPEND} WHERE EXISTS ({FENCE})", to_json(events).decode(), node))
 
 
-def logs(db: Database, rooms: Sequence[int]) -> dict[int, list[Record]]:
+def last_seqs(db: Database, rooms: Sequence[int]) -> dict[int, int]:
+    among = marks(len(rooms))
+    filed = db.rows(
+        "SELECT number, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
+        f" WHERE number IN {among}",
+        *rooms,
+    )
+    fresh = db.rows(
+        f"SELECT room, max(seq) FROM fresh_events WHERE room IN {among} GROUP BY room", *rooms
+    )
+    last = dict.fromkeys(rooms, 0)
+    for room, seq in (*filed, *fresh):
+        if isinstance(seq, int):
+            last[room] = max(last[room], seq)
+    return last
+
+
+def pieces(db: Database, rooms: Sequence[int], first: int, count: int) -> dict[int, str]:
+    """Each room's records from `first` on, for `decode`."""
     texts: dict[int, list[str]] = {room: [] for room in rooms}
-    for table in ("events", "fresh_events") if rooms else ():
+    for table in ("events", "fresh_events"):
         for room, text in db.rows(
             f"SELECT room, {as_one_text('seq', 'record')} FROM {table}"
-            f" WHERE room IN {marks(len(rooms))} GROUP BY room",
-            *rooms,
+            f" WHERE room IN {marks(len(rooms))} AND seq >= ? AND seq < ? GROUP BY room",
+            *(*rooms, first, first + count),
         ):
             texts[room].append(text)
-    return {room: in_order(_read_log, ",".join(parts)) for room, parts in texts.items()}
+    return {room: ",".join(parts) for room, parts in texts.items()}
+
+
+def decode(piece: str, first: int, count: int) -> list[Record]:
+    """Raises `ValueError` unless the piece starts with these records."""
+    found = dict(_read_log(f"[{piece}]"))
+    try:
+        return [found[seq] for seq in range(first, first + count)]
+    except KeyError as missing:
+        raise ValueError(f"record {missing} is missing") from None
 
 
 def delete(db: Database, rooms: Sequence[int]) -> None:

@@ -5,7 +5,9 @@ import re
 import msgspec
 
 from ketting.protocol import Code, Refused, Rooms, RoomSummary
+from ketting_server.store.damage import readable, reading
 from ketting_server.store.database import Database, Row
+from ketting_server.store.ids import label_of
 
 PAGE = 50
 
@@ -30,10 +32,11 @@ def rooms(
     given = {"game = ?": game, "status = ?": status, "number < ?": read_cursor(after, 2**62)}
     conditions = [condition for condition, value in given.items() if value is not None]
     conditions.append("ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL")
+    conditions.append("set_aside = 0")
     if not with_private:
         conditions.append("private = 0")
     rows = db.rows(
-        f"SELECT number, summary FROM rooms WHERE {' AND '.join(conditions)}"
+        f"SELECT number, id, summary FROM rooms WHERE {' AND '.join(conditions)}"
         f" ORDER BY number DESC LIMIT {PAGE + 1}",
         *(value for value in given.values() if value is not None),
     )
@@ -42,9 +45,9 @@ def rooms(
 
 def recent(db: Database, name: str, game: str | None, after: str | None) -> Rooms:
     rows = db.rows(
-        "SELECT number, summary FROM seats JOIN rooms ON number = room"
+        "SELECT number, id, summary FROM seats JOIN rooms ON number = room"
         " WHERE name = ? AND finished = 1 AND room < ? AND private = 0 AND game = coalesce(?, game)"
-        f" ORDER BY room DESC LIMIT {PAGE + 1}",
+        f" AND set_aside = 0 ORDER BY room DESC LIMIT {PAGE + 1}",
         *(name, read_cursor(after, 2**62), game),
     )
     page = _page(rows)
@@ -54,4 +57,10 @@ def recent(db: Database, name: str, game: str | None, after: str | None) -> Room
 
 def _page(rows: list[Row]) -> Rooms:
     following = str(rows[PAGE - 1][0]) if len(rows) > PAGE else None
-    return Rooms([_read_summary(summary) for _, summary in rows[:PAGE]], following)
+    return Rooms(readable(rows[:PAGE], read_summary), following)
+
+
+def read_summary(row: Row) -> RoomSummary:
+    _, id_, summary = row
+    with reading(f"the summary of room {label_of(id_)}"):
+        return _read_summary(summary)

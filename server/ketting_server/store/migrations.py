@@ -103,6 +103,7 @@ MIGRATIONS = [
     """
     ALTER TABLE rooms ADD COLUMN opener TEXT;
     ALTER TABLE rooms ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX tickets_by_pool ON tickets (game, seats);
     CREATE INDEX rooms_by_opener ON rooms (opener, ended_at) WHERE opener IS NOT NULL;
     ALTER TABLE nodes ADD COLUMN format INTEGER NOT NULL DEFAULT 1;
     ALTER TABLE tournaments ADD COLUMN created_at BIGINT NOT NULL DEFAULT 0;

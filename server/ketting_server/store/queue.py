@@ -29,12 +29,19 @@ def matched(db: Database, node: str) -> dict[str, str]:
     return dict(db.rows("SELECT id, room FROM tickets WHERE node = ? AND room IS NOT NULL", node))
 
 
-def waiting(db: Database, game: str, seats: int, unrated_mu: float) -> list[Row]:
+def waiting(db: Database, game: str, seats: int) -> list[Row]:
     return db.rows(
-        "SELECT id, name, bot, accepts_bots, coalesce(mu, ?), since FROM tickets"
-        " LEFT JOIN ratings USING (game, name) WHERE game = ? AND seats = ? AND room IS NULL",
-        *(unrated_mu, game, seats),
+        "SELECT id, name, bot, accepts_bots, mu FROM tickets LEFT JOIN ratings USING (game, name)"
+        " WHERE game = ? AND seats = ? AND room IS NULL ORDER BY since",
+        *(game, seats),
     )
+
+
+def all_wait(db: Database, ids: Sequence[str]) -> bool:
+    """If so, they do until the transaction ends."""
+    db.lock("queue")
+    query = f"SELECT count(*) FROM tickets WHERE id IN {marks(len(ids))} AND room IS NULL"
+    return bool(db.value(query, *ids) == len(ids))
 
 
 def set_room(db: Database, ids: Sequence[str], room: str) -> None:

@@ -14,7 +14,9 @@ class Stored(NamedTuple):
     id: str
     number: int
     owner: str | None
-    log: list[Record]
+    is_over: bool
+    is_set_aside: bool
+    last_seq: int
 
 
 class Progress(NamedTuple):
@@ -63,9 +65,16 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
 
 
 def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
-    rows = db.rows(f"SELECT id, number, owner FROM rooms WHERE id IN {marks(len(wanted))}", *wanted)
-    logs = events.logs(db, [number for _, number, _ in rows])
-    return [Stored(id_, number, owner, logs[number]) for id_, number, owner in rows]
+    rows = db.rows(
+        "SELECT id, number, owner, ended_at IS NOT NULL, set_aside FROM rooms"
+        f" WHERE id IN {marks(len(wanted))}",
+        *wanted,
+    )
+    last = events.last_seqs(db, [row[1] for row in rows]) if rows else {}
+    return [
+        Stored(id_, number, owner, bool(is_over), bool(is_set_aside), last[number])
+        for id_, number, owner, is_over, is_set_aside in rows
+    ]
 
 
 def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:
@@ -82,7 +91,7 @@ def seated_in(db: Database, name: str) -> list[str]:
     """The unfinished rooms where a player has a seat."""
     rows = db.rows(
         "SELECT id FROM seats JOIN rooms ON number = room"
-        " WHERE name = ? AND finished = 0 ORDER BY room",
+        " WHERE name = ? AND finished = 0 AND set_aside = 0 ORDER BY room",
         name,
     )
     return [id_ for (id_,) in rows]
@@ -100,9 +109,20 @@ def count_hosted(db: Database, name: str) -> int:
     return int(db.value("SELECT count(*) FROM rooms WHERE host = ? AND ended_at IS NULL", name))
 
 
+def count_opened_by(db: Database, name: str) -> int:
+    return int(db.value("SELECT count(*) FROM rooms WHERE opener = ?", name))
+
+
+def set_aside(db: Database, number: int, damaged: bool) -> None:
+    """A damaged room stays stored, but is not listed, run or pruned."""
+    db.run("UPDATE rooms SET set_aside = ? WHERE number = ?", int(damaged), number)
+
+
 def prune(db: Database, ended_before: int, most: int) -> int:
     """Delete some of the rooms that ended long ago, and return how many."""
-    old = db.rows("SELECT number FROM rooms WHERE ended_at < ? LIMIT ?", ended_before, most)
+    old = db.rows(
+        "SELECT number FROM rooms WHERE ended_at < ? AND set_aside = 0 LIMIT ?", ended_before, most
+    )
     if numbers := [number for (number,) in old]:
         events.delete(db, numbers)
         for table, column in (("seats", "room"), ("rooms", "number")):

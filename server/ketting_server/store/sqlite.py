@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -102,6 +103,8 @@ class Sqlite(Database):
             check_same_thread=False,
             cached_statements=256,
         )
+        # The driver's own error for a damaged text would look like an outage.
+        connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         try:
             # Before the journal mode, which would change a file that is not ours.
             tables, maker = connection.execute(

@@ -1,37 +1,38 @@
-"""Turning the queue's tickets into rooms."""
+"""Reading the queue's tickets, and turning a table of them into a room."""
 
-from collections.abc import Iterable
-from random import SystemRandom
+from collections.abc import Collection
+
+import msgspec
 
 from ketting.protocol import Player
-from ketting_server.contest.pairing import Ticket, matched_room, pair
+from ketting_server.contest.pairing import Ticket, matched_room
 from ketting_server.contest.ratings import Skill
 from ketting_server.store import queue
-from ketting_server.store.database import Database, now_ms
+from ketting_server.store.damage import readable, reading
+from ketting_server.store.database import Database, Row
 from ketting_server.store.ids import creation_key
 from ketting_server.transactions.rooms import open_room
 
 
-def match(db: Database, node: str, pools: Iterable[queue.Pool]) -> list[str]:
-    """Open a room on this node for every table that can be filled."""
-    db.lock("queue")
-    return [
-        _open(db, node, game, table)
-        for game, seats in pools
-        for table in pair(_tickets(db, game, seats), seats, now_ms(), SystemRandom())
-    ]
+def waiting(db: Database, pools: Collection[queue.Pool]) -> dict[queue.Pool, list[Ticket]]:
+    """Each pool's tickets, oldest first, with a `since` of 0."""
+    return {pool: readable(queue.waiting(db, *pool), _ticket) for pool in pools}
 
 
-def _tickets(db: Database, game: str, seats: int) -> list[Ticket]:
-    return [
-        Ticket(id_, name, bool(bot), bool(accepts_bots), Skill(mu).strength, since)
-        for id_, name, bot, accepts_bots, mu, since in queue.waiting(db, game, seats, Skill().mu)
-    ]
-
-
-def _open(db: Database, node: str, game: str, table: list[Ticket]) -> str:
+def seat(db: Database, node: str, game: str, table: list[Ticket]) -> str | None:
+    """Open a room on this node, unless one of the tickets has gone or was matched elsewhere."""
     ids = [ticket.id for ticket in table]
+    if not queue.all_wait(db, ids):
+        return None
     players = [Player(ticket.name, ticket.bot) for ticket in table]
     room = open_room(db, node, creation_key("match", ids), matched_room(game, table), players)
     queue.set_room(db, ids, room)
     return room
+
+
+def _ticket(row: Row) -> Ticket:
+    with reading(f"the ticket of {row[1]!r}"):
+        id_, name, bot, accepts_bots = msgspec.convert(row[:4], tuple[str, str, int, int])
+    # A damaged rating keeps nobody from playing.
+    skill = Skill(row[4]) if isinstance(row[4], float) else Skill()
+    return Ticket(id_, name, bool(bot), bool(accepts_bots), skill.strength, since=0)

@@ -1,11 +1,12 @@
-"""Opening a room, and making a room or its events from what is stored."""
+"""Opening a room, and how many a player may have."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from ketting.protocol import Events, Player, Results
+from ketting.protocol import Player
+from ketting_server.limits import Limits
+from ketting_server.rate_limit import too_many
 from ketting_server.rooms import views
 from ketting_server.rooms.records import Joined, Opened, Record
-from ketting_server.rooms.results import results_page
 from ketting_server.rooms.room import Room
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
@@ -34,15 +35,23 @@ def open_room(
     return found
 
 
-def replay(db: Database, wanted: Sequence[str]) -> list[tuple[rooms.Stored, Room]]:
-    return [(stored, Room.replay(stored.id, stored.log)) for stored in rooms.load(db, wanted)]
+def open_own_room(
+    db: Database, node: str, key: str, opened: Opened, players: Iterable[Player], limits: Limits
+) -> str:
+    """Open a room that its host asks for. Counting here leaves no gap for a second request."""
+    if rooms.find_created(db, key) is None:
+        check_room_count(db, opened.host, None, limits)
+    return open_room(db, node, key, opened, players, opener=opened.host)
 
 
-def history(db: Database, id_: str, after: int, states: bool) -> Events | None:
-    found = rooms.load(db, [id_]) if ids.could_be_id(id_) else []
-    return views.history(id_, found[0].log, after, states) if found else None
+def check_room_count(db: Database, name: str, room: str | None, limits: Limits) -> None:
+    """Whether a player may be in this room, or else in a new one."""
+    if most := limits.rooms_per_player:
+        held = rooms.held_by(db, name)
+        if room not in held and len(held) >= most:
+            raise too_many(f"you are in {most} unfinished rooms; finish or leave one first")
 
 
-def results(db: Database, id_: str, name: str, skipped: int) -> Results | None:
-    found = rooms.load(db, [id_]) if ids.could_be_id(id_) else []
-    return results_page(id_, found[0].log, name, skipped) if found else None
+def check_stored_rooms(db: Database, name: str, limits: Limits) -> None:
+    if 0 < (most := limits.stored_rooms_per_player) <= rooms.count_opened_by(db, name):
+        raise too_many(f"the server keeps {most} rooms that you opened; ask its operator")

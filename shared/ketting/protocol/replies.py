@@ -76,6 +76,10 @@ class Rooms(Reply):
     next: str | None
 
 
+class ListChanged(Message):
+    """Comes once after a `list` with `notify`, when a public room has changed."""
+
+
 class Snapshot(Reply):
     room: str
     seq: int

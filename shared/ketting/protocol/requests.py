@@ -30,6 +30,7 @@ class List(Request):
     game: str | None = None
     status: Status | None = None
     after: str | None = None
+    notify: bool = False
 
 
 class Create(Request):

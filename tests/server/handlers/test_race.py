@@ -164,9 +164,9 @@ async def test_a_burst_of_answers_takes_turns_with_other_connections(server, con
     request = {"type": "answer", "room": room, "round": 1}
     server.process.send_signal(signal.SIGSTOP)  # so that it finds both bursts waiting
     for player in players:
-        player.send_at_once(*({**request, "answer": [[0, shift]]} for shift in range(100)))
+        player.send_at_once(*({**request, "answer": [[0, shift]]} for shift in range(30)))
     server.process.send_signal(signal.SIGCONT)
-    assert {(await players[0].next("progress"))["seat"] for _ in range(100)} == {1, 2}
+    assert {(await players[0].next("progress"))["seat"] for _ in range(30)} == {1, 2}
 
 
 async def test_other_rooms_go_on_while_puzzles_are_made(start_server, connect):

@@ -115,7 +115,10 @@ class Rooms(RuleBasedStateMachine):
             assert plain(views.snapshot(folded, name, 0)) == driver.snapshot(name)
         assert [event["seq"] for event in driver.events] == list(range(1, len(log)))
         after = len(log) // 3
-        assert plain(views.history(ID, log, after, states=True).events) == driver.events[after:]
+        room, page = Room(ID, log[0]), views.HistoryPage(after, states=True)
+        for record in log[1:]:
+            page.take(room, room.apply(record))
+        assert plain(page.events) == driver.events[after:]
 
 
 class ChainRooms(Rooms):

@@ -4,7 +4,7 @@ from ketting import protocol as wire
 from ketting import replay
 from ketting.protocol.codec import convert_message
 from ketting_server.rooms import views
-from ketting_server.rooms.results import results_page
+from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.rooms.room import Room
 from tests.server.rooms.driving import ID, Driver
 from tests.support.puzzles import LETTERS, SORT, VALUES
@@ -24,8 +24,15 @@ def types(room, last):
     return [event["type"] for event in room.events[-last:]]
 
 
+def page_of(log, name, skipped):
+    room, collected = Room(ID, log[0]), []
+    for record in log[1:]:
+        collect_results(collected, room, room.apply(record))
+    return results_page(room, collected, name, skipped)
+
+
 def rows(room, name):
-    page = results_page(ID, room.log, name, 0)
+    page = page_of(room.log, name, 0)
     return [
         (row.name, row.round, row.answer, row.miss, row.attempts, row.points) for row in page.rows
     ]
@@ -148,8 +155,8 @@ def test_results_come_in_pages(monkeypatch):
     monkeypatch.setattr("ketting_server.rooms.results._PAGE_BYTES", 1)
     room = lesson()
     room.time_up()
-    first = results_page(ID, room.log, "teacher", 0)
-    second = results_page(ID, room.log, "teacher", int(first.next))
+    first = page_of(room.log, "teacher", 0)
+    second = page_of(room.log, "teacher", int(first.next))
     assert ([row.name for row in first.rows + second.rows], second.next) == (["ann", "bob"], None)
 
 
@@ -161,8 +168,10 @@ def test_a_lesson_has_a_replay(scoring):
     room.seat("cas").time_up()
     room.ask("cas", wire.Answer, 2, SORT.right)
     room.ask("teacher", wire.Stop)
-    history = views.history(ID, room.log, 0, states=True).events
-    saved = replay.write(replay.from_room(convert_message(room.snapshot()), history))
+    folded, page = Room(ID, room.log[0]), views.HistoryPage(0, states=True)
+    for record in room.log[1:]:
+        page.take(folded, folded.apply(record))
+    saved = replay.write(replay.from_room(convert_message(room.snapshot()), page.events))
     assert replay.read(saved).scores == room.snapshot()["state"]["scores"]
 
 

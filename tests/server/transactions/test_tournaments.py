@@ -18,9 +18,10 @@ from ketting_server.store import fixtures, ids, nodes
 from ketting_server.store import tournaments as stored
 from ketting_server.store.damage import Damaged
 from ketting_server.store.opening import open_database
-from ketting_server.transactions import rooms, tournaments
 from ketting_server.transactions import tournament_steps as steps
+from ketting_server.transactions import tournaments
 from ketting_server.transactions.endings import save_room
+from ketting_server.transactions.replaying import replay_all
 from tests.support.puzzles import SUMS
 
 NODE = "node"
@@ -55,7 +56,8 @@ def open_next(db, code):
 
 def end(db, code, id_, conduct=()):
     """Ann wins. `conduct` is hers."""
-    [(row, room)] = rooms.replay(db, [id_])
+    [replay] = replay_all(db, [id_])
+    row, room = replay.stored, replay.room
     places = tuple(1 if player.name == "ann" else 2 for player in room.players)
     ended = replace(views.summary(room, 0), result=Result("last_standing", places), ended_at=1)
     by_seat = [conduct if place == 1 else Conduct() for place in places] if conduct else ()
@@ -70,7 +72,7 @@ def test_puzzles_are_checked_and_stored_once_for_all_boards(db, monkeypatch):
     code = start(db, game="sums", settings={"puzzles": [SUMS.puzzle] * 2}, boards=[{}] * 20)
     assert sum("puzzles" in settings for _, settings in checked) == 1
     assert db.value("SELECT plan FROM tournaments").count('"puzzles"') == 1
-    [(_, room)] = rooms.replay(db, [open_next(db, code)])
+    room = replay_all(db, [open_next(db, code)])[0].room
     assert (room.settings.puzzles, room.settings.rounds) == ([SUMS.puzzle] * 2, 2)
     assert not room.opened.rated
 

@@ -6,8 +6,8 @@ import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
 import { GAMES } from "../ui/format.js";
 import { entry, roomEntry } from "./entry.js";
+import { keepFresh } from "./refreshing.js";
 
-const POLL_MS = 2000;
 const ROOMS_AT_A_TIME = 12;
 
 export function roomLists(signal) {
@@ -18,13 +18,7 @@ export function roomLists(signal) {
   );
   const running = publicList("playing", t("Being played"), t("No game is on right now."));
 
-  const poll = async () => {
-    while (!signal.aborted) {
-      if (!document.hidden) await Promise.allSettled([open.refresh(), running.refresh()]);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    }
-  };
-  poll();
+  keepFresh(() => Promise.all([open.refresh(), running.refresh()]), signal);
   return h("div.lists", ownList(signal), open.element, running.element);
 }
 
@@ -74,7 +68,7 @@ function publicList(status, title, emptyText) {
     const found = [];
     let after = null;
     do {
-      const page = await connection.request("list", { status, after });
+      const page = await connection.request("list", { status, after, notify: true });
       found.push(...page.rooms);
       after = page.next;
     } while (after && found.length < wanted);

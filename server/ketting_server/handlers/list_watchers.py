@@ -1,0 +1,49 @@
+"""The connections that want to hear when `list` would show something else."""
+
+import asyncio
+
+from ketting import protocol as wire
+from ketting.protocol.codec import to_msgpack
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.net.frames import Outgoing
+from ketting_server.sessions.session import Session
+
+_AT_ONCE = 25  # each of them asks for its lists again
+_PAUSE_SECONDS = 0.05
+
+
+class ListWatchers:
+    """Each is told once, so a page that doesn't ask again costs nothing more."""
+
+    def __init__(self, broadcast: Broadcast) -> None:
+        self._current: dict[Session, None] = {}  # as ordered sets
+        self._outdated: dict[Session, None] = {}
+        self._changed = asyncio.Event()
+        broadcast.listen(Topic.ROOMS, self._outdate)
+
+    def add(self, session: Session) -> None:
+        if session.is_open and session not in self._outdated:
+            self._current[session] = None
+            if self._forget not in session.on_close:
+                session.on_close.append(self._forget)
+
+    async def run(self) -> None:
+        notice = Outgoing(to_msgpack(wire.ListChanged()))
+        while await self._changed.wait():
+            for session in list(self._outdated)[:_AT_ONCE]:
+                del self._outdated[session]
+                session.send_encoded(notice)
+            if not self._outdated:
+                self._changed.clear()
+            await asyncio.sleep(_PAUSE_SECONDS)
+
+    def _outdate(self, _: str) -> None:
+        if self._current:
+            self._outdated |= self._current
+            self._current.clear()
+            self._changed.set()
+
+    def _forget(self, session: Session) -> None:
+        self._current.pop(session, None)
+        self._outdated.pop(session, None)
