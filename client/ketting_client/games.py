@@ -34,6 +34,12 @@ class ClientGame:
 
 _RACE_OPTIONS = ("rounds", "round_ms", "level", "late_join", "break_ms", "scoring")
 
+
+def _race(type_: GameType, *own_options: str) -> ClientGame:
+    options = (*_RACE_OPTIONS, *own_options)
+    return ClientGame(type_, "solve", "puzzle", options, offline_settings={"round_ms": _DAY_MS})
+
+
 GAMES = {
     game.type.name: game
     for game in (
@@ -45,10 +51,8 @@ GAMES = {
             full_screen=True,
             offline_settings={"move_ms": _DAY_MS},
         ),
-        ClientGame(games.SUMS, "solve", "puzzle", options=(*_RACE_OPTIONS, "table", "tables")),
-        ClientGame(
-            games.WORDS, "solve", "puzzle", options=(*_RACE_OPTIONS, "kind", "language", "words")
-        ),
+        _race(games.SUMS, "table", "tables"),
+        _race(games.WORDS, "kind", "language", "words"),
     )
 }
 

@@ -84,11 +84,11 @@ async def _offer_offline(
         show("Playing offline instead.")
         return options
     show(f"You can play offline, against {plan.bot_level} house bots; --bot-level has others.")
-    question = f"How many, 1 to {_MOST_BOTS}, or no? [1]"
-    answer = await keyboard.ask(question)
+    fewest = max(GAMES[plan.game].type.fewest_seats - 1, 0 if plan.play else 1)
+    answer = await keyboard.ask(f"How many, {fewest} to {_MOST_BOTS}, or no? [{fewest}]")
     if answer is not None and answer.lower() in ("", "y", "yes"):
         return options
-    if answer is None or answer not in map(str, range(1, _MOST_BOTS + 1)):
+    if answer is None or answer not in map(str, range(fewest, _MOST_BOTS + 1)):
         raise KettingError("no server: start ketting-server, give --server, or play --offline")
     return replace(options, plan=replace(plan, bots=int(answer)), is_specific=True)
 
@@ -114,7 +114,7 @@ async def _saved_game(connection: Connection) -> str | None:
 
 def _against_the_house(plan: Hosting) -> Hosting:
     """Nobody else can come, so bots take the other seats; and nobody waits, so there is no rush."""
-    bots = plan.bots or max(plan.settings["seats"] - plan.play, 1)
+    bots = plan.bots or plan.settings["seats"] - plan.play
     settings = GAMES[plan.game].offline_settings | plan.settings | {"seats": bots + plan.play}
     return replace(plan, settings=settings, bots=bots, private=False)
 

@@ -15,7 +15,7 @@ from ketting_client.bots import log_lines
 from ketting_client.bots.names import ReservedName
 from ketting_client.bots.seat import Seat
 from ketting_client.connection import Connection, Disconnected
-from ketting_client.players.player import Fault, Player
+from ketting_client.players.player import Fault, Player, Unstartable
 from ketting_client.players.spec import Spec
 from ketting_client.waiting import Changes, task_group
 
@@ -44,6 +44,9 @@ class Bot:
         self.games = 0
         #: Whether it is connected, and back in all the seats that the server said it has.
         self.settled = False
+        #: Why each of its latest games went by without one answer from the player.
+        self.crashed_games: list[Fault] = []
+        self._needs_probe = True
         self._options, self._reserved = options, reserved
         # By game, a player that has been started ahead of its seat.
         self._spares: dict[str, Player] = {}
@@ -79,16 +82,26 @@ class Bot:
         if failure:
             raise failure
 
-    async def get_ready(self, game: str) -> None:
-        """Have a player ready for the next seat in that game, or raise why there can't be one."""
+    async def get_ready(self, game: str, *, strict: bool = False) -> None:
+        """Have a player ready for the next seat in that game, or raise why there can't be one.
+
+        A program that starts, but only to crash, gets a warning unless this is `strict`.
+        """
         spec = self._options.spec
         player = self._spares.get(game) or self._spares.setdefault(game, self._create(game))
         try:
             await spec.make_ready(player, game)
         except Fault as fault:
-            for line in log_lines.output_lines(spec.stem, player.take_output()):
-                log.warning("%s", line)
-            raise KettingError(f"{spec} {fault}") from None
+            raise self._failure(player, fault) from None
+        try:
+            if self._needs_probe:
+                await player.probe()
+        except Fault as fault:
+            failure = self._failure(player, fault)
+            if strict or isinstance(fault, Unstartable):
+                raise failure from None
+            log.warning("on a trial run, %s", failure)
+        self._needs_probe = False
 
     def has_spare(self, game: str) -> bool:
         return game in self._spares
@@ -98,6 +111,12 @@ class Bot:
 
     def _create(self, game: str) -> Player:
         return self._options.spec.create(game, start_ms=_START_MS)
+
+    def _failure(self, player: Player, fault: Fault) -> KettingError:
+        spec = self._options.spec
+        for line in log_lines.output_lines(spec.stem, player.take_output()):
+            log.warning("%s", line)
+        return KettingError(f"{spec} {fault}")
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         task = self._group.create_task(work)
@@ -169,10 +188,18 @@ class Bot:
             log.warning("room %s is gone from the server", printable(room.room))
         if seat.done:
             del self.seats[room.room], self._logged_stage[room.room]
+            self._note_conduct(seat)
             if room.status == "over":
                 self._finished.append(room.room)
             self._note_seats()
         self.changes.notify()
+
+    def _note_conduct(self, seat: Seat) -> None:
+        if seat.has_worked:
+            self.crashed_games.clear()
+        elif seat.crash:
+            self.crashed_games.append(seat.crash)
+            self._needs_probe = True
 
     def _note_seats(self) -> None:
         if self._reserved:

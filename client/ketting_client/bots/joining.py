@@ -13,6 +13,8 @@ from ketting_client.signups import QueueSignup, TournamentSignup
 
 log = logging.getLogger(__name__)
 
+_MOST_CRASHED_GAMES = 3
+
 
 async def in_rooms(bot: Bot, rooms: Sequence[str]) -> None:
     """Play the rooms until they end. All are looked at before any seat is taken."""
@@ -55,8 +57,12 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
 
     while not enough():
         await bot.changes.until(lambda: has_room() or enough())
+        if not enough() and len(crashes := bot.crashed_games) >= _MOST_CRASHED_GAMES:
+            raise KettingError(
+                f"the player gave no answer in {len(crashes)} games: it {crashes[-1]}"
+            )
         if has_room():
-            await bot.get_ready(game)
+            await bot.get_ready(game, strict=True)
         if has_room():
             await queue()
 

@@ -1,6 +1,6 @@
 """The lines that a bot logs about its games."""
 
-from ketting.protocol import Judged, Snapshot, Standings
+from ketting.protocol import Judged, RaceState, Snapshot, Standings
 from ketting.text import printable
 
 _NAMED_RIVALS = 8
@@ -42,6 +42,8 @@ def _status(room: Snapshot) -> str:
     places, reason = room.result.places, room.result.reason.replace("_", " ")
     if len(places) < room.seat:
         return f"ended undecided ({reason})"
+    if len(places) == 1 and isinstance(room.state, RaceState):
+        return f"solved {room.state.scores[0]} of {room.state.round} ({reason})"
     place = places[room.seat - 1]
     verdict = "lost" if place != 1 else "won" if places.count(1) == 1 else "drew"
     return f"{verdict}, place {place} of {len(places)} ({reason})"

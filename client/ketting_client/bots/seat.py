@@ -7,12 +7,13 @@ from contextlib import suppress
 
 from ketting import protocol as wire
 from ketting.chain import PASS, Game
+from ketting.chain.clock import Fault as ReportedFault
 from ketting.protocol import ChainState, Code, RaceState, Refused, Snapshot
 from ketting.text import printable
 from ketting_client.bots import log_lines
 from ketting_client.connection import Connection
-from ketting_client.players.budget import Budget
-from ketting_client.players.player import Fault, Player
+from ketting_client.players.budget import Budget, share_ms
+from ketting_client.players.player import Fault, Overtime, Player
 from ketting_client.turns import own_turn
 from ketting_client.waiting import Changes
 
@@ -36,6 +37,9 @@ class Seat:
     ) -> None:
         #: The room as it was last seen.
         self.room = room
+        #: Whether the player has given an answer here, and the latest of its crashes.
+        self.has_worked = False
+        self.crash: Fault | None = None
         self._connection, self._player = connection, player
         self._think_ms, self._pace_ms = think_ms, pace_ms
         self._changes = Changes()
@@ -43,6 +47,7 @@ class Seat:
         self._round_trip_ms = 0.0
         self._sent_at: float | None = None
         self._asked_at = time.monotonic()
+        self._label = room.room  # for the player's output: the room, and the latest turn
 
     @property
     def done(self) -> bool:
@@ -65,6 +70,7 @@ class Seat:
     async def play(self) -> None:
         try:
             async with self._player:
+                self._show_output()
                 while not self.done:
                     await self._changes.until(lambda: self.done or self._turn)
                     await self._take_turn()
@@ -88,41 +94,52 @@ class Seat:
         state = self.room.state
         if state is None or self._has_answered(state):
             return
-        # The clock ran while the state travelled here, and runs until the answer is back.
-        margin_ms = min(state.time_ms / 4, _LONGEST_MARGIN_MS) + self._round_trip_ms
-        limit_ms = max(state.time_ms - margin_ms, state.time_ms / 3)
-        budget = Budget(limit_ms - self._elapsed_ms(), self._think_ms)
+        banks = state.banks if isinstance(state, ChainState) else None
+        bank_ms = banks[self.room.seat - 1] if banks else 0
+        free_ms, elapsed_ms = self._usable_ms(max(state.time_ms - bank_ms, 0)), self._elapsed_ms()
+        limit_ms, share = self._usable_ms(state.time_ms), share_ms(free_ms, bank_ms)
+        budget = Budget(limit_ms - elapsed_ms, self._think_ms, banks, share - elapsed_ms)
         request = await (
             self._move(state, budget)
             if isinstance(state, ChainState)
             else self._answer(state, budget)
         )
         if request:
-            await self._pause(limit_ms)
+            await self._pause(free_ms)
             await self._send(request)
+
+    def _usable_ms(self, time_ms: float) -> float:
+        """The clock ran while the state travelled here, and runs until the answer is back."""
+        margin_ms = min(time_ms / 4, _LONGEST_MARGIN_MS) + self._round_trip_ms
+        return max(time_ms - margin_ms, time_ms / 3)
 
     def _has_answered(self, state: ChainState | RaceState) -> bool:
         solved = isinstance(state, RaceState) and state.misses[self.room.seat - 1] == 0
         return solved or self.room.attempts_left == 0
 
     async def _move(self, state: ChainState, budget: Budget) -> wire.Move:
+        self._label = f"{self.room.room}, turn {state.turn}"
         game = Game.from_state(state, len(self.room.players))
         try:
             move = await self._player.choose(game, budget)
         except Fault as fault:
-            self._warn(f"turn {state.turn}: passing, as the player {fault}")
-            move = PASS
+            self._fail("passing", fault)
+            kind: ReportedFault = "timeout" if isinstance(fault, Overtime) else "crash"
+            return wire.Move(self.room.room, state.turn, *PASS, fault=kind)
+        self.has_worked = True
         if game.outcome(*move) == "illegal":
-            self._warn(f"turn {state.turn}: {move} is illegal, and costs the turn")
+            self._warn(f"{move} is illegal, and costs the turn")
         self._show_output()
         return wire.Move(self.room.room, state.turn, *move)
 
     async def _answer(self, state: RaceState, budget: Budget) -> wire.Answer | None:
+        self._label = f"{self.room.room}, round {state.round}"
         try:
             answer = await self._player.solve(state.puzzle, budget)
         except Fault as fault:
-            self._warn(f"round {state.round}: no answer, as the player {fault}")
+            self._fail("no answer", fault)
             return None
+        self.has_worked = True
         self._show_output()
         return wire.Answer(self.room.room, state.round, answer)
 
@@ -152,10 +169,15 @@ class Seat:
     def _elapsed_ms(self) -> float:
         return 1000 * (time.monotonic() - self._asked_at)
 
+    def _fail(self, consequence: str, fault: Fault) -> None:
+        if not isinstance(fault, Overtime):
+            self.crash = fault
+        self._warn(f"{consequence}, as the player {fault}")
+
     def _warn(self, line: str) -> None:
         self._show_output()
-        log.warning("room %s, %s", printable(self.room.room), line)
+        log.warning("room %s: %s", printable(self._label), line)
 
     def _show_output(self) -> None:
-        for line in log_lines.output_lines(self.room.room, self._player.take_output()):
+        for line in log_lines.output_lines(self._label, self._player.take_output()):
             log.warning("%s", line)

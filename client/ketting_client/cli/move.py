@@ -24,8 +24,8 @@ def command(
     """Read a position in the contest's text from standard input, and print x and y."""
     if sys.stdin.isatty():
         print("Type or paste a position, and end it with Ctrl-D.", file=sys.stderr)
+    ai.prepare(_LEVEL)  # first, as an arena's clock starts when the position is read
     game = _read(sys.stdin.buffer.read(_MAX_BYTES + 1))
-    ai.prepare(_LEVEL)
     x, y = ai.create(_LEVEL).choose(game, think_ms) if game.next else PASS
     print(f"{x}\n{y}")
 

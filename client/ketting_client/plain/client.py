@@ -68,7 +68,7 @@ class LineClient:
             players = listing(tagged(player.name, player.bot) for player in room.players)
             invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
             return [*invited, f"Seated: {players}.", *self._advice()]
-        ending = event_text.ending(room.players, room.result) if room.result else []
+        ending = event_text.room_ending(room, room.result) if room.result else []
         return [*self.view.picture(), *ending]
 
     # What happens

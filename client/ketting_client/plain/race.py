@@ -53,7 +53,7 @@ class RaceView(View):
             return columns(self._scores())
         if pause := self._pause():
             return [*columns(self._scores()), *pause]
-        limits = [f"{clock(self.session.seconds_left)} left"]
+        limits = [self._time_left]
         if self.room.seat and attempt.attempts_left is not None:
             limits.append(counted(attempt.attempts_left, "attempt"))
         title = f"Round {attempt.round} of {self.room.settings['rounds']} ({', '.join(limits)})"
@@ -97,10 +97,14 @@ class RaceView(View):
         if judged.miss == 0:
             show("Solved!")
         elif left is None:
-            show(f"Handed in as your best so far ({clock(self.session.seconds_left)} left).")
+            show(f"Handed in as your best so far ({self._time_left}).")
         else:
             fault = miss_in_words(attempt.puzzle, judged.miss)
             show(f"No: {fault}. {counted(left, 'attempt')} left.")
+
+    @property
+    def _time_left(self) -> str:
+        return f"{clock(self.session.seconds_left)} left" if self.session.is_timed else "no hurry"
 
     @property
     def _attempt(self) -> Attempt | None:

@@ -19,7 +19,11 @@ def describe(replay: Replay) -> Iterator[str]:
     for seat, player in enumerate(replay.players, 1):
         yield f"Seat {seat}: {tagged(player.name, player.bot)}"
     yield from _turns(replay) if isinstance(replay, ChainReplay) else _rounds(replay)
-    yield from event_text.ending(replay.players, replay.result)
+    if isinstance(replay, RaceReplay) and len(replay.players) == 1:
+        score, rounds = replay.scores[0], len(replay.rounds)
+        yield from event_text.solo_ending(replay.players[0], replay.result, score, rounds)
+    else:
+        yield from event_text.ending(replay.players, replay.result)
 
 
 def _turns(replay: ChainReplay) -> Iterator[str]:

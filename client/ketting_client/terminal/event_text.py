@@ -7,7 +7,7 @@ from ketting.chain import Result
 from ketting.protocol import Message, Snapshot
 from ketting.replay import Step
 from ketting_client.connection import Disconnected
-from ketting_client.terminal.wording import listing, ranking, verdict
+from ketting_client.terminal.wording import counted, listing, ranking, verdict, why_ended
 
 _ACTIONS = {
     "placed": "plays {x} {y}",
@@ -44,7 +44,7 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
         case wire.Resigned():
             return of_step(Step(0, message.seat, "resigned"), message.out, room.players)
         case wire.Ended():
-            return ending(room.players, Result(message.reason, message.places))
+            return room_ending(room, Result(message.reason, message.places))
         case wire.Said() | wire.SaidAfter():
             return [f"<{message.name}> {message.text}"]
         case wire.ChatSet():
@@ -61,6 +61,20 @@ def of_step(step: Step, out: Sequence[int], players: Sequence[wire.Player]) -> l
         names = listing(players[seat - 1].name for seat in out)
         lines.append(f"{names} {'is' if len(out) == 1 else 'are'} out.")
     return lines
+
+
+def room_ending(room: Snapshot, result: Result) -> list[str]:
+    state = room.state
+    if len(room.players) == 1 and isinstance(state, wire.RaceState):
+        return solo_ending(room.players[0], result, state.scores[0], state.round)
+    return ending(room.players, result)
+
+
+def solo_ending(player: wire.Player, result: Result, score: int, rounds: int) -> list[str]:
+    """Alone, a point is a solved puzzle, and first place is only a win if they all are."""
+    closing = verdict([player], result) if score == rounds else why_ended(result)
+    solved = f"{player.name} solved {score} of {counted(rounds, 'puzzle')}."
+    return [f"Game over. {solved} {closing}".rstrip()]
 
 
 def ending(players: Sequence[wire.Player], result: Result) -> list[str]:

@@ -85,8 +85,13 @@ def ranking(players: Iterable[Player], result: Result) -> list[tuple[int, str]]:
     return sorted(places, key=lambda each: each[0])
 
 
+def why_ended(result: Result) -> str:
+    """Nothing, if the game ran its course."""
+    return _REASONS.get(result.reason, "")
+
+
 def verdict(players: Iterable[Player], result: Result) -> str:
     winners = [name for place, name in ranking(players, result) if place == 1]
     wins = "wins" if len(winners) == 1 else "share first place"
     outcome = f"{listing(winners)} {wins}." if winners else None
-    return " ".join(filter(None, [_REASONS.get(result.reason), outcome])) or "Nobody wins."
+    return " ".join(filter(None, [why_ended(result), outcome])) or "Nobody wins."

@@ -1,4 +1,8 @@
+import json
+
+from ketting import replay
 from ketting.replay import Resignation
+from ketting_client.arena.archive import replay_of
 from ketting_client.arena.referee import Referee
 from ketting_client.arena.schedule import Pairing
 from ketting_client.arena.tally import Tally
@@ -48,3 +52,30 @@ async def test_a_player_that_never_gets_ready_is_waited_for_only_once():
     for record in (first, await judge.play(PAIRING)):
         assert record.conduct[0].timeouts == 1
         assert record.result.places == (2, 1)
+
+
+async def test_a_replay_has_times_faults_and_causes():
+    judge = referee(shell("exec", "read x; sleep 0.05; exit 1"), "random")
+    saved = replay.read(replay.write(replay_of(await judge.play(PAIRING), "ab", judge.times)))
+    opening, own, last = saved.details()[:2], saved.details()[2:-1:2], saved.details()[-1]
+    assert opening == [replay.Detail()] * 2
+    assert [(each.fault, each.took_ms > 0) for each in own] == [("crash", True)] * 3
+    assert last.cause == "timeouts"
+
+
+async def test_a_bank_pays_for_a_long_move_grows_and_is_lost_to_a_timeout(tmp_path):
+    seen = tmp_path / "seen"
+    third_hangs = f"[ $(wc -l < {seen}) = 3 ] && sleep 100"
+    loop = f'while read -r l; do echo "$l" >> {seen}; {third_hangs}; sleep $t; t=0; echo 0 0; done'
+    players = shell("pipe", f"t=0; [ -e {seen} ] || t=0.3; echo ready; {loop}"), "random"
+    times = TimeControl(100, None, 600, 7), TimeControl(60_000, None, 1000)
+    record = await Referee(tuple(map(Spec.parse, players)), times).play(PAIRING)
+    states = [json.loads(line)["state"] for line in seen.read_text().splitlines()]
+    first, second, third, fourth = record.turns[2:10:2]
+    left = 600 - (first.took_ms - 100) + 7
+    assert first.took_ms > 100
+    assert [state["banks"] for state in states[:4]] == [
+        [bank, 1000] for bank in (600, left, left + 7, 0)
+    ]
+    assert states[0]["time_ms"] == 560
+    assert [turn.step for turn in (second, third, fourth)] == [(0, 0), "timeout", (0, 0)]

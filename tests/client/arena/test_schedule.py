@@ -1,9 +1,10 @@
-from itertools import islice
+from collections import Counter
+from itertools import combinations, islice
 
 import pytest
 
 from ketting.chain import MAPS, Board, Game
-from ketting_client.arena.schedule import pairings
+from ketting_client.arena.schedule import games_in_a_round, pairings
 
 
 @pytest.mark.parametrize("players", [2, 3, 9])
@@ -26,3 +27,15 @@ def test_an_opening_puts_nobody_out_even_on_the_smallest_board():
             game = game.play(*move)
         assert pairing.opening
         assert game.alive == (1, 2, 3)
+
+
+@pytest.mark.parametrize("seats", range(2, 10))
+def test_in_a_round_all_meet_and_have_each_seat_equally_often(seats):
+    for players in (*range(seats, 14), 40):
+        schedule = pairings(players, [Board()], 0, 0, 1, seats)
+        seatings = [game.seating for game in islice(schedule, games_in_a_round(players, seats))]
+        met = Counter(pair for seating in seatings for pair in combinations(sorted(seating), 2))
+        assert set(met) == set(combinations(range(players), 2))
+        assert seats > 2 or set(met.values()) == {2}
+        sat = Counter(each for seating in seatings for each in enumerate(seating))
+        assert (len(sat), len(set(sat.values()))) == (players * seats, 1)

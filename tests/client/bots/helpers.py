@@ -39,9 +39,12 @@ class Host(Connection):
         await self.request(wire.Move(room, state.turn, *empty[-1]))
         await self.until(room, lambda r: r.state.turn > state.turn)
 
-    async def outcomes(self, room, seat=None):
+    async def moves(self, room, seat=None):
         moves = [event for event in await self.history(room) if isinstance(event, wire.Moved)]
-        return [move.outcome for move in moves if seat in (None, move.seat)]
+        return [move for move in moves if seat in (None, move.seat)]
+
+    async def outcomes(self, room, seat=None):
+        return [move.outcome for move in await self.moves(room, seat)]
 
     async def listed(self, status):
         return (await self.request(wire.List(status=status))).rooms

@@ -9,6 +9,7 @@ import pytest
 from ketting import KettingError, replay
 from ketting import protocol as wire
 from ketting_client import run_bot
+from ketting_client.ai.simple import Random
 from tests.client.bots.helpers import SMALL, gated
 from tests.client.players.helpers import FIRST_LEGAL, eventually, is_gone, pid_in, script, shell
 
@@ -51,6 +52,7 @@ async def test_a_player_that_hangs_passes_before_the_clock_runs_out(server, host
     await host.move(room)
     await bot
     assert await host.outcomes(room, seat=2) == ["pass"]
+    assert [move.fault for move in await host.moves(room, seat=2)] == ["timeout"]
     assert "turn 2: passing, as the player gave no answer within" in caplog.text
 
 
@@ -64,7 +66,28 @@ async def test_a_crash_costs_one_turn_and_its_traceback_is_shown(
         await host.move(room)
     await host.my_turn(room)
     assert await host.outcomes(room, seat=2) == ["placed", "pass", "placed"]
+    assert [move.fault for move in await host.moves(room, seat=2)] == [None, "crash", None]
+    assert f"{room}, turn 4 | ZeroDivisionError" in caplog.text
     assert 'bot.py", line 2, in choose' in caplog.text
+
+
+async def test_a_program_is_told_its_bank(server, host, spawn, tmp_path, caplog):
+    source = "def choose(game, time_ms, bank_ms=0):\n    print(bank_ms, time_ms > 50_000)"
+    room = await host.open(move_ms=1000, bank_ms=60_000)
+    bot = spawn(run_bot(script(tmp_path, source), server=server.url, rooms=[room]))
+    await host.move(room)
+    await bot
+    assert f"{room}, turn 2 | 60000 True" in caplog.messages
+
+
+async def test_a_level_and_its_pace_spare_the_bank(server, host, spawn, monkeypatch):
+    told = []
+    monkeypatch.setattr(Random, "choose", lambda _, game, ms: told.append(ms) or (1, 1))
+    room = await host.open(move_ms=200, bank_ms=20_000)
+    spawn(run_bot("random", server=server.url, rooms=[room], think_ms=10**6, pace_ms=10**6))
+    await host.move(room)
+    assert (await host.my_turn(room)).state.banks[1] > 15_000
+    assert told[0] <= 200 + 20_000 / 20
 
 
 async def test_pace_holds_a_move_back(server, host, spawn):

@@ -10,7 +10,7 @@ from ketting import KettingError
 from ketting import protocol as wire
 from ketting_client import run_bot
 from tests.client.bots.helpers import bot_process, finished, gated, restart
-from tests.client.players.helpers import eventually, ketting, pid_in
+from tests.client.players.helpers import eventually, ketting, pid_in, shell
 
 
 async def test_a_killed_server_costs_no_move_and_no_second_search(server, host, spawn, tmp_path):
@@ -83,6 +83,29 @@ async def test_a_restarted_bot_gets_its_name_and_seat_back(server, host, spawn):
     await host.request(wire.Resign(room))
     await again
     assert await host.outcomes(room) == ["placed"] * 4
+
+
+async def test_a_program_that_cannot_start_plays_no_rated_game(server, host, tmp_path, caplog):
+    (entry := tmp_path / "entry").write_text("echo 1 1\n")
+    entry.chmod(0o755)
+    await host.request(wire.Queue("chain"))
+    for player, cause in [
+        (f"exec:{entry}", "could not be started: .* a script without a #! line"),
+        ("exec:sh absent.sh", "exited with status"),
+    ]:
+        with pytest.raises(KettingError, match=cause):
+            await run_bot(player, server=server.url)
+    assert "absent.sh" in caplog.text
+    assert host.rooms == {}
+    with pytest.raises(KettingError, match="could not be started"):
+        await run_bot(f"exec:{entry}", server=server.url, rooms=[await host.open()])
+
+
+async def test_a_program_that_only_ever_crashes_leaves_the_queue(server, host, spawn):
+    spawn(run_bot("random", server=server.url))
+    with pytest.raises(KettingError, match="no answer in 3 games: it exited with status 5"):
+        await run_bot(shell("exec", "read seat; exit 5"), server=server.url)
+    assert len(await host.listed("over")) + len(await host.listed("playing")) == 3
 
 
 def test_without_a_server_it_fails_with_one_line():

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from ketting_client.cli import check
@@ -32,3 +34,21 @@ def test_check_shows_why_a_file_does_not_start(tmp_path):
     assert "starting: it raised ModuleNotFoundError" in outcome.stdout
     assert "    import no_such_module" in outcome.stdout
     assert outcome.stderr.endswith("failed 1 of 1 checks\n")
+
+
+def test_check_takes_several_players_and_prints_json():
+    outcome = invoke(check, "exec:false", "random", "exec:echo 1 7", "--json")
+    crashing, sound, illegal = json.loads(outcome.stdout)["players"]
+    assert outcome.exit_code == 1
+    assert [each["passed"] for each in (crashing, sound, illegal)] == [False, True, False]
+    assert (crashing["crashes"], crashing["illegal"], illegal["crashes"]) == (10, 0, 0)
+    assert illegal["illegal"] == sum(each["fault"] is not None for each in illegal["checks"]) > 0
+    assert str(outcome.exception).startswith("exec:false failed 10 of 10 checks; exec:echo 1 7 ")
+
+
+def test_check_lets_a_player_draw_on_its_bank():
+    slow = shell("exec", "read seat; sleep 0.03; echo 0 0")
+    outcomes = (
+        invoke(check, slow, "--move-ms", 1, "--bank-ms", ms, "--json") for ms in (0, 60_000)
+    )
+    assert [json.loads(each.stdout)["players"][0]["timeouts"] for each in outcomes] == [10, 0]

@@ -7,7 +7,8 @@ import psutil
 import pytest
 
 from ketting import protocol as wire
-from ketting_client import credentials
+from ketting_client import credentials, launch
+from ketting_client.terminal.joining import Hosting
 
 
 @pytest.fixture
@@ -116,3 +117,19 @@ async def test_without_a_server_an_offline_game_is_offered_and_can_be_resumed(
     second = await terminal("play", "--offline", script=["cells", "5 5", "5 5"])
     await second.expect(r"Player: 5 5 has 1 of 4[\s\S]*House easy 2 plays")
     assert await second.status() == 0
+
+
+async def test_an_offline_puzzle_is_solo_has_no_clock_and_is_not_won_by_giving_up(terminal):
+    Path("table.json").write_text("[[1, 2], [1, 2]]")
+    tables = ("--table", "table.json") * 2
+    ann = await terminal("play", "--offline", "--name", "Ann", *tables, script=["1 1", "resign"])
+    await ann.expect(r"Round 1 of 2 \(no hurry\)[\s\S]*Game over. Ann solved 1 of 2 puzzles.")
+    assert await ann.status() == 0
+    assert "House" not in ann.output
+    assert "wins" not in ann.output
+
+
+@pytest.mark.parametrize(("given", "round_ms"), [({}, 86_400_000), ({"round_ms": 5000}, 5000)])
+def test_a_bot_brings_no_clock_to_an_offline_puzzle(given, round_ms):
+    plan = launch._against_the_house(Hosting("words", {"seats": 2, **given}, bots=1))
+    assert (plan.bots, plan.settings["round_ms"]) == (1, round_ms)
