@@ -11,6 +11,7 @@ from random import SystemRandom
 from ketting_server.archive import Archive, no_room
 from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
 from ketting_server.fairness.thread import FairThread
+from ketting_server.live.peers import Topic
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import ids, nodes, rooms
