@@ -8,7 +8,7 @@ from ketting_server.contest.records import Conduct, Entrant, Status
 from ketting_server.store.damage import reading
 from ketting_server.store.database import Database, Row, marks
 
-_CONDUCT = Conduct.__struct_fields__
+_CONDUCT = ("crashes", "timeouts", "illegal", "turns", "total_ms", "longest_ms")
 
 
 def load(db: Database, code: str) -> list[Entrant]:
