@@ -141,6 +141,22 @@ def backup(
 
 
 @app.command()
+def check(context: typer.Context, db: Db = None) -> None:
+    """List the rows that can't be read, and exit with 1 if there are any. Changes nothing."""
+    from ketting_server.store.opening import locate
+    from ketting_server.transactions.check import find_damage
+
+    with closing(locate(_existing(db or context.obj))) as database:
+        count = 0
+        for damage in find_damage(database):
+            print(damage)
+            count += 1
+        if count:
+            raise KettingError(f"{database} has damage in {count} place{'s' * (count > 1)}")
+        print(f"every row of {database} can be read")
+
+
+@app.command()
 def copy(
     source: Annotated[str, typer.Argument(help="The SQLite file of a stopped server.")],
     target: Annotated[str, typer.Argument(help="The postgresql:// URL of an empty database.")],

@@ -2,8 +2,8 @@
 
 from ketting import protocol as wire
 from ketting.protocol import Code
+from ketting_server.archive import no_room
 from ketting_server.handlers.routing import RoomRouter
-from ketting_server.live.registry import no_room
 from ketting_server.rooms.games import check_game
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes

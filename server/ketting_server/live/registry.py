@@ -67,7 +67,7 @@ class Registry:
             await asyncio.wait([self._dealing[id_]])
         return self.rooms.get(id_) or await self._finished(id_)
 
-    async def adopt(self, wanted: Iterable[str]) -> None:
+    async def adopt(self, wanted: Iterable[str], are_new: bool = True) -> None:
         """Run those of these rooms that the database gives to this node."""
         missing = self._missing(wanted)
         for start in range(0, len(missing), _AT_ONCE):
@@ -76,7 +76,7 @@ class Registry:
                     continue
                 lease = self._lease
                 with on_behalf_of(SERVER):  # others wait for the lock, whoever holds it
-                    replays = await self._store.reader.read(replay_all, some)
+                    replays = await self._store.reader.read(replay_all, some, not are_new)
                 for replay in replays:
                     if replay.stored.owner == self._node and lease == self._lease:
                         self._admit(replay)
@@ -86,7 +86,7 @@ class Registry:
         while self._services.availability.holds():
             if not await self._store.journal.write(nodes.claim_orphans, self._node, _AT_ONCE):
                 break
-        await self.adopt(await self._store.reader.read(nodes.rooms_of, self._node))
+        await self.adopt(await self._store.reader.read(nodes.rooms_of, self._node), are_new=False)
 
     def report_presence(self, id_: str) -> None:
         """Tell a room, wherever it runs, who is connected to it on this node."""

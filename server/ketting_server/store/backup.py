@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ketting_server.store.database import Database, StoreError
 from ketting_server.store.events import EVERY_EVENT
-from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
+from ketting_server.store.migrations import check_format, migrate, require_newest_format
 from ketting_server.store.sqlite import Sqlite
 
 # In an order that suits the references. Leases and the queue belong to running servers.
@@ -40,10 +40,7 @@ def copy_all(source: Database, target: Database) -> dict[str, int]:
     """Copy every row into an empty database, in one transaction. Returns each table's count."""
     counts = dict.fromkeys(_TABLES, 0)
     with source.transaction(write=False), target.transaction(write=True):
-        if check_format(source) != len(MIGRATIONS):
-            raise StoreError(
-                f"{source} is empty or has an older format: start a server on it first"
-            )
+        require_newest_format(source)
         if any(target.row(f"SELECT 1 FROM {table} LIMIT 1") for table in _TABLES):
             raise StoreError(f"{target} is not empty")
         source.take_time()

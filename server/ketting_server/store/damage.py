@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from ketting.errors import KettingError
@@ -41,6 +42,14 @@ def readable(rows: Iterable[Row], read: Callable[[Row], T]) -> list[T]:
         except Damaged as damage:
             report(damage)
     return found
+
+
+def damage_in(batches: Iterable[list[Row]], read: Callable[[Row], object]) -> Iterator[Damaged]:
+    for row in chain.from_iterable(batches):
+        try:
+            read(row)
+        except Damaged as damage:
+            yield damage
 
 
 def refusal_for(damage: Damaged) -> Refused:

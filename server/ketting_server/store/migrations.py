@@ -150,6 +150,11 @@ def migrate(db: Database, migrations: list[str] = MIGRATIONS) -> None:
         db.set_format_version(len(migrations))
 
 
+def require_newest_format(db: Database) -> None:
+    if check_format(db) != len(MIGRATIONS):
+        raise StoreError(f"{db} is empty or has an older format: start a server on it first")
+
+
 def check_format(db: Database, newest: int = len(MIGRATIONS)) -> int:
     if (found := db.format_version()) > newest:
         raise StoreError(

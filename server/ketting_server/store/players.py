@@ -2,15 +2,20 @@
 
 import hashlib
 import hmac
+from collections.abc import Iterator
 from typing import NamedTuple
+
+import msgspec
 
 from ketting.protocol import Account, Code, Players, Refused
 from ketting.protocol.names import MAX_NAME, name_key
 from ketting.text import printable, quoted
-from ketting_server.store.database import Database, now_ms
+from ketting_server.store.damage import Damaged, damage_in, readable, reading
+from ketting_server.store.database import Database, Row, now_ms
 from ketting_server.store.listings import bad_cursor
 
 _PAGE = 200
+_COLUMNS = "name, token_hash, bot, banned, created_at, key"
 
 
 class Claim(NamedTuple):
@@ -35,8 +40,11 @@ def same_hash(token: str, expected: str) -> bool:
 def find(db: Database, name: str) -> Claim | None:
     if len(name) > 4 * MAX_NAME or printable(name) != name:
         return None
-    row = db.row("SELECT name, token_hash, bot, banned FROM players WHERE key = ?", name_key(name))
-    return Claim(row[0], row[1], bool(row[2]), bool(row[3])) if row else None
+    row = db.row(f"SELECT {_COLUMNS} FROM players WHERE key = ?", name_key(name))
+    if row is None:
+        return None
+    account = _account(row)
+    return Claim(account.name, row[1], account.bot, account.banned)
 
 
 def get(db: Database, name: str) -> Claim:
@@ -71,10 +79,21 @@ def set_token(db: Database, name: str, token: str) -> str:
 def page(db: Database, after: str | None) -> Players:
     if after and printable(after) != after:
         raise bad_cursor()
-    rows = db.rows(
-        "SELECT key, name, bot, banned, created_at FROM players WHERE key > ?"
-        f" ORDER BY key LIMIT {_PAGE + 1}",
-        after or "",
-    )
-    accounts = [Account(name, bool(bot), bool(banned), at) for _, name, bot, banned, at in rows]
-    return Players(accounts[:_PAGE], rows[_PAGE - 1][0] if len(rows) > _PAGE else None)
+    query = f"SELECT {_COLUMNS} FROM players WHERE key > ? ORDER BY key LIMIT {_PAGE + 1}"
+    rows = db.rows(query, after or "")
+    following = str(rows[_PAGE - 1][-1]) if len(rows) > _PAGE else None
+    return Players(readable(rows[:_PAGE], _account), following)
+
+
+def find_damage(db: Database) -> Iterator[Damaged]:
+    return damage_in(db.batches(f"SELECT {_COLUMNS} FROM players"), _account)
+
+
+def _account(row: Row) -> Account:
+    with reading(f"the player {row[-1]!r}"):
+        name, token_hash, bot, banned, created_at, _ = msgspec.convert(
+            row, tuple[str, str, int, int, int, str]
+        )
+        if len(bytes.fromhex(token_hash)) != hashlib.sha256().digest_size:
+            raise ValueError("the token's hash has the wrong length")
+    return Account(name, bool(bot), bool(banned), created_at)

@@ -1,7 +1,8 @@
 """Each player's rating in each game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 import msgspec
 
@@ -9,20 +10,25 @@ from ketting.protocol import Rated, Rating, Ratings, RoomSummary
 from ketting.protocol.codec import to_json
 from ketting.text import printable
 from ketting_server.contest.ratings import PROVISIONAL_GAMES, Skill
+from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, marks
-from ketting_server.store.listings import bad_cursor
+from ketting_server.store.listings import bad_cursor, read_summary
 
 _PAGE = 100
+_COLUMNS = "name, game, mu, sigma, rating, games"
 _LISTED = "FROM ratings JOIN players USING (name) WHERE game = ? AND banned = 0"
 
+# Far beyond what games lead to. Anything else would spoil the ratings of rivals too.
+_Mu = Annotated[float, msgspec.Meta(gt=-1e6, lt=1e6)]
+_Sigma = Annotated[float, msgspec.Meta(gt=0, lt=1e3)]
 
-def skills_for_change(db: Database, game: str, names: Sequence[str]) -> list[Skill]:
+
+def skills_for_change(db: Database, game: str, names: Sequence[str]) -> list[Skill | None]:
+    """None for a player whose row is damaged."""
     db.lock("ratings")  # two nodes may end games of one player at the same moment
-    rows = db.rows(
-        f"SELECT name, mu, sigma FROM ratings WHERE game = ? AND name IN {marks(len(names))}",
-        *(game, *names),
-    )
-    known = {name: Skill(mu, sigma) for name, mu, sigma in rows}
+    query = f"SELECT {_COLUMNS} FROM ratings WHERE game = ? AND name IN {marks(len(names))}"
+    rows = db.rows(query, game, *names)
+    known = dict.fromkeys(row[0] for row in rows) | dict(readable(rows, _skill))
     return [known.get(name, Skill()) for name in names]
 
 
@@ -40,13 +46,13 @@ def save_changes(db: Database, number: int, summary: RoomSummary) -> None:
 
 
 def changes(db: Database, room: str) -> Rated | None:
-    summary = db.value("SELECT summary FROM rooms WHERE id = ?", room)
-    return Rated(room, msgspec.json.decode(summary, type=RoomSummary).changes) if summary else None
+    row = db.row("SELECT number, id, summary FROM rooms WHERE id = ?", room)
+    return Rated(room, read_summary(row).changes) if row else None
 
 
 def of_player(db: Database, game: str, name: str) -> Ratings:
-    rows = db.rows(f"SELECT name, bot, rating, games {_LISTED} AND name = ?", game, name)
-    return Ratings(_ranked(db, game, rows), None)
+    rows = db.rows(f"SELECT {_COLUMNS}, bot {_LISTED} AND name = ?", game, name)
+    return Ratings(_ranked(db, game, readable(rows, _listed)), None)
 
 
 def leaderboard(db: Database, game: str, after: str | None) -> Ratings:
@@ -55,12 +61,29 @@ def leaderboard(db: Database, game: str, after: str | None) -> Ratings:
         raise bad_cursor()
     below, after_name = int(cursor[1]), cursor[2]
     rows = db.rows(
-        f"SELECT name, bot, rating, games {_LISTED} AND rating <= ? AND (rating < ? OR name > ?)"
+        f"SELECT {_COLUMNS}, bot {_LISTED} AND rating <= ? AND (rating < ? OR name > ?)"
         f" ORDER BY rating DESC, name LIMIT {_PAGE + 1}",
         *(game, below, below, after_name),
     )
-    page = _ranked(db, game, rows[:_PAGE])
-    return Ratings(page, f"{page[-1].rating} {page[-1].name}" if len(rows) > _PAGE else None)
+    page = _ranked(db, game, readable(rows[:_PAGE], _listed))
+    more = page and len(rows) > _PAGE
+    return Ratings(page, f"{page[-1].rating} {page[-1].name}" if more else None)
+
+
+def find_damage(db: Database) -> Iterator[Damaged]:
+    return damage_in(db.batches(f"SELECT {_COLUMNS} FROM ratings"), _skill)
+
+
+def _skill(row: Row) -> tuple[str, Skill]:
+    with reading(f"the {row[1]} rating of {row[0]!r}"):
+        name, _, mu, sigma, _, _ = msgspec.convert(row, tuple[str, str, _Mu, _Sigma, int, int])
+    return name, Skill(mu, sigma)
+
+
+def _listed(row: Row) -> Row:
+    _skill(row[:-1])
+    name, *_, rating, games, bot = row
+    return name, bot, rating, games
 
 
 def _ranked(db: Database, game: str, rows: Sequence[Row]) -> list[Rating]:

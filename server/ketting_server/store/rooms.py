@@ -7,7 +7,7 @@ from ketting.protocol import RoomSummary
 from ketting.protocol.codec import to_json
 from ketting_server.rooms.records import Record
 from ketting_server.store import events
-from ketting_server.store.database import Database, marks
+from ketting_server.store.database import Database, Row, marks
 
 
 class Stored(NamedTuple):
@@ -75,6 +75,11 @@ def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
         Stored(id_, number, owner, bool(is_over), bool(is_set_aside), last[number])
         for id_, number, owner, is_over, is_set_aside in rows
     ]
+
+
+def summaries_after(db: Database, number: int, most: int) -> list[Row]:
+    query = "SELECT number, id, summary FROM rooms WHERE number > ? ORDER BY number LIMIT ?"
+    return db.rows(query, number, most)
 
 
 def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:

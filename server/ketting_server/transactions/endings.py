@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ketting.protocol import RatingChange, RoomSummary
-from ketting_server.contest.ratings import rate
+from ketting_server.contest.ratings import Skill, rate
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.store import ratings, rooms
 from ketting_server.store.database import Database
@@ -30,8 +30,11 @@ def save_room(
 
 def _rate(db: Database, number: int, summary: RoomSummary, places: Sequence[int]) -> None:
     names = [player.name for player in summary.players]
-    skills, changes = ratings.skills_for_change(db, summary.game, names), []
-    for name, before, after in zip(names, skills, rate(skills, places), strict=True):
-        ratings.save_after_game(db, summary.game, name, after)
+    stored, changes = ratings.skills_for_change(db, summary.game, names), []
+    # A player whose row is damaged counts as a newcomer, and the row stays as it is.
+    skills = [skill or Skill() for skill in stored]
+    for name, row, before, after in zip(names, stored, skills, rate(skills, places), strict=True):
+        if row:
+            ratings.save_after_game(db, summary.game, name, after)
         changes.append(RatingChange(before.rating, after.rating))
     ratings.save_changes(db, number, replace(summary, changes=tuple(changes)))

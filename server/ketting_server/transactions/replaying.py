@@ -52,8 +52,8 @@ class Replay:
         return False
 
 
-def replay_all(db: Database, wanted: Sequence[str]) -> list[Replay]:
-    """Each is done, or has its `damage`."""
+def replay_all(db: Database, wanted: Sequence[str], check_settings: bool = False) -> list[Replay]:
+    """Each is done, or has its `damage`. Damaged settings would only show at a room's start."""
     replays = [Replay(stored) for stored in rooms.load(db, wanted)]
     while going := [each for each in replays if not (each.is_done or each.damage)]:
         numbers = [each.stored.number for each in going]
@@ -61,6 +61,9 @@ def replay_all(db: Database, wanted: Sequence[str]) -> list[Replay]:
         for each in going:
             try:
                 each.apply(pieces[each.stored.number])
+                if check_settings and each.is_done and each.room.status == "waiting":
+                    with reading(f"room {ids.label_of(each.stored.id)}"):
+                        each.room.settings.checked()
             except Damaged as damage:
                 each.damage = damage
     return replays

@@ -1,0 +1,1 @@
+"""Innocent games beside each abuser in turn."""
