@@ -7,6 +7,25 @@ from ketting.protocol import Refused, Snapshot, Standings
 from ketting_client.connection import Connection
 from ketting_client.waiting import until_first
 
+_OUT = (None, "withdrawn", "removed")
+_NEWS = {
+    "paused": "you missed a game, and your others were put off; you are back in",
+    "absent": "you were away too long, and forfeited what could not wait; you are back in",
+    "removed": "you have been removed from the tournament",
+}
+
+
+def status_in(standings: Standings | None, name: str) -> str | None:
+    rows = standings.rows if standings else []
+    return next((row.status for row in rows if row.name == name), None)
+
+
+def news_for(name: str, before: Standings | None, now: Standings) -> str | None:
+    """What to tell an entrant. Whoever is sent standings follows, and so is back."""
+    status = status_in(now, name)
+    is_news = status != status_in(before, name) and (now.status != "over" or status == "removed")
+    return _NEWS.get(status or "") if is_news else None
+
 
 class QueueSignup:
     """One place in the queue. It ends with a match, or with the connection that asked for it."""
@@ -69,11 +88,11 @@ class TournamentSignup:
 
     @property
     def is_entrant(self) -> bool:
-        return any(row.name == self._connection.welcome.name for row in self.standings.rows)
+        return status_in(self.standings, self._connection.welcome.name) not in _OUT
 
     @property
     def is_finished(self) -> bool:
-        """Whether no more games will come: it is over, or the organiser removed this entrant."""
+        """Whether no more games will come: it is over, or this entrant is out of it."""
         return self.standings.status == "over" or not self.is_entrant
 
     async def follow(self) -> Standings:

@@ -1,11 +1,12 @@
-"""A roster: the names of those who may enter, and which of them a player's name stands for."""
+"""A roster: who may enter, read from a school's file, and which of them a player is."""
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ketting.errors import InvalidInput
+from ketting.spreadsheet import read_rows
 from ketting.text import printable, quoted
 
 MAX_ROSTER = 500
@@ -18,16 +19,59 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _BETWEEN_WORDS = re.compile(r"[\s,._\-‐–()/・]+")
 
+# The headings of the columns that hold a name, as `_words` spells them.
+_HEADINGS = {
+    "whole": (
+        "full name, display name, student name, pupil name, student, pupil, learner, participant,"
+        " volledige naam, naam leerling, leerlingnaam, leerling, deelnemer, nom complet,"
+        " nom prenom, prenom nom, nom et prenom, nom de leleve, eleve, eleves, etudiant"
+    ),
+    "first": "first name, firstname, given name, forename, first, roepnaam, voornaam, prenom",
+    "middle": "tussenvoegsel, tussenvoegsels, voorvoegsel, voorvoegsels, tussenv, tv",
+    "last": (
+        "last name, lastname, surname, family name, last, achternaam, familienaam, nom de famille"
+    ),
+    "any": "name, names, naam, namen, nom, noms",
+}
+_PART_OF = {heading: part for part, known in _HEADINGS.items() for heading in known.split(", ")}
+_ROWS_ABOVE_HEADINGS = 20
+_NO_PART_OF_A_NAME = re.compile(r"[0-9@]|^[a-z]$|^(?:true|false)$", re.IGNORECASE)
+
+
+def read_roster(data: bytes | str) -> list[str]:
+    r"""The names in a list, or in a CSV file or workbook with other columns beside them.
+
+    >>> read_roster("Class 6B\nNr;Achternaam;Tussenvoegsel;Roepnaam\n1;Vries;de;Jan\n2;Li;;Mei")
+    ['Jan de Vries', 'Mei Li']
+    """
+    rows = [line.cells for line in read_rows(data)]
+    if any("\0" in cell for row in rows for cell in row):
+        raise InvalidInput("this is no text: save the list as CSV, .xlsx or .ods")
+    if len(rows) > 2 * MAX_ROSTER:
+        raise InvalidInput(f"a roster has at most {MAX_ROSTER} names")
+    headings = [_name_columns(row) for row in rows[:_ROWS_ABOVE_HEADINGS]]
+    if columns := max(headings, key=len, default=[]):
+        heading = rows[at := headings.index(columns)]
+        rows = [row for row in rows[at + 1 :] if row != heading]
+        if len(heading) == 1:  # so a comma in a row is part of its name
+            columns = _columns_like_names(rows)
+    else:
+        columns = _columns_like_names(rows)
+    names = (" ".join(row[column] for column in columns if column < len(row)) for row in rows)
+    if not (roster := clean_roster(list(names))):
+        raise InvalidInput("there are no names in it")
+    return roster
+
 
 def clean_roster(names: Sequence[str]) -> list[str]:
-    """The names with single spaces, and without blank ones and repeats."""
+    """The names with single spaces, and without blank ones. Namesakes are listed twice."""
     if len(names) > MAX_ROSTER:
         raise InvalidInput(f"a roster has at most {MAX_ROSTER} names")
     for name in names:
         if len(name) > MAX_LISTED_NAME:
             raise InvalidInput(f"{quoted(name)} is longer than {MAX_LISTED_NAME} characters")
     cleaned = (printable(" ".join(name.split())) for name in names)
-    return list(dict.fromkeys(name for name in cleaned if name))
+    return [name for name in cleaned if name]
 
 
 def find_on_roster(roster: Sequence[str], name: str) -> str | None:
@@ -49,6 +93,33 @@ def find_on_roster(roster: Sequence[str], name: str) -> str | None:
     if not found and len(own) > 1:
         found = [line for line, words in listed.items() if Counter(own) <= Counter(words)]
     return found[0] if own and len(found) == 1 else None
+
+
+def _name_columns(row: Sequence[str]) -> list[int]:
+    """The columns that make up a name, in its order, if this row has their headings."""
+    found: dict[str, int] = {}
+    for column, cell in enumerate(row):
+        if len(cell) <= MAX_LISTED_NAME and (part := _PART_OF.get(" ".join(_words(cell)))):
+            found.setdefault(part, column)
+    # Beside a first or a last name, a plain "name" is the other of the two.
+    for parts in (("first", "middle", "last"), ("whole",), ("first", "middle", "any")):
+        if parts[0] in found and parts[-1] in found:
+            return [found[part] for part in parts if part in found]
+    return [found[part] for part in ("first", "any", "last") if part in found]
+
+
+def _columns_like_names(rows: Sequence[Sequence[str]]) -> list[int]:
+    """Without headings: all but numbers, classes, dates, addresses and the like."""
+    cells: defaultdict[int, list[str]] = defaultdict(list)
+    for row in rows:
+        for column, cell in enumerate(row):
+            cells[column] += [cell] if cell else []
+    return [
+        column
+        for column, own in cells.items()
+        if 2 * sum(bool(_NO_PART_OF_A_NAME.search(cell)) for cell in own) < len(own)
+        and not (len(own) > 3 and len(set(own)) == 1)
+    ] or [0]
 
 
 def _words(name: str) -> list[str]:

@@ -22,6 +22,7 @@ _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,/' ]*(?:[eE][+-]?[0-9]+)?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
 # A spreadsheet's #DIV/0! or #N/A is a cell.
 _COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
+_QUOTED_CELL = re.compile(r'(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])')
 _FILLED = re.compile(r'[^\s,;"]')
 _QUOTED = re.compile(r'"[^"]*"')
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -45,7 +46,9 @@ def read_rows(data: bytes | str) -> list[Line]:
     >>> read_rows("Ann Smith;6B\r\n\r\nBo;6A")
     [Line(number=1, cells=['Ann Smith', '6B']), Line(number=3, cells=['Bo', '6A'])]
     """
-    lines = filled_lines(file_text(data))
+    # A quoted cell, such as an address, can run over several lines.
+    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), file_text(data))
+    lines = filled_lines(text)
     # A title can hold any punctuation, so the last line tells the separator.
     last = _QUOTED.sub("", lines[max(lines)]) if lines else ""
     rows = split_cells(lines, next((each for each in "\t;" if each in last), ","))

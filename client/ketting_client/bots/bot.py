@@ -17,6 +17,7 @@ from ketting_client.bots.seat import Seat
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import Fault, Player, Unstartable
 from ketting_client.players.spec import Spec
+from ketting_client.signups import news_for
 from ketting_client.waiting import Changes, task_group
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Bot:
         # By game, a player that has been started ahead of its seat.
         self._spares: dict[str, Player] = {}
         self._logged_stage: dict[str, str] = {}
+        self._standings: wire.Standings | None = None
         # The stream lags behind the rooms, so it may yet bring an old snapshot of one of these.
         self._finished: deque[str] = deque(maxlen=256)
         self._tasks: set[asyncio.Task[object]] = set()
@@ -145,6 +147,10 @@ class Bot:
                     self._resuming.cancel()
             case Snapshot():
                 self._take_seat(message)
+            case wire.Standings():
+                if news := news_for(self.connection.welcome.name, self._standings, message):
+                    log.warning("%s", news)
+                self._standings = message
             case wire.Error(code=Code.NO_TOURNAMENT):
                 raise Refused(message.code, printable(message.message))
 

@@ -23,10 +23,11 @@ def output_lines(label: str, output: str) -> list[str]:
 
 def final_line(standings: Standings, name: str) -> str:
     for row in standings.rows:
-        if row.name == name:
+        if row.name == name and row.status not in ("withdrawn", "removed"):
+            end = f"was {standings.ending.replace('_', ' ')}" if standings.ending else "is over"
             news = f"place {row.place} of {len(standings.rows)}, with {row.points:g} points"
-            return printable(f"tournament {standings.tournament} is over: {news}")
-    return printable(f"tournament {standings.tournament}: not among the entrants")
+            return printable(f"tournament {standings.tournament} {end}: {news}")
+    return printable(f"tournament {standings.tournament}: no longer among the entrants")
 
 
 def _status(room: Snapshot) -> str:

@@ -7,11 +7,12 @@ from typing import Annotated, TypeVar
 import typer
 
 from ketting import protocol as wire
+from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, Server, invited, with_subcommands
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
-from ketting_client.terminal import links, listings, pages
+from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.login import visit
 
@@ -53,6 +54,31 @@ def rooms(*, admin_token: AdminToken, wanted: ListOptions, server: Server = None
     request, limit = wire.ListAll(wanted.game, wanted.status), wanted.limit
     found = _operate(server, admin_token, lambda it: pages.listed_rooms(it, request, limit + 1))
     show_rooms(found, wanted)
+
+
+@command.command()
+def tournaments(
+    admin_token: AdminToken,
+    status: Annotated[Status | None, typer.Option("--status", help="All by default.")] = None,
+    as_json: AsJson = False,
+    server: Server = None,
+) -> None:
+    """List everybody's tournaments, newest first."""
+    request = wire.ListAllTournaments(status=status)
+    found = _operate(server, admin_token, lambda it: pages.tournaments(it, request))
+    standings.show_list(found, as_json)
+
+
+@command.command()
+def stop(
+    code: Annotated[str, typer.Argument(metavar="CODE")],
+    admin_token: AdminToken,
+    server: Server = None,
+) -> None:
+    """Stop a tournament. Its games under way are played out."""
+    _, code = invited(code, server, "tournament")  # as for `end`
+    _operate(server, admin_token, lambda connection: connection.request(wire.StopTournament(code)))
+    show(f"Tournament {code} opens no more games.")
 
 
 @command.command()

@@ -20,11 +20,13 @@ from ketting_client.cli.options import (
     valued,
     with_subcommands,
 )
+from ketting_client.cli.organising import EntryOptions
 from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
 from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
 from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")
 
@@ -61,6 +63,11 @@ def create(
     show_up_ms: Annotated[
         int, valued("--show-up-ms", "MS", "How long a game waits for its players.", min=0)
     ] = 15_000,
+    swiss: Annotated[
+        bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")
+    ] = False,
+    unrated: Annotated[bool, switch("--unrated", "Leave everyone's rating alone.")] = False,
+    entry: EntryOptions,
     described: TournamentOptions,
     as_json: AsJson = False,
     login: LoginOptions,
@@ -68,7 +75,10 @@ def create(
     """Open a tournament and print its code. Several boards take turns."""
     game, settings = described.chosen_game(), described.settings()
     boards = described.boards.settings()
-    request = wire.CreateTournament(game, title, settings, boards, tournament_rounds, show_up_ms)
+    options = entry.given() | {"rated": not unrated, "swiss": swiss}
+    request = wire.CreateTournament(
+        game, title, settings, boards, tournament_rounds, show_up_ms, **options
+    )
 
     async def run() -> None:
         person = Login(login.server, login.name, login.token, login.password)
@@ -78,12 +88,15 @@ def create(
         if as_json:
             show_json({"tournament": code, "link": link})
             return
+        start = links.command(connection, "tournament", "start", code)
         show(
             f"Tournament {code} is open.",
             f"Standings:    {link}",
             f"Bots enter:   ketting bot PLAYER --tournament '{link}'",
             f"People enter: ketting play --tournament '{link}'",
-            f"You start it: {links.command(connection, 'tournament', 'start', code)}",
+            f"It starts at: {moment(entry.starts_at)}"
+            if entry.starts_at
+            else f"You start it: {start}",
             *links.caveat(connection),
         )
 
@@ -93,8 +106,29 @@ def create(
 
 @command.command()
 @with_groups
+def change(
+    *,
+    code: Code,
+    entry: EntryOptions,
+    no_roster: Annotated[bool, switch("--no-roster", "Let anybody enter.")] = False,
+    no_start: Annotated[bool, switch("--no-start-at", "Start it by hand.")] = False,
+    alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
+    account: AccountOptions,
+) -> None:
+    """Change who may enter, when it starts, or who runs it."""
+    server, code = invited(code, account.server, "tournament")
+    undone = [("roster", [], no_roster), ("starts_at", 0, no_start), ("co_organisers", [], alone)]
+    if not (changes := {field: value for field, value, asked in undone if asked} | entry.given()):
+        raise typer.BadParameter("say what to change")
+    request = wire.ChangeTournament(code, **changes)
+    with bad_settings_as_usage_error():
+        asyncio.run(_organise(Login(server, account.name, account.token), request))
+
+
+@command.command()
+@with_groups
 def start(*, code: Code, account: AccountOptions) -> None:
-    """Close the entries and start the games."""
+    """Start the games."""
     server, code = invited(code, account.server, "tournament")
     asyncio.run(_organise(Login(server, account.name, account.token), wire.StartTournament(code)))
 
@@ -115,11 +149,28 @@ def remove(
     entrant: Annotated[
         str | None, typer.Argument(metavar="NAME", help="Yourself by default.")
     ] = None,
+    for_good: Annotated[
+        bool, switch("--for-good", "Keep them out, or withdraw yourself after the start.")
+    ] = False,
     account: AccountOptions,
 ) -> None:
-    """Take an entrant out before the start."""
+    """Take an entrant out. After the start, that disqualifies them."""
     server, code = invited(code, account.server, "tournament")
-    asyncio.run(_organise(Login(server, account.name, account.token), wire.Withdraw(code, entrant)))
+    request = wire.Withdraw(code, entrant, for_good)
+    asyncio.run(_organise(Login(server, account.name, account.token), request))
+
+
+@command.command("list")
+@with_groups
+def list_own(*, as_json: AsJson = False, account: AccountOptions) -> None:
+    """List the tournaments that you organise or entered, newest first."""
+
+    async def run() -> list[wire.TournamentSummary]:
+        person = Login(account.server, account.name, account.token)
+        async with sign_in(person, Keyboard()) as connection:
+            return await pages.tournaments(connection, wire.ListTournaments())
+
+    standings.show_list(asyncio.run(run()), as_json)
 
 
 @command.command("standings")
@@ -175,4 +226,4 @@ async def _organise(login: Login, request: TournamentRequest) -> None:
     async with sign_in(login, Keyboard()) as connection:
         await connection.request(request)
         latest = await connection.request(wire.Follow(request.tournament), wire.Standings)
-    show(standings.progress(latest))
+    show(standings.progress(latest), *standings.outlook(latest))

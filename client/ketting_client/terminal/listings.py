@@ -20,7 +20,7 @@ def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
         id_ = "private" if narrow and room.private else room.room
         status += ", private" * (room.private and not narrow)
         seats, settings = f"{len(room.players)}/{room.seats}", setup(room.game, room.settings)
-        names = _some(player.name for player in room.players)
+        names = some(player.name for player in room.players)
         table.append((id_, room.game, status, seats, settings, names))
     return table
 
@@ -29,7 +29,7 @@ def recent(listed: Iterable[wire.RoomSummary]) -> Table:
     table: Table = [("Room", "Game", "Ended", "Rated", "Places")]
     for room in listed:
         places = ranking(room.players, room.result) if room.result else []
-        result = _some(f"{place}. {name}" for place, name in places) or "undecided"
+        result = some(f"{place}. {name}" for place, name in places) or "undecided"
         rated = "yes" if room.rated else "no"
         table.append((room.room, room.game, moment(room.ended_at), rated, result))
     return table
@@ -59,7 +59,18 @@ def schedule(fixtures: Iterable[wire.Fixture]) -> Table:
     return table
 
 
-def _some(names: Iterable[str]) -> str:
+def tournaments(listed: Iterable[wire.TournamentSummary]) -> Table:
+    table: Table = [("Code", "Game", "Status", "Entrants", "Organiser", "Title")]
+    for row in listed:
+        planned = f"starts {moment(row.starts_at)}" if row.starts_at else row.status
+        status = (row.ending or planned).replace("_", " ")
+        table.append(
+            (row.tournament, row.game, status, str(row.entrants), row.organiser, row.title)
+        )
+    return table
+
+
+def some(names: Iterable[str]) -> str:
     shown = list(names)
     if len(shown) > _MOST_NAMES + 1:
         shown[_MOST_NAMES:] = [f"and {len(shown) - _MOST_NAMES} more"]

@@ -9,10 +9,18 @@ from ketting import protocol as wire
 from ketting_client.connection import Connection
 
 Paged = (
-    wire.List | wire.Recent | wire.Leaderboard | wire.Schedule | wire.ListPlayers | wire.GetResults
+    wire.List
+    | wire.Recent
+    | wire.Leaderboard
+    | wire.Schedule
+    | wire.ListPlayers
+    | wire.ListTournaments
+    | wire.GetResults
 )
 Item = TypeVar("Item")
-Page = TypeVar("Page", wire.Rooms, wire.Ratings, wire.Fixtures, wire.Players, wire.Results)
+Page = TypeVar(
+    "Page", wire.Rooms, wire.Ratings, wire.Fixtures, wire.Players, wire.Tournaments, wire.Results
+)
 
 
 async def collect(
@@ -42,3 +50,9 @@ async def ratings(
     connection: Connection, request: wire.Leaderboard, limit: int | None = None
 ) -> list[wire.Rating]:
     return await collect(connection, request, wire.Ratings, lambda page: page.ratings, limit)
+
+
+async def tournaments(
+    connection: Connection, request: wire.ListTournaments
+) -> list[wire.TournamentSummary]:
+    return await collect(connection, request, wire.Tournaments, lambda page: page.tournaments)

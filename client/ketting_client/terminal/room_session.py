@@ -13,7 +13,9 @@ from ketting.protocol import Message, Refused, Snapshot
 from ketting.protocol.names import name_key
 from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
+from ketting_client.signups import news_for
 from ketting_client.terminal import event_text
+from ketting_client.terminal.wording import sentence
 from ketting_client.waiting import Changes, forever, until_first
 
 #: With this much time left, a player is warned.
@@ -189,6 +191,8 @@ class RoomSession:
                 was_connected, self.connected = self.connected, isinstance(message, wire.Welcome)
                 return self.connected != was_connected
             case wire.Standings() if self.plan.accepts(message):
+                if news := news_for(self.name, self.standings, message):
+                    self.tell(sentence(news))
                 self.standings = message
             case Snapshot() if self._moves_to(message):
                 self.room = message

@@ -10,8 +10,9 @@ from ketting import spreadsheet
 from ketting.protocol import Refused
 from ketting_client.connection import Connection
 from ketting_client.games import title_of
-from ketting_client.terminal.console import columns, has_screen, show
-from ketting_client.terminal.wording import counted, tagged
+from ketting_client.terminal import listings
+from ketting_client.terminal.console import columns, has_screen, show, show_json
+from ketting_client.terminal.wording import counted, moment, tagged
 
 EXPLANATION = (
     "A point for each rival beaten, and half for a tie. Equal points go by the",
@@ -22,27 +23,42 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
 def progress(of: wire.Standings) -> str:
-    stage = {
-        "waiting": f"{counted(len(of.rows), 'entrant')}, waiting for {of.organiser} to start",
-        "over": f"final standings after {counted(of.played, 'game')}",
-    }.get(of.status, f"{of.played} of {counted(of.total, 'game')} played")
-    return f"{of.title or f'Tournament {of.tournament}'} ({title_of(of.game)}): {stage}"
+    return f"{of.title or f'Tournament {of.tournament}'} ({title_of(of.game)}): {_stage(of)}"
+
+
+def outlook(of: wire.Standings) -> list[str]:
+    """What a start would mean, or who it is waiting for."""
+    if of.expected_games and of.expected_ms:
+        minutes = max(round(of.expected_ms / 60_000), 1)
+        length = f"{minutes} min" if minutes < 120 else f"{minutes / 60:.0f} hours"
+        return [f"That makes {counted(of.expected_games, 'game')}, in roughly {length}."]
+    paused = [row.name for row in of.rows if row.status == "paused"]
+    if paused and of.status == "playing" and not of.playing:
+        return [f"Waiting for {listings.some(paused)} to come back."]
+    return []
 
 
 def table(of: wire.Standings, brief: bool = False) -> list[str]:
-    rows: list[tuple[str, ...]] = [
-        ("#", "Name", "Points", "Tie-break", "Wins", "Games", "Forfeits", "Byes")
-    ]
-    for row in of.rows:
-        numbers = (row.points, row.tiebreak, row.wins, row.games, row.forfeits, row.byes)
-        figures = (f"{round(number, 2):g}" for number in numbers)
-        rows.append((str(row.place), tagged(row.name, row.bot), *figures))
-    rows = [row[:3] for row in rows] if brief else rows
-    return [progress(of), *(columns(rows, right={0, *range(2, 8)}) if of.rows else [])]
+    headings = ["#", "Name", "Points", "Tie-break", "Wins", "Games", "Forfeits", "Byes"]
+    if any(
+        row.crashes or row.timeouts or row.illegal or row.mean_ms is not None for row in of.rows
+    ):
+        headings += ["Crashes", "Timeouts", "Illegal", "Mean ms", "Longest ms"]
+    width = 3 if brief else len(headings)
+    rows = [row[:width] for row in (tuple(headings), *map(_cells, of.rows))]
+    lines = columns(rows, right={0, *range(2, width)}) if of.rows else []
+    return [progress(of), *lines, *outlook(of)]
+
+
+def show_list(listed: list[wire.TournamentSummary], as_json: bool) -> None:
+    if as_json:
+        show_json(listed)
+    else:
+        show(*columns(listings.tournaments(listed), right={3}) if listed else ["No tournaments."])
 
 
 def to_csv(of: wire.Standings) -> bytes:
-    rows = map(msgspec.structs.astuple, of.rows)
+    rows = [(row.place or None, *msgspec.structs.astuple(row)[1:]) for row in of.rows]
     return spreadsheet.to_csv([wire.Standing.__struct_fields__, *rows])
 
 
@@ -63,3 +79,24 @@ async def follow(connection: Connection, quietly: bool) -> wire.Standings:
                     show(*(shown := lines))
                 if latest.status == "over":
                     return latest
+
+
+def _stage(of: wire.Standings) -> str:
+    if of.ending == "called_off":
+        return "called off"
+    if of.status == "waiting":
+        planned = of.starts_at and f"starts at {moment(of.starts_at)}"
+        start = planned or f"waiting for {of.organiser} to start"
+        return f"{counted(len(of.rows), 'entrant')}, {start}"
+    stopped = "stopped, " * bool(of.ending)
+    if of.status == "over":
+        return f"{stopped}final standings after {counted(of.played, 'game')}"
+    return f"{stopped}{of.played} of {counted(of.total, 'game')} played"
+
+
+def _cells(row: wire.Standing) -> tuple[str, ...]:
+    name = tagged(row.name, row.bot) + f" ({row.status})" * (row.status != "in")
+    counts = (row.wins, row.games, row.forfeits, row.byes, row.crashes, row.timeouts, row.illegal)
+    times = ("" if each is None else str(each) for each in (row.mean_ms, row.longest_ms))
+    points = (f"{round(each, 2):g}" for each in (row.points, row.tiebreak))
+    return (str(row.place or "-"), name, *points, *map(str, counts), *times)

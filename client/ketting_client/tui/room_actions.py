@@ -68,7 +68,8 @@ class RoomActions(Page[KettingError | None]):
         session, room = self.session, self.session.room
         always: dict[str, Action] = {"help": self._help, "leave": self._leave}
         if room is None:
-            organising = session.standings and session.standings.organiser == session.name
+            cup = session.standings
+            organising = cup and session.name in (cup.organiser, *cup.co_organisers)
             return always | (
                 {"start": session.start} if organising and session.is_enrolling else {}
             )

@@ -64,10 +64,10 @@ def new_entrant(tournament: Tournament, player: Player, listed_as: str | None) -
     (check_unfinished if tournament.plan.late_entry else check_waiting)(tournament)
     if len(tournament.entrants) >= MAX_ENTRANTS:
         raise Refused(Code.ROOM_FULL, f"a tournament has at most {MAX_ENTRANTS} entrants")
-    for entrant in tournament.entrants if listed_as else ():
-        if entrant.listed_as == listed_as:
-            cause = f"{quoted(entrant.name)} has already entered under your name on the roster"
-            raise Refused(Code.NOT_ALLOWED, cause)
+    earlier = [each.name for each in tournament.entrants if each.listed_as == listed_as]
+    if listed_as and earlier and len(earlier) >= tournament.plan.roster.count(listed_as):
+        cause = f"{quoted(earlier[0])} has already entered under your name on the roster"
+        raise Refused(Code.NOT_ALLOWED, cause)
     late = tournament.status == "playing"
     return Entrant(player.name, player.bot, late=late, listed_as=listed_as)
 

@@ -1,4 +1,4 @@
-"""Reading a host's file or paste, so that the page can show its puzzles before a room opens."""
+"""Reading a host's file or paste, so that the page can show its puzzles or its roster."""
 
 import base64
 from random import SystemRandom
@@ -9,6 +9,7 @@ from ketting.games import SUMS, WORDS
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import MAX_FRAME_BYTES, to_json
 from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, endless_from_words
+from ketting.roster import read_roster
 from ketting.sums.files import read_tables
 from ketting.words.files import read_words
 from ketting.workbook import is_workbook
@@ -28,19 +29,24 @@ class PuzzleFileHandlers:
     def __init__(self, limits: Limits, compute: FairThread) -> None:
         self._compute = compute
         self._uploads = Uploads(limits)
-        self.routes: Routes = {wire.ReadPuzzles: Route(Access.PLAYER, self._receive, Order.READ)}
+        route = Route(Access.PLAYER, self._receive, Order.READ)
+        self.routes: Routes = {wire.ReadPuzzles: route, wire.ReadRoster: route}
 
-    async def _receive(self, call: Call, request: wire.ReadPuzzles) -> wire.Ok | wire.Puzzles:
+    async def _receive(self, call: Call, request: wire.ReadPuzzles | wire.ReadRoster) -> wire.Reply:
         if not call.session.is_open:
             return wire.Ok()
         awaits_more = False
         try:
-            _check(request)
+            if isinstance(request, wire.ReadPuzzles):
+                _check(request)
             file = self._uploads.add(call.session, request.offset, _decoded(request.data))
             if len(file) > _MAX_TEXT_BYTES and not is_workbook(bytes(file[:8])):
                 raise InvalidInput(f"the text is over the limit of {_MAX_TEXT_BYTES // 1024} KiB")
-            awaits_more = request.more
-            return wire.Ok() if awaits_more else await self._read(call, request, file)
+            if awaits_more := request.more:
+                return wire.Ok()
+            if isinstance(request, wire.ReadRoster):
+                return wire.Roster(await self._compute.run(read_roster, bytes(file)))
+            return await self._read(call, request, file)
         except InvalidInput as error:
             raise Refused(Code.BAD_SETTINGS, str(error)) from None
         finally:

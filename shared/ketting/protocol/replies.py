@@ -210,6 +210,10 @@ class Standings(Reply):
     expected_ms: int | None = None
 
 
+class Roster(Reply):
+    names: list[str]
+
+
 class TournamentSummary(Struct, gc=False):
     tournament: str
     title: str

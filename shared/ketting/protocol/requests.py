@@ -201,6 +201,14 @@ class CreateTournament(Request):
     starts_at: int | None = None  # milliseconds since 1970
 
 
+class ReadRoster(Request):
+    """A file, in pieces as for `read_puzzles`."""
+
+    data: str
+    offset: int = 0
+    more: bool = False
+
+
 class ListTournaments(Request):
     """Those that you organise or entered, newest first."""
 

@@ -8,7 +8,7 @@ import pytest
 
 from ketting import KettingError, replay
 from ketting import protocol as wire
-from ketting_client import run_bot
+from ketting_client import Connection, run_bot
 from ketting_client.ai.simple import Random
 from tests.client.bots.helpers import SMALL, gated
 from tests.client.players.helpers import FIRST_LEGAL, eventually, is_gone, pid_in, script, shell
@@ -145,3 +145,23 @@ async def test_it_plays_a_whole_tournament(server, host, spawn, caplog):
     standings = await host.request(wire.Follow(code))
     assert [(row.games, row.forfeits) for row in standings.rows] == [(4, 0)] * 3
     assert caplog.text.count(f"tournament {code} is over: place") == 3
+
+
+async def test_it_is_told_of_a_missed_game_and_stops_when_it_is_removed(
+    server, host, spawn, caplog
+):
+    caplog.set_level(logging.INFO, "ketting_client")
+    plan = wire.CreateTournament("chain", rounds=9, show_up_ms=600_000)
+    code = (await host.request(plan)).tournament
+    async with Connection(server.url, name="Away", bot=True) as away:
+        await away.request(wire.Enter(code))
+        await away.request(wire.Unfollow(code))
+        await host.request(wire.Enter(code))
+        [first] = (await host.request(wire.StartTournament(code))).playing
+        await away.request(wire.Leave(first.room))
+    await eventually(lambda: host.standings[code].played)
+    bot = spawn(run_bot("random", server=server.url, name="Away", tournament=code))
+    await eventually(lambda: "your others were put off; you are back in" in caplog.text)
+    await host.request(wire.Withdraw(code, "Away"))
+    await bot
+    assert "you have been removed" in caplog.text

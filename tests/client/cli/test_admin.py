@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from ketting import protocol as wire
 from ketting.protocol import Refused
 from tests.client.cli.people import eventually, open_room
 
@@ -23,6 +24,11 @@ async def test_the_operator_looks_after_a_running_server(server, ketting, person
     assert re.search(f"{room} .* private", (await ketting("admin", "rooms")).out)
     await ketting("admin", "end", room)
     assert (await eventually(lambda: ann.rooms[room].result)).reason == "stopped"
+
+    code = (await ann.request(wire.CreateTournament("chain", "Cup"))).tournament
+    await ketting("admin", "stop", code)
+    listed = await ketting("admin", "tournaments", "--status", "over")
+    assert re.search(f"{code} .* called off .* Ann +Cup", listed.out)
 
     await ketting("admin", "ban", "ann")
     assert re.search("Ann .* banned", (await ketting("admin", "players")).out)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 from ketting import protocol as wire
 from tests.client.cli.people import eventually
@@ -51,7 +52,46 @@ async def test_live_standings_show_each_change(terminal, person):
 async def test_a_tournament_can_be_called_off(ketting, url, monkeypatch):
     monkeypatch.setenv("KETTING_NAME", "Organiser")
     code = json.loads((await ketting("tournament", "create", "--json")).out)["tournament"]
-    assert "final standings after 0 games" in (await ketting("tournament", "stop", code)).out
+    assert "called off" in (await ketting("tournament", "stop", code)).out
+    assert re.search(f"{code} +chain +called off", (await ketting("tournament", "list")).out)
+
+
+async def test_an_organisers_tools(ketting, person, monkeypatch, tmp_path):
+    monkeypatch.setenv("KETTING_NAME", "Head")
+    ann, bob, _ = [await person(name) for name in ("Ann Lee", "Bob Ray", "Deputy")]
+    (roster := tmp_path / "6B.csv").write_text("Last name;First name\nLee;Ann\nRay;Bob\n")
+    flags = (
+        "--swiss",
+        "--unrated",
+        "--late-entry",
+        "--start-at",
+        "+2h",
+        "--co-organiser",
+        "deputy",
+    )
+    created = await ketting("tournament", "create", *flags, "--roster", str(roster), "--json")
+    assert "2 names: Ann Lee, Bob Ray" in created.err
+    code = json.loads(created.out)["tournament"]
+    await ann.request(wire.Enter(code))
+    cup = await bob.request(wire.Enter(code))
+    assert (cup.swiss, cup.rated, cup.late_entry, cup.co_organisers) == (
+        True,
+        False,
+        True,
+        ["Deputy"],
+    )
+    assert "starts at 20" in (await ketting("tournament", "standings", code)).out
+    assert (await ketting("tournament", "change", code, "--start-at", "soon")).status == 2
+    changed = await ketting("tournament", "change", code, "--no-start-at", "--no-roster")
+    assert "waiting for Head to start\nThat makes 1 game, in roughly 13 min." in changed.out
+    await ketting("tournament", "start", code, "--name", "Deputy")
+    await ketting("tournament", "remove", code, "Bob Ray")
+    exported = (await ketting("tournament", "standings", code, "--live", "--csv")).out
+    rows = csv.DictReader(io.StringIO(exported.lstrip("\ufeff")))
+    assert [(row["place"], row["status"], row["crashes"]) for row in rows] == [
+        ("1", "in", "0"), ("", "removed", "0"),
+    ]  # fmt: skip
+    assert "-  Bob Ray (removed)" in (await ketting("tournament", "standings", code)).out
 
 
 async def test_by_itself_the_command_lists_what_it_can_do(ketting):

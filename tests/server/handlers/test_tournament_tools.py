@@ -1,12 +1,14 @@
 """What an organiser and the operator can do to a tournament, and what absence does."""
 
 import asyncio
+import base64
 import time
 
 from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_matchmaking import leaderboard
 from tests.server.handlers.test_tournaments import next_game, opened, schedule, started, table
 from tests.support.servers import eventually
+from tests.support.workbooks import xlsx
 
 
 def soon(ms):
@@ -150,6 +152,14 @@ async def test_a_roster_admits_each_of_its_names_once(ann, bob, cas, arrive):
     assert (await ann.ok("change_tournament", roster=[cas.name], **cup))["roster_size"] == 1
     for player in (bob, cas):
         await player.ok("enter", **cup)
+
+
+async def test_a_roster_is_read_from_a_file_in_pieces(ann):
+    file = xlsx([["Voornaam", "Naam"], ["Zoë", "Peeters"]])
+    first, rest = (base64.b64encode(piece).decode() for piece in (file[:99], file[99:]))
+    await ann.ok("read_roster", data=first, more=True)
+    assert (await ann.ok("read_roster", data=rest, offset=99))["names"] == ["Zoë Peeters"]
+    assert await ann.refused("read_roster", data="") == "bad_settings"
 
 
 async def test_an_unrated_swiss_tournament_starts_on_time(ann, bob, cas):

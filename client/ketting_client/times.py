@@ -1,0 +1,38 @@
+"""A moment to come, as people type it."""
+
+import re
+from datetime import datetime, timedelta
+
+from ketting.errors import InvalidInput
+from ketting.text import quoted
+
+_UNITS = {"s": "seconds", "m": "minutes", "min": "minutes", "h": "hours", "d": "days"}
+_FROM_NOW = re.compile(rf"(?:\+|in )? ?([0-9]{{1,5}}) ?({'|'.join(_UNITS)})", re.IGNORECASE)
+_ON_THE_CLOCK = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[ T]+)?([0-9]{1,2})(:[0-9]{2}.*)")
+
+
+def read_time(text: str, now: datetime) -> int:
+    """In milliseconds since 1970. A time without a zone is local, and one without a date today's.
+
+    >>> now = datetime.fromisoformat("2030-01-01 12:00Z")
+    >>> read_time("+90m", now) == read_time("2030-01-01 14:30+01:00", now)
+    True
+    """
+    try:
+        moment = _moment(text.strip(), now)
+    except (ValueError, OverflowError, OSError):
+        forms = "14:30, 2030-05-17 14:30 or +10m"
+        raise InvalidInput(f"{quoted(text)} is no time; write it as {forms}") from None
+    if moment < now:
+        raise InvalidInput(f"{moment:%Y-%m-%d %H:%M} has passed")
+    return round(1000 * moment.timestamp())
+
+
+def _moment(text: str, now: datetime) -> datetime:
+    if delay := _FROM_NOW.fullmatch(text):
+        return now + timedelta(**{_UNITS[delay[2].lower()]: int(delay[1])})
+    # A date alone could mean that day's start or its end.
+    if (parts := _ON_THE_CLOCK.fullmatch(text)) is None:
+        raise ValueError(text)
+    day = parts[1] or now.astimezone().date()
+    return datetime.fromisoformat(f"{day} {parts[2]:0>2}{parts[3]}").astimezone()
