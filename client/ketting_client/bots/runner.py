@@ -11,7 +11,7 @@ from ketting_client.bots import joining
 from ketting_client.bots.bot import Bot, BotOptions
 from ketting_client.bots.login import Login, signed_in
 from ketting_client.games import DEFAULT_GAME, GAMES
-from ketting_client.players.spec import Spec
+from ketting_client.players.loading import load
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ async def run_bot(
     pace_ms: int = 0,
 ) -> None:
     """What `ketting bot` does. Cancel it to stop without resigning."""
-    options = BotOptions(Spec.parse(player), think_ms, pace_ms)
+    options = BotOptions(await load(player), think_ms, pace_ms)
     plan: Callable[[Bot], Awaitable[None]]
     if rooms and tournament:
         raise BadCall("play either in rooms or in a tournament")

@@ -9,7 +9,7 @@ from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import GameName, LoginOptions
-from ketting_client.cli.player_options import PLAYER_HELP, parse_player
+from ketting_client.cli.player_options import PLAYER_HELP, explained
 from ketting_client.games import DEFAULT_GAME
 
 
@@ -43,7 +43,6 @@ def command(
     login: LoginOptions,
 ) -> None:
     """Run a bot: in the rooms named, in a tournament, or else against whoever queues."""
-    parse_player(player)
     log_to_console()
     work = run_bot(
         player,
@@ -61,6 +60,7 @@ def command(
         pace_ms=pace_ms,
     )
     try:
-        run_until_stopped(work)
+        with explained(player):
+            run_until_stopped(work)
     except BadCall as error:
         raise typer.BadParameter(str(error)) from None

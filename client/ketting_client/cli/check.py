@@ -13,9 +13,11 @@ from ketting_client.arena.player_check import Examination, Finding
 from ketting_client.arena.report import indented
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import DAY_MS, AsJson
-from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
+from ketting_client.cli.player_options import PLAYER_HELP, StartMs, explained
 from ketting_client.cli.room_options import ClockOptions
 from ketting_client.players.budget import TimeControl
+from ketting_client.players.building import NotBuilt
+from ketting_client.players.loading import load
 from ketting_client.players.spec import Spec
 
 _THINK_MS = 50
@@ -37,13 +39,13 @@ class Verdict(msgspec.Struct):
     player: str
     passed: bool
     checks: list[Finding]
-    crashes: int
-    timeouts: int
-    illegal: int
-    mean_move_ms: float
-    max_move_ms: float
-    mean_wall_ms: float
-    mean_cpu_ms: float
+    crashes: int = 0
+    timeouts: int = 0
+    illegal: int = 0
+    mean_move_ms: float = 0
+    max_move_ms: float = 0
+    mean_wall_ms: float = 0
+    mean_cpu_ms: float = 0
 
 
 @with_groups
@@ -57,17 +59,31 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Try bots on awkward positions, and say what they do wrong."""
-    specs = [parse_player(text) for text in players]
+    loaded = [_load(text) for text in players]
     verdicts: list[Verdict] = []
-    for spec in specs:
-        if len(specs) > 1 and not as_json:
-            print(f"\n{spec}" if verdicts else spec)
-        examination = Examination(spec, clock.control(), start_ms)
-        verdicts.append(asyncio.run(_check(spec, examination, aloud=not as_json)))
+    for text, spec in zip(players, loaded, strict=True):
+        if len(players) > 1 and not as_json:
+            print("\n" * bool(verdicts) + printable(text))
+        if isinstance(spec, Spec):
+            examination = Examination(spec, clock.control(), start_ms)
+            verdicts.append(asyncio.run(_check(spec, examination, aloud=not as_json)))
+        else:
+            verdicts.append(Verdict(text, False, [spec]))
+            if not as_json:
+                _show(spec, in_full=True)
     if as_json:
         print(msgspec.json.format(msgspec.json.encode({"players": verdicts})).decode())
     if failed := [verdict for verdict in verdicts if not verdict.passed]:
         raise KettingError("; ".join(map(_conclusion, failed)))
+
+
+def _load(text: str) -> Spec | Finding:
+    """An entry that doesn't build fails its check, and the others are still tried."""
+    with explained(text):
+        try:
+            return asyncio.run(load(text))
+        except NotBuilt as fault:
+            return Finding("building", str(fault), output=fault.log)
 
 
 async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:

@@ -1,14 +1,24 @@
 """What `ketting bot`, `arena` and `check` share: PLAYER, and its time to think."""
 
+import asyncio
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from ketting.errors import InvalidInput
+from ketting.errors import KettingError
+from ketting.text import printable
 from ketting_client.cli.options import DAY_MS
+from ketting_client.players.building import NotBuilt
+from ketting_client.players.loading import BadPlayer, load
 from ketting_client.players.spec import Spec
 
-PLAYER_HELP = "random, easy, medium, hard, max, FILE.py, exec:COMMAND or pipe:COMMAND."
+PLAYER_HELP = (
+    "random, easy, medium, hard, max, FILE.py, exec:COMMAND, pipe:COMMAND, or an entry: "
+    "a source file, a folder or a zip."
+)
 
 StartMs = Annotated[
     int | None,
@@ -19,7 +29,18 @@ StartMs = Annotated[
 
 
 def parse_player(text: str) -> Spec:
+    with explained(text):
+        return asyncio.run(load(text))
+
+
+@contextmanager
+def explained(player: str) -> Iterator[None]:
+    """A PLAYER that isn't there is a wrong call. One that doesn't build shows its log."""
     try:
-        return Spec.parse(text)
-    except InvalidInput as error:
+        yield
+    except BadPlayer as error:
         raise typer.BadParameter(str(error), param_hint="PLAYER") from None
+    except NotBuilt as fault:
+        for line in fault.log.splitlines():
+            print(f"    {printable(line.expandtabs())}", file=sys.stderr)
+        raise KettingError(f"{printable(player)} {fault}") from None

@@ -1,1 +1,1 @@
-"""The four kinds of PLAYER behind one interface, for the runner and the arena alike."""
+"""The kinds of PLAYER behind one interface, for the runner and the arena alike."""

@@ -4,19 +4,23 @@ import asyncio
 import os
 import signal
 import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import cast
 
 from ketting_client.players import reaper
-from ketting_client.players.launch import Launch
 from ketting_client.players.player import Fault, Unstartable
-from ketting_client.players.usage import ProcessTree
+from ketting_client.players.usage import ProcessTree, Usage
 
 _STDIN, _STDOUT = 0, 1
 _MAX_UNREAD_BYTES = 256 * 1024
 _KEPT_BYTES = 4 * 1024
 # How long after an exit the last output may take, or the exit after the last output.
 _SETTLE_SECONDS = 0.25
+# A shell's words for a command that it can't run, and for one that it can't find.
+_NOT_RUN = (126, 127)
 _HAS_GROUPS = hasattr(os, "killpg")
 
 
@@ -38,36 +42,27 @@ class Output:
         return text
 
 
-class Child(asyncio.SubprocessProtocol):
-    """A process in a group of its own. When it exits or is killed, so is the whole group."""
+class Child(asyncio.SubprocessProtocol, ABC):
+    """When it exits or is killed, so is all that it has started."""
 
     def __init__(self, output: Output) -> None:
-        self.processes = ProcessTree()
         self._output = output
         self._unread = bytearray()
         self._silent = False
         self._killed = False
+        self._only_talks = False
         self._news = asyncio.Event()
         self._gone = asyncio.Event()
 
-    @staticmethod
-    async def start(launch: Launch, output: Output, stdin: int = subprocess.PIPE) -> "Child":
-        """Every player's process starts here. Without a `stdin`, it reads what `write` is given."""
-        if _HAS_GROUPS:
-            reaper.start()
-        child = Child(output)
-        try:
-            await asyncio.get_running_loop().subprocess_exec(
-                lambda: child,
-                *launch.command,
-                stdin=stdin,
-                cwd=launch.folder,
-                env=launch.variables(),
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise Unstartable(f"could not be started: {launch.explain(error)}") from None
-        return child
+    @abstractmethod
+    def usage(self) -> Usage: ...
+
+    @abstractmethod
+    def _end(self) -> None: ...
+
+    def breach(self) -> str | None:
+        """The limit of a sandbox that ended it, if any. It is told once."""
+        return None
 
     @property
     def unread(self) -> str:
@@ -95,6 +90,8 @@ class Child(asyncio.SubprocessProtocol):
     async def read_line(self) -> str:
         """Its next line that isn't blank, without the spaces and line end around it."""
         while True:
+            if breach := self.breach():
+                raise Fault(breach)
             if len(self._unread) > _MAX_UNREAD_BYTES:
                 raise Fault(f"printed more than {_MAX_UNREAD_BYTES // 1024} KiB at once")
             self._unread = self._unread.lstrip()
@@ -104,9 +101,17 @@ class Child(asyncio.SubprocessProtocol):
                 return line.decode("utf-8-sig", "replace").strip()
             if self._silent:
                 await self._settle()
-                raise Fault(f"{self._fate()} without an answer")
+                kind = Unstartable if self._process.get_returncode() in _NOT_RUN else Fault
+                raise kind(self.breach() or f"{self.fate()} without an answer")
             self._news.clear()
             await self._news.wait()
+
+    async def run_out(self) -> int | None:
+        """Take all that it prints as output, and give its exit status."""
+        self.skip_unread()
+        self._only_talks = True
+        await self._gone.wait()
+        return self._process.get_returncode()
 
     async def finish(self, grace_seconds: float) -> None:
         """Give it a moment to exit by itself, as it may be saving a file, and then end it."""
@@ -118,23 +123,16 @@ class Child(asyncio.SubprocessProtocol):
             await self._settle()
 
     def kill(self) -> None:
-        if self._killed:
-            return
-        self._killed = True
-        if _HAS_GROUPS:
-            reaper.end(self._process.get_pid())
-        elif self._process.get_returncode() is None:
-            self._process.kill()
+        if not self._killed:
+            self._killed = True
+            self._end()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._process = cast(asyncio.SubprocessTransport, transport)
         self._stdin = cast(asyncio.WriteTransport | None, self._process.get_pipe_transport(_STDIN))
-        self.processes.started(self._process.get_pid())
-        if _HAS_GROUPS:
-            reaper.watch(self._process.get_pid())
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if fd != _STDOUT:
+        if fd != _STDOUT or self._only_talks:
             self._output.add(data)
         elif len(self._unread) <= _MAX_UNREAD_BYTES:
             self._unread += data
@@ -146,10 +144,7 @@ class Child(asyncio.SubprocessProtocol):
             self._news.set()
 
     def process_exited(self) -> None:
-        self.processes.exited()
         self.kill()
-        # A descendant that left the group may still hold the pipes open.
-        asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._process.close)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._process.close()
@@ -160,10 +155,60 @@ class Child(asyncio.SubprocessProtocol):
             async with asyncio.timeout(seconds):
                 await self._gone.wait()
 
-    def _fate(self) -> str:
+    def fate(self) -> str:
         status = self._process.get_returncode()
         if status is None:
             return "closed its output"
         if status < 0:
             return f"was ended by a signal ({signal.strsignal(-status)})"
         return f"exited with status {status}"
+
+
+class LocalChild(Child):
+    """A process of ours, in a group of its own."""
+
+    def __init__(self, output: Output) -> None:
+        super().__init__(output)
+        self._tree = ProcessTree()
+
+    @staticmethod
+    async def start(
+        command: tuple[str, ...],
+        folder: Path,
+        environment: Mapping[str, str],
+        output: Output,
+        stdin: int | None,
+    ) -> "LocalChild":
+        if _HAS_GROUPS:
+            reaper.start()
+        child = LocalChild(output)
+        await asyncio.get_running_loop().subprocess_exec(
+            lambda: child,
+            *command,
+            stdin=subprocess.PIPE if stdin is None else stdin,
+            cwd=folder,
+            env=environment,
+            start_new_session=True,
+        )
+        return child
+
+    def usage(self) -> Usage:
+        return self._tree.usage()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._tree.started(self._process.get_pid())
+        if _HAS_GROUPS:
+            reaper.watch(self._process.get_pid())
+
+    def process_exited(self) -> None:
+        self._tree.exited()
+        super().process_exited()
+        # A descendant that left the group may still hold the pipes open.
+        asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._process.close)
+
+    def _end(self) -> None:
+        if _HAS_GROUPS:
+            reaper.end(self._process.get_pid())
+        elif self._process.get_returncode() is None:
+            self._process.kill()

@@ -8,27 +8,35 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ketting_client.sandbox.bubblewrap import Sandbox
+
 _SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
+
+SCRIPT_HOST = Path(__file__).with_name("script_host.py")
 
 
 @dataclass(frozen=True)
 class Launch:
-    """By default a program has our working folder, and our environment less its secrets."""
+    """An entry runs in a copy of its `folder`, and any other program in our working folder."""
 
     command: tuple[str, ...]
     folder: Path | None = None
-    environment: Mapping[str, str] | None = None
+    sandbox: Sandbox | None = None
 
     def variables(self) -> Mapping[str, str]:
-        if self.environment is not None:
-            return self.environment
-        return {name: value for name, value in os.environ.items() if name not in _SECRETS}
+        """Outside a sandbox, it has our environment less its secrets."""
+        variables = {name: value for name, value in os.environ.items() if name not in _SECRETS}
+        if self.folder:  # an entry's `python3` can import ketting
+            variables["PATH"] = os.pathsep.join(
+                [str(Path(sys.executable).parent), *os.get_exec_path()]
+            )
+        return variables
 
-    def explain(self, error: OSError) -> str:
+    def explain(self, program: str, error: OSError) -> str:
         """The system's own words mislead where the file is there."""
         if error.errno == errno.ENOEXEC:
             return "it is no program for this machine, or a script without a #! line"
-        if error.errno == errno.ENOENT and Path(self.folder or "", self.command[0]).is_file():
+        if error.errno == errno.ENOENT and Path(self.folder or "", program).is_file():
             return "the interpreter on its #! line is missing, or that line has a Windows line end"
         return str(error.strerror)
 

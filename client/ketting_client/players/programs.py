@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import subprocess
 import sys
 from contextlib import suppress
 from typing import Any
@@ -16,10 +15,12 @@ from ketting.text import printable, quoted
 from ketting_client.games import GAMES
 from ketting_client.players.budget import Budget
 from ketting_client.players.child import Child, Output
-from ketting_client.players.launch import Input, Launch
+from ketting_client.players.launch import SCRIPT_HOST, Input, Launch
 from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.sandboxed import workplace_for
 from ketting_client.players.stopwatch import Stopwatch
 from ketting_client.players.usage import Usage
+from ketting_client.sandbox import view
 
 # Fifteen digits always fit on the wire.
 _COORDINATE = re.compile(r"[+-]?[0-9]{1,15}")
@@ -30,7 +31,8 @@ _PROBE_SECONDS = 0.5
 class _Program(Player):
     def __init__(self, launch: Launch, start_ms: float) -> None:
         super().__init__()
-        self._how, self._start_ms = launch, start_ms
+        self._command, self._start_ms = launch.command, start_ms
+        self._place = workplace_for(launch)
         self._output = Output()
         self._child: Child | None = None
         self._grace_seconds = 1.0
@@ -38,9 +40,17 @@ class _Program(Player):
     def take_output(self) -> str:
         return self._output.take()
 
+    async def ready(self) -> None:
+        await super().ready()
+        await self._place.settled()
+
     async def close(self) -> None:
-        await super().close()
-        await self._finish()
+        try:
+            await super().close()
+            self._place.resume()
+            await self._finish()
+        finally:
+            await self._place.close()
 
     def _abandon(self) -> None:
         if self._child:
@@ -51,12 +61,12 @@ class _Program(Player):
             await self._child.finish(self._grace_seconds)
             self._child = None
 
-    async def _launch(self, stdin: int = subprocess.PIPE) -> Child:
-        self._child = await Child.start(self._how, self._output, stdin)
+    async def _launch(self, stdin: int | None = None) -> Child:
+        self._child = await self._place.start(self._command, self._output, stdin)
         return self._child
 
     def _usage(self) -> Usage:
-        return self._child.processes.usage() if self._child else Usage()
+        return self._child.usage() if self._child else Usage()
 
     def _overtime(self, budget: Budget) -> Overtime:
         hint = self._why_silent()
@@ -148,6 +158,7 @@ class _Resident(_Program):
             await Stopwatch().run(self._greet(await self._launch()), self._start_ms, self._usage)
         except TimeoutError:
             raise Overtime(self._LATE.format(seconds=self._start_ms / 1000)) from None
+        self._place.pause()
 
     async def _greet(self, child: Child) -> None:
         while (line := await child.read_line()) != "ready":
@@ -157,7 +168,10 @@ class _Resident(_Program):
         assert self._child
         self._child.skip_unread()
         self._child.write(msgspec.json.encode(question).decode() + "\n")
-        return await self._child.read_line()
+        self._place.resume()
+        answer = await self._child.read_line()
+        self._place.pause()
+        return answer
 
 
 class Pipe(_Resident):
@@ -184,9 +198,10 @@ class Script(_Resident):
     _LATE = "was still loading after {seconds:g} s"
 
     @staticmethod
-    def command(path: str, seed: int | None) -> tuple[str, ...]:
-        host = (sys.executable, "-P", "-u", "-m", f"{__package__}.script_host")
-        return (*host, path, "" if seed is None else str(seed))
+    def command(path: str, seed: int | None, in_sandbox: bool) -> tuple[str, ...]:
+        python = view.PYTHON if in_sandbox else sys.executable
+        host = f"{view.OWN}/{SCRIPT_HOST.name}" if in_sandbox else str(SCRIPT_HOST)
+        return python, "-P", "-u", host, path, "" if seed is None else str(seed)
 
     async def _greet(self, child: Child) -> None:
         functions = _returned(await child.read_line())

@@ -1,7 +1,7 @@
-"""The process that runs a FILE.py player: `python -m … FILE SEED`.
+"""The process that runs a FILE.py player: `python script_host.py FILE SEED`.
 
 It replies {"value": …} or {"fault": …} to each line of JSON. The first reply comes unasked, and
-lists the functions that the file defines.
+lists the functions that the file defines. It imports nothing of the client, which a sandbox hides.
 """
 
 import faulthandler

@@ -2,7 +2,7 @@
 
 import shlex
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +14,7 @@ from ketting_client.players.built_in import BuiltIn
 from ketting_client.players.launch import Launch
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.programs import Contest, Pipe, Script
+from ketting_client.sandbox.bubblewrap import Sandbox
 
 START_MS = 20_000
 EXEC_START_MS = 2_000  # less, as it starts again for each move
@@ -30,10 +31,13 @@ class Spec:
     text: str
     kind: Literal["level", "file", "exec", "pipe"]
     words: tuple[str, ...]
+    #: What an entry's build has left, and where it runs.
+    folder: Path | None = None
+    sandbox: Sandbox | None = None
 
     @staticmethod
     def parse(text: str) -> "Spec":
-        """Raises `InvalidInput` also for a file or program that isn't there."""
+        """Any PLAYER but an entry. Raises `InvalidInput` also for a file that isn't there."""
         if text in LEVELS:
             return Spec(text, "level", (text,))
         if text.startswith("exec:"):
@@ -43,7 +47,7 @@ class Spec:
         if not text.lower().endswith(".py"):
             raise InvalidInput(
                 f"{quoted(text)} is no player: write a level ({', '.join(LEVELS)}), FILE.py, "
-                "exec:COMMAND or pipe:COMMAND"
+                "exec:COMMAND, pipe:COMMAND, or an entry's file, folder or zip"
             )
         if not Path(text).is_file():
             raise InvalidInput(f"there is no file {quoted(text, 200)}")
@@ -55,19 +59,24 @@ class Spec:
     @property
     def stem(self) -> str:
         """One word for it: of `exec:python3 bots/greedy.py`, that is `greedy`."""
+        if self.folder:
+            path = Path(self.text).resolve()
+            return path.name if path.is_dir() else Path(self.text).stem
         files = (word for word in self.words[1:] if len(word) < 255 and Path(word).is_file())
         return Path(next(files, self.words[0])).stem
 
     def create(self, game: str, seed: int | None = None, start_ms: float | None = None) -> Player:
+        launch = Launch(self.words, self.folder, self.sandbox)
         match self.kind:
             case "level":
                 return BuiltIn(self.text, game, seed)
             case "file":
-                return Script(Launch(Script.command(self.text, seed)), start_ms or START_MS)
+                command = Script.command(self.words[0], seed, self.sandbox is not None)
+                return Script(replace(launch, command=command), start_ms or START_MS)
             case "exec":
-                return Contest(Launch(self.words), start_ms or EXEC_START_MS)
+                return Contest(launch, start_ms or EXEC_START_MS)
             case "pipe":
-                return Pipe(Launch(self.words), start_ms or START_MS)
+                return Pipe(launch, start_ms or START_MS)
 
     async def make_ready(self, player: Player, game: str) -> None:
         """Raises `Fault` if the player doesn't start, and `Unfit` if the game isn't for it."""

@@ -78,15 +78,15 @@ class Queueing(Plan):
     game: str
     seats: int = 2
     bots: bool = True
-    _entry: QueueSignup = field(init=False)
+    _signup: QueueSignup = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        self._entry = QueueSignup(connection, wire.Queue(self.game, self.seats, self.bots))
-        await self._entry.enter()
+        self._signup = QueueSignup(connection, wire.Queue(self.game, self.seats, self.bots))
+        await self._signup.enter()
         return self.game
 
     def accepts(self, message: Snapshot | Standings) -> bool:
-        return isinstance(message, Snapshot) and self._entry.is_match(message)
+        return isinstance(message, Snapshot) and self._signup.is_match(message)
 
     @property
     def waiting_for(self) -> str:
@@ -97,7 +97,7 @@ class Queueing(Plan):
         session.tell(self.waiting_for)
 
     async def maintain(self, session: RoomSession) -> None:
-        while not await self._entry.wait_for_match():
+        while not await self._signup.wait_for_match():
             await self.begin(session.connection)
 
     async def give_up(self, session: RoomSession) -> None:
@@ -108,20 +108,20 @@ class Queueing(Plan):
 @dataclass
 class Competing(Plan):
     code: str
-    _entry: TournamentSignup = field(init=False)
+    _signup: TournamentSignup = field(init=False)
 
     async def begin(self, connection: Connection) -> str:
-        self._entry = TournamentSignup(connection, self.code)
-        return (await self._entry.enter()).game
+        self._signup = TournamentSignup(connection, self.code)
+        return (await self._signup.enter()).game
 
     def accepts(self, message: Snapshot | Standings) -> bool:
-        return message.tournament == self._entry.code
+        return message.tournament == self._signup.code
 
     async def maintain(self, session: RoomSession) -> None:
-        await self._entry.join_missed_games()
+        await self._signup.join_missed_games()
 
     async def give_up(self, session: RoomSession) -> None:
-        await session.connection.request(wire.Unfollow(self._entry.code))
+        await session.connection.request(wire.Unfollow(self._signup.code))
         await super().give_up(session)
 
 

@@ -1,0 +1,33 @@
+"""How an entry is built and run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ketting_client.entries.files import Files
+
+#: A line for the system's shell, or the words of a command.
+Command = str | tuple[str, ...]
+
+#: In a command, this stands for the Python that runs Ketting.
+PYTHON = "python3"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """For a `file`, which has `choose` or `solve`, `run` is only its path."""
+
+    language: str
+    kind: Literal["file", "exec", "pipe"]
+    run: Command
+    build: tuple[Command, ...] = ()
+    #: What the machine has to have.
+    tools: tuple[str, ...] = ()
+    #: Sources that a compiler would refuse as they were saved, in a form that it takes.
+    mended: Files = field(default_factory=dict, compare=False)
+    #: The working folder within the entry.
+    folder: str = ""
+
+
+#: Programs: the path of the main file, and the recipe.
+Found = Iterator[tuple[str, Recipe]]

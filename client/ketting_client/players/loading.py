@@ -1,0 +1,50 @@
+"""Any PLAYER from the command line. An entry is built first, with all the user's rights."""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from ketting.errors import InvalidInput
+from ketting.text import printable
+from ketting_client.ai import LEVELS
+from ketting_client.entries import files, python_source
+from ketting_client.entries.entry import Entry
+from ketting_client.players.building import build
+from ketting_client.players.spec import Spec
+
+
+class BadPlayer(InvalidInput):
+    """A PLAYER that names nothing that could play."""
+
+
+async def load(text: str) -> Spec:
+    """Raises `BadPlayer`, or `NotBuilt` with words that follow the player's name."""
+    try:
+        # Unlike `Path.exists`, this takes a command that is too long for a path.
+        if text in LEVELS or text.startswith(("exec:", "pipe:")) or not os.path.exists(text):  # noqa: PTH110
+            return Spec.parse(text)
+        if text.lower().endswith(".py") and Path(text).is_file():
+            return _python(text)
+        entry = _entry(text)
+    except InvalidInput as error:
+        raise BadPlayer(str(error)) from None
+    folder = tempfile.mkdtemp(prefix="ketting-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return (await build(text, entry, Path(folder, "entry"), None)).spec
+
+
+def _python(path: str) -> Spec:
+    """It stays where it is, with the modules beside it and our working folder."""
+    if python_source.examine(Path(path).read_bytes()).is_program:
+        return Spec(path, "exec", (sys.executable, str(Path(path).absolute())))
+    return Spec.parse(path)
+
+
+def _entry(path: str) -> Entry:
+    try:
+        return Entry.of(files.read(Path(path)))
+    except InvalidInput as error:
+        raise InvalidInput(f"{printable(path)}: {error}") from None

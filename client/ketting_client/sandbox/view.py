@@ -1,0 +1,130 @@
+"""What a sandbox sees of this machine: the system, compilers, and Python with a few libraries."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from ketting_client.credentials import home as tokens_folder
+
+OWN = "/opt/ketting"
+PYTHON = f"{OWN}/bin/python3"
+
+_PYTHONS = (PYTHON, f"{OWN}/bin/python")
+_SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/ld.so.cache", "etc/alternatives")
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_LIBRARIES = ("ketting", "numpy", "msgspec", "msgpack")
+# Version managers put a stand-in on the PATH, so these tools are asked where they really are.
+_TOOLS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("gcc", "g++", "make", "javac", "java"), ()),
+    "node": ("-p", "path.resolve(process.execPath, '../..')"),
+    "rustc": ("--print", "sysroot"),
+    "go": ("env", "GOROOT"),
+}
+# The rest of a tool's folder may hold anything: in ~/.local, for one, `share` has tokens.
+_TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pkg", "src", "go.env")
+
+
+@dataclass(frozen=True)
+class View:
+    """`mounts` are bubblewrap's arguments, and `path` is the PATH within."""
+
+    mounts: tuple[str, ...]
+    path: tuple[str, ...]
+    python_path: tuple[str, ...]
+
+    @staticmethod
+    def of_this_machine(private: Iterable[Path] = ()) -> "View":
+        """`private` paths stay hidden also where they lie in a system folder, as in /usr/src."""
+        tools = [folder for name in _TOOLS if (folder := _home_of(name))]
+        python = Path(sys.base_prefix).resolve()
+        libraries = [folder for name in _LIBRARIES for folder in _package(name)]
+        shown = [
+            *(Path("/", name) for name in _SYSTEM),
+            *Path("/etc").glob("java*"),
+            *(folder / part for folder in tools for part in _TOOL_PARTS),
+            *(python / part for part in ("bin", "lib", "lib64")),
+            *libraries,
+        ]
+        hidden = [*private, *_never_shown()]
+        interpreter = python / "bin" / f"python{sysconfig.get_python_version()}"
+        links = (word for link in _PYTHONS for word in ("--symlink", str(interpreter), link))
+        bins = dict.fromkeys(str(folder / "bin") for folder in tools)
+        return View(
+            mounts=(*_mounts(shown, hidden), "--dir", f"{OWN}/bin", *links),
+            path=(*(folder for folder in bins if folder not in _SYSTEM_PATH), *_SYSTEM_PATH),
+            python_path=tuple(dict.fromkeys(str(folder.parent) for folder in libraries)),
+        )
+
+    def has(self, tool: str) -> bool:
+        return shutil.which(tool, path=os.pathsep.join(self.path)) is not None
+
+    def environment(self) -> dict[str, str]:
+        return {
+            "PATH": ":".join([f"{OWN}/bin", *self.path]),
+            "PYTHONPATH": ":".join(self.python_path),
+            "HOME": "/tmp",
+            "TMPDIR": "/tmp",
+            "LANG": "C.UTF-8",
+        }
+
+
+def _home_of(tool: str) -> Path | None:
+    """The folder above the tool's `bin`."""
+    if not (found := shutil.which(tool)):
+        return None
+    folder = Path(found).resolve().parent.parent
+    if question := _TOOLS[tool]:
+        with suppress(OSError, subprocess.SubprocessError):
+            answer = subprocess.check_output(
+                [found, *question], text=True, timeout=20, stderr=subprocess.DEVNULL, cwd="/"
+            )
+            folder = Path(answer.strip() or folder).resolve()
+    return None if Path.home().resolve().is_relative_to(folder) else folder
+
+
+def _package(name: str) -> list[Path]:
+    """Its folder, and that in which a wheel keeps its C libraries."""
+    spec = find_spec(name)
+    assert spec and spec.origin
+    folder = Path(spec.origin).resolve().parent
+    return [folder, folder.with_name(f"{name}.libs")]
+
+
+def _never_shown() -> Iterator[Path]:
+    yield from (Path.home(), tokens_folder(), Path(tempfile.gettempdir()))
+    # The built-in levels: ours, and those of any other installation.
+    yield Path(__file__).parents[1]
+    for prefix in ("/usr", "/usr/local"):
+        yield from Path(prefix).glob("lib*/python3*/*-packages/ketting_client")
+    yield Path(sysconfig.get_path("purelib", vars={"base": sys.base_prefix}))
+
+
+def _mounts(shown: Iterable[Path], hidden: Iterable[Path]) -> Iterator[str]:
+    """From the root down, as the deepest rule about a path is the one that counts."""
+    rules = {path.resolve(): False for path in hidden} | dict.fromkeys(shown, True)
+    applied: dict[Path, bool] = {}
+    for path, show in sorted(rules.items()):
+        is_shown = next((applied[above] for above in path.parents if above in applied), False)
+        if show == is_shown or not path.exists():
+            continue
+        applied[path] = show
+        if show and path.is_symlink() and path.parent == Path("/"):
+            yield from ("--symlink", str(path.readlink()), str(path))
+        elif show:
+            # Left to itself, bubblewrap may make the folders above it for their owner alone.
+            yield from ("--dir", str(path.parent), "--ro-bind", str(path), str(path))
+        elif path.is_dir():
+            yield from ("--tmpfs", str(path))
+        else:
+            yield from ("--ro-bind", os.devnull, str(path))
+    for path, show in applied.items():
+        if not show and path.is_dir():
+            yield from ("--remount-ro", str(path))

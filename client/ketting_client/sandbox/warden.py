@@ -1,0 +1,233 @@
+"""Process 1 of a sandbox: `python warden.py SOCKET MEMORY_BYTES PROCESSES FILES`.
+
+It starts, pauses and ends the program as it is told on the socket, and measures it in between.
+The kernel lets nobody in a sandbox signal its process 1, and ends them all when that exits. So the
+warden enforces a limit by naming it and exiting. It imports little, and nothing of Ketting.
+
+    it is told                       it answers
+                                     ready, with its working folder and its /proc
+    start WORD…, with three pipes    started ERRNO, which is 0 if it did
+    resume
+    pause                            paused
+    end
+                                     exited STATUS, when the program does
+                                     exceeded LIMIT
+"""
+
+# Importing pathlib would make every game start later.
+# ruff: noqa: PTH123, PTH208
+
+import ctypes
+import os
+import resource
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+ENTRY, SCRATCH, WORKING_FOLDER = "/entry", "/tmp", "/tmp/entry"
+NOBODY = 65534
+
+_MEASURE_SECONDS = 0.02
+# A process that is told to stop first finishes its system call, which may take this long.
+_SLIP_SECONDS = 0.1
+_OPEN_FILES = 256
+_MEMORY_FIELDS = (b"RssAnon:", b"VmSwap:", b"VmPTE:")
+_PR_SET_DUMPABLE = 4
+_EVERYBODY = -1
+
+
+class Warden:
+    def __init__(self, control: socket.socket, memory: int, processes: int, files: int) -> None:
+        self._control = control
+        self._memory, self._processes, self._files = memory, processes, files
+        self._program = 0
+        self._exit_notice: list[int] = []
+        self._paused = False
+        self._cpu_at_pause: float | None = None
+
+    def serve(self) -> None:
+        copying, _ = self._spawn(["cp", "-R", ENTRY, WORKING_FOLDER], [])
+        if os.waitpid(copying, 0)[1]:
+            sys.exit("the entry's files could not be copied")
+        os.chdir(WORKING_FOLDER)
+        folders = [os.open(folder, os.O_RDONLY) for folder in (WORKING_FOLDER, "/proc")]
+        socket.send_fds(self._control, [b"ready"], folders)
+        due = 0.0
+        while True:
+            wait = max(0, due - time.monotonic()) if self._program else None
+            news, _, _ = select.select([self._control.fileno(), *self._exit_notice], [], [], wait)
+            if self._control.fileno() in news:
+                self._obey()
+            elif news:
+                self._end()
+            if time.monotonic() >= due:
+                self._enforce()
+                due = time.monotonic() + _MEASURE_SECONDS
+
+    def _obey(self) -> None:
+        order, pipes, _, _ = socket.recv_fds(self._control, 2**17, 3)
+        match os.fsdecode(order).split("\0"):
+            case ["start", *command]:
+                self._end()
+                self._paused = False
+                self._program, errno = self._spawn(command, pipes)
+                self._exit_notice = [os.pidfd_open(self._program)]
+                self._tell("started", errno)
+            case ["resume"]:
+                self._paused = False
+                _signal_everybody(signal.SIGCONT)
+            case ["pause"]:
+                self._paused, self._cpu_at_pause = True, None
+                _signal_everybody(signal.SIGSTOP)
+                self._tell("paused")
+            case ["end"]:
+                self._end()
+            case _:  # the referee is gone
+                sys.exit()
+
+    def _tell(self, *words: object) -> None:
+        self._control.send("\0".join(map(str, words)).encode())
+
+    def _spawn(self, command: Sequence[str], pipes: Sequence[int]) -> tuple[int, int]:
+        """The process, and the system's reason if it refused the command."""
+        listening, telling = os.pipe()
+        if not (pid := os.fork()):
+            try:
+                _become(command, pipes, self._processes)
+            except OSError as error:
+                os.write(telling, str(error.errno).encode())
+            finally:
+                os._exit(127)  # as a shell does
+        for pipe in (*pipes, telling):
+            os.close(pipe)
+        with open(listening, "rb") as refusal:
+            return pid, int(refusal.read() or 0)
+
+    def _end(self) -> None:
+        if not self._program:
+            return
+        _signal_everybody(signal.SIGKILL)
+        status = os.waitpid(self._program, 0)[1]
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+        os.close(self._exit_notice.pop())
+        self._program = 0
+        self._enforce()
+        self._tell("exited", os.waitstatus_to_exitcode(status))
+
+    def _enforce(self) -> None:
+        if limit := self._exceeded():
+            self._tell("exceeded", limit)
+            sys.exit()
+
+    def _exceeded(self) -> str | None:
+        processes = [stat for stat in _processes() if not self._reaped(stat)]
+        if sum(stat.threads for stat in processes) > self._processes:
+            return "processes"
+        if sum(_memory(stat.pid) for stat in processes) > self._memory:
+            return "memory"
+        scratch = os.statvfs(SCRATCH)
+        if not scratch.f_bavail:
+            return "scratch"
+        if scratch.f_files - scratch.f_ffree > self._files:
+            return "files"
+        if self._paused and self._has_slipped(processes):
+            return "pause"
+        return None
+
+    def _reaped(self, stat: "_Stat") -> bool:
+        """Orphans become our children, and would stay for ever after their exit."""
+        is_orphan = stat.parent == 1 and stat.pid != self._program
+        return is_orphan and os.waitpid(stat.pid, os.WNOHANG)[0] != 0
+
+    def _has_slipped(self, processes: Sequence["_Stat"]) -> bool:
+        """A program can arrange for a SIGCONT. It is stopped again, and its CPU time tells."""
+        _signal_everybody(signal.SIGSTOP)
+        reaped = os.times()
+        cpu = reaped.children_user + reaped.children_system + sum(stat.cpu for stat in processes)
+        if self._cpu_at_pause is None:
+            self._cpu_at_pause = cpu
+        return cpu - self._cpu_at_pause > _SLIP_SECONDS
+
+
+class _Stat:
+    """A line of /proc/PID/stat. `cpu` is in seconds, with that of the children it has reaped."""
+
+    def __init__(self, pid: int, line: bytes) -> None:
+        fields = line.rpartition(b")")[2].split()
+        self.pid, self.parent, self.threads = pid, int(fields[1]), int(fields[17])
+        self.cpu = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def _processes() -> Iterator[_Stat]:
+    for name in os.listdir("/proc"):
+        if name.isdigit() and name != "1" and (line := _read(f"/proc/{name}/stat")):
+            yield _Stat(int(name), line)
+
+
+def _memory(pid: int) -> int:
+    """Any thread tells it for the process, except one that has exited, as the first may have."""
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            lines = _read(f"/proc/{pid}/task/{thread}/status").split(b"\n")
+            if used := [line.split()[1] for line in lines if line.startswith(_MEMORY_FIELDS)]:
+                return 1024 * sum(map(int, used))
+    return 0
+
+
+def _read(path: str) -> bytes:
+    """Nothing, if the process has gone meanwhile."""
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return file.read(8192)
+    return b""
+
+
+def _signal_everybody(number: int) -> None:
+    with suppress(ProcessLookupError):
+        os.kill(_EVERYBODY, number)
+
+
+def _become(command: Sequence[str], pipes: Sequence[int], processes: int) -> None:
+    for standard, pipe in enumerate(pipes):
+        os.dup2(pipe, standard)
+        os.close(pipe)
+    if os.getuid() == 0:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+    scratch = os.statvfs(SCRATCH)
+    for limit, most in (
+        # The kernel's limit is the higher one, so that the warden gets to see the breach.
+        (resource.RLIMIT_NPROC, 2 * processes),
+        (resource.RLIMIT_FSIZE, scratch.f_blocks * scratch.f_frsize),
+        (resource.RLIMIT_NOFILE, _OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        resource.setrlimit(limit, (most, most))
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.execvp(command[0], [*command])
+
+
+def _main(control: int, memory: int, processes: int, files: int) -> None:
+    # If the machine runs out of memory all the same, the kernel is to end this sandbox first.
+    with open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")
+    # Keep the program, which may be the same user, out of our memory and our socket.
+    if ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):
+        sys.exit("the warden could not protect itself")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.umask(0o022)
+    os.closerange(3, control)
+    os.closerange(control + 1, os.sysconf("SC_OPEN_MAX"))
+    os.set_inheritable(control, False)
+    Warden(socket.socket(fileno=control), memory, processes, files).serve()
+
+
+if __name__ == "__main__":
+    _main(*map(int, sys.argv[1:]))
