@@ -1,50 +1,61 @@
 """`ketting leaderboard`."""
 
 import asyncio
+import sys
 from typing import Annotated
 
 import typer
 
 from ketting import protocol as wire
+from ketting.spreadsheet import to_csv
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, Game, VisitorOptions, valued
+from ketting_client.cli.options import AsJson, Game, VisitorOptions, switch, valued
 from ketting_client.games import DEFAULT_GAME
-from ketting_client.terminal import listings, pages
+from ketting_client.terminal import listings, pages, ratings
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.login import visit
 
 _RECENT_GAMES = 20
+_CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")
 
 
 @with_groups
 def command(
     *,
     player: Annotated[
-        str | None, typer.Argument(metavar="NAME", help="Show this player's recent games.")
+        str | None, typer.Argument(metavar="NAME", help="Show this player's ratings and games.")
     ] = None,
     game: Game = None,
     limit: Annotated[
         int | None, valued("--limit", "N", "At most this many; by default 20 games.", min=1)
     ] = None,
+    as_csv: Annotated[bool, switch("--csv", "Print the ratings as CSV.")] = False,
     as_json: AsJson = False,
     visitor: VisitorOptions,
 ) -> None:
     """Show the ratings, or a player's recent games."""
+    if as_csv and (as_json or player):
+        raise typer.BadParameter("it goes with neither --json nor a NAME", param_hint="--csv")
     server = visitor.server
     if player:
         asyncio.run(_recent(server, wire.Recent(player, game), limit or _RECENT_GAMES, as_json))
     else:
-        asyncio.run(_ratings(server, game or DEFAULT_GAME, limit, as_json))
+        asyncio.run(_ratings(server, game or DEFAULT_GAME, limit, as_csv, as_json))
 
 
-async def _ratings(server: str | None, game: str, limit: int | None, as_json: bool) -> None:
+async def _ratings(
+    server: str | None, game: str, limit: int | None, as_csv: bool, as_json: bool
+) -> None:
     async with visit(server) as connection:
-        ratings = await pages.ratings(connection, wire.Leaderboard(game), limit)
-    if as_json:
-        show_json(ratings)
-    elif ratings:
-        note = [listings.PROVISIONAL] * any(row.provisional for row in ratings)
-        show(*columns(listings.ratings(ratings), right={0, 2, 3}), *note)
+        rows = await pages.ratings(connection, wire.Leaderboard(game), limit)
+    if as_csv:
+        cells = ([getattr(row, column) for column in _CSV_COLUMNS] for row in rows)
+        sys.stdout.buffer.write(to_csv([_CSV_COLUMNS, *cells]))
+    elif as_json:
+        show_json(rows)
+    elif rows:
+        note = [listings.PROVISIONAL] * any(row.provisional for row in rows)
+        show(*columns(listings.ratings(rows), right={0, 2, 3}), *note)
     else:
         show("No rated games yet. Play one with `ketting play --queue`.")
 
@@ -52,9 +63,14 @@ async def _ratings(server: str | None, game: str, limit: int | None, as_json: bo
 async def _recent(server: str | None, request: wire.Recent, limit: int, as_json: bool) -> None:
     async with visit(server) as connection:
         games = await pages.listed_rooms(connection, request, limit)
+        rated = await ratings.of_player(connection, request.name, request.game)
     if as_json:
         show_json(games)
     elif games:
-        show(*columns(listings.recent(games)), "`ketting replay ROOM` shows one.")
+        show(
+            *columns(listings.recent(games, request.name)),
+            "`ketting replay ROOM` shows one.",
+            *rated,
+        )
     else:
-        show(f"{request.name} has finished no public game.")
+        show(f"{request.name} has finished no public game.", *rated)

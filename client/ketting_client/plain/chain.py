@@ -10,6 +10,7 @@ from ketting_client.plain import board
 from ketting_client.plain.view import View
 from ketting_client.terminal import chain_moves
 from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.room_session import RoomSession, Update
 from ketting_client.terminal.wording import RULES, clock, counted
 from ketting_client.turns import own_turn
@@ -33,19 +34,21 @@ class ChainView(View):
     def picture(self) -> list[str]:
         if (game := chain_moves.game_in(self.room)) is None:
             return []
-        seats = []
+        seats, banks = [], self._banks()
         for seat, player in enumerate(self.room.players, 1):
             cells, points = chain_moves.holdings(game.owners, game.points, seat)
             notes = ["you"] * (seat == self.room.seat) + ["out"] * (seat not in game.alive)
             name = f"{player.name} ({', '.join(notes)})" if notes else player.name
-            seats.append((f"Seat {seat}", name, counted(cells, "cell"), counted(points, "point")))
+            held = counted(cells, "cell"), counted(points, "point")
+            seats.append((f"Seat {seat}", name, *held, *banks[seat - 1 : seat]))
         return ["", *board.draw(game), *columns(seats), *self._whose_turn()]
 
     def in_words(self) -> list[str]:
         if (game := chain_moves.game_in(self.room)) is None:
             return []
         names = [player.name for player in self.room.players]
-        return [*board.describe(game, names), *self._whose_turn()]
+        banks = [f"{name}: {bank}." for name, bank in zip(names, self._banks(), strict=False)]
+        return [*board.describe(game, names), *banks, *self._whose_turn()]
 
     def after(self, update: Update) -> list[str]:
         if not isinstance(update.message, wire.Started | wire.Moved | wire.Resigned):
@@ -67,6 +70,9 @@ class ChainView(View):
         self._played = move.turn
         await chain_moves.send(self.session, move)
 
+    def _banks(self) -> list[str]:
+        return [f"bank {clock(seconds)}" for seconds in self.session.bank_seconds]
+
     def _whose_turn(self) -> list[str]:
         state = self.room.state
         if self.room.status != "playing" or not isinstance(state, wire.ChainState):
@@ -76,7 +82,8 @@ class ChainView(View):
         prompt = (
             f"Your turn ({clock(self.session.seconds_left)} left). Type column and row, as x y."
         )
-        return [chain_moves.PASSING_LOSES] * state.opening + [prompt]
+        warning = [LAST_CHANCE] * has_last_chance(self.room, self.room.seat)
+        return [chain_moves.PASSING_LOSES] * state.opening + warning + [prompt]
 
 
 def _cell_in(line: str) -> Cell:

@@ -69,7 +69,7 @@ class LineClient:
             invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
             return [*invited, f"Seated: {players}.", *self._advice()]
         ending = event_text.room_ending(room, room.result) if room.result else []
-        return [*self.view.picture(), *ending]
+        return [*self.view.picture(), *ending, *self.session.rating_news]
 
     # What happens
 

@@ -39,6 +39,9 @@ def _rounds(replay: RaceReplay) -> Iterator[str]:
         yield from ["", f"Round {number}", *puzzle.question(), *puzzle.working()]
         if round_.solution is not None:
             yield f"A solution: {puzzle.spelled(round_.solution)}"
+        for seat in round_.resigned:
+            action = "is removed" if seat in round_.removed else "resigns"
+            yield f"{replay.players[seat - 1].name} {action}."
         results = zip(replay.players, round_.misses, round_.points, strict=False)
         yield from columns(
             (player.name, miss_in_words(round_.puzzle, miss), counted(points, "point"))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ketting import protocol as wire
 from ketting.chain import Result
 from ketting.protocol import Message, Snapshot
-from ketting.replay import Step
+from ketting.replay import Detail, Step
 from ketting_client.connection import Disconnected
+from ketting_client.terminal.misses import Misses, has_last_chance
 from ketting_client.terminal.wording import counted, listing, ranking, verdict, why_ended
 
 _ACTIONS = {
@@ -16,18 +17,21 @@ _ACTIONS = {
     "timeout": "runs out of time",
     "resigned": "resigns",
 }
+_FAULTS = {"crash": "passes: the program crashed", "timeout": "passes: the program took too long"}
 
 
-def about(message: Message, before: Snapshot | None, room: Snapshot | None) -> list[str]:
+def about(
+    message: Message, before: Snapshot | None, room: Snapshot | None, misses: Misses
+) -> list[str]:
     match message:
         case Disconnected():
             return ["The connection is lost. Reconnecting…"]
         case wire.Welcome():
             return ["Connected again."]
-    return _in_room(message, before, room) if before and room else []
+    return _in_room(message, before, room, misses) if before and room else []
 
 
-def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
+def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses) -> list[str]:
     match message:
         case wire.Joined():
             return [f"{message.name} joins ({len(room.players)}/{room.settings['seats']})."]
@@ -38,11 +42,13 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
             return ["The game starts."]
         case wire.Moved():
             step = Step(message.turn, message.seat, message.outcome, message.x, message.y)
-            return of_step(step, message.out, room.players)
-        case wire.Resigned(cause="removed") if isinstance(room.state, wire.RaceState):
-            return [f"{room.players[message.seat - 1].name} is removed."]
+            detail, name = Detail(fault=message.fault), room.players[message.seat - 1].name
+            warning = [f"One more in a row, and {name} is out."] * has_last_chance(room, step.seat)
+            return of_step(step, detail, message.out, room.players, misses) + warning
         case wire.Resigned():
-            return of_step(Step(0, message.seat, "resigned"), message.out, room.players)
+            step, detail = Step(0, message.seat, "resigned"), Detail(cause=message.cause)
+            count = room.settings.get("max_timeouts")
+            return of_step(step, detail, message.out, room.players, misses, count)
         case wire.Ended():
             return room_ending(room, Result(message.reason, message.places))
         case wire.Said() | wire.SaidAfter():
@@ -54,8 +60,23 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot) -> list[str]:
     return []
 
 
-def of_step(step: Step, out: Sequence[int], players: Sequence[wire.Player]) -> list[str]:
-    action = _ACTIONS.get(step.outcome, "moves").format(x=step.x, y=step.y)
+def of_step(
+    step: Step,
+    detail: Detail,
+    out: Sequence[int],
+    players: Sequence[wire.Player],
+    misses: Misses,
+    max_timeouts: int | None = None,
+) -> list[str]:
+    """It also notes the step in `misses`."""
+    if detail.cause == "timeouts":
+        action = f"is {misses.in_words(step.seat, max_timeouts)}, and out of the game"
+    elif detail.cause == "removed":
+        action = "is removed"
+    else:
+        action = _FAULTS.get(detail.fault or "") or _ACTIONS.get(step.outcome, "moves")
+        action = action.format(x=step.x, y=step.y)
+    misses.note(step.seat, detail.fault or step.outcome)
     lines = [f"{players[step.seat - 1].name} {action}."]
     if out := [seat for seat in out if (seat, "resigned") != (step.seat, step.outcome)]:
         names = listing(players[seat - 1].name for seat in out)

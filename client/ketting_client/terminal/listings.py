@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ketting import protocol as wire
-from ketting_client.terminal.wording import moment, ranking, setup, tagged
+from ketting.protocol.names import name_key
+from ketting_client.terminal.wording import gain, moment, ranking, setup, tagged
 
 Table = list[tuple[str, ...]]
 
@@ -25,21 +26,25 @@ def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
     return table
 
 
-def recent(listed: Iterable[wire.RoomSummary]) -> Table:
+def recent(listed: Iterable[wire.RoomSummary], name: str) -> Table:
+    """Games of this player."""
     table: Table = [("Room", "Game", "Ended", "Rated", "Places")]
+    key = name_key(name)
     for room in listed:
         places = ranking(room.players, room.result) if room.result else []
         result = some(f"{place}. {name}" for place, name in places) or "undecided"
-        rated = "yes" if room.rated else "no"
+        changes = zip(room.players, room.changes, strict=False)
+        own = (gain(change) for player, change in changes if name_key(player.name) == key)
+        rated = next(own, "yes" if room.rated else "no")
         table.append((room.room, room.game, moment(room.ended_at), rated, result))
     return table
 
 
 def ratings(listed: Iterable[wire.Rating]) -> Table:
     table: Table = [("#", "Name", "Rating", "Games")]
-    for place, row in enumerate(listed, 1):
+    for row in listed:
         rating = f"{row.rating}{'?' if row.provisional else ' '}"
-        table.append((str(place), tagged(row.name, row.bot), rating, str(row.games)))
+        table.append((str(row.rank), tagged(row.name, row.bot), rating, str(row.games)))
     return table
 
 

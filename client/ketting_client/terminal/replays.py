@@ -11,6 +11,8 @@ from ketting.replay import ChainReplay, Replay
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
 from ketting_client.terminal import event_text
+from ketting_client.terminal.misses import Misses
+from ketting_client.terminal.wording import time_taken
 
 
 class Moment(NamedTuple):
@@ -42,13 +44,18 @@ def save(replay: Replay, path: Path) -> None:
 
 def moments(replay: ChainReplay) -> list[Moment]:
     found: list[Moment] = []
+    details, misses = iter(replay.details()), Misses()
     for step, game in replay.positions():
         if step is None:
             found.append(Moment(game, []))
             continue
         out = [seat for seat in found[-1].game.alive if seat not in game.alive]
         placed = (step.x, step.y) if step.outcome == "placed" else None
-        found.append(Moment(game, event_text.of_step(step, out, replay.players), placed))
+        detail = next(details)
+        news = event_text.of_step(step, detail, out, replay.players, misses)
+        if detail.took_ms is not None:
+            news[0] = f"{news[0].removesuffix('.')} ({time_taken(detail.took_ms)})."
+        found.append(Moment(game, news, placed))
     return found
 
 

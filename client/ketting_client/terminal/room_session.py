@@ -14,7 +14,8 @@ from ketting.protocol.names import name_key
 from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.signups import news_for
-from ketting_client.terminal import event_text
+from ketting_client.terminal import event_text, ratings
+from ketting_client.terminal.misses import Misses
 from ketting_client.terminal.wording import sentence
 from ketting_client.waiting import Changes, forever, until_first
 
@@ -73,6 +74,9 @@ class RoomSession:
         self.standings: wire.Standings | None = None
         self.connected = True
         self.is_prepared = False
+        #: What the room's game did to the ratings, once it is over.
+        self.rating_news: list[str] = []
+        self._misses = Misses()
         self._muted: set[str | None] = set()
         self._deadline = 0.0
         self._changes = Changes()
@@ -114,6 +118,17 @@ class RoomSession:
     def is_timed(self) -> bool:
         """Whether the time is short enough to matter."""
         return self.seconds_left < _NO_HURRY_SECONDS
+
+    @property
+    def bank_seconds(self) -> list[float]:
+        """What each seat has in the bank right now; empty in a room without banks."""
+        state = self.room and self.room.state
+        if not (isinstance(state, wire.ChainState) and state.banks):
+            return []
+        banks = [bank / 1000 for bank in state.banks]
+        if state.next and self.connected and not (self.room and self.room.result):
+            banks[state.next - 1] = min(banks[state.next - 1], self.seconds_left)
+        return banks
 
     def mute(self, name: str | None, on: bool) -> None:
         """Hide or show one player's chat, or with None everybody's."""
@@ -165,7 +180,11 @@ class RoomSession:
         async def read() -> None:
             async for message, after in self.connection.updates():
                 before = self.room
+                # First, since a client may quit as soon as its room is over.
+                rating_news = await self._rating_news(message, after)
                 if self._accept(message, after):
+                    if isinstance(message, Snapshot | wire.Ended):
+                        self.rating_news = rating_news
                     listener(Update(message, before, self._news(message, before)))
                 self._changes.notify()
 
@@ -178,6 +197,11 @@ class RoomSession:
 
         self._listener = listener
         await until_first(read(), run_plan())
+
+    async def _rating_news(self, message: Message, room: Snapshot | None) -> list[str]:
+        if isinstance(message, Snapshot | wire.Ended) and room and room.rated and room.result:
+            return await ratings.after_game(self.connection, room)
+        return []
 
     def _is_behind(self, snapshot: Snapshot) -> bool:
         room = self.room
@@ -223,4 +247,7 @@ class RoomSession:
     def _news(self, message: Message, before: Snapshot | None) -> list[str]:
         if isinstance(message, wire.Said | wire.SaidAfter) and self.is_muted(message.name):
             return []
-        return event_text.about(message, before, self.room)
+        if before and self.room and before.room != self.room.room:
+            self._misses = Misses()
+        news = event_text.about(message, before, self.room, self._misses)
+        return news + self.rating_news if isinstance(message, wire.Ended) else news

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ketting.chain import Result
-from ketting.protocol import Player, RoomSummary, Snapshot
+from ketting.protocol import Player, RatingChange, RoomSummary, Snapshot
 from ketting_client.games import title_of
 
 RULES = (
@@ -53,6 +53,14 @@ def duration(ms: int) -> str:
     return f"{ms / 1000:g} s"
 
 
+def time_taken(ms: int) -> str:
+    return f"{ms} ms" if ms < 1000 else f"{ms / 1000:.1f} s"
+
+
+def gain(change: RatingChange) -> str:
+    return f"{change.after - change.before:+}"
+
+
 def moment(ms: int | None) -> str:
     return f"{datetime.fromtimestamp(ms / 1000):%Y-%m-%d %H:%M}" if ms else ""
 
@@ -66,11 +74,19 @@ def setup(game: str, settings: dict[str, Any]) -> str:
     if "move_ms" in settings:
         size = f"{settings['width']}×{settings['height']}" if "width" in settings else ""
         board = f"{settings.get('map') or ''} {size}".strip()
-        return ", ".join(filter(None, [board, f"{duration(settings['move_ms'])} a move"]))
+        move = f"{duration(settings['move_ms'])} a move"
+        return ", ".join(filter(None, [board, move, _bank(settings)]))
     if "round_ms" in settings:
         rounds = f"{counted(settings['rounds'], 'round')} of {duration(settings['round_ms'])}"
         return ", ".join(filter(None, [settings.get("kind"), settings.get("level"), rounds]))
     return title_of(game)
+
+
+def _bank(settings: dict[str, Any]) -> str:
+    bank, increment = settings.get("bank_ms", 0), settings.get("increment_ms", 0)
+    if increment:
+        return f"bank {duration(bank) if bank else '0 s'} + {duration(increment)}"
+    return f"bank {duration(bank)}" if bank else ""
 
 
 def heading(room: Snapshot | RoomSummary) -> str:

@@ -24,7 +24,10 @@ from ketting_client.terminal.wording import duration, sentence
 from ketting_client.tui.dialogs import Dialog
 from ketting_client.tui.text import literal
 
-_TIMES_MS = (10_000, 30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000)
+_CLOCK = ("move_ms", "bank_ms", "increment_ms")
+_TIMES_MS = (2_000, 5_000, 10_000, 30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000)
+_BANKS_MS = (30_000, 60_000, 180_000, 300_000, 600_000, 1_800_000)
+_INCREMENTS_MS = (1_000, 2_000, 5_000, 10_000, 30_000)
 _NO_WALLS = _MIXED = ""
 
 
@@ -49,6 +52,10 @@ def _number(id_: str, value: int) -> Input:
 
 def _time(id_: str, ms: int) -> Select[Any]:
     return _select(id_, ((duration(each), each) for each in _TIMES_MS), ms)
+
+
+def _time_or_none(id_: str, choices: Iterable[int]) -> Select[Any]:
+    return _select(id_, [("none", 0), *((duration(each), each) for each in choices)], 0)
 
 
 class _Form(Dialog[Plan]):
@@ -122,6 +129,8 @@ class RoomForm(_Form):
         yield _field("Map", _select("map", maps, _NO_WALLS))
         yield _field("Size", Input("10x10", compact=True, id="size"))
         yield _field("Time a move", _time("move_ms", 60_000))
+        yield _field("Bank", _time_or_none("bank_ms", _BANKS_MS))
+        yield _field("Increment", _time_or_none("increment_ms", _INCREMENTS_MS))
         kinds = [("mixed", _MIXED), *((kind, kind) for kind in (*WORD_KINDS, "numbers"))]
         yield _field("Puzzles", _one_of("level", LEVELS, "easy"))
         yield _field("Kind", _select("kind", kinds, _MIXED))
@@ -143,7 +152,7 @@ class RoomForm(_Form):
         name = self.value("map")
         board = {"map": name} if name else size_settings(self.value("size"))
         check_seats(MAPS[name] if name else Board(**board), seats)
-        return board | {"move_ms": self.value("move_ms")}
+        return board | {key: ms for key in _CLOCK if (ms := self.value(key))}
 
     def _race_settings(self, game: str) -> dict[str, Any]:
         chosen = (

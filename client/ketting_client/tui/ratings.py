@@ -10,7 +10,7 @@ from textual.widgets import Footer, Static
 from ketting import protocol as wire
 from ketting_client.connection import Connection
 from ketting_client.games import GAMES, title_of
-from ketting_client.terminal import listings, pages
+from ketting_client.terminal import listings, pages, ratings
 from ketting_client.tui.page import Page
 from ketting_client.tui.replay import open_replay
 from ketting_client.tui.tables import Listing
@@ -51,10 +51,10 @@ class LeaderboardScreen(_ListPage):
 
     async def _load(self) -> None:
         game = next(self._games)
-        ratings = await pages.ratings(self._connection, wire.Leaderboard(game), _MOST_RATINGS)
+        rows = await pages.ratings(self._connection, wire.Leaderboard(game), _MOST_RATINGS)
         status = f"Enter shows a player's recent games. {listings.PROVISIONAL}"
-        names = [row.name for row in ratings]
-        self._fill(f"Leaderboard: {title_of(game)}", listings.ratings(ratings), names, status)
+        names = [row.name for row in rows]
+        self._fill(f"Leaderboard: {title_of(game)}", listings.ratings(rows), names, status)
 
     @on(Listing.RowSelected)
     def _show_player(self) -> None:
@@ -67,13 +67,20 @@ class RecentScreen(_ListPage):
         super().__init__(connection)
         self._player = player
 
+    def compose(self) -> ComposeResult:
+        heading, *rest = super().compose()
+        yield from (heading, Static(id="rated"), *rest)
+
     def on_mount(self) -> None:
         self.attempt(self._load)
 
     async def _load(self) -> None:
         games = await pages.listed_rooms(self._connection, wire.Recent(self._player), _MOST_GAMES)
         heading, rooms = f"Recent games of {self._player}", [game.room for game in games]
-        self._fill(heading, listings.recent(games), rooms, "Enter opens a replay.")
+        self._fill(heading, listings.recent(games, self._player), rooms, "Enter opens a replay.")
+        self.query_one("#rated", Static).update(
+            literal(*await ratings.of_player(self._connection, self._player))
+        )
 
     @on(Listing.RowSelected)
     def _show_replay(self) -> None:

@@ -14,6 +14,7 @@ from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting_client.terminal import chain_moves, links, standings
 from ketting_client.terminal.joining import Queueing
+from ketting_client.terminal.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.room_session import HURRY_SECONDS, Update
 from ketting_client.terminal.wording import clock, heading, verdict
 from ketting_client.tui.board import BoardView
@@ -50,11 +51,12 @@ class RoomScreen(RoomActions):
     def on_mount(self) -> None:
         self._board = self.query_one(BoardView)
         self._status = self.query_one("#status", Static)
+        self._seats = self.query_one("#seats", Static)
         self._news = self.query_one(RichLog)
         self._news.can_focus = False
         self._waiting_since = time.monotonic()
         self._redraw()
-        self.set_interval(_TICK_SECONDS, self._show_status)
+        self.set_interval(_TICK_SECONDS, self._tick)
         # Textual loses the new height of a widget that changes during the first layout.
         self.call_after_refresh(self.run_worker, self._follow)
 
@@ -119,14 +121,23 @@ class RoomScreen(RoomActions):
         self._board.offer_cursor(session.is_playing)
         if room:
             self.query_one("#heading", Static).update(literal(heading(room)))
-            away = {player.name for player in room.players} - {*room.online, session.name}
-            seats = room.settings["seats"] if session.is_waiting else 0
-            table = seat_table(
-                room.players, chain_moves.game_in(room), room.result, room.seat, away, seats
-            )
-            self.query_one("#seats", Static).update(table)
+            self._show_seats(room)
         self._show_status()
         self.refresh_bindings()
+
+    def _tick(self) -> None:
+        self._show_status()
+        if (room := self.session.room) and room.status == "playing" and self.session.bank_seconds:
+            self._show_seats(room)
+
+    def _show_seats(self, room: Snapshot) -> None:
+        session, game = self.session, chain_moves.game_in(room)
+        away = {player.name for player in room.players} - {*room.online, session.name}
+        seats = room.settings["seats"] if session.is_waiting else 0
+        table = seat_table(
+            room.players, game, room.result, room.seat, away, seats, session.bank_seconds
+        )
+        self._seats.update(table)
 
     def _notice(self) -> Text | None:
         session, room = self.session, self.session.room
@@ -160,7 +171,8 @@ class RoomScreen(RoomActions):
         if room is None:
             return literal(session.plan.waiting_for)
         if room.result:
-            return literal(f"Game over. {verdict(room.players, room.result)}")
+            ending = ["Game over.", verdict(room.players, room.result), *session.rating_news]
+            return literal(" ".join(ending))
         if not isinstance(state := room.state, wire.ChainState) or not state.next:
             return literal(self._waiting_status(room))
         left = f"  {clock(session.seconds_left)}" * session.is_timed
@@ -168,6 +180,7 @@ class RoomScreen(RoomActions):
             mover = f"{state.next} {room.players[state.next - 1].name}"
             return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{left}")
         advice = "  Pick a cell with the arrows and Enter, or click it." * state.opening
+        advice += f"  {LAST_CHANCE}" * has_last_chance(room, room.seat)
         return literal(f"Your turn, seat {room.seat}{left}{advice}")
 
     def _waiting_status(self, room: Snapshot) -> str:

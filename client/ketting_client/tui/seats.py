@@ -8,6 +8,7 @@ from rich.text import Text
 from ketting.chain import Game, Result
 from ketting.protocol import Player
 from ketting_client.terminal.chain_moves import holdings
+from ketting_client.terminal.wording import clock
 from ketting_client.tui.text import literal
 from ketting_client.tui.tiles import SEAT_COLOURS
 
@@ -21,6 +22,7 @@ def seat_table(
     own_seat: int = 0,
     away: Collection[str] = (),
     seats: int = 0,
+    bank_seconds: Sequence[float] = (),
 ) -> Table:
     """Who sits where, and with what. Up to `seats`, the free ones are listed too."""
     table = Table(
@@ -34,6 +36,8 @@ def seat_table(
         show_header=game is not None,
         header_style="dim not bold",
     )
+    if bank_seconds:
+        table.add_column("bank", no_wrap=True, justify="right")
     for seat, player in enumerate(players, 1):
         to_move = game is not None and game.next == seat and not result
         is_out = game is not None and seat not in game.alive
@@ -51,7 +55,8 @@ def seat_table(
             name.stylize("underline")
         is_missed = player.name in away and not (is_out or result)
         number = Text(f"{'▶' if to_move else ' '}{seat}", style)
-        table.add_row(number, _marked_away(name) if is_missed else name, note)
+        bank = map(clock, bank_seconds[seat - 1 : seat])
+        table.add_row(number, _marked_away(name) if is_missed else name, note, *bank)
     for seat in range(len(players) + 1, seats + 1):
         table.add_row(f" {seat}", "free", "", style="dim")
     return table

@@ -1,5 +1,6 @@
 """Chain reaction through the real `ketting play` and `ketting watch`."""
 
+import re
 import signal
 from pathlib import Path
 
@@ -155,3 +156,22 @@ async def test_a_person_is_warned_of_the_clock_and_told_the_way_back(terminal, p
     ann.process.send_signal(signal.SIGINT)
     await ann.expect(f"To come back: ketting play {room}")
     assert await ann.status() == 130
+
+
+async def test_a_watcher_sees_the_banks_and_why_a_seat_is_out(terminal, person, ketting):
+    ann, bob = await person("Ann"), await person("Bob")
+    room = await open_room(ann, board=["." * 9] * 3, bank_ms=120_000)
+    await bob.request(wire.Join(room))
+    visitor = await terminal("watch", room, script=[])
+    await visitor.expect(r"Bob +0 cells +0 points +bank 2:00")
+    await ann.request(wire.Move(room, 1, 1, 1))
+    await bob.request(wire.Move(room, 2, 9, 3))
+    for turn in (3, 5, 7):
+        await ann.request(wire.Move(room, turn, turn, 2))
+        await bob.request(wire.Move(room, turn + 1, 0, 0, "crash"))
+    await visitor.expect(r"Bob passes: the program crashed\.\sOne more in a row, and Bob is out\.")
+    ending = "Bob is without a move three times in a row, and out of the game"
+    await visitor.expect(ending)
+    told = (await ketting("replay", room)).out
+    assert re.search(r"Turn 8: Bob passes: the program crashed \([\d.]+ m?s\)\.", told)
+    assert ending in told

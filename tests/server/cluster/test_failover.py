@@ -127,3 +127,14 @@ async def test_the_database_stops_an_owner_that_still_believes_in_its_lease(clus
     assert (await moving)["code"] == "unavailable"
     assert (await ann.move(room))["turn"] == 1
     assert (await bob.next("moved"))["x"] == 1
+
+
+async def test_a_failover_costs_no_bank(cluster, arrive):
+    doomed, survivor = cluster.start({}, {})
+    ann, bob = await arrive(survivor, "ann"), await arrive(doomed, "bob")
+    room = await first_to_move(ann, bob, move_ms=1_000, bank_ms=60_000)
+    await ann.move(room)
+    doomed.kill()
+    await cluster.moved(room, away_from=doomed)
+    bob = await arrive(survivor, bob)
+    assert (await bob.move(room))["state"]["banks"][1] == 60_000

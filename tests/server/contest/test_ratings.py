@@ -82,6 +82,7 @@ def test_a_player_who_improves_catches_up_with_a_newcomer_of_that_strength():
     runs = [improver_and_newcomer(seed) for seed in range(40)]
     assert abs(fmean(new.rating - old.rating for old, new in runs)) < 100
     assert abs(fmean(new.strength - old.strength for old, new in runs)) < 100
+    assert sum(abs(new.rating - old.rating) < 100 for old, new in runs) == 30  # as the docs say
 
 
 def test_sigma_grows_back_from_what_a_release_stored():

@@ -35,6 +35,9 @@ async def test_a_matched_game_reaches_the_leaderboard(server, visit, peer):
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await bot.ok("resign", room=room)
     await sees(page, "You win")
+    await sees(page, "Your rating 1138 +138")
+    await page.reload()
+    await sees(page, "Your rating 1138 +138")
 
     await page.get_by_role("link", name="Leaderboard").click()
     ratings = (await bot.ok("leaderboard", game="chain"))["ratings"]
@@ -45,7 +48,10 @@ async def test_a_matched_game_reaches_the_leaderboard(server, visit, peer):
         ]
     )
     await page.get_by_role("link", name=bot.name).click()
-    await page.get_by_role("link", name="2nd of 2").click()
+    await expect(page.get_by_role("table", name="Ratings").locator("tbody td")).to_have_text(
+        ["Chain reaction", "2", "927?", "1"]
+    )
+    await page.get_by_role("link", name="2nd of 2 −73").click()
     assert await room_of(page) == room
 
 

@@ -15,6 +15,7 @@ import { Replay } from "./replay.js";
 import { chainSeats } from "./seats.js";
 
 const PASS = { x: 0, y: 0 };
+const TICK_MS = 200;
 
 export class ChainGame {
   #room;
@@ -56,6 +57,10 @@ export class ChainGame {
     room.on("change", (message) => this.#receive(message), signal);
     history.on("change", () => this.#recallLastMove(), signal);
     this.#playback.on("change", () => this.#render(), signal);
+    if (room.banks) {
+      const timer = setInterval(() => room.now.result || this.#render(), TICK_MS);
+      signal.addEventListener("abort", () => clearInterval(timer));
+    }
     this.#recallLastMove();
     this.#render();
   }
@@ -68,7 +73,7 @@ export class ChainGame {
     const { alive, opening, turn } = this.#known.state;
     this.#known = this.#room.now;
     if (message.type === "moved" || message.type === "resigned") {
-      this.#news = narrate(message, this.#room.now);
+      this.#news = narrate(message, this.#room.now, this.#history.events);
     }
     if (message.outcome === "placed") {
       const move = { cell: cellAt(this.#grid, message), seat: message.seat, alive, opening };
@@ -85,14 +90,14 @@ export class ChainGame {
     const { events } = this.#history;
     // The history hears of a move first, and must not put it on the board before it is played.
     if (this.#news || this.#replay || events.length !== this.#known.seq) return;
-    const moved = events.findLast((event) => event.type === "moved");
+    const moved = events.findLast(({ type }) => type === "moved" || type === "resigned");
     const placed = events.findLast((event) => event.outcome === "placed");
-    if (moved) this.#news = narrate(moved, this.#room.now);
+    if (moved) this.#news = narrate(moved, this.#room.now, events);
     this.#playback.jump(this.#position, placed && cellAt(this.#grid, placed));
   }
 
   #render() {
-    const { now, isMyTurn } = this.#room;
+    const { now, isMyTurn, banks } = this.#room;
     const { shown, isBusy } = this.#playback;
     this.#board.invite(isMyTurn);
     this.#pass.disabled = !isMyTurn;
@@ -100,7 +105,7 @@ export class ChainGame {
 
     if (now.status === "over" && (this.#replay || !isBusy)) {
       this.#replay ??= this.#startReplay();
-      this.#status.show(outcomeStatus(now));
+      this.#status.show({ ...outcomeStatus(now), ...this.#forcedEnding() });
       this.#seats.show(now, shown, { alive: this.#replay.alive ?? now.state.alive });
     } else {
       // The result waits until the last cascade has been seen.
@@ -108,8 +113,15 @@ export class ChainGame {
       const isFalling = (seat) => isBusy && shown.owners.includes(seat);
       this.#standing = this.#standing.filter((seat) => alive.includes(seat) || isFalling(seat));
       this.#status.show(next ? turnStatus(now, this.#news) : { headline: t("The last move") });
-      this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next });
+      this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next, banks });
     }
+  }
+
+  /** "Last one standing" would hide that the other was out of time. */
+  #forcedEnding() {
+    const { events } = this.#history;
+    const last = events.at(-2);
+    return last?.cause && { detail: narrate(last, this.#room.now, events) };
   }
 
   #startReplay() {

@@ -2,6 +2,7 @@
 
 import { t } from "../language/text.js";
 import { fill, h, icon, iconButton } from "../ui/dom.js";
+import { timeTaken } from "../ui/format.js";
 import { shareChart } from "./chart.js";
 import { narrate } from "./commentary.js";
 import { holdings } from "./position.js";
@@ -13,6 +14,7 @@ export class Replay {
   element = h("section.card.replay", { "aria-label": t("Replay") });
   #room;
   #playback;
+  #events = [];
   #steps = [];
   #at = 0;
   #chart;
@@ -42,6 +44,7 @@ export class Replay {
 
   #build(events, signal) {
     const seats = this.#room.now.players.length;
+    this.#events = events;
     this.#steps = timeline(this.#playback.shown.grid, seats, events);
     const cells = ({ position }) => holdings(position, seats).map((held) => held.cells);
     this.#chart = shareChart(this.#steps.map(cells));
@@ -81,7 +84,8 @@ export class Replay {
     if (follows && move) this.#playback.play(move, position);
     else this.#playback.jump(position, move?.cell);
 
-    const story = event ? narrate(event, this.#room.now) : t("The empty board.");
+    const told = event ? narrate(event, this.#room.now, this.#events) : t("The empty board.");
+    const story = event?.took_ms >= 0 ? `${told} · ${timeTaken(event.took_ms)}` : told;
     this.#caption.textContent = `${t("{at} of {n}", { at: index, n: this.#end })} · ${story}`;
     this.#slider.value = index;
     this.#slider.ariaValueText = this.#caption.textContent;

@@ -9,9 +9,7 @@ import { playerName } from "../ui/people.js";
 import { paged, table } from "../ui/table.js";
 import { setTitle } from "../ui/title.js";
 
-const COLUMNS = [
-  { title: "#", kind: ".place", cell: (row) => row.rank },
-  { title: t("Player"), kind: ".grow", cell: playerLink },
+export const FIGURES = [
   {
     title: t("Rating"),
     kind: ".number",
@@ -21,6 +19,11 @@ const COLUMNS = [
     ],
   },
   { title: t("Games"), kind: ".number", cell: (row) => row.games },
+];
+const COLUMNS = [
+  { title: "#", kind: ".place", cell: (row) => row.rank },
+  { title: t("Player"), kind: ".grow", cell: playerLink },
+  ...FIGURES,
 ];
 
 export async function leaderboardPage(wanted) {
@@ -51,6 +54,6 @@ export function playerLink(player) {
 
 function ratingsTable(ratings) {
   if (!ratings.length) return h("p.empty", t("Nobody has played a rated game yet."));
-  const ranked = ratings.map((row, index) => ({ ...row, rank: index + 1 }));
+  const ranked = ratings.map((row, index) => ({ rank: index + 1, ...row }));
   return h("div.card.roomy", table(t("Ratings"), COLUMNS, ranked));
 }

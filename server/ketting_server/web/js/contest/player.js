@@ -3,10 +3,12 @@
 import { connection } from "../app.js";
 import { locale, t } from "../language/text.js";
 import { roomEntry } from "../lobby/entry.js";
+import { gain } from "../room/rating.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
 import { paged } from "../ui/table.js";
 import { setTitle } from "../ui/title.js";
+import { playerRatings } from "./player-ratings.js";
 
 export async function playerPage(name) {
   const load = async (after) => {
@@ -23,12 +25,14 @@ export async function playerPage(name) {
   setTitle(name);
   return h(
     "div.narrow.stack",
-    h("header", h("h1", h("bdi", name)), h("p.muted", t("Recent public games"))),
+    h("header", h("h1", h("bdi", name))),
+    await playerRatings(name),
+    h("p.muted", t("Recent public games")),
     await paged(load, list),
   );
 }
 
-function outcome({ players, result, ended_at }, name) {
+function outcome({ players, result, ended_at, changes }, name) {
   const seat = players.findIndex((player) => player.name.toLowerCase() === name.toLowerCase());
   const place = result?.places[seat];
   const isDraw = players.length > 1 && place && result.places.every((each) => each === 1);
@@ -39,6 +43,7 @@ function outcome({ players, result, ended_at }, name) {
   return [
     h(place === 1 && !isDraw ? "span.good" : "span.plain", isDraw ? t("Draw") : standing),
     " ",
+    changes?.[seat] && [gain(changes[seat]), " "],
     ended_at && h("small", day),
   ];
 }

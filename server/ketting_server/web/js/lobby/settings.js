@@ -7,6 +7,8 @@ import { duration, GAMES, levelName } from "../ui/format.js";
 import { boardPicker } from "./board-picker.js";
 
 const MOVE_SECONDS = [1, 2, 5, 10, 20, 30, 60, 120, 600, 3600, 86_400];
+const BANK_SECONDS = [0, 10, 30, 60, 180, 300, 600, 1800, 3600];
+const INCREMENT_SECONDS = [0, 0.1, 0.5, 1, 2, 5, 10, 30];
 const ROUND_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
 const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, levelName(level)]);
 const KINDS = [
@@ -45,12 +47,22 @@ function chainSettings(tournament) {
   const picker = boardPicker({ several: tournament });
   const seats = seatsField("chain", tournament, 4);
   const moveMs = timeField(t("Time per move"), MOVE_SECONDS, 60);
+  const bankMs = timeField(t("Bank for longer moves"), BANK_SECONDS, 0);
+  const incrementMs = timeField(t("Added to the bank each move"), INCREMENT_SECONDS, 0);
   const read = () => {
-    const settings = { seats: seats.value, move_ms: moveMs.value };
+    const settings = {
+      seats: seats.value,
+      move_ms: moveMs.value,
+      ...(bankMs.value && { bank_ms: bankMs.value }),
+      ...(incrementMs.value && { increment_ms: incrementMs.value }),
+    };
     const boards = picker.read();
     return tournament ? { settings, boards } : { settings: { ...settings, ...boards[0] } };
   };
-  return { element: h("div.stack", picker.element, fieldRow(seats, moveMs)), read };
+  return {
+    element: h("div.stack", picker.element, fieldRow(seats, moveMs, bankMs, incrementMs)),
+    read,
+  };
 }
 
 function raceSettings(game, tournament) {
@@ -90,6 +102,9 @@ function seatsField(game, tournament, usual) {
 }
 
 export function timeField(label, choices, usual) {
-  const options = choices.map((seconds) => [seconds * 1000, duration(seconds * 1000)]);
+  const options = choices.map((seconds) => [
+    seconds * 1000,
+    seconds ? duration(seconds * 1000) : t("None"),
+  ]);
   return selectField(label, options, usual * 1000);
 }

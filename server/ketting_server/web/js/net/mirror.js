@@ -23,7 +23,11 @@ const CHANGES = {
     ...(seat === room.seat && room.attempts_left && { attempts_left: room.attempts_left - 1 }),
   }),
   chat_set: (room, { on }) => ({ chat: on }),
-  ended: (room, { reason, places }) => ({ status: "over", result: { reason, places } }),
+  ended: (room, { reason, places }) => ({
+    status: "over",
+    result: { reason, places },
+    rated: room.rated && places.length > 1,
+  }),
 };
 
 /** The room after its next event, as the player with this name sees it. */

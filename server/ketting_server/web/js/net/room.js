@@ -43,6 +43,13 @@ export class Room extends Emitter {
     return this.isPlaying && this.now.state.next === this.now.seat;
   }
 
+  /** What each seat has in the bank right now, in a room with banks. */
+  get banks() {
+    const { banks, next } = this.now.state;
+    if (!banks || !next || this.now.result || !this.#connection.isReady) return banks;
+    return banks.with(next - 1, Math.min(banks[next - 1], Math.max(0, this.deadline - Date.now())));
+  }
+
   nameOf(seat) {
     return this.now.players[seat - 1].name;
   }

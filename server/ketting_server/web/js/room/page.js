@@ -12,6 +12,7 @@ import { setTitle } from "../ui/title.js";
 import { toast } from "../ui/toast.js";
 import { roomActions } from "./actions.js";
 import { chat } from "./chat.js";
+import { ratingOf } from "./rating.js";
 import { waitingRoom } from "./waiting.js";
 
 const VIEWS = { chain: ChainGame, sums: RaceGame, words: RaceGame };
@@ -48,20 +49,21 @@ export async function roomPage(id, signal) {
   return h(
     "div.room",
     stage,
-    h("div.room-side", about(room.now), panels, chat(room, history, signal)),
+    h(
+      "div.room-side",
+      about(room.now, ratingOf(room, signal)),
+      panels,
+      chat(room, history, signal),
+    ),
   );
 }
 
-function about({ game, settings, rated, private: unlisted, tournament }) {
+function about({ game, settings, private: unlisted, tournament }, rating) {
   return h(
     "header.about",
-    h(
-      "h1",
-      GAMES[game],
-      rated && h("span.tag", t("rated")),
-      unlisted && h("span.tag", t("private")),
-    ),
+    h("h1", GAMES[game], rating.tag, unlisted && h("span.tag", t("private"))),
     h("p.muted", describeSettings(game, settings)),
+    rating.note,
     tournament && h("a", { href: href({ tournament }) }, t("Tournament standings")),
   );
 }

@@ -6,11 +6,16 @@ export function replayFile({ game, players, settings, result, state }, events) {
   const head = { format: "ketting-replay", version: 1, game, players, settings, result };
   if (game !== "chain") return { ...head, rounds: roundsOf(events) };
   const board = state.owners.map((row) => row.replace(/\d/g, "."));
-  return { ...head, board, steps: events.flatMap(stepsOf) };
+  const taken = events.filter(({ type }) => type === "moved" || type === "resigned");
+  const byStep = (field) => {
+    const values = taken.map((event) => event[field] ?? null);
+    return values.some((value) => value !== null) ? values : undefined;
+  };
+  const steps = taken.map(stepOf);
+  return { ...head, board, steps, took_ms: byStep("took_ms"), faults: byStep("fault") };
 }
 
-function stepsOf({ type, seat, outcome, x, y }) {
-  if (type === "resigned") return [{ resign: seat }];
-  if (type !== "moved") return [];
-  return [outcome === "timeout" ? "timeout" : [x, y]];
+function stepOf({ type, seat, outcome, x, y, cause }) {
+  if (type === "resigned") return { resign: seat, cause };
+  return outcome === "timeout" ? "timeout" : [x, y];
 }

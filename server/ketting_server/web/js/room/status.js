@@ -27,8 +27,10 @@ export function statusBar(room, fullMs, signal) {
     if (clock.hidden || !connection.isReady) return;
     const left = Math.max(0, room.deadline - Date.now());
     clock.textContent = clockFace(left);
-    fuse.style.scale = `${Math.min(1, left / fullMs)} 1`;
-    element.classList.toggle("hurry", left < Math.min(HURRY_MS, fullMs / 3));
+    const { banks, next } = room.now.state;
+    const wholeMs = fullMs + (banks?.[next - 1] ?? 0);
+    fuse.style.scale = `${Math.min(1, left / wholeMs)} 1`;
+    element.classList.toggle("hurry", left < Math.min(HURRY_MS, wholeMs / 3));
   };
   const timer = setInterval(tick, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -90,6 +90,16 @@ export function clockFace(ms) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
+export function timeTaken(ms) {
+  return ms < 1000 ? t("{n} ms", { n: ms }) : t("{n} s", { n: Math.round(ms / 100) / 10 });
+}
+
+function describeBank({ bank_ms, increment_ms }) {
+  const bank = bank_ms ? duration(bank_ms) : t("{n} s", { n: 0 });
+  const time = increment_ms ? `${bank} + ${duration(increment_ms)}` : bank;
+  return (bank_ms || increment_ms) && t("bank {time}", { time });
+}
+
 export function describeSettings(game, settings) {
   const { map, width, height, move_ms, level, rounds, round_ms } = settings;
   const parts =
@@ -98,6 +108,7 @@ export function describeSettings(game, settings) {
           map && mapName(map),
           width && `${width}×${height}`,
           move_ms && t("{time} a move", { time: duration(move_ms) }),
+          describeBank(settings),
         ]
       : [
           level && levelName(level),
