@@ -215,6 +215,7 @@ ABUSERS: dict[str, Abuser] = {
     "create_tournament": plain(
         ("create_tournament", {"game": "sums", "settings": LARGE_PUZZLES, "boards": [{}] * 20})
     ),
+    "read_roster": plain(("read_roster", {"data": _file(("é," * 40 + "\n") * 370)})),
     "list_tournaments": after(many_tournaments, ("list_tournaments", {})),
     "enter": of_waiting_tournament(("withdraw", {}), ("enter", {})),
     "withdraw": of_waiting_tournament(("withdraw", {"name": MARKS})),

@@ -21,11 +21,11 @@ from ketting_server.transactions.tournament_steps import Overtaken, Survey
 
 T = TypeVar("T")
 
-# In one commit, counted in seats: a few milliseconds each, also on PostgreSQL.
+# In one commit: a few milliseconds each, also on PostgreSQL.
 _SEATS_ADDED = 400
 _SEATS_OPENED = 4
-_GAMES_DROPPED = 400
-_GAMES_FORFEITED = 20
+_GAMES_DROPPED = 150
+_GAMES_FORFEITED = 10
 
 
 class Director:

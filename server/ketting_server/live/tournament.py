@@ -59,7 +59,10 @@ class LiveTournament:
         """Wait until the standings are of this version at least."""
         self.used_at = monotonic()
         while self._shown is None or self._shown.tournament.version < version:
-            await asyncio.shield(self._updating or self._begin_update())
+            update = self._updating or self._begin_update()
+            # Unlike a plain `await`, this also lets `_end_update` run if the task is just done.
+            await asyncio.wait([update])
+            update.result()
 
     def standings(self) -> wire.Standings:
         """A copy, since a reply gets an `id`."""

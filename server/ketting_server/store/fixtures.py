@@ -17,6 +17,11 @@ _COLUMNS = "number, board, room, fixture"
 _AS_JSON = (
     """'[' || board || ',' || coalesce('"' || room || '"', 'null') || ',' || fixture || ']'"""
 )
+# One value, as PostgreSQL's driver is slow with each parameter.
+_ADD = (
+    "INSERT INTO fixtures SELECT game->>0, (game->>1)::integer, NULL, (game->>3)::integer, game->>4"
+    " FROM json_array_elements(?::json) AS game"
+)
 
 _read_one = msgspec.json.Decoder(Fixture).decode
 _read_many = msgspec.json.Decoder(list[tuple[int, tuple[int, str | None, Fixture]]]).decode
@@ -24,7 +29,10 @@ _read_many = msgspec.json.Decoder(list[tuple[int, tuple[int, str | None, Fixture
 
 def add(db: Database, code: str, slots: Sequence[Slot]) -> None:
     rows = [(code, at, None, board, to_json(fixture).decode()) for at, board, fixture in slots]
-    db.insert("fixtures", rows)
+    if db.shared:
+        db.run(_ADD, to_json(rows).decode())
+    else:
+        db.insert("fixtures", rows)
 
 
 def save(db: Database, code: str, slot: Slot) -> None:
