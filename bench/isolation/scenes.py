@@ -22,7 +22,7 @@ def table(height: int, width: int, most: int = 100) -> dict[str, Any]:
 
 
 #: Settings that are slow to check, and to solve.
-LARGE_PUZZLES = {"puzzles": [table(35, 35)] * 50}
+LARGE_PUZZLES = {"puzzles": [table(33, 35)] * 50}
 HARD_PUZZLES = {"puzzles": [table(19, 2)] * 50}
 
 

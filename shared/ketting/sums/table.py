@@ -10,6 +10,8 @@ Table = list[list[int]]
 Rows = Sequence[Sequence[int]]
 Move = tuple[int, int]
 
+_SEQUENCES = list, tuple
+
 MAX_SIDE = 200
 MAX_SUM = 2**53 - 1
 
@@ -44,9 +46,11 @@ def check_limits(table: Rows) -> None:
 
 
 def check_move(move: object, height: int) -> Move:
-    if not (isinstance(move, list | tuple) and len(move) == 2 and all(map(_is_integer, move))):
-        raise InvalidInput("a move is two integers: a row, and the places to rotate it left")
-    row, places = map(int, move)
+    row, places = move if isinstance(move, _SEQUENCES) and len(move) == 2 else (None, None)
+    if type(row) is not int or type(places) is not int:  # seldom, and an answer has many moves
+        if not (_is_integer(row) and _is_integer(places)):
+            raise InvalidInput("a move is two integers: a row, and the places to rotate it left")
+        row, places = int(row), int(places)  # type: ignore[arg-type]
     if not 0 <= row < height:
         raise InvalidInput(f"there is no row {row}: the rows are 0 to {height - 1}")
     return row, places
