@@ -121,9 +121,7 @@ def main() -> None:
             stack.callback(services[0].remove)
             stack.callback(services[1].stop)
         print(machine())
-        print(
-            f"{'abuser':22}{'connections':>12}{'median':>8}{'p99':>8}{'worst':>8}{'CPU':>7}  refused as"
-        )
+        print("abuser                 connections  median     p99   worst    CPU  refused as")
         quiet = measure(None, 0, 3 * args.seconds, services)
         p99 = {
             (name, connections): measure(name, connections, args.seconds, services)

@@ -50,6 +50,7 @@ from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import OpenCalls
 from ketting_server.sessions.dispatcher import Dispatcher, Shared
+from ketting_server.sessions.large_frames import LargeFrames
 from ketting_server.sessions.routes import Routes
 from ketting_server.sessions.session import Session
 from ketting_server.sessions.subscriptions import Subscriptions
@@ -103,6 +104,7 @@ class _Server:
         self._scheduler = Scheduler(limits.load_percent)
         #: For work that needs no database, such as checking settings and making puzzles.
         self._compute = FairThread("compute")
+        self._large_frames = LargeFrames(limits.nesting)
         self._house = house = House(config.house_bots)
         self._house_seats = HouseSeats(limits)
 
@@ -227,14 +229,16 @@ class _Server:
         self, config: Config, sock: socket.socket, tls: SSLContext | None
     ) -> asyncio.AbstractServer:
         shared = Shared(
-            *(
-                self._routes,
-                self._config.limits,
-                self._guesses,
-                self._scheduler,
-                self._availability,
-            ),
-            *(self._store.journal, self._subscriptions, self._open_calls, self._sessions),
+            routes=self._routes,
+            limits=self._config.limits,
+            guesses=self._guesses,
+            scheduler=self._scheduler,
+            large_frames=self._large_frames,
+            availability=self._availability,
+            journal=self._store.journal,
+            subscriptions=self._subscriptions,
+            open_calls=self._open_calls,
+            sessions=self._sessions,
         )
         site = StaticSite(config.public_url, healthy=self._availability.holds)
         listener = Listener(

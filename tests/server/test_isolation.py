@@ -14,7 +14,6 @@ from tests.support.raw import request
 from tests.support.wire import seated
 
 
-
 @pytest.fixture(scope="module")
 def tight(start_shared_server):
     few = limits(
@@ -87,7 +86,9 @@ async def test_nobody_can_hold_all_house_bots(start_server, home):
     few = limits(house_seats_per_player=2, house_seats_per_address=3, house_seats=4)
     server, elsewhere = start_server(*BEHIND_PROXY, *few, house_bots=True), Household()
     hosts = [await place.connect(server, "host") for place in (home, home, elsewhere)]
-    rooms = [(await host.ok("create", game="chain", settings={"seats": 9}))["room"] for host in hosts]
+    rooms = [
+        (await host.ok("create", game="chain", settings={"seats": 9}))["room"] for host in hosts
+    ]
     causes = ["a player can have 2", "your address can have 3", "all house bots are busy"]
     for host, room, granted, cause in zip(hosts, rooms, (2, 1, 1), causes, strict=True):
         for _ in range(granted):

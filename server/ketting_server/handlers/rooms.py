@@ -17,7 +17,9 @@ from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Outcome, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store import ids
 from ketting_server.store.store import Store
+from ketting_server.transactions.endings import end_set_aside
 
 _HOUSE_START_SECONDS = 180  # the first start compiles the engine
 
@@ -56,7 +58,7 @@ class RoomHandlers:
             wire.Watch: Route(Access.VISITOR, self._route_if_known, Order.SEAT),
             wire.Unwatch: Route(Access.VISITOR, self._unwatch),
             wire.History: Route(Access.VISITOR, self._history, Order.READ),
-            wire.EndRoom: Route(Access.OPERATOR, router.route),
+            wire.EndRoom: Route(Access.OPERATOR, self._end_room),
         }
 
     def _route_if_known(self, call: Call, request: RoomRequest) -> Outcome:
@@ -89,6 +91,12 @@ class RoomHandlers:
         except TimeoutError:
             raise unavailable("the house bots have not started") from None
         await self._router.find_and_route(call, request)
+
+    async def _end_room(self, call: Call, request: wire.EndRoom) -> wire.Ok | None:
+        if await self._store.journal.write(end_set_aside, request.room):
+            return wire.Ok(request.room)
+        await self._router.find_and_route(call, request)
+        return None
 
     async def _unwatch(self, call: Call, request: wire.Unwatch) -> wire.Ok:
         await self._store.journal.stored()  # a snapshot that is still on its way would undo this

@@ -17,6 +17,7 @@ from ketting_server.limits import Limits
 from ketting_server.net.websocket import WebSocket
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, OpenCalls, Summons, unavailable
+from ketting_server.sessions.large_frames import LARGE_BYTES, LargeFrames
 from ketting_server.sessions.routes import Order, Routes
 from ketting_server.sessions.session import Access, Session
 from ketting_server.sessions.subscriptions import Subscriptions
@@ -37,6 +38,7 @@ class Shared:
     limits: Limits
     guesses: RateLimit
     scheduler: Scheduler
+    large_frames: LargeFrames
     availability: Availability
     journal: Journal
     subscriptions: Subscriptions
@@ -55,7 +57,7 @@ class _Pending:
 
 
 class Dispatcher:
-    __slots__ = ("_pending", "_scheduled", "_session", "_shared", "_socket")
+    __slots__ = ("_large", "_pending", "_scheduled", "_session", "_shared", "_socket")
 
     def __init__(self, shared: Shared, socket: WebSocket) -> None:
         self._shared = shared
@@ -64,6 +66,7 @@ class Dispatcher:
             socket, shared.limits, shared.guesses, shared.scheduler, self._summon
         )
         self._pending: list[_Pending] = []  # in the order of their arrival
+        self._large: asyncio.Event | None = None  # while a large request is being dealt with
         self._scheduled = False
         shared.sessions.add(self._session)
 
@@ -75,21 +78,17 @@ class Dispatcher:
         self._session.charge()
 
     def receive(self, data: bytes, text: bool) -> None:
-        shared, session = self._shared, self._session
         if self._socket.speaks_text is None:
             self._socket.speaks_text = text
-        request: wire.Request | Refused
+        if len(data) > LARGE_BYTES:
+            self._large = asyncio.Event()
+            self._socket.hold_input(True)
+            tasks.spawn(self._receive_large(data, text, self._large), self._socket.share)
+            return
         try:
-            request = decode_request(data, text, shared.limits.nesting)
-            id_, room = request.id, getattr(request, "room", None)
-            # A move counts against the rate only if it is refused, so none in turn is throttled.
-            if type(request) is not wire.Move:
-                session.take_request()
+            self._accept(decode_request(data, text, self._shared.limits.nesting))
         except Malformed as malformed:
-            request, id_, room = malformed, malformed.id, malformed.room
-        except Refused as refusal:
-            request = refusal
-        self._submit(Call(shared.open_calls, shared.subscriptions, session, id_, room), request)
+            self._accept(malformed)
 
     def drained(self) -> None:
         self._go_on_soon()
@@ -107,6 +106,34 @@ class Dispatcher:
             self._shared.subscriptions.remove(session, room)
         while session.on_close:
             session.on_close.pop()(session)
+
+    async def _receive_large(self, data: bytes, text: bool, removed: asyncio.Event) -> None:
+        """The connection's input waits until this request has been dealt with."""
+        frames, session = self._shared.large_frames, self._session
+        try:
+            async with frames.place(session.address):
+                request, seconds = await frames.decode(data, text)
+                session.book(seconds)
+                call = None if session.was_dropped else self._accept(request)
+                while any(each.call is call for each in self._pending):
+                    removed.clear()
+                    await removed.wait()
+        finally:
+            self._large = None
+            self._socket.hold_input(len(self._pending) >= _MOST_PENDING)
+
+    def _accept(self, request: wire.Request | Malformed) -> Call:
+        shared, session, room = self._shared, self._session, getattr(request, "room", None)
+        call = Call(shared.open_calls, shared.subscriptions, session, request.id, room)
+        try:
+            # A move counts against the rate only if it is refused, so none in turn is throttled.
+            if type(request) is not wire.Move and type(request) is not Malformed:
+                session.take_request()
+        except Refused as refusal:
+            self._submit(call, refusal)
+        else:
+            self._submit(call, request)
+        return call
 
     def _summon(self, room: str) -> None:
         shared, session = self._shared, self._session
@@ -211,7 +238,9 @@ class Dispatcher:
 
     def _remove(self, pending: _Pending) -> None:
         self._pending.remove(pending)
-        if len(self._pending) == _MOST_PENDING - 1:
+        if self._large:
+            self._large.set()
+        elif len(self._pending) == _MOST_PENDING - 1:
             self._socket.hold_input(False)
         self._go_on_soon()
 

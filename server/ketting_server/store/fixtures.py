@@ -52,6 +52,11 @@ def delete(db: Database, code: str, numbers: Sequence[int]) -> None:
     db.run(f"DELETE FROM fixtures WHERE {where}", code, *numbers)
 
 
+def tournament_of(db: Database, room: str) -> str | None:
+    code: str | None = db.value("SELECT tournament FROM fixtures WHERE room = ?", room)
+    return code
+
+
 def in_room(db: Database, code: str, room: str) -> Slot:
     query = f"SELECT {_COLUMNS} FROM fixtures WHERE room = ? AND tournament = ?"
     if (row := db.row(query, room, code)) is None:

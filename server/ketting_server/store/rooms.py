@@ -123,6 +123,11 @@ def set_aside(db: Database, number: int, damaged: bool) -> None:
     db.run("UPDATE rooms SET set_aside = ? WHERE number = ?", int(damaged), number)
 
 
+def unfinished_set_aside(db: Database, id_: str) -> Row | None:
+    query = "SELECT number, id, summary FROM rooms WHERE id = ?"
+    return db.row(f"{query} AND set_aside = 1 AND ended_at IS NULL", id_)
+
+
 def prune(db: Database, ended_before: int, most: int) -> int:
     """Delete some of the rooms that ended long ago, and return how many."""
     old = db.rows(

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ketting.chain import Result
 from ketting.protocol import RatingChange, RoomSummary
 from ketting_server.contest.ratings import Skill, rate
 from ketting_server.rooms.conduct import Conduct
-from ketting_server.store import ratings, rooms
-from ketting_server.store.database import Database
+from ketting_server.store import fixtures, ids, ratings, rooms
+from ketting_server.store.database import Database, now_ms
+from ketting_server.store.listings import read_summary
 from ketting_server.transactions import tournaments
 
 
@@ -26,6 +28,19 @@ def save_room(
         _rate(db, number, summary, summary.result.places)
     if tournament:
         tournaments.record(db, tournament, summary, conduct)
+
+
+def end_set_aside(db: Database, id_: str) -> bool:
+    """End a damaged room as stopped, so that its players and its tournament can go on.
+
+    Its records stay as they are. Returns whether it is such a room.
+    """
+    if not ids.could_be_id(id_) or (row := rooms.unfinished_set_aside(db, id_)) is None:
+        return False
+    stopped = {"status": "over", "result": Result("stopped", ()), "ended_at": now_ms()}
+    summary = replace(read_summary(row), rated=False, **stopped)
+    save_room(db, row[0], summary, fixtures.tournament_of(db, id_))
+    return True
 
 
 def _rate(db: Database, number: int, summary: RoomSummary, places: Sequence[int]) -> None:

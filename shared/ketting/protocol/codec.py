@@ -3,8 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
-from itertools import chain
-from types import ModuleType, NoneType
+from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgpack
@@ -23,7 +22,6 @@ MAX_FRAME_BYTES = 64 * 1024
 MAX_NESTING = 16
 MAX_INTEGER = 2**53 - 1
 
-_PLAIN_TYPES = {NoneType, bool, int, float, str, list, dict}
 _TOO_DEEP = "the message has too many lists and maps inside each other"
 
 M = TypeVar("M", bound=Message)
@@ -182,25 +180,22 @@ def _unpack(data: bytes) -> object:
     return msgpack.unpackb(data)
 
 
-def _fault(values: Iterable[Any], levels: int) -> str | None:
-    """Why these values don't fit both encodings, if they don't.
-
-    It takes a whole level at a time, which is several times quicker for a frame full of lists.
-    """
-    level = list(values)
-    while level:
-        kinds = set(map(type, level))
-        numbers, floats, lists, maps = (
-            [value for value in level if type(value) is kind] if kind in kinds else []
-            for kind in (int, float, list, dict)
-        )
-        if not (kinds <= _PLAIN_TYPES and all(map(math.isfinite, floats))):
+def _fault(values: Iterable[Any], levels_left: int) -> str | None:
+    """Why these values don't fit both encodings, if they don't."""
+    for value in values:
+        kind = type(value)
+        if kind is int:
+            if not -MAX_INTEGER <= value <= MAX_INTEGER:
+                return "an integer is at most 2^53 - 1 either way"
+        elif kind is str or kind is bool or value is None:
+            continue
+        elif kind is list or kind is dict:
+            if not levels_left:
+                return _TOO_DEEP
+            if kind is dict and bytes in map(type, value):
+                return "a map's keys are strings"
+            if fault := _fault(value.values() if kind is dict else value, levels_left - 1):
+                return fault
+        elif kind is not float or not math.isfinite(value):
             return "a message holds no binary or extension values, NaN or infinity"
-        if numbers and max(map(abs, numbers)) > MAX_INTEGER:
-            return "an integer is at most 2^53 - 1 either way"
-        if (lists or maps) and not levels:
-            return _TOO_DEEP
-        if bytes in map(type, chain.from_iterable(maps)):
-            return "a map's keys are strings"
-        level, levels = list(chain.from_iterable([*lists, *map(dict.values, maps)])), levels - 1
     return None

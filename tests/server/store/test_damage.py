@@ -87,7 +87,9 @@ async def test_other_damaged_rows_cost_only_themselves(server, pair, connect):
     for player in pair:
         await player.ok("queue", game="chain")
     await bob.ok("resign", room=(await bob.next("snapshot", rated=True))["room"])
-    assert [row["name"] for row in (await ann.ok("leaderboard", game="chain"))["ratings"]] == ["ann"]
+    assert [row["name"] for row in (await ann.ok("leaderboard", game="chain"))["ratings"]] == [
+        "ann"
+    ]
     assert sql(server, "SELECT mu FROM ratings WHERE name = 'bob'") == [[(b"strong",)]]
     named = ["player 'cas'", "rating of 'bob'", f"summary of room {rooms[0]}", f"room {rooms[1]}"]
     status, lines = check(server)
