@@ -24,6 +24,8 @@ class Archive:
         """Go through a room's log, to its end or until the observer has had enough."""
         replay = Replay(await self._find(id_))
         await self._read(replay, observe)
+        if replay.is_done and replay.stored.is_set_aside:  # and it has been mended since
+            await self._journal.write(rooms.set_aside, replay.stored.number, False)
         return replay
 
     async def history(self, id_: str, after: int, states: bool) -> wire.Events:

@@ -17,7 +17,6 @@ from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Outcome, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
-from ketting_server.store import ids
 from ketting_server.store.store import Store
 from ketting_server.transactions.endings import end_set_aside
 

@@ -67,7 +67,7 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
 def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
     rows = db.rows(
         "SELECT id, number, owner, ended_at IS NOT NULL, set_aside FROM rooms"
-        f" WHERE id IN {marks(len(wanted))}",
+        f" WHERE id IN {marks(len(wanted))} ORDER BY number",
         *wanted,
     )
     last = events.last_seqs(db, [row[1] for row in rows]) if rows else {}
