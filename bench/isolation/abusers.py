@@ -162,6 +162,7 @@ ABUSERS: dict[str, Abuser] = {
     "hello": plain(("hello", {"protocol": 1, "name": MARKS})),
     "visit": plain(("visit", {"protocol": 1, "padding": NESTED})),
     "list": after(scenes.many_rooms, ("list", {"notify": True})),
+    "list: mine": after(scenes.many_rooms, ("list", {"mine": True})),
     "create: large": plain(("create", {"game": "sums", "settings": LARGE_PUZZLES})),
     "create: hard": plain(("create", {"game": "sums", "settings": HARD_PUZZLES})),
     "create: hurried": plain(
@@ -186,7 +187,12 @@ ABUSERS: dict[str, Abuser] = {
     "history": about(scenes.long_game, ("history", {"states": True, "after": 450})),
     "say": about(crowded_race, ("say", {"text": "é" * 300 + " " * 60_000})),
     "set_chat": about(crowded_race, ("set_chat", {"on": False}), ("set_chat", {"on": True})),
+    "mute": about(
+        crowded_race, *(("mute", {"name": "abuser 1", "muted": on}) for on in (True, False))
+    ),
+    "get_chat": about(scenes.long_game, ("get_chat", {})),
     "rematch": rematches,
+    "list_offers": about(scenes.long_game, ("list_offers", {})),
     "stop": in_own_rooms("stop", **_SOLO),
     "end_round": about(crowded_race, *(("end_round", {"round": n}) for n in range(1, 21))),
     "next_round": about(
@@ -231,5 +237,6 @@ ABUSERS: dict[str, Abuser] = {
     "list_all_tournaments": as_operator(after(many_tournaments, ("list_all_tournaments", {}))),
     "ban": as_operator(plain(("ban", {"name": "abuser 0", "banned": False}))),
     "reset_token": as_operator(plain(("reset_token", {"name": MARKS}))),
+    "announce": as_operator(plain(("announce", {"text": "é" * 301}))),
     "end_room": as_operator(in_own_rooms("end_room", **_SOLO)),
 }

@@ -66,4 +66,4 @@ def split_invitation(text: str, field: str = "room") -> tuple[str | None, str]:
     """The server and the id in an invitation link; just the id if that is all there is."""
     server, _, query = text.strip().partition("?")
     ids = parse_qs(query.partition("#")[0]).get(field)
-    return (server, ids[0]) if ids else (None, text.strip())
+    return (server, ids[0].lower()) if ids else (None, text.strip().lower())

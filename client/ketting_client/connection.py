@@ -251,6 +251,8 @@ class Connection:
                 self._forget_finished_rooms()
             case wire.Online() if message.room in self.rooms:
                 self.rooms[message.room] = replace(self.rooms[message.room], online=message.names)
+            case wire.HistoryChanged() if message.room in self.rooms:
+                self._resync(message.room)
             case wire.Standings():
                 self.standings[message.tournament] = message
         asked = isinstance(message, Reply) and message.id is not None

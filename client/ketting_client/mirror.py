@@ -30,7 +30,10 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
         changes |= {"players": event.players, "seat": next(seats, 0)}
     match event:
         case Joined() | Left():
-            changes["host"] = event.host
+            changes |= {
+                "host": event.host,
+                "host_left": isinstance(event, Left) and event.host_left,
+            }
         case Started() | Round():
             attempts = state.puzzle.attempts if isinstance(state, RaceState) else None
             changes |= {"status": "playing", "attempts_left": attempts, "best": None}

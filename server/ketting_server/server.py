@@ -22,13 +22,16 @@ from ketting_server.banner import banner
 from ketting_server.config import Config
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.announcements import AnnouncementHandlers
 from ketting_server.handlers.auth import AuthHandlers
+from ketting_server.handlers.chat import ChatHandlers
 from ketting_server.handlers.lessons import LessonHandlers
 from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.matchmaking import MatchmakingHandlers
 from ketting_server.handlers.operator import OperatorHandlers
 from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
 from ketting_server.handlers.ratings import RatingHandlers
+from ketting_server.handlers.rematch import RematchHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.handlers.tournaments import TournamentHandlers
@@ -201,17 +204,21 @@ class _Server:
     def _handlers(self, peers: Peers, broadcast: Broadcast) -> Routes:
         config, limits, store = self._config, self._config.limits, self._store
         registry, house, guesses = self._registry, self._house, self._guesses
+        announcements = AnnouncementHandlers(broadcast, self._sessions)
         director = Director(limits, store, registry, self._compute)
         tournaments = Tournaments(limits, store, director, broadcast)
         router = RoomRouter(limits, store, registry, peers, house, self._house_seats)
         matchmaking = MatchmakingHandlers(
             limits, store, self._availability, registry, router, broadcast, self._compute
         )
-        lobby = LobbyHandlers(limits, store, registry, router, broadcast, self._compute)
+        lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
-            AuthHandlers(config, store, house, guesses).routes
+            AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
+            | announcements.routes
+            | ChatHandlers(limits, store, router, broadcast).routes
             | lobby.routes
+            | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
             | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
             | RatingHandlers(store, router).routes
             | LessonHandlers(
@@ -219,7 +226,7 @@ class _Server:
             ).routes
             | PuzzleFileHandlers(limits, self._compute).routes
             | RoomHandlers(
-                limits, store, registry, router, self._subscriptions, house, self._archive
+                store, registry, router, self._subscriptions, house, self._archive
             ).routes
             | matchmaking.routes
             | TournamentHandlers(limits, store, tournaments, broadcast, self._compute).routes

@@ -9,7 +9,7 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, Server, invited, with_subcommands
+from ketting_client.cli.options import AsJson, Server, invited, valued, with_subcommands
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, pages, standings
@@ -106,6 +106,22 @@ def end(
     _, room = invited(room, server)
     _operate(server, admin_token, lambda connection: connection.request(wire.EndRoom(room)))
     show(f"Room {room} has ended.")
+
+
+@command.command()
+def announce(
+    admin_token: AdminToken,
+    text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
+    restart_in: Annotated[
+        int | None, valued("--restart-in", "MINUTES", "Count down to a restart.", min=0, max=1440)
+    ] = None,
+    server: Server = None,
+) -> None:
+    """Tell everybody of a restart, or anything else. With neither, take that back."""
+    request = wire.Announce(text, None if restart_in is None else restart_in * 60_000)
+    _operate(server, admin_token, lambda connection: connection.request(request))
+    is_empty = not text and restart_in is None
+    show("The announcement is taken back." if is_empty else "Everybody has been told.")
 
 
 @command.command("reset-token")

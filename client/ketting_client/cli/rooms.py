@@ -9,10 +9,10 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, GameName, VisitorOptions, valued
+from ketting_client.cli.options import AccountOptions, AsJson, GameName, switch, valued
 from ketting_client.terminal import listings
-from ketting_client.terminal.console import columns, show, show_json
-from ketting_client.terminal.login import visit
+from ketting_client.terminal.console import Keyboard, columns, show, show_json
+from ketting_client.terminal.login import Login, sign_in, visit
 from ketting_client.terminal.pages import listed_rooms
 
 
@@ -27,12 +27,20 @@ class ListOptions:
 
 
 @with_groups
-def command(*, wanted: ListOptions, visitor: VisitorOptions) -> None:
-    """List the public rooms, newest first."""
+def command(
+    *,
+    wanted: ListOptions,
+    mine: Annotated[
+        bool, switch("--mine", "Those that you host, opened or sit in, the private ones too.")
+    ] = False,
+    account: AccountOptions,
+) -> None:
+    """List the public rooms, or your own, newest first."""
 
     async def fetch() -> list[wire.RoomSummary]:
-        async with visit(visitor.server) as connection:
-            request = wire.List(wanted.game, wanted.status)
+        person = Login(account.server, account.name, account.token)
+        async with sign_in(person, Keyboard()) if mine else visit(account.server) as connection:
+            request = wire.List(wanted.game, wanted.status, mine=mine)
             return await listed_rooms(connection, request, wanted.limit + 1)
 
     show_rooms(asyncio.run(fetch()), wanted)

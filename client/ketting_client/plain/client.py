@@ -128,7 +128,7 @@ class LineClient:
         if room.auto_start:
             return []
         if not self.session.is_host:
-            return [f"Waiting for {room.host} to start."]
+            return [f"Waiting for {'a host' if room.host_left else room.host} to start."]
         if len(room.players) == room.settings["seats"]:
             return ["Everyone is here. Type start."]
         bots = ", or bot to seat a house bot" * bool(self.session.connection.welcome.house_bots)

@@ -165,6 +165,16 @@ async def _chat(client: Client, switch: str) -> None:
     await client.request(wire.SetChat(client.room.room, switch.lower() == "on"))
 
 
+async def _silence(client: Client, name: str) -> None:
+    await client.request(wire.Mute(client.room.room, name))
+    show(f"{name} can't chat in this room any more.")
+
+
+async def _unsilence(client: Client, name: str) -> None:
+    await client.request(wire.Mute(client.room.room, name, muted=False))
+    show(f"{name} can chat again.")
+
+
 async def _rematch(client: Client, _: str) -> None:
     await client.session.rematch(client.room.room)
 
@@ -204,6 +214,8 @@ COMMANDS = {
     "mute": Command(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
     "unmute": Command(_unmute, "show it again", "[NAME]", _at_once),
     "chat": Command(_chat, "switch the room's chat (host)", "on|off"),
+    "silence": Command(_silence, "mute one player for the whole room (host)", "NAME"),
+    "unsilence": Command(_unsilence, "let them chat again (host)", "NAME"),
     "rematch": Command(_rematch, "play again with the same people", is_due=_finished),
     "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
     "help": Command(_help, "show this", is_due=_at_once),

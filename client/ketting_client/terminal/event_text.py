@@ -28,6 +28,8 @@ def about(
             return ["The connection is lost. Reconnecting…"]
         case wire.Welcome():
             return ["Connected again."]
+        case wire.Announcement():
+            return announcement(message)
     return _in_room(message, before, room, misses) if before and room else []
 
 
@@ -52,12 +54,20 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses)
         case wire.Ended():
             return room_ending(room, Result(message.reason, message.places))
         case wire.Said() | wire.SaidAfter():
-            return [f"<{message.name}> {message.text}"]
+            return [f"<{message.name}> {message.text}"] * bool(message.text)
         case wire.ChatSet():
             return [f"The host has switched chat {'on' if message.on else 'off'}."]
         case wire.RematchOffered():
             return [f"{message.name} offers a rematch."]
     return []
+
+
+def announcement(message: wire.Announcement) -> list[str]:
+    lines = [f"The operator says: {message.text}"] * bool(message.text)
+    if message.restart_ms is not None:
+        minutes = max(1, round(message.restart_ms / 60_000))
+        lines.append(f"The server restarts in about {minutes} min. Games go on afterwards.")
+    return lines or ["The operator has taken the announcement back."]
 
 
 def of_step(

@@ -88,7 +88,7 @@ class RoomSession:
 
     @property
     def is_host(self) -> bool:
-        return self.room is not None and self.room.host == self.name
+        return self.room is not None and self.room.host == self.name and not self.room.host_left
 
     @property
     def is_waiting(self) -> bool:
@@ -214,6 +214,8 @@ class RoomSession:
             case wire.Welcome() | Disconnected():
                 was_connected, self.connected = self.connected, isinstance(message, wire.Welcome)
                 return self.connected != was_connected
+            case wire.Announcement():
+                pass
             case wire.Standings() if self.plan.accepts(message):
                 if news := news_for(self.name, self.standings, message):
                     self.tell(sentence(news))

@@ -1,7 +1,7 @@
 """The lobby: the rooms that there are, and every way into one."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeVar
 
 from textual import on
@@ -12,7 +12,7 @@ from textual.widgets import Button, Footer, Static
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import Code, Refused, RoomSummary, Snapshot
+from ketting.protocol import Code, Refused, RoomSummary
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
@@ -56,7 +56,6 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         self._connection = connection
         self._rooms: dict[str, RoomSummary] = {}
         # No list has the private rooms, so those with a seat of ours are kept here.
-        self._private: dict[str, RoomSummary] = {}
         self._in_lobby = asyncio.Lock()
         self._is_entering = False
 
@@ -162,14 +161,12 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
             if failure := await self.app.push_screen_wait(RoomScreen(session)):
                 self.complain(failure)
             await plan.give_up(session)
-            await self._look_up({*self._private, *([session.room.room] if session.room else [])})
             await self._list()
             self.action_to_rooms()
 
     async def _keep_listing(self) -> None:
         try:
             async with self._in_lobby:
-                await self._look_up(self._connection.welcome.rooms)
                 await self._list()
                 self.action_to_rooms()
             while True:
@@ -183,10 +180,11 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         status = self.query_one("#status", Static)
         overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
         listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)
+        mine = await pages.listed_rooms(self._connection, wire.List(mine=True), _MOST_ROOMS)
         overdue.stop()
         if not self.is_open:
             return
-        rooms = [*self._private.values(), *listed]
+        rooms = [*(room for room in mine if room.private and self._is_in(room)), *listed]
         rooms.sort(key=lambda room: (not self._has_seat(room), room.status != "waiting"))
         self._rooms = {room.room: room for room in rooms}
         self.query_one(Listing).fill(listings.rooms(rooms, narrow=True), [*self._rooms])
@@ -196,15 +194,9 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         else:
             status.update("Choose a room to join it, or to watch." if rooms else "No rooms yet.")
 
+    def _is_in(self, room: RoomSummary) -> bool:
+        is_host = room.host == self._connection.welcome.name and not room.host_left
+        return is_host or self._has_seat(room)
+
     def _has_seat(self, room: RoomSummary) -> bool:
         return any(player.name == self._connection.welcome.name for player in room.players)
-
-    async def _look_up(self, rooms: Iterable[str]) -> None:
-        """Keep those of these rooms that are private, unfinished and have a seat of ours."""
-        self._private = {}
-        for id_ in rooms:
-            room = await self._connection.request(wire.Watch(id_), Snapshot)
-            await self._connection.request(wire.Unwatch(id_))
-            if room.private and room.seat and room.status != "over":
-                about = (id_, room.game, room.status, room.settings["seats"], room.players)
-                self._private[id_] = RoomSummary(*about, room.host, room.settings, private=True)

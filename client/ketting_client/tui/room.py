@@ -188,7 +188,7 @@ class RoomScreen(RoomActions):
         if room.auto_start:
             return f"{seated} The game starts when all are here…"
         if not self.session.is_host:
-            return f"{seated} Waiting for {room.host} to start…"
+            return f"{seated} Waiting for {'a host' if room.host_left else room.host} to start…"
         return (
             f"{seated} {'Press s to start.' if len(room.players) > 1 else 'Waiting for players…'}"
         )

@@ -11,6 +11,7 @@ from ketting import protocol as wire
 from ketting.chain import PASS
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
+from ketting.protocol.names import house_level
 from ketting_client.terminal import chain_moves, links
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
@@ -74,6 +75,7 @@ class RoomActions(Page[KettingError | None]):
                 {"start": session.start} if organising and session.is_enrolling else {}
             )
         hosting = session.is_waiting and session.is_host and not room.auto_start
+        is_rematch = session.is_waiting and room.lineup and room.seat and not room.tournament
         has_space = len(room.players) < room.settings["seats"]
         has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
@@ -81,7 +83,7 @@ class RoomActions(Page[KettingError | None]):
         counts = room.rated or room.tournament
         may_stop = session.is_host and room.status == "playing" and not (counts or room.seat)
         actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
-            "start": (hosting and len(room.players) > 1, lambda _: session.start()),
+            "start": ((hosting or is_rematch) and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
             "kick": (hosting and self._others(room), self._kick),
             "copy_link": (
@@ -153,17 +155,24 @@ class RoomActions(Page[KettingError | None]):
     async def _mute(self, room: Snapshot) -> None:
         session = self.session
         names = [None] if session.is_muted(None) else [None, *self._others(room)]
-        choices: dict[str, str | wire.SetChat] = {
+        choices: dict[str, str | wire.SetChat | wire.Mute] = {
             f"{'Unmute' if session.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
             for name in names
         }
         if session.is_host and room.status != "over":
             switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
             choices[switch] = wire.SetChat(room.room, not room.chat)
+        if session.is_host:
+            muted = (await session.connection.request(wire.GetChat(room.room), wire.Chat)).muted
+            for name in (each for each in self._others(room) if not house_level(each)):
+                verb = "Unmute" if name in muted else "Mute"
+                choices[f"{verb} {name} for the whole room"] = wire.Mute(
+                    room.room, name, name not in muted
+                )
         match await self.open(Choose("Chat", choices)):
             case str(name):
                 session.mute(name or None, on=not session.is_muted(name or None))
-            case wire.SetChat() as request:
+            case wire.SetChat() | wire.Mute() as request:
                 await session.connection.request(request)
 
     async def _leave(self) -> None:

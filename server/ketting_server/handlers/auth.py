@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from time import monotonic
 
 from msgspec.structs import asdict
@@ -33,7 +34,15 @@ def new_token() -> str:
 
 
 class AuthHandlers:
-    def __init__(self, config: Config, store: Store, house: House, guesses: RateLimit) -> None:
+    def __init__(
+        self,
+        config: Config,
+        store: Store,
+        house: House,
+        guesses: RateLimit,
+        on_welcome: Callable[[Session], None],
+    ) -> None:
+        self._on_welcome = on_welcome
         self._config = config
         self._store = store
         self._house = house
@@ -44,11 +53,11 @@ class AuthHandlers:
             wire.Visit: Route(Access.ANYONE, self._visit, Order.SEAT),
         }
 
-    def _visit(self, call: Call, request: wire.Visit) -> wire.Welcome:
+    def _visit(self, call: Call, request: wire.Visit) -> None:
         if call.session.greeted:
             raise Refused(Code.BAD_MESSAGE, "this connection has been welcomed already")
         call.session.access.add(Access.VISITOR)
-        return self._welcome(call.session, token="")
+        self._store.journal.then(self._welcome, call, "")
 
     async def _hello(self, call: Call, hello: wire.Hello) -> None:
         session = call.session
@@ -71,7 +80,7 @@ class AuthHandlers:
         if not call.is_open:
             return  # it was told `unavailable`, and will say `hello` again
         session.sign_in(player, seats)
-        call.reply(self._welcome(session, token))
+        self._welcome(call, token)
 
     async def _claim(self, session: Session, name: str, token: str, hello: wire.Hello) -> Claim:
         now = monotonic()
@@ -108,8 +117,9 @@ class AuthHandlers:
         await self._store.journal.write(players.set_bot, claim.name, hello.bot)
         return Player(claim.name, hello.bot)
 
-    def _welcome(self, session: Session, token: str) -> wire.Welcome:
-        return wire.Welcome(
+    def _welcome(self, call: Call, token: str) -> None:
+        session = call.session
+        welcome = wire.Welcome(
             name=session.player.name,
             token=token,
             rooms=session.seats,
@@ -118,6 +128,8 @@ class AuthHandlers:
             house_bots=self._house.levels,
             maps={name: board.rows for name, board in MAPS.items()},
         )
+        call.reply(welcome)
+        self._on_welcome(session)
 
 
 def _look_up(db: Database, name: str) -> tuple[Claim | None, list[str]]:

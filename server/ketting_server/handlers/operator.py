@@ -15,7 +15,7 @@ from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access, Session
-from ketting_server.store import players
+from ketting_server.store import listings, players
 from ketting_server.store.players import hash_token, same_hash
 from ketting_server.store.store import Store
 from ketting_server.transactions import tournaments
@@ -69,6 +69,11 @@ class OperatorHandlers:
         call.reply(wire.Ok())
         if request.banned:
             self._broadcast.signal(Topic.PLAYER, name)
+        # In the rooms where somebody may still be looking at that player's chat.
+        for status in (None, "over"):
+            latest = await self._store.archive.read(listings.mine, name, None, status, None)
+            for room in latest.rooms:
+                self._broadcast.notify(wire.HistoryChanged(room.room))
 
     async def _reset_token(self, call: Call, request: wire.ResetToken) -> None:
         token = new_token()

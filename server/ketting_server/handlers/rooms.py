@@ -1,7 +1,6 @@
 """Requests about one room."""
 
 import asyncio
-from time import monotonic
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
@@ -9,14 +8,13 @@ from ketting.protocol.requests import RoomRequest
 from ketting.text import quoted
 from ketting_server.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
-from ketting_server.limits import Limits
 from ketting_server.live.house import House
 from ketting_server.live.registry import Registry
-from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Outcome, Route, Routes
 from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
+from ketting_server.store import chat
 from ketting_server.store.store import Store
 from ketting_server.transactions.endings import end_set_aside
 
@@ -26,7 +24,6 @@ _HOUSE_START_SECONDS = 180  # the first start compiles the engine
 class RoomHandlers:
     def __init__(
         self,
-        limits: Limits,
         store: Store,
         registry: Registry,
         router: RoomRouter,
@@ -40,7 +37,6 @@ class RoomHandlers:
         self._subscriptions = subscriptions
         self._house = house
         self._archive = archive
-        self._chat = RateLimit(limits.chat_per_minute, 60, limits.chat_per_minute // 3)
         self.routes: Routes = {
             **dict.fromkeys(
                 (wire.Move, wire.Answer, wire.Resign),
@@ -52,7 +48,6 @@ class RoomHandlers:
             ),
             wire.Join: Route(Access.PLAYER, self._join, Order.SEAT),
             wire.Leave: Route(Access.PLAYER, self._leave, Order.SEAT),
-            wire.Say: Route(Access.PLAYER, self._say),
             wire.AddBot: Route(Access.PLAYER, self._add_bot),
             wire.Watch: Route(Access.VISITOR, self._route_if_known, Order.SEAT),
             wire.Unwatch: Route(Access.VISITOR, self._unwatch),
@@ -72,10 +67,6 @@ class RoomHandlers:
 
     def _leave(self, call: Call, request: wire.Leave) -> Outcome:
         call.leaves = True
-        return self._route_if_known(call, request)
-
-    def _say(self, call: Call, request: wire.Say) -> Outcome:
-        self._chat.take(call.player.name, monotonic(), "chat lines")
         return self._route_if_known(call, request)
 
     async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
@@ -108,4 +99,15 @@ class RoomHandlers:
     async def _history(self, call: Call, request: wire.History) -> wire.Events:
         self._router.check_guess(call, request.room)
         await self._store.journal.stored()
-        return await self._archive.history(request.room, request.after, request.states)
+        page = await self._archive.history(request.room, request.after, request.states)
+        await self._hide_chat(page)
+        return page
+
+    async def _hide_chat(self, page: wire.Events) -> None:
+        """A hidden line stays as an empty one, so that `seq` still adds up."""
+        if lines := [event for event in page.events if isinstance(event, wire.Said)]:
+            speakers = {line.name for line in lines}
+            hidden = await self._store.reader.read(chat.hidden, page.room, speakers)
+            for line in lines:
+                if line.name in hidden:
+                    line.text = ""

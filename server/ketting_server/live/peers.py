@@ -18,6 +18,7 @@ class Topic(StrEnum):
     ORPHANS = auto()
     LATE_JOIN = auto()
     ROOMS = auto()  # what `list` shows
+    ANNOUNCEMENT = auto()  # is not stored, so its key is the news itself
 
 
 class Peers:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Protocol
@@ -29,6 +30,7 @@ from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide, unseating
 from ketting_server.rooms.records import Answered, Joined, Moved, Record
 from ketting_server.rooms.room import Room
+from ketting_server.store.chat import add_late_line
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
 from ketting_server.store.journal import Journal
@@ -144,6 +146,8 @@ class LiveRoom:
             return
         if isinstance(record, _TIMED):
             record.took_ms = self._timekeeper.charge(player.name, caller.round_trip_ms)
+        elif isinstance(request, wire.Say) and not record:
+            self._say_after(wire.ChatLine(player.name, chat_text(request)))
         events = self._record([record] if record else ())
         if self._crowd or type(record) is not Moved:
             self._book(caller, events)
@@ -154,9 +158,6 @@ class LiveRoom:
         journal.then(self._show, events, self.clock.stage, caller, reply)
         if type(request) in _PLAYS:
             metrics.MOVES.count += 1
-        elif isinstance(request, wire.Say) and not record:
-            notice = wire.SaidAfter(room.id, player.name, chat_text(request))
-            journal.then(self._services.broadcast.notify, notice)
 
     def unseat(self, name: str, by_choice: bool) -> None:
         """Take out a player who is no longer in the room's tournament."""
@@ -204,6 +205,11 @@ class LiveRoom:
     def _expire_in_turn(self) -> None:
         """Through the scheduler, since one host's thousand clocks can run out together."""
         self._services.scheduler.soon(("", self.room.host), self._expired)
+
+    def _say_after(self, line: wire.ChatLine) -> None:
+        self._journal.write_along(add_late_line, self._number, time.time_ns() // 1000, line)
+        notice = wire.SaidAfter(self.room.id, line.name, line.text)
+        self._journal.then(self._services.broadcast.notify, notice)
 
     def _expired(self) -> None:
         if not self.clock.expired:

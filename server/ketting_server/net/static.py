@@ -12,6 +12,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from ketting_server.net import identity_cookie
+
 _WEB = Path(__file__).parent.parent / "web"
 _TEXT = "text/plain; charset=utf-8"
 _TYPES = {
@@ -75,6 +77,8 @@ class StaticSite:
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "moves can't be stored now")
         if path == "/metrics":
             return _response(HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(), {})
+        if path == identity_cookie.PATH:
+            return _exchange_identity(request)
         if path == self._prefix:  # the page's relative addresses need the closing slash
             location = f"{path}/{request.path.removeprefix(path)}"
             if location.isprintable():
@@ -92,6 +96,16 @@ class StaticSite:
 
 def plain(status: HTTPStatus, text: str, **headers: str) -> Response:
     return _response(status, _TEXT, f"{text}\n".encode(), headers)
+
+
+def _exchange_identity(request: Request) -> Response:
+    # Behind a proxy, only the page knows whether it came over TLS.
+    secure = request.path.endswith("?secure")
+    try:
+        body, headers = identity_cookie.exchange(request.headers, secure)
+    except ValueError as error:
+        return plain(HTTPStatus.BAD_REQUEST, str(error))
+    return plain(HTTPStatus.OK, body, **headers)
 
 
 def _response(status: HTTPStatus, kind: str, body: bytes, extra: dict[str, str]) -> Response:

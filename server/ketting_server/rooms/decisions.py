@@ -91,7 +91,9 @@ def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
 
 
 def _start(room: Room, player: Player, request: wire.Start) -> Decision:
-    _check_host(room, player)
+    # A rematch's host merely asked first, and may be the one who has gone.
+    if not (room.is_rematch and room.seat_of(player.name) and room.host not in room.online):
+        _check_host(room, player)
     _check_waiting(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")

@@ -72,6 +72,10 @@ class Room:
             return False
         return race.rules.late_join or not self.seat_of(name)
 
+    @property
+    def is_rematch(self) -> bool:
+        return bool(self.opened.lineup) and not (self.opened.tournament or self.opened.rated)
+
     def seat_of(self, name: str | None) -> int:
         return self._seats.get(name or "", 0)
 
@@ -99,6 +103,8 @@ class Room:
         if self.match:
             return self.match.follow_up()
         seated = len(self.players)
+        if self.is_rematch and self.host_left:
+            return records.Ended("abandoned")  # nobody else can take its seats
         if not self.opened.tournament:
             ready = self.opened.auto_start and seated == self.settings.seats
             return records.Started(self.deal) if ready else None
@@ -127,7 +133,9 @@ class Room:
             self.kicked += (record.name,)
         self.host_left |= record.name == self.host
         self._seat([player for player in self.players if player.name != record.name])
-        return wire.Left(self.id, self.seq, record.name, self.players, self.host, record.kicked)
+        return wire.Left(
+            self.id, self.seq, record.name, self.players, self.host, record.kicked, self.host_left
+        )
 
     def _start(self, record: records.Started) -> wire.Event:
         if lineup := self.opened.lineup:

@@ -36,6 +36,8 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         auto_start=opened.auto_start,
         rated=opened.rated and can_count(room.result),
         tournament=opened.tournament,
+        host_left=room.host_left,
+        lineup=opened.lineup,
     )
 
 
@@ -53,6 +55,7 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
         reserved=bool(room.opened.lineup),
         result=room.result,
         ended_at=now if room.result else None,
+        host_left=room.host_left,
     )
 
 

@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from ketting.protocol import Code, Refused, Rooms, RoomSummary
+from ketting_server.store import ids
 from ketting_server.store.damage import readable, reading
 from ketting_server.store.database import Database, Row
 from ketting_server.store.ids import label_of
@@ -41,6 +42,26 @@ def rooms(
         *(value for value in given.values() if value is not None),
     )
     return _page(rows)
+
+
+def mine(db: Database, name: str, game: str | None, status: str | None, after: str | None) -> Rooms:
+    """The rooms that a player hosts, opened or has a seat in."""
+    ended = "ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL"
+    rows = db.rows(
+        "SELECT number, id, summary FROM rooms WHERE number IN ("
+        "SELECT room FROM seats WHERE name = ? AND finished = ?"
+        f" UNION SELECT number FROM rooms WHERE host = ? AND {ended}"
+        f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended})"
+        " AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
+        f" AND status = coalesce(?, status) ORDER BY number DESC LIMIT {PAGE + 1}",
+        *(name, int(status == "over"), name, name, read_cursor(after, 2**62), game, status),
+    )
+    return _page(rows)
+
+
+def summary(db: Database, id_: str) -> RoomSummary | None:
+    query = "SELECT number, id, summary FROM rooms WHERE id = ?"
+    return next(iter(_page(db.rows(query, id_) if ids.could_be_id(id_) else []).rooms), None)
 
 
 def recent(db: Database, name: str, game: str | None, after: str | None) -> Rooms:

@@ -133,6 +133,21 @@ MIGRATIONS = [
     ALTER TABLE entrants ADD COLUMN total_ms BIGINT NOT NULL DEFAULT 0;
     ALTER TABLE entrants ADD COLUMN longest_ms BIGINT NOT NULL DEFAULT 0;
     CREATE INDEX entrants_by_name ON entrants (name);
+    CREATE TABLE late_chat (
+        room BIGINT NOT NULL,
+        said_at_us BIGINT NOT NULL,
+        name TEXT NOT NULL,
+        text TEXT NOT NULL,
+        PRIMARY KEY (room, said_at_us)
+    );
+    CREATE TABLE mutes (
+        room BIGINT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (room, name)
+    );
+    CREATE INDEX late_chat_by_name ON late_chat (name);
+    CREATE INDEX mutes_by_name ON mutes (name);
+    CREATE INDEX rooms_by_last_host ON rooms (host, number) WHERE ended_at IS NOT NULL;
     """,
 ]
 

@@ -9,6 +9,8 @@ from ketting_server.rooms.records import Record
 from ketting_server.store import events
 from ketting_server.store.database import Database, Row, marks
 
+_BY_ROOM = ("seats", "late_chat", "mutes")
+
 
 class Stored(NamedTuple):
     id: str
@@ -28,6 +30,11 @@ class Progress(NamedTuple):
 def find_created(db: Database, key: str) -> str | None:
     id_: str | None = db.value("SELECT id FROM rooms WHERE creation_key = ?", key)
     return id_
+
+
+def free_key(db: Database, id_: str) -> None:
+    """Let another room be opened under this one's creation key."""
+    db.run("UPDATE rooms SET creation_key = id WHERE id = ?", id_)
 
 
 def insert(
@@ -53,10 +60,17 @@ def insert(
 
 def update(db: Database, number: int, summary: RoomSummary) -> bool:
     """Bring a room's row up to date; false if it had already ended."""
+    host = "" if summary.host_left else summary.host
     changed = db.run(
         "UPDATE rooms SET status = ?, host = ?, ended_at = ?, summary = ?"
         f"{', owner = NULL' if summary.result else ''} WHERE number = ? AND ended_at IS NULL",
-        *(summary.status, summary.host, summary.ended_at, to_json(summary).decode(), number),
+        *(
+            summary.status,
+            host,
+            summary.ended_at,
+            to_json(summary).decode(),
+            number,
+        ),
     )
     if changed:
         db.run("DELETE FROM seats WHERE room = ?", number)
@@ -135,7 +149,7 @@ def prune(db: Database, ended_before: int, most: int) -> int:
     )
     if numbers := [number for (number,) in old]:
         events.delete(db, numbers)
-        for table, column in (("seats", "room"), ("rooms", "number")):
+        for table, column in (*((each, "room") for each in _BY_ROOM), ("rooms", "number")):
             db.run(f"DELETE FROM {table} WHERE {column} IN {marks(len(numbers))}", *numbers)
     return len(numbers)
 

@@ -29,6 +29,7 @@ class Left(Event):
     players: tuple[Player, ...]
     host: str
     kicked: bool = False
+    host_left: bool = False  # `host` has gone, and nobody has taken over
 
 
 class Started(Event):
@@ -115,3 +116,14 @@ class SaidAfter(Notice):
 
 class RematchOffered(Notice):
     name: str
+
+
+class HistoryChanged(Notice):
+    """Names or chat in the room are no longer as they were sent, and have to be read again."""
+
+
+class Announcement(Message):
+    """From the operator, in place of any earlier one. An empty one takes that back."""
+
+    text: str = ""
+    restart_ms: int | None = None  # from now

@@ -66,6 +66,7 @@ class RoomSummary(Struct, gc=False):
     result: Result | None = None
     ended_at: int | None = None  # milliseconds since 1970
     changes: tuple[RatingChange, ...] = ()  # by seat, after a rated game
+    host_left: bool = False
 
     def __post_init__(self) -> None:
         self.rated = self.rated and can_count(self.result)  # release 1.0 stored a forfeit as rated
@@ -99,6 +100,8 @@ class Snapshot(Reply):
     auto_start: bool
     rated: bool
     tournament: str | None = None
+    host_left: bool = False  # `host` has gone, and nobody has taken over
+    lineup: tuple[str, ...] = ()  # if any, the players for whom the seats are kept
 
 
 class Judged(Reply):
@@ -139,6 +142,22 @@ class Events(Reply):
     events: list[AnyEvent]
     more: bool
     game: str | None = None
+
+
+class ChatLine(Struct, gc=False):
+    name: str
+    text: str
+
+
+class Chat(Reply):
+    room: str
+    muted: list[str]
+    said_after: list[ChatLine]
+
+
+class Offers(Reply):
+    room: str
+    names: list[str]
 
 
 class Rating(Struct, gc=False):

@@ -31,6 +31,7 @@ class List(Request):
     status: Status | None = None
     after: str | None = None
     notify: bool = False
+    mine: bool = False
 
 
 class Create(Request):
@@ -106,11 +107,26 @@ class SetChat(RoomRequest):
     on: bool
 
 
+class Mute(RoomRequest):
+    """The host keeps one player out of the chat."""
+
+    name: str
+    muted: bool = True
+
+
+class GetChat(RoomRequest):
+    """What the room's history doesn't have of its chat."""
+
+
 class Rematch(RoomRequest):
     """The host of a class may give it another game or other settings."""
 
     game: str | None = None
     settings: dict[str, Any] | None = None
+
+
+class ListOffers(RoomRequest):
+    """Who is waiting for a rematch of this game."""
 
 
 # A lesson
@@ -284,6 +300,13 @@ class Ban(Request):
 
 class ResetToken(Request):
     name: str
+
+
+class Announce(Request):
+    """Tell everybody who is connected. With neither field, take the announcement back."""
+
+    text: str = ""
+    restart_ms: int | None = None
 
 
 class EndRoom(RoomRequest):

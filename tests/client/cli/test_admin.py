@@ -47,3 +47,16 @@ async def test_a_new_name_is_told_about_the_password(server, url, ketting, termi
     bob = await terminal("identity", "--name", "Bob", live=True)
     bob.type("open", "sesame")
     await bob.expect("password: .*password: .*\nName: +Bob")
+
+
+async def test_a_host_mutes_and_the_operator_announces(server, ketting, person, terminal):
+    bob = await person("Bob", password="sesame")
+    room = await open_room(await person("Ann", password="sesame"), seats=3)
+    await bob.request(wire.Join(room))
+    ann = await terminal("play", room.upper(), "--name", "Ann", "--plain", live=True)
+    ann.type("silence bob")
+    await ann.expect("bob can't chat")
+    with pytest.raises(Refused, match="muted"):
+        await bob.request(wire.Say(room, "hello"))
+    await ketting("admin", "announce", "Upgrade", "--restart-in", 5, "--admin-token", ADMIN_TOKEN)
+    await ann.expect("The operator says: Upgrade\nThe server restarts in about 5 min")

@@ -15,3 +15,10 @@ async def test_rooms_lists_the_public_ones_without_a_name(server, ketting, perso
     listed = json.loads((await ketting("rooms", "--game", "chain", "--json")).out)
     assert [room["room"] for room in listed] == [chain]
     assert "There are more" in (await ketting("rooms", "--limit", 1)).out
+
+
+async def test_mine_lists_your_own_and_the_private_ones_too(server, ketting, person):
+    own = await open_room(await person("Ann"), private=True)
+    await open_room(await person("Bob"))
+    listed = json.loads((await ketting("rooms", "--mine", "--name", "Ann", "--json")).out)
+    assert [room["room"] for room in listed] == [own]

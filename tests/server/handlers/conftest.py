@@ -70,3 +70,11 @@ async def bob(ann, arrive):
 @pytest.fixture
 async def cas(bob, arrive):
     return await arrive("cas")
+
+
+@pytest.fixture
+async def operator(arrive):
+    visitor = await arrive()
+    await visitor.ok("visit", protocol=1)
+    await visitor.ok("operate", token=ADMIN_TOKEN)
+    return visitor

@@ -1,7 +1,5 @@
 from contextlib import closing
 
-import pytest
-
 from ketting_server.store import players
 from ketting_server.store.opening import open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
@@ -14,16 +12,9 @@ REQUESTS = {
     "list_all": {},
     "ban": {"name": "ann"},
     "reset_token": {"name": "ann"},
+    "announce": {"text": "hello"},
     "end_room": {"room": "abcdef"},
 }
-
-
-@pytest.fixture
-async def operator(arrive):
-    visitor = await arrive()
-    await visitor.ok("visit", protocol=1)
-    await visitor.ok("operate", token=ADMIN_TOKEN)
-    return visitor
 
 
 async def accounts(operator):
@@ -128,3 +119,20 @@ async def test_a_password_guards_new_names_and_a_ban_outlasts_a_crash(start_serv
     await again.hello("bob", token)
     for secret in ("open sesame", ADMIN_TOKEN, token, bob.token):
         assert secret not in server.log
+
+
+async def test_an_announcement_reaches_everybody_until_it_is_taken_back(operator, ann, bob, arrive):
+    assert await operator.refused("announce", text="x" * 301) == "bad_message"
+    assert await operator.refused("announce", restart_ms=-1) == "bad_message"
+    await operator.ok("announce", text="An\nupgrade", restart_ms=300_000)
+    for player in (ann, bob):
+        await player.next("announcement", text="An upgrade", restart_ms=300_000)
+    late = await (await arrive("late")).next("announcement", text="An upgrade")
+    assert 0 < late["restart_ms"] <= 300_000
+
+    await operator.ok("announce")
+    for player in (ann, bob):
+        assert await player.next("announcement") == {"type": "announcement"}
+    later = await arrive("later")
+    await later.settle()
+    assert [message["type"] for message in later.seen] == ["welcome", "rooms"]

@@ -1,6 +1,7 @@
 """The page behind a proxy's path prefix, and over TLS."""
 
 import subprocess
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.async_api import expect
@@ -80,3 +81,7 @@ async def test_an_invitation_leads_to_a_game(hosting, address, visit):
     await own_turn(guest)
     await guest.get_by_role("link", name="Ketting").click()
     await expect(guest).to_have_url(address)
+
+    (cookie,) = await guest.context.cookies()
+    assert cookie["path"] == f"{urlsplit(address).path}identity"
+    assert cookie["httpOnly"] and cookie["secure"] == (hosting == "over_tls")

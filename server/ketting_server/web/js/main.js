@@ -1,11 +1,13 @@
 // Starts the page: connects, and shows the view that the address asks for.
 
+import { startAnnouncements } from "./announcement.js";
 import { connection, session } from "./app.js";
 import { leaderboardPage } from "./contest/leaderboard.js";
 import { playerPage } from "./contest/player.js";
 import { tournamentPage } from "./contest/tournament.js";
 import { startHeader } from "./header.js";
 import { acceptIdentityLinks } from "./identity/import.js";
+import { finishSwitch } from "./identity/switching.js";
 import { lobbyPage } from "./lobby/page.js";
 import { Refusal } from "./net/connection.js";
 import { roomPage } from "./room/page.js";
@@ -26,9 +28,17 @@ addEventListener("online", () => connection.check());
 
 startHeader();
 startSummons();
+startAnnouncements();
 session.start();
 acceptIdentityLinks();
+const inAnyCase = (view) => (code, signal) => view(code.toLowerCase(), signal);
 startRouter(
-  { room: roomPage, tournament: tournamentPage, leaderboard: leaderboardPage, player: playerPage },
+  {
+    room: inAnyCase(roomPage),
+    tournament: inAnyCase(tournamentPage),
+    leaderboard: leaderboardPage,
+    player: playerPage,
+  },
   lobbyPage,
 );
+finishSwitch();

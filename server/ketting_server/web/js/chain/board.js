@@ -3,6 +3,7 @@
 import { t } from "../language/text.js";
 import { button, fill, h, prefersStillness } from "../ui/dom.js";
 import { roveFocus } from "../ui/roving.js";
+import { LastMovePointer, rulers } from "./bearings.js";
 import { capacity, coordinatesOf, isCritical, mayPlace } from "./position.js";
 
 // Below these sizes, a cell has no room for both orbs and a digit, or for a finger.
@@ -19,6 +20,7 @@ export class Board {
   #cells;
   #drawn = [];
   #surface;
+  #pointer;
   #sky = h("div.sky", { "aria-hidden": "true" });
 
   /** `onPick(cell)` hears what the viewer in `seat` picks. Without it, the board is a picture. */
@@ -40,11 +42,16 @@ export class Board {
     );
     this.#surface.classList.toggle("lively", walls.length <= MOST_TREMBLING_CELLS);
     const zoom = button(t("Zoom in"), () => this.#toggleZoom(zoom), ".zoom");
+    const view = h(
+      "div.board-window",
+      h("div.board-sheet", { class: { ruled: onPick } }, onPick && rulers(grid), this.#surface),
+    );
+    this.#pointer = new LastMovePointer(view);
     this.element = h(
       "div.board-frame",
       { style: { "--columns": width, "--rows": height } },
-      h("div.board-window", this.#surface),
-      zoom,
+      view,
+      h("div.board-tools", zoom, this.#pointer.element),
     );
     new ResizeObserver(() => this.#fit()).observe(this.#surface);
     if (onPick) this.#listen(onPick);
@@ -52,6 +59,7 @@ export class Board {
 
   show(position, last) {
     const { owners, points } = position;
+    this.#pointer.follow(this.#cells[last], coordinatesOf(this.#grid, last));
     this.#cells.forEach((element, cell) => {
       element.classList.toggle("allowed", mayPlace(position, cell, this.#seat));
       const look = `${owners[cell]} ${points[cell]} ${cell === last}`;
@@ -70,6 +78,12 @@ export class Board {
   /** Show or hide that it is the viewer's turn. */
   invite(isInviting) {
     this.#surface.classList.toggle("inviting", isInviting);
+  }
+
+  /** Mark the cell of a move that the server has yet to confirm; null for none. */
+  markPending(cell) {
+    this.#surface.querySelector(".pending")?.classList.remove("pending");
+    this.#cells[cell]?.classList.add("pending");
   }
 
   /** Draw the eye to an orb that was just placed. */

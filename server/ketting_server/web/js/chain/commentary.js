@@ -77,3 +77,9 @@ export function turnStatus({ players, seat, state, settings }, news) {
   const detail = state.opening ? t("Pick an empty cell. Miss this turn and you are out.") : later;
   return { seat, headline: t("Your turn"), detail, urgent: true };
 }
+
+/** What becomes of a move that was made without a connection. */
+export function pendingStatus({ seat }, { x, y }) {
+  const headline = x ? t("Your move: {x}, {y}", { x, y }) : t("Your move: pass");
+  return { seat, headline, detail: t("Sent once you are connected. You can still change it.") };
+}

@@ -1,14 +1,16 @@
 // A game of chain reaction: live while it lasts, and then as a replay.
 
+import { connection } from "../app.js";
 import { t } from "../language/text.js";
+import { confirmWhile } from "../room/confirm.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
-import { confirm } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { Board } from "./board.js";
-import { narrate, turnStatus } from "./commentary.js";
+import { narrate, pendingStatus, turnStatus } from "./commentary.js";
+import { PendingMove } from "./pending-move.js";
 import { Playback } from "./playback.js";
 import { cellAt, coordinatesOf, gridOf, mayPlace, positionOf } from "./position.js";
 import { Replay } from "./replay.js";
@@ -33,7 +35,7 @@ export class ChainGame {
   /** The seats that are still in, as far as the board has shown. */
   #standing;
   #news = "";
-  #sentTurn = 0;
+  #pending;
 
   constructor(room, history, signal) {
     this.#room = room;
@@ -46,6 +48,7 @@ export class ChainGame {
       seat: room.now.seat,
       onPick: (cell) => this.#place(cell),
     });
+    this.#pending = new PendingMove(room, () => this.#render());
     this.#playback = new Playback(this.#board, this.#position);
     this.#status = statusBar(room, room.now.settings.move_ms, signal);
 
@@ -55,6 +58,7 @@ export class ChainGame {
     this.actions = [this.#pass];
 
     room.on("change", (message) => this.#receive(message), signal);
+    connection.on("lost", () => this.#render(), signal);
     history.on("change", () => this.#recallLastMove(), signal);
     this.#playback.on("change", () => this.#render(), signal);
     if (room.banks) {
@@ -99,7 +103,9 @@ export class ChainGame {
   #render() {
     const { now, isMyTurn, banks } = this.#room;
     const { shown, isBusy } = this.#playback;
+    const pending = this.#pending.current;
     this.#board.invite(isMyTurn);
+    this.#board.markPending(pending?.x ? cellAt(this.#grid, pending) : null);
     this.#pass.disabled = !isMyTurn;
     this.stage.classList.toggle("ending", !now.state.next && isBusy && !this.#replay);
 
@@ -112,7 +118,8 @@ export class ChainGame {
       const { alive, next } = now.state;
       const isFalling = (seat) => isBusy && shown.owners.includes(seat);
       this.#standing = this.#standing.filter((seat) => alive.includes(seat) || isFalling(seat));
-      this.#status.show(next ? turnStatus(now, this.#news) : { headline: t("The last move") });
+      const status = next ? turnStatus(now, this.#news) : { headline: t("The last move") };
+      this.#status.show(pending && !connection.isReady ? pendingStatus(now, pending) : status);
       this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next, banks });
     }
   }
@@ -138,7 +145,7 @@ export class ChainGame {
       this.#board.refuse(cell);
       toast(objection);
     } else {
-      this.#move(this.#room.now.state.turn, coordinatesOf(this.#grid, cell));
+      this.#move(coordinatesOf(this.#grid, cell));
     }
   }
 
@@ -154,21 +161,13 @@ export class ChainGame {
   async #passTurn() {
     const { turn, opening } = this.#room.now.state;
     const consequence = t("You have no cell yet, so passing puts you out of the game.");
-    if (opening && !(await confirm(t("Pass your first turn?"), consequence, t("Pass and lose"))))
-      return;
-    await this.#move(turn, PASS);
+    const question = { title: t("Pass your first turn?"), consequence, action: t("Pass and lose") };
+    const isSameTurn = () => this.#room.isMyTurn && this.#room.now.state.turn === turn;
+    if (!opening || (await confirmWhile(this.#room, isSameTurn, question))) await this.#move(PASS);
   }
 
-  async #move(turn, { x, y }) {
-    if (turn === this.#sentTurn) return;
-    this.#sentTurn = turn;
+  #move(place) {
     this.#playback.skip();
-    try {
-      await this.#room.request("move", { turn, x, y });
-    } catch (error) {
-      this.#sentTurn = 0;
-      // The turn is gone, to this very move if it was sent twice. The board tells which.
-      if (error.code !== "stale_turn" && error.code !== "not_playing") throw error;
-    }
+    return this.#pending.play(place);
   }
 }

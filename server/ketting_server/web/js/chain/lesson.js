@@ -19,6 +19,26 @@ const RULES = [
     t("the cells around, and can set those off too. The last player with a cell wins."),
   ],
 ];
+const FINER_POINTS = [
+  [
+    t("Round one."),
+    t(
+      "Place your first orb on an empty cell. Whoever has no cell after that round is out, so don’t pass it or miss it.",
+    ),
+  ],
+  [
+    t("Passing."),
+    t(
+      "You may pass any later turn. If nobody places an orb for three rounds, all who are still in share first place.",
+    ),
+  ],
+  [
+    t("The clock."),
+    t(
+      "Each move has a time limit, and running out costs you the turn. Some games add a reserve of time. Three missed turns in a row usually put you out.",
+    ),
+  ],
+];
 const START = positionOf({
   owners: ["1120", "0220", "0022", "1000"],
   points: ["1120", "0230", "0011", "1000"],
@@ -63,6 +83,7 @@ export function openRules() {
   const render = (close, signal) => [
     h("h3", t("Chain reaction")),
     lesson(signal),
+    FINER_POINTS.map(([lead, rest]) => h("p", h("strong", lead), " ", rest)),
     h(
       "p.muted",
       t(

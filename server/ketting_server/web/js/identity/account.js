@@ -7,6 +7,8 @@ import { confirm, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { copyBox, linkBox, serverAddress } from "../ui/share.js";
 import { openImport } from "./import.js";
+import { openRecovery } from "./recovery.js";
+import { openSwitch } from "./switching.js";
 import { toCommand, toFragment } from "./transfer.js";
 
 export function openAccount() {
@@ -25,6 +27,11 @@ export function openAccount() {
         copyBox(t("Your token"), identity.token),
       ),
     ),
+    h(
+      "div.actions",
+      button(t("Recovery link"), openRecovery),
+      button(t("Switch to a new name"), openSwitch),
+    ),
     h("footer", button(t("Use another name"), openImport), button(t("Forget me"), forget)),
   ]);
 }
@@ -39,6 +46,6 @@ async function forget() {
     ))
   )
     return;
-  session.stored = null;
+  await session.forget();
   location.reload();
 }

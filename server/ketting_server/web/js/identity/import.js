@@ -8,6 +8,7 @@ import { PROTOCOL } from "../net/session.js";
 import { confirm, form, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
+import { storage } from "../ui/storage.js";
 import { fromLink } from "./transfer.js";
 
 export function acceptIdentityLinks() {
@@ -44,6 +45,7 @@ async function adopt(identity) {
   if (isOther && !(await mayReplace(stored, identity))) return;
   const { name, token } = await verify(identity);
   session.stored = { name, token };
+  storage.set("saved", name);
   location.reload();
 }
 
@@ -64,6 +66,8 @@ function mayReplace(stored, identity) {
 function verify(identity) {
   const trial = new Connection(socketAddress(location.href));
   return new Promise((resolve, reject) => {
-    trial.open((send) => send("hello", { protocol: PROTOCOL, ...identity }).then(resolve, reject));
+    trial.open((send) =>
+      send("hello", { protocol: PROTOCOL, ...identity, resume: true }).then(resolve, reject),
+    );
   }).finally(() => trial.close());
 }

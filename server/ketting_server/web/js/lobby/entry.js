@@ -10,10 +10,13 @@ export function entry(address, symbol, title, detail, action) {
   return h("li", h("a", { href: address }, icon(symbol), words, " ", h("span.action", action)));
 }
 
-export function roomEntry({ room, game, status, settings, players, host, rated }, action) {
+export function roomEntry(
+  { room, game, status, settings, players, host, host_left, rated },
+  action,
+) {
   const isWaiting = status === "waiting";
   const title =
-    isWaiting && host
+    isWaiting && host && !host_left
       ? t("{name}’s room", { name: isolated(host) })
       : versus(players.map(({ name }) => name));
   const detail = [

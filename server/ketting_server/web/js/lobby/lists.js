@@ -6,6 +6,7 @@ import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
 import { GAMES } from "../ui/format.js";
 import { entry, roomEntry } from "./entry.js";
+import { ownGames } from "./own-games.js";
 import { keepFresh } from "./refreshing.js";
 
 const ROOMS_AT_A_TIME = 12;
@@ -19,23 +20,17 @@ export function roomLists(signal) {
   const running = publicList("playing", t("Being played"), t("No game is on right now."));
 
   keepFresh(() => Promise.all([open.refresh(), running.refresh()]), signal);
-  return h("div.lists", ownList(signal), open.element, running.element);
+  const { unfinished, finished } = ownGames(signal);
+  return h("div.lists", unfinished, ownList(signal), open.element, running.element, finished);
 }
 
 function ownList(signal) {
   const element = h("section.own");
   const show = live(element, (own) => {
-    const entries = [
-      ...own.rooms.map((room) => roomEntry(room, t("Return"))),
-      ...own.tournaments.map(tournamentEntry),
-    ];
-    return entries.length > 0 && [h("h2", t("Your games")), h("ul.entries", entries)];
+    const entries = own.map(tournamentEntry);
+    return entries.length > 0 && [h("h2", t("Your tournaments")), h("ul.entries", entries)];
   });
-  const summary = ({ now: { room, game, status, settings, players, host } }) => {
-    return { room, game, status, settings, players, host };
-  };
-  const render = () => show({ rooms: rooms.mine.map(summary), tournaments: tournaments.mine });
-  rooms.on("change", render, signal);
+  const render = () => show(tournaments.mine);
   tournaments.on("change", render, signal);
   render();
   return element;
@@ -73,12 +68,16 @@ function publicList(status, title, emptyText) {
       after = page.next;
     } while (after && found.length < wanted);
     const mine = new Set(rooms.mine.map((room) => room.id));
-    const others = found.filter(({ room }) => !mine.has(room));
+    const others = found.filter((room) => !mine.has(room.room) && !isKeptForOthers(room));
     show({ listed: others.slice(0, wanted), hasMore: Boolean(after) || others.length > wanted });
   };
   return { element: h("section", h("h2", title), body), refresh };
 }
 
-function isJoinable({ status, reserved, players, seats }) {
-  return status === "waiting" && !reserved && players.length < seats;
+function isKeptForOthers({ status, reserved }) {
+  return status === "waiting" && reserved;
+}
+
+function isJoinable({ status, players, seats }) {
+  return status === "waiting" && players.length < seats;
 }

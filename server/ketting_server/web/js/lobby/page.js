@@ -4,11 +4,13 @@ import { rooms, session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { openTournamentForm } from "../contest/create.js";
 import { ensureName } from "../identity/naming.js";
+import { recoveryPrompt } from "../identity/recovery.js";
 import { t } from "../language/text.js";
 import { addBot, levelField } from "../room/house-bots.js";
 import { go, href } from "../router.js";
 import { button, h, icon } from "../ui/dom.js";
 import { storage } from "../ui/storage.js";
+import { codeBox } from "./code-box.js";
 import { openRoomForm } from "./create.js";
 import { roomLists } from "./lists.js";
 import { openMatchmaking } from "./matchmaking.js";
@@ -28,6 +30,7 @@ export async function lobbyPage(signal) {
         computerButton(),
         button([icon("friends"), t("Play with friends")], named(openRoomForm), ".large"),
       ),
+      codeBox(),
     ),
     h("section.card", { "aria-label": t("How to play") }, lesson(signal)),
   );
@@ -38,7 +41,14 @@ export async function lobbyPage(signal) {
     way("words", t("Word values"), t("Solo, three rounds"), () => playAlone("words")),
     way("trophy", t("Run a tournament"), t("For a class or a club"), openTournamentForm),
   );
-  return h("div.lobby", { class: { returning: session.name } }, hero, ways, roomLists(signal));
+  return h(
+    "div.lobby",
+    { class: { returning: session.name } },
+    hero,
+    ways,
+    recoveryPrompt(signal),
+    roomLists(signal),
+  );
 }
 
 function named(work) {

@@ -4,7 +4,7 @@ import { t } from "../language/text.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { button, fill, h, trackPointer } from "../ui/dom.js";
 import { roveFocus } from "../ui/roving.js";
-import { cutOff, marked, resized } from "./walls.js";
+import { cutOff, marked, overlaid, resized } from "./walls.js";
 
 const HINT = t("Click or drag to draw walls.");
 const SPLIT = t("The striped cells are cut off. Open a way to them, or fill them in.");
@@ -13,10 +13,13 @@ export function wallEditor() {
   const canvas = h("div");
   const hint = h("p", { role: "status" });
   let rows = [];
+  // What lies outside the present size too, which may be only the 1 of a 12 being typed.
+  let whole = [];
   let cells = [];
 
   const draw = (drawing) => {
     rows = drawing;
+    whole = overlaid(whole, rows);
     const [marks, stranded] = [rows.join(""), cutOff(rows)];
     cells.forEach((element, cell) => {
       element.ariaSelected = String(marks[cell] === "X");
@@ -24,6 +27,7 @@ export function wallEditor() {
     });
     hint.textContent = stranded.size ? SPLIT : HINT;
     hint.className = stranded.size ? "problem" : "muted";
+    canvas.dispatchEvent(new Event("input", { bubbles: true }));
   };
   const opposite = (cell) => (rows.join("")[cell] === "X" ? "." : "X");
   const toggle = (cell) => draw(marked(rows, cell, opposite(cell)));
@@ -62,17 +66,17 @@ export function wallEditor() {
     cells = lines.flat();
     roveFocus(grid, cells, width, toggle);
     fill(canvas, grid);
-    draw(resized(rows, width, height));
+    draw(resized(whole, width, height));
   };
 
   const read = () => {
     if (cutOff(rows).size) throw new InvalidInput(t("all open cells have to be connected"));
     return rows;
   };
-  const clear = button(
-    t("Clear"),
-    () => draw(rows.map((row) => row.replaceAll("X", "."))),
-    ".plain.small",
-  );
+  const wipe = () => {
+    whole = [];
+    draw(resized(whole, rows[0].length, rows.length));
+  };
+  const clear = button(t("Clear"), wipe, ".plain.small");
   return { element: h("div.drawing", canvas, h("footer", hint, clear)), resize, read };
 }

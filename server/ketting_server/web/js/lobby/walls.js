@@ -9,6 +9,12 @@ export function resized(rows, width, height) {
   );
 }
 
+/** One drawing laid over the top left of another. */
+export function overlaid(under, over) {
+  const covered = over.map((row, y) => row + (under[y] ?? "").slice(row.length));
+  return [...covered, ...under.slice(over.length)];
+}
+
 export function marked(rows, cell, mark) {
   const [x, y] = [cell % rows[0].length, Math.floor(cell / rows[0].length)];
   return rows.with(y, rows[y].slice(0, x) + mark + rows[y].slice(x + 1));

@@ -20,6 +20,17 @@ export class History extends Emitter {
     return this.#loading;
   }
 
+  /** Read the events again, after the server has changed what they say. */
+  async reread() {
+    await this.complete();
+    for (let after = 0; after < this.events.length;) {
+      const events = (await this.#page(after)).slice(0, this.events.length - after);
+      if (!events.length) break;
+      for (const event of events) this.events[after++] = event;
+    }
+    this.emit("change");
+  }
+
   #receive(message) {
     if (message.type !== "snapshot" && this.#add(message)) this.emit("change");
     else this.complete();
@@ -31,11 +42,15 @@ export class History extends Emitter {
     return isNext;
   }
 
-  async #load() {
+  async #page(after) {
     // Boards follow from the moves, but puzzles are only found in the states.
     const states = this.#room.now.game !== "chain";
+    return (await this.#room.request("history", { after, states })).events;
+  }
+
+  async #load() {
     while (this.events.length < this.#room.now.seq) {
-      const { events } = await this.#room.request("history", { after: this.events.length, states });
+      const events = await this.#page(this.events.length);
       if (!events.length) break;
       for (const event of events) this.#add(event);
     }

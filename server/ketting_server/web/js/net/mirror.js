@@ -7,11 +7,13 @@ const seating = ({ players }, name) => ({
   seat: players.findIndex((player) => player.name === name) + 1,
 });
 
+const hosting = ({ host, host_left }) => ({ host, host_left });
+
 const newRound = ({ puzzle }) => ({ attempts_left: ATTEMPTS[puzzle?.kind] ?? null, best: null });
 
 const CHANGES = {
-  joined: (room, event, name) => ({ ...seating(event, name), host: event.host }),
-  left: (room, event, name) => ({ ...seating(event, name), host: event.host }),
+  joined: (room, event, name) => ({ ...seating(event, name), ...hosting(event) }),
+  left: (room, event, name) => ({ ...seating(event, name), ...hosting(event) }),
   started: (room, event, name) => ({
     ...seating(event, name),
     ...newRound(event.state),

@@ -1,6 +1,5 @@
 // One room that the connection is in. Emits "change" with each message about it.
 
-import { storage } from "../ui/storage.js";
 import { Emitter } from "./emitter.js";
 import { advance } from "./mirror.js";
 
@@ -19,12 +18,17 @@ export class Room extends Emitter {
     this.#session = session;
   }
 
+  /** The host's name, or "" while the room has none. */
+  get host() {
+    return this.now.host_left ? "" : this.now.host;
+  }
+
   get isHost() {
-    return Boolean(this.#session.name) && this.now.host === this.#session.name;
+    return Boolean(this.#session.name) && this.host === this.#session.name;
   }
 
   get isRematch() {
-    return storage.get("rematch") === this.id;
+    return Boolean(this.now.lineup) && !this.now.tournament && !this.now.rated;
   }
 
   /** Whether the room is unfinished, and you sit in it or host it. */

@@ -2,7 +2,6 @@
 //
 // Emits "change", and "called" with a room that needs you now.
 
-import { storage } from "../ui/storage.js";
 import { Emitter } from "./emitter.js";
 import { randomHex } from "./random.js";
 import { Room } from "./room.js";
@@ -35,10 +34,9 @@ export class Rooms extends Emitter {
     return this.#rooms.get(room);
   }
 
-  /** The room for a rematch. A snapshot doesn't tell that it is one, so the browser notes it. */
+  /** The room for a rematch. */
   async rematch(room) {
     const { room: id } = await room.request("rematch");
-    storage.set("rematch", id);
     return this.#rooms.get(id);
   }
 
@@ -66,6 +64,7 @@ export class Rooms extends Emitter {
     if (message.type === "snapshot" && !this.#rooms.has(message.room)) return this.#add(message);
     const room = this.#rooms.get(message.room);
     if (!room) return;
+    if (message.type === "history_changed") this.#resync(room.id);
     if (message.seq && message.type !== "snapshot") {
       if (message.seq <= room.now.seq) return;
       if (message.seq > room.now.seq + 1) return this.#resync(room.id);

@@ -1,22 +1,25 @@
 // What you can do beside the game itself: resign, and afterwards a rematch or a download.
 
 import { rooms } from "../app.js";
+import { recoveryPrompt } from "../identity/recovery.js";
 import { t } from "../language/text.js";
 import { go, href } from "../router.js";
-import { confirm } from "../ui/dialog.js";
 import { button, h, live } from "../ui/dom.js";
 import { isolated, listed } from "../ui/format.js";
 import { download } from "../ui/share.js";
+import { confirmWhile } from "./confirm.js";
+import { followOffers } from "./rematch-offers.js";
 import { replayFile } from "./replay-file.js";
 
 /** `gameActions` are the game's own buttons, shown while you are in it. */
 export function roomActions(room, history, gameActions, signal) {
   const element = h("div.actions.even");
-  const offers = new Set();
+  let offers = [];
 
   const resign = async () => {
     const consequence = t("You will be out of this game at once.");
-    if (await confirm(t("Resign?"), consequence, t("Resign"))) await room.request("resign");
+    const question = { title: t("Resign?"), consequence, action: t("Resign") };
+    if (await confirmWhile(room, () => room.isPlaying, question)) await room.request("resign");
   };
   const rematch = async () => {
     const next = await rooms.rematch(room);
@@ -36,21 +39,24 @@ export function roomActions(room, history, gameActions, signal) {
       h(
         "p.offer",
         { role: "status" },
-        t("{names} {n|would|would} like a rematch.", { names: offered, n: offers.size }),
+        t("{names} {n|would|would} like a rematch.", { names: offered, n: offers.length }),
       ),
     mayRematch && button(offered ? t("Accept rematch") : t("Rematch"), rematch, ".primary"),
     isOver && button(t("Download replay"), save),
+    isOver && room.now.seat > 0 && recoveryPrompt(signal),
   ]);
 
-  const render = (message) => {
+  const render = () => {
     const { status, seat, tournament, result } = room.now;
-    const isOffer =
-      message?.type === "rematch_offered" && seat && message.name !== room.nameOf(seat);
-    if (isOffer) offers.add(isolated(message.name));
     const isOver = status === "over";
     const mayRematch = isOver && seat > 0 && !tournament && result.places.length > 0;
     show({ isPlaying: room.isPlaying, isOver, mayRematch, offered: listed(offers) });
   };
+  const takeOffers = (names) => {
+    offers = names.map(isolated);
+    render();
+  };
+  followOffers(room, takeOffers, signal);
   room.on("change", render, signal);
   render();
   return element;

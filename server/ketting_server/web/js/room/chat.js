@@ -4,17 +4,17 @@ import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { button, h, live, singly } from "../ui/dom.js";
 import { storage } from "../ui/storage.js";
+import { ChatLog } from "./chat-log.js";
 
 const MOST_CHARACTERS = 300;
-const MOST_LINES = 200;
 
 export function chat(room, history, signal) {
   const switches = h("div");
-  const log = h("div.log", { role: "log", "aria-label": t("Chat messages"), tabindex: 0 });
+  const lines = new ChatLog(room, history, () => render(), signal);
+  const log = lines.element;
   const note = h("p.muted");
   const composer = composerFor(room);
   let muted = Boolean(storage.get("muted"));
-  let eventsRead = 0;
 
   const toggleMute = () => {
     muted = !muted;
@@ -33,36 +33,21 @@ export function chat(room, history, signal) {
 
   const render = () => {
     const { chat: on, seat, status } = room.now;
-    const maySpeak = seat > 0 || room.isHost;
+    const isSilenced = lines.muted.includes(session.name);
+    const maySpeak = (seat > 0 || room.isHost) && !isSilenced;
     showSwitches({ muted, on, maySwitch: room.isHost && status !== "over" });
     log.hidden = muted || !on;
     composer.hidden = log.hidden || !maySpeak;
     note.hidden = !composer.hidden;
     if (!on) note.textContent = t("The host has switched the chat off.");
+    else if (isSilenced) note.textContent = t("The host has muted you.");
     else note.textContent = muted ? t("You have muted the chat.") : t("Only the players can chat.");
   };
 
-  const append = ({ name, text }) => {
-    const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
-    log.append(h("p", h("strong", h("bdi", name)), " ", h("bdi", text)));
-    if (log.childElementCount > MOST_LINES) log.firstChild.remove();
-    if (isAtEnd || name === session.name) log.scrollTop = log.scrollHeight;
-  };
-
-  const readHistory = () => {
-    const fresh = history.events.slice(eventsRead);
-    eventsRead = history.events.length;
-    fresh.filter((event) => event.type === "said").forEach(append);
-  };
-
-  history.on("change", readHistory, signal);
-  room.on(
-    "change",
-    (message) => (message.type === "said_after" ? append(message) : render()),
-    signal,
-  );
+  room.on("change", render, signal);
   render();
-  return h("section.card.chat", h("header", h("h2", t("Chat")), switches), log, note, composer);
+  const head = h("header", h("h2", t("Chat")), switches);
+  return h("section.card.chat", head, log, lines.mutedList, note, composer);
 }
 
 function composerFor(room) {

@@ -28,10 +28,10 @@ export function seatRows(room, describe) {
 }
 
 export function seatTable(rows, columns) {
-  const marks = ({ seat, moving, out }) => ({
+  const marks = ({ seat, moving, out, you }) => ({
     "data-seat": colourOf(seat),
     "aria-current": moving && "true",
-    class: { out },
+    class: { out, mine: you },
   });
   return table(t("Players"), [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], rows, marks);
 }

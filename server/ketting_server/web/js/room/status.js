@@ -42,5 +42,10 @@ export function statusBar(room, fullMs, signal) {
     element.classList.toggle("urgent", Boolean(status.urgent));
     tick();
   };
+  // It grows to hold its text but never shrinks, so that the board seldom shifts under a finger.
+  new ResizeObserver(() => {
+    const height = words.offsetHeight;
+    requestAnimationFrame(() => (words.style.minHeight = `${height}px`));
+  }).observe(words);
   return { element, show };
 }

@@ -1,16 +1,17 @@
 // A room before its game: who is there, the invitation, and the host's controls.
 
-import { rooms, session } from "../app.js";
+import { session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { thumbnail } from "../chain/thumbnail.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
-import { go, href } from "../router.js";
+import { href } from "../router.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { playerName, seatBadge } from "../ui/people.js";
 import { linkBox } from "../ui/share.js";
 import { addBot, levelField } from "./house-bots.js";
+import { leave } from "./leaving.js";
 import { outcomeStatus } from "./outcome.js";
 
 export function waitingRoom(room, signal) {
@@ -41,9 +42,9 @@ export function waitingRoom(room, signal) {
     h(
       "section.card.stack",
       h("header", parts.heading, isChain && thumbnail(boardRows(room.now.settings))),
+      parts.controls,
       invitation,
       parts.seats,
-      parts.controls,
     ),
     isChain && h("section.card", { "aria-label": t("How to play") }, lesson(signal)),
   );
@@ -57,26 +58,32 @@ function fewestPlayers(game) {
   return game === "chain" ? 2 : 1;
 }
 
-function permissions({ now, isHost, isRematch }) {
+function permissions({ now, host, isHost, isRematch }) {
   const isOpen = now.status === "waiting" && !now.tournament && !isRematch;
   const hasRoom = isOpen && now.players.length < now.settings.seats;
   const manages = isOpen && isHost;
+  const leadsRematch =
+    isRematch && now.status === "waiting" && now.seat > 0 && (isHost || !now.online.includes(host));
+  const hasEnough = now.players.length >= fewestPlayers(now.game);
   return {
     invite: isOpen && (now.seat > 0 || isHost),
     join: hasRoom && !now.seat,
     leave: now.status === "waiting" && !now.tournament && (now.seat > 0 || isHost),
     manage: manages,
     addBot: manages && hasRoom && session.welcome.house_bots?.length > 0,
-    start: manages && now.players.length >= fewestPlayers(now.game),
+    start: manages && hasEnough,
+    startEarly: leadsRematch && hasEnough,
   };
 }
 
-function heading({ now, isHost, isRematch }) {
-  const { status, game, players, settings, host, seat } = now;
+function heading({ now, host, isHost, isRematch }) {
+  const { status, game, players, settings, seat } = now;
   if (status === "over") return [t("This room is closed"), outcomeStatus(now).detail];
   if (now.tournament)
     return [t("Your game is about to start"), t("Waiting for everyone to show up.")];
   if (isRematch) return [t("Rematch"), t("It starts as soon as everyone has accepted.")];
+  if (!host && !seat)
+    return [t("This room has no host"), t("The next person to take a seat becomes the host.")];
   const missing = fewestPlayers(game) - players.length;
   const name = isolated(host);
   const when = now.auto_start
@@ -94,21 +101,23 @@ function heading({ now, isHost, isRematch }) {
   return [title, when];
 }
 
-function lineupOf({ now }, may) {
+function lineupOf({ now, host, isRematch }, may) {
   const describe = (player, index) => ({
     player,
     tags: {
       you: index + 1 === now.seat,
-      host: player.name === now.host,
+      host: player.name === host,
       offline: !now.online.includes(player.name),
     },
     removable: may.manage && index + 1 !== now.seat,
   });
   const free = now.status === "waiting" ? now.settings.seats - now.players.length : 0;
-  return { seated: now.players.map(describe), free };
+  const isAwaited = (name) => free > 0 && !now.players.some((player) => player.name === name);
+  const awaited = isRematch ? now.lineup.filter(isAwaited) : [];
+  return { seated: now.players.map(describe), free: free - awaited.length, awaited };
 }
 
-function seatList(room, { seated, free }) {
+function seatList(room, { seated, free, awaited }) {
   const remove = (name) =>
     iconButton(
       "close",
@@ -116,26 +125,31 @@ function seatList(room, { seated, free }) {
       singly(() => room.request("kick", { name })),
     );
   const item = ({ player, tags, removable }, index) =>
-    h("li", seatBadge(index + 1), playerName(player, tags), removable && remove(player.name));
+    h(
+      "li",
+      { class: { mine: tags.you } },
+      seatBadge(index + 1),
+      playerName(player, tags),
+      removable && remove(player.name),
+    );
   return [
     seated.map(item),
+    awaited.map((name) => h("li.vacant", h("span.badge"), playerName({ name }))),
     free > 0 && h("li.vacant", h("span.badge"), t("{n} free {n|seat|seats}", { n: free })),
   ];
 }
 
 function controls(room, may) {
   const join = async () => (await ensureName()) && room.request("join");
-  const leave = async () => {
-    await rooms.leave(room);
-    go(href());
-  };
   const start = button(t("Start the game"), () => room.request("start"), ".primary");
   start.disabled = !may.start;
   return [
     may.manage && start,
+    may.startEarly &&
+      button(t("Start without the others"), () => room.request("start"), ".primary"),
     may.join && button(t("Take a seat"), join, may.manage ? "" : ".primary.large"),
     may.addBot && botAdder(room),
-    may.leave && button(t("Leave"), leave, ".plain.apart"),
+    may.leave && button(t("Leave"), () => leave(room), ".plain.apart"),
   ];
 }
 

@@ -10,8 +10,9 @@ export class InvalidInput extends Error {}
  * Open a dialog, and resolve to what it is closed with; undefined if it is dismissed.
  *
  * `render(close, signal)` gives its content. The signal aborts when it closes.
+ * @param {AbortSignal} [until] closes it
  */
-export function openDialog(title, render, classes = "") {
+export function openDialog(title, render, classes = "", until = undefined) {
   return new Promise((resolve) => {
     const controller = new AbortController();
     const close = (result) => {
@@ -32,17 +33,19 @@ export function openDialog(title, render, classes = "") {
     );
     document.body.append(dialog);
     dialog.showModal();
+    until?.addEventListener("abort", () => close(), { signal: controller.signal });
   });
 }
 
-export function confirm(title, consequence, action, classes = "") {
+/** @param {AbortSignal} [until] closes it */
+export function confirm(title, consequence, action, classes = "", until = undefined) {
   const render = (close) => {
     const cancel = button(t("Cancel"), () => close(false));
     cancel.autofocus = true;
     const proceed = button(action, () => close(true), ".danger");
     return [h("p", consequence), h("footer", cancel, proceed)];
   };
-  return openDialog(title, render, classes);
+  return openDialog(title, render, classes, until);
 }
 
 /** A form that runs `submit`, and stays filled in if that is refused. */
@@ -61,5 +64,11 @@ export function form(content, action, submit) {
     event.preventDefault();
     attempt(event);
   };
-  return h("form.stack", { onsubmit }, content, h("footer", problem, h("button.primary", action)));
+  const oninput = () => problem.replaceChildren();
+  return h(
+    "form.stack",
+    { onsubmit, oninput },
+    content,
+    h("footer", problem, h("button.primary", action)),
+  );
 }

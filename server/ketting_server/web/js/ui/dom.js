@@ -5,6 +5,7 @@ const ICONS = {
   right: "M9 5l7 7-7 7",
   up: "M5 15l7-7 7 7",
   down: "M5 9l7 7 7-7",
+  arrow: "M4 12h15M13 6l6 6-6 6",
   first: "M18 5l-7 7 7 7M6 5v14",
   last: "M6 5l7 7-7 7M18 5v14",
   play: "M7 4.5v15l12-7.5z",

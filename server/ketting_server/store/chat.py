@@ -1,0 +1,47 @@
+"""What a room's log doesn't hold of its chat: who is muted, and the lines after its end."""
+
+from collections.abc import Collection
+
+from ketting.protocol import ChatLine
+from ketting_server.store import ids
+from ketting_server.store.database import Database, marks
+
+KEPT_LINES = 200
+
+_ROOM = "(SELECT number FROM rooms WHERE id = ?)"
+
+
+def add_late_line(db: Database, number: int, said_at_us: int, line: ChatLine) -> None:
+    db.insert("late_chat", [(number, said_at_us, line.name, line.text)], unless_there=True)
+    db.run(
+        "DELETE FROM late_chat WHERE room = ? AND said_at_us <= (SELECT said_at_us FROM late_chat"
+        f" WHERE room = ? ORDER BY said_at_us DESC LIMIT 1 OFFSET {KEPT_LINES})",
+        *(number, number),
+    )
+
+
+def late_lines(db: Database, room: str) -> list[ChatLine]:
+    rows = db.rows(
+        f"SELECT name, text FROM late_chat WHERE room = {_ROOM} ORDER BY said_at_us", room
+    )
+    gone = hidden(db, room, {name for name, _ in rows})
+    return [ChatLine(name, text) for name, text in rows if name not in gone]
+
+
+def muted(db: Database, room: str) -> list[str]:
+    query = f"SELECT name FROM mutes WHERE room = {_ROOM}"
+    return sorted(name for (name,) in db.rows(query, room)) if ids.could_be_id(room) else []
+
+
+def set_muted(db: Database, room: str, name: str, on: bool) -> None:
+    db.run(f"DELETE FROM mutes WHERE room = {_ROOM} AND name = ?", room, name)
+    if on:
+        db.run(f"INSERT INTO mutes VALUES ({_ROOM}, ?) ON CONFLICT DO NOTHING", room, name)
+
+
+def hidden(db: Database, room: str, speakers: Collection[str]) -> set[str]:
+    """Those of the speakers whose lines are not shown: the banned and the muted."""
+    if not speakers:
+        return set()
+    query = f"SELECT name FROM players WHERE banned = 1 AND name IN {marks(len(speakers))}"
+    return {*(name for (name,) in db.rows(query, *speakers)), *muted(db, room)}

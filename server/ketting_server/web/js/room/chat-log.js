@@ -1,0 +1,117 @@
+// The lines of a room's chat, and the host's way to mute whoever wrote one.
+
+import { session } from "../app.js";
+import { t } from "../language/text.js";
+import { button, fill, h, live } from "../ui/dom.js";
+
+/** @typedef {{ type?: string, name: string, text: string }} Line */
+
+const MOST_LINES = 200;
+
+export class ChatLog {
+  element = h("div.log", { role: "log", "aria-label": t("Chat messages"), tabindex: 0 });
+  /** The host's list of those who are muted. */
+  mutedList = h("div.muted-players");
+  /** @type {string[]} */
+  muted = [];
+  #room;
+  #history;
+  #onChange;
+  /** @type {Line[]} the lines after the game's end, which its history doesn't have */
+  #late = [];
+  #eventsRead = 0;
+  #showMuted = live(this.mutedList, (/** @type {string[]} */ names) =>
+    names.map((name) =>
+      button(t("Unmute {name}", { name }), () => this.#mute(name, false), ".plain.small"),
+    ),
+  );
+
+  /**
+   * @param {import("../net/room.js").Room} room
+   * @param {import("../net/history.js").History} history
+   * @param {() => void} onChange hears that `muted` may have changed
+   * @param {AbortSignal} signal
+   */
+  constructor(room, history, onChange, signal) {
+    this.#room = room;
+    this.#history = history;
+    this.#onChange = onChange;
+    history.on("change", () => this.#readHistory(), signal);
+    room.on("change", (/** @type {Line} */ message) => this.#receive(message), signal);
+    this.#load();
+  }
+
+  /** @param {Line} message */
+  async #receive(message) {
+    if (message.type === "said_after") {
+      this.#late.push(message);
+      this.#append(message);
+    } else if (message.type === "snapshot") {
+      await this.#load();
+    } else if (message.type === "left") {
+      this.#redraw(); // you may be the host now
+    } else if (message.type === "history_changed") {
+      await this.#history.reread();
+      this.#redraw();
+    }
+  }
+
+  async #load() {
+    const { muted, said_after: late } = await this.#room.request("get_chat");
+    this.muted = muted;
+    this.#late = late;
+    this.#redraw();
+    this.#onChange();
+  }
+
+  #redraw() {
+    const lines = [...this.#history.events.filter(isSaid), ...this.#late];
+    this.#eventsRead = this.#history.events.length;
+    fill(
+      this.element,
+      lines.slice(-MOST_LINES).map((line) => this.#line(line)),
+    );
+    this.element.scrollTop = this.element.scrollHeight;
+    this.#showMuted(this.#room.isHost ? this.muted : []);
+  }
+
+  #readHistory() {
+    // Earlier lines may arrive after the late ones.
+    if (this.#late.length) return this.#redraw();
+    const fresh = this.#history.events.slice(this.#eventsRead);
+    this.#eventsRead = this.#history.events.length;
+    for (const line of fresh.filter(isSaid)) this.#append(line);
+  }
+
+  /** @param {Line} line */
+  #append(line) {
+    const log = this.element;
+    const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
+    log.append(this.#line(line));
+    if (log.childElementCount > MOST_LINES) log.firstChild.remove();
+    if (isAtEnd || line.name === session.name) log.scrollTop = log.scrollHeight;
+  }
+
+  /** @param {Line} line */
+  #line({ name, text }) {
+    const words = h("p", h("strong", h("bdi", name)), " ", h("bdi", text));
+    if (!this.#room.isHost || name === session.name) return words;
+    const label = t("Mute {name}", { name });
+    const mute = button(t("Mute#player"), () => this.#mute(name, true), ".plain.small");
+    mute.ariaLabel = label;
+    return h("div.with-control", words, mute);
+  }
+
+  /**
+   * @param {string} name
+   * @param {boolean} muted
+   */
+  #mute(name, muted) {
+    return this.#room.request("mute", { name, muted });
+  }
+}
+
+/** A line that the server hides has no text. */
+function isSaid(/** @type {Line} */ event) {
+  return event.type === "said" && Boolean(event.text);
+}

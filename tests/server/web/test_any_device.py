@@ -1,0 +1,91 @@
+"""Nothing is known to one browser alone."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.server.web.screen import (
+    button,
+    confirm,
+    downloaded,
+    give_name,
+    heading,
+    in_browser,
+    press,
+    sees,
+)
+from tests.support.wire import seated, unique
+
+pytestmark = in_browser
+
+
+async def test_your_games_and_any_code(shared_server, visit, peer):
+    players = ann, bob = [await peer(shared_server, unique(name)) for name in ("Ann", "Bob")]
+    hosted, played = await ann.create(play=False), await seated(players)
+    await bob.ok("resign", room=played)
+    cup = (await bob.ok("create_tournament", game="chain", title="The cup"))["tournament"]
+    page = await visit(shared_server.url, ann.name)
+    for title, room in [("Your games", hosted), ("Your finished games", played)]:
+        section = page.locator("section", has=heading(page, title))
+        await expect(section.get_by_role("link")).to_have_attribute("href", f"?room={room}")
+
+    for typed, title in [
+        (f" {played[:3]} {played[3:]}.".upper(), "You win"),
+        (hosted.upper(), "Invite your friends"),
+        (cup.title(), "The cup"),
+        (f"https://elsewhere.test/?tournament={cup.upper()}", "The cup"),
+        ("zzzzzz", "Nothing to see here"),
+    ]:
+        await page.get_by_label("Code or link").fill(typed)
+        await page.keyboard.press("Enter")
+        await expect(heading(page, title)).to_be_visible()
+        await page.go_back()
+
+
+async def test_a_name_outlasts_what_scripts_store_until_it_is_switched(shared_server, visit):
+    first, second = unique("Zoë; a=b"), unique("Next")
+    page = await visit(shared_server.url)
+
+    async def take(name):
+        async with page.expect_response(re.compile("identity/cookie")):
+            await give_name(page, name)
+
+    async def wipe():
+        assert await page.evaluate("localStorage.clear(), document.cookie") == ""
+        await page.reload()
+
+    await press(page, "Pick a name")
+    await take(first)
+    await wipe()
+    await expect(button(page, first)).to_be_visible()
+
+    await press(page, "Save your recovery link")
+    link = (await downloaded(page, "Download it as a file")).decode().splitlines()[1]
+    await confirm(page, "I have saved it")
+    await expect(button(page, "Save your recovery link")).to_have_count(0)
+
+    await press(page, first)
+    await press(page, "Switch to a new name")
+    await confirm(page, "Forget and switch")
+    await expect(page.get_by_label("Your name")).to_be_visible()
+    assert await page.context.cookies() == []
+    await take(second)
+    await wipe()
+    await expect(button(page, second)).to_be_visible()
+
+    await page.get_by_label("Code or link").fill(link)
+    await page.keyboard.press("Enter")
+    await confirm(page, "Replace my name")
+    await expect(button(page, first)).to_be_visible()
+
+
+async def test_a_restart_is_announced(start_server, visit, peer):
+    token = "the-operators-own-token"
+    server = start_server("--admin-token", token)
+    operator = await peer(server, "Operator")
+    await operator.ok("operate", token=token)
+    await operator.ok("announce", text="<b>Sorry</b>", restart_ms=300_000)
+    page = await visit(server.url, locale="nl")
+    await sees(page, "De server herstart over 5 minuten. De partijen gaan daarna gewoon door. <b>")
+    server.restart()
+    await expect(page.locator(".announcement")).to_be_hidden()
