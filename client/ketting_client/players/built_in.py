@@ -48,7 +48,8 @@ class BuiltIn(Player):
 
     def _usage(self) -> Usage:
         """A level never sleeps, and a referee's process does little else meanwhile."""
-        return Usage(1000 * time.process_time(), runnable=True)
+        cpu_ms = 1000 * time.process_time()
+        return Usage(cpu_ms, runnable=True, waited_ms=1000 * time.perf_counter() - cpu_ms)
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
         engine, think_ms = self._engine, _think_ms(budget.paced(), _USUAL_MOVE_MS)

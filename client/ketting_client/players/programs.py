@@ -35,6 +35,7 @@ class _Program(Player):
         self._place = workplace_for(launch)
         self._output = Output()
         self._child: Child | None = None
+        self._latest: Child | None = None  # whose time can still be asked once it has ended
         self._grace_seconds = 1.0
 
     def take_output(self) -> str:
@@ -62,11 +63,11 @@ class _Program(Player):
             self._child = None
 
     async def _launch(self, stdin: int | None = None) -> Child:
-        self._child = await self._place.start(self._command, self._output, stdin)
+        self._child = self._latest = await self._place.start(self._command, self._output, stdin)
         return self._child
 
     def _usage(self) -> Usage:
-        return self._child.usage() if self._child else Usage()
+        return self._latest.usage() if self._latest else Usage()
 
     def _overtime(self, budget: Budget) -> Overtime:
         hint = self._why_silent()

@@ -1,11 +1,12 @@
 """A player's own time: what it computes and sleeps, but not what the machine keeps it waiting."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-from ketting_client.players.usage import Usage
+from ketting_client.players.usage import Usage, waited_ms
 
 T = TypeVar("T")
 
@@ -44,7 +45,8 @@ class Stopwatch:
         self._awake_ms += passed_ms
         if last or usage.runnable != self._before.runnable:
             # It started or stopped at some moment in between, and this look may have come late.
-            self._idle_ms += max(min(passed_ms, _STEP_MS) - cpu_ms, 0)
+            in_line_ms = max(usage.waited_ms - self._before.waited_ms, 0)
+            self._idle_ms += max(min(passed_ms - in_line_ms, _STEP_MS) - cpu_ms, 0)
         elif not usage.runnable:
             self._idle_ms += max(passed_ms - cpu_ms, 0)
         self._then_ms, self._before = now_ms, usage
@@ -53,20 +55,25 @@ class Stopwatch:
         self, work: Coroutine[Any, Any, T], limit_ms: float, usage: Callable[[], Usage]
     ) -> T:
         """Raises `TimeoutError` unless the work is done within that much of the player's time."""
-        before = usage()
+        before = _with_our_wait(usage())
         self.begin(_now_ms(), before)
         task = asyncio.create_task(work)
         try:
             while not task.done():
                 left_ms = max(limit_ms - self.own_ms, 1)
                 await asyncio.wait([task], timeout=min(left_ms, _STEP_MS) / 1000)
-                self.look(_now_ms(), usage(), last=task.done())
+                self.look(_now_ms(), _with_our_wait(usage()), last=task.done())
                 if self.is_past(limit_ms):
                     raise TimeoutError
             return task.result()
         finally:
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
+
+
+def _with_our_wait(usage: Usage) -> Usage:
+    """Nor is it the player's time while we wait for a core, with its question or its answer."""
+    return usage._replace(waited_ms=usage.waited_ms + waited_ms(threading.get_native_id()))
 
 
 def _now_ms() -> float:

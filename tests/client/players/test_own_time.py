@@ -52,6 +52,20 @@ def test_an_answer_that_the_referee_is_late_to_read_costs_one_step_at_most():
     assert watch.own_ms == 30
 
 
+def test_a_quick_answer_costs_its_wall_time_less_the_waits_for_a_core():
+    for waited_ms, own_ms in (0, 8), (7, 1):
+        watch = timed()
+        watch.look(8, Usage(waited_ms=waited_ms), last=True)
+        assert watch.own_ms == own_ms
+
+
+async def test_a_program_that_is_gone_at_once_has_no_negative_cpu_time():
+    async with Spec.parse("exec:echo 1 1").create("chain") as player:
+        for watch in (Stopwatch() for _ in range(30)):
+            await player.choose_timed(Game(), Budget(60_000), watch)
+            assert watch.cpu_ms >= 0
+
+
 def test_a_player_that_never_gets_a_core_is_not_waited_for_for_ever():
     assert not timed((500, 10, 0, True)).is_past(100)
     assert timed((1000, 10, 0, True)).is_past(100)
