@@ -108,7 +108,8 @@ def _remarks(tally: Tally) -> Iterator[str]:
         )
     own_ms = sum(each.mean_move_ms * each.moves for each in tally.standings)
     wall_ms = sum(each.mean_wall_ms * each.moves for each in tally.standings)
-    if wall_ms > 1.25 * own_ms + 1000:
+    # Handing a move over takes up to a millisecond on any machine.
+    if wall_ms > 1.25 * own_ms + 1000 + sum(each.moves for each in tally.standings):
         yield (
             f"The machine was busy or stood still for {1 - own_ms / wall_ms:.0%} of the players' "
             "time. Nobody was charged for that, but a player that watches the clock thought less."

@@ -51,7 +51,7 @@ class ArenaOptions:
     clock: ArenaClock
     seats: Annotated[
         int | None,
-        Option(min=2, max=9, metavar="N", help="Fill this many seats with the last PLAYER."),
+        Option(min=2, max=9, metavar="N", help="At a table; the last PLAYER fills the rest."),
     ] = None
     boards: BoardOptions
     walls: Annotated[

@@ -6,8 +6,9 @@ import pytest
 from ketting.chain import Game
 from ketting.protocol import Player, RaceState
 from ketting.puzzles import SortedPuzzle, SumsPuzzle, ValuesPuzzle
-from ketting_client.bots.pacing import SearchQueue, pause_ms
-from ketting_client.players.budget import Budget
+from ketting_client.ai.simple import Random
+from ketting_client.bots.pacing import HousePlayer, SearchQueue, pause_ms
+from ketting_client.players.budget import Budget, TimeControl
 
 PERSON, BOT = Player("Ann", False), Player("House easy", True)
 
@@ -69,3 +70,11 @@ async def test_a_short_clock_does_not_wait_for_a_long_search():
     searches = SearchQueue()
     async with searches.turn(Budget(10**6), 500), searches.turn(Budget(20), 500) as hurried:
         assert hurried.think_ms == 1
+
+
+async def test_a_house_bot_spares_its_bank(monkeypatch):
+    told = []
+    monkeypatch.setattr(Random, "choose", lambda _, game, ms: told.append(ms) or (1, 1))
+    async with HousePlayer("random", "chain", SearchQueue()) as player:
+        await player.choose(Game(), TimeControl(100, bank_ms=10_000).budget(1, (10_000, 10_000)))
+    assert told[0] <= (100 + 10_000 / 20) / 4
