@@ -1,9 +1,11 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and by one process at a time."""
 
 import os
 import secrets
+import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
 def write_atomically(
@@ -28,3 +30,22 @@ def write_atomically(
                 os.link(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def locked(path: Path) -> BinaryIO | None:
+    """The file, open for appending, unless another process has it. Closing it lets it go."""
+    file = path.open("a+b")
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(0)  # what is locked is the byte at the position
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        file.close()
+        return None
+    return file

@@ -1,7 +1,8 @@
 """How one player behaved in one game: its time, its faults and what it printed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ketting_client.players.player import Fault, Overtime
 from ketting_client.players.stopwatch import Stopwatch
 
 _KEPT_OUTPUT = 64 * 1024
@@ -21,8 +22,13 @@ class Conduct:
     cpu_ms: float = 0
     #: The end of what it printed, with a line for each fault. Each line names its game and turn.
     log: str = ""
-    first_fault: str | None = None
+    #: Each with its game and turn.
+    faults: list[str] = field(default_factory=list)
     output_at_first_fault: str = ""
+
+    @property
+    def first_fault(self) -> str | None:
+        return self.faults[0] if self.faults else None
 
     def add_turn(self, watch: Stopwatch) -> None:
         self.turns += 1
@@ -37,8 +43,17 @@ class Conduct:
     def add_fault(self, when: str, cause: str, output: str) -> None:
         self.add_output(when, output)
         self._log(f"[{when}: {cause}]\n")
-        if self.first_fault is None:
-            self.first_fault, self.output_at_first_fault = f"{when}: {cause}", output
+        if not self.faults:
+            self.output_at_first_fault = output
+        self.faults.append(f"{when}: {cause}")
+
+    def add_failure(self, when: str, fault: Fault, output: str) -> None:
+        """A timeout or a crash."""
+        if isinstance(fault, Overtime):
+            self.timeouts += 1
+        else:
+            self.crashes += 1
+        self.add_fault(when, str(fault), output)
 
     def _log(self, lines: str) -> None:
         self.log += lines

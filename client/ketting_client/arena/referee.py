@@ -130,14 +130,10 @@ class _Seat:
         return Turn(move, self._charge(watch))
 
     def fail(self, fault: Fault) -> None:
-        if isinstance(fault, Overtime):
-            self.conduct.timeouts += 1
-        else:
-            self.conduct.crashes += 1
+        self.conduct.add_failure(self._when, fault, self.player.take_output())
         self._faults_in_a_row += 1
         if self._faults_in_a_row >= MAX_FAULTS_IN_A_ROW:
             self.leaves_for = "timeouts"
-        self._note(str(fault))
 
     def collect_output(self) -> None:
         self.conduct.add_output(self._when, self.player.take_output())

@@ -1,20 +1,22 @@
-"""Spreads an arena's games over processes, so that no two games share an interpreter."""
+"""Spreads games or builds over processes, so that no two games share an interpreter."""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from typing import cast
+from typing import Any, TypeVar, cast
 
 from ketting.errors import KettingError
-from ketting_client.arena.referee import Record, Referee
-from ketting_client.arena.schedule import Pairing
 from ketting_client.bots.process import run_until_stopped
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Work = Callable[[Task], Coroutine[Any, Any, Result]]
 
 _TIDY_SECONDS = 3
 
@@ -24,46 +26,51 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def play_all(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Generator[Record]:
-    """Yield the games as they finish. Ctrl-C is raised only once the caller has dealt with all
-    that have."""
+def do_all(
+    work: Work[Task, Result], tasks: Iterator[Task], jobs: int, own_cores: bool = False
+) -> Generator[Result]:
+    """Yield the results as they come. Ctrl-C is raised only once the caller has dealt with all
+    that have. With `own_cores`, the cores are shared out between the jobs."""
     if jobs > 1:
-        yield from _play_in_workers(referee, pairings, jobs)
+        yield from _do_in_workers(work, tasks, jobs, own_cores)
         return
     with asyncio.Runner() as runner:
-        for pairing in pairings:
-            record = runner.run(referee.play(pairing))
+        for task in tasks:
+            result = runner.run(work(task))
             with _ctrl_c_put_off():
-                yield record
+                yield result
 
 
-def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -> Iterator[Record]:
+def _do_in_workers(
+    work: Work[Task, Result], tasks: Iterator[Task], jobs: int, own_cores: bool
+) -> Iterator[Result]:
     context = multiprocessing.get_context("spawn")
     workers, busy = {}, []
     try:
-        for pairing in islice(pairings, jobs):
+        for job, task in enumerate(islice(tasks, jobs)):
             ours, theirs = context.Pipe()
-            worker = context.Process(target=_work, args=(referee, theirs), daemon=True)
+            cores = _share_of_cores(job, jobs) if own_cores else None
+            worker = context.Process(target=_work, args=(work, theirs, cores), daemon=True)
             worker.start()
             theirs.close()
             workers[ours] = worker
             busy.append(ours)
-            ours.send(pairing)
+            ours.send(task)
         while busy:
             finished = cast(list[Connection], wait(busy))
             with _ctrl_c_put_off():
                 for pipe in finished:
-                    record = pipe.recv()
-                    if following := next(pairings, None):
+                    result = _received(pipe)
+                    if following := next(tasks, None):
                         pipe.send(following)
                     else:
                         busy.remove(pipe)
-                    yield record
+                    yield result
     except KeyboardInterrupt:
         with _ctrl_c_put_off():
             for pipe in cast(list[Connection], wait(busy, timeout=0)):
                 with suppress(EOFError, ConnectionError):  # it was still starting
-                    yield pipe.recv()
+                    yield _received(pipe)
         raise
     except (EOFError, ConnectionError):
         raise KettingError("one of the arena's own processes died") from None
@@ -74,6 +81,19 @@ def _play_in_workers(referee: Referee, pairings: Iterator[Pairing], jobs: int) -
         for worker in workers.values():
             worker.join(_TIDY_SECONDS)
             worker.kill()
+
+
+def _received(pipe: Connection) -> Any:
+    if isinstance(result := pipe.recv(), KettingError):
+        raise result
+    return result
+
+
+def _share_of_cores(job: int, jobs: int) -> list[int] | None:
+    if not hasattr(os, "sched_getaffinity"):
+        return None
+    cores = sorted(os.sched_getaffinity(0))
+    return cores[job % len(cores) :: jobs]
 
 
 @contextmanager
@@ -91,16 +111,21 @@ def _ctrl_c_put_off() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _work(referee: Referee, pipe: Connection) -> None:
+def _work(work: Work[Task, Result], pipe: Connection, cores: list[int] | None) -> None:
+    if cores:
+        os.sched_setaffinity(0, cores)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
-        run_until_stopped(_referee_games(referee, pipe), signals=[signal.SIGTERM])
+        run_until_stopped(_serve(work, pipe), signals=[signal.SIGTERM])
 
 
-async def _referee_games(referee: Referee, pipe: Connection) -> None:
+async def _serve(work: Work[Task, Result], pipe: Connection) -> None:
     while True:
-        pipe.send(await referee.play(pipe.recv()))
+        try:
+            pipe.send(await work(pipe.recv()))
+        except KettingError as error:
+            pipe.send(KettingError(str(error)))
 
 
 def _exit_with_parent() -> None:

@@ -8,7 +8,6 @@ whether it was left with a seat.
 import hashlib
 import itertools
 import random
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import BinaryIO
 
 from ketting.protocol.names import MAX_NAME, name_key
 from ketting_client.address import Address
+from ketting_client.atomic import locked
 from ketting_client.credentials import home
 
 _HIGHEST_NUMBER = 9999
@@ -60,7 +60,7 @@ def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
     def lock(numbers: Iterator[int]) -> Iterator[ReservedName]:
         for number in numbers:
             path = folder / f"{number}.lock"
-            if number not in tried and (file := _locked(path)):
+            if number not in tried and (file := locked(path)):
                 tried.add(number)
                 yield ReservedName(base if number == 1 else f"{base} {number}", path, file)
 
@@ -82,20 +82,3 @@ def base_name(stem: str) -> str:
 
 def _numbers(folder: Path, suffix: str) -> list[int]:
     return sorted(int(path.stem) for path in folder.glob(f"*.{suffix}") if path.stem.isdecimal())
-
-
-def _locked(path: Path) -> BinaryIO | None:
-    file = path.open("ab")
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        file.close()
-        return None
-    return file

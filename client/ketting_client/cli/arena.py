@@ -14,8 +14,14 @@ from ketting_client.arena import report
 from ketting_client.arena.referee import Referee
 from ketting_client.arena.schedule import games_in_a_round, pairings
 from ketting_client.arena.tally import Tally
-from ketting_client.arena.workers import play_all, usable_cores
-from ketting_client.cli.arena_options import ArenaOptions, FieldOptions, SaveOptions, SprtOptions
+from ketting_client.arena.workers import do_all, usable_cores
+from ketting_client.cli.arena_options import (
+    ArenaOptions,
+    FieldOptions,
+    SaveOptions,
+    SprtOptions,
+    boards_for,
+)
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
@@ -44,7 +50,7 @@ def command(
     specs = tuple(spec for spec, _ in entrants)
     times = tuple(arena.clock.control().times(factor) for _, factor in entrants)
     names = [spec.text + f" (time ×{factor:g})" * (factor != 1) for spec, factor in entrants]
-    boards, sprt = arena.boards_for(seats), stopping.test()
+    boards, sprt = boards_for(arena.boards, seats), stopping.test()
     whole_rounds = _GAMES + -_GAMES % games_in_a_round(len(specs), seats)
     games = arena.games or (_SPRT_GAMES if sprt else whole_rounds)
     seed = secrets.randbelow(10**6) if arena.seed is None else arena.seed
@@ -54,11 +60,12 @@ def command(
         ai.prepare(level)  # compiled here once, and not by every worker
         report.show_status("")
 
-    schedule = pairings(len(specs), boards, arena.walls / 100, arena.opening, seed, seats)
+    walls, opening = arena.openings.walls / 100, arena.openings.opening
+    schedule = pairings(len(specs), boards, walls, opening, seed, seats)
     referee, jobs = Referee(specs, times, start_ms), arena.jobs or usable_cores()
     tally, progress = Tally(names, sprt, seats), report.Progress(games)
     try:
-        with closing(play_all(referee, islice(schedule, games), jobs)) as records:
+        with closing(do_all(referee.play, islice(schedule, games), jobs)) as records:
             for record in records:
                 tally.add(record)
                 if archive:

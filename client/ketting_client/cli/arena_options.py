@@ -22,6 +22,11 @@ from ketting_client.terminal.settings import Settings
 _USUAL_MOVE_MS, _USUAL_THINK_MS = 1000, 50
 _LEAST_ODDS, _MOST_ODDS = 0.001, 1000
 
+Seed = Annotated[int | None, Option(metavar="N", help="Repeat an earlier run.")]
+Jobs = Annotated[
+    int | None, Option(min=1, max=256, metavar="N", help="Games at once; by default the cores.")
+]
+
 
 @dataclass(frozen=True)
 class ArenaClock(ClockOptions):
@@ -41,6 +46,16 @@ class ArenaClock(ClockOptions):
         return TimeControl(move_ms, think_ms, bank_ms, increment_ms)
 
 
+@dataclass(frozen=True)
+class OpeningOptions:
+    walls: Annotated[
+        int, Option(min=0, max=50, metavar="PERCENT", help="Add random walls for each opening.")
+    ] = 0
+    opening: Annotated[
+        int, Option(min=0, max=1000, metavar="ROUNDS", help="Random rounds before the players'.")
+    ] = 2
+
+
 @dataclass(frozen=True, kw_only=True)
 class ArenaOptions:
     """Which games are played, and how."""
@@ -54,25 +69,19 @@ class ArenaOptions:
         Option(min=2, max=9, metavar="N", help="At a table; the last PLAYER fills the rest."),
     ] = None
     boards: BoardOptions
-    walls: Annotated[
-        int, Option(min=0, max=50, metavar="PERCENT", help="Add random walls for each opening.")
-    ] = 0
-    opening: Annotated[
-        int, Option(min=0, max=1000, metavar="ROUNDS", help="Random rounds before the players'.")
-    ] = 2
-    seed: Annotated[int | None, Option(metavar="N", help="Repeat an earlier run.")] = None
-    jobs: Annotated[
-        int | None, Option(min=1, max=256, metavar="N", help="Games at once; by default the cores.")
-    ] = None
+    openings: OpeningOptions
+    seed: Seed = None
+    jobs: Jobs = None
 
-    def boards_for(self, seats: int) -> list[Board]:
-        boards = [_board(settings) for settings in self.boards.settings()] or [Board()]
-        try:
-            for board in boards:
-                check_seats(board, seats)
-        except InvalidInput as error:
-            raise typer.BadParameter(str(error)) from None
-        return boards
+
+def boards_for(options: BoardOptions, seats: int) -> list[Board]:
+    boards = [_board(settings) for settings in options.settings()] or [Board()]
+    try:
+        for board in boards:
+            check_seats(board, seats)
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error)) from None
+    return boards
 
 
 @dataclass(frozen=True)

@@ -119,8 +119,9 @@ def _cargo_program(manifest: bytes) -> str:
 
 def _go(files: Files) -> Found:
     texts = {path: text for path, text in texts_of(files, _GO).items() if "_test.go" not in path}
+    mended = in_utf8(texts)
     for main in matching(texts, r"\bfunc\s+main\s*\("):
         folder = posixpath.dirname(main)
         parts = [f"./{path}" for path in texts if posixpath.dirname(path) == folder]
         build = ("go", "build", "-o", _PROGRAM, *parts)
-        yield main, Recipe("Go", "exec", (_PROGRAM,), (build,), ("go",), in_utf8(texts))
+        yield main, Recipe("Go", "exec", (_PROGRAM,), (build,), ("go",), mended)

@@ -66,9 +66,10 @@ def _javascript(files: Files) -> Found:
     imported = {stem(path) for text in texts.values() for path in re.findall(imports, text)}
     mains = [path for path in texts if stem(path) not in imported] or [*texts]
     reading = [path for path in mains if re.search(r"stdin|readFileSync\(\s*0", texts[path])]
+    mended = in_utf8(texts)
     for path in reading or mains:
         run, check = ("node", f"./{path}"), ("node", "--check", f"./{path}")
-        yield path, Recipe("JavaScript", "exec", run, (check,), ("node",), in_utf8(texts))
+        yield path, Recipe("JavaScript", "exec", run, (check,), ("node",), mended)
 
 
 def _executables(files: Files) -> Found:

@@ -50,7 +50,7 @@ def _recipe(values: dict[str, object]) -> Recipe:
     if (kind := texts.get("kind", "exec")) not in ("exec", "pipe"):
         raise InvalidInput(f'kind is "exec" or "pipe", not {quoted(kind)}')
     return Recipe(
-        language=NAME,
+        language="manifest",
         kind="pipe" if kind == "pipe" else "exec",
         run=run,
         build=(build,) if build else (),

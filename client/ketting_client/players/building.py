@@ -1,5 +1,6 @@
 """Builds an entry, in a sandbox or without one, and makes a player of it."""
 
+import os
 import re
 import shlex
 import shutil
@@ -56,13 +57,15 @@ async def build(
     for tool in recipe.tools:
         if not (sandbox.view.has(tool) if sandbox else shutil.which(tool)):
             raise MissingTool(f"needs {tool}, which this machine lacks; that is not its fault")
-    if recipe.build:
-        try:
+    try:
+        if recipe.build:
             await _compile(entry, folder, sandbox, log, seconds)
-        except Fault as fault:
-            raise NotBuilt(f"did not build: {fault}", log.take()) from None
-    else:
-        files.write(entry.files, folder)
+        else:
+            files.write(entry.files, folder)
+    except Fault as fault:
+        raise NotBuilt(f"did not build: {fault}", log.take()) from None
+    except OSError as error:
+        raise NotBuilt(f"has files that can't be copied: {error.strerror}", log.take()) from None
     words = _words(recipe.run, sandbox)
     return Built(Spec(name, recipe.kind, words, folder, sandbox), log.take())
 
@@ -76,13 +79,13 @@ async def _compile(
         try:
             left_ms = 1000 * seconds
             for step in entry.recipe.build:
-                log.add(f"$ {step if isinstance(step, str) else shlex.join(step)}\n".encode())
+                log.add(os.fsencode(f"$ {step if isinstance(step, str) else shlex.join(step)}\n"))
                 left_ms -= await _run(place, _words(step, sandbox), log, left_ms)
             files.copy_built(place.folder, folder)
         except TimeoutError:
             raise Fault(f"it took more than {seconds:g} s") from None
-        except (InvalidInput, PermissionError) as error:
-            raise Fault(f"once built, {getattr(error, 'strerror', error)}") from None
+        except InvalidInput as error:
+            raise Fault(f"once built, {error}") from None
         finally:
             await place.close()
 

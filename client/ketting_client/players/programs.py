@@ -206,6 +206,8 @@ class Script(_Resident):
 
     async def _greet(self, child: Child) -> None:
         functions = _returned(await child.read_line())
+        if not isinstance(functions, list):
+            raise Fault("wrote on the line that Ketting keeps for its answers")
         self.games = tuple(name for name, game in GAMES.items() if game.bot_function in functions)
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:

@@ -13,7 +13,7 @@ def games(count, players=2, seats=2, *, different=True):
     for pairing in islice(pairings(players, [Board()], 0, 0, 1, seats), count):
         places = tuple(sorted(pairing.seating).index(each) + 1 for each in pairing.seating)
         turns = [Turn((pairing.number * different, 1))]
-        conduct = [Conduct(first_fault=f"game {pairing.number}") for _ in places]
+        conduct = [Conduct(faults=[f"game {pairing.number}"]) for _ in places]
         yield Record(pairing, turns, Result("last_standing", places), conduct)
 
 

@@ -72,5 +72,5 @@ def test_a_private_folder_within_the_system_is_covered():
 
 def test_the_client_needs_no_module_that_windows_lacks():
     lacking = "import psutil, asyncio, sys; sys.modules.update(fcntl=None, resource=None, pwd=None)"
-    ours = "import ketting_client.players.loading, ketting_client.sandbox.self_check"
+    ours = "import ketting_client.cli.contest"
     subprocess.run([sys.executable, "-c", f"{lacking}; {ours}"], check=True)

@@ -1,0 +1,102 @@
+"""`ketting contest`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ketting_client.ai import LEVELS
+from ketting_client.arena.workers import usable_cores
+from ketting_client.cli.arena_options import Jobs, Seed
+from ketting_client.cli.contest_options import RulesOptions, Trust
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AsJson
+from ketting_client.contest import grading, report
+from ketting_client.contest.folder_contest import FolderContest, Outcome
+from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.wording import counted
+
+_HEADINGS = (
+    *("#", "could be", "entry", "points", "score", "games", "wins"),
+    *("crashes", "timeouts", "illegal", "ms/move"),
+)
+_STOPPED = 130
+
+
+@with_groups
+def command(
+    *,
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="A folder or a zip, with the entries in it.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="For the results; FOLDER-results by default.")
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="How often all meet all; by default, for 20 games each."),
+    ] = None,
+    games: Annotated[
+        int | None, Option(min=1, metavar="N", help="About this many games, instead of rounds.")
+    ] = None,
+    yardstick: Annotated[
+        list[str] | None,
+        Option(metavar="LEVEL", help="Let a built-in level join; may be repeated."),
+    ] = None,
+    options: RulesOptions,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    trust: Trust = False,
+    as_json: AsJson = False,
+) -> None:
+    """Build handed-in programs, play them against each other in a sandbox, and rank them."""
+    if not folder.exists():
+        raise typer.BadParameter(f"there is no folder or zip {folder}", param_hint="FOLDER")
+    if rounds and games:
+        raise typer.BadParameter("give either --rounds or --games")
+    if not set(yardstick or ()) <= set(LEVELS):
+        raise typer.BadParameter(f"the levels are {', '.join(LEVELS)}", param_hint="--yardstick")
+    outcome = FolderContest(
+        folder=folder,
+        rules=options.rules(),
+        out=out,
+        rounds=rounds,
+        games=games,
+        yardsticks=yardstick or (),
+        seed=seed,
+        jobs=jobs or usable_cores(),
+        trust=trust,
+    ).run()
+    if as_json:
+        standings, about = outcome.standings, {"seed": outcome.plan.seed, "out": str(outcome.out)}
+        show_json({"games": standings.games, **about, "entries": standings.rows()})
+    else:
+        show(*_lines(outcome))
+    if outcome.was_stopped:
+        raise typer.Exit(_STOPPED)
+
+
+def _lines(outcome: Outcome) -> Iterator[str]:
+    standings, heading = outcome.standings, outcome.heading("")
+    rows = standings.rows()
+    yield f"{counted(standings.games, 'game')}: {heading.terms}"
+    table = [
+        (
+            *(row.place, report.place_range(row), row.name, f"{row.points:.10g}"),
+            *(f"{row.score:.0%}", row.games, row.wins, row.crashes, row.timeouts, row.illegal),
+            row.mean_move_ms,
+        )
+        for row in rows
+        if row.place
+    ]
+    for paragraph in (
+        columns([_HEADINGS, *table], right={0, *range(3, len(_HEADINGS))}) if table else [],
+        [f"{row.name} can't play: {row.problem}" for row in rows if row.problem],
+        [f"{row.name} first went wrong in {row.first_fault}" for row in rows if row.first_fault],
+        [*heading.warnings, *report.repeats(standings)],
+        [f"The report is {outcome.out / grading.REPORT}, and {grading.RESULTS} lies beside it."],
+    ):
+        if paragraph:
+            yield from ("", *paragraph)

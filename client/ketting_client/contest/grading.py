@@ -1,0 +1,86 @@
+"""The folder that a teacher grades from.
+
+results.csv, report.html
+games/game-0001.json          a replay of each game
+entries/NAME/build.log        and faults.txt, and game-0001.log where it printed something
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from ketting import replay
+from ketting.spreadsheet import to_csv
+from ketting_client.atomic import write_atomically
+from ketting_client.contest.admission import Entrant
+from ketting_client.contest.games import Played
+from ketting_client.contest.report import Heading, report
+from ketting_client.contest.standings import Row, Standings
+
+RESULTS, REPORT, GAMES, ENTRIES = "results.csv", "report.html", "games", "entries"
+
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)$)', re.I)
+_NAME_CHARACTERS = 60
+
+
+class GradingFolder:
+    """Every game is given to it once, by `save` or, if an earlier run saved it, by `count`."""
+
+    def __init__(self, path: Path, entrants: Sequence[tuple[Entrant, str]]) -> None:
+        """Each entrant comes with the log of its build."""
+        self.standings = Standings(entrant for entrant, _ in entrants)
+        self._path = path
+        self._folders = _folder_names(entrant.name for entrant, _ in entrants)
+        (path / GAMES).mkdir(parents=True, exist_ok=True)
+        for entrant, log in entrants:
+            (folder := self._folder(entrant.name)).mkdir(parents=True, exist_ok=True)
+            verdict = f"It can't play: {entrant.problem}" if entrant.problem else "It is ready."
+            (folder / "build.log").write_bytes(f"{log.rstrip()}\n\n{verdict}\n".lstrip().encode())
+            (folder / "faults.txt").write_bytes(b"")
+
+    def save(self, game: Played) -> None:
+        write_atomically(replay_path(self._path, game.number), replay.write(game.replay))
+        for name, conduct in zip(game.names, game.conduct, strict=True):
+            if conduct.log:
+                log = self._folder(name) / f"game-{game.number:04}.log"
+                log.write_bytes(conduct.log.encode())
+        self.count(game)
+
+    def count(self, game: Played) -> None:
+        self.standings.add(game)
+        for name, conduct in zip(game.names, game.conduct, strict=True):
+            if conduct.faults:
+                with (self._folder(name) / "faults.txt").open("a", encoding="utf-8") as file:
+                    file.writelines(f"{fault}\n" for fault in conduct.faults)
+
+    def finish(self, heading: Heading, rows: Sequence[Row] | None = None) -> None:
+        """`rows` are by default those of the standings. A subclass's fields become columns too."""
+        rows = self.standings.rows() if rows is None else rows
+        columns = (type(rows[0]) if rows else Row).__struct_fields__
+        table = to_csv([columns, *map(msgspec.structs.astuple, rows)])
+        links = {name: f"{ENTRIES}/{folder}" for name, folder in self._folders.items()}
+        page = b"".join(part.encode() for part in report(heading, rows, self.standings, links))
+        write_atomically(self._path / REPORT, page)
+        write_atomically(self._path / RESULTS, table)
+
+    def _folder(self, name: str) -> Path:
+        return self._path / ENTRIES / self._folders[name]
+
+
+def replay_path(folder: Path, number: int) -> Path:
+    return folder / GAMES / f"game-{number:04}.json"
+
+
+def _folder_names(names: Iterable[str]) -> dict[str, str]:
+    """Names that every system takes, and that differ also where case doesn't count."""
+    folders: dict[str, str] = {}
+    taken: set[str] = set()
+    for name in names:
+        folder = _UNSAFE.sub("_", name[:_NAME_CHARACTERS]) or "_"
+        while folder.casefold() in taken:
+            folder += "_"
+        folders[name] = folder
+        taken.add(folder.casefold())
+    return folders
