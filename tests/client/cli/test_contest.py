@@ -102,7 +102,7 @@ def test_seats_boards_and_yardsticks():
 
 
 def test_a_race():
-    solver = "def solve(puzzle):\n    return puzzle.known_solution()"
+    solver = "from ketting.puzzles import *\ndef solve(p): return read_puzzle('words', p)[1]"
     folder = entries({"ann.py": solver, "bob.py": "def solve(p): 1/0", "eve.py": FIRST_LEGAL})
     options = ("--game", "words", "--kind", "values", "--puzzles", 2, "--rounds", 1)
     found = results(folder, "--trust", "--jobs", 1, *options, "--out", "out")

@@ -40,7 +40,7 @@ async def test_a_contest_from_nothing_to_the_results(person, terminal):
     Path("entries").mkdir()
     Path("entries/bob").write_text("#!/bin/sh\necho 0; echo 0\n")
     Path("entries/bob").chmod(0o755)
-    create, *steps = examples("contest.md")
+    create, *steps = (line for line in examples("contest.md") if "tournament" in line)
     code = re.match(r"Tournament (\w+) is open", shell(create))[1]
     visitor, entrants = await person(None), 0
     await visitor.request(wire.Follow(code))
