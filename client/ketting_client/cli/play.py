@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from ketting import protocol as wire
 from ketting_client import launch
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import LoginOptions, Plain, flag_name, invited, switch, valued
@@ -26,6 +27,9 @@ def command(
     people_only: Annotated[bool, switch("--people-only", "With --queue: meet no bots.")] = False,
     tournament: Annotated[
         str | None, valued("--tournament", "CODE", "Enter a tournament and play its games.")
+    ] = None,
+    again: Annotated[
+        str | None, valued("--again", "ROOM", "Open the next room for that race's class.")
     ] = None,
     offline: Annotated[bool, switch("--offline", "Play house bots without a server.")] = False,
     bots: Annotated[int, valued("--bots", "N", "Seat this many house bots.", min=0, max=63)] = 0,
@@ -49,6 +53,7 @@ def command(
         "queue": queue,
         "people_only": people_only,
         "tournament": tournament,
+        "again": again,
     }
     others |= {"offline": offline, "bots": bots, "bot_level": bot_level}
     others |= {"private": private, "no_play": no_play}
@@ -64,6 +69,10 @@ def command(
         _refuse(given, "--tournament", but=("tournament",))
         server, code = invited(tournament, server, "tournament")
         plan = joining.Competing(code)
+    elif again:
+        _refuse(given, "--again", but=("again", "no_play", *described.given))
+        server, finished = invited(again, server)
+        plan = joining.TeachingAgain(_rematch(finished, described))
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
         game, seats = described.game or DEFAULT_GAME, described.seats or 2
@@ -81,6 +90,15 @@ def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:
     for flag in given:
         if flag not in but:
             raise typer.BadParameter(f"it doesn't go with {way_in}", param_hint=flag_name(flag))
+
+
+def _rematch(finished: str, described: RoomOptions) -> wire.Rematch:
+    if not described.given:
+        return wire.Rematch(finished)
+    chosen = _hosting(described, bots=0, play=False)
+    if not GAMES[chosen.game].type.is_race:
+        raise typer.BadParameter("name the puzzles too, such as --game sums", param_hint="--again")
+    return wire.Rematch(finished, chosen.game, chosen.settings)
 
 
 def _hosting(described: RoomOptions, bots: int, play: bool) -> joining.Hosting:

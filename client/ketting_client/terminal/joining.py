@@ -74,6 +74,22 @@ class Hosting(Plan):
 
 
 @dataclass
+class TeachingAgain(Plan):
+    """The next room of a finished race's class, whose players are offered a seat in it."""
+
+    request: wire.Rematch
+    _room: str | None = field(default=None, init=False)
+
+    async def begin(self, connection: Connection) -> str:
+        following = await connection.request(self.request, Snapshot)
+        self._room = following.room
+        return following.game
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return isinstance(message, Snapshot) and message.room == self._room
+
+
+@dataclass
 class Queueing(Plan):
     game: str
     seats: int = 2

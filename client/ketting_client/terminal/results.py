@@ -1,12 +1,12 @@
 """A race's results for each player and round: as a table, and for a spreadsheet."""
 
-import json
 from collections.abc import Sequence
 
 from msgspec.structs import astuple, replace
 
 from ketting import protocol as wire
 from ketting import spreadsheet
+from ketting.protocol.codec import to_json
 from ketting_client.connection import Connection
 from ketting_client.terminal import pages
 from ketting_client.terminal.console import columns
@@ -38,4 +38,4 @@ def _cells(row: wire.RoundResult) -> tuple[object, ...]:
 
 
 def _answer(row: wire.RoundResult) -> str:
-    return "" if row.answer is None else json.dumps(row.answer, ensure_ascii=False)
+    return "" if row.answer is None else to_json(row.answer).decode()

@@ -72,7 +72,7 @@ class RematchHandlers:
         """The host starts the next room, since a class is never sure to be complete."""
         host = call.player
         key = creation_key("class", old.id)
-        if not (room := await self._reusable(key)):
+        if not (room := await self._reusable(key, unfinished=True)):
             game, settings = request.game or old.opened.game, request.settings
             given = old.opened.settings if settings is None else settings
             settings = await self._compute.run(check_settings, game, given)
@@ -96,10 +96,13 @@ class RematchHandlers:
         )
         return await self._open(call, key, opened, house)
 
-    async def _reusable(self, key: str) -> str | None:
-        """The room that was opened under this key. One that was abandoned gives the key up."""
+    async def _reusable(self, key: str, unfinished: bool = False) -> str | None:
+        """The room that was opened under this key.
+
+        One that was abandoned gives the key up, and with `unfinished` so does any that is over.
+        """
         earlier = await self._store.reader.read(_created, key)
-        if earlier and earlier.result and earlier.result.reason == "abandoned":
+        if earlier and earlier.result and (unfinished or earlier.result.reason == "abandoned"):
             await self._store.journal.write(rooms.free_key, earlier.room)
             return None
         return earlier.room if earlier else None

@@ -1,4 +1,4 @@
-"""The shell examples in the pages on playing and on contests."""
+"""The shell examples in the pages on playing, on lessons and on contests."""
 
 import csv
 import json
@@ -12,6 +12,7 @@ import pytest
 
 from ketting import protocol as wire
 from tests.support.needs import BIN, ROOT
+from tests.support.workbooks import xlsx
 
 
 @pytest.fixture
@@ -33,6 +34,12 @@ def shell(line):
 def test_a_scripted_game_leaves_a_replay(server, url):
     *_, position = map(shell, examples("playing.md"))
     assert position.startswith("2\nXXXXXX\nX1   X\n")
+
+
+def test_a_lesson_opens_from_a_workbook(url):
+    Path("list.xlsx").write_bytes(xlsx([["de appel"], ["de peer"], ["ice cream"]]))
+    (command,) = examples("lesson.md")
+    assert "3 words, from DEAPPEL to ICECREAM" in shell(f"{command} --name Teacher")
 
 
 async def test_a_contest_from_nothing_to_the_results(person, terminal):

@@ -97,6 +97,12 @@ async def test_a_teacher_paces_a_lesson_and_gets_its_results(terminal, person, k
 
     sheet = (await ketting("results", room, "--name", "T", "--csv")).out.removeprefix("\ufeff")
     rows = [(row["name"], row["answer"], row["points"]) for row in DictReader(sheet.splitlines())]
-    assert rows == [("'=Ann", "[[1, 1]]", "1")] * 2 + [("Bob", "", "0")]
+    assert rows == [("'=Ann", "[[1,1]]", "1")] * 2 + [("Bob", "", "0")]
     own = json.loads((await ketting("results", room, "--name", "=Ann", "--json")).out)
     assert [row["round"] for row in own] == [1, 2]
+
+    bob = await person("Bob")
+    other = await terminal("play", "--name", "T", "--again", room, "--game", "words")
+    following = await other.room()
+    seated = await bob.request(wire.Rematch(room))
+    assert (seated.room, seated.game, seated.host) == (following, "words", "T")

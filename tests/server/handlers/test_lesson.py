@@ -58,3 +58,6 @@ async def test_a_class_plays_again_with_other_puzzles(ann, bob, cas):
     assert (await ann.ok("rematch", room=room))["room"] == again["room"]
     await ann.ok("start", room=again["room"])
     assert (await cas.ok("rematch", room=room))["state"]["puzzle"] == SUMS.puzzle
+    await ann.ok("stop", room=again["room"])
+    repeated = await ann.ok("rematch", room=room)
+    assert (repeated["game"], repeated["status"]) == ("words", "waiting")

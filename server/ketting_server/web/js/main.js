@@ -13,6 +13,7 @@ import { Refusal } from "./net/connection.js";
 import { roomPage } from "./room/page.js";
 import { startRouter } from "./router.js";
 import { startSummons } from "./summons.js";
+import { projectorPage } from "./teaching/projector.js";
 import { toast } from "./ui/toast.js";
 
 // A refusal is written for a person, so whichever one a view leaves alone is simply shown.
@@ -36,6 +37,7 @@ startRouter(
   {
     room: inAnyCase(roomPage),
     tournament: inAnyCase(tournamentPage),
+    projector: inAnyCase(projectorPage),
     leaderboard: leaderboardPage,
     player: playerPage,
   },

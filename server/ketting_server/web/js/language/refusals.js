@@ -6,6 +6,15 @@
 import { catalogue, language, t } from "./text.js";
 
 const SERVER = "server: ";
+const PLACE = /^((table|line|row|column|item) \d+(, |\s?: ))+/;
+/** @type {Record<string, string>} */
+const PLACE_WORDS = {
+  column: t("column"),
+  item: t("item"),
+  line: t("line"),
+  row: t("row"),
+  table: t("table"),
+};
 
 /** @type {Record<string, string>} */
 const BY_CODE = {
@@ -47,13 +56,27 @@ export function translateRefusal(code, message) {
   if (language === "en") return message;
   // A complaint about settings starts with where it was found.
   const cause = message.replace(/^settings: /, "");
+  // One about a file may too: "line 3, column 2: ".
+  const [place] = PLACE.exec(cause) ?? [""];
+  const known = lookUp(cause) ?? lookUp(cause.slice(place.length))?.replace(/^/, place);
+  if (known) return known.replace(PLACE, translatePlace);
+  const gist = BY_CODE[code];
+  if (!gist) return message;
+  return VAGUE.has(code) ? `${gist} (${message})` : gist;
+}
+
+/** @param {string} cause */
+function lookUp(cause) {
   for (const text of Object.keys(catalogue).filter((key) => key.startsWith(SERVER))) {
     const match = patternOf(text).exec(SERVER + cause);
     if (match) return t(text, match.groups);
   }
-  const gist = BY_CODE[code];
-  if (!gist) return message;
-  return VAGUE.has(code) ? `${gist} (${message})` : gist;
+  return null;
+}
+
+/** @param {string} place */
+function translatePlace(place) {
+  return place.replace(/[a-z]+/g, (word) => PLACE_WORDS[word]);
 }
 
 /** @param {string} text */

@@ -39,6 +39,7 @@ export async function lobbyPage(signal) {
     way("search", t("Find an opponent"), t("A rated game"), openMatchmaking),
     way("sums", t("Sum puzzle"), t("Solo, three rounds"), () => playAlone("sums")),
     way("words", t("Word values"), t("Solo, three rounds"), () => playAlone("words")),
+    way("board", t("Teach a lesson"), t("Your own puzzles"), () => openRoomForm({ lesson: true })),
     way("trophy", t("Run a tournament"), t("For a class or a club"), openTournamentForm),
   );
   return h(

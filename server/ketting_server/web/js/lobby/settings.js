@@ -1,6 +1,8 @@
 // The choice of a game and its settings, for a room or for the rooms of a tournament.
 
-import { t } from "../language/text.js";
+import { language as pageLanguage, t } from "../language/text.js";
+import { paceFields } from "../teaching/pace.js";
+import { puzzleSource } from "../teaching/puzzle-source.js";
 import { fill, h } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField, selectField } from "../ui/fields.js";
 import { duration, GAMES, levelName } from "../ui/format.js";
@@ -27,19 +29,27 @@ const NUMBER_LANGUAGES = [
 
 export const MOST_SEATS = { chain: 9, sums: 64, words: 64 };
 
-/** `read()` gives `{ game, settings }`, and for a tournament of chain reaction also `boards`. */
-export function gameSettings({ tournament = false } = {}) {
-  const game = choiceField(t("Game"), Object.entries(GAMES), "chain");
+/**
+ * `read()` gives `{ game, settings }`, and for a tournament of chain reaction also `boards`.
+ * For a room, await `ready()` first: the host's own puzzles may still be on their way.
+ */
+export function gameSettings({ tournament = false, lesson = false } = {}) {
+  const games = Object.entries(GAMES).filter(([name]) => !lesson || name !== "chain");
+  const game = choiceField(t("Game"), games, games[0][0]);
   const parts = {
     chain: chainSettings(tournament),
     sums: raceSettings("sums", tournament),
     words: raceSettings("words", tournament),
   };
-  const slot = h("div", parts.chain.element);
+  const slot = h("div", parts[game.value].element);
   game.element.addEventListener("change", () => fill(slot, parts[game.value].element));
+  const suit = (isClass) => [parts.sums, parts.words].forEach((race) => race.suit(isClass));
+  suit(lesson);
   return {
     element: h("div.stack", game.element, slot),
+    ready: () => parts[game.value].ready?.(),
     read: () => ({ game: game.value, ...parts[game.value].read() }),
+    suit,
   };
 }
 
@@ -67,31 +77,54 @@ function chainSettings(tournament) {
 
 function raceSettings(game, tournament) {
   const fields = {
-    seats: seatsField(game, tournament, 30),
+    seats: seatsField(game, tournament, 40),
     rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: 3 }),
     round_ms: timeField(t("Time per puzzle"), ROUND_SECONDS, 120),
     level: selectField(t("Level"), LEVELS, "easy"),
   };
-  const words = game === "words" ? wordSettings() : null;
+  const words = game === "words" ? wordSettings(fields.rounds) : null;
+  const source = tournament ? null : puzzleSource(game, fields, words);
+  const pace = tournament ? null : paceFields();
   const given = () => Object.entries(fields).map(([key, field]) => [key, field.value]);
+  const rest = () => ({ ...words?.read(), ...source?.read(), ...pace?.read() });
+  const row = fieldRow(...Object.values(fields));
   return {
-    element: h("div.stack", fieldRow(...Object.values(fields)), words?.element),
-    read: () => ({ settings: { ...Object.fromEntries(given()), ...words?.read() } }),
+    element: h("div.stack", source?.element, row, words?.element, pace?.element),
+    ready: () => source?.ready(),
+    read: () => ({ settings: { ...Object.fromEntries(given()), ...rest() } }),
+    suit: (isClass) => pace?.suit(isClass),
   };
 }
 
-function wordSettings() {
+function wordSettings(rounds) {
   const kind = selectField(t("Kind"), KINDS, "mixed");
-  let language = selectField(t("Language"), WORD_LANGUAGES, "en");
-  kind.input.addEventListener("change", () => {
-    const options = kind.value === "numbers" ? NUMBER_LANGUAGES : WORD_LANGUAGES;
+  let language = selectField(t("Language"), WORD_LANGUAGES, pageLanguage);
+  const note = h(
+    "p.muted.small",
+    { hidden: true },
+    t("Each language has one such puzzle. From round 2, the other languages take turns."),
+  );
+  const showKind = () => {
+    const isNumbers = kind.value === "numbers";
+    const options = isNumbers ? NUMBER_LANGUAGES : WORD_LANGUAGES;
     const replacement = selectField(t("Language"), options, language.value);
+    replacement.element.hidden = language.element.hidden;
     language.element.replaceWith(replacement.element);
     language = replacement;
-  });
+    // One round of number names is all in the chosen language.
+    if (note.hidden === isNumbers) rounds.input.value = isNumbers ? 1 : rounds.input.defaultValue;
+    note.hidden = !isNumbers;
+  };
+  kind.input.addEventListener("change", showKind);
+  const setOwn = (isOwn) => {
+    if (isOwn && kind.value === "numbers") kind.input.selectedIndex = 0;
+    kind.input.lastChild.disabled = language.element.hidden = isOwn;
+    showKind();
+  };
   return {
-    element: fieldRow(kind, language),
+    element: h("div.stack", fieldRow(kind, language), note),
     read: () => ({ kind: kind.value, language: language.value }),
+    setOwn,
   };
 }
 

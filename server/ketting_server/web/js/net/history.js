@@ -16,7 +16,10 @@ export class History extends Emitter {
 
   /** Resolves to the events once none is missing. */
   complete() {
-    this.#loading ??= this.#load().finally(() => (this.#loading = null));
+    // Never at once: a listener to "change" may be what is asking.
+    this.#loading ??= Promise.resolve()
+      .then(() => this.#load())
+      .finally(() => (this.#loading = null));
     return this.#loading;
   }
 

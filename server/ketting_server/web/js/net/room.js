@@ -67,7 +67,8 @@ export class Room extends Emitter {
     if (message.type === "snapshot") this.now = message;
     else if (message.type === "online") this.now = { ...this.now, online: message.names };
     else if (message.seq) this.now = advance(this.now, message, this.#session.name);
-    if (message.state) this.deadline = Date.now() + message.state.time_ms;
+    if (message.state)
+      this.deadline = Date.now() + (message.state.break_ms ?? message.state.time_ms);
     this.emit("change", message);
   }
 }

@@ -1,12 +1,19 @@
 // A race on puzzles: the running round, the standings, and the solutions of earlier rounds.
 
+import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
-import { outcomeStatus } from "../room/outcome.js";
 import { seatRows, seatTable } from "../room/seats.js";
 import { statusBar } from "../room/status.js";
-import { fill, h, live } from "../ui/dom.js";
-import { describeMiss, KINDS } from "./kinds.js";
-import { resultOf, review } from "./review.js";
+import { followClass } from "../teaching/again.js";
+import { hostControls, removalColumn } from "../teaching/controls.js";
+import { classReport } from "../teaching/report.js";
+import { button, fill, h, live } from "../ui/dom.js";
+import { capitalised } from "../ui/format.js";
+import { ownResult, raceStatus } from "./headlines.js";
+import { describeMiss } from "./kinds.js";
+import { doneSeats, hasFreeSeat, isClass, isInBreak, removedSeats } from "./progress.js";
+import { Results } from "./results.js";
+import { review } from "./review.js";
 import { Round } from "./round.js";
 import { roundsOf } from "./rounds.js";
 
@@ -16,6 +23,7 @@ const PROGRESS = {
   kind: ".number",
   cell: ({ progress }) => h(progress === t("solved") ? "span.good" : "span.muted", progress),
 };
+const DEPARTURE = { title: "", kind: ".number", cell: (row) => h("span.muted", row.departure) };
 
 export class RaceGame {
   actions = [];
@@ -25,67 +33,88 @@ export class RaceGame {
   #status;
   #round = null;
   #desk = h("div.desk");
-  #showSeats = live(this.panel, (rows) =>
-    seatTable(rows, this.#room.now.result ? [SCORE] : [PROGRESS, SCORE]),
+  #entrance = h("div.actions.even");
+  #showSeats = live(this.panel, (rows) => seatTable(rows, this.#columns(rows)));
+  #showEntrance = live(
+    this.#entrance,
+    (isOpen) => isOpen && button(t("Take a seat"), () => this.#join(), ".primary.large"),
   );
 
   constructor(room, history, signal) {
     this.#room = room;
     this.#history = history;
     this.#status = statusBar(room, room.now.settings.round_ms, signal);
-    const solutions = review(room, history, signal);
-    this.stage = h("div.stage.race", this.#status.element, this.#desk, solutions);
+    const results = new Results(room, signal);
+    this.stage = h(
+      "div.stage.race",
+      { class: { taught: isClass(room) } },
+      this.#status.element,
+      this.#entrance,
+      hostControls(room, history, signal),
+      this.#desk,
+      classReport(room, history, results, signal),
+      review(room, history, results, signal),
+    );
+    followClass(room, signal);
     room.on("change", () => this.#render(), signal);
     history.on("change", () => this.#render(), signal);
     this.#render();
   }
 
+  async #join() {
+    if (await ensureName()) await this.#room.request("join");
+  }
+
   #render() {
-    const { now } = this.#room;
+    const room = this.#room;
+    const { now } = room;
     const rounds = roundsOf(this.#history.events);
-    const rows = seatRows(now, (seat) => this.#standing(seat, rounds[now.state.round - 1]));
-    this.#showSeats(rows.sort((a, b) => a.place - b.place || b.score - a.score));
-    if (now.status === "over") {
-      fill(this.#desk);
-      this.#status.show(now.players.length === 1 ? soloStatus(now, rounds) : outcomeStatus(now));
-      return;
-    }
+    this.#showSeats(this.#standings(rounds[now.state.round - 1]));
+    this.#showEntrance(!now.seat && !room.isHost && hasFreeSeat(room));
+    this.#status.show(raceStatus(room, rounds));
+    if (now.status === "over") fill(this.#desk);
+    else if (isInBreak(room)) this.#showOutcome(rounds[now.state.round - 1]);
+    else this.#showRound();
+  }
+
+  #showRound() {
     // A snapshot after a reconnect leaves the round alone, and so whatever was typed.
-    if (this.#round?.number !== now.state.round) {
+    if (this.#round?.number !== this.#room.now.state.round) {
       this.#round = new Round(this.#room);
       fill(this.#desk, this.#round.element);
       this.#round.present();
     }
     this.#round.update();
-    this.#status.show({
-      headline: KINDS[now.state.puzzle.kind].title,
-      detail: roundLine(now, rounds[now.state.round - 2]),
-    });
   }
 
-  #standing(seat, round) {
-    const { puzzle, misses, scores, resigned = [] } = this.#room.now.state;
-    const miss = misses[seat - 1];
-    const tries = round?.attempts.filter(([by]) => by === seat).length;
-    const hidden = tries ? t("{n} {n|answer|answers}", { n: tries }) : "–";
-    const progress = miss == null ? hidden : describeMiss(puzzle, miss);
-    return { progress, score: scores[seat - 1], out: resigned.includes(seat) };
+  #showOutcome(round) {
+    const { seat, state } = this.#room.now;
+    const result = ownResult(this.#room, round);
+    const look = state.misses[seat - 1] === 0 ? "strong.good" : "strong";
+    const text = result ? h(look, capitalised(result)) : t("You are in from the next round.");
+    fill(this.#desk, h("p.card.outcome", { hidden: !(seat && round?.points) }, text));
   }
-}
 
-/** The next puzzle comes at once, so the verdict on the last one has to be in sight. */
-function roundLine({ state, settings, seat }, last) {
-  const line = t("Round {round} of {n}", { round: state.round, n: settings.rounds });
-  return seat && last?.points
-    ? `${line} · ${t("Last: {result}", { result: resultOf(last, seat) })}`
-    : line;
-}
+  #standings(round) {
+    const { puzzle, misses, scores, resigned } = this.#room.now.state;
+    const [done, removed] = [doneSeats(this.#room, this.#history), removedSeats(this.#history)];
+    const progressOf = (seat) => {
+      if (misses[seat - 1] != null) return describeMiss(puzzle, misses[seat - 1]);
+      if (done.has(seat)) return t("done");
+      const tries = round?.attempts.filter(([by]) => by === seat).length;
+      return tries ? t("{n} {n|answer|answers}", { n: tries }) : "–";
+    };
+    const rows = seatRows(this.#room.now, (seat) => ({
+      progress: progressOf(seat),
+      score: scores[seat - 1],
+      out: resigned.includes(seat),
+      departure: resigned.includes(seat) && (removed.includes(seat) ? t("removed") : t("resigned")),
+    }));
+    return rows.sort((a, b) => a.place - b.place || b.score - a.score);
+  }
 
-function soloStatus(now, rounds) {
-  const solved = rounds.filter((round) => round.misses?.[0] === 0).length;
-  const headline = t("{solved} of {n} solved", { solved, n: now.settings.rounds });
-  return {
-    headline,
-    detail: now.state.resigned?.length ? t("Resigned.") : outcomeStatus(now).detail,
-  };
+  #columns(rows) {
+    if (!this.#room.now.result) return [PROGRESS, SCORE, ...removalColumn(this.#room)];
+    return rows.some((row) => row.departure) ? [DEPARTURE, SCORE] : [SCORE];
+  }
 }

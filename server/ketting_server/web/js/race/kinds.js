@@ -3,8 +3,11 @@
 //   title
 //   question(puzzle)           what to do, in a sentence or two
 //   describeMiss(miss)         a miss above 0, in a few words
-//   editor(puzzle, best, submit)   an element; `submit(answer, miss)` has the miss where it is known
+//   editor(puzzle, start, submit, remember)   an element that begins with the answer `start`.
+//       `submit(answer, miss)` has the miss where it is known; `remember(answer)` follows each move
 //   solution(puzzle, answer)   an element
+//   attempt(puzzle, answer)    the same for an answer that misses, if that looks different
+//   untouchedMiss(puzzle)      if the puzzle as it is given is an answer too
 
 import { t } from "../language/text.js";
 import { letters } from "./letters.js";

@@ -3,8 +3,8 @@
 import { t } from "../language/text.js";
 import { fill, h } from "../ui/dom.js";
 import { minus } from "../ui/format.js";
-import { numberKeys, tiles, valuedWords } from "./tiles.js";
-import { evaluate, faults, keyOf, tally, wrongTotals } from "./word-rules.js";
+import { markedWords, numberKeys, tiles, valuedWords } from "./tiles.js";
+import { evaluate, faults, keyOf, tally, totalsOf, wrongTotals } from "./word-rules.js";
 
 export const letters = {
   title: t("Crack the letters"),
@@ -16,6 +16,10 @@ export const letters = {
   describeMiss: (miss) => t("{n} wrong", { n: miss }),
   editor,
   solution: (puzzle, values) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, values)),
+  attempt: ({ alphabet, words, totals }, values) => {
+    const key = keyOf(alphabet, values);
+    return markedWords(words, key, totalsOf(words, key), totals);
+  },
 };
 
 function editor(puzzle, best, submit) {
@@ -51,7 +55,8 @@ function editor(puzzle, best, submit) {
 
   review();
   const key = alphabet.map((letter, index) => h("label", h("b", letter), inputs[index]));
-  return h("div", h("div.letter-key", { oninput }, key), problem, clues);
+  const style = { "--digits": Math.max(`${puzzle.low}`.length, `${puzzle.high}`.length) };
+  return h("div", h("div.letter-key", { oninput, style }, key), problem, clues);
 }
 
 function clue(word, goal, key) {

@@ -6,38 +6,69 @@ import { capitalised } from "../ui/format.js";
 import { describeMiss, KINDS } from "./kinds.js";
 import { roundsOf } from "./rounds.js";
 
-export function review(room, history, signal) {
+export function review(room, history, results, signal) {
   const element = h("div.review");
-  const show = live(element, (rounds) => rounds.map((round) => solutionCard(round, room.now.seat)));
+  const show = live(element, (cards) => cards.map(([round, own]) => solutionCard(round, own)));
   const render = () => {
-    const scored = roundsOf(history.events)
-      .map((round, index) => ({ ...round, number: index + 1 }))
-      .filter((round) => round.points);
-    show(room.now.status === "over" ? scored : scored.slice(-1));
+    const { status, seat } = room.now;
+    const own = seat ? results.of(room.nameOf(seat)) : [];
+    const scored = scoredRounds(history, results);
+    const shown = status === "over" ? scored : scored.slice(-1);
+    show(shown.map((round) => [round, own.find((row) => row.round === round.number)]));
   };
   history.on("change", render, signal);
+  results.on("change", render, signal);
   return element;
 }
 
-/** How a seat did in a scored round, in a few words. */
-export function resultOf({ puzzle, misses, points }, seat) {
-  const miss = misses[seat - 1];
-  const verdict = miss == null ? t("no answer") : describeMiss(puzzle, miss);
-  return `${verdict}, ${t("{n} {n|point|points}", { n: points[seat - 1] })}`;
+/** Where the server knows no solution, an answer that solved the puzzle is one. */
+export function scoredRounds(history, results) {
+  const found = (number) => results.rows.find((row) => row.round === number && row.miss === 0);
+  return roundsOf(history.events)
+    .filter((round) => round.points)
+    .map(({ puzzle, misses, solution }, index) => ({
+      number: index + 1,
+      puzzle,
+      solution: solution ?? found(index + 1)?.answer,
+      wasSolved: misses.includes(0),
+    }));
 }
 
-function solutionCard(round, seat) {
-  const { number, puzzle, solution, misses } = round;
-  const kind = KINDS[puzzle.kind];
-  const look = misses[seat - 1] === 0 ? "span.good" : "span.muted";
+/** How somebody did in a scored round, in a few words. */
+export function resultOf(puzzle, miss, points) {
+  const verdict = miss == null ? t("no answer") : describeMiss(puzzle, miss);
+  return `${verdict}, ${t("{n} {n|point|points}", { n: points })}`;
+}
+
+/** With somebody's `result` in that round, it has their answer under the `label`. */
+export function solutionCard(round, result, label = t("Your answer")) {
+  const { number, puzzle } = round;
+  const look = result?.miss === 0 ? "span.good" : "span.muted";
   return h(
     "details.card.solution",
     { open: true },
     h(
       "summary",
       t("Round {number}: a solution", { number }),
-      seat > 0 && h(look, capitalised(resultOf(round, seat))),
+      result && h(look, capitalised(resultOf(puzzle, result.miss, result.points))),
     ),
-    solution == null ? h("p.muted", t("No solution is known.")) : kind.solution(puzzle, solution),
+    comparison(round, result, label),
+  );
+}
+
+export function solutionOf({ puzzle, solution, wasSolved }) {
+  if (solution != null) return KINDS[puzzle.kind].solution(puzzle, solution);
+  const why = wasSolved ? t("The host can show a solution.") : t("No solution is known.");
+  return h("p.muted", why);
+}
+
+function comparison(round, result, label) {
+  if (result?.miss == null) return solutionOf(round);
+  if (result.miss === 0) return solutionOf({ ...round, solution: result.answer });
+  const { attempt, solution } = KINDS[round.puzzle.kind];
+  return h(
+    "div.compared",
+    h("div", h("h3", label), (attempt ?? solution)(round.puzzle, result.answer)),
+    h("div", h("h3", t("A solution")), solutionOf(round)),
   );
 }

@@ -1,11 +1,13 @@
 // The running round: its puzzle, your attempts and their verdicts.
 
 import { t } from "../language/text.js";
+import { armSoon } from "../ui/arming.js";
 import { h } from "../ui/dom.js";
+import { Draft } from "./draft.js";
 import { describeMiss, KINDS } from "./kinds.js";
 
-// An answer that is merely better waits a moment, as the next turn of a row may beat it.
-const SETTLE_MS = 350;
+// The server works an error out in another way, so the last digits can differ.
+const TIE = 1e-9;
 
 export class Round {
   #room;
@@ -14,19 +16,24 @@ export class Round {
   #verdict = h("p.verdict", { role: "status" });
   #lastMiss = null;
   #bestOffered = Infinity;
-  #timer;
 
   constructor(room) {
     const { state, seat, best } = room.now;
     const kind = KINDS[state.puzzle.kind];
+    const draft = new Draft(room.id, state.round);
     this.number = state.round;
     this.#room = room;
     this.#puzzle = state.puzzle;
-    const editor = kind.editor(state.puzzle, best, (answer, miss) => this.#submit(answer, miss));
+    const submit = (answer, miss) => this.#submit(answer, miss);
+    const remember = (arranged) => draft.save(editor, arranged);
+    const editor = kind.editor(state.puzzle, draft.arranged ?? best, submit, remember);
     this.#controls = h("fieldset", editor);
     const question = h("p.question", kind.question(state.puzzle));
     this.element = h("section.card.puzzle", question, this.#controls, this.#verdict);
-    this.#controls.addEventListener("click", ignoreSecondClick, { capture: true });
+    // A form needs no such care: it sends nothing until it is filled in.
+    armSoon(editor.querySelectorAll("button.primary[type=button]"));
+    draft.restore(editor);
+    editor.addEventListener("input", () => remember());
     // A snapshot hides even your own miss. Repeating the answer tells it, and costs no attempt.
     const isHidden = best != null && state.misses[seat - 1] == null;
     if (isHidden && room.isPlaying) this.#send(best);
@@ -47,6 +54,16 @@ export class Round {
     this.#controls.disabled = !this.#room.isPlaying || miss === 0 || attempts === 0;
     this.#verdict.classList.toggle("good", miss === 0);
     this.#verdict.textContent = this.#verdictOn(miss, attempts);
+    if (miss == null && this.#room.isPlaying) this.#offerUntouched();
+  }
+
+  /** A table that is left alone is handed in once that matters: when no worse than a rival's. */
+  #offerUntouched() {
+    const miss = KINDS[this.#puzzle.kind].untouchedMiss?.(this.#puzzle);
+    if (miss === undefined || this.#bestOffered < Infinity) return;
+    const { state, settings } = this.#room.now;
+    const beats = settings.scoring !== "solved" && state.misses.some((other) => other > miss - TIE);
+    if (miss === 0 || beats) this.#submit([], miss);
   }
 
   #verdictOn(miss, attempts) {
@@ -69,8 +86,7 @@ export class Round {
     if (miss === undefined) return this.#send(answer);
     if (miss >= this.#bestOffered) return;
     this.#bestOffered = miss;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#send(answer), miss === 0 ? 0 : SETTLE_MS);
+    this.#send(answer);
   }
 
   async #send(answer) {
@@ -83,11 +99,4 @@ export class Round {
       if (error.code !== "stale_round" && error.code !== "not_playing") throw error;
     }
   }
-}
-
-/** The next round can open between the halves of a double click, with its button in that spot. */
-function ignoreSecondClick(event) {
-  if (event.detail < 2 || !event.target.closest(".primary")) return;
-  event.preventDefault();
-  event.stopPropagation();
 }

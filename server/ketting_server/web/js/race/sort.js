@@ -16,20 +16,27 @@ export const sort = {
   solution: (puzzle, words) => valuedWords(words, keyOf(puzzle.alphabet, puzzle.values)),
 };
 
-function editor(puzzle, best, submit) {
+function editor(puzzle, best, submit, remember) {
+  const order = () => [...list.children].map((line) => line.dataset.word);
   const list = h(
     "ol.word-list.sortable",
-    (best ?? puzzle.words).map((word) => movableLine(puzzle, word)),
+    (best ?? puzzle.words).map((word) => movableLine(puzzle, word, () => remember(order()))),
   );
-  const send = () => submit([...list.children].map((line) => line.dataset.word));
+  const send = () => submit(order());
   return h("div.stack", list, h("div.actions", button(t("Check my answer"), send, ".primary")));
 }
 
-function movableLine(puzzle, word) {
+function movableLine(puzzle, word, moved) {
   const { element } = worksheetLine(puzzle, word);
   // The neighbour moves rather than the line, which so keeps the focus and the pointer.
-  const up = () => element.previousSibling && element.after(element.previousSibling);
-  const down = () => element.nextSibling && element.before(element.nextSibling);
+  const up = () => {
+    if (element.previousSibling) element.after(element.previousSibling);
+    moved();
+  };
+  const down = () => {
+    if (element.nextSibling) element.before(element.nextSibling);
+    moved();
+  };
 
   const follow = ({ clientY }) => {
     const middle = (line) => {

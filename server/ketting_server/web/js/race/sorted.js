@@ -26,6 +26,7 @@ export const sorted = {
     h("p", question(puzzle), " ", h("strong", inOrder ? t("Yes.") : t("No."))),
     valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
   ],
+  attempt: (puzzle, inOrder) => h("p.bad", inOrder ? t("Yes.") : t("No.")),
 };
 
 function question({ descending, strict }) {

@@ -3,7 +3,7 @@
 import { t } from "../language/text.js";
 import { fill, h, iconButton, prefersStillness, trackPointer } from "../ui/dom.js";
 import { rounded, signed } from "../ui/format.js";
-import { columnSums, error, movesOf, rotated, shiftsOf, target, wrap } from "./sum-rules.js";
+import { columnSums, error, movesOf, rotated, shiftsOf, sum, target, wrap } from "./sum-rules.js";
 
 export const sums = {
   title: t("Balance the columns"),
@@ -15,6 +15,7 @@ export const sums = {
     return `${aim} ${t("Drag them, or use the arrows.")}`;
   },
   describeMiss: (miss) => t("off by {miss}", { miss: rounded(miss) }),
+  untouchedMiss: ({ table }) => error(columnSums(table, shiftsOf(table, []))),
   editor,
   solution: ({ table }, moves) => {
     const shifts = shiftsOf(table, moves);
@@ -23,14 +24,17 @@ export const sums = {
   },
 };
 
-function editor({ table }, best, submit) {
+function editor({ table }, best, submit, remember) {
   const shifts = shiftsOf(table, best ?? []);
   const footer = h(
     "div.totals",
     { role: "status", "aria-label": t("Column sums") },
     totals(table, shifts),
   );
-  const offer = () => submit(movesOf(shifts), error(columnSums(table, shifts)));
+  const offer = () => {
+    remember(movesOf(shifts));
+    submit(movesOf(shifts), error(columnSums(table, shifts)));
+  };
 
   const rows = table.map((row, index) => {
     const turn = (places) => {
@@ -120,7 +124,9 @@ function slidingRow(row, label, shift, turn, done) {
 }
 
 function frame(table, rows, footer) {
-  const digits = Math.max(...columnSums(table, shiftsOf(table, [])).map((sum) => `${sum}`.length));
+  // The widest number is a cell, or the lowest or highest sum that a column can get.
+  const [lows, highs] = [Math.min, Math.max].map((pick) => table.map((row) => pick(...row)));
+  const digits = Math.max(...[...lows, ...highs, sum(lows), sum(highs)].map((n) => `${n}`.length));
   const style = { "--columns": table[0].length, "--rows": table.length, "--digits": digits };
   return h("div.sums-window", h("div.sums", { style }, rows, footer));
 }

@@ -42,6 +42,15 @@ export function worksheetLine({ alphabet, values }, word, initial = "") {
   return { word, element, input, read };
 }
 
+/** Words with the numbers that an answer gives them, and whether those are the `right` ones. */
+export function markedWords(words, key, given, right) {
+  const line = (word, index) => {
+    const [look, mark] = given[index] === right[index] ? [".good", "✓"] : [".bad", "✗"];
+    return h("li", tiles(word, key), h(`b.total${look}`, `${minus(given[index])} ${mark}`));
+  };
+  return h("ul.word-list", words.map(line));
+}
+
 /** Words with their values, for a solution. */
 export function valuedWords(words, key) {
   const line = (word) => h("li", tiles(word, key), h("b.total", minus(tally(word, key).total)));

@@ -2,8 +2,8 @@
 
 import { t } from "../language/text.js";
 import { h, singly } from "../ui/dom.js";
-import { valuedWords, worksheetLine } from "./tiles.js";
-import { keyOf } from "./word-rules.js";
+import { markedWords, valuedWords, worksheetLine } from "./tiles.js";
+import { keyOf, totalsOf } from "./word-rules.js";
 
 export const values = {
   title: t("Add up the words"),
@@ -12,6 +12,10 @@ export const values = {
   describeMiss: (miss) => t("{n} wrong", { n: miss }),
   editor,
   solution: (puzzle) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
+  attempt: ({ alphabet, values, words }, given) => {
+    const key = keyOf(alphabet, values);
+    return markedWords(words, key, given, totalsOf(words, key));
+  },
 };
 
 function editor(puzzle, best, submit) {

@@ -34,3 +34,7 @@ export function wrongTotals({ alphabet, words, totals }, values) {
   const key = keyOf(alphabet, values);
   return words.filter((word, index) => tally(word, key).total !== totals[index]).length;
 }
+
+export function totalsOf(words, key) {
+  return words.map((word) => tally(word, key).total);
+}

@@ -3,6 +3,7 @@
 import { rooms } from "../app.js";
 import { recoveryPrompt } from "../identity/recovery.js";
 import { t } from "../language/text.js";
+import { isClass } from "../race/progress.js";
 import { go, href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
 import { isolated, listed } from "../ui/format.js";
@@ -49,7 +50,9 @@ export function roomActions(room, history, gameActions, signal) {
   const render = () => {
     const { status, seat, tournament, result } = room.now;
     const isOver = status === "over";
-    const mayRematch = isOver && seat > 0 && !tournament && result.places.length > 0;
+    // A class plays again when its host says so.
+    const isLed = isClass(room) && (room.isHost || !listed(offers));
+    const mayRematch = isOver && seat > 0 && !tournament && result.places.length > 0 && !isLed;
     show({ isPlaying: room.isPlaying, isOver, mayRematch, offered: listed(offers) });
   };
   const takeOffers = (names) => {

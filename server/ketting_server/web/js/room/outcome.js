@@ -10,7 +10,7 @@ const REASONS = {
   finished: t("All rounds are played."),
   abandoned: t("Everyone had left."),
   forfeit: t("Too few players showed up."),
-  stopped: t("The server’s operator stopped it."),
+  stopped: t("It was stopped early."),
 };
 const MOST_NAMED = 3;
 

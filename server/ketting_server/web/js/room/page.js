@@ -6,6 +6,7 @@ import { t } from "../language/text.js";
 import { History } from "../net/history.js";
 import { RaceGame } from "../race/game.js";
 import { go, href } from "../router.js";
+import { hostExtras } from "../teaching/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { describeSettings, GAMES } from "../ui/format.js";
 import { setTitle } from "../ui/title.js";
@@ -52,6 +53,7 @@ export async function roomPage(id, signal) {
     h(
       "div.room-side",
       about(room.now, ratingOf(room, signal)),
+      hostExtras(room, signal),
       panels,
       chat(room, history, signal),
     ),

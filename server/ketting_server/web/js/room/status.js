@@ -2,6 +2,7 @@
 
 import { connection } from "../app.js";
 import { t } from "../language/text.js";
+import { isInBreak, OPEN_BREAK_MS } from "../race/progress.js";
 import { h, live } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { colourOf, seatBadge } from "../ui/people.js";
@@ -21,16 +22,17 @@ export function statusBar(room, fullMs, signal) {
   ]);
 
   const tick = () => {
-    clock.hidden = fuse.hidden = room.now.status !== "playing";
+    const breakMs = isInBreak(room) ? room.now.settings.break_ms : 0;
+    clock.hidden = fuse.hidden = room.now.status !== "playing" || breakMs >= OPEN_BREAK_MS;
     // Without the server, the time left is unknown: after a restart, it is all given back.
     element.classList.toggle("paused", !connection.isReady);
     if (clock.hidden || !connection.isReady) return;
     const left = Math.max(0, room.deadline - Date.now());
     clock.textContent = clockFace(left);
     const { banks, next } = room.now.state;
-    const wholeMs = fullMs + (banks?.[next - 1] ?? 0);
+    const wholeMs = breakMs || fullMs + (banks?.[next - 1] ?? 0);
     fuse.style.scale = `${Math.min(1, left / wholeMs)} 1`;
-    element.classList.toggle("hurry", left < Math.min(HURRY_MS, wholeMs / 3));
+    element.classList.toggle("hurry", !breakMs && left < Math.min(HURRY_MS, wholeMs / 3));
   };
   const timer = setInterval(tick, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -1,0 +1,65 @@
+// What a player has typed and arranged in a round, kept through a reload.
+
+import { session } from "../app.js";
+import { storage } from "../ui/storage.js";
+
+/** @typedef {{ round: string, arranged?: unknown, typed: string[] }} Kept */
+
+const KEPT_ROUNDS = 5;
+
+export class Draft {
+  #room;
+  #number;
+
+  /**
+   * @param {string} room
+   * @param {number} number
+   */
+  constructor(room, number) {
+    this.#room = room;
+    this.#number = number;
+  }
+
+  /** The rows or the words as they were last moved, in the form of an answer. */
+  get arranged() {
+    return this.#read()?.arranged;
+  }
+
+  /**
+   * Type into an editor's boxes what was there before.
+   * @param {HTMLElement} editor
+   */
+  restore(editor) {
+    const typed = this.#read()?.typed ?? [];
+    const boxes = [...editor.querySelectorAll("input")].slice(0, typed.length);
+    for (const [index, box] of boxes.entries()) box.value = typed[index];
+    for (const box of boxes) box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  /**
+   * @param {HTMLElement} editor
+   * @param {unknown} arranged
+   */
+  save(editor, arranged = this.arranged) {
+    const typed = [...editor.querySelectorAll("input")].map((box) => box.value);
+    const others = allDrafts().filter(({ round }) => round !== this.#round);
+    storage.set(
+      "drafts",
+      [{ round: this.#round, arranged, typed }, ...others].slice(0, KEPT_ROUNDS),
+    );
+  }
+
+  /** With the name, since the next pupil may use the same computer. */
+  get #round() {
+    return `${this.#room} ${this.#number} ${session.name}`;
+  }
+
+  #read() {
+    return allDrafts().find(({ round }) => round === this.#round);
+  }
+}
+
+/** @returns {Kept[]} */
+function allDrafts() {
+  return storage.get("drafts") ?? [];
+}

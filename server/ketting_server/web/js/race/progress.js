@@ -1,0 +1,67 @@
+// How far a race and its players are.
+
+import { t } from "../language/text.js";
+
+/** @import { History, Player, Room } from "./types.js" */
+
+/** A break as long as this only ends when the host says so. */
+export const OPEN_BREAK_MS = 86_400_000;
+
+/** @param {Room} room */
+export function isInBreak({ now }) {
+  return now.status === "playing" && now.state?.break_ms != null;
+}
+
+/**
+ * Whether its host leads the race, rather than just plays in it.
+ * @param {Room} room
+ */
+export function isClass({ now }) {
+  if (now.game === "chain" || now.rated || now.tournament || now.host_left) return false;
+  const hostPlays = now.players.some((/** @type {Player} */ { name }) => name === now.host);
+  return Boolean(now.settings.late_join) || !hostPlays;
+}
+
+/** @param {Room} room */
+export function hasFreeSeat({ now }) {
+  const isOpen = now.status === "waiting" || (now.status === "playing" && now.settings.late_join);
+  return Boolean(isOpen) && !now.tournament && now.players.length < now.settings.seats;
+}
+
+/**
+ * The seats that have solved this round's puzzle, or have no attempt left.
+ * @param {Room} room
+ * @param {History} history
+ * @returns {Set<number>}
+ */
+export function doneSeats({ now }, { events }) {
+  const finishing = events.filter((event) => event.done && event.round === now.state.round);
+  return new Set(finishing.map(({ seat }) => seat));
+}
+
+/**
+ * The seats that the host has removed.
+ * @param {History} history
+ * @returns {number[]}
+ */
+export function removedSeats({ events }) {
+  return events.filter(({ cause }) => cause === "removed").map(({ seat }) => seat);
+}
+
+/**
+ * How many are done, or in a break how many solved it.
+ * @param {Room} room
+ * @param {History} history
+ */
+export function headcount(room, history) {
+  /** @type {{ misses: (number | null)[], resigned: number[] }} */
+  const { misses, resigned } = room.now.state;
+  const seats = misses.map((_, index) => index + 1).filter((seat) => !resigned.includes(seat));
+  const n = seats.length;
+  if (isInBreak(room)) {
+    const solved = seats.filter((seat) => misses[seat - 1] === 0).length;
+    return t("{solved} of {n} solved it", { solved, n });
+  }
+  const finished = doneSeats(room, history);
+  return t("{done} of {n} done", { done: seats.filter((seat) => finished.has(seat)).length, n });
+}

@@ -1,0 +1,44 @@
+// Playing again with the same class: its host opens the next room, and the class follows.
+
+import { rooms } from "../app.js";
+import { t } from "../language/text.js";
+import { gameSettings } from "../lobby/settings.js";
+import { isClass } from "../race/progress.js";
+import { go, href } from "../router.js";
+import { form, openDialog } from "../ui/dialog.js";
+import { button } from "../ui/dom.js";
+
+/** @import { Room } from "../race/types.js" */
+
+/**
+ * @param {Room} room
+ * @param {(room: string) => string} addressOf
+ */
+export function againButtons(room, addressOf) {
+  const open = async (choice = {}) => go(addressOf((await room.request("rematch", choice)).room));
+  const choose = async () => {
+    // If the class has its next room already, that is where it is waiting.
+    if ((await room.request("list_offers")).names.includes(room.now.host)) return open();
+    const chosen = gameSettings({ lesson: true });
+    const create = async () => {
+      await chosen.ready();
+      await open(chosen.read());
+    };
+    const render = () => form(chosen.element, t("Create room"), create);
+    return openDialog(t("Other puzzles"), render, ".wide");
+  };
+  return [button(t("Play again"), () => open(), ".primary"), button(t("Other puzzles"), choose)];
+}
+
+/**
+ * Take a pupil along when the host goes on.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
+export function followClass(room, signal) {
+  const follow = async (/** @type {{ type: string, name: string }} */ { type, name }) => {
+    if (type !== "rematch_offered" || name !== room.now.host || !isClass(room)) return;
+    if (room.now.seat && !room.isHost) go(href({ room: (await rooms.rematch(room)).id }));
+  };
+  room.on("change", follow, signal);
+}

@@ -1,0 +1,153 @@
+// The part of the form where a host types, pastes or picks their own puzzles, with a preview.
+
+import { t } from "../language/text.js";
+import { Refusal } from "../net/connection.js";
+import { target } from "../race/sum-rules.js";
+import { sums } from "../race/sums.js";
+import { InvalidInput } from "../ui/dialog.js";
+import { button, fill, h } from "../ui/dom.js";
+import { sentence } from "../ui/format.js";
+import { readPuzzles } from "./upload.js";
+
+/** @import { Puzzle } from "../race/types.js" */
+
+const PAUSE_MS = 500;
+const FILE_TYPES = ".csv,.tsv,.txt,.json,.xlsx,.ods,text/*";
+const PROMPTS = {
+  sums: [t("Your tables, with an empty row between them"), "1 2 3\n4 5 6\n7 8 9"],
+  words: [t("Your words, one a line"), t("the apple, ice cream, banana").replaceAll(", ", "\n")],
+};
+
+export class OwnPuzzles {
+  /**
+   * What the preview shows, once `ready` has resolved.
+   * @type {Puzzle[]}
+   */
+  puzzles = [];
+  #game;
+  #recipe;
+  /** @type {Blob | null} */
+  #source = null;
+  #isStale = true;
+  /** @type {Promise<void>} */
+  #reading = Promise.resolve();
+  #timer = 0;
+  #preview = h("div.preview", { role: "status" });
+
+  /**
+   * @param {"sums" | "words"} game
+   * @param {() => object} recipe the rounds, the level and the kind that the form has now
+   */
+  constructor(game, recipe) {
+    this.#game = game;
+    this.#recipe = recipe;
+    const [label, placeholder] = PROMPTS[game];
+    const text = h("textarea", { rows: 5, placeholder, spellcheck: "false" });
+    const picker = h("input", { type: "file", accept: FILE_TYPES, hidden: true });
+    const picked = h("span.muted.small", t("CSV, text, .xlsx or .ods"));
+    const formats = picked.textContent;
+    text.addEventListener("input", () => {
+      picked.textContent = formats;
+      this.#take(text.value.trim() ? new Blob([text.value]) : null, PAUSE_MS);
+    });
+    picker.addEventListener("change", () => {
+      const [file] = picker.files;
+      if (!file) return;
+      // Emptied, it also reports the same file when that is picked again after a correction.
+      picker.value = text.value = "";
+      picked.textContent = file.name;
+      this.#take(file, 0);
+    });
+    this.element = h(
+      "div.stack.own-puzzles",
+      h("label.field", h("span", label), text),
+      h(
+        "div.actions",
+        button(t("Pick a file"), () => picker.click()),
+        picker,
+        picked,
+      ),
+      this.#preview,
+    );
+  }
+
+  /** Make the puzzles again, after a change in the recipe. */
+  refresh() {
+    this.#take(this.#source, PAUSE_MS);
+  }
+
+  /** Resolves once `puzzles` is up to date, or rejects with what is wrong. */
+  async ready() {
+    if (!this.#source) throw new InvalidInput(t("type or paste your puzzles, or pick a file"));
+    await this.#readInTurn();
+  }
+
+  /**
+   * @param {Blob | null} source
+   * @param {number} delay
+   */
+  #take(source, delay) {
+    this.#source = source;
+    this.#isStale = true;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(
+      () => this.#readInTurn().catch((error) => this.#explain(error)),
+      delay,
+    );
+  }
+
+  /** A connection carries one file at a time. */
+  #readInTurn() {
+    this.#reading = this.#reading.catch(() => {}).then(() => this.#read());
+    return this.#reading;
+  }
+
+  async #read() {
+    if (!this.#source) return fill(this.#preview);
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    this.#preview.ariaBusy = "true";
+    try {
+      const fields = { game: this.#game, ...this.#recipe() };
+      const { puzzles, words } = await readPuzzles(this.#source, fields);
+      this.puzzles = puzzles;
+      fill(this.#preview, words ? wordsPreview(words) : tablesPreview(puzzles));
+    } catch (error) {
+      this.#isStale = true;
+      throw error;
+    } finally {
+      this.#preview.ariaBusy = null;
+    }
+  }
+
+  /** @param {unknown} error */
+  #explain(error) {
+    if (!(error instanceof Refusal || error instanceof InvalidInput)) throw error;
+    fill(this.#preview, h("p.problem", sentence(error.message)));
+  }
+}
+
+/** @param {string[]} words */
+function wordsPreview(words) {
+  return [
+    h("strong", t("{n} {n|word|words}, without accents or spaces", { n: words.length })),
+    h(
+      "ul.chips",
+      words.map((word) => h("li", word)),
+    ),
+  ];
+}
+
+/** @param {Puzzle[]} puzzles */
+function tablesPreview(puzzles) {
+  const item = (/** @type {Puzzle} */ { table }) =>
+    h(
+      "li",
+      sums.solution({ table }, []),
+      !Number.isInteger(target(table)) && h("p.warning", t("Its columns can never be equal.")),
+    );
+  return [
+    h("strong", t("{n} {n|table|tables}, one for each round", { n: puzzles.length })),
+    h("ol.tables", puzzles.map(item)),
+  ];
+}
