@@ -237,6 +237,8 @@ ABUSERS: dict[str, Abuser] = {
     "list_all_tournaments": as_operator(after(many_tournaments, ("list_all_tournaments", {}))),
     "ban": as_operator(plain(("ban", {"name": "abuser 0", "banned": False}))),
     "reset_token": as_operator(plain(("reset_token", {"name": MARKS}))),
+    "erase": as_operator(plain(("erase", {"name": MARKS}))),
+    "rename": as_operator(plain(("rename", {"name": "abuser 0", "to": MARKS}))),
     "announce": as_operator(plain(("announce", {"text": "é" * 301}))),
     "end_room": as_operator(in_own_rooms("end_room", **_SOLO)),
 }

@@ -199,6 +199,8 @@ class Connection:
             if isinstance(error, ConnectionClosed | TimeoutError | ValueError):
                 raise Unreachable(f"no Ketting server answered at {self.address.page}") from None
             raise
+        if isinstance(self._greeting, wire.Hello):
+            self._greeting = replace(self._greeting, resume=True)
         self.welcome, self._socket = answer, socket
         self._connected.set()
         self._publish(answer)

@@ -39,6 +39,7 @@ from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.director import Director
 from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
+from ketting_server.live.name_changes import NameChanges
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom, RoomServices
@@ -136,7 +137,7 @@ class _Server:
         journal.on_availability = availability.announce
         journal.on_fenced += [registry.release_all, house.restart]
         subscriptions.on_presence = registry.report_presence
-        broadcast.listen(Topic.PLAYER, archive.forget)
+        broadcast.listen(Topic.LOGS, archive.forget)
         house.on_ready = registry.restart_house_clocks
 
         self._membership = cluster and cluster.serve(
@@ -146,6 +147,7 @@ class _Server:
             maintenance.measure_loop_lag,
             maintenance.watch_open_files,
             partial(maintenance.watch_the_disk, journal),
+            partial(maintenance.fill_in_looks, journal),
             partial(maintenance.prune, journal, config.retention_days),
             # A failure between storing a room and loading it must not leave it without a clock.
             Periodic(10, registry.claim_orphans).run,
@@ -212,6 +214,8 @@ class _Server:
             limits, store, self._availability, registry, router, broadcast, self._compute
         )
         lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
+        name_changes = NameChanges(store, registry, broadcast)
+        self._jobs += [name_changes.working.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
@@ -219,7 +223,9 @@ class _Server:
             | ChatHandlers(limits, store, router, broadcast).routes
             | lobby.routes
             | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
-            | OperatorHandlers(config.admin_token, store, broadcast, guesses, self._sessions).routes
+            | OperatorHandlers(
+                config.admin_token, store, broadcast, guesses, self._sessions, name_changes
+            ).routes
             | RatingHandlers(store, router).routes
             | LessonHandlers(
                 store, self._archive, router, self._subscriptions, broadcast, self._compute

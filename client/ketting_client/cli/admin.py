@@ -96,6 +96,25 @@ def unban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
 
 
 @command.command()
+def rename(
+    name: Player,
+    to: Annotated[str, typer.Argument(metavar="NEW")],
+    admin_token: AdminToken,
+    server: Server = None,
+) -> None:
+    """Give a player another name, in all their games too. Their token goes on working."""
+    _operate(server, admin_token, lambda connection: connection.request(wire.Rename(name, to)))
+    show(f"{name} is now {to}.")
+
+
+@command.command()
+def erase(name: Player, admin_token: AdminToken, server: Server = None) -> None:
+    """Remove a name with its chat, ratings and entries, for good. Its games stay."""
+    _operate(server, admin_token, lambda connection: connection.request(wire.Erase(name)))
+    show(f"{name} is erased. Earlier backups and logs still have the name.")
+
+
+@command.command()
 def end(
     room: Annotated[str, typer.Argument(metavar="ROOM")],
     admin_token: AdminToken,

@@ -19,7 +19,7 @@ from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access, Session
-from ketting_server.store import players, rooms
+from ketting_server.store import name_changes, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.players import Claim, hash_token, same_hash
 from ketting_server.store.store import Store
@@ -74,7 +74,7 @@ class AuthHandlers:
                 raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for a house bot")
             player = Player(name, bot=True)
         else:
-            claim, seats = await self._store.reader.read(_look_up, name)
+            claim, seats = await self._store.reader.read(_look_up, name, hello)
             claim = claim or await self._claim(session, name, token, hello)
             player = await self._recognise(session, claim, token, hello)
         if not call.is_open:
@@ -95,7 +95,7 @@ class AuthHandlers:
                 raise Refused(Code.BAD_PASSWORD, "that is not this server's password")
         self._new_names.take(session.address, now, "new names from your address")
         log.debug("%s claims the name %s", session.address, quoted(name))
-        return await self._store.journal.write(players.claim, name, token, bool(hello.bot))
+        return await self._store.journal.write(_claim, name, token, bool(hello.bot))
 
     async def _recognise(
         self, session: Session, claim: Claim, token: str, hello: wire.Hello
@@ -132,6 +132,21 @@ class AuthHandlers:
         self._on_welcome(session)
 
 
-def _look_up(db: Database, name: str) -> tuple[Claim | None, list[str]]:
-    claim = players.find(db, name)
-    return claim, rooms.seated_in(db, claim.name) if claim else []
+def _look_up(db: Database, name: str, hello: wire.Hello) -> tuple[Claim | None, list[str]]:
+    claim, token = players.find(db, name), hello.token or ""
+    is_own = claim and claim.accepts(token)
+    if not is_own and (former := name_changes.what_became_of(db, name, token)):
+        if renamed := former[0]:
+            claim = players.find(db, renamed)
+        elif hello.resume:
+            raise Refused(Code.NO_PLAYER, "the operator has erased this name")
+    if claim is None:
+        return None, []
+    name_changes.check_playable(db, claim.name)
+    return claim, rooms.seated_in(db, claim.name)
+
+
+def _claim(db: Database, name: str, token: str, bot: bool) -> Claim:
+    db.lock("names")
+    name_changes.check_claimable(db, name)
+    return players.claim(db, name, token, bot)

@@ -6,10 +6,13 @@ from time import monotonic
 from websockets.frames import CloseCode
 
 from ketting import protocol as wire
+from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
+from ketting.protocol.names import clean_name
 from ketting.text import quoted
 from ketting_server.handlers.auth import new_token
 from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.name_changes import NameChanges
 from ketting_server.live.peers import Topic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
@@ -31,7 +34,9 @@ class OperatorHandlers:
         broadcast: Broadcast,
         guesses: RateLimit,
         sessions: set[Session],
+        name_changes: NameChanges,
     ) -> None:
+        self._name_changes = name_changes
         self._admin_token = admin_token
         self._store = store
         self._broadcast = broadcast
@@ -42,6 +47,8 @@ class OperatorHandlers:
             wire.Operate: Route(Access.VISITOR, self._operate),
             wire.ListPlayers: Route(Access.OPERATOR, self._list_players, Order.READ),
             wire.Ban: Route(Access.OPERATOR, self._ban),
+            wire.Rename: Route(Access.OPERATOR, self._rename),
+            wire.Erase: Route(Access.OPERATOR, self._erase),
             wire.ResetToken: Route(Access.OPERATOR, self._reset_token),
         }
 
@@ -81,6 +88,20 @@ class OperatorHandlers:
         log.info("the operator reset the token of %s", quoted(name))
         call.reply(wire.NewToken(name, token))
         self._broadcast.signal(Topic.PLAYER, name)
+
+    async def _rename(self, call: Call, request: wire.Rename) -> wire.Ok:
+        try:
+            to = clean_name(request.to)
+        except InvalidInput as error:
+            raise Refused(Code.BAD_NAME, str(error)) from None
+        change = await self._name_changes.carry_out(request.name, to)
+        log.info("the operator renamed %s to %s", quoted(change.old), quoted(to))
+        return wire.Ok()
+
+    async def _erase(self, call: Call, request: wire.Erase) -> wire.Ok:
+        await self._name_changes.carry_out(request.name, None)
+        log.info("the operator erased a name")
+        return wire.Ok()
 
     def _disconnect(self, name: str) -> None:
         """Make a player say `hello` again, which is where bans and tokens are checked."""

@@ -18,6 +18,8 @@ class Topic(StrEnum):
     ORPHANS = auto()
     LATE_JOIN = auto()
     ROOMS = auto()  # what `list` shows
+    NAMES = auto()  # a rename or an erasure has begun
+    LOGS = auto()  # a room's log has been rewritten
     ANNOUNCEMENT = auto()  # is not stored, so its key is the news itself
 
 

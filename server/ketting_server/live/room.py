@@ -28,8 +28,9 @@ from ketting_server.rooms import views
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide, unseating
-from ketting_server.rooms.records import Answered, Joined, Moved, Record
+from ketting_server.rooms.records import Answered, Joined, Left, Moved, NameChange, Record
 from ketting_server.rooms.room import Room
+from ketting_server.store import name_places
 from ketting_server.store.chat import add_late_line
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
@@ -163,6 +164,17 @@ class LiveRoom:
         """Take out a player who is no longer in the room's tournament."""
         if record := unseating(self.room, name, by_choice):
             self._record_and_show([record])
+
+    def change_name(self, change: NameChange) -> None:
+        """In memory and in the log at once, so that no record falls between the two."""
+        room = self.room
+        room.change_name(change)
+        self._journal.write_along(name_places.change_in_room, self._number, change)
+        if change.erased:
+            self.unseat(change.new, by_choice=False)
+            is_host = room.host == change.new and not (room.host_left or room.opened.tournament)
+            if is_host and room.status == "waiting":
+                self._record_and_show([Left(change.new)])
 
     def set_presence(self, node: str, names: Collection[str] | None, connections: int = 0) -> None:
         """Note who is connected to the room on a node; None if nobody is."""

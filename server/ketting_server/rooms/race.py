@@ -18,7 +18,16 @@ from ketting.protocol.codec import to_json
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting_server.rooms.match import Decision
-from ketting_server.rooms.records import Answered, Deal, Ended, NextRound, Record, Resigned, Scored
+from ketting_server.rooms.records import (
+    Answered,
+    Deal,
+    Ended,
+    NameChange,
+    NextRound,
+    Record,
+    Resigned,
+    Scored,
+)
 
 # A longer answer is stored in its shortest form, so that attempts can't fill the disk.
 _KEPT_AS_SENT_BYTES = 1024
@@ -74,6 +83,9 @@ class Race:
         self._attempts.append(_Attempts())
         if house_level(player.name):
             self._house.add(len(self._names))
+
+    def change_name(self, change: NameChange) -> None:
+        self._names = list(change.of_all(self._names))
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):

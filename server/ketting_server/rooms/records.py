@@ -5,10 +5,13 @@ format: keep every tag, and add fields only at the end and with a default. Recor
 secrets; clients only ever see the events that a room makes of them.
 """
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ketting.protocol import Player, RoomSummary
 from ketting.puzzles import Puzzle
 
 Deal = list[tuple[Puzzle, Any]]  # for each round, the puzzle and a solution
@@ -108,3 +111,37 @@ Record = (
     | ChatSet
     | Ended
 )
+
+
+class NameChange(NamedTuple):
+    """The operator renames a player, or erases one and leaves a placeholder."""
+
+    old: str
+    new: str
+    erased: bool
+
+    def of(self, name: str) -> str:
+        return self.new if name == self.old else name
+
+    def of_all(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.of, names))
+
+    def of_players(self, players: Iterable[Player]) -> tuple[Player, ...]:
+        return tuple(replace(player, name=self.of(player.name)) for player in players)
+
+    def of_summary(self, room: RoomSummary) -> RoomSummary:
+        return replace(room, host=self.of(room.host), players=self.of_players(room.players))
+
+    def of_opened(self, opened: Opened) -> Opened:
+        lineup, absentees = self.of_all(opened.lineup), self.of_all(opened.absentees)
+        return replace(opened, host=self.of(opened.host), lineup=lineup, absentees=absentees)
+
+    def of_record(self, record: Record) -> Record:
+        match record:
+            case Opened():
+                return self.of_opened(record)
+            case Said(name=self.old) if self.erased:
+                return Said(self.new, "")  # the record stays, since its place is its `seq`
+            case Joined() | Left() | Said():
+                return replace(record, name=self.of(record.name))
+        return record

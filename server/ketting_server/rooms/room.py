@@ -16,7 +16,7 @@ from ketting_server.rooms.records import Deal, Opened, Record
 
 
 class Room:
-    """Only `apply` changes what is stored, so replaying the records gives the same room."""
+    """Only `apply` adds to what is stored, so replaying the records gives the same room."""
 
     def __init__(self, id_: str, opened: Opened) -> None:
         self.id = id_
@@ -121,6 +121,17 @@ class Room:
             return change(self, record)  # type: ignore[operator, no-any-return]
         assert self.match
         return self.match.apply(record, self.id, self.seq)
+
+    def change_name(self, change: records.NameChange) -> None:
+        """Become the room that the log gives once it has been rewritten."""
+        self.opened = change.of_opened(self.opened)
+        self.host = change.of(self.host)
+        self.kicked = change.of_all(self.kicked)
+        self.changes = {change.of(name): count for name, count in self.changes.items()}
+        self.online = [name for name in self.online if name != change.old]
+        self._seat(list(change.of_players(self.players)))
+        if self.race:
+            self.race.change_name(change)
 
     def _join(self, record: records.Joined) -> wire.Event:
         self._seat([*self.players, Player(record.name, record.bot)])

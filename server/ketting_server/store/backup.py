@@ -14,7 +14,7 @@ from ketting_server.store.sqlite import Sqlite
 _TABLES = (
     *("players", "rooms", "events", "seats", "ratings"),
     *("tournaments", "co_organisers", "entrants", "fixtures"),
-    *("late_chat", "mutes"),
+    *("late_chat", "mutes", "name_changes", "former_names"),
 )
 
 

@@ -148,6 +148,18 @@ MIGRATIONS = [
     CREATE INDEX late_chat_by_name ON late_chat (name);
     CREATE INDEX mutes_by_name ON mutes (name);
     CREATE INDEX rooms_by_last_host ON rooms (host, number) WHERE ended_at IS NOT NULL;
+    ALTER TABLE players ADD COLUMN look TEXT NOT NULL DEFAULT '';
+    CREATE INDEX players_by_look ON players (look);
+    CREATE TABLE name_changes (
+        old TEXT PRIMARY KEY,
+        new TEXT NOT NULL,
+        erased INTEGER NOT NULL,
+        playable INTEGER NOT NULL
+    );
+    CREATE TABLE former_names (
+        digest TEXT PRIMARY KEY,
+        name TEXT
+    );
     """,
 ]
 

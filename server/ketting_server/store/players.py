@@ -10,11 +10,13 @@ import msgspec
 from ketting.protocol import Account, Code, Players, Refused
 from ketting.protocol.names import MAX_NAME, name_key
 from ketting.text import printable, quoted
+from ketting_server.lookalikes import is_legible, is_reserved, look, look_alike
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, now_ms
 from ketting_server.store.listings import bad_cursor
 
 _PAGE = 200
+_LOOKS_AT_ONCE = 20
 _COLUMNS = "name, token_hash, bot, banned, created_at, key"
 
 
@@ -55,9 +57,41 @@ def get(db: Database, name: str) -> Claim:
 
 def claim(db: Database, name: str, token: str, bot: bool) -> Claim:
     """Take a name if it is free, and return whoever has it now."""
-    row = (name_key(name), name, hash_token(token), int(bot), 0, now_ms())
-    db.insert("players", [row], unless_there=True)
-    return get(db, name)
+    db.lock("names")
+    if (found := find(db, name)) is None:
+        check_new(db, name)
+        row = (name_key(name), name, hash_token(token), int(bot), 0, now_ms(), look(name))
+        db.insert("players", [row], unless_there=True)
+    return found or get(db, name)
+
+
+def check_new(db: Database, name: str, instead_of: str = "") -> None:
+    """Refuse a new name that could pass for somebody else's."""
+    if not is_legible(name):
+        raise Refused(Code.BAD_NAME, "a name can't be made of, or hold, blank characters")
+    if is_reserved(name):
+        raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for the server's own use")
+    fill_in_looks(db)
+    for (other,) in db.rows("SELECT name FROM players WHERE look = ? LIMIT 1000", look(name)):
+        if other != instead_of and look_alike(name, other):
+            raise Refused(Code.NAME_TAKEN, f"that name looks too much like {quoted(other)}")
+
+
+def fill_in_looks(db: Database) -> int:
+    """For some of the names that release 1.0 stored. Returns how many."""
+    rows = db.rows(f"SELECT key, name FROM players WHERE look = '' LIMIT {_LOOKS_AT_ONCE}")
+    for key, name in rows:
+        db.run("UPDATE players SET look = ? WHERE key = ?", look(str(name)) or "?", key)
+    return len(rows)
+
+
+def rename(db: Database, old: str, new: str) -> None:
+    change = "UPDATE players SET key = ?, name = ?, look = ? WHERE name = ?"
+    db.run(change, name_key(new), new, look(new), old)
+
+
+def delete(db: Database, name: str) -> None:
+    db.run("DELETE FROM players WHERE name = ?", name)
 
 
 def set_bot(db: Database, name: str, bot: bool) -> None:

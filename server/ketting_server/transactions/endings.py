@@ -8,7 +8,7 @@ from ketting.chain import Result
 from ketting.protocol import RatingChange, RoomSummary
 from ketting_server.contest.ratings import Skill, rate
 from ketting_server.rooms.conduct import Conduct
-from ketting_server.store import fixtures, ids, ratings, rooms
+from ketting_server.store import fixtures, ids, name_changes, name_places, ratings, rooms
 from ketting_server.store.database import Database, now_ms
 from ketting_server.store.listings import read_summary
 from ketting_server.transactions import tournaments
@@ -24,8 +24,11 @@ def save_room(
     # Only the update that ends the room gets further, so no game counts twice.
     if not rooms.update(db, number, summary) or summary.result is None:
         return
+    places = summary.result.places
+    if summary.rated or tournament:
+        summary = _with_names_of_today(db, summary, tournament)
     if summary.rated:
-        _rate(db, number, summary, summary.result.places)
+        _rate(db, number, summary, places)
     if tournament:
         tournaments.record(db, tournament, summary, conduct)
 
@@ -41,6 +44,16 @@ def end_set_aside(db: Database, id_: str) -> bool:
     summary = replace(read_summary(row), rated=False, **stopped)
     save_room(db, row[0], summary, fixtures.tournament_of(db, id_))
     return True
+
+
+def _with_names_of_today(db: Database, summary: RoomSummary, tournament: str | None) -> RoomSummary:
+    """A game can end in the middle of a rename, which has yet to reach its room."""
+    db.lock("names")
+    for change in name_changes.pending(db):
+        summary = change.of_summary(summary)
+        if tournament and any(player.name == change.new for player in summary.players):
+            name_places.change_in_tournament(db, tournament, change)
+    return summary
 
 
 def _rate(db: Database, number: int, summary: RoomSummary, places: Sequence[int]) -> None:

@@ -18,6 +18,7 @@ class Hello(Request):
     token: str | None = None
     bot: bool | None = None
     password: str | None = None
+    resume: bool = False  # nobody chose the name just now, so an erased one stays erased
 
 
 class Visit(Request):
@@ -300,6 +301,15 @@ class Ban(Request):
 
 class ResetToken(Request):
     name: str
+
+
+class Erase(Request):
+    name: str
+
+
+class Rename(Request):
+    name: str
+    to: str
 
 
 class Announce(Request):

@@ -60,3 +60,17 @@ async def test_a_host_mutes_and_the_operator_announces(server, ketting, person, 
         await bob.request(wire.Say(room, "hello"))
     await ketting("admin", "announce", "Upgrade", "--restart-in", 5, "--admin-token", ADMIN_TOKEN)
     await ann.expect("The operator says: Upgrade\nThe server restarts in about 5 min")
+
+
+async def test_a_connected_client_follows_a_rename_and_stays_erased(
+    server, ketting, person, monkeypatch
+):
+    monkeypatch.setenv("KETTING_ADMIN_TOKEN", ADMIN_TOKEN)
+    ann = await person("Ann", password="sesame")
+    assert (await ketting("admin", "rename", "ann", "Anne")).out == "ann is now Anne.\n"
+    await eventually(lambda: ann.welcome.name == "Anne")
+    assert "Anne is erased" in (await ketting("admin", "erase", "Anne")).out
+    with pytest.raises(Refused, match="erased"):
+        async for _ in ann:
+            pass
+    assert "Ann" not in (await ketting("admin", "players")).out

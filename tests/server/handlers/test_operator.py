@@ -12,6 +12,8 @@ REQUESTS = {
     "list_all": {},
     "ban": {"name": "ann"},
     "reset_token": {"name": "ann"},
+    "erase": {"name": "ann"},
+    "rename": {"name": "ann", "to": "bob"},
     "announce": {"text": "hello"},
     "end_room": {"room": "abcdef"},
 }

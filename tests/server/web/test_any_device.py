@@ -12,11 +12,14 @@ from tests.server.web.screen import (
     heading,
     in_browser,
     press,
+    say,
     sees,
 )
 from tests.support.wire import seated, unique
 
 pytestmark = in_browser
+
+ADMIN_TOKEN = "the-operators-own-token"
 
 
 async def test_your_games_and_any_code(shared_server, visit, peer):
@@ -80,12 +83,32 @@ async def test_a_name_outlasts_what_scripts_store_until_it_is_switched(shared_se
 
 
 async def test_a_restart_is_announced(start_server, visit, peer):
-    token = "the-operators-own-token"
-    server = start_server("--admin-token", token)
+    server = start_server("--admin-token", ADMIN_TOKEN)
     operator = await peer(server, "Operator")
-    await operator.ok("operate", token=token)
+    await operator.ok("operate", token=ADMIN_TOKEN)
     await operator.ok("announce", text="<b>Sorry</b>", restart_ms=300_000)
     page = await visit(server.url, locale="nl")
     await sees(page, "De server herstart over 5 minuten. De partijen gaan daarna gewoon door. <b>")
     server.restart()
     await expect(page.locator(".announcement")).to_be_hidden()
+
+
+async def test_an_open_page_follows_a_rename_and_an_erasure(start_server, visit, peer):
+    server = start_server("--admin-token", ADMIN_TOKEN)
+    players = ann, _ = [await peer(server, name) for name in ("Ann", "Rude")]
+    room = await seated(players)
+    await ann.ok("operate", token=ADMIN_TOKEN)
+    rival, page = [await visit(f"{server.url}/?room={room}", name) for name in ("Ann", "Rude")]
+    await say(page, "My secret")
+    await sees(rival, "My secret")
+    await ann.ok("rename", name="Rude", to="Polite")
+    await expect(button(page, "Polite")).to_be_visible()
+    await expect(rival.get_by_role("log")).to_contain_text("Polite My secret")
+
+    await ann.ok("erase", name="Polite")
+    await sees(page, "The operator has erased this name.")
+    await sees(rival, "Erased ")
+    await expect(rival.locator("main")).not_to_contain_text(re.compile("Polite|My secret"))
+    await page.reload()
+    await expect(button(page, "Pick a name")).to_be_visible()
+    assert [each["name"] for each in (await ann.ok("list_players"))["players"]] == ["Ann"]

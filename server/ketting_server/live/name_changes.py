@@ -1,0 +1,106 @@
+"""Carrying a rename or an erasure through all rooms and tournaments, a short commit at a time.
+
+The database says which changes are under way, so they go on after a restart. Every node works on
+them, since a running room can only be changed by the node that runs it.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+from ketting import protocol as wire
+from ketting.protocol import Refused
+from ketting.text import quoted
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.live.registry import Registry
+from ketting_server.periodic import Periodic
+from ketting_server.rooms.records import NameChange
+from ketting_server.store import name_changes, name_places
+from ketting_server.store.damage import Damaged, report
+from ketting_server.store.database import Database, Unavailable
+from ketting_server.store.store import Store
+
+_CHECK_SECONDS = 2
+_WAIT_SECONDS = 0.1
+
+
+class _Finished(Exception):
+    """Another node has finished the change, and the old name may be somebody else's by now."""
+
+
+class NameChanges:
+    def __init__(self, store: Store, registry: Registry, broadcast: Broadcast) -> None:
+        self._store = store
+        self._registry = registry
+        self._broadcast = broadcast
+        self.working = Periodic(_CHECK_SECONDS, self._work)
+        broadcast.listen(Topic.NAMES, self.working.run_soon)
+
+    async def carry_out(self, name: str, to: str | None) -> NameChange:
+        """Rename a player, or without `to` erase one, and return when nothing is left of it."""
+        change = await self._store.journal.write(name_changes.begin, name, to)
+        self._broadcast.signal(Topic.PLAYER, change.old)
+        self._broadcast.signal(Topic.NAMES)
+        while change in await self._store.reader.read(name_changes.pending):
+            await asyncio.sleep(_WAIT_SECONDS)
+            self.working.run_soon()  # it may have stopped at another node's room
+        return change
+
+    async def _work(self) -> None:
+        for change in await self._store.reader.read(name_changes.pending):
+            try:
+                await self._advance(change)
+            except (_Finished, Unavailable):
+                continue
+            except Exception as error:  # noqa: BLE001 (it would end the server, at every start)
+                report(Damaged(f"the change to {quoted(change.new)} fails: {type(error).__name__}"))
+
+    async def _advance(self, change: NameChange) -> None:
+        self._broadcast.signal_here(Topic.PLAYER, change.old)  # in case the signal was lost
+        # Tournaments first, or they would open more rooms with the old name.
+        for code in await self._store.archive.read(name_places.search_tournaments, change.old):
+            await self._commit(change, name_places.change_in_tournament, code)
+            self._broadcast.signal(Topic.AGENDA, code)
+        if await self._change_rooms(change, only_unfinished=True):
+            await self._commit(change, name_changes.mark_playable)
+            if await self._change_rooms(change, only_unfinished=False):
+                await self._commit(change, name_changes.finish)
+                self._broadcast.signal(Topic.ROOMS)
+
+    async def _change_rooms(self, change: NameChange, only_unfinished: bool) -> bool:
+        """Returns whether all are done, or else some are left to other nodes."""
+        are_done, after = True, 0
+        while True:
+            found, last = await self._store.archive.read(
+                name_places.search_rooms, change, after, only_unfinished
+            )
+            if last is None:
+                return are_done
+            for number, id_, is_over in found:
+                are_done &= await self._change_room(change, number, id_, is_over)
+            after = last
+
+    async def _change_room(self, change: NameChange, number: int, id_: str, is_over: bool) -> bool:
+        try:
+            found = None if is_over else await self._registry.find(id_)
+        except (Damaged, Refused):  # set aside or pruned, so it runs nowhere
+            found = None
+        if isinstance(found, str):
+            return False
+        if live := self._registry.rooms.get(id_):
+            live.change_name(change)
+            await self._store.journal.stored()
+        else:
+            await self._commit(change, name_places.change_in_room, number)
+        self._broadcast.signal(Topic.LOGS)
+        self._broadcast.notify(wire.HistoryChanged(id_))
+        return True
+
+    async def _commit(self, change: NameChange, step: Callable[..., None], *args: object) -> None:
+        def if_pending(db: Database) -> None:
+            db.lock("names")
+            if change not in name_changes.pending(db):
+                raise _Finished
+            step(db, *args, change)
+
+        await self._store.journal.write(if_pending)

@@ -1,0 +1,98 @@
+"""The renames and erasures that are under way, and what became of a name that somebody had."""
+
+import hashlib
+import secrets
+
+from ketting.protocol import Code, Refused
+from ketting.protocol.names import name_key
+from ketting.text import quoted
+from ketting_server.rooms.records import NameChange
+from ketting_server.store import name_places, nodes, players
+from ketting_server.store.database import Database, Row, Unavailable
+from ketting_server.store.players import hash_token
+
+
+def begin(db: Database, name: str, to: str | None) -> NameChange:
+    """Rename a player, or without `to` erase one. `live.name_changes` does the rest."""
+    db.lock("names")
+    for change in pending(db):
+        is_same = change.erased if to is None else change.new == to
+        if name_key(change.old) == name_key(name) and is_same:
+            return change
+    for each in (name, to or name):
+        if _is_changing(db, each):
+            raise Refused(Code.NOT_ALLOWED, f"{quoted(each)} is being changed; wait for that")
+    if nodes.any_of_format(db, 1):
+        raise Refused(Code.NOT_ALLOWED, "that has to wait until every node has been upgraded")
+    player = players.get(db, name)
+    change = NameChange(player.name, to or _placeholder(db), erased=to is None)
+    if to is None:
+        players.delete(db, player.name)
+    else:
+        _check_free(db, to, player.name)
+        players.rename(db, player.name, to)
+    digest = _digest(player.name, player.token_hash)
+    db.run("DELETE FROM former_names WHERE digest = ?", digest)
+    db.insert("former_names", [(digest, player.name)])
+    db.run("UPDATE former_names SET name = ? WHERE name = ?", to, player.name)
+    db.insert("name_changes", [(change.old, change.new, int(change.erased), 0)])
+    name_places.change_of_player(db, change)
+    return change
+
+
+def pending(db: Database) -> list[NameChange]:
+    rows = db.rows("SELECT old, new, erased FROM name_changes")
+    return [NameChange(old, new, bool(erased)) for old, new, erased in rows]
+
+
+def mark_playable(db: Database, change: NameChange) -> None:
+    """Only finished rooms are left, so the new name finds all of its seats."""
+    db.run("UPDATE name_changes SET playable = 1 WHERE old = ?", change.old)
+
+
+def finish(db: Database, change: NameChange) -> None:
+    if change.erased:  # the games that it was taken out of have rated the placeholder
+        db.run("DELETE FROM ratings WHERE name = ?", change.new)
+    db.run("DELETE FROM name_changes WHERE old = ?", change.old)
+
+
+def check_playable(db: Database, name: str) -> None:
+    if db.row("SELECT 1 FROM name_changes WHERE new = ? AND playable = 0", name):
+        raise Unavailable("the name is being changed")
+
+
+def check_claimable(db: Database, name: str) -> None:
+    """Its next owner must not inherit what has yet to be changed."""
+    if _is_changing(db, name):
+        raise Unavailable("the name is being changed")
+
+
+def what_became_of(db: Database, name: str, token: str) -> Row | None:
+    """For a name and token that were changed, a row with the name of today; None if erased."""
+    digest = _digest(name, hash_token(token))
+    return db.row("SELECT name FROM former_names WHERE digest = ?", digest)
+
+
+def _digest(name: str, token_hash: str) -> str:
+    """Once the token's hash is deleted, no guess at the name can be checked against this."""
+    return hashlib.sha256(f"{token_hash} {name_key(name)}".encode()).hexdigest()
+
+
+def _is_changing(db: Database, name: str) -> bool:
+    names = (each for change in pending(db) for each in (change.old, change.new))
+    return name_key(name) in map(name_key, names)
+
+
+def _check_free(db: Database, name: str, instead_of: str) -> None:
+    holder = players.find(db, name)
+    if holder and (holder.name != instead_of or name == instead_of):
+        raise Refused(Code.NAME_TAKEN, f"the name {quoted(holder.name)} is taken")
+    players.check_new(db, name, instead_of)
+
+
+def _placeholder(db: Database) -> str:
+    while True:
+        name = "Erased " + "".join(secrets.choice("23456789") for _ in range(6))
+        used = "SELECT 1 FROM seats WHERE name = ? UNION SELECT 1 FROM entrants WHERE name = ?"
+        if not (players.find(db, name) or db.row(used, name, name)):
+            return name

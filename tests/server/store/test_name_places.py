@@ -1,0 +1,52 @@
+"""Erasing a name only works if every place for one is known."""
+
+import pickle
+import typing
+from contextlib import closing
+from random import Random
+
+import msgspec
+
+from ketting_server.rooms import records
+from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.room import Room
+from ketting_server.store import name_places as places
+from ketting_server.store.opening import open_database
+
+
+def test_every_column_of_text_is_known(tmp_path):
+    with closing(open_database(str(tmp_path / "ketting.db"))) as db, db.transaction(write=False):
+        columns = db.rows(
+            "SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+            " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%'"
+            " AND c.type NOT IN ('INTEGER', 'BIGINT', 'DOUBLE PRECISION')"
+        )
+    known = [*places.OF_PLAYER, *places.IN_ROOM, *places.IN_TOURNAMENT, *places.SPECIAL]
+    assert sorted(known + places.NAMELESS) == sorted(column for (column,) in columns)
+
+
+def test_every_text_in_a_record_is_changed_or_known_to_be_no_name():
+    change = records.NameChange("Old", "New", erased=True)
+    left_alone = set()
+    for kind in typing.get_args(records.Record):
+        texts = {str: "Old", str | None: "Old", tuple[str, ...]: ("Old",)}
+        record = kind(*(texts.get(field.type, 0) for field in msgspec.structs.fields(kind)))
+        fields = msgspec.structs.asdict(change.of_record(record))
+        left_alone |= {name for name, value in fields.items() if "Old" in repr(value)}
+    assert left_alone == {"game", "tournament", "fault", "cause", "digest", "reason"}
+
+
+def test_a_running_room_becomes_what_its_rewritten_log_gives():
+    settings = check_settings("sums", {"seats": 3, "rounds": 1})
+    log = [records.Opened("sums", settings, "Oldname", lineup=("Bob", "Oldname"))]
+    log += [records.Joined("Oldname", False), records.Left("Oldname", kicked=True)]
+    log += [records.Joined("Oldname", False), records.Joined("Bob", False)]
+    log += [records.Said("Oldname", "hello")]
+    deal = list(Room.replay("id", log).settings.deal(Random(1)))
+    log += [records.Started(deal)]
+    change = records.NameChange("Oldname", "New", erased=False)
+
+    room, rewritten = Room.replay("id", log), Room.replay("id", map(change.of_record, log))
+    room.change_name(change)
+    assert b"Oldname" not in pickle.dumps(room)
+    assert vars(room) | {"match": None} == vars(rewritten) | {"match": None}
