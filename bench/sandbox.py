@@ -86,7 +86,7 @@ def run(folder: Path, *args: object) -> tuple[float, float]:
         while process.poll() is None:
             try:
                 most = max(most, sum(p.memory_info().rss for p in (process, *process.children())))
-                process.wait(0.25)
+                time.sleep(0.25)
             except psutil.Error:
                 continue
     assert json.loads((folder / "printed.json").read_text())["games"]
@@ -97,22 +97,25 @@ def replays(folder: Path) -> list[Path]:
     return sorted(folder.glob("game-*.json"), key=os.path.getmtime)
 
 
+def moves_a_second(folder: Path) -> float:
+    """From the first saved game to the last. Moves are counted, as games differ in length."""
+    first, *others = replays(folder)
+    moves = sum(len(json.loads(path.read_text())["steps"]) for path in others)
+    return moves / (others[-1].stat().st_mtime - first.stat().st_mtime)
+
+
 def against_the_arena(folder: Path) -> None:
-    """Games differ in length, so both are counted in games of the mean length of all."""
     names = [f"entries/{name}.py" for name in ("ann", "bob")]
     (folder / "entries").mkdir()
     for name in names:
         (folder / name).write_text(THINKER)
-    options = ("--size", "6x6", "--games", scaled(24))
-    arena, _ = run(folder, "arena", *names, *options, "--save", "arena")
-    contest, _ = run(folder, "contest", "entries", *options, "--out", "contest")
-    in_arena, in_contest = (
-        sum(len(json.loads(path.read_text())["steps"]) for path in replays(folder / games))
-        for games in ("arena", "contest/games")
-    )
-    ratio = (in_contest / contest) / (in_arena / arena)
-    print(f"\n20 ms a move: arena {in_arena} moves in {arena:.1f} s, ", end="")
-    print(f"contest {in_contest} in {contest:.1f} s; contest ÷ arena {ratio:.2f}")
+    options = ("--size", "6x6", "--games", 4 * scaled(6, 1))
+    arena_seconds, _ = run(folder, "arena", *names, *options, "--save", "arena")
+    contest_seconds, _ = run(folder, "contest", "entries", *options, "--out", "contest")
+    arena, contest = moves_a_second(folder / "arena"), moves_a_second(folder / "contest/games")
+    print(f"\n{'20 ms a move':28}{'arena':>8}{'contest':>9}{'ratio':>8}")
+    print(f"{'moves a second':28}{arena:8.1f}{contest:9.1f}{contest / arena:8.2f}")
+    print(f"{'seconds, with the set-up':28}{arena_seconds:8.1f}{contest_seconds:9.1f}")
 
 
 def growth(folder: Path) -> None:

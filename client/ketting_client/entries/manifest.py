@@ -28,7 +28,7 @@ def read(content: bytes) -> Recipe:
 def _values(content: bytes) -> dict[str, object]:
     if len(content) > _MAX_BYTES:
         raise InvalidInput(f"it takes more than {_MAX_BYTES // 1024} KB")
-    text = decode_text(content)
+    text = decode_text(content).replace("\u00a0", " ")  # as pasted from a web page
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -47,7 +47,7 @@ def _recipe(values: dict[str, object]) -> Recipe:
     build, run = texts.get("build"), texts.get("run")
     if not run:
         raise InvalidInput('it needs a line such as run = "./bot"')
-    if (kind := texts.get("kind", "exec")) not in ("exec", "pipe"):
+    if (kind := texts.get("kind", "exec").lower()) not in ("exec", "pipe"):
         raise InvalidInput(f'kind is "exec" or "pipe", not {quoted(kind)}')
     return Recipe(
         language="manifest",

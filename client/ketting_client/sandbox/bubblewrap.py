@@ -46,9 +46,10 @@ class Sandbox:
                 opened.callback(os.close, writing)
                 return reading, writing
 
-            rules = os.memfd_create("seccomp")
+            rules, writing = os.pipe()
             opened.callback(os.close, rules)
-            os.pwrite(rules, seccomp.program(platform.machine()), 0)
+            os.write(writing, seccomp.program(platform.machine()))
+            os.close(writing)
             (news, their_news), (their_gate, gate) = pipe(), pipe()
             as_root = os.geteuid() == 0
             command = [

@@ -50,6 +50,7 @@ class View:
             *(Path("/", name) for name in _SYSTEM),
             *Path("/etc").glob("java*"),
             *(folder / part for folder in tools for part in _TOOL_PARTS),
+            *(system for folder in tools for system in folder.glob("*-linux-gnu")),  # conda's gcc
             *(python / part for part in ("bin", "lib", "lib64")),
             *libraries,
         ]

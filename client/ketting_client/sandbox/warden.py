@@ -35,8 +35,9 @@ _MEASURE_SECONDS = 0.02
 # A process that is told to stop first finishes its system call, which may take this long.
 _SLIP_SECONDS = 0.1
 _OPEN_FILES = 256
-_MEMORY_FIELDS = (b"RssAnon:", b"VmSwap:", b"VmPTE:")
+_LIBC = ctypes.CDLL(None)
 _PR_SET_DUMPABLE = 4
+_PIDFD_OPEN = 434  # conda's Python has no `os.pidfd_open`
 _EVERYBODY = -1
 
 
@@ -75,7 +76,7 @@ class Warden:
                 self._end()
                 self._paused = False
                 self._program, errno = self._spawn(command, pipes)
-                self._exit_notice = [os.pidfd_open(self._program)]
+                self._exit_notice = [_LIBC.syscall(_PIDFD_OPEN, self._program, 0)]
                 self._tell("started", errno)
             case ["resume"]:
                 self._paused = False
@@ -129,7 +130,8 @@ class Warden:
         processes = [stat for stat in _processes() if not self._reaped(stat)]
         if sum(stat.threads for stat in processes) > self._processes:
             return "processes"
-        if sum(_memory(stat.pid) for stat in processes) > self._memory:
+        used = [_memory(stat.pid) for stat in processes]
+        if max([sum(now for now, _ in used), *(peak for _, peak in used)]) > self._memory:
             return "memory"
         scratch = os.statvfs(SCRATCH)
         if not scratch.f_bavail:
@@ -170,20 +172,23 @@ def _processes() -> Iterator[_Stat]:
             yield _Stat(int(name), line)
 
 
-def _memory(pid: int) -> int:
-    """Any thread tells it for the process, except one that has exited, as the first may have."""
+def _memory(pid: int) -> tuple[int, int]:
+    """The bytes that it has, and the most that it has had, without the files that it maps."""
     with suppress(OSError):
+        # Any thread tells it for the process, except one that has exited, as the first may have.
         for thread in os.listdir(f"/proc/{pid}/task"):
             lines = _read(f"/proc/{pid}/task/{thread}/status").split(b"\n")
-            if used := [line.split()[1] for line in lines if line.startswith(_MEMORY_FIELDS)]:
-                return 1024 * sum(map(int, used))
-    return 0
+            sizes = (line.split() for line in lines if line.startswith((b"Vm", b"Rss")))
+            if kb := {name: int(size) for name, size, _ in sizes}:
+                now = kb[b"RssAnon:"] + kb[b"VmSwap:"] + kb[b"VmPTE:"]
+                return 1024 * now, 1024 * (kb[b"VmHWM:"] - kb[b"RssFile:"] - kb[b"RssShmem:"])
+    return 0, 0
 
 
 def _read(path: str) -> bytes:
     """Nothing, if the process has gone meanwhile."""
     with suppress(OSError), open(path, "rb", buffering=0) as file:
-        return file.read(8192)
+        return file.read(2**16)
     return b""
 
 
@@ -219,7 +224,7 @@ def _main(control: int, memory: int, processes: int, files: int) -> None:
     with open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
     # Keep the program, which may be the same user, out of our memory and our socket.
-    if ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):
+    if _LIBC.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):
         sys.exit("the warden could not protect itself")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.umask(0o022)

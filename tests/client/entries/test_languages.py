@@ -105,7 +105,7 @@ def test_an_entry_without_one_program_is_explained(files, cause):
 
 
 def test_a_manifest_decides_and_sets_the_working_folder():
-    text = 'build = "make"\r\nrun = "./bot é"\r\nkind = "pipe"\r\n'.encode("utf-16")
+    text = 'build = "make"\r\nrun =\u00a0"./bot\u00a0é"\r\nkind = "Pipe"\r\n'.encode("utf-16")
     found = entry({"x/Ketting.toml.txt": text, "x/a.c": C_MAIN, "b.c": C_MAIN})
     recipe = found.recipe
     assert (recipe.build, recipe.run, recipe.kind) == (("make",), "./bot é", "pipe")

@@ -115,7 +115,7 @@ async def test_an_entry_cannot_get_round_the_warden(playing):
             priority=can(lambda: os.setpriority(os.PRIO_PROCESS, 1, 19)),
             cores=can(lambda: os.sched_setaffinity(0, range(64))),
             several_cores=len(os.sched_getaffinity(0)) > 1,
-            memfd=can(lambda: os.memfd_create("hidden")),
+            memfd=can(lambda: libc.memfd_create(b"hidden", 0)),
             shared=can(lambda: mmap.mmap(-1, 4096)),
             zero=can(lambda: mmap.mmap(os.open("/dev/zero", os.O_RDWR), 4096)),
             sysv=can(lambda: libc.shmget(0, 4096, 0o600)),
@@ -153,6 +153,7 @@ TAKE = "taken = b'x' * (20 * 2**20); time.sleep(5)"
     ("body", "fault"),
     [
         ("taken = b'x' * (60 * 2**20); time.sleep(5)", "used more than 48 MB"),
+        ("len(b'x' * (44 * 2**20)); time.sleep(5)", "used more than 48 MB"),
         (f"os.fork(); os.fork(); {TAKE}", "used more than 48 MB"),
         (
             "threading.Timer(0.05, lambda: [b'x' * (60 * 2**20), time.sleep(5)]).start()\n"
