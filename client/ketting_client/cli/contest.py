@@ -93,7 +93,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     ]
     for paragraph in (
         columns([_HEADINGS, *table], right={0, *range(3, len(_HEADINGS))}) if table else [],
-        [f"{row.name} can't play: {row.problem}" for row in rows if row.problem],
+        [f"{row.name} takes no part: {row.problem}" for row in rows if row.problem],
         [f"{row.name} first went wrong in {row.first_fault}" for row in rows if row.first_fault],
         [*heading.warnings, *report.repeats(standings)],
         [f"The report is {outcome.out / grading.REPORT}, and {grading.RESULTS} lies beside it."],

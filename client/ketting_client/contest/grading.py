@@ -36,7 +36,7 @@ class GradingFolder:
         (path / GAMES).mkdir(parents=True, exist_ok=True)
         for entrant, log in entrants:
             (folder := self._folder(entrant.name)).mkdir(parents=True, exist_ok=True)
-            verdict = f"It can't play: {entrant.problem}" if entrant.problem else "It is ready."
+            verdict = f"It takes no part: {entrant.problem}" if entrant.problem else "It is ready."
             (folder / "build.log").write_bytes(f"{log.rstrip()}\n\n{verdict}\n".lstrip().encode())
             (folder / "faults.txt").write_bytes(b"")
 

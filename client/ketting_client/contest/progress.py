@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -10,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ketting import replay
-from ketting.errors import KettingError
+from ketting.errors import InvalidInput, KettingError
 from ketting.text import quoted
 from ketting_client.arena.conduct import Conduct
 from ketting_client.atomic import locked, write_atomically
@@ -95,20 +96,26 @@ class Journal:
 
     def earlier_games(self) -> Iterator[Played]:
         """A game whose line was cut off, or whose replay is lost or damaged, is left out."""
-        seen, text = set(), b"\n"
-        self._file.seek(0)
-        for text in self._file:
+        for start in self._latest_lines():
+            self._file.seek(start)
+            line = msgspec.json.decode(self._file.readline(), type=_Line)
             try:
-                line = msgspec.json.decode(text, type=_Line)
-                path = grading.replay_path(self._folder, line.number)
-                game = Played(line.number, replay.read(path.read_bytes()), line.conduct)
-            except (ValueError, FileNotFoundError):
+                game = replay.read(grading.replay_path(self._folder, line.number).read_bytes())
+            except (InvalidInput, FileNotFoundError):
                 continue
-            if game.number not in seen:
-                seen.add(game.number)
-                yield game
+            yield Played(line.number, game, line.conduct)
+
+    def _latest_lines(self) -> list[int]:
+        """Where each game's line starts. One that had to be played again has two."""
+        starts, end, text = {}, self._file.seek(0), b"\n"
+        for text in self._file:
+            with suppress(ValueError):
+                starts[msgspec.json.decode(text, type=_Line).number] = end
+            end += len(text)
         if not text.endswith(b"\n"):
             self._file.write(b"\n")
+            self._file.flush()
+        return [starts[number] for number in sorted(starts)]
 
     def add(self, game: Played) -> None:
         brief = [replace(each, log="", output_at_first_fault="") for each in game.conduct]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
-from ketting_client.entries import files, members
+from ketting_client.entries import files, manifest, members
 from ketting_client.entries.files import Files
 from ketting_client.entries.members import Member
 
@@ -68,7 +68,7 @@ def _in_folder(folder: Path, is_ours: Callable[[Path], bool]) -> list[_Item]:
             items.append(_Item(name, is_folder, partial(members.of_path, path, name)))
     wrapper = _wrapper(items)
     paths = (path for path in folder.iterdir() if members.composed(path.name) == wrapper)
-    return _in_folder(next(paths), is_ours) if wrapper else items
+    return _likelier(items, _in_folder(next(paths), is_ours)) if wrapper else items
 
 
 def _in_zip(found: Iterable[Member]) -> list[_Item]:
@@ -78,7 +78,7 @@ def _in_zip(found: Iterable[Member]) -> list[_Item]:
             groups[top].append(member)
     items = [_Item(top, "/" in group[0].path, group.copy) for top, group in groups.items()]
     if wrapper := _wrapper(items):
-        return _in_zip(_within(groups[wrapper]))
+        return _likelier(items, _in_zip(_within(groups[wrapper])))
     return items
 
 
@@ -87,11 +87,17 @@ def _is_hidden(name: str) -> bool:
 
 
 def _wrapper(items: list[_Item]) -> str | None:
-    """One entry makes no contest, so a folder that lies alone holds the entries."""
+    """A folder that lies alone may hold the entries."""
     match [item for item in items if not item.is_skipped]:
         case [only] if only.is_folder:
             return only.name
     return None
+
+
+def _likelier(wrapped: list[_Item], inner: list[_Item]) -> list[_Item]:
+    """What is in that folder, unless it is plainly a single entry."""
+    names = [item.name.lower() for item in inner if not item.is_skipped]
+    return wrapped if len(names) < 2 or manifest.NAME in names else inner
 
 
 def _within(found: Iterable[Member]) -> Iterator[Member]:

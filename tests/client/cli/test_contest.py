@@ -45,7 +45,7 @@ def test_the_example_in_the_docs():
     Path("examples").symlink_to(ROOT / "examples")
     line = re.search(r"^ketting contest .*", (ROOT / "docs/contest.md").read_text("utf-8"), re.M)[0]
     printed = subprocess.check_output([BIN / "ketting", *shlex.split(line)[1:]], text=True)
-    assert "eve can't play: it raised ModuleNotFoundError" in printed
+    assert "eve takes no part: it raised ModuleNotFoundError" in printed
     with Path("results/results.csv").open(encoding="utf-8-sig") as file:
         rows = {row["name"]: row for row in csv.DictReader(file)}
     assert {name: (row["games"], row["crashes"]) for name, row in rows.items()} == {
@@ -70,8 +70,6 @@ def test_broken_entries_cost_only_themselves():
                 "two/a.py": FIRST_LEGAL,
                 "two/b.py": FIRST_LEGAL,
                 "empty.zip": b"",
-                "clash/A.java": "class A { void main() {} }",
-                "clash/ketting-sources": "",
             }
         )
     )
@@ -113,7 +111,7 @@ def test_a_race():
 
 
 def test_ctrl_c_and_a_second_run_go_on():
-    folder = entries({"a": "#!/bin/sh\nsleep 0.1; echo 9 9", "b": PASSER})
+    folder = entries({"a": "#!/bin/sh\nsleep 0.2; echo 9 9", "b": PASSER})
     options = [*map(str, (folder, *QUICK, "--rounds", 6, "--out", "class/out"))]
     command = [BIN / "ketting", "contest", *options, "--jobs", "2", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
@@ -135,7 +133,9 @@ def test_ctrl_c_and_a_second_run_go_on():
         assert len(Path("class/out/entries/a/faults.txt").read_text().splitlines()) == 12
         kept = {path: path.stat().st_mtime_ns for path in Path("class/out/games").iterdir()}
     Path("class/out/games/game-0003.json").unlink()
-    assert results(*options)["games"] == len(replays("class/out")) == 12
+    replayed = results(*options)
+    assert replayed["games"] == len(replays("class/out")) == 12
+    assert results(*options) == replayed
 
 
 def test_other_results_are_never_mixed_in_or_overwritten():

@@ -137,3 +137,9 @@ def test_namesakes_and_links_are_problems_of_their_own(tmp_path):
         with pytest.raises(InvalidInput, match="it is a link"):
             eve.read()
         assert bob.read() == {"bob.py": b"b"}
+
+
+@pytest.mark.parametrize("own", [{"bot.py": "", "book.txt": ""}, {"ketting.toml": "", "a.c": ""}])
+def test_a_lone_entry_is_not_taken_for_a_folder_of_entries(own, tmp_path):
+    with collection.opened(write_folder(tmp_path, under("ann/", own))) as found:
+        assert [each.name for each in found.entries] == ["ann"]

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -56,3 +57,10 @@ def test_the_arena_and_the_check_take_entries(tmp_path, monkeypatch):
     assert [(each["moves"] > 0, each["crashes"]) for each in players] == [(True, 0)] * 2
     (finding,) = json.loads(invoke(check, "bad.c", "--json").stdout)["players"][0]["checks"]
     assert finding["fault"].startswith("did not build: ./bad.c:1:14: error: ")
+
+
+def test_the_example_in_the_docs(monkeypatch):
+    program("gcc")
+    monkeypatch.chdir(ROOT)
+    entry = re.search(r"^ketting check (.*)", (ROOT / "docs/entries.md").read_text("utf-8"), re.M)
+    assert "passed all" in invoke(check, entry[1]).stdout
