@@ -20,8 +20,8 @@ MAX_LINES = 10_000
 _WHOLE = re.compile(r"([+-]?[0-9]{1,30})(?:[.,]00?)?")
 _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,/' ]*(?:[eE][+-]?[0-9]+)?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
-# A spreadsheet's #DIV/0! or #N/A is a cell.
-_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")
+# A spreadsheet's #DIV/0! or #N/A is a cell. Text that is copied from a chat can have ``` around it.
+_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|```)")
 _QUOTED_CELL = re.compile(r'(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])')
 _FILLED = re.compile(r'[^\s,;"]')
 _QUOTED = re.compile(r'"[^"]*"')

@@ -45,13 +45,13 @@ def read_tables(data: bytes | str, most: int) -> list[Table]:
 
 def _blocks(filled: dict[int, str]) -> list[dict[int, str]]:
     rows = {number: line for number, line in filled.items() if not _is_heading(line)}
-    blocks: list[dict[int, str]] = []
+    blocks: list[dict[int, str]] = [{}]
     for number, line in rows.items():
-        if number - 1 not in rows:
+        # One row is no puzzle: a gap beside it is a slip, or the file is double-spaced.
+        if number - 1 not in rows and number + 1 in rows and len(blocks[-1]) > 1:
             blocks.append({})
         blocks[-1][number] = line
-    # Where every row stands alone, the file is double-spaced.
-    return [rows] if len(blocks) == len(rows) else blocks
+    return blocks
 
 
 def _is_heading(line: str) -> bool:

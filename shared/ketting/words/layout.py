@@ -14,6 +14,7 @@ _LINKS = frozenset(
     """.split()  # noqa: SIM905
 )
 _ARTICLES = frozenset(("a", "an", "the", "de", "het", "een", "le", "la", "les", "un", "une"))
+_COLUMN_NAMES = frozenset(("word", "words", "woord", "woorden", "mot", "mots"))
 _ABOUT_THE_LIST = re.compile(
     r"\b(words|word ?list|spelling\w*|vocabula\w+|\w*woorden(lijst)?|woordpakket|mots|dict[eé]e)\b"
 )
@@ -42,13 +43,15 @@ def _is_title(cells: list[str], rest: list[Line]) -> bool:
     text = " ".join(cells)
     if text.endswith(":") or text == "sep=" or (" " in text and re.search(r"[\d:]", text)):
         return True
-    if len(cells) != 1 or " " not in text or _words(text)[0] in _ARTICLES:
+    if len(cells) != 1 or _words(text)[0] in _ARTICLES:
         return False
+    entries = [cell for line in rest for cell in line.cells]
+    capital = text[0].isupper() and not any(entry[0].isupper() for entry in entries)
+    if " " not in text:
+        return capital and text.lower() in _COLUMN_NAMES
     if _ABOUT_THE_LIST.search(text.lower()):
         return True
     # Else a phrase is a title only if it is written unlike all that follows.
-    entries = [cell for line in rest for cell in line.cells]
-    capital = text[0].isupper() and all(entry[0].islower() for entry in entries)
     return not any(" " in entry for entry in entries) and (capital or len(entries) > len(rest))
 
 

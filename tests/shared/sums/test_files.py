@@ -88,5 +88,6 @@ def test_a_file_can_hold_a_table_for_each_round(data):
 
 def test_a_double_spaced_table_is_one_and_a_mistake_names_its_table():
     assert read_tables("1 -20 3\n\n4 5 600", 9) == [TABLE]
+    assert read_tables("1 2\n\n3 4\n5 6\n\n7 8", 9) == [[[1, 2], [3, 4], [5, 6], [7, 8]]]
     with pytest.raises(InvalidInput, match="table 2, line 5, column 1: 'x' is not a number"):
         read_tables("1 2\n3 4\n\n5 6\nx 8", 9)

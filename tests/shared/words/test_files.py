@@ -17,12 +17,18 @@ from ketting.words.files import plain_word, read_clues, read_words
         "Spelling, week 12\nkat\ncafé\nvis",
         "My words\nkat,café,vis",
         "Woorden:\n1. kat\n2. café\n3. vis",
+        "Woord\nkat\ncafé\nvis",
+        "```text\nkat\ncafé\nvis\n```",
         "- kat\n- café\n- vis",
         '["kat", "café", "vis"]',
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(text, encoding):
     assert read_words(text.encode(encoding)) == ["KAT", "CAFE", "VIS"]
+
+
+def test_a_column_name_can_be_a_word_too():
+    assert read_words("word\ncat") == read_words("Word\nCat") == ["WORD", "CAT"]
 
 
 def test_a_phrase_in_a_list_is_one_word():
