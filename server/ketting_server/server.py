@@ -34,6 +34,7 @@ from ketting_server.handlers.ratings import RatingHandlers
 from ketting_server.handlers.rematch import RematchHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
+from ketting_server.handlers.tournament_lists import TournamentListHandlers
 from ketting_server.handlers.tournaments import TournamentHandlers
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.director import Director
@@ -235,6 +236,7 @@ class _Server:
                 store, registry, router, self._subscriptions, house, self._archive
             ).routes
             | matchmaking.routes
+            | TournamentListHandlers(store, broadcast).routes
             | TournamentHandlers(limits, store, tournaments, broadcast, self._compute).routes
         )
 

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -75,7 +75,7 @@ def create(
     """Open a tournament and print its code. Several boards take turns."""
     game, settings = described.chosen_game(), described.settings()
     boards = described.boards.settings()
-    options = entry.given() | {"rated": not unrated, "swiss": swiss}
+    options: dict[str, Any] = entry.given() | {"rated": not unrated, "swiss": swiss}
     request = wire.CreateTournament(
         game, title, settings, boards, tournament_rounds, show_up_ms, **options
     )
@@ -88,12 +88,14 @@ def create(
         if as_json:
             show_json({"tournament": code, "link": link})
             return
+        password = " --password PASSWORD" * connection.welcome.needs_password
+        invitation = f"--tournament '{link}'{password}"
         start = links.command(connection, "tournament", "start", code)
         show(
             f"Tournament {code} is open.",
             f"Standings:    {link}",
-            f"Bots enter:   ketting bot PLAYER --tournament '{link}'",
-            f"People enter: ketting play --tournament '{link}'",
+            f"Bots enter:   ketting bot PLAYER {invitation}",
+            f"People enter: ketting play {invitation}",
             f"It starts at: {moment(entry.starts_at)}"
             if entry.starts_at
             else f"You start it: {start}",
@@ -109,18 +111,23 @@ def create(
 def change(
     *,
     code: Code,
+    swiss: Annotated[
+        bool | None, typer.Option("--swiss/--no-swiss", help="Pair each round by the standings.")
+    ] = None,
+    rounds: Annotated[int | None, valued("--rounds", "N", "0 for the usual number.", min=0)] = None,
     entry: EntryOptions,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody enter.")] = False,
     no_start: Annotated[bool, switch("--no-start-at", "Start it by hand.")] = False,
     alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
     account: AccountOptions,
 ) -> None:
-    """Change who may enter, when it starts, or who runs it."""
+    """Change its pairing, who may enter, when it starts, or who runs it."""
     server, code = invited(code, account.server, "tournament")
     undone = [("roster", [], no_roster), ("starts_at", 0, no_start), ("co_organisers", [], alone)]
-    if not (changes := {field: value for field, value, asked in undone if asked} | entry.given()):
+    changes: dict[str, Any] = {field: value for field, value, asked in undone if asked}
+    request = wire.ChangeTournament(code, swiss=swiss, rounds=rounds, **changes | entry.given())
+    if request == wire.ChangeTournament(code):
         raise typer.BadParameter("say what to change")
-    request = wire.ChangeTournament(code, **changes)
     with bad_settings_as_usage_error():
         asyncio.run(_organise(Login(server, account.name, account.token), request))
 

@@ -34,12 +34,18 @@ def make_plan(request: wire.CreateTournament) -> Plan:
     seats = boards[0]["seats"]
     _require(seats > 1, "a tournament needs two seats or more at a table")
     _require(all(each["seats"] == seats for each in boards), "every board needs the same seats")
-    most = 200 if seats == 2 else 50
-    _require(request.rounds is None or 1 <= request.rounds <= most, f"rounds is 1 to {most}")
     title = printable(request.title.strip())
     plan = Plan(request.game, title, boards, request.rounds, request.show_up_ms, puzzles)
-    plan = replace(plan, rated=request.rated, swiss=request.swiss)
-    return with_entry_rules(plan, check_roster(request.roster), request.late_entry)
+    plan.rated, plan.swiss, plan.late_entry = request.rated, request.swiss, request.late_entry
+    plan.roster = check_roster(request.roster)
+    return _checked(plan)
+
+
+def changed_plan(plan: Plan, wish: wire.ChangeTournament) -> Plan:
+    """For a wish whose roster has been checked."""
+    fields = ("roster", "late_entry", "swiss", "rounds")
+    plan = replace(plan, **without_nil({field: getattr(wish, field) for field in fields}))
+    return _checked(replace(plan, rounds=plan.rounds or None))
 
 
 def check_roster(names: list[str]) -> list[str]:
@@ -47,19 +53,6 @@ def check_roster(names: list[str]) -> list[str]:
         return clean_roster(names)
     except InvalidInput as error:
         raise Refused(Code.BAD_SETTINGS, str(error)) from None
-
-
-def with_entry_rules(plan: Plan, roster: list[str] | None, late_entry: bool | None) -> Plan:
-    """None leaves a rule as it is."""
-    if roster is not None:
-        plan = replace(plan, roster=roster)
-    if late_entry is not None:
-        _require(
-            not late_entry or plan.swiss or (plan.seats == 2 and plan.rounds is None),
-            "late entry needs Swiss pairing, or two seats and everyone meeting everyone",
-        )
-        plan = replace(plan, late_entry=late_entry)
-    return plan
 
 
 def check_start_time(starts_at: int | None, now: int) -> None:
@@ -72,6 +65,16 @@ def check_start_time(starts_at: int | None, now: int) -> None:
 def check_co_organisers(names: list[str] | None) -> None:
     most = MAX_CO_ORGANISERS
     _require(len(names or ()) <= most, f"a tournament has at most {most} co-organisers")
+
+
+def _checked(plan: Plan) -> Plan:
+    most = 200 if plan.seats == 2 else 50
+    _require(plan.rounds is None or 1 <= plan.rounds <= most, f"rounds is 1 to {most}")
+    _require(
+        not plan.late_entry or plan.swiss or (plan.seats == 2 and plan.rounds is None),
+        "late entry needs Swiss pairing, or two seats and everyone meeting everyone",
+    )
+    return plan
 
 
 def _require(condition: bool, cause: str) -> None:

@@ -47,8 +47,11 @@ def roster_line(tournament: Tournament, name: str) -> str | None:
     if not tournament.plan.roster or entrant_named(tournament, name):
         return None
     if (line := find_on_roster(tournament.plan.roster, name)) is None:
-        advice = "use your first and last name as the organiser has them"
-        raise Refused(Code.NOT_ALLOWED, f"{quoted(name)} is not on the roster; {advice}")
+        raise Refused(
+            Code.NOT_ALLOWED,
+            f"{quoted(name)} is not on the roster; use your first and last name"
+            " as the organiser has them",
+        )
     return line
 
 

@@ -46,6 +46,7 @@ def shown(tournament: Tournament, slots: Sequence[Slot]) -> Standings:
         roster_size=len(plan.roster),
         co_organisers=tournament.co_organisers,
         starts_at=tournament.starts_at,
+        show_up_ms=plan.show_up_ms,
     )
     present = [entrant for entrant in tournament.entrants if entrant.status is Status.IN]
     tables = tables_in_a_round(plan, len(present))

@@ -126,6 +126,7 @@ class AuthHandlers:
             limits=asdict(self._config.limits),
             public_url=self._config.public_url,
             house_bots=self._house.levels,
+            needs_password=bool(self._config.password),
             maps={name: board.rows for name, board in MAPS.items()},
         )
         call.reply(welcome)

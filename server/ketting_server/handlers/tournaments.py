@@ -52,8 +52,6 @@ class TournamentHandlers:
             wire.Follow: Route(Access.VISITOR, self._follow, Order.READ),
             wire.Unfollow: Route(Access.VISITOR, self._unfollow, Order.READ),
             wire.Schedule: Route(Access.VISITOR, self._schedule, Order.READ),
-            wire.ListTournaments: Route(Access.PLAYER, self._list, Order.READ),
-            wire.ListAllTournaments: Route(Access.OPERATOR, self._list, Order.READ),
         }
 
     async def _create(self, call: Call, request: wire.CreateTournament) -> None:
@@ -83,6 +81,7 @@ class TournamentHandlers:
         await self._check_may_follow(call, request)
         listed_as = await self._store.archive.read(tournaments.roster_line, code, player.name)
         await self._write(tournaments.enter, code, player, listed_as)
+        self._broadcast.signal(Topic.ENTRANT, player.name)
         self._show(call, await self._changed(code))
 
     async def _withdraw(self, call: Call, request: wire.Withdraw) -> wire.Ok:
@@ -115,7 +114,7 @@ class TournamentHandlers:
         await self._check_may_follow(call, request)
         live = await self._live.current(request.tournament)
         self._live.check_place_for_spectator(call.session, live)
-        self._show(call, live)
+        self._show(call, live, request.summon)
 
     def _unfollow(self, call: Call, request: wire.Unfollow) -> wire.Ok:
         self._live.unfollow(call.session, request.tournament)
@@ -124,12 +123,6 @@ class TournamentHandlers:
     async def _schedule(self, call: Call, request: wire.Schedule) -> wire.Fixtures:
         await self._check_guess(call, request)
         return await self._store.archive.read(schedule, request.tournament, request.after)
-
-    async def _list(self, call: Call, request: wire.ListTournaments) -> wire.Tournaments:
-        everybodys = isinstance(request, wire.ListAllTournaments)
-        return await self._store.archive.read(
-            stored.page, call.player.name, everybodys, request.status, request.after
-        )
 
     async def _check_guess(self, call: Call, request: TournamentRequest) -> None:
         """An address that keeps naming unknown ids can reach only its own for a while."""
@@ -150,8 +143,8 @@ class TournamentHandlers:
         self._broadcast.signal(Topic.TOURNAMENT, code)
         return live
 
-    def _show(self, call: Call, live: LiveTournament) -> None:
+    def _show(self, call: Call, live: LiveTournament, summon: bool | None = None) -> None:
         """Reply with the standings, and send later ones too."""
         call.reply(standings := live.standings())
         if call.session.is_open and standings.status != "over":
-            self._live.follow(call.session, standings.tournament)
+            self._live.follow(call.session, standings.tournament, summon)

@@ -14,6 +14,7 @@ class Topic(StrEnum):
     QUEUE = auto()
     TOURNAMENT = auto()
     AGENDA = auto()  # a tournament has something to do, with or without followers
+    ENTRANT = auto()  # somebody has entered a tournament
     PLAYER = auto()
     ORPHANS = auto()
     LATE_JOIN = auto()

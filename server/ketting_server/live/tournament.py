@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import dataclass
 from time import monotonic
 
 from msgspec.structs import replace
@@ -29,14 +30,19 @@ _LONGEST_REST_SECONDS = 1.0
 _DAMAGE_RETRY_SECONDS = 5
 
 
+@dataclass(slots=True)
+class _Follower:
+    version: int = 0  # of the standings that they have
+    summon: bool = True
+
+
 class LiveTournament:
     """One update runs at a time, and all who ask meanwhile share the next."""
 
     def __init__(
         self, code: str, organiser: str, store: Store, director: Director, broadcast: Broadcast
     ) -> None:
-        #: The version of the standings that each follower has.
-        self.followers: dict[Session, int] = {}
+        self.followers: dict[Session, _Follower] = {}
         self.used_at = monotonic()
         self._code = code
         self._share = "tournaments", organiser  # together, they get what one address does
@@ -69,11 +75,14 @@ class LiveTournament:
         assert self._shown
         return replace(self._shown.standings)
 
-    def add_follower(self, session: Session) -> None:
-        """For a connection that has just been sent `standings()`."""
+    def add_follower(self, session: Session, summon: bool | None) -> None:
+        """For a connection that has just been sent `standings()`. None keeps its earlier wish."""
         assert self._shown
         tournament = self._shown.tournament
-        self.followers[session] = tournament.version
+        follower = self.followers.setdefault(session, _Follower())
+        follower.version = tournament.version
+        if summon is not None:
+            follower.summon = summon
         self._summon([session])
         if returning(tournament, [session.player.name]):
             self.update_soon()
@@ -143,10 +152,10 @@ class LiveTournament:
     def _show(self, latest: Survey) -> None:
         self._shown, version, started = latest, latest.tournament.version, monotonic()
         self._note_awaited()
-        if behind := [session for session, seen in self.followers.items() if seen < version]:
+        if behind := [session for session, it in self.followers.items() if it.version < version]:
             message = Outgoing(to_msgpack(latest.standings))
             for session in behind:
-                self.followers[session] = version
+                self.followers[session].version = version
                 session.send_encoded(message)
             self._summon(behind)
             self._rest_after(monotonic() - started)
@@ -163,7 +172,9 @@ class LiveTournament:
         standings = self._shown.standings
         taking_part = {row.name for row in standings.rows if row.status == "in"}
         rooms = {name: each.room for each in standings.playing for name in each.names}
-        for session in sessions:
+        for session in [
+            it for it in sessions if it in self.followers and self.followers[it].summon
+        ]:
             room = rooms.get(name := session.player.name)
             if room and name in taking_part and room not in session.rooms:
                 session.summon(room)

@@ -62,12 +62,12 @@ class Tournaments:
         if is_new and not within(len(live.followers) - len(own), most):
             raise too_many(f"the tournament already has {most} spectators")
 
-    def follow(self, session: Session, code: str) -> None:
+    def follow(self, session: Session, code: str, summon: bool | None) -> None:
         if session not in self._followed:
             self._followed[session] = set()
             session.on_close.append(self._forget)
         self._followed[session].add(code)
-        self._live[code].add_follower(session)
+        self._live[code].add_follower(session, summon)
 
     def unfollow(self, session: Session, code: str) -> None:
         if live := self._live.get(code):

@@ -51,6 +51,8 @@ def mine(db: Database, name: str, game: str | None, status: str | None, after: s
         "SELECT number, id, summary FROM rooms WHERE number IN ("
         "SELECT room FROM seats WHERE name = ? AND finished = ?"
         f" UNION SELECT number FROM rooms WHERE host = ? AND {ended}"
+        # An organiser finds their thousands of tables through the tournament.
+        " AND NOT EXISTS (SELECT 1 FROM fixtures WHERE fixtures.room = rooms.id)"
         f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended})"
         " AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
         f" AND status = coalesce(?, status) ORDER BY number DESC LIMIT {PAGE + 1}",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused, RoomSummary
 from ketting_server.contest import tournament as rules
-from ketting_server.contest.planning import with_entry_rules
+from ketting_server.contest.planning import changed_plan
 from ketting_server.contest.records import Conduct, Plan, Status, Tournament
 from ketting_server.contest.standings import NO_SHOW
 from ketting_server.limits import Limits, within
@@ -51,7 +51,9 @@ def change(db: Database, asker: str, wish: wire.ChangeTournament, limits: Limits
     tournament = stored.get_for_change(db, code := wish.tournament)
     rules.check_organiser(tournament, asker)
     rules.check_unfinished(tournament)
-    plan = with_entry_rules(tournament.plan, wish.roster, wish.late_entry)
+    if (wish.starts_at, wish.swiss, wish.rounds) != (None, None, None):
+        rules.check_waiting(tournament)
+    plan = changed_plan(tournament.plan, wish)
     _check_every_node_knows(db, plan, co_organisers=wish.co_organisers, starts_at=wish.starts_at)
     stored.set_plan(db, code, plan)
     if wish.co_organisers is not None:
@@ -59,7 +61,6 @@ def change(db: Database, asker: str, wish: wire.ChangeTournament, limits: Limits
             raise Refused(Code.NOT_HOST, "only whoever opened a tournament chooses co-organisers")
         _set_co_organisers(db, code, asker, wish.co_organisers)
     if wish.starts_at is not None:
-        rules.check_waiting(tournament)
         if wish.starts_at and not tournament.starts_at:
             _check_running(db, tournament.organiser, limits)
         stored.set_start_time(db, code, wish.starts_at or None)

@@ -54,6 +54,7 @@ from ketting.protocol.replies import (
     Standing,
     Standings,
     Tournaments,
+    TournamentsChanged,
     TournamentSummary,
     Welcome,
 )
@@ -218,6 +219,7 @@ __all__ = [
     "StopTournament",
     "TournamentSummary",
     "Tournaments",
+    "TournamentsChanged",
     "Unfollow",
     "Unqueue",
     "Unwatch",

@@ -45,6 +45,7 @@ class Welcome(Reply):
     public_url: str | None = None
     house_bots: tuple[str, ...] = ()
     maps: dict[str, tuple[str, ...]] = {}
+    needs_password: bool = False
 
 
 class RatingChange(Struct, frozen=True, gc=False):
@@ -225,8 +226,13 @@ class Standings(Reply):
     roster_size: int = 0
     co_organisers: list[str] = []
     starts_at: int | None = None
+    show_up_ms: int = 15_000
     expected_games: int | None = None
     expected_ms: int | None = None
+
+
+class TournamentsChanged(Message):
+    """Comes once after a `list_tournaments` with `notify`, when you have entered one."""
 
 
 class Roster(Reply):

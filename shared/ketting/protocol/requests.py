@@ -231,6 +231,7 @@ class ListTournaments(Request):
 
     after: str | None = None
     status: Status | None = None
+    notify: bool = False
 
 
 class TournamentRequest(Request):
@@ -253,6 +254,8 @@ class ChangeTournament(TournamentRequest):
     roster: list[str] | None = None
     co_organisers: list[str] | None = None
     starts_at: int | None = None  # 0 for none
+    swiss: bool | None = None
+    rounds: int | None = None  # 0 for the usual number
 
 
 class StartTournament(TournamentRequest):
@@ -264,7 +267,7 @@ class StopTournament(TournamentRequest):
 
 
 class Follow(TournamentRequest):
-    pass
+    summon: bool = True  # or else an entrant joins their rooms by themselves
 
 
 class Unfollow(TournamentRequest):

@@ -84,7 +84,9 @@ async def test_an_organisers_tools(ketting, person, monkeypatch, tmp_path):
     assert (await ketting("tournament", "change", code, "--start-at", "soon")).status == 2
     changed = await ketting("tournament", "change", code, "--no-start-at", "--no-roster")
     assert "waiting for Head to start\nThat makes 1 game, in roughly 13 min." in changed.out
+    assert "makes 2 games" in (await ketting("tournament", "change", code, "--no-swiss")).out
     await ketting("tournament", "start", code, "--name", "Deputy")
+    assert "has started" in (await ketting("tournament", "change", code, "--swiss")).err
     await ketting("tournament", "remove", code, "Bob Ray")
     exported = (await ketting("tournament", "standings", code, "--live", "--csv")).out
     rows = csv.DictReader(io.StringIO(exported.lstrip("\ufeff")))

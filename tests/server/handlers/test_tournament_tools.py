@@ -57,6 +57,7 @@ async def test_with_nobody_connected_it_stands_still_until_somebody_is(ann, bob,
 async def test_disqualifying_ends_the_game_under_way_and_gives_no_place(ann, bob, cas):
     cup = {"tournament": await started(ann, [bob, cas], rounds=4)}
     room = (await next_game(bob, cup["tournament"]))["room"]
+    assert [len((await it.ok("list", mine=True))["rooms"]) for it in (ann, bob)] == [0, 1]
     await ann.ok("withdraw", name=cas.name, **cup)
     assert (await bob.next("resigned", room=room))["cause"] == "removed"
     last = await bob.next("standings", status="over")
@@ -127,6 +128,22 @@ async def test_a_player_lists_their_own_newest_first_and_finished_ones_too(ann, 
     ]  # fmt: skip
     assert len((await ann.ok("list_tournaments", status="over"))["tournaments"]) == 1
     assert await ann.refused("list_tournaments", after="x") == "bad_message"
+
+
+async def test_another_device_hears_of_an_entry_and_joins_when_it_is_ready(ann, bob, arrive):
+    device = await arrive(bob.name, exactly=True, token=bob.token)
+    await device.ok("list_tournaments", notify=True)
+    cup = {"tournament": await opened(ann, [ann, bob])}
+    await device.next("tournaments_changed")
+    await bob.ok("unfollow", **cup)
+    await device.ok("follow", summon=False, **cup)
+    await device.ok("enter", **cup)
+    await ann.ok("start_tournament", **cup)
+    [fixture] = (await standings_when(device, lambda it: it["playing"]))["playing"]
+    await device.settle()
+    assert "snapshot" not in [message["type"] for message in device.seen]
+    await device.ok("join", room=fixture["room"])
+    await ann.next("started")
 
 
 async def test_a_co_organiser_can_do_all_but_choose_others(ann, bob, cas):

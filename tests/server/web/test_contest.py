@@ -3,6 +3,7 @@ import json
 
 from playwright.async_api import expect
 
+from ketting.protocol import Standing
 from tests.server.web.screen import (
     button,
     confirm,
@@ -76,17 +77,24 @@ async def test_a_tournament_from_its_form_to_its_export(shared_server, visit, pe
     await press(organiser, "Start the tournament")
 
     for played in range(2):
-        room = (await bot.next("snapshot"))["room"]
+        room = (await bot.next("snapshot", id=None))["room"]
+        if played:
+            # The next game's clock waits while the entrant looks at the result.
+            await sees(entrant, "You win")
+            assert (await bot.ok("watch", room=room))["status"] == "waiting"
+            await press(entrant, "Go now")
         await entrant.wait_for_url(f"**/?room={room}")
         await expect(entrant.get_by_role("grid")).to_be_visible()
         await sees(organiser, f"{played} of 2 games played")
         await bot.ok("resign", room=room)
     await sees(organiser, "Final standings")
+    await expect(entrant.locator(".call")).to_contain_text("You came 1st of 2, with 2 points.")
     await expect(player_row(organiser, "Entrant").get_by_role("cell").nth(2)).to_have_text("2")
 
     sheet = (await downloaded(organiser, "Export CSV")).decode("utf-8-sig")
-    rows = [(row["name"], row["points"]) for row in csv.DictReader(sheet.splitlines())]
-    assert rows == [("Entrant", "2"), (f"'{formula}", "0")]
+    rows = [(it["name"], it["points"], it["crashes"]) for it in csv.DictReader(sheet.splitlines())]
+    assert rows == [("Entrant", "2", "0"), (f"'{formula}", "0", "0")]
+    assert sheet.splitlines()[0].split(",") == list(Standing.__struct_fields__)
     exported = json.loads(await downloaded(organiser, "Export JSON"))
     assert exported["rows"] == (await bot.next("standings", status="over"))["rows"]
 

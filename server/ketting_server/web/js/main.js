@@ -2,6 +2,7 @@
 
 import { startAnnouncements } from "./announcement.js";
 import { connection, session } from "./app.js";
+import { startCalls } from "./contest/calls.js";
 import { leaderboardPage } from "./contest/leaderboard.js";
 import { playerPage } from "./contest/player.js";
 import { tournamentPage } from "./contest/tournament.js";
@@ -29,6 +30,7 @@ addEventListener("online", () => connection.check());
 
 startHeader();
 startSummons();
+startCalls();
 startAnnouncements();
 session.start();
 acceptIdentityLinks();

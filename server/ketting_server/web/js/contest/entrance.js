@@ -1,20 +1,20 @@
 // A tournament before its start: the invitation and the entrants.
 
-import { connection, session } from "../app.js";
-import { ensureName } from "../identity/naming.js";
+import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { href } from "../router.js";
-import { button, h, iconButton, live, singly } from "../ui/dom.js";
+import { h, live } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
-import { playerName } from "../ui/people.js";
 import { copyBox, linkBox, serverAddress } from "../ui/share.js";
 import { shellCommand } from "../ui/shell.js";
+import { controls, entrantList, organises } from "./controls.js";
+import { outlookOf, ownRow } from "./words.js";
 
-export function entrance(tournament) {
-  const request = (type, fields) => connection.request(type, { tournament, ...fields });
-  const parts = { controls: h("div.stack"), entrants: h("div.stack") };
-  const showControls = live(parts.controls, (role) => controls(request, role));
-  const showEntrants = live(parts.entrants, (list) => entrants(request, list));
+export function entrance(tournament, current) {
+  const parts = { advice: h("div.stack"), entrants: h("div.stack") };
+  const buttons = controls(current);
+  const showAdvice = live(parts.advice, (lines) => lines.map((line) => line && h("p.muted", line)));
+  const showEntrants = live(parts.entrants, ([standings]) => entrants(standings));
 
   const command = shellCommand(
     "ketting",
@@ -23,6 +23,7 @@ export function entrance(tournament) {
     serverAddress(),
     "--tournament",
     tournament,
+    ...(session.welcome.needs_password ? ["--password", "PASSWORD"] : []),
   );
   const invitation = h(
     "section.card.stack",
@@ -31,57 +32,40 @@ export function entrance(tournament) {
     copyBox(t("For bots"), command),
   );
 
-  const show = ({ organiser, rows }) => {
-    const isOrganiser = organiser === session.name;
-    const hasEntered = rows.some((row) => row.name === session.name);
-    showControls({ organiser, isOrganiser, hasEntered, mayStart: rows.length >= 2 });
-    showEntrants({ rows, isOrganiser, me: session.name });
+  const show = (standings) => {
+    showAdvice([outlookOf(standings), advice(standings)]);
+    buttons.render();
+    showEntrants([standings, session.name]);
   };
   const element = h(
     "div.entrance",
-    h("section.card.stack", parts.entrants, parts.controls),
+    h("section.card.stack", buttons.element, parts.advice, parts.entrants),
     invitation,
   );
   return { element, show };
 }
 
-function entrants(request, { rows, isOrganiser, me }) {
-  const remove = (name) =>
-    iconButton(
-      "close",
-      t("Remove {name}", { name }),
-      singly(() => request("withdraw", { name })),
-    );
-  const item = (row) =>
-    h(
-      "li",
-      playerName(row, { you: row.name === me }),
-      isOrganiser && row.name !== me && remove(row.name),
-    );
+function entrants(standings) {
+  const n = standings.rows.length;
   return [
-    h("h2", t("{n} {n|entrant|entrants}", { n: rows.length })),
-    rows.length ? h("ul.lineup", rows.map(item)) : h("p.empty", t("Nobody has entered yet.")),
+    h("h2", t("{n} {n|entrant|entrants}", { n })),
+    n ? entrantList(standings) : h("p.empty", t("Nobody has entered yet.")),
   ];
 }
 
-function controls(request, { organiser, isOrganiser, hasEntered, mayStart }) {
-  const enter = async () => (await ensureName()) && request("enter");
-  const start = button(t("Start the tournament"), () => request("start_tournament"), ".primary");
-  start.disabled = !mayStart;
-  const advice = isOrganiser
+function advice(standings) {
+  const { organiser, roster_size, starts_at } = standings;
+  if (!ownRow(standings)) {
+    const listed = t("There is a roster of {n} {n|name|names}: enter under your real name.", {
+      n: roster_size ?? 0,
+    });
+    return roster_size && listed;
+  }
+  if (starts_at) return t("Have this page open by then, and it takes you to each of your games.");
+  return organises(standings)
     ? t("Keep this page open. Once you start the tournament, it takes you to each of your games.")
     : t(
         "Keep this page open. Once {name} starts the tournament, it takes you to each of your games.",
         { name: isolated(organiser) },
       );
-  return [
-    hasEntered && h("p.muted", advice),
-    h(
-      "div.actions",
-      isOrganiser && start,
-      hasEntered
-        ? button(t("Withdraw"), () => request("withdraw"))
-        : button(t("Enter"), enter, isOrganiser ? "" : ".primary"),
-    ),
-  ];
 }

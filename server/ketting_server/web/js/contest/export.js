@@ -2,10 +2,14 @@
 
 import { csvText } from "../ui/csv.js";
 
-const COLUMNS = ["place", "name", "bot", "points", "tiebreak", "wins", "games", "forfeits", "byes"];
+const COLUMNS = [
+  ...["place", "name", "bot", "points", "tiebreak", "wins", "games", "forfeits", "byes", "status"],
+  ...["crashes", "timeouts", "illegal", "mean_ms", "longest_ms"],
+];
 
 export function toCsv({ rows }) {
-  return csvText([COLUMNS, ...rows.map((row) => COLUMNS.map((column) => row[column]))]);
+  const placed = rows.map((row) => ({ ...row, place: row.place || null }));
+  return csvText([COLUMNS, ...placed.map((row) => COLUMNS.map((column) => row[column]))]);
 }
 
 export function toJson(standings) {

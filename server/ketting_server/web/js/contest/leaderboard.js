@@ -47,8 +47,8 @@ export async function leaderboardPage(wanted) {
   );
 }
 
-export function playerLink(player) {
-  const name = playerName(player, { you: player.name === session.name });
+export function playerLink(player, tags = {}) {
+  const name = playerName(player, { you: player.name === session.name, ...tags });
   return h("a.quiet", { href: href({ player: player.name }) }, name);
 }
 

@@ -18,13 +18,17 @@ const ESSENTIALS = [
   {
     title: "#",
     kind: ".place",
-    cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place),
+    cell: ({ place, games }) => h("span", { "data-place": games > 0 && place }, place || "–"),
   },
-  { title: t("Player"), kind: ".grow", cell: playerLink },
+  {
+    title: t("Player"),
+    kind: ".grow",
+    cell: (row) => playerLink(row, { [row.status]: row.status !== "in" }),
+  },
   figure(t("Points"), "points", ".lead"),
-  figure(t("Tie-break"), "tiebreak"),
 ];
 const DETAILS = [
+  figure(t("Tie-break"), "tiebreak"),
   figure(t("Wins"), "wins", ".optional"),
   figure(t("Games"), "games", ".optional"),
   figure(t("Forfeits"), "forfeits", ".optional"),

@@ -3,20 +3,25 @@
 import { session, tournaments } from "../app.js";
 import { t } from "../language/text.js";
 import { button, h, live } from "../ui/dom.js";
-import { describeSettings, GAMES, isolated } from "../ui/format.js";
+import { describeSettings, GAMES, isolated, listed } from "../ui/format.js";
 import { download } from "../ui/share.js";
 import { setTitle } from "../ui/title.js";
+import { controls } from "./controls.js";
 import { entrance } from "./entrance.js";
 import { toCsv, toJson } from "./export.js";
+import { openFaults } from "./faults.js";
+import { fitNames } from "./fitting.js";
+import { ownProgress } from "./own-place.js";
 import { fixtureList, openSchedule } from "./schedule.js";
 import { standingsTables } from "./standings.js";
+import { stageOf, startTime, titleOf } from "./words.js";
 
 export async function tournamentPage(code, signal) {
   let latest = await tournaments.view(code, signal);
   const { tournament } = latest;
   const parts = { head: h("header"), body: h("div") };
   const page = h("div.tournament", parts.head, parts.body);
-  const lobby = entrance(tournament);
+  const lobby = entrance(tournament, () => latest);
   const results = standingsView(page, () => latest);
   const showHead = live(parts.head, head);
 
@@ -35,33 +40,36 @@ export async function tournamentPage(code, signal) {
   session.on("welcome", render, signal);
   page.addEventListener("fullscreenchange", render);
   render();
-  setTitle(latest.title || t("Tournament"));
+  setTitle(titleOf(latest));
   return page;
 }
 
-function head({ title, game, settings, organiser, status, played, total }) {
+function head(standings) {
+  const { game, settings, swiss, rated, organiser, co_organisers = [] } = standings;
+  const { status, ending, starts_at, played, total } = standings;
   const facts = [
     GAMES[game],
     describeSettings(game, settings),
-    t("organised by {name}", { name: isolated(organiser) }),
+    swiss && t("Swiss"),
+    rated === false && t("unrated"),
+    t("organised by {name}", { name: listed([organiser, ...co_organisers].map(isolated)) }),
   ];
-  const stage =
-    status === "over"
-      ? t("Final standings")
-      : t("{played} of {n} {n|game|games} played", { played, n: total });
+  const bar = !ending && h("progress", { max: total || 1, value: played });
   return [
     h(
       "div",
-      h("h1", h("bdi", title || t("Tournament"))),
+      h("h1", h("bdi", titleOf(standings))),
       h("p.muted", facts.filter(Boolean).join(" · ")),
     ),
-    status !== "waiting" &&
-      h("label.progress", stage, h("progress", { max: total || 1, value: played })),
+    starts_at && h("p.progress", startTime(starts_at)),
+    status !== "waiting" && h("label.progress", { class: { ending } }, stageOf(standings), bar),
   ];
 }
 
 function standingsView(page, current) {
-  const parts = { table: h("div.tables"), games: h("section.stack") };
+  const parts = { news: h("p"), table: h("div.tables"), games: h("section.stack") };
+  const buttons = controls(current);
+  const fit = fitNames(parts.table);
   const showRows = live(parts.table, ([rows, isProjected]) => standingsTables(rows, isProjected));
   const showGames = live(
     parts.games,
@@ -72,12 +80,14 @@ function standingsView(page, current) {
   const saveJson = () => download(filename("json"), "application/json", toJson(current()));
   const filename = (extension) => `standings-${current().tournament}.${extension}`;
 
+  const top = h("div.top", parts.news, buttons.element);
   const side = h(
     "div.stack.aside",
     h(
       "div.actions.even",
       document.fullscreenEnabled && button(t("Projector view"), () => page.requestFullscreen()),
       button(t("All games"), () => openSchedule(current().tournament)),
+      current().game === "chain" && button(t("Faults"), () => openFaults(current().rows)),
       button(t("Export CSV"), saveCsv),
       button(t("Export JSON"), saveJson),
     ),
@@ -89,9 +99,12 @@ function standingsView(page, current) {
     ),
     parts.games,
   );
-  const show = ({ rows, playing }) => {
-    showRows([rows, document.fullscreenElement === page]);
-    showGames(playing);
+  const show = (standings) => {
+    parts.news.textContent = ownProgress(standings);
+    showRows([standings.rows, document.fullscreenElement === page]);
+    showGames(standings.playing);
+    buttons.render();
+    fit();
   };
-  return { element: h("div.standings", parts.table, side), show };
+  return { element: h("div.standings", top, parts.table, side), show };
 }

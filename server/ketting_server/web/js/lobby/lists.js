@@ -1,11 +1,10 @@
 // The lobby's lists: what is yours, the open rooms and the running ones.
 
-import { connection, rooms, tournaments } from "../app.js";
+import { connection, rooms } from "../app.js";
+import { ownTournaments } from "../contest/own-list.js";
 import { t } from "../language/text.js";
-import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
-import { GAMES } from "../ui/format.js";
-import { entry, roomEntry } from "./entry.js";
+import { roomEntry } from "./entry.js";
 import { ownGames } from "./own-games.js";
 import { keepFresh } from "./refreshing.js";
 
@@ -21,24 +20,14 @@ export function roomLists(signal) {
 
   keepFresh(() => Promise.all([open.refresh(), running.refresh()]), signal);
   const { unfinished, finished } = ownGames(signal);
-  return h("div.lists", unfinished, ownList(signal), open.element, running.element, finished);
-}
-
-function ownList(signal) {
-  const element = h("section.own");
-  const show = live(element, (own) => {
-    const entries = own.map(tournamentEntry);
-    return entries.length > 0 && [h("h2", t("Your tournaments")), h("ul.entries", entries)];
-  });
-  const render = () => show(tournaments.mine);
-  tournaments.on("change", render, signal);
-  render();
-  return element;
-}
-
-function tournamentEntry({ tournament, title, game, rows }) {
-  const detail = `${GAMES[game]} · ${t("{n} {n|entrant|entrants}", { n: rows.length })}`;
-  return entry(href({ tournament }), "trophy", title || t("Tournament"), detail, t("Standings"));
+  return h(
+    "div.lists",
+    unfinished,
+    ownTournaments(signal),
+    open.element,
+    running.element,
+    finished,
+  );
 }
 
 function publicList(status, title, emptyText) {

@@ -28,6 +28,11 @@ export class Rooms extends Emitter {
     return [...this.#rooms.values()].filter((room) => room.isMine);
   }
 
+  /** @returns {any} the room on view, if any */
+  get onView() {
+    return this.#rooms.get(this.viewed);
+  }
+
   async create(fields) {
     // With a key, a request that is sent again makes no second room.
     const { room } = await this.#connection.request("create", { ...fields, key: randomHex(12) });

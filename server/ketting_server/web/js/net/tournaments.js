@@ -1,9 +1,12 @@
-// The tournaments that the connection follows. Emits "change" with new standings.
+// The tournaments that the connection follows. Emits "change" with new standings, and "stage"
+// when one of yours is new, starts or ends.
 //
-// Your own are followed on every view and after a reload, as only followers get their games.
+// Those that you entered are followed on every view and on every device, so that you get your games.
 
-import { storage } from "../ui/storage.js";
 import { Emitter } from "./emitter.js";
+
+// Of the 20 that a connection can follow, some are left for looking around.
+const MOST_ENTERED = 16;
 
 export class Tournaments extends Emitter {
   #standings = new Map();
@@ -15,22 +18,24 @@ export class Tournaments extends Emitter {
     super();
     this.#connection = connection;
     this.#session = session;
-    connection.on("message", (message) => message.type === "standings" && this.#receive(message));
+    connection.on("message", (message) => {
+      if (message.type === "standings") this.#receive(message);
+      if (message.type === "tournaments_changed") this.#followEntered().catch(() => {});
+    });
     session.on("welcome", ({ name }) => {
-      const codes = new Set([...this.#standings.keys(), ...(name ? remembered() : [])]);
-      for (const code of codes) {
-        this.follow(code).catch((error) => remember(code, error.code !== "no_tournament"));
-      }
+      for (const code of this.#standings.keys()) this.follow(code).catch(() => {});
+      if (name) this.#followEntered().catch(() => {});
     });
   }
 
-  /** The standings of the unfinished tournaments that you entered or organise. */
-  get mine() {
-    return [...this.#standings.values()].filter((standings) => this.#isMine(standings));
+  /** The standings of a tournament, if it is followed. */
+  get(tournament) {
+    return this.#standings.get(tournament);
   }
 
   follow(tournament) {
-    return this.#connection.request("follow", { tournament });
+    // The page goes to your games by itself: see contest/calls.js.
+    return this.#connection.request("follow", { tournament, summon: false });
   }
 
   /** The first standings of a tournament, which is followed at least until `signal` aborts. */
@@ -43,15 +48,23 @@ export class Tournaments extends Emitter {
     return this.follow(code);
   }
 
-  #isMine({ status, organiser, rows }) {
-    const names = [organiser, ...rows.map((row) => row.name)];
-    return status !== "over" && names.includes(this.#session.name);
+  async #followEntered() {
+    const list = (status) => this.#connection.request("list_tournaments", { status, notify: true });
+    const pages = await Promise.all([list("playing"), list("waiting")]);
+    const entered = pages.flatMap((page) => page.tournaments).filter((each) => each.entered);
+    const codes = entered.slice(0, MOST_ENTERED).map((each) => each.tournament);
+    await Promise.all(codes.filter((code) => !this.get(code)).map((code) => this.follow(code)));
+  }
+
+  #isMine({ status, rows }) {
+    return status !== "over" && rows.some((row) => row.name === this.#session.name);
   }
 
   #receive(standings) {
+    const before = this.get(standings.tournament);
     this.#standings.set(standings.tournament, standings);
-    if (this.#session.name) remember(standings.tournament, this.#isMine(standings));
     this.emit("change", standings);
+    if (before?.status !== standings.status) this.emit("stage");
     this.#release(standings.tournament);
   }
 
@@ -61,13 +74,4 @@ export class Tournaments extends Emitter {
     this.#standings.delete(tournament);
     this.#connection.request("unfollow", { tournament }).catch(() => {});
   }
-}
-
-function remembered() {
-  return storage.get("tournaments") ?? [];
-}
-
-function remember(code, keep) {
-  const others = remembered().filter((other) => other !== code);
-  storage.set("tournaments", keep ? [...others, code] : others);
 }

@@ -2,6 +2,7 @@
 
 import { rooms, session } from "../app.js";
 import { ChainGame } from "../chain/game.js";
+import { tournamentNote } from "../contest/own-place.js";
 import { t } from "../language/text.js";
 import { History } from "../net/history.js";
 import { RaceGame } from "../race/game.js";
@@ -52,7 +53,7 @@ export async function roomPage(id, signal) {
     stage,
     h(
       "div.room-side",
-      about(room.now, ratingOf(room, signal)),
+      about(room.now, ratingOf(room, signal), signal),
       hostExtras(room, signal),
       panels,
       chat(room, history, signal),
@@ -60,12 +61,12 @@ export async function roomPage(id, signal) {
   );
 }
 
-function about({ game, settings, private: unlisted, tournament }, rating) {
+function about({ game, settings, private: unlisted, tournament }, rating, signal) {
   return h(
     "header.about",
     h("h1", GAMES[game], rating.tag, unlisted && h("span.tag", t("private"))),
     h("p.muted", describeSettings(game, settings)),
     rating.note,
-    tournament && h("a", { href: href({ tournament }) }, t("Tournament standings")),
+    tournament && tournamentNote(tournament, signal),
   );
 }

@@ -78,6 +78,7 @@ function permissions({ now, host, isHost, isRematch }) {
 
 function heading({ now, host, isHost, isRematch }) {
   const { status, game, players, settings, seat } = now;
+  if (now.result?.reason === "forfeit" && seat) return [t("You win"), outcomeStatus(now).detail];
   if (status === "over") return [t("This room is closed"), outcomeStatus(now).detail];
   if (now.tournament)
     return [t("Your game is about to start"), t("Waiting for everyone to show up.")];

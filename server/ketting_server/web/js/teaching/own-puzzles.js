@@ -2,12 +2,12 @@
 
 import { t } from "../language/text.js";
 import { Refusal } from "../net/connection.js";
+import { upload } from "../net/upload.js";
 import { target } from "../race/sum-rules.js";
 import { sums } from "../race/sums.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { button, fill, h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
-import { readPuzzles } from "./upload.js";
 
 /** @import { Puzzle } from "../race/types.js" */
 
@@ -109,7 +109,7 @@ export class OwnPuzzles {
     this.#preview.ariaBusy = "true";
     try {
       const fields = { game: this.#game, ...this.#recipe() };
-      const { puzzles, words } = await readPuzzles(this.#source, fields);
+      const { puzzles, words } = await upload("read_puzzles", this.#source, fields);
       this.puzzles = puzzles;
       fill(this.#preview, words ? wordsPreview(words) : tablesPreview(puzzles));
     } catch (error) {

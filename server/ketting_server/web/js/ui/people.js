@@ -5,10 +5,14 @@ import { h } from "./dom.js";
 
 const COLOURS = 9;
 const TAGS = {
+  absent: t("away"),
   bot: t("bot"),
   host: t("host"),
   offline: t("offline"),
   out: t("out"),
+  paused: t("away"),
+  removed: t("removed"),
+  withdrawn: t("withdrawn"),
   you: t("you"),
 };
 

@@ -8,11 +8,12 @@ const PIECE_BYTES = 45_000;
 const MOST_MIB = 4;
 
 /**
+ * @param {"read_puzzles" | "read_roster"} type
  * @param {Blob} file
- * @param {object} fields the `game`, and how to make puzzles of words
- * @returns {Promise<{ puzzles: import("../race/types.js").Puzzle[], words?: string[] }>}
+ * @param {object} fields
+ * @returns {Promise<any>} the reply to the last piece
  */
-export async function readPuzzles(file, fields) {
+export async function upload(type, file, fields = {}) {
   if (file.size > MOST_MIB * 2 ** 20) {
     throw new InvalidInput(t("the file is larger than {n} MiB", { n: MOST_MIB }));
   }
@@ -21,7 +22,7 @@ export async function readPuzzles(file, fields) {
     const piece = bytes.subarray(offset, offset + PIECE_BYTES);
     const data = btoa(Array.from(piece, (byte) => String.fromCharCode(byte)).join(""));
     const more = offset + PIECE_BYTES < bytes.length;
-    const reply = await connection.request("read_puzzles", { ...fields, data, offset, more });
+    const reply = await connection.request(type, { ...fields, data, offset, more });
     if (!more) return reply;
   }
 }
