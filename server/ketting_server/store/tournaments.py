@@ -66,12 +66,13 @@ def get(db: Database, code: str) -> Tournament:
 
 
 def get_for_change(db: Database, code: str) -> Tournament:
-    take_step(db, code)
+    """Other nodes' changes then wait. Whoever goes on to change it calls `take_step`."""
+    db.lock("tournaments")
     return get(db, code)
 
 
 def take_step(db: Database, code: str, after: int | None = None) -> bool:
-    """Note a change, which also makes other nodes' changes wait for this one.
+    """Note a change, which drops the steps that were planned before it.
 
     Returns false, and changes nothing, if the latest step is no longer `after`.
     """

@@ -1,4 +1,7 @@
-"""What people do to a tournament, and a game's end. None of it reads the schedule."""
+"""What people do to a tournament, and a game's end. None of it reads the schedule.
+
+A request that changes nothing takes no step, or repeating it would keep the tournament from any.
+"""
 
 import secrets
 from collections.abc import Sequence
@@ -55,6 +58,7 @@ def change(db: Database, asker: str, wish: wire.ChangeTournament, limits: Limits
         rules.check_waiting(tournament)
     plan = changed_plan(tournament.plan, wish)
     _check_every_node_knows(db, plan, co_organisers=wish.co_organisers, starts_at=wish.starts_at)
+    stored.take_step(db, code)
     stored.set_plan(db, code, plan)
     if wish.co_organisers is not None:
         if asker != tournament.organiser:
@@ -74,13 +78,18 @@ def roster_line(db: Database, code: str, name: str) -> str | None:
 def enter(db: Database, code: str, player: Player, listed_as: str | None = None) -> None:
     tournament = stored.get_for_change(db, code)
     if entrant := rules.new_entrant(tournament, player, listed_as):
-        entrants.add(db, code, entrant, position=tournament.version)
+        stored.take_step(db, code)
+        entrants.add(db, code, entrant, position=tournament.version + 1)
 
 
 def withdraw(db: Database, code: str, asker: str, name: str, for_good: bool) -> None:
     tournament = stored.get_for_change(db, code)
     name = claim.name if (claim := players.find(db, name)) else name
-    if status := rules.status_after_withdrawal(tournament, asker, name, for_good):
+    status = rules.status_after_withdrawal(tournament, asker, name, for_good)
+    if (entrant := rules.entrant_named(tournament, name)) and entrant.status is status:
+        return
+    stored.take_step(db, code)
+    if status:
         entrants.set_status(db, code, [name], status)
     else:
         entrants.delete(db, code, name)
@@ -95,6 +104,7 @@ def start(db: Database, code: str, asker: str, limits: Limits) -> None:
             raise Refused(Code.TOO_FEW_PLAYERS, "a tournament needs at least two entrants")
         if not tournament.starts_at:
             _check_running(db, tournament.organiser, limits)
+        stored.take_step(db, code)
         _start(db, tournament)
 
 
@@ -102,6 +112,7 @@ def start_on_time(db: Database, code: str, now: int) -> None:
     """With too few entrants by then, the start is left to the organiser."""
     tournament = stored.get_for_change(db, code)
     if tournament.starts_at and tournament.starts_at <= now:
+        stored.take_step(db, code)
         stored.set_start_time(db, code, None)
         if tournament.status == "waiting" and rules.can_start(tournament):
             _start(db, tournament)

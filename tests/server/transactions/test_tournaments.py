@@ -102,6 +102,16 @@ def test_a_step_is_not_taken_after_another_but_is_after_a_games_end(db):
     assert stored.get(db, code).status == "playing"
 
 
+def test_an_entrant_cannot_hold_up_the_steps_by_repeating_a_request(db):
+    code = start(db)
+    tournaments.withdraw(db, code, "bob", "bob", for_good=True)
+    before = stored.get(db, code)
+    tournaments.withdraw(db, code, "bob", "bob", for_good=True)
+    tournaments.enter(db, code, Player("ann", True))
+    tournaments.start(db, code, "teacher", Limits())
+    assert stored.get(db, code) == before
+
+
 def test_a_new_room_may_draw_the_id_of_a_pruned_game(db, monkeypatch):
     old = start(db, "old")
     end(db, old, room := open_next(db, old))
