@@ -150,7 +150,7 @@ async def test_a_race_is_rated_unless_its_answers_can_be_known(ann, bob, game, s
         assert (room["rated"], room["settings"]["seats"]) == (rated, 2)
         await player.ok("resign", room=room["room"])
     last = await ann.next("standings", status="over")
-    assert table(last, "points") == [(0.5,), (0.5,)]
+    assert table(last, "name", "points") == [(bob.name, 1), (ann.name, 0)], "she gave up first"
     assert "puzzles" not in last["settings"]
     assert (ann.name in await leaderboard(ann, game)) == rated
 
