@@ -72,13 +72,14 @@ def _swiss_round(tournament: Tournament, slots: Sequence[Slot], rng: Random) -> 
     plan, fixtures = tournament.plan, [slot.fixture for slot in slots]
     entrants = rng.sample(tournament.entrants, len(tournament.entrants))  # decides between equals
     rows = standings(entrants, fixtures, swiss_bye_points(plan))
+    before = fixtures[-1].round if fixtures else 0
     tables, byes = pair_swiss(
         [row.name for row in rows if row.status == Status.IN],
         plan.seats,
         [fixture.names for fixture in fixtures],
-        {entrant.name: entrant.byes for entrant in entrants},
+        # A missed round counts as one, or whoever came late would start with a free point.
+        {row.name: before - row.games + row.forfeits for row in rows},
     )
-    before = fixtures[-1].round if fixtures else 0
     board, numbered = before % len(plan.boards), enumerate(tables, len(slots))
     return Drawn([Slot(at, board, Fixture(before + 1, table)) for at, table in numbered], byes)
 

@@ -48,8 +48,9 @@ def release_room_id(db: Database, room: str) -> None:
 
 
 def delete(db: Database, code: str, numbers: Sequence[int]) -> None:
-    where = f"tournament = ? AND number IN {marks(len(numbers))}"
-    db.run(f"DELETE FROM fixtures WHERE {where}", code, *numbers)
+    # Without the range, PostgreSQL goes through all of a new tournament's rows.
+    where = f"tournament = ? AND number BETWEEN ? AND ? AND number IN {marks(len(numbers))}"
+    db.run(f"DELETE FROM fixtures WHERE {where}", code, min(numbers), max(numbers), *numbers)
 
 
 def tournament_of(db: Database, room: str) -> str | None:

@@ -224,6 +224,12 @@ def test_a_swiss_bye_is_a_win_and_a_missed_round_is_nothing():
     assert (cup.column("games")["F"], cup.column("byes")["F"]) == (1, 0)
 
 
+def test_a_late_entrant_plays_rather_than_getting_the_bye():
+    cup = Cup(4, swiss=True, late_entry=True)
+    cup.enter_late("E")
+    assert (cup.play().column("games")["E"], cup.column("byes")["E"]) == (2, 0)
+
+
 def test_a_swiss_round_waits_only_if_it_has_too_few():
     cup = Cup(2, rounds=3, swiss=True).play(missing="B")
     assert cup.agenda.awaited == ["B"]
