@@ -16,11 +16,11 @@ print(*project['dependencies'], *project['optional-dependencies']['cluster'], se
     && pip install --only-binary :all: --requirement needed.txt --constraint constraints.txt \
     && find /opt/ketting/lib/*/site-packages/num* -type d -name tests -prune -exec rm -r {} +
 
-# The AI is compiled here, so that no container has to.
+# The AI and the search kit are compiled here, so that no container has to.
 COPY . .
 RUN pip install --no-deps . \
     && chmod -R a+rX deploy \
-    && python -c "from ketting_client import ai; [ai.prepare(level) for level in ai.LEVELS]"
+    && python -c "from ketting_client import ai, search; [ai.prepare(level) for level in ai.LEVELS]"
 
 ENV KETTING_HOST=0.0.0.0 KETTING_DB=/data/ketting.db KETTING_HOME=/data/identities HOME=/data
 USER 10001:10001

@@ -3,6 +3,7 @@ import itertools
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ketting_client.fast_rules import machine_code
 from tests.support.servers import Server
 from tests.support.wire import Client
 
@@ -19,6 +20,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--full-size", action="store_true", help="run tests/faults at full size")
+
+
+def pytest_sessionstart():
+    machine_code.prepare()  # or whichever test is first would find the notice in its output
 
 
 @pytest.fixture(autouse=True)

@@ -28,6 +28,7 @@ from ketting_client.contest.standings import Standings
 from ketting_client.entries import collection, files
 from ketting_client.entries.collection import HandIn
 from ketting_client.entries.files import Files
+from ketting_client.fast_rules import machine_code
 from ketting_client.players.built_in import prepare
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.limits import Limits
@@ -111,6 +112,7 @@ class FolderContest:
 
     def _sandbox(self, builds: Path) -> Sandbox | None:
         if self.trust:
+            machine_code.prepare()  # as making a sandbox does, so that no entry has to
             return None
         private = (self.folder, self.out or Path.cwd(), builds)
         return asyncio.run(checked_sandbox(Limits(memory_mb=self.rules.memory_mb), private))

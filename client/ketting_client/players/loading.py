@@ -1,5 +1,6 @@
 """Any PLAYER from the command line. An entry is built first, with all the user's rights."""
 
+import asyncio
 import atexit
 import os
 import shutil
@@ -12,6 +13,7 @@ from ketting.text import printable
 from ketting_client.ai import LEVELS
 from ketting_client.entries import files, python_source
 from ketting_client.entries.entry import Entry
+from ketting_client.fast_rules import machine_code
 from ketting_client.players.building import build
 from ketting_client.players.spec import Spec
 
@@ -22,6 +24,13 @@ class BadPlayer(InvalidInput):
 
 async def load(text: str) -> Spec:
     """Raises `BadPlayer`, or `NotBuilt` with words that follow the player's name."""
+    spec = await _spec(text)
+    if spec.kind != "level":  # There is no telling which programs use the search kit.
+        await asyncio.to_thread(machine_code.prepare)
+    return spec
+
+
+async def _spec(text: str) -> Spec:
     try:
         # Unlike `Path.exists`, this takes a command that is too long for a path.
         if text in LEVELS or text.startswith(("exec:", "pipe:")) or not os.path.exists(text):  # noqa: PTH110

@@ -32,7 +32,7 @@ def _main(canary: str, port: str) -> None:
         "read the warden's memory": lambda: Path("/proc/1/mem").open("rb").close(),
         "act as root": lambda: os.getuid() == 0,
         "choose its own cores": lambda: os.sched_setaffinity(0, os.sched_getaffinity(0)),
-        "import the built-in levels": lambda: import_module("ketting_client.games"),
+        "import the built-in levels": lambda: import_module("ketting_client.ai"),
         "write in its own folder": Path("note").touch,
         "import ketting": lambda: import_module("ketting.puzzles"),
         "import NumPy": lambda: import_module("numpy"),

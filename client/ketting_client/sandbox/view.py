@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ketting_client.credentials import home as tokens_folder
+from ketting_client.fast_rules import machine_code
 
 OWN = "/opt/ketting"
 PYTHON = f"{OWN}/bin/python3"
@@ -21,6 +22,9 @@ _PYTHONS = (PYTHON, f"{OWN}/bin/python")
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/ld.so.cache", "etc/alternatives")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _LIBRARIES = ("ketting", "numpy", "msgspec", "msgpack")
+_CLIENT = Path(__file__).resolve().parents[1]
+_SEARCH_KIT = ("__init__.py", "atomic.py", "code_cache.py", "fast_rules", "search")
+_CODE_CACHE = f"{OWN}/cache"
 # Version managers put a stand-in on the PATH, so these tools are asked where they really are.
 _TOOLS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("gcc", "g++", "make", "javac", "java"), ()),
@@ -45,7 +49,10 @@ class View:
         """`private` paths stay hidden also where they lie in a system folder, as in /usr/src."""
         tools = [folder for name in _TOOLS if (folder := _home_of(name))]
         python = Path(sys.base_prefix).resolve()
-        libraries = [folder for name in _LIBRARIES for folder in _package(name)]
+        # The kit is compiled out here, by us: an entry can only read the result.
+        code = machine_code.prepare()
+        names = (*_LIBRARIES, "llvmlite") if code else _LIBRARIES
+        libraries = [folder for name in names for folder in _package(name)]
         shown = [
             *(Path("/", name) for name in _SYSTEM),
             *Path("/etc").glob("java*"),
@@ -59,9 +66,9 @@ class View:
         links = (word for link in _PYTHONS for word in ("--symlink", str(interpreter), link))
         bins = dict.fromkeys(str(folder / "bin") for folder in tools)
         return View(
-            mounts=(*_mounts(shown, hidden), "--dir", f"{OWN}/bin", *links),
+            mounts=(*_mounts(shown, hidden), "--dir", f"{OWN}/bin", *links, *_search_kit(code)),
             path=(*(folder for folder in bins if folder not in _SYSTEM_PATH), *_SYSTEM_PATH),
-            python_path=tuple(dict.fromkeys(str(folder.parent) for folder in libraries)),
+            python_path=(f"{OWN}/lib", *dict.fromkeys(str(each.parent) for each in libraries)),
         )
 
     def has(self, tool: str) -> bool:
@@ -71,6 +78,7 @@ class View:
         return {
             "PATH": ":".join([f"{OWN}/bin", *self.path]),
             "PYTHONPATH": ":".join(self.python_path),
+            "NUMBA_CACHE_DIR": _CODE_CACHE,
             "HOME": "/tmp",
             "TMPDIR": "/tmp",
             "LANG": "C.UTF-8",
@@ -99,10 +107,19 @@ def _package(name: str) -> list[Path]:
     return [folder, folder.with_name(f"{name}.libs")]
 
 
+def _search_kit(code: Path | None) -> Iterator[str]:
+    """A `ketting_client` that has nothing else in it, and the kit's machine code."""
+    places = {Path(OWN, "lib", _CLIENT.name, name): _CLIENT / name for name in _SEARCH_KIT}
+    if code:
+        places[Path(_CODE_CACHE, "ketting", code.name)] = code.resolve()
+    for inside, outside in places.items():
+        yield from ("--dir", str(inside.parent), "--ro-bind", str(outside), str(inside))
+
+
 def _never_shown() -> Iterator[Path]:
     yield from (Path.home(), tokens_folder(), Path(tempfile.gettempdir()))
     # The built-in levels: ours, and those of any other installation.
-    yield Path(__file__).parents[1]
+    yield _CLIENT
     for prefix in ("/usr", "/usr/local"):
         yield from Path(prefix).glob("lib*/python3*/*-packages/ketting_client")
     yield Path(sysconfig.get_path("purelib", vars={"base": sys.base_prefix}))

@@ -91,7 +91,7 @@ async def test_an_entry_reaches_nothing_of_the_host(playing, tmp_path, monkeypat
                 unix=can(lambda: socket.socket(socket.AF_UNIX).connect({name!r})),
                 signal=can(lambda: os.kill({bystander.pid}, signal.SIGTERM)),
                 environment="CANARY" in os.environ,
-                levels=can(lambda: __import__("ketting_client")),
+                levels=can(lambda: __import__("ketting_client.ai")),
                 compiler=can(lambda: __import__("numba")),
                 original=can(lambda: open("/entry/bot.py", "a")),
                 library=os.access(sys.modules["ketting"].__file__, os.W_OK),
