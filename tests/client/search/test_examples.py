@@ -1,0 +1,33 @@
+"""The example bots that search."""
+
+import random
+import runpy
+
+import pytest
+
+from ketting.chain import Board, Game
+from tests.client.ai.positions import eventful_game, wins
+from tests.support.needs import ROOT
+
+PATIENT_MS = 1000
+
+
+def example(name):
+    return runpy.run_path(ROOT / "examples" / f"{name}.py")["choose"]
+
+
+@pytest.mark.parametrize("name", ["minimax", "monte_carlo"])
+def test_it_gives_a_legal_move_anywhere_and_takes_a_win(name):
+    choose, rng = example(name), random.Random(1)
+    for _ in range(8):
+        games = list(eventful_game(rng, max_side=5))
+        for game in (games[0], rng.choice(games), games[-1]):
+            if any(wins(game, move) for move in game.legal_moves()):
+                assert wins(game, choose(game, PATIENT_MS))
+            else:
+                assert choose(game, 2) in game.legal_moves()
+
+
+def test_minimax_keeps_clear_of_a_cell_that_is_about_to_explode():
+    game = Game(Board(2, 2)).play(1, 1)
+    assert example("minimax")(game, PATIENT_MS) == (2, 2)
