@@ -22,6 +22,13 @@ RUN pip install --no-deps . \
     && chmod -R a+rX deploy \
     && python -c "from ketting_client import ai, search; [ai.prepare(level) for level in ai.LEVELS]"
 
+# For a league's worker: the sandbox, and the compilers that entries need.
+ARG PACKAGES=""
+RUN if [ -n "$PACKAGES" ]; then \
+        apt-get update && apt-get install --yes --no-install-recommends $PACKAGES \
+        && rm -r /var/lib/apt/lists/*; \
+    fi
+
 ENV KETTING_HOST=0.0.0.0 KETTING_DB=/data/ketting.db KETTING_HOME=/data/identities HOME=/data
 USER 10001:10001
 WORKDIR /data

@@ -63,6 +63,37 @@ services:
     <<: *bot
     command: [easy, --name, Tock, --pace-ms, "${KETTING_DEMO_PACE_MS:-1000}"]
 
+  # Builds and plays a league's entries. It only starts with --profile league.
+  worker:
+    <<: *service
+    profiles: [league]
+    restart: on-failure  # it ends by itself when the final is over
+    build:
+      context: .
+      args:
+        PACKAGES: bubblewrap ${KETTING_COMPILERS:-g++ make default-jdk-headless nodejs}
+    entrypoint: [ketting, league, work]
+    command: ["${KETTING_LEAGUE:-}"]
+    environment:
+      KETTING_SERVER: server:8765
+      KETTING_NAME:
+      KETTING_TOKEN:
+    # It is not root and has no capability. docs/docker.md says why the sandbox needs the last three.
+    cap_drop: [ALL]
+    read_only: true
+    tmpfs:
+      - /tmp:exec,size=4g
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
+    healthcheck:
+      disable: true
+    depends_on:
+      server:
+        condition: service_healthy
+
 volumes:
   games:
   bots:

@@ -21,6 +21,7 @@ from tests.support.wire import Client, play, seated
 
 CLUSTER = "docker-compose.cluster.yml"
 CHANGED = {"KETTING_HOST": "127.0.0.1", "KETTING_PORT": "9000", "KETTING_PASSWORD": "sesame"}
+CHANGED |= {"KETTING_LEAGUE": "23456789abcdef", "KETTING_NAME": "Ann"}
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +32,10 @@ def compose(conda_forge):
 @pytest.mark.parametrize("variables", [{}, CHANGED], ids=["as it is", "with variables"])
 @pytest.mark.parametrize("file", ["docker-compose.yml", CLUSTER])
 def test_compose_reads_a_file_as_the_tests_do(compose, file, variables):
-    command = (compose, "--env-file", "/dev/null", "--file", ROOT / file, "config", "--format=json")
-    theirs = json.loads(run(*command, env=clean_environment(**variables)))["services"]
+    command = (compose, "--env-file", "/dev/null", "--file", ROOT / file, "--profile", "league")
+    theirs = json.loads(
+        run(*command, "config", "--format=json", env=clean_environment(**variables))
+    )["services"]
     ours = read_services(file, variables)
     assert theirs.keys() == ours.keys()
     for name, service in theirs.items():

@@ -1,5 +1,6 @@
 """docker-compose.yml without Docker. The checks in .ci/ build the image, and run the cluster."""
 
+import asyncio
 import re
 import shlex
 import subprocess
@@ -7,7 +8,9 @@ import sys
 
 import pytest
 
+from tests.support import leagues
 from tests.support.compose import Stack
+from tests.support.entries import FIRST_LEGAL, working_sandbox
 from tests.support.needs import ROOT
 from tests.support.servers import clean_environment, wait_until
 
@@ -53,6 +56,21 @@ async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
         assert snapshot["result"]["reason"] == "last_standing"
         moves = [event for event in await visitor.history(room) if event["type"] == "moved"]
         assert {move["outcome"] for move in moves} == {"placed"}
+
+
+async def test_the_worker_plays_a_league_to_its_end(stack, connect):
+    working_sandbox()
+    stack.up("server")
+    wait_until(stack.containers["server"].is_healthy, 60)
+    ann, bob = [await connect(stack.ws, name, password="open sesame") for name in ("Ann", "Bob")]
+    code = await leagues.opened(ann, boards=[["...", "..."]])
+    for player in (ann, bob):
+        await leagues.hand_in(player, code, FIRST_LEGAL.encode())
+    await ann.ok("start_final", league=code, rounds=1)
+    stack.up("worker", KETTING_LEAGUE=code, KETTING_NAME="Ann", KETTING_TOKEN=ann.token)
+    worker = stack.containers["worker"]
+    assert await asyncio.to_thread(worker.process.wait, 90) == 0, worker.log
+    assert [row["points"] for row in (await leagues.rows(bob, code)).values()] == [1, 0]
 
 
 def test_the_health_check_fails_without_a_server(server):

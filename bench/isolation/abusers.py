@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bench.isolation import scenes
+from bench.isolation import leagues, scenes
 from bench.isolation.gang import ADMIN_TOKEN, Abuser, Frames, Gang, again
 from bench.isolation.scenes import DAY_MS, HARD_PUZZLES, LARGE_PUZZLES, MARKS, NESTED
 from tests.support.raw import request
@@ -231,6 +231,7 @@ ABUSERS: dict[str, Abuser] = {
     "follow": of_tournament(("follow", {})),
     "unfollow": of_tournament(("unfollow", {}), ("follow", {})),
     "schedule": of_tournament(("schedule", {})),
+    **leagues.ABUSERS,
     "operate": plain(("operate", {"token": "x" * 60_000})),
     "list_players": as_operator(plain(("list_players", {}))),
     "list_all": as_operator(after(scenes.many_rooms, ("list_all", {}))),

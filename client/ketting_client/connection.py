@@ -16,6 +16,7 @@ from ketting import protocol as wire
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import PROTOCOL, Code, Message, Refused, Reply, Request, Snapshot
 from ketting.protocol.codec import MAX_FRAME_BYTES, decode_message, to_msgpack
+from ketting.protocol.leagues import CreateLeague
 from ketting.text import printable
 from ketting_client import mirror
 from ketting_client.address import DEFAULT_SERVER, Address
@@ -122,7 +123,10 @@ class Connection:
         Waits out a lost connection, an unavailable server and a short rate limit, and sends
         again. So a move that did arrive the first time may be refused with `stale_turn`.
         """
-        if isinstance(request, wire.Create | wire.CreateTournament) and request.key is None:
+        if (
+            isinstance(request, wire.Create | wire.CreateTournament | CreateLeague)
+            and request.key is None
+        ):
             request = replace(request, key=secrets.token_hex(12))
         for pause in back_off():
             answer = await self._exchange(request)

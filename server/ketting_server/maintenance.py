@@ -11,6 +11,7 @@ from ketting_server.rate_limit import RateLimit
 from ketting_server.store import nodes, players, rooms
 from ketting_server.store.database import now_ms
 from ketting_server.store.journal import Journal
+from ketting_server.transactions import leagues
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +68,8 @@ async def prune(journal: Journal, days: float | None) -> None:
         before, total = now_ms() - round(days * 86_400_000), 0
         while count := await journal.write(rooms.prune, before, _PRUNED_AT_ONCE):
             total += count
+        while await journal.write(leagues.prune, before, _PRUNED_AT_ONCE):
+            pass
         if total:
             log.info("deleted %d games that ended over %g days ago", total, days)
 

@@ -29,10 +29,10 @@ class RateLimit:
         """Whether the key has gone on for a whole burst more after it was told to wait."""
         return self.wait(key, now) > self._reach + self._slice
 
-    def spend(self, key: Hashable, now: float) -> None:
+    def spend(self, key: Hashable, now: float, uses: int = 1) -> None:
         if not self._slice:
             return
-        self._booked[key] = max(self._booked.get(key, now), now) + self._slice
+        self._booked[key] = max(self._booked.get(key, now), now) + uses * self._slice
         if len(self._booked) > self._prune_at:
             self._booked = {key: until for key, until in self._booked.items() if until > now}
             self._prune_at = max(1024, 2 * len(self._booked))

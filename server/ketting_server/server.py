@@ -25,6 +25,9 @@ from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.announcements import AnnouncementHandlers
 from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.chat import ChatHandlers
+from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.league_workers import LeagueWorkerHandlers
+from ketting_server.handlers.leagues import LeagueHandlers
 from ketting_server.handlers.lessons import LessonHandlers
 from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.matchmaking import MatchmakingHandlers
@@ -216,7 +219,9 @@ class _Server:
         )
         lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
         name_changes = NameChanges(store, registry, broadcast)
-        self._jobs += [name_changes.working.run]
+        league_parts = (limits, store, LeagueAccess(limits, store), broadcast, self._compute)
+        leagues = LeagueHandlers(*league_parts)
+        self._jobs += [name_changes.working.run, leagues.watchers.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
@@ -237,6 +242,8 @@ class _Server:
             ).routes
             | matchmaking.routes
             | TournamentListHandlers(store, broadcast).routes
+            | leagues.routes
+            | LeagueWorkerHandlers(*league_parts).routes
             | TournamentHandlers(limits, store, tournaments, broadcast, self._compute).routes
         )
 

@@ -120,20 +120,24 @@ class Stack:
     """`docker compose up` and `down` for docker-compose.yml."""
 
     def __init__(self, folder, **variables):
+        self._variables = variables
         self._folder, self._port = folder, free_port()
-        self._services = read_services("docker-compose.yml", variables)
         self.ws = f"ws://127.0.0.1:{self._port}/ws"
         self.containers = {}
 
-    def up(self):
-        needs = {name: service.get("depends_on", {}) for name, service in self._services.items()}
+    def up(self, *named, **variables):
+        """Starts what is not running yet: those `named`, or else all without a profile."""
+        services = read_services("docker-compose.yml", self._variables | variables)
+        wanted = named or [name for name in services if "profiles" not in services[name]]
+        needs = {name: services[name].get("depends_on", {}) for name in wanted}
         addresses = {f"server:{instructions('EXPOSE')[-1]}": f"127.0.0.1:{self._port}"}
         for name in TopologicalSorter(needs).static_order():
+            if name in self.containers:
+                continue
             for other, how in needs[name].items():
                 self._wait_for(self.containers[other], how["condition"])
             root, volumes = self._folder / "containers" / name, self._folder / "volumes"
-            service = self._services[name]
-            self.containers[name] = Container(service, root, volumes, addresses, self._port)
+            self.containers[name] = Container(services[name], root, volumes, addresses, self._port)
 
     def down(self):
         """Each service's exit status and log. Only the volumes are left."""

@@ -6,9 +6,11 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Coroutine, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
+from multiprocessing.context import SpawnProcess
 from typing import Any, TypeVar, cast
 
 from ketting.errors import KettingError
@@ -19,6 +21,7 @@ Result = TypeVar("Result")
 Work = Callable[[Task], Coroutine[Any, Any, Result]]
 
 _TIDY_SECONDS = 3
+_DIED = "one of the arena's own processes died"
 
 
 def usable_cores() -> int:
@@ -44,15 +47,10 @@ def do_all(
 def _do_in_workers(
     work: Work[Task, Result], tasks: Iterator[Task], jobs: int, own_cores: bool
 ) -> Iterator[Result]:
-    context = multiprocessing.get_context("spawn")
     workers, busy = {}, []
     try:
         for job, task in enumerate(islice(tasks, jobs)):
-            ours, theirs = context.Pipe()
-            cores = _share_of_cores(job, jobs) if own_cores else None
-            worker = context.Process(target=_work, args=(work, theirs, cores), daemon=True)
-            worker.start()
-            theirs.close()
+            ours, worker = _start(work, _share_of_cores(job, jobs) if own_cores else None)
             workers[ours] = worker
             busy.append(ours)
             ours.send(task)
@@ -73,7 +71,7 @@ def _do_in_workers(
                     yield _received(pipe)
         raise
     except (EOFError, ConnectionError):
-        raise KettingError("one of the arena's own processes died") from None
+        raise KettingError(_DIED) from None
     finally:
         for pipe, worker in workers.items():
             pipe.close()
@@ -81,6 +79,44 @@ def _do_in_workers(
         for worker in workers.values():
             worker.join(_TIDY_SECONDS)
             worker.kill()
+
+
+class WorkProcess:
+    """One such process, with its share of the cores, for a caller that finds its own tasks."""
+
+    def __init__(self, job: int, jobs: int) -> None:
+        self._pipe, self._process = _start(_call, _share_of_cores(job, jobs))
+        self._waiting = ThreadPoolExecutor(1)
+
+    async def do(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+        def exchange() -> Result:
+            self._pipe.send(work)
+            return cast(Result, _received(self._pipe))
+
+        try:
+            return await asyncio.wrap_future(self._waiting.submit(exchange))
+        except (EOFError, ConnectionError):
+            raise KettingError(_DIED) from None
+
+    def close(self) -> None:
+        self._process.terminate()
+        self._process.join(_TIDY_SECONDS)
+        self._process.kill()
+        self._waiting.shutdown()
+        self._pipe.close()
+
+
+async def _call(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+    return await work()
+
+
+def _start(work: Work[Task, Result], cores: list[int] | None) -> tuple[Connection, SpawnProcess]:
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    worker = context.Process(target=_work, args=(work, theirs, cores), daemon=True)
+    worker.start()
+    theirs.close()
+    return ours, worker
 
 
 def _received(pipe: Connection) -> Any:

@@ -11,7 +11,7 @@ from ketting.commands import run
 
 _COMMANDS = (
     *("play", "watch", "rooms", "replay", "results"),
-    *("bot", "move", "check", "arena", "contest", "solve"),
+    *("bot", "move", "check", "arena", "contest", "league", "submit", "solve"),
     *("leaderboard", "tournament", "identity", "admin", "load"),
 )
 _OPTIONS_BEFORE_A_COMMAND = ("--server", "--name", "--token")

@@ -18,6 +18,9 @@ from ketting_client.sandbox.limits import MEMORY_MB
 
 _ROUND_MS = 10_000
 
+MemoryMb = Annotated[
+    int, valued("--memory-mb", "MB", "For each entry in a game.", min=16, max=2**20)
+]
 Trust = Annotated[
     bool, Option("--trust", help="Run the entries without a sandbox, with all your rights.")
 ]
@@ -54,9 +57,7 @@ class RulesOptions:
     clock: ArenaClock
     race: PuzzleOptions
     start_ms: StartMs = None
-    memory_mb: Annotated[
-        int, valued("--memory-mb", "MB", "For each entry in a game.", min=16, max=2**20)
-    ] = MEMORY_MB
+    memory_mb: MemoryMb = MEMORY_MB
 
     def rules(self) -> Rules:
         race = given_options(self.race)

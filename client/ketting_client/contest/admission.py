@@ -10,7 +10,7 @@ from ketting.text import printable
 from ketting_client.contest.rules import Rules
 from ketting_client.entries.entry import Entry
 from ketting_client.entries.files import Files
-from ketting_client.players.building import NotBuilt, build
+from ketting_client.players.building import MissingTool, NotBuilt, build
 from ketting_client.players.player import Fault, Unstartable
 from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox
@@ -31,12 +31,22 @@ class Admission(NamedTuple):
     entrant: Entrant
     log: str = ""
     spec: Spec | None = None
+    #: Whether the problem is this machine's, and not the entry's.
+    lacks_tool: bool = False
 
 
 async def admit(
-    name: str, files: Files, folder: Path, rules: Rules, sandbox: Sandbox | None
+    name: str,
+    files: Files,
+    folder: Path,
+    rules: Rules,
+    sandbox: Sandbox | None,
+    strict: bool = False,
 ) -> Admission:
-    """`folder` is made for its build, and has to stay for as long as it plays."""
+    """`folder` is made for its build, and has to stay for as long as it plays.
+
+    `strict` also refuses a program that ends without waiting for a position or giving a move.
+    """
     try:
         entry = Entry.of(files)
     except InvalidInput as error:
@@ -45,7 +55,8 @@ async def admit(
     try:
         spec, log = await build(name, entry, folder, sandbox)
     except NotBuilt as fault:
-        return refused(name, f"it {fault}", language, fault.log)
+        refusal = refused(name, f"it {fault}", language, fault.log)
+        return refusal._replace(lacks_tool=isinstance(fault, MissingTool))
     async with spec.create(rules.game, start_ms=rules.start_ms) as player:
         try:
             await spec.make_ready(player, rules.game)
@@ -53,12 +64,12 @@ async def admit(
             return refused(name, f"it {fault}", language, log + player.take_output())
         try:
             await player.probe()
-        except Unstartable as fault:
-            said = player.take_output()
-            cause = said.strip().rpartition("\n")[2][:200]
-            return refused(name, f"it {fault}{cause and f': {cause}'}", language, log + said)
-        except Fault:
-            pass  # it did start; a crash on one position is for the games to count
+        except Fault as fault:
+            # Otherwise it did start, and a crash on one position is for the games to count.
+            if strict or isinstance(fault, Unstartable):
+                said = player.take_output()
+                cause = said.strip().rpartition("\n")[2][:200]
+                return refused(name, f"it {fault}{cause and f': {cause}'}", language, log + said)
     return Admission(Entrant(name, language), log, spec)
 
 

@@ -55,6 +55,9 @@ class GradingFolder:
                 with (self._folder(name) / "faults.txt").open("a", encoding="utf-8") as file:
                     file.writelines(f"{fault}\n" for fault in conduct.faults)
 
+    def add_source(self, name: str, packed: bytes) -> None:
+        (self._folder(name) / "source.zip").write_bytes(packed)
+
     def finish(self, heading: Heading, rows: Sequence[Row] | None = None) -> None:
         """`rows` are by default those of the standings. A subclass's fields become columns too."""
         rows = self.standings.rows() if rows is None else rows

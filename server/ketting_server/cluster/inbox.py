@@ -53,7 +53,8 @@ class Inbox:
             case messages.Interrupted():
                 self.remote_calls.compensate(sender)
                 self.catch_up_soon()
-                self.broadcast.signal_here(Topic.ROOMS, "")  # which may be what was lost
+                for topic in (Topic.ROOMS, Topic.LEAGUE):  # which may be what was lost
+                    self.broadcast.signal_here(topic, "")
             case messages.Summon(room, name):
                 for session in self.sessions:
                     if session.player.name == name and room not in session.rooms:

@@ -14,16 +14,16 @@ from ketting_server.contest.records import Plan
 from ketting_server.rooms.games import check_settings
 
 MAX_CO_ORGANISERS = 10
+MAX_TITLE = 80
+MAX_BOARDS = 20
 
-_MAX_TITLE = 80
-_MAX_BOARDS = 20
 _SHAPE = ("width", "height", "board", "map")
 _YEAR_MS = 366 * 86_400_000
 
 
 def make_plan(request: wire.CreateTournament) -> Plan:
-    _require(len(request.title) <= _MAX_TITLE, f"a title has at most {_MAX_TITLE} characters")
-    _require(len(request.boards) <= _MAX_BOARDS, f"give at most {_MAX_BOARDS} boards")
+    _require(len(request.title) <= MAX_TITLE, f"a title has at most {MAX_TITLE} characters")
+    _require(len(request.boards) <= MAX_BOARDS, f"give at most {MAX_BOARDS} boards")
     _require(50 <= request.show_up_ms <= 86_400_000, "show_up_ms is from 50 to 86400000")
     common: dict[str, Any] = {"seats": 2} | without_nil(request.settings)
     if (puzzles := common.pop("puzzles", None)) is not None:

@@ -1,4 +1,4 @@
-"""The connections that want to hear when `list` would show something else."""
+"""The connections that want to hear when `list`, or `league`, would show something else."""
 
 import asyncio
 
@@ -16,15 +16,15 @@ _PAUSE_SECONDS = 0.05
 class ListWatchers:
     """Each is told once, so a page that doesn't ask again costs nothing more."""
 
-    def __init__(self, broadcast: Broadcast) -> None:
-        self._current: dict[Session, None] = {}  # as ordered sets
-        self._outdated: dict[Session, None] = {}
+    def __init__(self, broadcast: Broadcast, topic: Topic = Topic.ROOMS) -> None:
+        self._current: dict[Session, str] = {}  # with the one key that each waits for
+        self._outdated: dict[Session, None] = {}  # as an ordered set
         self._changed = asyncio.Event()
-        broadcast.listen(Topic.ROOMS, self._outdate)
+        broadcast.listen(topic, self._outdate)
 
-    def add(self, session: Session) -> None:
+    def add(self, session: Session, key: str = "") -> None:
         if session.is_open and session not in self._outdated:
-            self._current[session] = None
+            self._current[session] = key
             if self._forget not in session.on_close:
                 session.on_close.append(self._forget)
 
@@ -38,10 +38,11 @@ class ListWatchers:
                 self._changed.clear()
             await asyncio.sleep(_PAUSE_SECONDS)
 
-    def _outdate(self, _: str) -> None:
-        if self._current:
-            self._outdated |= self._current
-            self._current.clear()
+    def _outdate(self, key: str) -> None:
+        """An empty key stands for all."""
+        for session in [each for each, own in self._current.items() if key in ("", own)]:
+            del self._current[session]
+            self._outdated[session] = None
             self._changed.set()
 
     def _forget(self, session: Session) -> None:

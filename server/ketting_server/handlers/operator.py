@@ -18,7 +18,7 @@ from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access, Session
-from ketting_server.store import listings, players
+from ketting_server.store import leagues, listings, players
 from ketting_server.store.players import hash_token, same_hash
 from ketting_server.store.store import Store
 from ketting_server.transactions import tournaments
@@ -72,6 +72,8 @@ class OperatorHandlers:
         name = await write(players.set_banned, request.name, request.banned)
         for code in await write(tournaments.follow_ban, name, request.banned):
             self._broadcast.signal(Topic.AGENDA, code)
+        for code in await write(leagues.note_change_of_player, name):
+            self._broadcast.signal(Topic.LEAGUE, code)
         log.info("the operator %s %s", "banned" if request.banned else "unbanned", quoted(name))
         call.reply(wire.Ok())
         if request.banned:

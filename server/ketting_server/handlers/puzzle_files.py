@@ -1,6 +1,5 @@
 """Reading a host's file or paste, so that the page can show its puzzles or its roster."""
 
-import base64
 from random import SystemRandom
 
 from ketting import protocol as wire
@@ -18,7 +17,7 @@ from ketting_server.limits import Limits
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access
-from ketting_server.sessions.uploads import Uploads
+from ketting_server.sessions.uploads import Uploads, decoded
 
 # The puzzles have to fit in a `create`, beside the other settings.
 _MAX_PUZZLES_BYTES = MAX_FRAME_BYTES - 1024
@@ -39,7 +38,7 @@ class PuzzleFileHandlers:
         try:
             if isinstance(request, wire.ReadPuzzles):
                 _check(request)
-            file = self._uploads.add(call.session, request.offset, _decoded(request.data))
+            file = self._uploads.add(call.session, request.offset, decoded(request.data))
             if len(file) > _MAX_TEXT_BYTES and not is_workbook(bytes(file[:8])):
                 raise InvalidInput(f"the text is over the limit of {_MAX_TEXT_BYTES // 1024} KiB")
             if awaits_more := request.more:
@@ -77,10 +76,3 @@ def _check(request: wire.ReadPuzzles) -> None:
         raise InvalidInput(f"only {SUMS.name} and {WORDS.name} have puzzles")
     if not 1 <= request.rounds <= MAX_ROUNDS:
         raise InvalidInput(f"a race has 1 to {MAX_ROUNDS} rounds")
-
-
-def _decoded(data: str) -> bytes:
-    try:
-        return base64.b64decode(data, validate=True)
-    except ValueError:
-        raise Refused(Code.BAD_MESSAGE, "`data` is not base64") from None

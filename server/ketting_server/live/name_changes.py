@@ -1,4 +1,4 @@
-"""Carrying a rename or an erasure through all rooms and tournaments, a short commit at a time.
+"""Carrying a rename or an erasure through rooms, tournaments and leagues, in short commits.
 
 The database says which changes are under way, so they go on after a restart. Every node works on
 them, since a running room can only be changed by the node that runs it.
@@ -6,6 +6,7 @@ them, since a running room can only be changed by the node that runs it.
 
 import asyncio
 from collections.abc import Callable
+from typing import TypeVar
 
 from ketting import protocol as wire
 from ketting.protocol import Refused
@@ -19,6 +20,8 @@ from ketting_server.store import name_changes, name_places
 from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Database, Unavailable
 from ketting_server.store.store import Store
+
+T = TypeVar("T")
 
 _CHECK_SECONDS = 2
 _WAIT_SECONDS = 0.1
@@ -61,6 +64,10 @@ class NameChanges:
         for code in await self._store.archive.read(name_places.search_tournaments, change.old):
             await self._commit(change, name_places.change_in_tournament, code)
             self._broadcast.signal(Topic.AGENDA, code)
+        for code in await self._store.archive.read(name_places.search_leagues, change.old):
+            while not await self._commit(change, name_places.change_in_league, code):
+                pass
+            self._broadcast.signal(Topic.LEAGUE, code)
         if await self._change_rooms(change, only_unfinished=True):
             await self._commit(change, name_changes.mark_playable)
             if await self._change_rooms(change, only_unfinished=False):
@@ -96,11 +103,11 @@ class NameChanges:
         self._broadcast.notify(wire.HistoryChanged(id_))
         return True
 
-    async def _commit(self, change: NameChange, step: Callable[..., None], *args: object) -> None:
-        def if_pending(db: Database) -> None:
+    async def _commit(self, change: NameChange, step: Callable[..., T], *args: object) -> T:
+        def if_pending(db: Database) -> T:
             db.lock("names")
             if change not in name_changes.pending(db):
                 raise _Finished
-            step(db, *args, change)
+            return step(db, *args, change)
 
-        await self._store.journal.write(if_pending)
+        return await self._store.journal.write(if_pending)

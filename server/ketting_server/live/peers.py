@@ -18,6 +18,7 @@ class Topic(StrEnum):
     PLAYER = auto()
     ORPHANS = auto()
     LATE_JOIN = auto()
+    LEAGUE = auto()
     ROOMS = auto()  # what `list` shows
     NAMES = auto()  # a rename or an erasure has begun
     LOGS = auto()  # a room's log has been rewritten

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 VISITOR = Player("", bot=False)
 
-_WRONG_GUESSES = (Code.NO_ROOM, Code.NO_TOURNAMENT)
+_WRONG_GUESSES = (Code.NO_ROOM, Code.NO_TOURNAMENT, Code.NO_LEAGUE)
 
 
 class Access(Enum):

@@ -1,12 +1,21 @@
 """Files that arrive in pieces, one at a time on each connection."""
 
+import base64
 from collections import Counter
 
 from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
 from ketting.spreadsheet import check_file_size
 from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
 from ketting_server.sessions.session import Session
+
+
+def decoded(data: str) -> bytes:
+    try:
+        return base64.b64decode(data, validate=True)
+    except ValueError:
+        raise Refused(Code.BAD_MESSAGE, "`data` is not base64") from None
 
 
 class Uploads:

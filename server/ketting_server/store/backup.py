@@ -15,6 +15,8 @@ _TABLES = (
     *("players", "rooms", "events", "seats", "ratings"),
     *("tournaments", "co_organisers", "entrants", "fixtures"),
     *("late_chat", "mutes", "name_changes", "former_names"),
+    *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
+    *("league_games", "league_seats", "league_replays"),
 )
 
 

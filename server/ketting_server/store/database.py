@@ -14,6 +14,7 @@ from ketting.errors import KettingError
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
+ROWS_PER_BATCH = 512  # a row may hold a piece of a file, or a replay
 _ROWS_PER_INSERT = 128
 
 

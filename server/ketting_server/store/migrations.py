@@ -160,6 +160,98 @@ MIGRATIONS = [
         digest TEXT PRIMARY KEY,
         name TEXT
     );
+    CREATE TABLE leagues (
+        code TEXT PRIMARY KEY,
+        creation_key TEXT NOT NULL UNIQUE,
+        organiser TEXT NOT NULL,
+        stage TEXT NOT NULL,
+        created_at BIGINT NOT NULL,
+        changed_at BIGINT NOT NULL,
+        worked_at BIGINT NOT NULL DEFAULT 0,
+        deadline BIGINT,
+        revision BIGINT NOT NULL DEFAULT 0,
+        games BIGINT NOT NULL DEFAULT 0,
+        last_game BIGINT NOT NULL DEFAULT 0,
+        plan TEXT NOT NULL,
+        final TEXT,
+        roster TEXT NOT NULL DEFAULT '[]'
+    );
+    CREATE INDEX leagues_by_organiser ON leagues (organiser);
+    CREATE TABLE league_organisers (
+        league TEXT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (league, name)
+    );
+    CREATE INDEX league_organisers_by_name ON league_organisers (name);
+    CREATE TABLE league_entrants (
+        id TEXT PRIMARY KEY,
+        league TEXT NOT NULL,
+        name TEXT NOT NULL,
+        listed_as TEXT,
+        removed INTEGER NOT NULL DEFAULT 0,
+        latest INTEGER NOT NULL DEFAULT 0,
+        playing INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (league, name)
+    );
+    CREATE INDEX league_entrants_by_name ON league_entrants (name);
+    CREATE TABLE league_versions (
+        entry TEXT PRIMARY KEY,
+        league TEXT NOT NULL,
+        entrant TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        upload_key TEXT NOT NULL,
+        build TEXT NOT NULL,
+        file TEXT NOT NULL,
+        size BIGINT NOT NULL DEFAULT 0,
+        submitted_at BIGINT NOT NULL DEFAULT 0,
+        mean DOUBLE PRECISION NOT NULL,
+        deviation DOUBLE PRECISION NOT NULL,
+        tally TEXT NOT NULL,
+        lease_key TEXT,
+        lease_until BIGINT NOT NULL DEFAULT 0,
+        problem TEXT,
+        log TEXT NOT NULL DEFAULT '',
+        UNIQUE (entrant, version)
+    );
+    CREATE INDEX league_versions_by_lease ON league_versions (league, lease_key);
+    CREATE INDEX league_versions_waiting ON league_versions (entrant, version, lease_until)
+        WHERE build = 'waiting';
+    CREATE TABLE league_files (
+        entry TEXT NOT NULL,
+        start BIGINT NOT NULL,
+        data BYTEA NOT NULL,
+        PRIMARY KEY (entry, start)
+    );
+    CREATE TABLE league_games (
+        league TEXT NOT NULL,
+        number BIGINT NOT NULL,
+        round INTEGER NOT NULL,
+        board BIGINT NOT NULL,
+        seed BIGINT NOT NULL,
+        seats TEXT NOT NULL,
+        outcomes TEXT,
+        ended_at BIGINT,
+        lease_key TEXT,
+        lease_until BIGINT NOT NULL,
+        PRIMARY KEY (league, number)
+    );
+    CREATE INDEX league_games_unplayed ON league_games (league, number) WHERE ended_at IS NULL;
+    CREATE INDEX league_games_of_final ON league_games (league, round) WHERE round > 0;
+    CREATE INDEX league_games_by_end ON league_games (ended_at) WHERE round = 0;
+    CREATE TABLE league_seats (
+        league TEXT NOT NULL,
+        number BIGINT NOT NULL,
+        entrant TEXT NOT NULL,
+        log TEXT NOT NULL,
+        PRIMARY KEY (league, number, entrant)
+    );
+    CREATE INDEX league_seats_by_entrant ON league_seats (entrant, number);
+    CREATE TABLE league_replays (
+        league TEXT NOT NULL,
+        number BIGINT NOT NULL,
+        replay TEXT NOT NULL,
+        PRIMARY KEY (league, number)
+    );
     """,
 ]
 

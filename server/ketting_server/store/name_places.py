@@ -6,6 +6,7 @@ enough for a commit that moves share, and harmless to repeat.
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,7 +17,7 @@ from ketting.protocol.codec import to_json
 from ketting.protocol.names import name_key
 from ketting_server.contest.records import Plan, Status
 from ketting_server.rooms.records import NameChange, Record
-from ketting_server.store import tournaments
+from ketting_server.store import league_erasing, leagues, tournaments
 from ketting_server.store.database import Database, Row
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ OF_PLAYER = {
     "ratings.name": _DELETE,
     "mutes.name": _DELETE,
 }
-# The same in a room's rows and in a tournament's, with the column that says which.
+# The same in a room's rows and in a tournament's or league's, with the column that says which.
 IN_ROOM = {
     "rooms.host": ("number", _KEEP),
     "rooms.opener": ("number", _KEEP),
@@ -46,12 +47,19 @@ IN_TOURNAMENT = {
     "co_organisers.name": ("tournament", _DELETE),
     "entrants.name": ("tournament", _KEEP),
 }
-# These have code of their own, below or in `name_changes`.
+IN_LEAGUE = {
+    "leagues.organiser": ("code", _KEEP),
+    "league_organisers.name": ("league", _DELETE),
+    "league_entrants.name": ("league", _KEEP),
+}
+# These have code of their own, below or in `name_changes` or `league_erasing`.
 SPECIAL = """
     players.key players.name players.look tickets.name
     name_changes.old name_changes.new former_names.name
     rooms.summary events.record fresh_events.record late_chat.text
     tournaments.plan entrants.listed_as fixtures.fixture
+    leagues.roster league_entrants.listed_as league_seats.log league_files.data
+    league_versions.file league_versions.problem league_versions.log
 """.split()  # noqa: SIM905
 NAMELESS = """
     nodes.id players.token_hash former_names.digest ratings.game
@@ -59,6 +67,12 @@ NAMELESS = """
     tickets.id tickets.node tickets.game tickets.room
     tournaments.code tournaments.creation_key tournaments.status tournaments.ending
     co_organisers.tournament entrants.tournament entrants.status fixtures.tournament fixtures.room
+    leagues.code leagues.creation_key leagues.stage leagues.plan leagues.final
+    league_organisers.league league_entrants.id league_entrants.league league_files.entry
+    league_versions.entry league_versions.league league_versions.entrant league_versions.upload_key
+    league_versions.build league_versions.tally league_versions.lease_key
+    league_games.league league_games.seats league_games.outcomes league_games.lease_key
+    league_seats.league league_seats.entrant league_replays.league league_replays.replay
 """.split()  # noqa: SIM905
 
 _ROOMS_AT_ONCE = 100
@@ -108,10 +122,10 @@ def change_in_room(db: Database, number: int, change: NameChange) -> None:
 
 def search_tournaments(db: Database, name: str) -> list[str]:
     rows = db.rows(
-        f"SELECT code FROM tournaments WHERE organiser = ? OR lower(plan) {_HOLDS} OR plan {_HOLDS}"
+        f"SELECT code FROM tournaments WHERE organiser = ? OR lower(plan) {_HOLDS}"
         " UNION SELECT tournament FROM co_organisers WHERE name = ?"
         " UNION SELECT tournament FROM entrants WHERE name = ?",
-        *(name, _pattern(name.lower()), _pattern(name), name, name),
+        *(name, _pattern_in_any_case(name), name, name),
     )
     return [code for (code,) in rows]
 
@@ -136,12 +150,9 @@ def _erase_from_tournament(db: Database, code: str, change: NameChange) -> None:
     organiser, status, plan = row
     entrant, values = "WHERE tournament = ? AND name = ?", (code, change.old)
     line = db.value(f"SELECT listed_as FROM entrants {entrant}", *values)
-    own = {name_key(each) for each in (change.old, line) if each}
 
     def of_plan(plan: Plan) -> Plan:
-        # Not removed, since an empty roster would let everybody in.
-        roster = [change.new if name_key(each) in own else each for each in plan.roster]
-        return replace(plan, roster=roster)
+        return replace(plan, roster=_roster_without(change, line, plan.roster))
 
     db.run(
         "UPDATE tournaments SET plan = ? WHERE code = ?",
@@ -157,6 +168,40 @@ def _erase_from_tournament(db: Database, code: str, change: NameChange) -> None:
         db.run(update, Status.REMOVED.value, *values, Status.BARRED.value)
     if organiser == change.old:
         tournaments.stop(db, code)
+
+
+def search_leagues(db: Database, name: str) -> list[str]:
+    rows = db.rows(
+        f"SELECT code FROM leagues WHERE organiser = ? OR lower(roster) {_HOLDS}"
+        " UNION SELECT league FROM league_organisers WHERE name = ?"
+        " UNION SELECT league FROM league_entrants WHERE name = ?",
+        *(name, _pattern_in_any_case(name), name, name),
+    )
+    return [code for (code,) in rows]
+
+
+def change_in_league(db: Database, code: str, change: NameChange) -> bool:
+    """Returns whether it is done. Erasing takes a commit for each of the player's files."""
+    db.lock("leagues")
+    leagues.note_change(db, code)
+    if change.erased:
+        if league_erasing.erase_some(db, code, change.old):
+            return False
+        entrant, values = "WHERE league = ? AND name = ?", (code, change.old)
+        line = db.value(f"SELECT listed_as FROM league_entrants {entrant}", *values)
+        if text := db.value("SELECT roster FROM leagues WHERE code = ?", code):
+            text = _changed(text, change, list[str], partial(_roster_without, change, line))
+            db.run("UPDATE leagues SET roster = ? WHERE code = ?", text, code)
+        db.run(f"UPDATE league_entrants SET listed_as = NULL {entrant}", *values)
+    for place, (key, erasing) in IN_LEAGUE.items():
+        _change_column(db, place, erasing, change, **{key: code})
+    return True
+
+
+def _roster_without(change: NameChange, line: str | None, roster: list[str]) -> list[str]:
+    """The name is not removed, since an empty roster would let everybody in."""
+    own = {name_key(each) for each in (change.old, line) if each}
+    return [change.new if name_key(each) in own else each for each in roster]
 
 
 def _change_column(
@@ -203,3 +248,8 @@ def _in_json(name: str) -> str:
 def _pattern(name: str) -> str:
     escaped = _in_json(name).replace("!", "!!").replace("%", "!%").replace("_", "!_")
     return f"%{escaped}%"
+
+
+def _pattern_in_any_case(name: str) -> str:
+    """SQLite's `lower` knows only ASCII, so any other letter matches everything."""
+    return "".join(char.lower() if char.isascii() else "_" for char in _pattern(name))

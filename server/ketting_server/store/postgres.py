@@ -7,7 +7,7 @@ from typing import Any, Self
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from ketting_server.store.database import Database, Row, StoreError
+from ketting_server.store.database import ROWS_PER_BATCH, Database, Row, StoreError
 
 # A server that has vanished is noticed within seconds, not after TCP's quarter of an hour.
 _UNLESS_GIVEN = {
@@ -98,7 +98,7 @@ class Postgres(Database):
 
     def batches(self, sql: str) -> Iterator[list[Row]]:
         self.run(f"DECLARE copied CURSOR FOR {sql}")
-        while rows := self.rows("FETCH 4096 FROM copied"):
+        while rows := self.rows(f"FETCH {ROWS_PER_BATCH} FROM copied"):
             yield rows
         self.run("CLOSE copied")
 

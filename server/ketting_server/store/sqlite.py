@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from ketting_server.store.database import Database, Row, StoreError
+from ketting_server.store.database import ROWS_PER_BATCH, Database, Row, StoreError
 
 _APPLICATION_ID = int.from_bytes(b"KTNG")  # in the file's header
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -76,7 +76,7 @@ class Sqlite(Database):
 
     def batches(self, sql: str) -> Iterator[list[Row]]:
         cursor = self._execute(sql, ())
-        while rows := cursor.fetchmany(4096):
+        while rows := cursor.fetchmany(ROWS_PER_BATCH):
             yield rows
 
     @contextmanager

@@ -8,7 +8,7 @@ from ketting_server.store.database import Database
 from ketting_server.store.listings import read_summary
 from ketting_server.store.migrations import require_newest_format
 from ketting_server.store.rooms import summaries_after
-from ketting_server.transactions import tournament_steps
+from ketting_server.transactions import leagues, tournament_steps
 from ketting_server.transactions.replaying import replay_all
 
 _ROOMS_AT_ONCE = 200
@@ -24,6 +24,7 @@ def find_damage(db: Database) -> Iterator[Damaged]:
             ratings.find_damage,
             _in_rooms,
             tournament_steps.find_damage,
+            leagues.find_damage,
         ):
             yield from find(db)
 

@@ -10,7 +10,7 @@ import msgpack
 import msgspec
 
 from ketting.games import GAMES
-from ketting.protocol import events, replies, requests
+from ketting.protocol import events, leagues, replies, requests
 from ketting.protocol.errors import Code, Refused
 from ketting.protocol.events import Event, Notice, UnknownEvent
 from ketting.protocol.message import PROTOCOL, Message
@@ -32,7 +32,8 @@ to_json = msgspec.json.Encoder().encode
 
 
 def _by_type(module: ModuleType, base: type[M]) -> dict[object, type[M]]:
-    abstract = (Message, Request, RoomRequest, TournamentRequest, Reply, Event, Notice)
+    about_something = (RoomRequest, TournamentRequest, leagues.LeagueRequest)
+    abstract = (Message, Request, *about_something, Reply, Event, Notice)
     return {
         kind.__struct_config__.tag: kind
         for kind in vars(module).values()
@@ -40,8 +41,8 @@ def _by_type(module: ModuleType, base: type[M]) -> dict[object, type[M]]:
     }
 
 
-REQUESTS = _by_type(requests, Request)
-FROM_SERVER = _by_type(replies, Message) | _by_type(events, Message)
+REQUESTS = _by_type(requests, Request) | _by_type(leagues, Request)
+FROM_SERVER = _by_type(replies, Message) | _by_type(events, Message) | _by_type(leagues, Reply)
 
 
 _Integer = Annotated[int, msgspec.Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]

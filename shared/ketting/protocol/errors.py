@@ -20,6 +20,7 @@ class Code(StrEnum):
     NO_ROOM = auto()
     NO_PLAYER = auto()
     NO_TOURNAMENT = auto()
+    NO_LEAGUE = auto()
     ROOM_FULL = auto()
     ROOM_STARTED = auto()
     TOO_FEW_PLAYERS = auto()

@@ -10,6 +10,7 @@ from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_chat import chatty_game, lines
 from tests.server.handlers.test_matchmaking import leaderboard, matched
 from tests.server.handlers.test_tournaments import next_game, opened, schedule, started
+from tests.support import leagues
 from tests.support.wire import seated, unique
 
 
@@ -49,6 +50,9 @@ async def a_busy_life(pupil, ann, bob):
     made["organised"] = await opened(pupil, [])
     made["cup"] = await started(ann, [pupil, bob], rounds=2)
     made["cup game"] = (await next_game(bob, made["cup"]))["room"]
+    made["league"] = await leagues.playing(ann, [pupil, bob], co_organisers=[pupil.name])
+    await leagues.play(ann, made["league"])
+    made["led"] = await leagues.opened(pupil)
     await pupil.ok("queue", game="words", seats=7)
     return made
 
@@ -84,6 +88,12 @@ async def test_erasing_leaves_only_the_games(nodes, operator, ann, bob, arrive):
     made = await a_busy_life(pupil, ann, bob)
     rostered = await opened(ann, [], roster=[pupil.name.upper(), "Somebody else"])
     await pupil.ok("enter", tournament=rostered)
+    await leagues.hand_in(pupil, made["league"], pupil.name.encode(), file=f"{pupil.name}.py")
+    await leagues.build(ann, made["league"], problem=pupil.name, log=pupil.name)
+    job = await leagues.claim(ann, made["league"])
+    logs = [seat["name"] for seat in job["seats"]]
+    await ann.ok("report_game", league=made["league"], **leagues.report_of(job) | {"logs": logs})
+    await leagues.opened(ann, roster=[pupil.name.upper(), "Somebody else"])
     line = f"bye, {pupil.name[-8:]}"
     await ann.ok("say", room=made["chatted"], text=line)
     assert traces(nodes[0], line)

@@ -21,8 +21,9 @@ def test_every_column_of_text_is_known(tmp_path):
             " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%'"
             " AND c.type NOT IN ('INTEGER', 'BIGINT', 'DOUBLE PRECISION')"
         )
-    known = [*places.OF_PLAYER, *places.IN_ROOM, *places.IN_TOURNAMENT, *places.SPECIAL]
-    assert sorted(known + places.NAMELESS) == sorted(column for (column,) in columns)
+    known = [*places.OF_PLAYER, *places.IN_ROOM, *places.IN_TOURNAMENT, *places.IN_LEAGUE]
+    known += places.SPECIAL + places.NAMELESS
+    assert sorted(known) == sorted(column for (column,) in columns)
 
 
 def test_every_text_in_a_record_is_changed_or_known_to_be_no_name():

@@ -576,6 +576,7 @@ export default {
   "the server did not understand that": "le serveur n’a pas compris",
   "there are too few players": "il y a trop peu de joueurs",
   "there is no seat left": "il n’y a plus de place",
+  "there is no such league": "cette ligue n’existe pas",
   "there is no such player": "ce joueur n’existe pas",
   "there is no such room": "cette salle n’existe pas",
   "there is no such tournament": "ce tournoi n’existe pas",

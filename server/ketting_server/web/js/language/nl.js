@@ -576,6 +576,7 @@ export default {
   "the server did not understand that": "dat heeft de server niet begrepen",
   "there are too few players": "er zijn te weinig spelers",
   "there is no seat left": "er is geen plaats meer",
+  "there is no such league": "die competitie bestaat niet",
   "there is no such player": "die speler bestaat niet",
   "there is no such room": "die kamer bestaat niet",
   "there is no such tournament": "dat toernooi bestaat niet",

@@ -29,6 +29,7 @@ const BY_CODE = {
   hello_first: t("pick a name first"),
   name_taken: t("that name is taken; pick another"),
   no_attempts: t("you have no attempts left"),
+  no_league: t("there is no such league"),
   no_player: t("there is no such player"),
   no_room: t("there is no such room"),
   no_tournament: t("there is no such tournament"),

@@ -1,0 +1,322 @@
+"""`ketting league`."""
+
+import asyncio
+import logging
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ketting.errors import KettingError
+from ketting.protocol import leagues as wire
+from ketting_client import credentials
+from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.arena.workers import usable_cores
+from ketting_client.bots.process import log_to_console, run_until_stopped
+from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
+from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions, Trust
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import (
+    AccountOptions,
+    AsJson,
+    LoginOptions,
+    invited,
+    switch,
+    valued,
+    with_subcommands,
+)
+from ketting_client.cli.organising import RosterFile, roster_in, time_option
+from ketting_client.cli.player_options import StartMs
+from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
+from ketting_client.connection import Connection
+from ketting_client.contest import grading
+from ketting_client.league import export as exporting
+from ketting_client.league import standings, transfer, worker
+from ketting_client.sandbox.box import SandboxError
+from ketting_client.sandbox.bubblewrap import Sandbox
+from ketting_client.sandbox.limits import MEMORY_MB, Limits
+from ketting_client.sandbox.self_check import checked_sandbox
+from ketting_client.terminal import links
+from ketting_client.terminal.console import Keyboard, columns, show, show_json
+from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.wording import counted, moment
+
+command = with_subcommands("Run a league, to which programs are handed in.")
+
+Code = Annotated[str, typer.Argument(metavar="CODE", help="The league's code or link.")]
+
+
+@dataclass(frozen=True)
+class HandInOptions:
+    """What can be chosen for a new league, and changed later."""
+
+    deadline: Annotated[int | None, time_option("--deadline", "When the hand-in closes.")] = None
+    roster: RosterFile = None
+    co_organisers: Annotated[
+        list[str] | None, valued("--co-organiser", "NAME", "Who else runs it; repeat for more.")
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        fields = vars(self) | {"roster": self.roster and roster_in(self.roster)}
+        return {name: value for name, value in fields.items() if value}
+
+
+@command.command()
+@with_groups
+def create(
+    *,
+    title: Annotated[str, valued("--title", "TEXT", "The heading of the standings.")] = "",
+    hand_in: HandInOptions,
+    seats: Annotated[int, valued("--seats", "N", "At each table.", min=2, max=9)] = 2,
+    boards: BoardOptions,
+    openings: OpeningOptions,
+    clock: ArenaClock,
+    start_ms: StartMs = None,
+    memory_mb: MemoryMb = MEMORY_MB,
+    as_json: AsJson = False,
+    login: LoginOptions,
+) -> None:
+    """Open a league and print its code. Several boards take turns."""
+    rules = RulesOptions(
+        seats=seats,
+        boards=boards,
+        openings=openings,
+        clock=clock,
+        race=PuzzleOptions(),
+        start_ms=start_ms,
+        memory_mb=memory_mb,
+    ).rules()
+    rows = [list(board) for board in rules.boards]
+    request = wire.CreateLeague(title, transfer.settings_of(rules), rows, **hand_in.given())
+
+    async def run() -> None:
+        person = Login(login.server, login.name, login.token, login.password)
+        async with sign_in(person, Keyboard()) as connection:
+            code = (await connection.request(request, wire.League)).league
+        link = links.link(connection, "league", code)
+        if as_json:
+            show_json({"league": code, "link": link})
+            return
+        until = f" until {moment(request.deadline)}" * bool(request.deadline)
+        show(
+            f"League {code} is open{until}.",
+            f"Its page:         {link}",
+            f"To hand in:       ketting submit ENTRY --league '{link}'",
+            f"To play it, run:  {links.command(connection, 'league', 'work', code)}",
+            *links.caveat(connection),
+        )
+
+    with bad_settings_as_usage_error():
+        asyncio.run(run())
+
+
+@command.command()
+@with_groups
+def change(
+    *,
+    code: Code,
+    hand_in: HandInOptions,
+    no_deadline: Annotated[bool, switch("--no-deadline", "Keep it open until the final.")] = False,
+    no_roster: Annotated[bool, switch("--no-roster", "Let anybody hand in.")] = False,
+    alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
+    remove: Annotated[str | None, valued("--remove", "NAME", "Disqualify an entrant.")] = None,
+    readmit: Annotated[str | None, valued("--readmit", "NAME", "Undo that.")] = None,
+    account: AccountOptions,
+) -> None:
+    """Change the deadline, who takes part, or who runs it."""
+    asked: list[tuple[str, Any, object]] = [
+        *[("deadline", 0, no_deadline), ("roster", [], no_roster), ("co_organisers", [], alone)],
+        *[("remove", remove, remove), ("readmit", readmit, readmit)],
+    ]
+    if not (changes := {field: value for field, value, given in asked if given} | hand_in.given()):
+        raise typer.BadParameter("say what to change")
+
+    async def run() -> None:
+        async with _as_organiser(code, account) as (connection, league):
+            request = wire.ChangeLeague(league.league, **changes)
+            _show(await connection.request(request, wire.League))
+
+    with bad_settings_as_usage_error():
+        asyncio.run(run())
+
+
+@command.command()
+@with_groups
+def work(
+    *,
+    code: Code,
+    games: Annotated[int | None, valued("--games", "N", "Stop after this many.", min=1)] = None,
+    jobs: Jobs = None,
+    trust: Trust = False,
+    account: AccountOptions,
+) -> None:
+    """Build the entries and play their games, in a sandbox. Run it on any number of machines."""
+
+    async def run() -> None:
+        async with _as_organiser(code, account) as (connection, league):
+            sandbox = await _sandbox(league, trust)
+            await worker.work(connection, league, sandbox, jobs or usable_cores(), games)
+            show(standings.progress(await _current(connection, league.league), _now()))
+
+    log_to_console()
+    run_until_stopped(run())
+
+
+@command.command()
+@with_groups
+def final(
+    *,
+    code: Code,
+    rounds: Annotated[
+        int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
+    ] = None,
+    swiss: Annotated[
+        bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")
+    ] = False,
+    jobs: Annotated[
+        int | None,
+        valued("--jobs", "N", "Games at once here; 0 leaves them to workers.", min=0, max=256),
+    ] = None,
+    trust: Trust = False,
+    as_json: AsJson = False,
+    account: AccountOptions,
+) -> None:
+    """Close the hand-in, and play the last good versions in a tournament. Run it again to go on."""
+
+    async def run() -> wire.League:
+        async with _as_organiser(code, account) as (connection, league):
+            here = usable_cores() if jobs is None else jobs
+            try:
+                sandbox = await _sandbox(league, trust) if here else None
+            except SandboxError:
+                if not league.working:
+                    raise
+                here, sandbox = 0, None
+            request = wire.StartFinal(league.league, rounds, swiss)
+            league = await connection.request(request, wire.League)
+            if here:
+                await worker.work(connection, league, sandbox, here)
+            return await _await_end(connection, league.league)
+
+    log_to_console()
+    if as_json:
+        logging.getLogger("ketting_client").setLevel(logging.WARNING)
+    with bad_settings_as_usage_error():
+        _show(asyncio.run(run()), as_json)
+
+
+@command.command("standings")
+@with_groups
+def show_standings(
+    *,
+    code: Code,
+    as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
+    as_json: AsJson = False,
+    account: AccountOptions,
+) -> None:
+    """Show the standings. An entry's author and the organiser also see why it can't play."""
+    if as_csv and as_json:
+        raise typer.BadParameter("choose one of --csv and --json")
+    server, code = invited(code, account.server, "league")
+    name = account.name or credentials.remembered_name()
+    address = Address.parse(server or DEFAULT_SERVER)
+    is_known = name and (account.token or credentials.has_token(address, name))
+
+    async def run() -> wire.League:
+        login = Login(server, name, account.token)
+        async with sign_in(login, Keyboard()) if is_known else visit(server) as connection:
+            return await _current(connection, code)
+
+    league = asyncio.run(run())
+    if as_csv:
+        sys.stdout.buffer.write(standings.as_csv(league))
+    else:
+        _show(league, as_json)
+
+
+@command.command()
+@with_groups
+def export(
+    *,
+    code: Code,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    account: AccountOptions,
+) -> None:
+    """Write the folder to grade from: results, report, replays, logs and sources."""
+
+    async def run() -> int:
+        async with _as_organiser(code, account) as (connection, league):
+            return await exporting.export(connection, league, folder)
+
+    games = counted(asyncio.run(run()), "game")
+    show(f"The report is {folder / grading.REPORT}; {grading.RESULTS} and {games} lie beside it.")
+
+
+@command.command("list")
+@with_groups
+def list_own(*, as_json: AsJson = False, account: AccountOptions) -> None:
+    """List the leagues that you organise or handed in to, newest first."""
+
+    async def run() -> list[wire.LeagueSummary]:
+        person = Login(account.server, account.name, account.token)
+        async with sign_in(person, Keyboard()) as connection:
+            return (await connection.request(wire.ListLeagues(), wire.Leagues)).leagues
+
+    found = asyncio.run(run())
+    rows = [(it.league, it.title, it.status, it.organiser, moment(it.deadline)) for it in found]
+    if as_json:
+        show_json(found)
+    elif found:
+        show(*columns([("league", "title", "status", "organiser", "deadline"), *rows]))
+    else:
+        show("You have no leagues here.")
+
+
+@asynccontextmanager
+async def _as_organiser(
+    code: str, account: AccountOptions
+) -> AsyncIterator[tuple[Connection, wire.League]]:
+    server, code = invited(code, account.server, "league")
+    async with sign_in(Login(server, account.name, account.token), Keyboard()) as connection:
+        league, name = await _current(connection, code), connection.welcome.name
+        if name not in (league.organiser, *league.co_organisers):
+            raise KettingError(
+                f"only the league's organiser can do that: that is {league.organiser}, and you "
+                f"are {name}"
+            )
+        yield connection, league
+
+
+async def _current(connection: Connection, code: str) -> wire.League:
+    return await connection.request(wire.GetLeague(code), wire.League)
+
+
+async def _sandbox(league: wire.League, trust: bool) -> Sandbox | None:
+    limits = Limits(memory_mb=league.settings["memory_mb"])
+    return None if trust else await checked_sandbox(limits, private=[credentials.home()])
+
+
+async def _await_end(connection: Connection, code: str) -> wire.League:
+    told = None
+    while (league := await _current(connection, code)).status != "over":
+        news = standings.progress(league, _now()) if league.working else standings.NO_WORKER
+        if news != told:
+            typer.echo(told := news, err=True)
+        await asyncio.sleep(1)
+    return league
+
+
+def _show(league: wire.League, as_json: bool = False) -> None:
+    if as_json:
+        show_json(standings.as_json(league))
+    else:
+        show(*standings.lines(league, _now()))
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000

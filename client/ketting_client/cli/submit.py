@@ -1,0 +1,71 @@
+"""`ketting submit`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ketting.protocol import leagues as wire
+from ketting.text import printable
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.options import AsJson, LoginOptions, invited, switch, valued
+from ketting_client.connection import Connection
+from ketting_client.league import transfer
+from ketting_client.league.standings import NO_WORKER
+from ketting_client.terminal import links
+from ketting_client.terminal.console import Keyboard, show, show_json
+from ketting_client.terminal.login import Login, sign_in
+
+_PAUSE_SECONDS = 0.5
+
+
+@with_groups
+def command(
+    *,
+    entry: Annotated[Path, typer.Argument(metavar="ENTRY", help="A source file, folder or zip.")],
+    league: Annotated[str, valued("--league", "CODE", "The league's code or link.")],
+    wait: Annotated[bool, switch("--wait", "Wait to see whether it builds and starts.")] = False,
+    as_json: AsJson = False,
+    login: LoginOptions,
+) -> None:
+    """Hand in your next version to a league."""
+    server, code = invited(league, login.server, "league")
+    if not entry.exists():
+        raise typer.BadParameter(f"there is no file or folder {entry}", param_hint="ENTRY")
+    name, content = transfer.packed(entry)
+    tell = _ignore if as_json else show
+
+    async def run() -> wire.Version | None:
+        person = Login(server, login.name, login.token, login.password)
+        async with sign_in(person, Keyboard()) as connection:
+            number = await transfer.submit(connection, code, name, content)
+            tell(f"Version {number} of {connection.welcome.name} is handed in.")
+            tell(f"Its games and its rating: {links.link(connection, 'league', code)}")
+            if as_json:
+                show_json({"version": number})
+            return await _outcome(connection, code, number) if wait else None
+
+    if version := asyncio.run(run()):
+        if version.problem:
+            log = (version.log or "").rstrip().expandtabs().splitlines()
+            for line in (*log, f"Version {version.version} can't play: {version.problem}"):
+                typer.echo(printable(line), err=True)
+            raise typer.Exit(1)
+        skipped = version.status == "skipped"
+        tell("A later version has taken its place." if skipped else "It is built, and starts.")
+
+
+async def _outcome(connection: Connection, code: str, number: int) -> wire.Version:
+    if not (await connection.request(wire.GetLeague(code), wire.League)).working:
+        typer.echo(NO_WORKER, err=True)
+    while True:
+        request = wire.GetVersions(code, connection.welcome.name, number)
+        [version] = (await connection.request(request, wire.Versions)).versions
+        if version.status != "waiting" or version.problem:
+            return version
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+
+def _ignore(*lines: str) -> None:
+    pass

@@ -1,0 +1,81 @@
+"""The entries that one worker has built. Each worker builds for itself, and each entry once."""
+
+import asyncio
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
+from ketting.protocol.leagues import JobSeat
+from ketting_client.arena.workers import WorkProcess
+from ketting_client.connection import Connection
+from ketting_client.contest.admission import Admission, admit, refused
+from ketting_client.contest.rules import Rules
+from ketting_client.league.transfer import download
+from ketting_client.sandbox.bubblewrap import Sandbox
+
+
+class _Built(NamedTuple):
+    seat: JobSeat
+    folder: Path
+    admission: Admission
+
+
+class Builds:
+    def __init__(
+        self, connection: Connection, code: str, rules: Rules, sandbox: Sandbox | None, folder: Path
+    ) -> None:
+        self._download = partial(download, connection, code)
+        self._rules, self._sandbox, self._folder = rules, sandbox, folder
+        self._built: dict[str, _Built] = {}
+        self._building: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._in_use: Counter[str | None] = Counter()
+
+    async def get(self, seat: JobSeat, process: WorkProcess, strict: bool = False) -> Admission:
+        assert seat.entry
+        async with self._building[seat.entry]:
+            if seat.entry not in self._built:
+                folder = Path(mkdtemp(dir=self._folder))
+                admission = await self._admit(seat, folder / "entry", process, strict)
+                self._built[seat.entry] = _Built(seat, folder, admission)
+        return self._built[seat.entry].admission
+
+    @contextmanager
+    def using(self, seats: Sequence[JobSeat]) -> Iterator[None]:
+        """Afterwards, the builds that have failed or been replaced are deleted."""
+        entries = Counter(seat.entry for seat in seats)
+        self._in_use += entries
+        try:
+            yield
+        finally:
+            self._in_use -= entries
+            self._tidy()
+
+    async def _admit(
+        self, seat: JobSeat, folder: Path, process: WorkProcess, strict: bool
+    ) -> Admission:
+        try:
+            files = await self._download(seat.entry or "")
+        except InvalidInput as error:
+            return refused(seat.name, str(error))
+        except Refused as refusal:
+            if refusal.code not in (Code.NOT_ALLOWED, Code.BAD_MESSAGE):
+                raise
+            return refused(seat.name, f"it can't be fetched: {refusal}")._replace(lacks_tool=True)
+        work = partial(admit, seat.name, files, folder, self._rules, self._sandbox, strict)
+        return await process.do(work)
+
+    def _tidy(self) -> None:
+        newest: Counter[str] = Counter()
+        for seat, _, admission in self._built.values():
+            newest[seat.name] = max(newest[seat.name], seat.version if admission.spec else 0)
+        for entry, (seat, folder, _) in list(self._built.items()):
+            if seat.version != newest[seat.name] and not self._in_use[entry]:
+                shutil.rmtree(folder, ignore_errors=True)
+                del self._built[entry], self._building[entry]

@@ -1,0 +1,152 @@
+"""A league as the folder that a teacher grades from."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from ketting import replay
+from ketting.errors import InvalidInput, KettingError
+from ketting.protocol import leagues as wire
+from ketting_client.connection import Connection
+from ketting_client.contest import grading
+from ketting_client.contest.admission import Entrant
+from ketting_client.contest.games import Played
+from ketting_client.contest.report import Heading
+from ketting_client.contest.standings import Row
+from ketting_client.entries import files
+from ketting_client.entries.entry import Entry
+from ketting_client.league import transfer
+from ketting_client.terminal.wording import counted
+
+_WHY_NOT = {"waiting": "it has not been built yet", "removed": "it was removed from the league"}
+
+
+class LeagueRow(Row, kw_only=True):
+    version: int
+    rating: int | None
+    margin: int | None
+    listed_as: str | None
+
+
+class _Source(NamedTuple):
+    language: str | None = None
+    packed: bytes | None = None
+
+
+async def export(connection: Connection, league: wire.League, path: Path) -> int:
+    """Returns how many games it holds: the final's, or before the final all that are kept."""
+    _make_room(path)
+    code, versions = league.league, [await _version(connection, league, row) for row in league.rows]
+    entrants = [
+        (Entrant(row.name, problem=row.problem or _WHY_NOT.get(row.status)), version.log or "")
+        for row, version in zip(league.rows, versions, strict=True)
+    ]
+    folder, languages, missing = grading.GradingFolder(path, entrants), {}, 0
+    for row, version in zip(league.rows, versions, strict=True):
+        languages[row.name], packed = await _source(connection, code, version)
+        if packed:
+            folder.add_source(row.name, packed)
+    async for listed in _games(connection, league):
+        game = await connection.request(wire.GetLeagueGame(code, listed.number), wire.LeagueReplay)
+        if game.replay and languages.keys() >= set(game.game.names):
+            conduct = map(transfer.conduct_of, listed.outcomes, (log or "" for log in game.logs))
+            folder.save(Played(listed.number, replay.read(game.replay), list(conduct)))
+        else:
+            missing += 1
+    counted_here = {row.name: row for row in folder.standings.rows()}
+    rows = [_row(league, row, counted_here[row.name], languages[row.name]) for row in league.rows]
+    terms = transfer.rules_of(league).in_words()
+    folder.finish(Heading(league.title or code, terms, _warnings(league, missing)), rows)
+    return folder.standings.games
+
+
+def _make_room(path: Path) -> None:
+    """An earlier export's games would be mixed up with these."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
+
+
+async def _version(
+    connection: Connection, league: wire.League, row: wire.LeagueRow
+) -> wire.Version:
+    request = wire.GetVersions(league.league, row.name, row.version)
+    return (await connection.request(request, wire.Versions)).versions[0]
+
+
+async def _source(connection: Connection, code: str, version: wire.Version) -> _Source:
+    source = _Source()
+    with suppress(InvalidInput):  # which is that entry's problem already
+        if version.entry:
+            found = await transfer.download(connection, code, version.entry)
+            source = _Source(packed=files.pack(found))
+            source = source._replace(language=Entry.of(found).recipe.language)
+    return source
+
+
+async def _games(connection: Connection, league: wire.League) -> AsyncIterator[wire.LeagueGame]:
+    """Oldest first, so that faults are listed in their order."""
+    found: list[wire.LeagueGame] = []
+    after = None
+    while True:
+        page = await connection.request(
+            wire.GetLeagueGames(league.league, after=after), wire.LeagueGames
+        )
+        wanted = [game for game in page.games if game.round or league.total is None]
+        found += wanted
+        if (after := page.next) is None or len(wanted) < len(page.games):
+            break
+    for game in reversed(found):
+        yield game
+
+
+def _row(league: wire.League, own: wire.LeagueRow, here: Row, language: str | None) -> LeagueRow:
+    """The server's figures, with those that only the games themselves give."""
+    known = {
+        name: value for name, value in asdict(own).items() if name in LeagueRow.__struct_fields__
+    }
+    known |= {"language": language, "problem": here.problem}
+    row = LeagueRow(**asdict(here) | known)
+    if league.total is None:
+        row.score = own.points / (own.games * _rivals(league)) if own.games else 0
+        row.best_place, row.worst_place = _places_by_rating(own, league.rows)
+    elif row.place:
+        row.score = row.score or 0
+        row.best_place = min(here.best_place or 1, row.place)
+        row.worst_place = max(here.worst_place or row.place, row.place)
+    if not row.place:
+        row.score = row.best_place = row.worst_place = None
+    return row
+
+
+def _rivals(league: wire.League) -> int:
+    playing = sum(row.place is not None for row in league.rows)
+    return max(min(int(league.settings["seats"]), playing) - 1, 1)
+
+
+def _places_by_rating(own: wire.LeagueRow, rows: list[wire.LeagueRow]) -> tuple[int, int]:
+    """Behind all who are surely better, and ahead of all who are surely worse."""
+    placed = [row for row in rows if row.place]
+
+    def is_above(one: wire.LeagueRow, other: wire.LeagueRow) -> bool:
+        lead = (one.rating or 0) - (other.rating or 0)
+        return lead > 0 and lead**2 > (one.margin or 0) ** 2 + (other.margin or 0) ** 2
+
+    better, worse = sum(is_above(r, own) for r in placed), sum(is_above(own, r) for r in placed)
+    return 1 + better, len(placed) - worse
+
+
+def _warnings(league: wire.League, missing: int) -> list[str]:
+    warnings = []
+    if league.total is None:
+        warnings.append(
+            "The final has not been played. Places go by the rating of each entrant's last good "
+            "version; the cross table and the times also count the games of earlier versions."
+        )
+    elif league.status != "over":
+        warnings.append(f"The final is not over: {league.games} of {league.total} games are done.")
+    if missing:
+        warnings.append(f"The replays of {counted(missing, 'game')} are not kept.")
+    return warnings

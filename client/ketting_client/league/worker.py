@@ -1,0 +1,195 @@
+"""A worker: it claims a league's builds and games from the server, does them, and reports."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from ketting.errors import KettingError
+from ketting.protocol import leagues as wire
+from ketting.text import printable
+from ketting_client.arena.workers import WorkProcess
+from ketting_client.connection import Connection
+from ketting_client.contest.games import Judge, Played
+from ketting_client.contest.schedule import schedule
+from ketting_client.league import transfer
+from ketting_client.league.builds import Builds
+from ketting_client.players.player import Fault, Player
+from ketting_client.players.spec import Spec
+from ketting_client.sandbox.bubblewrap import Sandbox
+from ketting_client.terminal.wording import verdict
+
+log = logging.getLogger(__name__)
+
+_PAUSE_SECONDS = 1
+_RELEASE_SECONDS = 2
+_MOST_UNABLE = 1000
+
+
+@dataclass(frozen=True)
+class _GivenUp(Spec):
+    """The seat of an entrant who was removed after the game had been drawn."""
+
+    async def make_ready(self, player: Player, game: str) -> None:
+        raise Fault("is no longer in the league")
+
+
+async def work(
+    connection: Connection,
+    league: wire.League,
+    sandbox: Sandbox | None,
+    jobs: int,
+    games: int | None = None,
+) -> None:
+    """Until the league is over, or `games` of this worker's have counted."""
+    with TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True) as folder:
+        worker = _Worker(connection, league, sandbox, Path(folder), games)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for job in range(jobs):
+                    group.create_task(worker.take_jobs(job, jobs))
+        except* KettingError as failures:
+            raise failures.exceptions[0] from None
+
+
+class _Worker:
+    def __init__(
+        self,
+        connection: Connection,
+        league: wire.League,
+        sandbox: Sandbox | None,
+        folder: Path,
+        games: int | None,
+    ) -> None:
+        self._connection, self._code = connection, league.league
+        self._rules = transfer.rules_of(league)
+        self._builds = Builds(connection, self._code, self._rules, sandbox, folder)
+        self._wanted, self._counted = games, 0
+        self._playing = self._building = 0
+        self._unable: list[str] = []
+        self._is_over = self._is_idle = False
+        self._claiming, self._reporting = asyncio.Lock(), asyncio.Lock()
+
+    async def take_jobs(self, number: int, of: int) -> None:
+        with closing(WorkProcess(number, of)) as process:
+            while job := await self._claim(key := secrets.token_hex(12)):
+                with self._busy_with(job), self._builds.using(job.seats):
+                    async with self._holding(key):
+                        await (self._play if job.number else self._build)(job, key, process)
+
+    async def _claim(self, key: str) -> wire.Job | None:
+        """One job asks at a time, so that an idle worker asks once a second whatever its size."""
+        async with self._claiming:
+            while not (self._is_over or self._counted == self._wanted):
+                if self._counted + self._playing != self._wanted:
+                    unable, eager = self._unable[-_MOST_UNABLE:], self._wanted is not None
+                    claim = wire.ClaimJob(self._code, key, unable, eager)
+                    job = await self._connection.request(claim, wire.Job)
+                    if job.seats:
+                        self._is_idle = False
+                        return job
+                    self._is_over = job.status == "over"
+                if self._playing or self._building:
+                    await asyncio.sleep(_PAUSE_SECONDS / 4)
+                elif not self._is_over:
+                    await self._rest()
+        return None
+
+    async def _rest(self) -> None:
+        if not self._is_idle:
+            log.info("Nothing to do: waiting for entries.")
+        self._is_idle = True
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+    @contextmanager
+    def _busy_with(self, job: wire.Job) -> Iterator[None]:
+        is_game = job.number is not None
+        self._playing += is_game
+        self._building += not is_game
+        try:
+            yield
+        finally:
+            self._playing -= is_game
+            self._building -= not is_game
+
+    @asynccontextmanager
+    async def _holding(self, key: str) -> AsyncIterator[None]:
+        """Keep the lease on a job, and hand it back if the work is broken off."""
+
+        async def renew() -> None:
+            while True:
+                await asyncio.sleep(self._connection.welcome.limits["job_lease_ms"] / 4000)
+                with suppress(KettingError):  # the job's own report will meet it too
+                    await self._connection.request(wire.RenewJob(self._code, key))
+
+        renewing = asyncio.create_task(renew())
+        try:
+            yield
+        except BaseException:
+            renewing.cancel()
+            await self._release(key)
+            raise
+        finally:
+            renewing.cancel()
+
+    async def _release(self, key: str) -> None:
+        with suppress(KettingError, TimeoutError):  # then the lease runs out by itself
+            async with asyncio.timeout(_RELEASE_SECONDS):
+                await self._connection.request(wire.RenewJob(self._code, key, release=True))
+
+    async def _build(self, job: wire.Job, key: str, process: WorkProcess) -> None:
+        [seat] = job.seats
+        assert seat.entry
+        admission = await self._builds.get(seat, process, strict=True)
+        problem = admission.entrant.problem
+        if admission.lacks_tool:
+            self._unable.append(seat.entry)
+        report = wire.ReportBuild(
+            *(self._code, seat.entry, problem and problem[: wire.MAX_PROBLEM]),
+            log=transfer.start_of(admission.log, wire.MAX_LOG_BYTES),
+            unable=admission.lacks_tool,
+        )
+        await self._connection.request(report)
+        log.info("%s: %s", _label(seat), problem or "it is built, and starts")
+
+    async def _play(self, job: wire.Job, key: str, process: WorkProcess) -> None:
+        specs = [await self._spec(seat, process) for seat in job.seats]
+        if not all(specs):
+            await self._release(key)
+            return
+        # A few games should not all be spent before the entries that came with them are built.
+        while self._wanted and self._building:
+            await asyncio.sleep(_PAUSE_SECONDS / 10)
+        seats, board = len(specs), self._rules.boards[job.board]
+        rules = msgspec.structs.replace(self._rules, seats=seats, boards=(board,))
+        drawn = next(schedule(rules, seats, job.seed))
+        pairing = replace(drawn, number=job.number or 0, seating=tuple(range(seats)))
+        judge = Judge(rules, [seat.name for seat in job.seats], list(filter(None, specs)))
+        played: Played = await process.do(partial(judge.play, pairing))
+        async with self._reporting:
+            counted = await transfer.report_game(self._connection, self._code, key, played)
+        self._counted += counted
+        outcome = verdict(played.replay.players, played.replay.result)
+        note = printable(outcome) if counted else "It is no longer needed."
+        log.info("Game %d, %s: %s", played.number, " against ".join(map(_label, job.seats)), note)
+
+    async def _spec(self, seat: wire.JobSeat, process: WorkProcess) -> Spec | None:
+        if seat.entry is None:
+            return _GivenUp("random", "level", ("random",))
+        admission = await self._builds.get(seat, process)
+        if admission.spec is None:
+            self._unable.append(seat.entry)
+            cause = admission.entrant.problem
+            log.warning("%s is left to other workers, as here %s", _label(seat), cause)
+        return admission.spec
+
+
+def _label(seat: wire.JobSeat) -> str:
+    return f"{printable(seat.name)} (version {seat.version})"

@@ -1,0 +1,137 @@
+"""Organising a league, handing in to it, and looking at it."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
+
+from ketting.protocol import Code, Ok, Refused, Reply
+from ketting.protocol import leagues as wire
+from ketting_server.contest import planning
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.list_watchers import ListWatchers
+from ketting_server.league import rules
+from ketting_server.limits import Limits
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.sessions.uploads import decoded
+from ketting_server.store import leagues as stored
+from ketting_server.store.database import now_ms
+from ketting_server.store.ids import creation_key
+from ketting_server.store.store import Store
+from ketting_server.transactions import league_hand_in, league_reading, leagues
+
+
+class LeagueHandlers:
+    def __init__(
+        self,
+        limits: Limits,
+        store: Store,
+        access: LeagueAccess,
+        broadcast: Broadcast,
+        compute: FairThread,
+    ) -> None:
+        self._limits = limits
+        self._read, self._write = store.archive.read, store.journal.write
+        self._access = access
+        self._changed = partial(broadcast.signal, Topic.LEAGUE)
+        self._compute = compute
+        self._standings = league_reading.Standings()
+        self.watchers = ListWatchers(broadcast, Topic.LEAGUE)
+        readers: dict[type, Callable[..., Reply]] = {
+            wire.GetVersions: league_reading.list_versions,
+            wire.Download: league_reading.download,
+            wire.GetLeagueGames: league_reading.list_games,
+            wire.GetLeagueGame: league_reading.one_game,
+        }
+        self.routes: Routes = {
+            wire.CreateLeague: Route(Access.PLAYER, self._create),
+            wire.ListLeagues: Route(Access.PLAYER, self._list, Order.READ),
+        } | access.guarded(
+            {
+                wire.ChangeLeague: Route(Access.PLAYER, self._change),
+                wire.StartFinal: Route(Access.PLAYER, self._start_final),
+                wire.Submit: Route(Access.PLAYER, self._submit),
+                wire.GetLeague: Route(Access.VISITOR, self._get, Order.READ),
+            }
+            | {
+                kind: Route(Access.VISITOR, partial(self._look_up, read), Order.READ)
+                for kind, read in readers.items()
+            }
+        )
+
+    async def _create(self, call: Call, request: wire.CreateLeague) -> wire.League:
+        rules.check_deadline(request.deadline, now_ms())
+        rules.check_co_organisers(request.co_organisers)
+        self._access.take_storage(call, sum(map(len, chain(request.roster, *request.boards))))
+        plan = await self._compute.run(rules.make_plan, request)
+        roster = await self._compute.run(planning.check_roster, request.roster)
+        name, wish = call.player.name, replace(request, roster=roster)
+        key = creation_key("league", name, request.key or secrets.token_hex())
+        code = await self._write(leagues.create, key, name, plan, wish, self._limits)
+        return await self._show(call, code)
+
+    async def _list(self, call: Call, request: wire.ListLeagues) -> wire.Leagues:
+        return await self._read(stored.of_player, call.player.name)
+
+    async def _change(self, call: Call, request: wire.ChangeLeague) -> wire.League:
+        rules.check_deadline(request.deadline, now_ms())
+        rules.check_co_organisers(request.co_organisers)
+        if request.roster:
+            roster = await self._compute.run(planning.check_roster, request.roster)
+            request = replace(request, roster=roster)
+        await self._write(leagues.change, call.player.name, request)
+        self._changed(request.league)
+        return await self._show(call, request.league)
+
+    async def _start_final(self, call: Call, request: wire.StartFinal) -> wire.League:
+        await self._write(leagues.close, call.player.name, request)
+        self._changed(request.league)
+        return await self._show(call, request.league)
+
+    async def _submit(self, call: Call, request: wire.Submit) -> Ok | wire.Submitted:
+        name, piece, line = call.player.name, decoded(request.data), None
+        self._check_piece(request, len(piece))
+        self._access.take_storage(call, len(piece))
+        if request.offset == 0:
+            line = await self._read(league_hand_in.roster_line, request.league, name)
+        version = await self._write(
+            league_hand_in.add_piece, name, request, piece, line, self._limits
+        )
+        if version is None:
+            return Ok()
+        self._changed(request.league)
+        return wire.Submitted(version)
+
+    def _check_piece(self, request: wire.Submit, size: int) -> None:
+        rules.check_file_name(request.file)
+        if request.offset + size > (most := self._limits.entry_bytes):
+            raise Refused(Code.BAD_SETTINGS, f"an entry takes at most {most / 2**20:g} MB here")
+        if not request.offset + size:
+            raise Refused(Code.BAD_SETTINGS, "the file is empty")
+        # Each piece is a row, so small ones would make a file as slow to delete as many large ones.
+        if (
+            request.offset % wire.PIECE_BYTES
+            or request.offset < 0
+            or (request.more and size != wire.PIECE_BYTES)
+        ):
+            cause = f"every piece but the last has {wire.PIECE_BYTES} bytes"
+            raise Refused(Code.BAD_MESSAGE, cause)
+
+    async def _get(self, call: Call, request: wire.GetLeague) -> wire.League:
+        if request.notify:  # first, so that no change falls between the two
+            self.watchers.add(call.session, request.league[: stored.CODE_LENGTH])
+        return await self._show(call, request.league)
+
+    async def _look_up(self, read: Callable[..., Reply], call: Call, request: Any) -> Reply:
+        return await self._read(read, call.player.name, request)
+
+    async def _show(self, call: Call, code: str) -> wire.League:
+        return await self._read(self._standings.read, code, call.player.name)

@@ -1,0 +1,1 @@
+"""The rules of a league, without I/O: ratings, who plays next, the final and the standings."""

@@ -1,0 +1,83 @@
+"""What people read of a league. Source, logs and faults are for their author and the organisers."""
+
+import base64
+from collections import OrderedDict
+
+from ketting import replay
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol import leagues as wire
+from ketting_server.league import views
+from ketting_server.league.rules import may_look_inside
+from ketting_server.store import league_entrants as entrants
+from ketting_server.store import league_games as games
+from ketting_server.store import league_versions as versions
+from ketting_server.store import leagues
+from ketting_server.store.database import Database, now_ms
+from ketting_server.transactions.leagues import entrant_named, field_of
+
+_REMEMBERED = 64
+
+
+class Standings:
+    """Works out a league's rows once after each change, however many ask. For one thread."""
+
+    def __init__(self) -> None:
+        self._known: OrderedDict[str, tuple[int, list[wire.LeagueRow], int]] = OrderedDict()
+
+    def read(self, db: Database, code: str, asker: str) -> wire.League:
+        league = leagues.get(db, code)
+        if (known := self._known.pop(code, None)) is None or known[0] != league.revision:
+            rows = views.rows(league, field_of(db, code), games.of_final(db, code))
+            known = league.revision, rows, len(leagues.roster(db, code))
+        self._known[code] = known
+        if len(self._known) > _REMEMBERED:
+            self._known.popitem(last=False)
+        return views.shown(league, known[1], known[2], asker, now_ms())
+
+
+def list_versions(db: Database, asker: str, wish: wire.GetVersions) -> wire.Versions:
+    league = leagues.get(db, wish.league)
+    entrant = entrant_named(db, league.code, wish.name)
+    inside = may_look_inside(league, asker, entrant.name)
+    found = [
+        views.version(each, inside, versions.log(db, each.entry) if wish.version else None)
+        for each in versions.of_entrant(db, entrant.id)
+        if wish.version in (None, each.seat.version)
+    ]
+    return wire.Versions(entrant.name, found)
+
+
+def download(db: Database, asker: str, wish: wire.Download) -> wire.Piece:
+    league = leagues.get(db, wish.league)
+    version = versions.find(db, league.code, wish.entry)
+    author = entrants.get(db, version.seat.entrant).name if version else ""
+    if not may_look_inside(league, asker, author):
+        raise Refused(Code.NOT_ALLOWED, "only its author and the organiser can see an entry")
+    if not (version and version.size):
+        raise Refused(Code.NOT_ALLOWED, "that version's file is no longer kept")
+    if (piece := versions.piece(db, version.entry, wish.offset)) is None:
+        raise Refused(Code.BAD_MESSAGE, "no piece of that file starts at `offset`")
+    more = wish.offset + len(piece) < version.size
+    return wire.Piece(version.file, base64.b64encode(piece).decode(), more)
+
+
+def list_games(db: Database, asker: str, wish: wire.GetLeagueGames) -> wire.LeagueGames:
+    code = leagues.get(db, wish.league).code
+    entrant = None if wish.name is None else entrant_named(db, code, wish.name).id
+    found, following = games.page(db, code, entrant, wish.after)
+    names = entrants.names(db, code)
+    return wire.LeagueGames([views.game(game, names) for game in found], following)
+
+
+def one_game(db: Database, asker: str, wish: wire.GetLeagueGame) -> wire.LeagueReplay:
+    league = leagues.get(db, code := wish.league)
+    if not ((game := games.find(db, code, wish.number)) and game.outcomes):
+        raise Refused(Code.NOT_ALLOWED, "that game has not been played, or is no longer kept")
+    shown, logs = views.game(game, entrants.names(db, code)), games.logs(db, code, game.number)
+    if played := games.replay(db, code, game.number):
+        played.players = tuple(Player(name, bot=True) for name in shown.names)
+    own_logs = [
+        logs.get(seat.entrant, "") if may_look_inside(league, asker, name) else None
+        for seat, name in zip(game.seats, shown.names, strict=True)
+    ]
+    return wire.LeagueReplay(shown, replay.write(played).decode() if played else None, own_logs)

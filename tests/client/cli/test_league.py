@@ -1,0 +1,141 @@
+"""`ketting league` and `ketting submit`, with real workers."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from ketting import replay
+from ketting.protocol import leagues as wire
+from ketting_client.arena.conduct import Conduct
+from ketting_client.entries import files
+from ketting_client.league.transfer import conduct_of, game_log
+from tests.client.cli.people import eventually
+from tests.client.cli.test_docs import examples, shell
+from tests.support.entries import FIRST_LEGAL, working_sandbox, write_folder
+from tests.support.needs import ROOT
+
+TEACHER = ("--name", "Teacher")
+CRASHES = """
+def choose(game):
+    print("my secret")
+    if game.turn > 6:
+        raise ValueError("oops")
+    return game.legal_moves()[0]
+"""
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server("--limit", "job_lease_ms=1000")
+
+
+@pytest.fixture
+async def code(url, ketting):
+    made = await ketting("league", "create", "--size", "4x3", "--move-ms", 9000, "--json", *TEACHER)
+    assert json.loads(made.out)["link"].endswith(f"/?league={json.loads(made.out)['league']}")
+    return json.loads(made.out)["league"]
+
+
+@pytest.fixture
+def hand_in(ketting, code):
+    async def submit(name, content):
+        write_folder(Path(name), content)
+        return await ketting("submit", name, "--league", code, "--name", name, "--json")
+
+    return submit
+
+
+def results(folder):
+    with Path(folder, "results.csv").open(encoding="utf-8-sig") as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+def test_the_guide_leads_from_nothing_to_the_grades(url):
+    working_sandbox()
+    Path("examples").symlink_to(ROOT / "examples")
+    create, *steps = examples("leagues.md")
+    code = re.match(r"League (\w+) is open until", shell(create))[1]
+    said = [shell(step.replace("CODE", code)) for step in steps]
+    assert "4 games played" in said[3] and "The final is over, after 2 games" in said[4]
+    assert {(row["games"], row["version"]) for row in results("grades").values()} == {("2", "1")}
+    assert [
+        len(replay.read(path.read_bytes()).players) for path in Path().glob("grades/games/*")
+    ] == [2, 2]
+    assert files.read(Path("grades/entries/Bob/source.zip")) == files.read(
+        Path("examples/entries/bob")
+    )
+
+
+async def test_failures_reach_their_author_and_the_teacher(ketting, terminal, code, hand_in):
+    weights = {"weights.bin": Random(1).randbytes(100_000)}
+    assert json.loads((await hand_in("Ann", {"bot.py": FIRST_LEGAL} | weights)).out) == {
+        "version": 1
+    }
+    await hand_in("Bob", {"bot.py": CRASHES})
+    await hand_in("Cas", {"bot.py": "import sys\nsys.exit('no such luck')\n"})
+    two = await hand_in("Dan", {"a.py": FIRST_LEGAL, "b.py": FIRST_LEGAL})
+    assert two.status == 1 and "it holds 2 programs" in two.err
+    Path("next.py").write_text("import nowhere\n" + FIRST_LEGAL)
+    waiting = await terminal("submit", "next.py", "--league", code, "--wait", "--name", "Ann")
+    await waiting.expect("Version 2 of Ann is handed in(.|\n)*No worker is running")
+    assert (
+        "only the league's organiser"
+        in (await ketting("league", "final", code, "--name", "Ann")).err
+    )
+
+    worker = await terminal("league", "work", code, "--games", 3, "--jobs", 2, "--trust", *TEACHER)
+    assert (await worker.status(), await waiting.status()) == (0, 1), worker.output
+    assert "No module named 'nowhere'" in waiting.output
+    public = await ketting("league", "standings", code, "--json")
+    assert json.loads(public.out)["games"] == 3 and "luck" not in public.out
+    assert "no such luck" in (await ketting("league", "standings", code, "--name", "Cas")).out
+
+    assert (await ketting("league", "export", code, "out", *TEACHER)).status == 0
+    ann, bob, cas = (results("out")[name] for name in ("Ann", "Bob", "Cas"))
+    assert (ann["version"], ann["games"], ann["problem"], cas["place"]) == ("1", "3", "", "")
+    faults = Path("out/entries/Bob/faults.txt").read_text().splitlines()
+    assert len(faults) == int(bob["crashes"]) and all("oops" in fault for fault in faults)
+    assert "no such luck" in Path("out/entries/Cas/build.log").read_text()
+    assert "not an empty folder" in (await ketting("league", "export", code, "out", *TEACHER)).err
+
+
+async def test_a_killed_workers_game_is_played_again(
+    server, ketting, terminal, person, code, hand_in
+):
+    gate = Path("gate").absolute()
+    waits = f"""
+    import pathlib, time
+    def choose(game):
+        pathlib.Path({f"{gate}.reached"!r}).touch()
+        while not pathlib.Path({str(gate)!r}).exists():
+            time.sleep(0.02)
+        return game.legal_moves()[0]
+    """
+    for name in ("Ann", "Bob", "Cas"):
+        await hand_in(name, {"bot.py": waits})
+    doomed = await terminal("league", "final", code, "--jobs", 1, "--trust", *TEACHER)
+    await eventually(Path(f"{gate}.reached").exists)
+    await doomed.close()
+    gate.touch()
+    await ketting("league", "change", code, "--remove", "Cas", *TEACHER)
+    final = await terminal("league", "final", code, "--jobs", 1, "--trust", "--json", *TEACHER)
+    assert await final.status() == 0, final.output
+    outcome = json.loads(final.output)
+    assert [(row["games"], row["place"] is None) for row in outcome["entries"]] == [
+        *[(4, False), (4, False), (4, True)]
+    ]
+    listed = await (await person(None)).request(wire.GetLeagueGames(code))
+    assert [game.number for game in listed.games] == [6, 5, 4, 3, 2, 1]
+
+
+def test_a_long_log_keeps_its_faults_and_its_end():
+    conduct = Conduct()
+    conduct.add_fault("game 1, turn 1", "crashed", "")
+    conduct.add_output("game 1, turn 2", "[é]\n" * 20_000 + "the end")
+    log = game_log(conduct, 1000)
+    assert len(log.encode()) <= 1000 and log.endswith("the end\n")
+    assert conduct_of(wire.Outcome(1), log).faults == conduct.faults
