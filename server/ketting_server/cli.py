@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 from ketting.commands import run
 from ketting.errors import InvalidInput, KettingError
 from ketting.text import quoted
+from ketting.version import show_version
 from ketting_server import logs
 from ketting_server.config import Config
 from ketting_server.limits import Limits
@@ -82,6 +83,10 @@ def serve(
     log_level: Annotated[LogLevel, _flag("log-level", None, "What to log.")] = LogLevel.INFO,
     log_json: Annotated[bool, _flag("log-json", None, "Log a JSON object a line.")] = False,
     stop_with_stdin: Annotated[bool, _flag("stop-with-stdin", None, "", hidden=True)] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=show_version, is_eager=True),
+    ] = False,
 ) -> None:
     """Host chain-reaction matches and puzzle races.
 

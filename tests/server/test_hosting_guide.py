@@ -31,7 +31,8 @@ async def test_limits_and_metrics(start_server, connect):
 
 
 def test_flags():
-    options = [each for each in typer.main.get_command(cli.app).params if not each.hidden]
+    flags = typer.main.get_command(cli.app).params
+    options = [each for each in flags if not each.hidden and each.name != "version"]
     assert named_in("Flags") == {option.opts[0] for option in options}
     for option in options:
         assert option.envvar == f"KETTING_{option.opts[0][2:].upper().replace('-', '_')}"

@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from ketting.commands import run
+from ketting.version import show_version
 
 _COMMANDS = (
     *("play", "watch", "rooms", "replay", "results"),
@@ -38,7 +40,11 @@ def _app(names: Iterable[str]) -> typer.Typer:
     return app
 
 
-def _ketting() -> None:
+def _ketting(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=show_version)
+    ] = False,
+) -> None:
     """Play chain reaction, sum puzzles and word values, and run bots that do."""
 
 

@@ -13,6 +13,7 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import clean_name, house_level, name_key
 from ketting.text import quoted
+from ketting.version import version
 from ketting_server.config import Config
 from ketting_server.live.house import House
 from ketting_server.rate_limit import RateLimit
@@ -128,6 +129,7 @@ class AuthHandlers:
             house_bots=self._house.levels,
             needs_password=bool(self._config.password),
             maps={name: board.rows for name, board in MAPS.items()},
+            version=version(),
         )
         call.reply(welcome)
         self._on_welcome(session)

@@ -46,6 +46,7 @@ class Welcome(Reply):
     house_bots: tuple[str, ...] = ()
     maps: dict[str, tuple[str, ...]] = {}
     needs_password: bool = False
+    version: str | None = None
 
 
 class RatingChange(Struct, frozen=True, gc=False):
