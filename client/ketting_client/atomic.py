@@ -22,7 +22,7 @@ def write_atomically(
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         if overwrite:
             draft.replace(path)
         else:
@@ -30,6 +30,15 @@ def write_atomically(
                 os.link(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where that leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # a network drive
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def locked(path: Path) -> BinaryIO | None:

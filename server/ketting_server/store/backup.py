@@ -8,7 +8,7 @@ from pathlib import Path
 from ketting_server.store.database import Database, StoreError
 from ketting_server.store.events import EVERY_EVENT
 from ketting_server.store.migrations import check_format, migrate, require_newest_format
-from ketting_server.store.sqlite import Sqlite
+from ketting_server.store.sqlite import FULL_FSYNC, Sqlite
 
 # In an order that suits the references. Leases and the queue belong to running servers.
 _TABLES = (
@@ -64,6 +64,7 @@ def _copy_pages(source: Sqlite, draft: Path) -> None:
             raise StoreError(f"{source} is empty")
     try:
         with closing(sqlite3.connect(source.path)) as live, closing(sqlite3.connect(draft)) as copy:
+            copy.execute(f"PRAGMA {FULL_FSYNC}")
             live.backup(copy)
     except sqlite3.Error as error:
         raise StoreError(f"can't back up {source}: {error}") from None

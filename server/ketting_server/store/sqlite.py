@@ -10,6 +10,10 @@ from typing import Self
 
 from ketting_server.store.database import ROWS_PER_BATCH, Database, Row, StoreError
 
+#: On macOS, a plain fsync leaves the data in the drive's cache. Elsewhere this changes nothing.
+FULL_FSYNC = "fullfsync = ON"
+
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON")
 _APPLICATION_ID = int.from_bytes(b"KTNG")  # in the file's header
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -112,7 +116,7 @@ class Sqlite(Database):
             ).fetchone()
             if tables and maker != _APPLICATION_ID:
                 raise StoreError(f"{self} is another program's database")
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in (FULL_FSYNC, *_PRAGMAS):
                 connection.execute(f"PRAGMA {pragma}")
         except (sqlite3.Error, StoreError):
             connection.close()
