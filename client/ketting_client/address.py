@@ -11,6 +11,7 @@ DEFAULT_PORT = 8765
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
+_LAN_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home.arpa", ".internal")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,15 @@ class Address:
         except ValueError:
             return self.host == "localhost"
         return address.is_loopback or address.is_unspecified
+
+    @property
+    def is_nearby(self) -> bool:
+        """Whether this address only works inside one network, as a compose service's name does."""
+        try:
+            return not ipaddress.ip_address(self.host).is_global
+        except ValueError:
+            name = self.host.removesuffix(".")
+            return "." not in name or name.endswith(_LAN_DOMAINS)
 
     @property
     def _location(self) -> str:

@@ -25,8 +25,8 @@ async def open_websocket(address: Address) -> ClientConnection:
         return await connect(
             address.websocket,
             compression=None,
-            # websockets would send even loopback traffic through `https_proxy`.
-            proxy=None if address.is_local else True,
+            # websockets would send everything through the system's proxy, which leads outside.
+            proxy=None if address.is_nearby else True,
             max_size=16 * 2**20,
             ping_interval=10,
             ping_timeout=10,

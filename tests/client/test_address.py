@@ -52,3 +52,15 @@ def test_only_this_machines_own_names_are_local():
 )
 def test_an_invitation_names_its_server(text, field, parts):
     assert split_invitation(text, field) == parts
+
+
+@pytest.mark.parametrize(
+    ("hosts", "is_nearby"),
+    [
+        ("127.0.0.1 0.0.0.0 10.1.2.3 172.20.0.5 192.168.1.20 100.64.0.7 169.254.3.4", True),
+        ("[::1] [fd00::5] [fe80::1] localhost server PC-12 mac.local. pi.home.arpa", True),
+        ("172.32.0.1 [2600::1] example.org local.example.org", False),
+    ],
+)
+def test_what_lies_inside_one_network(hosts, is_nearby):
+    assert [host for host in hosts.split() if Address.parse(host).is_nearby != is_nearby] == []

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import socket
 from contextlib import asynccontextmanager
 from itertools import islice
 
@@ -55,10 +56,14 @@ async def test_a_server_is_reached_by_any_form_of_its_address(relay, player, for
     assert relay.paths == [path]
 
 
-async def test_only_other_machines_are_reached_through_a_proxy(shared_server, player, set_proxy):
+async def test_only_other_networks_are_reached_through_a_proxy(
+    shared_server, player, set_proxy, monkeypatch
+):
+    look_up = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest: look_up("127.0.0.1", *rest))
     async with answering(b"HTTP/1.1 403 Forbidden\r\n\r\n") as (proxy, heard):
         set_proxy(f"http://{proxy}")
-        for host in ("127.0.0.1", "localhost"):
+        for host in ("127.0.0.1", "localhost", "server", "teacher.local"):
             await player(f"{host}:{shared_server.port}")
         assert not heard
         assert "proxy" in await failure_at("ketting.invalid:1")
