@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
+from nats.errors import SecureConnWantedError
 
 from ketting.errors import KettingError
 
@@ -90,8 +91,9 @@ class NatsClient:
 
     async def _failed(self, error: Exception) -> None:
         self._last_error = str(error) or type(error).__name__
-        if self._patience and not self._patience.expired() and "Authoriz" in self._last_error:
-            self._patience.reschedule(0)  # a wrong password won't get better
+        is_final = "Authoriz" in self._last_error or isinstance(error, SecureConnWantedError)
+        if is_final and self._patience and not self._patience.expired():
+            self._patience.reschedule(0)
         if isinstance(error, _FAILURES):
             log.debug("NATS: %s", self._last_error)
         else:

@@ -1,8 +1,9 @@
 """Starting on PostgreSQL, moving to it, and the set-ups that are refused."""
 
+import asyncio
 import random
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -93,6 +94,23 @@ async def test_a_nats_that_does_not_fit_is_refused(tmp_path, settings, password,
     finally:
         nats.stop()
     assert PASSWORD not in str(raised.value)
+
+
+async def test_nothing_is_said_in_the_clear_to_a_tls_address():
+    heard = bytearray()
+
+    async def greet_without_tls(reader, writer):
+        with closing(writer), suppress(asyncio.CancelledError):
+            writer.write(b'INFO {"max_payload": 1048576, "auth_required": true}\r\n')
+            heard.extend(await reader.read(4096))
+
+    with closing(await asyncio.start_server(greet_without_tls, "127.0.0.1", 0)) as nats:
+        port = nats.sockets[0].getsockname()[1]
+        client = NatsClient(f"tls://a:{PASSWORD}@127.0.0.1:{port}", "subject", deliver=_ignore)
+        with pytest.raises(KettingError, match="secure connection not available"):
+            await client.connect()
+        await client.close()
+    assert not heard
 
 
 async def _ignore(message):
