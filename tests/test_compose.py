@@ -5,11 +5,15 @@ import re
 import shlex
 import subprocess
 import sys
+from ipaddress import ip_network
 
 import pytest
+from websockets.datastructures import Headers
 
+from ketting_server.config import Config
+from ketting_server.net.admission import Admission
 from tests.support import leagues
-from tests.support.compose import Stack
+from tests.support.compose import Stack, read_services
 from tests.support.entries import FIRST_LEGAL, working_sandbox
 from tests.support.needs import ROOT
 from tests.support.servers import clean_environment, wait_until
@@ -88,3 +92,11 @@ def test_the_page_has_the_button_that_the_log_names():
     (label,) = re.findall(r'press ("[^"]+")', (ROOT / "docker-compose.yml").read_text("utf-8"))
     scripts = (ROOT / "server" / "ketting_server" / "web").rglob("*.js")
     assert any(label in script.read_text("utf-8") for script in scripts)
+
+
+def test_the_cluster_tells_the_machines_of_a_lan_apart():
+    trusted = read_services("docker-compose.cluster.yml", {})["node"]["environment"]
+    networks = map(ip_network, trusted["KETTING_TRUSTED_PROXY"].split(","))
+    admission, nginx = Admission(Config("", trusted_proxies=tuple(networks))), "172.18.0.9"
+    for pupil in ("192.168.1.21", "10.4.0.22", "172.16.0.23", "203.0.113.24"):
+        assert admission.address_of(nginx, Headers({"X-Forwarded-For": pupil})) == pupil

@@ -71,14 +71,17 @@ class Admission:
         """Whose limits a connection counts against; empty for a proxy that hasn't said yet."""
         forwarded = ",".join(headers.get_all("X-Forwarded-For")).split(",") if headers else []
         # Each proxy adds the address that it saw, so only the end of the list can be believed.
+        # If all of it is trusted, as a LAN is beside Docker's networks, the first is the client.
+        client = None
         for hop in (peer, *reversed(forwarded)):
             if (address := _parse(hop)) is None:
                 break
+            client = address
             if not any(address in network for network in self._config.trusted_proxies):
-                if address.version == 4:
-                    return str(address)
-                return str(IPv6Network((int(address), 64), strict=False))  # one household's
-        return peer if headers else ""
+                return _household(address)
+        if not headers:
+            return ""
+        return _household(client) if client else peer
 
     def foreign_origin(self, headers: Headers) -> Refusal | None:
         """Browsers say which page is connecting, and only ours may. Bots say nothing."""
@@ -97,6 +100,10 @@ def _parse(text: str) -> IPv4Address | IPv6Address | None:
         address = ip_address(text.strip())
         return getattr(address, "ipv4_mapped", None) or address
     return None
+
+
+def _household(address: IPv4Address | IPv6Address) -> str:
+    return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 
 
 def _origin(url: str) -> tuple[object, ...]:
