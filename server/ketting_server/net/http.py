@@ -1,11 +1,14 @@
 """A socket while it speaks HTTP: it gets the page's files, or goes on as a websocket."""
 
 import asyncio
+import re
 from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 from typing import cast
 
+from websockets.datastructures import Headers
 from websockets.exceptions import RequestLineTooLong, SecurityError
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
@@ -20,6 +23,7 @@ from ketting_server.net.websocket import WebSocket
 
 _REQUEST_BYTES = 32 * 1024  # websockets alone would keep a megabyte
 _NEXT_REQUEST_SECONDS = 3
+_ABSOLUTE_FORM = re.compile(r"(?:http|ws)s?://([^/?#@]+)(?:/|(?=\?)|$)(.*)", re.IGNORECASE)
 _NO_HTTP = plain(HTTPStatus.BAD_REQUEST, "expected a plain HTTP request without a body")
 _TOO_LONG = plain(HTTPStatus.REQUEST_URI_TOO_LONG, "the address is too long")
 _TOO_LARGE = plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the request is too large")
@@ -62,7 +66,8 @@ class HttpConnection(Connection):
         try:
             next(self._parser)
         except StopIteration as parsed:
-            self._take_turn(parsed.value, following=bytes(self._stream.buffer) + data[allowed:])
+            request = _in_origin_form(parsed.value)
+            self._take_turn(request, following=bytes(self._stream.buffer) + data[allowed:])
         except SecurityError as error:
             self._finish(_TOO_LONG if isinstance(error, RequestLineTooLong) else _TOO_LARGE)
         except (ValueError, EOFError, NotImplementedError):
@@ -146,3 +151,11 @@ class HttpConnection(Connection):
         self._parser = self._following = None
         self._write(response.serialize())
         self._hang_up()
+
+
+def _in_origin_form(request: Request) -> Request:
+    """A target may be a whole URL, whose host then replaces the header (RFC 9112, 3.2.2)."""
+    if not (url := _ABSOLUTE_FORM.fullmatch(request.path)) or not request.path.isprintable():
+        return request
+    others = [each for each in request.headers.raw_items() if each[0].lower() != "host"]
+    return replace(request, path=f"/{url[2]}", headers=Headers([*others, ("Host", url[1])]))

@@ -144,7 +144,7 @@ class WebSocket(Connection):
             data, self._input = self._input, b""
             between_messages = not (self._unparsed or self._parts)
             if between_messages and self._receiver and (message := frames.lone_message(data)):
-                self._receiver.receive(message, data[0] == frames.TEXT)
+                self._deliver(self._receiver, message, data[0] == frames.TEXT)
                 if not (self._paused or self._lost):
                     return
             else:
@@ -186,7 +186,8 @@ class WebSocket(Connection):
                 receiver.charge()
         if receiver := self._receiver:
             if parts := self._completed_by(frame):
-                receiver.receive(b"".join(part.data for part in parts), parts[0].opcode is _TEXT)
+                message = b"".join(part.data for part in parts)
+                self._deliver(receiver, message, parts[0].opcode is _TEXT)
             elif frame.opcode is Opcode.PONG and self._pinged_at is not None:
                 took_ms, self._pinged_at = round(1000 * (self._loop.time() - self._pinged_at)), None
                 self.round_trip_ms = took_ms if took_ms >= _LEAST_LAG_MS else 0
@@ -194,6 +195,15 @@ class WebSocket(Connection):
                 receiver.charge()
         if not self._frames:  # not sooner: a close frame must not overtake the requests before it
             self._flush()
+
+    def _deliver(self, receiver: Receiver, message: bytes, text: bool) -> None:
+        try:
+            if text:
+                message.decode()
+        except UnicodeDecodeError:
+            self.close(CloseCode.INVALID_DATA, "a text frame has to be UTF-8")
+        else:
+            receiver.receive(message, text)
 
     def _completed_by(self, frame: Frame) -> list[Frame] | None:
         """The frames of the message that this one ends, if it ends one."""
