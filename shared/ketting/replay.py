@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import starmap, zip_longest
+from itertools import pairwise, starmap, zip_longest
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -85,6 +85,14 @@ class ChainReplay(_Replay, kw_only=True):
             except NotPlaying as error:
                 raise InvalidInput(f"step {number}: {error}") from None
             yield step, game
+
+    def turns(self) -> list[tuple[Game, Cell]]:
+        """Each turn's position and what was played there. A timeout counts as a pass."""
+        return [
+            (game, (step.x, step.y))
+            for (_, game), (step, _) in pairwise(self.positions())
+            if step and step.outcome != "resigned"
+        ]
 
     def _check(self) -> None:
         for name, values in ("took_ms", self.took_ms), ("faults", self.faults):

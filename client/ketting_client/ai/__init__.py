@@ -1,4 +1,4 @@
-"""The built-in chain-reaction players. Numba is imported only when a level needs it."""
+"""The built-in chain-reaction players, and analysis. Numba is imported only when needed."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -6,9 +6,10 @@ from typing import Protocol
 from ketting.chain import Cell, Game
 from ketting.errors import InvalidInput
 from ketting.text import quoted
+from ketting_client.ai.analysis.results import Analysis
 from ketting_client.ai.simple import Easy, Random
 
-__all__ = ["LEVELS", "Level", "create", "prepare"]
+__all__ = ["LEVELS", "Analysis", "Level", "analyse", "create", "prepare"]
 
 LEVELS = ("random", "easy", "medium", "hard", "max")
 
@@ -40,6 +41,17 @@ def create(level: str, seed: int | None = None) -> Level:
     from ketting_client.ai import searching
 
     return searching.Searcher(searching.STRENGTHS[level], seed)
+
+
+def analyse(game: Game, think_ms: float = 1000) -> Analysis:
+    """Each seat's chances, the best moves and any forced win, found in about `think_ms`.
+
+    The first call takes longer, as it loads or compiles the engine.
+    """
+    from ketting_client.ai.analysis import position
+    from ketting_client.ai.analysis.effort import Effort
+
+    return position.analyse(game, Effort(think_ms, timed=True))
 
 
 def _check(level: str) -> None:

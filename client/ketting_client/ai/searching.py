@@ -47,11 +47,11 @@ class Searcher:
         if not game.next:
             return PASS
         set_up(search.line[0].position, game)
+        networks = weights.shipped(weights.name_for(game))
         if len(game.alive) == 2:
-            networks = weights.shipped("walled" if game.board.walls else "duel")
             search_alphabeta(search, self._alphabeta, networks)
         else:
-            search_mcts(search, self._mcts, weights.shipped("crowd"))
+            search_mcts(search, self._mcts, networks)
         return cell_at(game.board, search.best)
 
 

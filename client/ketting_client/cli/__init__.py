@@ -12,7 +12,7 @@ from ketting.commands import run
 from ketting.version import show_version
 
 _COMMANDS = (
-    *("play", "watch", "rooms", "replay", "results"),
+    *("play", "watch", "rooms", "replay", "analyse", "results"),
     *("bot", "move", "check", "arena", "contest", "league", "submit", "solve"),
     *("leaderboard", "tournament", "identity", "admin", "load"),
 )

@@ -31,10 +31,10 @@ def command(
     visitor: VisitorOptions,
 ) -> None:
     """Check a finished game against the rules, and go through it."""
-    if _is_file(source):
+    if is_file(source):
         replay = read_file(Path(source), read)
     else:
-        replay = asyncio.run(_fetch(*invited(source, visitor.server)))
+        replay = asyncio.run(fetch_replay(*invited(source, visitor.server)))
     if save:
         replays.save(replay, save)
     if turn is not None:
@@ -49,11 +49,11 @@ def command(
         show(*describe(replay))
 
 
-def _is_file(source: str) -> bool:
+def is_file(source: str) -> bool:
     """No room's id has a dot or a slash, so a mistyped file is never looked for on a server."""
     return "?room=" not in source and (bool({*source} & {*"./\\"}) or Path(source).exists())
 
 
-async def _fetch(server: str | None, room: str) -> Replay:
+async def fetch_replay(server: str | None, room: str) -> Replay:
     async with visit(server) as connection:
         return await replays.fetch(connection, room)

@@ -8,7 +8,7 @@ from ketting_client.ai.training.stages import STAGES
 from tests.test_docs import ROOT
 
 
-@pytest.mark.parametrize("page", ["ai.md", "learning.md", "search.md"])
+@pytest.mark.parametrize("page", ["ai.md", "analysis.md", "learning.md", "search.md"])
 def test_the_examples_run(page):
     outcome = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert outcome.attempted

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ketting import InvalidInput
+from ketting import InvalidInput, KettingError
 from ketting.chain import Board, Game
 from ketting_client.cli import move
 from tests.support.needs import VECTORS
@@ -14,9 +14,9 @@ CONTEST = VECTORS / "contest-10x10.txt"
 
 @pytest.fixture
 def answer(monkeypatch, capsys):
-    def answer(text):
+    def answer(text, player="max"):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
-        move.command(think_ms=5)
+        move.command(player, think_ms=5)
         return tuple(map(int, capsys.readouterr().out.splitlines()))
 
     return answer
@@ -58,3 +58,13 @@ def test_passes_when_the_game_is_over(answer):
 def test_names_what_is_wrong_with_the_input(answer, text, cause):
     with pytest.raises(InvalidInput, match=cause):
         answer(text)
+
+
+def test_any_player_can_move(answer, tmp_path):
+    text, script = Game(Board(3, 3)).play(1, 1).play(2, 1).to_text().encode(), tmp_path / "mine.py"
+    assert answer(text, "easy") == (1, 1)
+    script.write_text("def choose(game):\n    print('hmm')\n    return game.legal_moves()[-1]\n")
+    assert answer(text, str(script)) == (3, 3)
+    script.write_text("def choose(game):\n    raise SystemError\n")
+    with pytest.raises(KettingError, match=r"mine\.py"):
+        answer(text, str(script))

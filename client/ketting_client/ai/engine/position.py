@@ -107,9 +107,9 @@ def play(position: Position, cell: int, scratch: Scratch) -> None:
     if position.opening:
         position.opening = position.alive >> position.mover > 1
         if not position.opening:
-            position.alive = _holders(position)
+            position.alive = holders_of(position)
     elif is_critical(before) and bit_count(position.alive) > 2:
-        position.alive = _holders(position)
+        position.alive = holders_of(position)
     position.mover = seat_after(position, position.mover)
 
 
@@ -160,7 +160,7 @@ def _rival_cells(position: Position) -> int:
 
 
 @compiled
-def _holders(position: Position) -> int:
+def holders_of(position: Position) -> int:
     """The seats that are in and hold a cell."""
     holders, seats = 0, position.alive
     while seats:

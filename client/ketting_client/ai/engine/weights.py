@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ketting.chain import Game
 from ketting.errors import InvalidInput
 from ketting_client.ai.engine.search import Networks
 from ketting_client.ai.native.records import Array, new
@@ -16,13 +17,18 @@ from ketting_client.atomic import write_atomically
 
 _SHIPPED = Path(__file__).parents[1] / "weights"
 
+Name = Literal["duel", "walled", "crowd"]
+
+
+def name_for(game: Game) -> Name:
+    if len(game.alive) > 2:
+        return "crowd"
+    return "walled" if game.board.walls else "duel"
+
 
 @cache
-def shipped(name: Literal["duel", "walled", "crowd"]) -> Networks:
-    """The networks that come with Ketting. All searches share them, and none writes to them.
-
-    `duel` is for two seats, `walled` for two on a board with walls, and `crowd` for more.
-    """
+def shipped(name: Name) -> Networks:
+    """The networks that come with Ketting. All searches share them, and none writes to them."""
     return load(_SHIPPED / f"{name}.npz")
 
 

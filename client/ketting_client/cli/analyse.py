@@ -1,0 +1,98 @@
+"""`ketting analyse`."""
+
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from ketting import replay as replay_files
+from ketting.chain import Game
+from ketting.chain.review import THINK_MS, accuracy
+from ketting.errors import InvalidInput
+from ketting.games import CHAIN
+from ketting.replay import ChainReplay, Replay
+from ketting.text import decode_text
+from ketting_client import ai
+from ketting_client.cli.groups import with_groups
+from ketting_client.cli.move import read_position
+from ketting_client.cli.options import DAY_MS, AsJson, VisitorOptions, invited, valued
+from ketting_client.cli.replay import fetch_replay, is_file
+from ketting_client.plain import board
+from ketting_client.players.built_in import prepare
+from ketting_client.terminal.analysis import describe_position, describe_review
+from ketting_client.terminal.console import show, show_json
+from ketting_client.terminal.files import read_file
+from ketting_client.terminal.replays import position_at
+
+_POSITION_MS = 1000
+_THINK_HELP = f"How long to think: {_POSITION_MS} about a position, {THINK_MS} about each turn."
+
+
+@with_groups
+def command(
+    *,
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE|ROOM",
+            help="A position in the contest's text, a replay, or a finished room's id or link.",
+        ),
+    ],
+    turn: Annotated[
+        int | None, valued("--turn", "N", "Only analyse the position before turn N.")
+    ] = None,
+    think_ms: Annotated[
+        int | None, valued("--think-ms", "MS", _THINK_HELP, min=1, max=DAY_MS)
+    ] = None,
+    as_json: AsJson = False,
+    visitor: VisitorOptions,
+) -> None:
+    """Find a position's chances and best moves, or where a game was won and lost."""
+    subject: Game | Replay
+    if is_file(source):
+        subject = read_file(Path(source), _read)
+    else:
+        subject = asyncio.run(fetch_replay(*invited(source, visitor.server)))
+    if not isinstance(subject, Game | ChainReplay):
+        raise InvalidInput("only a game of chain reaction can be analysed")
+    if turn is not None:
+        if isinstance(subject, Game):
+            raise typer.BadParameter("a position has no turns", param_hint="--turn")
+        subject = position_at(subject, turn)
+    asyncio.run(prepare("max", CHAIN.name))
+    if isinstance(subject, Game):
+        _analyse(subject, think_ms or _POSITION_MS, as_json)
+    else:
+        _review(subject, think_ms or THINK_MS, as_json)
+
+
+def _read(content: bytes) -> Game | Replay:
+    is_json = decode_text(content).lstrip().startswith("{")
+    return replay_files.read(content) if is_json else read_position(content)
+
+
+def _analyse(game: Game, think_ms: int, as_json: bool) -> None:
+    analysis = ai.analyse(game, think_ms)
+    if as_json:
+        show_json(analysis)
+    else:
+        show(*board.draw(game), "", *describe_position(game, analysis))
+
+
+def _review(replay: ChainReplay, think_ms: int, as_json: bool) -> None:
+    from ketting_client.ai.analysis.reviewer import Reviewer
+
+    reviewer, unseen = Reviewer(think_ms), not sys.stderr.isatty()
+    played = track(
+        replay.turns(), "Reviewing", console=Console(stderr=True), transient=True, disable=unseen
+    )
+    turns = [reviewer.review(game, move) for game, move in played]
+    if as_json:
+        show_json({"turns": turns, "accuracy": accuracy(turns, len(replay.players))})
+    else:
+        show(*describe_review(replay, turns, shutil.get_terminal_size().columns))

@@ -1,0 +1,125 @@
+"""An analysis and a review, in words and as a graph."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from ketting.chain import PASS, Cell, Game
+from ketting.chain.review import ReviewedTurn, accuracy, final_chances
+from ketting.replay import ChainReplay
+from ketting_client.ai import Analysis
+from ketting_client.terminal.console import columns
+from ketting_client.terminal.wording import verdict
+
+_SIGNS = {"inaccuracy": ".", "mistake": "?", "blunder": "!"}
+_PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+_DUEL_ROWS, _CROWD_ROWS = 8, 3
+_MARGIN = 5
+_TICK_EVERY = 10
+_TURNING_POINTS = 12
+
+
+def percent(chance: float) -> str:
+    """Rounding never makes a chance look certain."""
+    if 0 < chance < 0.01 or 0.99 < chance < 1:
+        return "<1%" if chance < 0.5 else ">99%"
+    return f"{chance:.0%}"
+
+
+def move_text(cell: Cell) -> str:
+    return "pass" if cell == PASS else f"{cell[0]} {cell[1]}"
+
+
+def describe_position(game: Game, analysis: Analysis) -> Iterator[str]:
+    chances = (f"seat {seat} {percent(analysis.chances[seat - 1])}" for seat in game.alive)
+    yield f"Seat {game.next} is to move." if game.next else "The game is over."
+    yield f"Chances: {', '.join(chances)}."
+    if analysis.proven and game.next:
+        yield f"Seat {analysis.proven} can force a win."
+    rows = [
+        (move_text(move.line[0]), percent(move.chance), ", ".join(map(move_text, move.line[1:])))
+        for move in analysis.moves
+    ]
+    if rows:
+        yield from ["", *columns([("move", "chance", "and then"), *rows], right={1})]
+
+
+def describe_review(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Iterator[str]:
+    names = [player.name for player in replay.players]
+    yield verdict(replay.players, replay.result)
+    if turns:
+        yield from _graphs(replay, turns, width - _MARGIN - 1)
+        yield from ["", *_turning_points(names, turns), "", *_accuracies(names, turns)]
+
+
+def comment(turn: ReviewedTurn, names: Sequence[str]) -> str:
+    """What there is to say about a turn that was just played, if anything."""
+    if not turn.mark:
+        return ""
+    missed = f" {names[turn.seat - 1]} had a forced win." * (turn.proven == turn.seat)
+    return f"{turn.mark.title()}: {_fall(turn)}. Better was {move_text(turn.best)}.{missed}"
+
+
+def _fall(turn: ReviewedTurn) -> str:
+    before = turn.chances[turn.seat - 1]
+    return f"{percent(before)} to {percent(max(before - turn.loss, 0))}"
+
+
+def _graphs(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Iterator[str]:
+    """With two seats, one graph tells both players' chances."""
+    seats = len(replay.players)
+    step = -(-len(turns) // max(width - 1, _TICK_EVERY))
+    groups = [turns[start : start + step] for start in range(0, len(turns), step)]
+    last = final_chances(replay.result, seats)
+    for index, player in enumerate(replay.players[: 1 if seats == 2 else seats]):
+        chances = [fmean(turn.chances[index] for turn in group) for group in groups]
+        yield from ["", f"The chance of {player.name}"]
+        yield from _bars([*chances, last[index]], _DUEL_ROWS if seats == 2 else _CROWD_ROWS)
+        own = [[turn for turn in group if seats == 2 or turn.seat == index + 1] for group in groups]
+        yield (" " * _MARGIN + "".join(map(_sign, own))).rstrip()
+    ticks = (f"{group[0].turn:<{_TICK_EVERY}}" for group in groups[::_TICK_EVERY])
+    yield f"{'turn':<{_MARGIN}}{''.join(ticks)}".rstrip()
+    yield " " * _MARGIN + "   ".join(f"{sign} {mark}" for mark, sign in _SIGNS.items())
+
+
+def _bars(chances: list[float], rows: int) -> Iterator[str]:
+    steps = len(_BLOCKS) - 1
+    heights = [round(chance * rows * steps) for chance in chances]
+    for row in reversed(range(rows)):
+        label = {rows - 1: "100%", 0: "0%"}.get(row, "")
+        bars = "".join(_BLOCKS[min(max(height - row * steps, 0), steps)] for height in heights)
+        yield f"{label:>{_MARGIN - 1}}│{bars}".rstrip()
+
+
+def _sign(turns: list[ReviewedTurn]) -> str:
+    worst = max(turns, key=lambda turn: turn.loss, default=None)
+    return _SIGNS[worst.mark] if worst and worst.mark else " "
+
+
+def _turning_points(names: list[str], turns: list[ReviewedTurn]) -> list[str]:
+    marked = sorted((turn for turn in turns if turn.mark), key=lambda turn: -turn.loss)
+    if not marked:
+        return ["No turn gave much away."]
+    rows = [
+        (
+            *(turn.turn, names[turn.seat - 1], move_text(turn.played), turn.mark, _fall(turn)),
+            move_text(turn.best) + ", a forced win" * (turn.proven == turn.seat),
+        )
+        for turn in sorted(marked[:_TURNING_POINTS], key=lambda turn: turn.turn)
+    ]
+    title = "Turning points"
+    if len(marked) > len(rows):
+        title += f": the {len(rows)} largest of {len(marked)}"
+    return [title, *columns([("turn", "player", "played", "", "chance", "better"), *rows], {0})]
+
+
+def _accuracies(names: list[str], turns: list[ReviewedTurn]) -> list[str]:
+    marks = Counter((turn.seat, turn.mark) for turn in turns)
+    rows = [
+        (name, "" if share is None else f"{share:.0%}", *(marks[seat, mark] for mark in _PLURALS))
+        for seat, (name, share) in enumerate(
+            zip(names, accuracy(turns, len(names)), strict=True), 1
+        )
+    ]
+    return columns([("player", "accuracy", *_PLURALS.values()), *rows], right={1, 2, 3, 4})
