@@ -14,7 +14,7 @@ from ketting_server.contest.draw import draw
 from ketting_server.limits import Limits
 from ketting_server.rooms import views
 from ketting_server.rooms.conduct import Conduct
-from ketting_server.store import fixtures, ids, nodes
+from ketting_server.store import fixtures, ids, name_changes, nodes, players
 from ketting_server.store import tournaments as stored
 from ketting_server.store.damage import Damaged
 from ketting_server.store.opening import open_database
@@ -204,3 +204,13 @@ def test_lists_come_in_pages(db):
     second = stored.page(db, "ann", False, None, first.next)
     listed = [each.tournament for each in (*first.tournaments, *second.tournaments)]
     assert (sorted(listed), len(first.tournaments), second.next) == (sorted(codes), 50, None)
+
+
+def test_a_game_that_ends_in_the_middle_of_a_rename_counts_for_the_new_name(db):
+    players.claim(db, "ann", "token", bot=True)
+    room = open_next(db, code := start(db))
+    name_changes.begin(db, "ann", "Anne")
+    end(db, code, room)
+    rows = steps.survey(db, code).standings.rows
+    assert [(row.name, row.wins, row.forfeits) for row in rows] == [("Anne", 1, 0), ("bob", 0, 0)]
+    assert db.rows("SELECT name FROM ratings ORDER BY rating DESC") == [("Anne",), ("bob",)]

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.server.web.screen import PHONE, button, fits, give_name, heading, in_browser, press, sees
-from tests.support.wire import unique
+from tests.support.wire import seated, unique
 
 pytestmark = in_browser
 
@@ -39,6 +39,18 @@ async def test_the_browser_chooses_until_a_person_does(shared_server, visit):
         *("0 point", "1,5 point", "2 points", "{n} $& gagne", "1er, 2e et 21e", "2,35"),
         *("cette manche est terminée", "ce n’est pas permis (a new cause)", "a new cause"),
     ]
+
+
+async def test_the_longer_french_fits_a_phone(shared_server, visit, peer):
+    players = [await peer(shared_server, unique("Marie-Christine")) for _ in range(2)]
+    room = await seated(players, width=20, height=20)
+    page = await visit(f"{shared_server.url}/?room={room}", players[1].name, locale="fr", **PHONE)
+    await press(page, "Agrandir")
+    await players[0].move(room, 20, 20)
+    await expect(button(page, "Dernier coup : 20, 20")).to_be_in_viewport(ratio=1)
+    await page.get_by_role("link", name="Ketting").click()
+    await sees(page, "Y retourner")
+    assert await fits(page)
 
 
 async def test_another_language_gets_english(shared_server, visit):

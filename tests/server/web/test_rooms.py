@@ -47,6 +47,15 @@ async def test_a_host_is_warned_before_leaving_and_is_not_shown_after(shared_ser
         await expect(page.locator("main")).not_to_contain_text(pupil.name)
         await page.reload()
 
+    await press(page, "Take a seat")
+    await expect(button(page, "Leave")).to_be_visible()
+    await pupil.ok("join", room=room)
+    await sees(page, pupil.name)
+    await press(page, "Leave")
+    await confirm(page, "Close the room")
+    await expect(button(page, "Play with friends")).to_be_visible()
+    assert (await pupil.look(room))["result"]["reason"] == "stopped"
+
 
 async def test_a_class_of_25_on_a_phone(shared_server, visit, peer):
     teacher, *pupils = await people(peer, shared_server, 25)
@@ -62,10 +71,8 @@ async def test_a_class_of_25_on_a_phone(shared_server, visit, peer):
     await expect(button(desk, "Start the game")).to_be_in_viewport(ratio=1)
 
     await press(desk, "Start the game")
-    await press(page, "Resign")
-    await confirm(page, "Resign")
-    for pupil in pupils:
-        await pupil.ok("resign", room=room)
+    await expect(page.get_by_role("row").nth(1)).to_contain_text(name)
+    await teacher.ok("stop", room=room)
     await expect(button(page, "Download replay")).to_be_visible()
     await page.evaluate("scrollTo(0, 0)")
     await expect(player_row(page, name).locator("bdi")).to_be_in_viewport(ratio=1)
@@ -129,6 +136,8 @@ async def test_a_move_made_while_reconnecting_shows_and_can_be_changed(server, v
         await expect(page.locator(".pending")).to_have_accessible_name(
             await cell(page, x, y).get_attribute("aria-label")
         )
+        ring = "(cell) => getComputedStyle(cell, '::after').borderStyle"
+        assert await cell(page, x, y).evaluate(ring) == "dashed"
     server.start()
     await sees(page, "You played 2, 3.")
     await expect(page.locator(".pending")).to_have_count(0)

@@ -85,6 +85,10 @@ export class ChainGame {
     } else if (message.type === "snapshot" && message.state.turn !== turn) {
       this.#news = "";
       this.#playback.jump(this.#position);
+    } else if (message.type === "snapshot") {
+      // A name may have changed.
+      this.#news = "";
+      this.#recallLastMove();
     }
     this.#render();
   }

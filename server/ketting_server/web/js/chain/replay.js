@@ -62,6 +62,8 @@ export class Replay {
     // The arrow keys have nothing left to do on the board.
     if (document.activeElement.closest("[role=grid]")) this.#slider.focus({ preventScroll: true });
 
+    // A name may have changed.
+    this.#room.on("change", ({ type }) => type === "snapshot" && this.#tell(this.#at), signal);
     signal.addEventListener("abort", () => this.#setPlaying(false));
     addEventListener("keydown", (event) => this.#press(event), { signal });
   }
@@ -78,12 +80,16 @@ export class Replay {
   }
 
   #show(index) {
-    const { position, move, event } = this.#steps[index];
+    const { position, move } = this.#steps[index];
     const follows = index === this.#at + 1 && this.#caption.textContent;
     this.#at = index;
     if (follows && move) this.#playback.play(move, position);
     else this.#playback.jump(position, move?.cell);
+    this.#tell(index);
+  }
 
+  #tell(index) {
+    const { event } = this.#steps[index];
     const told = event ? narrate(event, this.#room.now, this.#events) : t("The empty board.");
     const story = event?.took_ms >= 0 ? `${told} · ${timeTaken(event.took_ms)}` : told;
     this.#caption.textContent = `${t("{at} of {n}", { at: index, n: this.#end })} · ${story}`;

@@ -49,6 +49,7 @@ export default {
   "Clear": "Effacer",
   "Click or drag to draw walls.": "Cliquez ou glissez pour dessiner des murs.",
   "Close": "Fermer",
+  "Close the room": "Fermer la salle",
   "Co-organisers": "Coorganisateurs",
   "Code or link": "Code ou lien",
   "Column sums": "Sommes des colonnes",

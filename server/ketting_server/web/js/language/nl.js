@@ -49,6 +49,7 @@ export default {
   "Clear": "Wissen",
   "Click or drag to draw walls.": "Klik of sleep om muren te tekenen.",
   "Close": "Sluiten",
+  "Close the room": "Kamer sluiten",
   "Co-organisers": "Medeorganisatoren",
   "Code or link": "Code of link",
   "Column sums": "Kolomtotalen",

@@ -5,6 +5,8 @@ import { href } from "../router.js";
 import { h, icon } from "../ui/dom.js";
 import { describeSettings, GAMES, isolated, versus } from "../ui/format.js";
 
+const MOST_NAMED = 9;
+
 export function entry(address, symbol, title, detail, action) {
   const words = h("span.summary", h("strong", title), " ", h("small", detail));
   return h("li", h("a", { href: address }, icon(symbol), words, " ", h("span.action", action)));
@@ -16,7 +18,7 @@ export function roomEntry(
 ) {
   const isWaiting = status === "waiting";
   const title =
-    isWaiting && host && !host_left
+    (isWaiting || players.length > MOST_NAMED) && host && !host_left
       ? t("{name}’s room", { name: isolated(host) })
       : versus(players.map(({ name }) => name));
   const detail = [

@@ -35,6 +35,15 @@ export function ownGames(signal) {
   return { unfinished: unfinished.element, finished: finished.element };
 }
 
+/**
+ * A room that everybody has left, or that closed without a game, is of no more use.
+ * @param {Listed} room
+ */
+function isWorthListing({ host_left: hostLeft, result, players }) {
+  if (!result) return !hostLeft;
+  return result.places.length > 0 || (result.reason !== "abandoned" && players.length > 1);
+}
+
 function followedRooms() {
   return rooms.mine.map(({ id, now }) => `${id} ${now.status} ${now.players.length}`).join();
 }
@@ -70,7 +79,7 @@ function ownList(title, status, wanted, action) {
     do {
       /** @type {{ rooms: Listed[], next: string | null }} */
       const page = await connection.request("list", { mine: true, status, after });
-      found.push(...page.rooms.filter((room) => room.result?.reason !== "abandoned"));
+      found.push(...page.rooms.filter(isWorthListing));
       after = page.next;
     } while (after && found.length < wanted);
     show([found.slice(0, wanted), Boolean(after) || found.length > wanted]);

@@ -3,18 +3,23 @@
 import { rooms, session } from "../app.js";
 import { t } from "../language/text.js";
 import { go, href } from "../router.js";
+import { openDialog } from "../ui/dialog.js";
+import { button, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
-import { confirmWhile } from "./confirm.js";
+import { askWhile } from "./confirm.js";
 
 /** @param {import("../net/room.js").Room} room */
 export async function leave(room) {
-  if (room.isHost && !room.isRematch && !(await mayHandOver(room))) return;
-  await rooms.leave(room);
+  const { seat, players } = room.now;
+  const isAlone = seat > 0 && players.length === 1;
+  const choice = room.isHost && !room.isRematch && !isAlone ? await askHost(room) : "leave";
+  if (!choice) return;
+  await (choice === "close" ? room.request("stop") : rooms.leave(room));
   go(href());
 }
 
 /** @param {import("../net/room.js").Room} room */
-function mayHandOver(room) {
+function askHost(room) {
   /** @type {{ name: string, bot: boolean }[]} */
   const players = room.now.players;
   const heir = players.find(({ name, bot }) => name !== session.name && !isHouseBot(name, bot));
@@ -22,11 +27,18 @@ function mayHandOver(room) {
     ? t("{name} becomes the host, and you can’t take that back.", { name: isolated(heir.name) })
     : t("The next person to take a seat becomes the host.");
   const advice = t("To stay the host, just go to the lobby: the room is kept under Your games.");
-  return confirmWhile(room, () => room.now.status === "waiting", {
-    title: t("Give this room away?"),
-    consequence: `${loss} ${advice}`,
-    action: t("Leave and hand over"),
-  });
+  const render = (/** @type {(choice?: string) => void} */ close) => [
+    h("p", `${loss} ${advice}`),
+    h(
+      "footer",
+      button(t("Cancel"), () => close()),
+      button(t("Close the room"), () => close("close")),
+      button(t("Leave and hand over"), () => close("leave"), ".danger"),
+    ),
+  ];
+  const ask = (/** @type {AbortSignal} */ until) =>
+    openDialog(t("Give this room away?"), render, "", until);
+  return askWhile(room, () => room.now.status === "waiting", ask);
 }
 
 /**

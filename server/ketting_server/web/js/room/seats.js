@@ -6,6 +6,7 @@ import { ordinal } from "../ui/format.js";
 import { colourOf, playerName, seatBadge } from "../ui/people.js";
 import { table } from "../ui/table.js";
 
+const MOST_IN_VIEW = 9;
 const PLACE = { title: t("Place"), kind: ".place", cell: ({ place }) => ordinal(place) };
 const PLAYER = {
   title: t("Player"),
@@ -33,5 +34,7 @@ export function seatTable(rows, columns) {
     "aria-current": moving && "true",
     class: { out, mine: you },
   });
-  return table(t("Players"), [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], rows, marks);
+  // In a whole class, your own row comes first.
+  const shown = rows.length > MOST_IN_VIEW ? rows.toSorted((a, b) => b.you - a.you) : rows;
+  return table(t("Players"), [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], shown, marks);
 }
