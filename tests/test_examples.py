@@ -125,6 +125,7 @@ def test_the_commands_in_the_docs_run(tmp_path, monkeypatch):
     for name in ("greedy.py", "new.py", "old.py"):
         shutil.copy(EXAMPLES / "greedy.py", name)
     docs = GUIDE + (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    docs += (ROOT / "docs" / "search.md").read_text(encoding="utf-8")
     calls = re.findall(r"^ketting arena (.*)", docs, re.M)
     assert calls
     for call in calls:

@@ -13,10 +13,11 @@ PATIENT_MS = 1000
 
 
 def example(name):
-    return runpy.run_path(ROOT / "examples" / f"{name}.py")["choose"]
+    choose = runpy.run_path(ROOT / "examples" / f"{name}.py")["choose"]
+    return (lambda game, _: choose(game)) if name == "tactician" else choose
 
 
-@pytest.mark.parametrize("name", ["minimax", "monte_carlo"])
+@pytest.mark.parametrize("name", ["minimax", "monte_carlo", "tactician"])
 def test_it_gives_a_legal_move_anywhere_and_takes_a_win(name):
     choose, rng = example(name), random.Random(1)
     for _ in range(8):
