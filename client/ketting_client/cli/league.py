@@ -35,6 +35,7 @@ from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
 from ketting_client.contest import grading
+from ketting_client.fast_rules import machine_code
 from ketting_client.league import export as exporting
 from ketting_client.league import standings, transfer, worker
 from ketting_client.sandbox.box import SandboxError
@@ -298,7 +299,10 @@ async def _current(connection: Connection, code: str) -> wire.League:
 
 async def _sandbox(league: wire.League, trust: bool) -> Sandbox | None:
     limits = Limits(memory_mb=league.settings["memory_mb"])
-    return None if trust else await checked_sandbox(limits, private=[credentials.home()])
+    if trust:
+        machine_code.prepare()  # as making a sandbox does, so that no entry has to
+        return None
+    return await checked_sandbox(limits, private=[credentials.home()])
 
 
 async def _await_end(connection: Connection, code: str) -> wire.League:
