@@ -35,7 +35,7 @@ class LessonHandlers:
         self._router = router
         self._subscriptions = subscriptions
         self._compute = compute
-        broadcast.listen(Topic.LATE_JOIN, self._refresh_bots)
+        broadcast.listen(Topic.LATE_JOIN, self._send_snapshots)
         self.routes: Routes = {
             wire.GetResults: Route(Access.PLAYER, self._results, Order.READ),
             wire.DrawQr: Route(Access.VISITOR, self._draw_qr, Order.READ),
@@ -54,11 +54,10 @@ class LessonHandlers:
             raise Refused(Code.BAD_MESSAGE, f"a QR code holds 1 to {_MAX_QR_BYTES} bytes")
         return await self._compute.run(_qr_code, request.text)
 
-    def _refresh_bots(self, room: str) -> None:
-        """A bot from before `late_join` takes no state from `joined`, but does from a snapshot."""
+    def _send_snapshots(self, room: str) -> None:
+        """A client of release 1.0 takes no state from `joined`, and would fail at the new seat."""
         for session in list(self._subscriptions.sent(room)):
-            if session.player.bot:
-                session.summon(room)
+            session.summon(room)
 
 
 def _qr_code(text: str) -> wire.QrCode:

@@ -38,11 +38,11 @@ async def test_a_break_ends_by_itself(ann, bob):
     assert (await bob.next("round", round=2))["state"]["time_ms"] == 120_000
 
 
-async def test_a_bot_gets_a_snapshot_when_somebody_joins_late(ann, bob, arrive):
-    bot = await arrive("bot", bot=True)
-    room = await lesson(ann, bot)
-    await bob.ok("join", room=room)
-    assert len((await bot.next("snapshot", id=None))["state"]["misses"]) == 2
+async def test_everyone_gets_a_snapshot_when_somebody_joins_late(ann, bob, cas):
+    room = await lesson(ann, bob)
+    await cas.ok("join", room=room)
+    for earlier in (ann, bob):
+        assert len((await earlier.next("snapshot", id=None))["state"]["misses"]) == 2
 
 
 async def test_a_class_plays_again_with_other_puzzles(ann, bob, cas):

@@ -67,6 +67,6 @@ function isKeptForOthers({ status, reserved }) {
   return status === "waiting" && reserved;
 }
 
-function isJoinable({ status, players, seats }) {
-  return status === "waiting" && players.length < seats;
+function isJoinable({ status, players, seats, settings }) {
+  return (status === "waiting" || settings.late_join) && players.length < seats;
 }
