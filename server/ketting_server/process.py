@@ -55,10 +55,11 @@ def within_open_file_limit(config: Config) -> Config:
 def tune_garbage_collection() -> None:
     """A full collection over thousands of connections stalls every game, so make it rare.
 
-    Not too rare: nothing else frees a connection or a room that has lived long.
+    Not too rare: nothing else frees a connection or a room that has lived long. The younger
+    generations stay small, so that going through them takes a few milliseconds.
     """
     gc.freeze()
-    gc.set_threshold(20_000, 20, 4)
+    gc.set_threshold(5_000, 4, 80)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:

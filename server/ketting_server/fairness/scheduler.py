@@ -12,6 +12,7 @@ from time import perf_counter
 
 from ketting_server.fairness.queue import FairQueue
 from ketting_server.fairness.share import Share
+from ketting_server.fairness.thread import settle
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ Step = Callable[[], None]
 _TURN_SECONDS = 0.004
 _COSTLY_SECONDS = 0.001
 _BURST_SECONDS = 0.005  # that an address can book ahead
-_LONGEST_STEP_SECONDS = 0.03  # any more was a stall of the machine, and nobody's fault
+_LONGEST_SECONDS = 0.05  # any more was a stall of the machine, and nobody's fault
 
 
 class Scheduler:
@@ -38,6 +39,20 @@ class Scheduler:
         if not self._armed:
             self._arm()
 
+    def in_turn(self, share: Share, step: Step) -> asyncio.Future[None]:
+        """As `soon`, for a handler that has waited for something else and has costly work left."""
+        done: asyncio.Future[None] = self._loop.create_future()
+
+        def take() -> None:
+            try:
+                step()
+            except Exception as error:  # noqa: BLE001 (whoever waits gets it)
+                settle(done, None, error)
+            settle(done, None, None)
+
+        self.soon(share, take)
+        return done
+
     def book(self, address: str, seconds: float) -> None:
         """Note costly work, done or still to come. Past its share, an address's steps wait.
 
@@ -47,7 +62,8 @@ class Scheduler:
         if not (self._stretch and address):
             return
         now, known = perf_counter(), address in self._booked_until
-        until = max(self._booked_until.get(address, now), now) + seconds * self._stretch
+        booked = min(seconds, _LONGEST_SECONDS) * self._stretch
+        until = max(self._booked_until.get(address, now), now) + booked
         self._booked_until[address] = until
         if until - now > _BURST_SECONDS and address not in self._backlog.suspended:
             self._backlog.suspend(address)
@@ -75,22 +91,25 @@ class Scheduler:
         deadline = now + _TURN_SECONDS
         if not (backlog or backlog.suspended):
             for share, step in fresh:
-                now = self._take(share, step, now)
+                started, now = now, _take(step)
+                if now - started > _COSTLY_SECONDS:
+                    self.book(share[0], now - started)
                 if now > deadline or backlog.suspended:
                     break
         for share, step in fresh:
             backlog.push(share, step)
         while backlog and (started := perf_counter()) < deadline:
-            backlog.charge(self._take(*backlog.pop(), started) - started)
+            share, step = backlog.pop()
+            backlog.charge(seconds := _take(step) - started)
+            self.book(share[0], seconds)  # the loop is short of time, so all steps count
         if backlog:
             self._arm()
 
-    def _take(self, share: Share, step: Step, started: float) -> float:
-        """Returns the time at the step's end."""
-        try:
-            step()
-        except Exception:  # which must not cost the others their turn
-            log.exception("a connection's input could not be handled")
-        if (now := perf_counter()) - started > _COSTLY_SECONDS:
-            self.book(share[0], min(now - started, _LONGEST_STEP_SECONDS))
-        return now
+
+def _take(step: Step) -> float:
+    """Returns the time at the step's end."""
+    try:
+        step()
+    except Exception:  # which must not cost the others their turn
+        log.exception("a connection's input could not be handled")
+    return perf_counter()

@@ -5,18 +5,21 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep, thread_time
 from typing import Any, ParamSpec, TypeVar
 
 from ketting.protocol import Code, Refused
 from ketting_server.fairness.queue import FairQueue
-from ketting_server.fairness.share import current_share
+from ketting_server.fairness.share import SERVER, current_share
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 # More than an address has connections; only requests of those that have hung up add up to it.
 _MOST_JOBS_PER_ADDRESS = 4096
+# While a thread computes, the loop has to win back Python's lock for each socket that it reads,
+# and falls far behind. So a thread leaves it most of the time.
+_BUSY_SECONDS, _REST_PER_SECOND, _LONGEST_REST_SECONDS = 0.001, 2, 0.05
 
 
 class FairThread:
@@ -52,13 +55,14 @@ class FairThread:
         self._thread.join(timeout=2)
 
     def _work(self) -> None:
+        busy = 0.0  # seconds of CPU for guests since the last rest
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._jobs or self._closed)
                 if self._closed:
                     break
-                _, (job, done) = self._jobs.pop()
-            started, result, error = perf_counter(), None, None
+                share, (job, done) = self._jobs.pop()
+            started, cpu, result, error = perf_counter(), thread_time(), None, None
             try:
                 result = None if done.cancelled() else job()
             except Exception as raised:  # noqa: BLE001 (whoever waits gets it)
@@ -67,6 +71,10 @@ class FairThread:
                 self._jobs.charge(perf_counter() - started)
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(settle, done, result, error)
+            busy += thread_time() - cpu if share != SERVER else 0
+            if busy > _BUSY_SECONDS:
+                sleep(min(_REST_PER_SECOND * busy, _LONGEST_REST_SECONDS))
+                busy = 0
         self._on_close()
 
 

@@ -1,5 +1,6 @@
 """Getting a request to its room, wherever that runs, and the limits on the way there."""
 
+from functools import partial
 from time import monotonic
 
 from ketting.protocol import Code, Refused
@@ -9,10 +10,12 @@ from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.peers import Peers
 from ketting_server.live.registry import Registry
+from ketting_server.live.room import LiveRoom
 from ketting_server.rate_limit import RateLimit, too_many
 from ketting_server.sessions.call import Call, Summons
 from ketting_server.sessions.routes import Outcome
 from ketting_server.store import ids
+from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
 from ketting_server.transactions.rooms import check_room_count
 
@@ -49,7 +52,12 @@ class RoomRouter:
         if isinstance(found, str):
             await self._peers.forward(found, call, request)
         else:
-            found.perform(call, request)
+            await call.session.in_turn(partial(self._perform, found, call, request))
+
+    def _perform(self, live: LiveRoom, call: Call, request: RoomRequest) -> None:
+        if not (live.room.result or self._registry.rooms.get(request.room) is live):
+            raise Unavailable("the room has moved to another node")
+        live.perform(call, request)
 
     async def check_room_count(self, call: Call, room: str | None = None) -> None:
         if room is None and not within(len(self._registry.rooms), self._limits.rooms):

@@ -15,7 +15,7 @@ from ketting.protocol.requests import RoomRequest
 from ketting_server import metrics
 from ketting_server.availability import Availability
 from ketting_server.fairness.scheduler import Scheduler
-from ketting_server.fairness.share import Share, current_share
+from ketting_server.fairness.share import SERVER, Share, current_share
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.clock import BankClock, Clock, Stage
@@ -92,7 +92,7 @@ class RoomServices:
 class LiveRoom:
     __slots__ = (
         *("_abandon_ms", "_grace_until", "_journal", "_loop", "_number", "_owner", "_presence"),
-        *("_connections", "_crowd", "_services", "_timekeeper", "clock", "room"),
+        *("_connections", "_crowd", "_share", "_services", "_timekeeper", "clock", "room"),
     )
 
     def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
@@ -103,6 +103,7 @@ class LiveRoom:
         )
         self._timekeeper = Timekeeper(room, self.clock)
         self._grace_until = 0.0
+        self._share = SERVER  # at whose expense the clock runs
         self._services = services
         self._journal = services.journal
         self._owner = owner
@@ -132,7 +133,8 @@ class LiveRoom:
         if self.room.match and has_banks(self.room.settings):
             self.grant_grace()  # coming back after a restart must not cost bank
         address, name = current_share.get()
-        self._note_house_seats((address, name or self.room.host))
+        self._share = address, name or self.room.host
+        self._note_house_seats(self._share)
         self._services.house.assign(self.room.id, self.house_players)
         self._record_and_show(())
 
@@ -203,8 +205,8 @@ class LiveRoom:
     def _book(self, caller: Caller, events: list[wire.Event]) -> None:
         """Count what is still to be stored and sent against whoever asked for it."""
         room, name = self.room, caller.player.name
-        comes_online = bool(room.seat_of(name)) and name not in room.online
-        seconds = (len(events) + comes_online) * self._crowd * _SEND_SECONDS
+        online_changes = bool(room.seat_of(name)) != (name in room.online)
+        seconds = (len(events) + online_changes) * self._crowd * _SEND_SECONDS
         if not _CHANGES_SUMMARY.isdisjoint(map(type, events)):
             seconds += _SAVE_SECONDS
             self._note_house_seats((caller.address, name))
@@ -216,7 +218,7 @@ class LiveRoom:
 
     def _expire_in_turn(self) -> None:
         """Through the scheduler, since one host's thousand clocks can run out together."""
-        self._services.scheduler.soon(("", self.room.host), self._expired)
+        self._services.scheduler.soon(self._share, self._expired)
 
     def _say_after(self, line: wire.ChatLine) -> None:
         self._journal.write_along(add_late_line, self._number, time.time_ns() // 1000, line)
@@ -230,6 +232,9 @@ class LiveRoom:
         if (wait := max(grace, lag)) > 0:
             self._loop.call_later(wait, self._expired)
         else:
+            self._services.scheduler.book(
+                self._share[0], _SAVE_SECONDS + self._crowd * _SEND_SECONDS
+            )
             self._services.peers.check_timeout(
                 self.room.id, lambda: self._journal.confirm(self._time_up)
             )

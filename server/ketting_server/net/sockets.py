@@ -10,6 +10,7 @@ from ketting.errors import KettingError
 from ketting.text import quoted
 
 BACKLOG = 8192  # after a restart, everybody reconnects at once
+_UNREAD_BYTES = 32 * 1024  # for each connection; a flood then waits with its sender
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -17,7 +18,7 @@ def listen(host: str, port: int) -> socket.socket:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
         both = host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+        sock = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
     except (socket.gaierror, UnicodeError):
         raise KettingError(f"--host {quoted(host)} is no address or known name") from None
     except OSError as error:
@@ -28,6 +29,8 @@ def listen(host: str, port: int) -> socket.socket:
         }
         cause = causes.get(error.errno or 0, error.strerror)
         raise KettingError(f"can't listen on {host} port {port}: {cause}") from None
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _UNREAD_BYTES)
+    return sock
 
 
 def peer_of(transport: asyncio.BaseTransport) -> str:

@@ -11,7 +11,7 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.codec import to_msgpack
 from ketting_server import metrics
-from ketting_server.fairness.scheduler import Scheduler
+from ketting_server.fairness.scheduler import Scheduler, Step
 from ketting_server.limits import Limits
 from ketting_server.net.frames import Outgoing
 from ketting_server.net.websocket import WebSocket
@@ -104,6 +104,9 @@ class Session:
             log.info("dropped a connection from %s that kept flooding", self.address)
             metrics.REFUSALS.labels("flood").inc()
             self.close(CloseCode.POLICY_VIOLATION, "too many requests")
+
+    def in_turn(self, step: Step) -> asyncio.Future[None]:
+        return self._scheduler.in_turn(self._socket.share, step)
 
     def book(self, seconds: float) -> None:
         """Count work that a request has set off against the address's share of the server."""

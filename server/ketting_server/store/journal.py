@@ -30,7 +30,7 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
-_REQUESTS_PER_COMMIT = 6  # every move in a commit waits for them
+_REQUESTS_PER_COMMIT = 3  # every move in a commit waits for them
 # A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
 _BUSY_EVENTS, _BUSY_SECONDS = 4, 0.004
 _BUSIER_EVENTS, _BUSIER_SECONDS = 64, 0.01
