@@ -232,9 +232,8 @@ class LiveRoom:
         if (wait := max(grace, lag)) > 0:
             self._loop.call_later(wait, self._expired)
         else:
-            self._services.scheduler.book(
-                self._share[0], _SAVE_SECONDS + self._crowd * _SEND_SECONDS
-            )
+            seconds = _SAVE_SECONDS + self._crowd * _SEND_SECONDS
+            self._services.scheduler.book(self._share[0], seconds)
             self._services.peers.check_timeout(
                 self.room.id, lambda: self._journal.confirm(self._time_up)
             )

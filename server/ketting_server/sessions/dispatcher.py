@@ -27,6 +27,7 @@ from ketting_server.store.journal import Journal
 
 log = logging.getLogger(__name__)
 
+_TASK_SECONDS = 0.000_3  # roughly what the loop spends on a handler that waits for a thread
 _MOST_PENDING = 256  # more than a player has rooms, which may all wait for a dead node
 
 
@@ -223,6 +224,7 @@ class Dispatcher:
 
     def _wait_for(self, pending: _Pending, work: Awaitable[Any]) -> None:
         if asyncio.iscoroutine(work):
+            self._session.book(_TASK_SECONDS)
             work = tasks.start(work, self._socket.share)
         pending.work = asyncio.ensure_future(work)
         pending.work.add_done_callback(partial(self._finish, pending))

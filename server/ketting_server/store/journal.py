@@ -7,7 +7,6 @@ memory never has to be rolled back; meanwhile the server is unavailable.
 
 import asyncio
 import logging
-import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ketting_server import metrics
-from ketting_server.fairness.queue import FairQueue
+from ketting_server.fairness.rationed import Rationed
 from ketting_server.fairness.share import SERVER, current_share
 from ketting_server.fairness.thread import settle
 from ketting_server.store import events, nodes
@@ -30,7 +29,6 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
-_REQUESTS_PER_COMMIT = 3  # every move in a commit waits for them
 # A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
 _BUSY_EVENTS, _BUSY_SECONDS = 4, 0.004
 _BUSIER_EVENTS, _BUSIER_SECONDS = 64, 0.01
@@ -47,6 +45,7 @@ class _Job:
     vital: bool
     result: Any = None
     error: Exception | None = None
+    seconds: float = 0
 
 
 @dataclass(slots=True)
@@ -71,8 +70,8 @@ class Journal:
         self._worker = Worker(db)
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
-        self._requested: FairQueue[_Job] = FairQueue()
         self._wanted = asyncio.Event()
+        self._requested: Rationed[_Job] = Rationed(self._wanted.set)
 
     def append(self, event: Row) -> None:
         """Add a row to the event log."""
@@ -89,8 +88,7 @@ class Journal:
         if (share := current_share.get()) == SERVER:
             (self._open or self._begin()).jobs.append(job)
         else:
-            self._requested.push(share, job)
-            self._wanted.set()
+            self._requested.add(share, job)
         return job.done
 
     def write_along(
@@ -136,12 +134,13 @@ class Journal:
             self._wanted.clear()
             batch = self._committing = self._open or _Batch()
             self._open = None
-            batch.jobs += self._take_requested(_REQUESTS_PER_COMMIT)
+            batch.jobs += (requested := self._requested.take())
             started = loop.time()
             try:
                 await self._commit(batch)
             except _Fenced:
                 await self._start_over(batch)
+            self._requested.note([job.seconds for job in requested])
             if len(batch.events) >= _BUSY_EVENTS:
                 longer = self._shared or len(batch.events) >= _BUSIER_EVENTS
                 spacing = _BUSIER_SECONDS if longer else _BUSY_SECONDS
@@ -154,15 +153,6 @@ class Journal:
         self._open = _Batch()
         self._wanted.set()
         return self._open
-
-    def _take_requested(self, most: float) -> list[_Job]:
-        jobs: list[_Job] = []
-        while self._requested and len(jobs) < most:
-            jobs.append(self._requested.pop()[1])
-            self._requested.charge(1)
-        if self._requested:
-            self._wanted.set()
-        return jobs
 
     async def _commit(self, batch: _Batch) -> None:
         started = time.perf_counter()
@@ -198,6 +188,7 @@ class Journal:
             if job.vital:
                 job.result = job.change(db)
                 continue
+            started = time.perf_counter()
             try:
                 with db.savepoint():
                     job.result, job.error = job.change(db), None
@@ -205,6 +196,7 @@ class Journal:
                 raise
             except Exception as error:  # noqa: BLE001 (whoever waits gets it)
                 job.error = error
+            job.seconds = time.perf_counter() - started
 
     async def _persist(self, change: Callable[[Database, bool], None]) -> None:
         loop, failures = asyncio.get_running_loop(), 0
@@ -227,7 +219,7 @@ class Journal:
         self._fail("this node has lost its lease")
         for listener in self.on_fenced:
             listener()
-        batch.jobs += self._take_requested(math.inf)
+        batch.jobs += self._requested.take_all()
         lost = [batch, self._open or _Batch()]
         self._open = self._committing = None
         for each in lost:
