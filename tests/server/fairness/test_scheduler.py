@@ -25,7 +25,7 @@ def add(scheduler, clock, done, share, seconds, times=1):
 
 
 async def test_a_turn_of_the_loop_is_short_and_a_light_guest_is_in_the_next(clock):
-    scheduler, done = module.Scheduler(load_percent=50), []
+    scheduler, done = module.Scheduler(load_percent=0), []
     add(scheduler, clock, done, SCHOOL, 0.0005, times=100)
     add(scheduler, clock, done, HOME, 0.0005)
     await asyncio.sleep(0)
