@@ -150,7 +150,7 @@ async def test_awkward_but_valid_frames_are_read(server, home):
     raw.write(frame(largest[9:], CONTINUATION))
     await raw.next("rooms")
     raw.write(frame(b"\xff", TEXT))
-    assert (await raw.next("error"))["code"] == "bad_message"
+    assert await raw.close_code() == 1007
 
 
 async def test_damaged_conversations_leave_no_trace(server, home):
