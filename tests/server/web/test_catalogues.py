@@ -25,7 +25,7 @@ SCRIPTS = {
 CALL = re.compile(r'\b(?:t|rich)\(\s*("(?:[^"\\]|\\.)*")\s*[,)]')
 USED = {json.loads(text) for script in SCRIPTS.values() for text in CALL.findall(script)}
 # What is capitalised in the scripts without being meant for a reader in one language.
-NO_TEXTS = {"Enter", "Escape", "Tab", "Ketting", "English", "Nederlands"}
+NO_TEXTS = {"Enter", "Escape", "Files", "Tab", "Ketting", "English", "Nederlands"}
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 

@@ -9,6 +9,7 @@ import { tournamentPage } from "./contest/tournament.js";
 import { startHeader } from "./header.js";
 import { acceptIdentityLinks } from "./identity/import.js";
 import { finishSwitch } from "./identity/switching.js";
+import { leaguePage } from "./league/page.js";
 import { lobbyPage } from "./lobby/page.js";
 import { Refusal } from "./net/connection.js";
 import { roomPage } from "./room/page.js";
@@ -39,6 +40,7 @@ startRouter(
   {
     room: inAnyCase(roomPage),
     tournament: inAnyCase(tournamentPage),
+    league: inAnyCase(leaguePage),
     projector: inAnyCase(projectorPage),
     leaderboard: leaderboardPage,
     player: playerPage,

@@ -1,10 +1,11 @@
-// One box for whatever a person was given: a room's code, a tournament's, or a link.
+// One box for whatever a person was given: a room's code, a tournament's, a league's, or a link.
 
 import { t } from "../language/text.js";
 import { go, href } from "../router.js";
 import { h } from "../ui/dom.js";
 
 const TOURNAMENT_CODE_LENGTH = 12;
+const LEAGUE_CODE_LENGTH = 14;
 
 export function codeBox() {
   const input = h("input", {
@@ -32,5 +33,6 @@ function open(typed) {
   if (fragment) location.hash = fragment;
   else if (query) go(query);
   else if (code.length === TOURNAMENT_CODE_LENGTH) go(href({ tournament: code }));
+  else if (code.length === LEAGUE_CODE_LENGTH) go(href({ league: code }));
   else if (code) go(href({ room: code }));
 }

@@ -3,6 +3,7 @@
 import { connection, rooms } from "../app.js";
 import { ownTournaments } from "../contest/own-list.js";
 import { t } from "../language/text.js";
+import { ownLeagues } from "../league/own-list.js";
 import { button, h, live } from "../ui/dom.js";
 import { roomEntry } from "./entry.js";
 import { ownGames } from "./own-games.js";
@@ -24,6 +25,7 @@ export function roomLists(signal) {
     "div.lists",
     unfinished,
     ownTournaments(signal),
+    ownLeagues(signal),
     open.element,
     running.element,
     finished,

@@ -1,0 +1,55 @@
+// A league's messages, as docs/protocol.md has them.
+
+/**
+ * @typedef {object} League
+ * @property {string} league
+ * @property {string} title
+ * @property {"open" | "closed" | "final" | "over"} status
+ * @property {string} organiser
+ * @property {string[]} co_organisers
+ * @property {{ seats: number, memory_mb: number }} settings
+ * @property {string[][]} boards
+ * @property {number | null} deadline
+ * @property {number} roster_size
+ * @property {number} games
+ * @property {number | null} total
+ * @property {boolean} working
+ * @property {Row[]} rows
+ *
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {number | null} place
+ * @property {number} points
+ * @property {number} games
+ * @property {number} wins
+ * @property {number} crashes
+ * @property {number} timeouts
+ * @property {number} illegal
+ * @property {number} version
+ * @property {number} latest
+ * @property {number | null} rating
+ * @property {number | null} margin
+ * @property {"playing" | "waiting" | "failed" | "removed"} status
+ *
+ * @typedef {object} Version
+ * @property {number} version
+ * @property {"waiting" | "good" | "failed" | "skipped"} status
+ * @property {number} submitted_at
+ * @property {number} games
+ * @property {number | null} rating
+ * @property {number | null} margin
+ * @property {string | null} entry
+ * @property {string | null} file
+ * @property {string | null} problem
+ *
+ * @typedef {{ place: number, crashes: number, timeouts: number, illegal: number }} Outcome
+ *
+ * @typedef {object} Game
+ * @property {number} number
+ * @property {number} round
+ * @property {string[]} names
+ * @property {number[]} versions
+ * @property {Outcome[]} outcomes
+ */
+
+export {};
