@@ -15,6 +15,7 @@ from bench.isolation.gang import ADMIN_TOKEN, Abuser, Frames, Gang, again
 from bench.isolation.scenes import DAY_MS, HARD_PUZZLES, LARGE_PUZZLES, MARKS, NESTED
 from tests.support.raw import request
 from tests.support.wire import seated
+from tests.support.workbooks import xlsx
 
 Sent = tuple[str, dict[str, Any]]
 FramesOf = Callable[[int], Frames]
@@ -153,6 +154,7 @@ of_waiting_tournament = partial(
     about, partial(scenes.tournament, started=False), field="tournament"
 )
 _SOLO = {"game": "sums", "settings": {"round_ms": DAY_MS}}
+_WORKBOOK = base64.b64encode(xlsx([[1] * 200] * 499)).decode()
 _ROSTER = [f"{number} {'é' * 40}" for number in range(400)]
 _POOLS = [{"game": game, "seats": seats} for game in ("sums", "words") for seats in range(49, 65)]
 
@@ -221,6 +223,7 @@ ABUSERS: dict[str, Abuser] = {
     "create_tournament": plain(
         ("create_tournament", {"game": "sums", "settings": LARGE_PUZZLES, "boards": [{}] * 20})
     ),
+    "read_puzzles: workbook": plain(("read_puzzles", {"game": "sums", "data": _WORKBOOK})),
     "read_roster": plain(("read_roster", {"data": _file(("é," * 40 + "\n") * 370)})),
     "list_tournaments": after(many_tournaments, ("list_tournaments", {})),
     "enter": of_waiting_tournament(("withdraw", {}), ("enter", {})),

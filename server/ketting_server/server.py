@@ -236,7 +236,8 @@ class _Server:
             | LessonHandlers(
                 store, self._archive, router, self._subscriptions, broadcast, self._compute
             ).routes
-            | PuzzleFileHandlers(limits, self._compute).routes
+            # A large workbook takes a second, which nobody's new room should wait for.
+            | PuzzleFileHandlers(limits, FairThread("files")).routes
             | RoomHandlers(
                 store, registry, router, self._subscriptions, house, self._archive
             ).routes
