@@ -131,7 +131,7 @@ class _Server:
             self._scheduler,
         )
         self._registry = registry = Registry(
-            rooms, services, store, subscriptions, archive, self._compute, bool(cluster)
+            rooms, services, store, subscriptions, archive, self._compute
         )
 
         # Where a lower part has news for a higher one.

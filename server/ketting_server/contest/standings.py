@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, permutations
 from math import lcm
 
@@ -29,11 +30,10 @@ def standings(
     forfeits: Counter[str] = Counter()
     halves: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # from each rival
     for names, places in played:
-        results = list(zip(names, places, strict=True))
         if NO_SHOW in places:
-            forfeits.update(name for name, place in results if place == NO_SHOW)
-        for (name, place), (rival, rival_place) in permutations(results, 2):
-            halves[name][rival] += _half_points(place, rival_place)
+            forfeits.update(name for name, at in zip(names, places, strict=True) if at == NO_SHOW)
+        for seat, rival, won in _half_points_taken(places):
+            halves[names[seat]][names[rival]] += won
 
     points = {each.name: Fraction(sum(halves[each.name].values()), 2) for each in entrants}
     if bye_points is None:
@@ -79,6 +79,14 @@ def count_byes(names: Sequence[str], fixtures: Sequence[Fixture], seats: int) ->
     whole = {number for number in begun if tables[number] >= len(names) // seats}
     seated = Counter(chain.from_iterable(each.names for each in fixtures if each.round in whole))
     return {name: len(whole) - seated[name] for name in names}
+
+
+@lru_cache(maxsize=32)  # thousands of games of two have only a few outcomes
+def _half_points_taken(places: tuple[int, ...]) -> list[tuple[int, int, int]]:
+    """For each seat and each rival that it took anything from, how much."""
+    pairs = permutations(range(len(places)), 2)
+    taken = ((seat, rival, _half_points(places[seat], places[rival])) for seat, rival in pairs)
+    return [each for each in taken if each[2]]
 
 
 def _half_points(place: int, rival_place: int) -> int:

@@ -33,7 +33,6 @@ class Registry:
         subscriptions: Subscriptions,
         archive: Archive,
         compute: FairThread,
-        in_cluster: bool,
     ) -> None:
         self.rooms = live_rooms  # only the registry changes it
         self._services = services
@@ -41,7 +40,6 @@ class Registry:
         self._subscriptions = subscriptions
         self._archive = archive
         self._compute = compute
-        self._in_cluster = in_cluster
         self._node = store.journal.node
         self._dealing: dict[str, asyncio.Task[None]] = {}
         self._damaged: dict[str, Damaged] = {}  # they are tried again at the next start
@@ -172,8 +170,6 @@ class Registry:
         id_ = live.room.id
         self.rooms[id_] = live
         self._subscriptions.catch_up(id_, live.room.seq)
-        if live.room.match and self._in_cluster:
-            live.grant_grace()  # it has failed over
         live.resume()
         if not live.room.opened.private:
             self._services.broadcast.signal(Topic.ROOMS)

@@ -130,8 +130,8 @@ class LiveRoom:
 
     def resume(self) -> None:
         """Go on from where the log ends."""
-        if self.room.match and has_banks(self.room.settings):
-            self.grant_grace()  # coming back after a restart must not cost bank
+        if self.room.match:
+            self.grant_grace()  # after a restart or a failover, everybody reconnects at once
         address, name = current_share.get()
         self._share = address, name or self.room.host
         self._note_house_seats(self._share)

@@ -59,6 +59,15 @@ async def test_neither_a_restart_nor_a_standstill_costs_bank(server, connect):
     assert (await bob.next("moved"))["state"]["banks"] == [60_000, 60_000]
 
 
+async def test_a_short_turn_outlasts_the_reconnecting_after_a_restart(server, connect):
+    ann, bob = await connect(server, "ann"), await connect(server, "bob")
+    room = await seated([ann, bob], move_ms=700)
+    server.restart()
+    await asyncio.sleep(1)
+    ann = await connect(server, "ann", token=ann.token)
+    await ann.ok("move", room=room, turn=1, x=1, y=1)
+
+
 async def test_a_released_bot_plays_in_a_room_with_a_bank(shared_server, connect, tmp_path):
     program("git")
     ann = await connect(shared_server, unique("ann"))
