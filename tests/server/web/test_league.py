@@ -31,7 +31,7 @@ _DROP = """(names) => {
 _EVENTS = """async (replays) => {
   const { eventsOf } = await import("./js/chain/events.js");
   return JSON.parse(replays).map((replay) =>
-    eventsOf(replay).map(({ seat, type, outcome, out }) => [seat, outcome ?? type, out.toSorted()]));
+    eventsOf(replay).map(({ seat, type, outcome, out }) => [seat, outcome ?? type, out.sort()]));
 }"""
 
 

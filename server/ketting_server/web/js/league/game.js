@@ -8,6 +8,7 @@ import { emptyPosition, gridOf } from "../chain/position.js";
 import { Replay } from "../chain/replay.js";
 import { chainSeats } from "../chain/seats.js";
 import { t } from "../language/text.js";
+import { Emitter } from "../net/emitter.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
 import { href } from "../router.js";
@@ -48,10 +49,10 @@ export async function gamePage(league, number, signal) {
       ),
       panel,
       h(
-        "section.card.stack",
+        "section.card.stack.conduct",
         game.names.map((_, index) => entrant(code, game, index, logs[index])),
+        replay && button(t("Download replay"), save),
       ),
-      replay && button(t("Download replay"), save),
     ),
   );
 }
@@ -63,7 +64,8 @@ export async function gamePage(league, number, signal) {
 function viewer(replay, signal) {
   const settings = { ...replay.settings, max_timeouts: FAULTS_IN_A_ROW };
   // As much of a finished room as its views look at.
-  const room = { now: { ...replay, settings, status: "over", seat: 0, state: {} } };
+  const now = { ...replay, settings, status: "over", seat: 0, state: {} };
+  const room = Object.assign(new Emitter(), { now });
   const grid = gridOf(replay.board);
   const board = new Board(grid, /** @type {object} */ ({ onPick: () => {} }));
   const playback = new Playback(board, emptyPosition(grid));

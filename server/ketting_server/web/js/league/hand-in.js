@@ -9,7 +9,7 @@ import { sendInPieces } from "../net/upload.js";
 import { href } from "../router.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { button, h, live } from "../ui/dom.js";
-import { sentence } from "../ui/format.js";
+import { ordinal, sentence } from "../ui/format.js";
 import { copyBox, serverAddress } from "../ui/share.js";
 import { shellCommand } from "../ui/shell.js";
 import { openLog } from "./versions.js";
@@ -44,7 +44,7 @@ export function handIn(code, signal) {
   const outcome = h("div.stack", { role: "status" });
   const element = h("section.card.stack", h("h2", t("Your entry")), outcome, zone, roster, note);
   element.append(terminal);
-  const showOutcome = live(outcome, (/** @type {[Row, Version] | null} */ own) =>
+  const showOutcome = live(outcome, (/** @type {[Row, Version, boolean] | null} */ own) =>
     own ? describe(code, ...own) : null,
   );
 
@@ -79,7 +79,7 @@ export function handIn(code, signal) {
     element.hidden = zone.hidden && !row;
     const asked = row && { league: code, name: row.name, version: row.latest };
     const [newest] = asked ? (await connection.request("versions", asked)).versions : [];
-    showOutcome(newest && [row, { ...newest, log: null }]);
+    showOutcome(newest && [row, { ...newest, log: null }, league.status === "over"]);
   };
   return { element, show };
 }
@@ -124,12 +124,16 @@ function acceptDrops(zone, take, signal) {
  * @param {string} code
  * @param {Row} row
  * @param {Version} newest
+ * @param {boolean} isOver
  */
-function describe(code, row, newest) {
+function describe(code, row, newest, isOver) {
   const n = { n: String(newest.version) };
   const all = href({ league: code, entrant: row.name });
   const link = h("a", { href: all }, t("Your versions and games"));
   if (row.status === "removed") return [h("p.problem", t("Removed from the league")), link];
+  if (isOver && row.place) {
+    return [h("p.good", t("You came {place}.", { place: ordinal(row.place) })), link];
+  }
   if (newest.status === "good") {
     return [h("p.good", t("Version {n} is playing.", n)), h("p.rating", ratingOf(newest)), link];
   }
