@@ -10,13 +10,14 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import Code, Refused
 from ketting.protocol.leagues import JobSeat
 from ketting_client.arena.workers import WorkProcess
 from ketting_client.connection import Connection
 from ketting_client.contest.admission import Admission, admit, refused
 from ketting_client.contest.rules import Rules
+from ketting_client.entries.files import read_upload
 from ketting_client.league.transfer import download
 from ketting_client.sandbox.bubblewrap import Sandbox
 
@@ -61,15 +62,13 @@ class Builds:
         self, seat: JobSeat, folder: Path, process: WorkProcess, strict: bool
     ) -> Admission:
         try:
-            files = await self._download(seat.entry or "")
-        except InvalidInput as error:
-            return refused(seat.name, str(error))
+            upload = await self._download(seat.entry or "")
         except Refused as refusal:
             if refusal.code not in (Code.NOT_ALLOWED, Code.BAD_MESSAGE):
                 raise
-            return refused(seat.name, f"it can't be fetched: {refusal}")._replace(lacks_tool=True)
-        work = partial(admit, seat.name, files, folder, self._rules, self._sandbox, strict)
-        return await process.do(work)
+            return _unable(seat.name, f"it can't be fetched: {refusal}")
+        terms = (folder, self._rules, self._sandbox, strict)
+        return await process.do(partial(admit_upload, seat.name, upload, *terms))
 
     def _tidy(self) -> None:
         newest: Counter[str] = Counter()
@@ -79,3 +78,26 @@ class Builds:
             if seat.version != newest[seat.name] and not self._in_use[entry]:
                 shutil.rmtree(folder, ignore_errors=True)
                 del self._built[entry], self._building[entry]
+
+
+async def admit_upload(
+    name: str,
+    upload: tuple[str, bytes],
+    folder: Path,
+    rules: Rules,
+    sandbox: Sandbox | None,
+    strict: bool,
+) -> Admission:
+    try:
+        return await admit(name, read_upload(*upload), folder, rules, sandbox, strict)
+    except InvalidInput as error:
+        return refused(name, str(error))
+    except KettingError:  # such as a sandbox that has stopped working
+        raise
+    except Exception as error:  # noqa: BLE001 (one entry would end every worker that claims it)
+        return _unable(name, f"the worker failed on it: {type(error).__name__}: {error}")
+
+
+def _unable(name: str, cause: str) -> Admission:
+    """It is left for another worker."""
+    return refused(name, cause)._replace(lacks_tool=True)

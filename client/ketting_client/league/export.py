@@ -80,7 +80,7 @@ async def _source(connection: Connection, code: str, version: wire.Version) -> _
     source = _Source()
     with suppress(InvalidInput):  # which is that entry's problem already
         if version.entry:
-            found = await transfer.download(connection, code, version.entry)
+            found = files.read_upload(*await transfer.download(connection, code, version.entry))
             source = _Source(packed=files.pack(found))
             source = source._replace(language=Entry.of(found).recipe.language)
     return source

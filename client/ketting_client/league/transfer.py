@@ -59,14 +59,14 @@ async def submit(connection: Connection, code: str, name: str, content: bytes) -
     ).version
 
 
-async def download(connection: Connection, code: str, entry: str) -> files.Files:
-    """Raises `InvalidInput` if the file is no entry."""
+async def download(connection: Connection, code: str, entry: str) -> tuple[str, bytes]:
+    """The file as it was handed in, with its name."""
     content = bytearray()
     while True:
         piece = await connection.request(wire.Download(code, entry, len(content)), wire.Piece)
         content += base64.b64decode(piece.data)
         if not piece.more:
-            return files.read_upload(piece.file, bytes(content))
+            return piece.file, bytes(content)
 
 
 async def report_game(connection: Connection, code: str, key: str, game: Played) -> bool:

@@ -43,7 +43,8 @@ def next_step(
     beyond_it = {seat for seat, version in field.versions.items() if version.entry in worker.unable}
     playing = field.playing()
     current = {version.seat for version in playing}
-    for game in (game for game in unplayed if game.lease.until <= now):
+    free = [game for game in unplayed if game.lease.until <= now]
+    for game in rng.sample(free, len(free)):  # or all workers would want the same one
         if not (game.round or current.issuperset(game.seats)):
             return Drop(game)
         if beyond_it.isdisjoint(current.intersection(game.seats)):
@@ -55,14 +56,14 @@ def next_step(
 
 
 def _to_build(field: Field, worker: Worker, now: int) -> Version | None:
-    """One at a time for each entrant, so that nobody can keep the others waiting."""
+    """An entrant's newest, and one at a time, so that nobody can keep the others waiting."""
     busy = {each.seat.entrant for each in field.versions.values() if each.lease.until > now}
-    free = [
-        version
-        for version in field.waiting()
+    newest = {
+        version.seat.entrant: version
+        for version in sorted(field.waiting(), key=lambda each: each.seat.version)
         if version.seat.entrant not in busy and version.entry not in worker.unable
-    ]
-    return min(free, key=lambda version: version.submitted_at, default=None)
+    }
+    return min(newest.values(), key=lambda version: version.submitted_at, default=None)
 
 
 def _new_game(

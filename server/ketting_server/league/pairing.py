@@ -10,7 +10,7 @@ from ketting_server.league.records import Rating
 
 #: A version goes first until it has played this many games.
 FIRST_GAMES = 3
-#: With this many, a rating is sure to within about 40 points, and a worker may rest.
+#: With this many, even games bring a rating's margin down to 40 points, and a worker may rest.
 ENOUGH_GAMES = 300
 
 

@@ -150,12 +150,8 @@ class Field(NamedTuple):
         return [self.versions[seat] for seat in seats if seat in self.versions]
 
     def waiting(self) -> list[Version]:
-        """Each entrant's newest that has not been built."""
-        newest: dict[str, Version] = {}
-        for version in sorted(self.versions.values(), key=lambda each: each.seat.version):
-            if version.build is Build.WAITING and self.takes_part(version.seat):
-                newest[version.seat.entrant] = version
-        return list(newest.values())
+        waiting = (each for each in self.versions.values() if each.build is Build.WAITING)
+        return [version for version in waiting if self.takes_part(version.seat)]
 
     def takes_part(self, seat: Seat) -> bool:
         return seat.entrant in self.entrants and not self.entrants[seat.entrant].is_out

@@ -113,7 +113,7 @@ def _with_tally(row: wire.LeagueRow, tally: Tally) -> wire.LeagueRow:
 
 
 def _rating(own: Version) -> tuple[int | None, int | None]:
-    """With the margin that it is within, 19 times in 20."""
+    """With a margin of twice its deviation."""
     if own.build is not Build.GOOD:
         return None, None
     return round(own.rating.mean), round(2 * own.rating.deviation)

@@ -22,13 +22,14 @@ _read_tally = msgspec.json.Decoder(Tally).decode
 
 
 def current(db: Database, code: str) -> list[Version]:
-    """Each entrant's newest version, their newest good one, and of those that wait, the newest
-    and the one that a worker holds."""
-    waiting = "SELECT {} FROM league_versions WHERE entrant = id AND build = 'waiting'"
-    newest, held = waiting.format("max(version)"), waiting.format("version")
+    """Of each entrant, the newest version, the one that plays, and those that may be built next."""
+    waiting = "SELECT version FROM league_versions WHERE entrant = id AND build = 'waiting'"
     rows = db.rows(
-        f"SELECT {_COLUMNS} FROM {_WITH_ENTRANT} WHERE league_entrants.league = ? AND version IN"
-        f" (latest, playing, ({newest}), ({held} ORDER BY lease_until DESC LIMIT 1))",
+        f"SELECT {_COLUMNS} FROM {_WITH_ENTRANT} WHERE league_entrants.league = ?"
+        " AND version IN (latest, playing,"
+        f" ({waiting} ORDER BY version DESC LIMIT 1),"
+        f" ({waiting} AND problem IS NULL ORDER BY version DESC LIMIT 1),"
+        f" ({waiting} ORDER BY lease_until DESC LIMIT 1))",
         code,
     )
     return readable(rows, _version)

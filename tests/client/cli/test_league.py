@@ -11,8 +11,11 @@ import pytest
 from ketting import replay
 from ketting.protocol import leagues as wire
 from ketting_client.arena.conduct import Conduct
+from ketting_client.contest.rules import Rules
 from ketting_client.entries import files
+from ketting_client.league import builds
 from ketting_client.league.transfer import conduct_of, game_log
+from ketting_client.players.budget import TimeControl
 from tests.client.cli.people import eventually
 from tests.client.cli.test_docs import examples, shell
 from tests.support.entries import FIRST_LEGAL, working_sandbox, write_folder
@@ -139,3 +142,12 @@ def test_a_long_log_keeps_its_faults_and_its_end():
     log = game_log(conduct, 1000)
     assert len(log.encode()) <= 1000 and log.endswith("the end\n")
     assert conduct_of(wire.Outcome(1), log).faults == conduct.faults
+
+
+async def test_no_upload_ends_the_worker(tmp_path, monkeypatch):
+    terms = (tmp_path / "entry", Rules(time=TimeControl(1000)), None, True)
+    damaged = await builds.admit_upload("Ann", ("bot.zip", b"no zip"), *terms)
+    assert "the zip is damaged" in damaged.entrant.problem and not damaged.lacks_tool
+    monkeypatch.setattr(builds, "read_upload", lambda *_: 1 / 0)
+    unforeseen = await builds.admit_upload("Ann", ("bot.py", b""), *terms)
+    assert "ZeroDivisionError" in unforeseen.entrant.problem and unforeseen.lacks_tool

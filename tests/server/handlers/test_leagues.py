@@ -142,6 +142,17 @@ async def test_a_missing_compiler_leaves_the_build_to_another_worker(teacher, an
     assert holds((await rows(ann, code))[ann.name], {"status": "playing", "problem": None})
 
 
+async def test_an_older_version_plays_while_a_compiler_is_missing(teacher, ann):
+    code = await opened(teacher)
+    for _ in range(3):
+        await hand_in(ann, code)
+    await build(teacher, code, problem="it needs rustc", unable=True)
+    [version] = await versions(ann, code, ann, version=3)
+    [seat] = (await claim(teacher, code, unable=[version["entry"]]))["seats"]
+    await teacher.ok("report_build", league=code, entry=seat["entry"])
+    assert holds((await rows(ann, code))[ann.name], {"status": "playing", "version": 2})
+
+
 async def test_a_new_version_plays_first_and_starts_from_the_last(teacher, ann, bob, cas):
     code, order = await playing(teacher, [ann, bob, cas]), [cas.name, ann.name, bob.name]
     for _ in range(12):
