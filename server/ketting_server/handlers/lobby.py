@@ -70,9 +70,7 @@ class LobbyHandlers:
         if request.mine:
             if not call.player.name:
                 raise Refused(Code.HELLO_FIRST, "say `hello` with your name first")
-            return await self._store.archive.read(
-                listings.mine, call.player.name, request.game, request.status, request.after
-            )
+            return await self._store.archive.read(listings.mine, call.player.name, request)
         private_too = isinstance(request, wire.ListAll)
         return await self._store.archive.read(
             listings.rooms, request.game, request.status, request.after, private_too

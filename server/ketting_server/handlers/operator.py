@@ -80,7 +80,8 @@ class OperatorHandlers:
             self._broadcast.signal(Topic.PLAYER, name)
         # In the rooms where somebody may still be looking at that player's chat.
         for status in (None, "over"):
-            latest = await self._store.archive.read(listings.mine, name, None, status, None)
+            asked = wire.List(status=status, organised=False)
+            latest = await self._store.archive.read(listings.mine, name, asked)
             for room in latest.rooms:
                 self._broadcast.notify(wire.HistoryChanged(room.room))
 

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from ketting.protocol import Code, Refused, Rooms, RoomSummary
+from ketting.protocol import Code, List, Refused, Rooms, RoomSummary
 from ketting_server.store import ids
 from ketting_server.store.damage import readable, reading
 from ketting_server.store.database import Database, Row
@@ -44,15 +44,16 @@ def rooms(
     return _page(rows)
 
 
-def mine(db: Database, name: str, game: str | None, status: str | None, after: str | None) -> Rooms:
+def mine(db: Database, name: str, asked: List) -> Rooms:
     """The rooms that a player hosts, opened or has a seat in."""
+    game, status, after = asked.game, asked.status, asked.after
+    no_table = " AND NOT EXISTS (SELECT 1 FROM fixtures WHERE fixtures.room = rooms.id)"
     ended = "ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL"
     rows = db.rows(
         "SELECT number, id, summary FROM rooms WHERE number IN ("
         "SELECT room FROM seats WHERE name = ? AND finished = ?"
         f" UNION SELECT number FROM rooms WHERE host = ? AND {ended}"
-        # An organiser finds their thousands of tables through the tournament.
-        " AND NOT EXISTS (SELECT 1 FROM fixtures WHERE fixtures.room = rooms.id)"
+        f"{'' if asked.organised else no_table}"
         f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended})"
         " AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
         f" AND status = coalesce(?, status) ORDER BY number DESC LIMIT {PAGE + 1}",

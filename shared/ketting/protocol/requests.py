@@ -33,6 +33,7 @@ class List(Request):
     after: str | None = None
     notify: bool = False
     mine: bool = False
+    organised: bool = True  # with `mine`: also the tables that you host as an organiser
 
 
 class Create(Request):

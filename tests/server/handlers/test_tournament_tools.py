@@ -57,7 +57,9 @@ async def test_with_nobody_connected_it_stands_still_until_somebody_is(ann, bob,
 async def test_disqualifying_ends_the_game_under_way_and_gives_no_place(ann, bob, cas):
     cup = {"tournament": await started(ann, [bob, cas], rounds=4)}
     room = (await next_game(bob, cup["tournament"]))["room"]
-    assert [len((await it.ok("list", mine=True))["rooms"]) for it in (ann, bob)] == [0, 1]
+    for organised, counts in ((True, [1, 1]), (False, [0, 1])):
+        pages = [await it.ok("list", mine=True, organised=organised) for it in (ann, bob)]
+        assert [len(page["rooms"]) for page in pages] == counts
     await ann.ok("withdraw", name=cas.name, **cup)
     assert (await bob.next("resigned", room=room))["cause"] == "removed"
     last = await bob.next("standings", status="over")

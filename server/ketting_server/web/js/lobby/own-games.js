@@ -77,8 +77,10 @@ function ownList(title, status, wanted, action) {
     const found = [];
     let after = null;
     do {
+      // An organiser finds their thousands of tables through the tournament.
+      const asked = { mine: true, organised: false, status };
       /** @type {{ rooms: Listed[], next: string | null }} */
-      const page = await connection.request("list", { mine: true, status, after });
+      const page = await connection.request("list", { ...asked, after });
       found.push(...page.rooms.filter(isWorthListing));
       after = page.next;
     } while (after && found.length < wanted);
