@@ -38,7 +38,7 @@ async def _large_league(gang: Gang) -> tuple[Client, str]:
 async def _own_leagues(gang: Gang) -> list[str]:
     """A small league for each of the first members, who is one of its two entrants."""
     *organisers, other = await gang.players(min(len(gang.members), 20) + 1)
-    return await asyncio.gather(*(leagues.playing(each, [each, other]) for each in organisers))
+    return [await leagues.playing(each, [each, other]) for each in organisers]
 
 
 def _reports(code: str, job: dict[str, Any]) -> Iterator[dict[str, Any]]:
