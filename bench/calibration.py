@@ -30,7 +30,7 @@ FITTED = (
     (CROWD_BOARDS, 3, 40),
     (CROWD_BOARDS, 4, 60),
 )
-MEASURED = {2: (DUEL_BOARDS, 200), 4: (CROWD_BOARDS, 160)}
+MEASURED = {2: (DUEL_BOARDS, 110), 4: (CROWD_BOARDS, 120)}
 FACTORS = [hundredths / 100 for hundredths in range(30, 201)]
 SAMPLED = 0.2  # of the positions, as neighbours tell much the same
 RANDOM_ROUNDS = 2

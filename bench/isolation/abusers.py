@@ -131,6 +131,26 @@ async def rematches(gang: Gang) -> FramesOf:
     return again(*(("rematch", {"room": room}) for room in rooms))
 
 
+async def reviews(gang: Gang) -> FramesOf:
+    await room_for_bots(gang)
+    rooms = [await scenes.long_game(gang) for _ in range(3)]
+    return again(*(("review", {"room": room}) for room in rooms))
+
+
+def in_games_against_the_house(type_: str) -> Abuser:
+    """Members have made a move on the largest board, and are to move again."""
+
+    async def abuser(gang: Gang) -> FramesOf:
+        rooms, settings = [], {"width": 32, "height": 32, "move_ms": DAY_MS}
+        for member in gang.members[:50]:
+            rooms.append((await member.ok("create", game="chain", settings=settings))["room"])
+            await member.ok("add_bot", room=rooms[-1], level="random")
+            await member.ok("move", room=rooms[-1], turn=1, x=1, y=1)
+        return lambda number: itertools.repeat(request(type_, room=rooms[number % len(rooms)]))
+
+    return abuser
+
+
 async def many_tournaments(gang: Gang) -> None:
     for member in gang.members[:5]:
         for _ in range(20):
@@ -158,7 +178,7 @@ _WORKBOOK = base64.b64encode(xlsx([[1] * 200] * 499)).decode()
 _ROSTER = [f"{number} {'é' * 40}" for number in range(400)]
 _POOLS = [{"game": game, "seats": seats} for game in ("sums", "words") for seats in range(49, 65)]
 
-NEED_HOUSE_BOTS = {"add_bot"}
+NEED_HOUSE_BOTS = {"review", "hint", "take_back", "play_on", "add_bot"}
 
 ABUSERS: dict[str, Abuser] = {
     "hello": plain(("hello", {"protocol": 1, "name": MARKS})),
@@ -172,6 +192,10 @@ ABUSERS: dict[str, Abuser] = {
     ),
     "join": about(waiting_race, ("leave", {}), ("join", {})),
     "leave": in_own_rooms("leave", game="chain"),
+    "review": reviews,
+    "hint": in_games_against_the_house("hint"),
+    "take_back": in_games_against_the_house("take_back"),
+    "play_on": about(scenes.long_game, ("play_on", {"turn": 600})),
     "watch: finished": about(scenes.long_game, ("watch", {})),
     "watch: running": about(scenes.race, ("watch", {})),
     "unwatch": about(crowded_race, ("unwatch", {}), ("watch", {})),

@@ -1,7 +1,7 @@
 """The house bots' process, which a server starts with KETTING_SERVER and KETTING_TOKEN.
 
-It prints `ready LEVEL` as each level becomes playable. Each line of its input, {"name", "room"},
-is a seat to play, and it exits when that input closes.
+It prints `ready LEVEL` as each level becomes playable. Each line of its input is a seat to play,
+{"name", "room"}, or a `Question` about a position. It exits when that input closes.
 """
 
 import asyncio
@@ -15,10 +15,12 @@ from contextlib import suppress
 import msgspec
 
 from ketting import protocol as wire
+from ketting.chain.review import Question
 from ketting.errors import KettingError
 from ketting.protocol import Refused, Snapshot
 from ketting.protocol.names import HOUSE_LEVELS, house_level
 from ketting.text import printable, quoted
+from ketting_client.bots.coach import answer_questions
 from ketting_client.bots.pacing import HouseSeat, SearchQueue
 from ketting_client.bots.process import run_until_stopped
 from ketting_client.connection import TEMPORARY_REFUSALS, Connection
@@ -113,9 +115,14 @@ class HouseBot:
 async def run_house_bots(server: str, token: str) -> None:
     searches = SearchQueue()
     bots: dict[str, HouseBot] = {}
+    questions: asyncio.Queue[Question] = asyncio.Queue()
     async with task_group() as group:
         tasks = [group.create_task(_prepare_levels())]
+        tasks.append(group.create_task(answer_questions(questions, searches)))
         async for order in _orders():
+            if isinstance(order, Question):
+                questions.put_nowait(order)
+                continue
             if (level := house_level(order.name)) is None:
                 log.warning("%s is no house bot's name", quoted(order.name))
                 continue
@@ -134,7 +141,7 @@ async def _prepare_levels() -> None:
         print(f"ready {level}", flush=True)
 
 
-async def _orders() -> AsyncIterator[SeatOrder]:
+async def _orders() -> AsyncIterator[SeatOrder | Question]:
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[bytes | None] = asyncio.Queue()
 
@@ -148,7 +155,11 @@ async def _orders() -> AsyncIterator[SeatOrder]:
     threading.Thread(target=read, daemon=True).start()
     while (line := await lines.get()) is not None:
         try:
-            yield msgspec.json.decode(line, type=SeatOrder)
+            fields = msgspec.json.decode(line, type=dict[str, object])
+            if "state" in fields:
+                yield msgspec.convert(fields, Question)
+            else:
+                yield msgspec.convert(fields, SeatOrder)
         except ValueError as error:
             log.warning("skipped a line: %s", printable(str(error)))
 

@@ -44,6 +44,9 @@ class _Rates(Struct, frozen=True):
     house_seats_per_player: int = 64
     house_seats_per_address: int = 150
     house_seats: int = 200
+    reviews_per_player: int = 4
+    reviews_per_address: int = 60
+    reviews: int = 200
 
 
 class Limits(_Rates, frozen=True):

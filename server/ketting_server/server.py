@@ -25,6 +25,7 @@ from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.announcements import AnnouncementHandlers
 from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.chat import ChatHandlers
+from ketting_server.handlers.coaching import CoachingHandlers
 from ketting_server.handlers.league_access import LeagueAccess
 from ketting_server.handlers.league_workers import LeagueWorkerHandlers
 from ketting_server.handlers.leagues import LeagueHandlers
@@ -39,6 +40,7 @@ from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.handlers.tournament_lists import TournamentListHandlers
 from ketting_server.handlers.tournaments import TournamentHandlers
+from ketting_server.live.analysis import Analysis
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.director import Director
 from ketting_server.live.house import House
@@ -46,6 +48,7 @@ from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.name_changes import NameChanges
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.live.registry import Registry
+from ketting_server.live.reviews import Reviews
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.live.tournaments import Tournaments
 from ketting_server.net import sockets
@@ -218,16 +221,21 @@ class _Server:
             limits, store, self._availability, registry, router, broadcast, self._compute
         )
         lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
+        analysis = Analysis(house)
+        reviews = Reviews(limits, store, analysis)
         name_changes = NameChanges(store, registry, broadcast)
         league_parts = (limits, store, LeagueAccess(limits, store), broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
-        self._jobs += [name_changes.working.run, leagues.watchers.run]
+        self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
             | announcements.routes
             | ChatHandlers(limits, store, router, broadcast).routes
             | lobby.routes
+            | CoachingHandlers(
+                store, self._archive, router, analysis, reviews, self._compute, lobby.open
+            ).routes
             | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
             | OperatorHandlers(
                 config.admin_token, store, broadcast, guesses, self._sessions, name_changes

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ketting import protocol as wire
 from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
+from ketting.chain.position import Start
 from ketting.errors import InvalidInput
 from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
 from ketting.places import places_by, race_places
@@ -76,8 +77,8 @@ class ChainReplay(_Replay, kw_only=True):
         return list(starmap(Detail, zip_longest(self.took_ms, self.faults, causes)))
 
     def positions(self) -> Iterator[tuple[Step | None, Game]]:
-        """Each position with the step that led to it, which is None for the empty board."""
-        game = Game(Board.from_rows(self.board), len(self.players))
+        """Each position with the step that led to it, which is None for the first."""
+        game = self._first_position()
         yield None, game
         for number, entry in enumerate(self.steps, 1):
             try:
@@ -93,6 +94,18 @@ class ChainReplay(_Replay, kw_only=True):
             for (_, game), (step, _) in pairwise(self.positions())
             if step and step.outcome != "resigned"
         ]
+
+    def _first_position(self) -> Game:
+        board, seats = Board.from_rows(self.board), len(self.players)
+        if (setting := self.settings.get("position")) is None:
+            return Game(board, seats)
+        try:
+            game = Game.from_state(msgspec.convert(setting, Start).to_state(seats), seats)
+        except msgspec.ValidationError as error:
+            raise InvalidInput(f"position: {explain(error)}") from None
+        if game.board != board:
+            raise InvalidInput("its position is on another board")
+        return game
 
     def _check(self) -> None:
         for name, values in ("took_ms", self.took_ms), ("faults", self.faults):

@@ -19,6 +19,7 @@ from ketting_client.players.built_in import BuiltIn
 
 _MOVE_THINK_MS, _PUZZLE_THINK_MS = 500, 2_000
 _LEAST_THINK_MS = 1
+_LONGEST_WAIT_SECONDS = 0.5
 _MOVE_PAUSE_MS = (500, 1_000)
 _MOVE_PAUSE_SHARE = 0.1
 # The part of a round that each level lets pass. A longer round than this makes no bot slower.
@@ -36,12 +37,20 @@ class SearchQueue:
     def __init__(self) -> None:
         self._free = asyncio.Lock()
         self._backlog = 0
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    async def lull(self) -> None:
+        """Wait until no bot wants to think. Bots that never pause only slow other work down."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._idle.wait(), _LONGEST_WAIT_SECONDS)
 
     @asynccontextmanager
     async def turn(self, budget: Budget, usual_ms: float) -> AsyncIterator[Budget]:
         """Whoever has waited half their time goes ahead regardless, and hardly thinks."""
         began, acquired = time.monotonic(), False
         self._backlog += 1
+        self._idle.clear()
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(budget.limit_ms / 2000):
@@ -51,6 +60,8 @@ class SearchQueue:
             yield Budget(left_ms, max(share_ms, _LEAST_THINK_MS))
         finally:
             self._backlog -= 1
+            if not self._backlog:
+                self._idle.set()
             if acquired:
                 self._free.release()
 

@@ -11,6 +11,8 @@ import typer
 from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting_client import ai
 from ketting_client.arena import report
+from ketting_client.arena.archive import replay_of
+from ketting_client.arena.losses import Losses
 from ketting_client.arena.referee import Referee
 from ketting_client.arena.schedule import games_in_a_round, pairings
 from ketting_client.arena.tally import Tally
@@ -23,7 +25,7 @@ from ketting_client.cli.arena_options import (
     boards_for,
 )
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson
+from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
 from ketting_client.players.built_in import SLOW_START
 
@@ -41,6 +43,7 @@ def command(
     stopping: SprtOptions,
     saving: SaveOptions,
     start_ms: StartMs = None,
+    losses: Annotated[bool, switch("--losses", "Name the turn where each game was lost.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play bots against each other, without a server."""
@@ -64,19 +67,26 @@ def command(
     schedule = pairings(len(specs), boards, walls, opening, seed, seats)
     referee, jobs = Referee(specs, times, start_ms), arena.jobs or usable_cores()
     tally, progress = Tally(names, sprt, seats), report.Progress(games)
+    finder, lost = Losses(), list[tuple[int, str]]()
     try:
         with closing(do_all(referee.play, islice(schedule, games), jobs)) as records:
             for record in records:
                 tally.add(record)
                 if archive:
                     archive.save(record)
+                if losses:
+                    number = record.pairing.number
+                    lines = finder.lines(replay_of(record, names, times), f"game {number}")
+                    lost += [(number, line) for _, line in lines]
                 progress.show(tally)
                 if sprt and (sprt.accepted or tally.is_repeating):
                     break
     finally:  # Ctrl-C shows the games so far
         tally.close()
         report.show_status("")
-        print(_json(tally, seed) if as_json else "\n".join(report.lines(tally, seed)))
+        defeats = [line for _, line in sorted(lost)]
+        text = "\n".join([*report.lines(tally, seed), *[""] * losses, *defeats])
+        print(_json(tally, seed, defeats if losses else None) if as_json else text)
 
 
 def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
@@ -91,7 +101,7 @@ def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
     return seats
 
 
-def _json(tally: Tally, seed: int) -> str:
+def _json(tally: Tally, seed: int, losses: list[str] | None) -> str:
     results = {
         "games": tally.games,
         "distinct_games": tally.distinct_games,
@@ -99,5 +109,6 @@ def _json(tally: Tally, seed: int) -> str:
         "players": tally.standings,
         "cross_table": tally.cross_table.rows(),
         "sprt": tally.sprt,
+        "losses": losses,
     }
     return msgspec.json.format(msgspec.json.encode(results)).decode()

@@ -2,10 +2,11 @@
 
 results.csv, report.html
 games/game-0001.json          a replay of each game
-entries/NAME/build.log        and faults.txt, and game-0001.log where it printed something
+entries/NAME/build.log        faults.txt, losses.txt, and game-0001.log where it printed something
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -13,10 +14,11 @@ import msgspec
 
 from ketting import replay
 from ketting.spreadsheet import to_csv
+from ketting_client.arena.losses import Losses
 from ketting_client.atomic import write_atomically
 from ketting_client.contest.admission import Entrant
 from ketting_client.contest.games import Played
-from ketting_client.contest.report import Heading, report
+from ketting_client.contest.report import LOSSES, Heading, report
 from ketting_client.contest.standings import Row, Standings
 
 RESULTS, REPORT, GAMES, ENTRIES = "results.csv", "report.html", "games", "entries"
@@ -32,13 +34,16 @@ class GradingFolder:
         """Each entrant comes with the log of its build."""
         self.standings = Standings(entrant for entrant, _ in entrants)
         self._path = path
+        self._losses = Losses()
+        self._lost = Counter[str]()
         self._folders = _folder_names(entrant.name for entrant, _ in entrants)
         (path / GAMES).mkdir(parents=True, exist_ok=True)
         for entrant, log in entrants:
             (folder := self._folder(entrant.name)).mkdir(parents=True, exist_ok=True)
             verdict = f"It takes no part: {entrant.problem}" if entrant.problem else "It is ready."
             (folder / "build.log").write_bytes(f"{log.rstrip()}\n\n{verdict}\n".lstrip().encode())
-            (folder / "faults.txt").write_bytes(b"")
+            for file in ("faults.txt", LOSSES):
+                (folder / file).write_bytes(b"")
 
     def save(self, game: Played) -> None:
         write_atomically(replay_path(self._path, game.number), replay.write(game.replay))
@@ -52,8 +57,12 @@ class GradingFolder:
         self.standings.add(game)
         for name, conduct in zip(game.names, game.conduct, strict=True):
             if conduct.faults:
-                with (self._folder(name) / "faults.txt").open("a", encoding="utf-8") as file:
-                    file.writelines(f"{fault}\n" for fault in conduct.faults)
+                self._append(name, "faults.txt", (f"{fault}\n" for fault in conduct.faults))
+        if isinstance(game.replay, replay.ChainReplay):
+            file = replay_path(Path(), game.number).as_posix()
+            for name, line in self._losses.lines(game.replay, file):
+                self._append(name, LOSSES, [f"{line}\n"])
+                self._lost[name] += 1
 
     def add_source(self, name: str, packed: bytes) -> None:
         (self._folder(name) / "source.zip").write_bytes(packed)
@@ -64,9 +73,14 @@ class GradingFolder:
         columns = (type(rows[0]) if rows else Row).__struct_fields__
         table = to_csv([columns, *map(msgspec.structs.astuple, rows)])
         links = {name: f"{ENTRIES}/{folder}" for name, folder in self._folders.items()}
-        page = b"".join(part.encode() for part in report(heading, rows, self.standings, links))
+        parts = report(heading, rows, self.standings, links, self._lost)
+        page = b"".join(part.encode() for part in parts)
         write_atomically(self._path / REPORT, page)
         write_atomically(self._path / RESULTS, table)
+
+    def _append(self, name: str, file: str, lines: Iterable[str]) -> None:
+        with (self._folder(name) / file).open("a", encoding="utf-8") as opened:
+            opened.writelines(lines)
 
     def _folder(self, name: str) -> Path:
         return self._path / ENTRIES / self._folders[name]

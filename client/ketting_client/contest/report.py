@@ -9,6 +9,8 @@ from urllib.parse import quote
 from ketting_client.contest.standings import Row, Standings
 from ketting_client.terminal.wording import counted
 
+LOSSES = "losses.txt"
+
 _STYLE = Path(__file__).with_name("report.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _COLUMNS = (
@@ -34,9 +36,13 @@ class Heading(NamedTuple):
 
 
 def report(
-    heading: Heading, rows: Sequence[Row], standings: Standings, folders: Mapping[str, str]
+    heading: Heading,
+    rows: Sequence[Row],
+    standings: Standings,
+    folders: Mapping[str, str],
+    lost: Mapping[str, int],
 ) -> Iterator[str]:
-    """The page in pieces. `folders` has each entry's logs, relative to the page."""
+    """The page in pieces. By entry, `folders` has its logs and `lost` its number of defeats."""
     placed = [row for row in rows if row.place]
     entries = sum(not row.yardstick for row in rows)
     yield f"""<!doctype html>
@@ -58,6 +64,8 @@ def report(
     yield from _notes("First faults", [(r, r.first_fault) for r in rows], folders, "faults.txt")
     if placed:
         yield from _cross_table(placed, standings)
+    defeats = [(row, counted(lost[row.name], "game")) for row in placed if row.name in lost]
+    yield from _notes("Where games were lost", defeats, folders, LOSSES)
 
 
 def repeats(standings: Standings) -> Iterator[str]:

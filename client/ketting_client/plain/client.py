@@ -108,7 +108,7 @@ class LineClient:
                 is_race = isinstance(self.room.state, wire.RaceState)
                 has_part = self.room.seat or (is_race and self.session.is_host)
                 words = ["rematch", *["results"] * is_race] if has_part else []
-                return [f"Type {', '.join([*words, 'save'])} or quit."]
+                return [f"Type {', '.join([*words, *['review'] * (not is_race), 'save'])} or quit."]
             case wire.Event():
                 return self.view.after(update)
         return []

@@ -3,18 +3,21 @@
 A script's lines arrive all at once, so each is held back until its command's `is_due` holds.
 """
 
+import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting.replay import ChainReplay
 from ketting_client.games import game_named
 from ketting_client.plain.view import View
-from ketting_client.terminal import links, replays, results, standings
+from ketting_client.terminal import analysis, coaching, links, replays, results, standings
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
+from ketting_client.turns import own_turn
 
 
 class Client(Protocol):
@@ -42,6 +45,10 @@ def _in_a_room(session: RoomSession) -> bool:
 
 def _finished(session: RoomSession) -> bool:
     return session.room is not None and session.room.status == "over"
+
+
+def _to_move(session: RoomSession) -> bool:
+    return own_turn(session.room) is not None
 
 
 def _startable(session: RoomSession) -> bool:
@@ -179,6 +186,30 @@ async def _rematch(client: Client, _: str) -> None:
     await client.session.rematch(client.room.room)
 
 
+async def _hint(client: Client, _: str) -> None:
+    show(coaching.advice(await coaching.hint(client.session, client.room.room)))
+
+
+async def _undo(client: Client, _: str) -> None:
+    await coaching.take_back(client.session, client.room.room)
+
+
+async def _review(client: Client, _: str) -> None:
+    replay = await replays.fetch(client.session.connection, client.room.room)
+    if not isinstance(replay, ChainReplay):
+        raise KettingError("only a game of chain reaction has a review")
+    show("Reviewing…")
+    turns = [turn async for turn in coaching.review(replay)]
+    show(*analysis.describe_review(replay, turns, shutil.get_terminal_size().columns))
+
+
+async def _from(client: Client, argument: str) -> None:
+    turn, _, level = argument.lower().partition(" ")
+    if not (turn.isdecimal() and len(turn) < 10):
+        raise KettingError("type `from` and the number of a turn, such as `from 12`")
+    await coaching.play_on(client.session, client.room.room, int(turn), level.strip() or None)
+
+
 async def _save(client: Client, file: str) -> None:
     if not _finished(client.session):
         raise KettingError("there is a replay to save once the game is over")
@@ -207,6 +238,8 @@ COMMANDS = {
     "results": Command(_results, "show the answers of the scored rounds"),
     "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
     "resign": Command(_resign, "give up the game", is_due=lambda session: session.is_playing),
+    "hint": Command(_hint, "ask for a good move, against the computer", is_due=_to_move),
+    "undo": Command(_undo, "take your last move back, against the computer", is_due=_to_move),
     "show": Command(_show, "show the room or the game again"),
     "cells": Command(_cells, "list the cells in words, for a screen reader"),
     "standings": Command(_standings, "show the tournament's standings", is_due=_at_once),
@@ -217,6 +250,8 @@ COMMANDS = {
     "silence": Command(_silence, "mute one player for the whole room (host)", "NAME"),
     "unsilence": Command(_unsilence, "let them chat again (host)", "NAME"),
     "rematch": Command(_rematch, "play again with the same people", is_due=_finished),
+    "review": Command(_review, "show where the game was won and lost", is_due=_finished),
+    "from": Command(_from, "play on against the computer", "TURN [LEVEL]", _finished),
     "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
     "help": Command(_help, "show this", is_due=_at_once),
     "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),

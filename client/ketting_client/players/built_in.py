@@ -53,11 +53,11 @@ class BuiltIn(Player):
 
     async def _choose(self, game: Game, budget: Budget) -> Cell:
         engine, think_ms = self._engine, _think_ms(budget.paced(), _USUAL_MOVE_MS)
-        return await _in_thread(lambda: engine.choose(game, think_ms))
+        return await in_thread(lambda: engine.choose(game, think_ms))
 
     async def _solve(self, puzzle: Puzzle, budget: Budget) -> Any:
         think_ms = _think_ms(budget, _USUAL_PUZZLE_MS)
-        return await _in_thread(lambda: solvers.solve(puzzle, self._level, think_ms, self._seed))
+        return await in_thread(lambda: solvers.solve(puzzle, self._level, think_ms, self._seed))
 
 
 async def prepare(level: str, game: str) -> None:
@@ -66,7 +66,7 @@ async def prepare(level: str, game: str) -> None:
         get_ready = solvers.prepare if game_named(game).type.is_race else ai.prepare
         notice = asyncio.get_running_loop().call_later(_SILENT_SECONDS, log.info, SLOW_START)
         try:
-            await _in_thread(lambda: get_ready(level))
+            await in_thread(lambda: get_ready(level))
         finally:
             notice.cancel()
         _prepared.add((level, game))
@@ -76,7 +76,7 @@ def _think_ms(budget: Budget, usual_ms: float) -> float:
     return budget.think_ms if budget.wish_ms else min(budget.think_ms, usual_ms)
 
 
-async def _in_thread(work: Callable[[], T]) -> T:
+async def in_thread(work: Callable[[], T]) -> T:
     """Unlike `asyncio.to_thread`, this never queues on a player's clock or delays an exit."""
     future: Future[T] = Future()
 

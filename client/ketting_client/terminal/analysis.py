@@ -31,10 +31,29 @@ def move_text(cell: Cell) -> str:
     return "pass" if cell == PASS else f"{cell[0]} {cell[1]}"
 
 
+def chances_text(chances: Sequence[float], seats: Sequence[int]) -> str:
+    return f"Chances: {', '.join(f'seat {seat} {percent(chances[seat - 1])}' for seat in seats)}."
+
+
+def accuracy_text(turns: list[ReviewedTurn], names: list[str]) -> str:
+    shares = zip(names, accuracy(turns, len(names)), strict=True)
+    return f"Accuracy: {', '.join(f'{name} {share:.0%}' for name, share in shares if share)}."
+
+
+def strip(turns: list[ReviewedTurn], total: int, seat: int, at: int, width: int) -> list[str]:
+    """A low graph of the turns so far, out of `total`, with a caret under turn `at`."""
+    groups, step = _in_columns(turns, total, width - _MARGIN - 1)
+    chances = [fmean(turn.chances[seat - 1] for turn in group) for group in groups]
+    signs, caret = "".join(map(_sign, groups)), (at - 1) // step
+    return [
+        *_bars(chances, _CROWD_ROWS),
+        f"{'':{_MARGIN}}{signs[:caret]:{caret}}^{signs[caret + 1 :]}",
+    ]
+
+
 def describe_position(game: Game, analysis: Analysis) -> Iterator[str]:
-    chances = (f"seat {seat} {percent(analysis.chances[seat - 1])}" for seat in game.alive)
     yield f"Seat {game.next} is to move." if game.next else "The game is over."
-    yield f"Chances: {', '.join(chances)}."
+    yield chances_text(analysis.chances, game.alive)
     if analysis.proven and game.next:
         yield f"Seat {analysis.proven} can force a win."
     rows = [
@@ -54,11 +73,8 @@ def describe_review(replay: ChainReplay, turns: list[ReviewedTurn], width: int) 
 
 
 def comment(turn: ReviewedTurn, names: Sequence[str]) -> str:
-    """What there is to say about a turn that was just played, if anything."""
-    if not turn.mark:
-        return ""
     missed = f" {names[turn.seat - 1]} had a forced win." * (turn.proven == turn.seat)
-    return f"{turn.mark.title()}: {_fall(turn)}. Better was {move_text(turn.best)}.{missed}"
+    return f"{str(turn.mark).title()}: {_fall(turn)}. Better was {move_text(turn.best)}.{missed}"
 
 
 def _fall(turn: ReviewedTurn) -> str:
@@ -69,8 +85,7 @@ def _fall(turn: ReviewedTurn) -> str:
 def _graphs(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Iterator[str]:
     """With two seats, one graph tells both players' chances."""
     seats = len(replay.players)
-    step = -(-len(turns) // max(width - 1, _TICK_EVERY))
-    groups = [turns[start : start + step] for start in range(0, len(turns), step)]
+    groups, _ = _in_columns(turns, len(turns), width)
     last = final_chances(replay.result, seats)
     for index, player in enumerate(replay.players[: 1 if seats == 2 else seats]):
         chances = [fmean(turn.chances[index] for turn in group) for group in groups]
@@ -81,6 +96,14 @@ def _graphs(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Itera
     ticks = (f"{group[0].turn:<{_TICK_EVERY}}" for group in groups[::_TICK_EVERY])
     yield f"{'turn':<{_MARGIN}}{''.join(ticks)}".rstrip()
     yield " " * _MARGIN + "   ".join(f"{sign} {mark}" for mark, sign in _SIGNS.items())
+
+
+def _in_columns(
+    turns: list[ReviewedTurn], total: int, width: int
+) -> tuple[list[list[ReviewedTurn]], int]:
+    """The turns of each column, and how many a full one has."""
+    step = max(-(-total // max(width - 1, _TICK_EVERY)), 1)
+    return [turns[start : start + step] for start in range(0, len(turns), step)], step
 
 
 def _bars(chances: list[float], rows: int) -> Iterator[str]:

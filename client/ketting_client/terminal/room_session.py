@@ -154,7 +154,11 @@ class RoomSession:
             raise KettingError("you are not in a room yet")
 
     async def rematch(self, finished: str) -> None:
-        following = await self.connection.request(wire.Rematch(finished), Snapshot)
+        await self.move_on(wire.Rematch(finished))
+
+    async def move_on(self, request: wire.Request) -> None:
+        """Make a request that leads to another room, and wait until the session is there."""
+        following = await self.connection.request(request, Snapshot)
         await self.until(lambda: self.room and self.room.room == following.room)
 
     async def leave(self) -> None:
@@ -241,7 +245,7 @@ class RoomSession:
             return False
         if self.room is None:
             return self.plan.accepts(snapshot)
-        # Only a rematch or a tournament brings another unfinished room.
+        # Only a finished game or a tournament leads to another unfinished room.
         return snapshot.room == self.room.room or (
             snapshot.status != "over" and (self.room.status == "over" or bool(self.standings))
         )

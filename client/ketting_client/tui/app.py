@@ -13,7 +13,7 @@ from ketting.replay import ChainReplay
 from ketting_client.connection import Connection
 from ketting_client.terminal.room_session import RoomSession
 from ketting_client.tui.lobby import LobbyScreen
-from ketting_client.tui.replay import ReplayScreen
+from ketting_client.tui.review import ReviewScreen
 from ketting_client.tui.room import RoomScreen
 
 _THEME = Theme(
@@ -61,7 +61,7 @@ async def show_room(session: RoomSession) -> None:
 
 
 async def show_replay(replay: ChainReplay) -> None:
-    await _run(ReplayScreen(replay))
+    await _run(ReviewScreen(replay))
 
 
 async def _run(first: Screen[Any]) -> object:

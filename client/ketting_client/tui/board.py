@@ -86,8 +86,11 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
             self.scroll_relative(right * self._tile.width, down, animate=False)
             return
         (x, y), board = self.cursor, self._board
-        self.cursor = clamp(x + right, 1, board.width), clamp(y + down, 1, board.height)
-        self._reveal(self.cursor)
+        self.point_at((clamp(x + right, 1, board.width), clamp(y + down, 1, board.height)))
+
+    def point_at(self, cell: Cell) -> None:
+        self.cursor = cell
+        self._reveal(cell)
         self.refresh()
 
     def action_choose(self) -> None:

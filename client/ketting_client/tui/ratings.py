@@ -12,7 +12,7 @@ from ketting_client.connection import Connection
 from ketting_client.games import GAMES, title_of
 from ketting_client.terminal import listings, pages, ratings
 from ketting_client.tui.page import Page
-from ketting_client.tui.replay import open_replay
+from ketting_client.tui.review import open_replay
 from ketting_client.tui.tables import Listing
 from ketting_client.tui.text import literal
 

@@ -1,7 +1,6 @@
 """Stepping through a finished game."""
 
 from pathlib import Path
-from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,9 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import clamp
 from textual.widgets import Footer, Static
 
-from ketting.errors import KettingError
 from ketting.replay import ChainReplay
-from ketting_client.connection import Connection
 from ketting_client.terminal import replays
 from ketting_client.terminal.wording import listing, verdict
 from ketting_client.tui.board import BoardView
@@ -29,8 +26,8 @@ class ReplayScreen(Page[None]):
         Binding("right", "step(1)", "Next", priority=True),
         Binding("pageup", "step(-10)", show=False),
         Binding("pagedown", "step(10)", show=False),
-        Binding("home", "first", "First"),
-        Binding("end", "last", "Last"),
+        Binding("home", "first", show=False),
+        Binding("end", "last", show=False),
         Binding("space", "play", "Play/pause", priority=True),
         Binding("s", "save", "Save"),
         Binding("escape,q", "dismiss", "Close"),
@@ -51,6 +48,7 @@ class ReplayScreen(Page[None]):
             with Vertical(id="side"):
                 yield Static(id="seats")
                 yield Static(id="story")
+        yield Static(id="graph")
         yield Static(id="status")
         yield Footer()
 
@@ -106,10 +104,3 @@ class ReplayScreen(Page[None]):
         status = f"Game over. {verdict(players, result)}" if result else status
         self.query_one("#status", Static).update(literal(status))
         self.query_one("#status").set_class(result is not None, "over")
-
-
-async def open_replay(page: Page[Any], connection: Connection, room: str) -> None:
-    replay = await replays.fetch(connection, room)
-    if not isinstance(replay, ChainReplay):
-        raise KettingError(f"a puzzle's replay is text: see `ketting replay {room}`")
-    await page.open(ReplayScreen(replay, room))

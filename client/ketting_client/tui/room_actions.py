@@ -12,7 +12,7 @@ from ketting.chain import PASS
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting.protocol.names import house_level
-from ketting_client.terminal import chain_moves, links
+from ketting_client.terminal import chain_moves, coaching, links
 from ketting_client.terminal.joining import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.room_session import RoomSession
 from ketting_client.terminal.wording import RULES
@@ -20,7 +20,7 @@ from ketting_client.tui import tiles
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.dialogs import Choose, Tell, confirmation
 from ketting_client.tui.page import Page
-from ketting_client.tui.replay import open_replay
+from ketting_client.tui.review import open_replay
 
 Action = Callable[[], Awaitable[object]]
 
@@ -44,6 +44,8 @@ class RoomActions(Page[KettingError | None]):
         Binding("k", "do('kick')", "Remove"),
         Binding("l", "do('copy_link')", "Copy link"),
         Binding("p", "do('pass')", "Pass"),
+        Binding("h", "do('hint')", "Hint"),
+        Binding("u", "do('undo')", "Undo"),
         Binding("r", "do('resign')", "Resign"),
         Binding("x", "do('stop')", "Stop"),
         Binding("a", "do('rematch')", "Play again"),
@@ -82,6 +84,7 @@ class RoomActions(Page[KettingError | None]):
         may_rematch = played and room.seat and not room.tournament
         counts = room.rated or room.tournament
         may_stop = session.is_host and room.status == "playing" and not (counts or room.seat)
+        has_help = session.is_playing and coaching.allows_help(room)
         actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
             "start": ((hosting or is_rematch) and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
@@ -91,10 +94,15 @@ class RoomActions(Page[KettingError | None]):
                 self._copy_link,
             ),
             "pass": (session.is_playing, self._pass),
+            "hint": (has_help, self._hint),
+            "undo": (
+                has_help and session.is_host,
+                lambda _: coaching.take_back(session, room.room),
+            ),
             "resign": (session.is_playing, self._resign),
             "stop": (may_stop, self._stop),
             "rematch": (may_rematch, lambda _: session.rematch(room.room)),
-            "replay": (played, lambda _: open_replay(self, session.connection, room.room)),
+            "replay": (played, self._replay),
             "chat": (room.chat and (room.seat or session.is_host), self._open_chat),
             "mute": (self._others(room), self._mute),
         }
@@ -128,6 +136,18 @@ class RoomActions(Page[KettingError | None]):
             chain_moves.PASSING_LOSES, "Pass and lose"
         ):
             await chain_moves.send(self.session, move)
+
+    async def _hint(self, room: Snapshot) -> None:
+        hint = await coaching.hint(self.session, room.room)
+        if (hint.x, hint.y) != PASS:
+            self.query_one(BoardView).point_at((hint.x, hint.y))
+        self.session.tell(coaching.advice(hint))
+
+    async def _replay(self, room: Snapshot) -> None:
+        session = self.session
+        may_play_on = session.name and session.connection.welcome.house_bots and session.is_over
+        play_on = partial(coaching.play_on, session, room.room) if may_play_on else None
+        await open_replay(self, session.connection, room.room, play_on)
 
     async def _resign(self, room: Snapshot) -> None:
         if await self._confirm("Give up this game?", "Resign"):

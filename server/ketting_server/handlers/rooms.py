@@ -3,9 +3,7 @@
 import asyncio
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Refused
 from ketting.protocol.requests import RoomRequest
-from ketting.text import quoted
 from ketting_server.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.house import House
@@ -72,12 +70,9 @@ class RoomHandlers:
     async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
         self._router.check_guess(call, request.room)
         self._router.check_house(call, 0)
-        house = self._house
-        if request.level not in house.levels:
-            cause = f"there is no level {quoted(request.level)}; try {', '.join(house.levels)}"
-            raise Refused(Code.BAD_SETTINGS, cause)
+        self._router.check_level(request.level)
         try:
-            await asyncio.wait_for(house.wait_for(request.level), _HOUSE_START_SECONDS)
+            await asyncio.wait_for(self._house.wait_for(request.level), _HOUSE_START_SECONDS)
         except TimeoutError:
             raise unavailable("the house bots have not started") from None
         await self._router.find_and_route(call, request)

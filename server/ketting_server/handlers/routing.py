@@ -5,6 +5,7 @@ from time import monotonic
 
 from ketting.protocol import Code, Refused
 from ketting.protocol.requests import RoomRequest
+from ketting.text import quoted
 from ketting_server.limits import Limits, within
 from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
@@ -80,6 +81,14 @@ class RoomRouter:
 
     def check_house(self, call: Call, seats: int) -> None:
         """For a room that is yet to be opened; one that runs counts for itself."""
+        self.check_house_exists()
+        self._house_seats.check(seats, (call.address, call.player.name))
+
+    def check_house_exists(self) -> None:
         if not self._house.levels:
             raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
-        self._house_seats.check(seats, (call.address, call.player.name))
+
+    def check_level(self, level: str) -> None:
+        if level not in self._house.levels:
+            cause = f"there is no level {quoted(level)}; try {', '.join(self._house.levels)}"
+            raise Refused(Code.BAD_SETTINGS, cause)

@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
+from ketting.chain.review import ANSWER, Question
 from ketting.protocol.codec import to_json
 from ketting.protocol.names import HOUSE_LEVELS, house_level
 
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 30.0
+_ANSWER = ANSWER.encode()
 
 
 class House:
@@ -24,6 +26,7 @@ class House:
         self._ready = {level: asyncio.Event() for level in self.levels}
         self._seats: dict[str, Collection[str]] = {}
         self._child: asyncio.subprocess.Process | None = None
+        self._answer: asyncio.Future[bytes] | None = None
 
     def can_play(self, names: Iterable[str]) -> bool:
         """False while any of these bots is starting up, which must not cost it its turn."""
@@ -39,6 +42,14 @@ class House:
         if names:
             self._seats[room] = names
             self._send(room, [name for name in names if name not in before])
+
+    async def ask(self, question: Question) -> bytes:
+        """One question at a time. The answer is empty if the child failed, or is not running."""
+        if self._child is None:
+            return b""
+        self._answer = asyncio.get_running_loop().create_future()
+        self._write([question])
+        return await self._answer
 
     def restart(self) -> None:
         """End the child, so that it leaves its rooms. `supervise` starts another."""
@@ -75,21 +86,31 @@ class House:
             for room, names in self._seats.items():
                 self._send(room, names)
             async for line in child.stdout:
-                if ready := self._ready.get(line.decode().strip().removeprefix("ready ")):
+                if line.startswith(_ANSWER):
+                    self._take_answer(line.removeprefix(_ANSWER).strip())
+                elif ready := self._ready.get(line.decode().strip().removeprefix("ready ")):
                     ready.set()
                     self.on_ready()
         finally:
             self.restart()
             self._child = None
+            self._take_answer(b"")
             for ready in self._ready.values():
                 ready.clear()
             status = await child.wait()
             await relay
         return status
 
+    def _take_answer(self, answer: bytes) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(answer)
+
     def _send(self, room: str, names: Iterable[str]) -> None:
+        self._write({"name": name, "room": room} for name in names)
+
+    def _write(self, lines: Iterable[object]) -> None:
         if self._child and (pipe := self._child.stdin) and not pipe.is_closing():
-            pipe.writelines(to_json({"name": name, "room": room}) + b"\n" for name in names)
+            pipe.writelines(to_json(line) + b"\n" for line in lines)
 
 
 async def _relay(complaints: asyncio.StreamReader) -> None:

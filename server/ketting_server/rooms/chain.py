@@ -12,6 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
 from ketting.chain.board import MAX_SIDE, check_seats
 from ketting.chain.clock import Clock
+from ketting.chain.position import Start
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
@@ -29,7 +30,6 @@ Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 
 class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     needs_deal: ClassVar[bool] = False
-    can_be_rated: ClassVar[bool] = True
 
     seats: int = 2
     width: Side | None = None
@@ -40,6 +40,11 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
     max_timeouts: Annotated[int, Meta(ge=0)] = 3
     bank_ms: Reserve | None = None
     increment_ms: Reserve | None = None
+    position: Start | None = None
+
+    @property
+    def can_be_rated(self) -> bool:
+        return self.position is None
 
     @classmethod
     def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:
@@ -52,26 +57,38 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
             if self.board not in (None, MAPS[self.map].rows):
                 raise InvalidInput("give a board or a map, not both")
         board = self._board()
+        if self.position and (self.board or self.map) and self._given_board() != board:
+            raise InvalidInput("the position is on another board: leave the board out")
         if (self.width or board.width, self.height or board.height) != (board.width, board.height):
             raise InvalidInput(f"the board is {board.width}×{board.height}: leave the size out")
         check_seats(board, self.seats)
-        rows = board.rows if self.map else self.board
+        rows = board.rows if self.map or self.position else self.board
         sized = replace(self, width=board.width, height=board.height, board=rows)
         if self.bank_ms or self.increment_ms:
             return replace(sized, bank_ms=self.bank_ms or 0, increment_ms=self.increment_ms or 0)
         return replace(sized, bank_ms=None, increment_ms=None)  # as release 1.0 can read them
 
     def shown(self) -> dict[str, Any]:
-        return without_nil(msgspec.structs.asdict(self))
+        position = self.position and self.position.to_setting()
+        return without_nil(msgspec.structs.asdict(self) | {"position": position})
 
     def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         return iter(())
 
     def start(self, players: Sequence[wire.Player], deal: Deal) -> "ChainMatch":
         clock = Clock.start(len(players), self.move_ms, self.bank_ms or 0, self.increment_ms or 0)
-        return ChainMatch(Game(self._board(), len(players)), clock, self.max_timeouts)
+        game = self._position() or Game(self._board(), len(players))
+        return ChainMatch(game, clock, self.max_timeouts)
+
+    def _position(self) -> Game | None:
+        if self.position is None:
+            return None
+        return Game.from_state(self.position.to_state(self.seats), self.seats)
 
     def _board(self) -> Board:
+        return game.board if (game := self._position()) else self._given_board()
+
+    def _given_board(self) -> Board:
         if self.board is not None:
             return Board.from_rows(self.board)
         if self.map is not None:
@@ -81,6 +98,10 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 def has_banks(settings: Settings) -> bool:
     return isinstance(settings, ChainSettings) and settings.bank_ms is not None
+
+
+def has_position(settings: Settings) -> bool:
+    return isinstance(settings, ChainSettings) and settings.position is not None
 
 
 class ChainMatch:
@@ -95,6 +116,10 @@ class ChainMatch:
         self._max_timeouts = max_timeouts
         self._timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if all are 0
         self._advance(game)
+
+    @property
+    def game(self) -> Game:
+        return self._game
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):

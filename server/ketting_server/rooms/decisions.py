@@ -97,7 +97,7 @@ def _start(room: Room, player: Player, request: wire.Start) -> Decision:
     _check_waiting(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")
-    if len(room.players) < (fewest := GAMES[room.opened.game].fewest_seats):
+    if len(room.players) < (fewest := room.fewest_seats):
         cause = f"too few players: {len(room.players)} seated, and it takes {fewest}"
         raise Refused(Code.TOO_FEW_PLAYERS, cause)
     return records.Started(room.deal), wire.Ok(room.id)

@@ -34,6 +34,7 @@ class Opened(_Record, tag="opened"):
     tournament: str | None = None
     show_up_ms: int = 0
     absentees: tuple[str, ...] = ()  # only in format 1, and of no effect
+    origin: tuple[str, int] | None = None  # the room and the turn that its position comes from
 
 
 class Joined(_Record, tag="joined"):

@@ -5,9 +5,11 @@ from typing import Self
 
 from ketting import protocol as wire
 from ketting.chain import Result
+from ketting.games import GAMES
 from ketting.protocol import Player
 from ketting.protocol.names import house_level
 from ketting_server.rooms import records
+from ketting_server.rooms.chain import has_position
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.match import Match
@@ -73,6 +75,12 @@ class Room:
         return race.rules.late_join or not self.seat_of(name)
 
     @property
+    def fewest_seats(self) -> int:
+        """A position needs a player for each of its seats."""
+        usual = GAMES[self.opened.game].fewest_seats
+        return self.settings.seats if has_position(self.settings) else usual
+
+    @property
     def is_rematch(self) -> bool:
         return bool(self.opened.lineup) and not (self.opened.tournament or self.opened.rated)
 
@@ -110,7 +118,8 @@ class Room:
             return records.Started(self.deal) if ready else None
         if self._missing():
             return None
-        return records.Started(self.deal) if seated > 1 else records.Ended("forfeit", (1,) * seated)
+        enough = seated > 1 and seated >= self.fewest_seats
+        return records.Started(self.deal) if enough else records.Ended("forfeit", (1,) * seated)
 
     def apply(self, record: Record) -> wire.Event:
         """Take a step, and tell it as everyone may see it, without its `state`."""

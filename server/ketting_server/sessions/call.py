@@ -56,6 +56,10 @@ class Call:
     def is_open(self) -> bool:
         return self in self._open
 
+    def aside(self) -> "Call":
+        """A step that this call takes on its way. Having no id, it gets no `ok`."""
+        return Call(self._open, self._subscriptions, self.session, None, self.room)
+
     def book(self, seconds: float) -> None:
         self.session.book(seconds)
 

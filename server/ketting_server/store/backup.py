@@ -14,7 +14,7 @@ from ketting_server.store.sqlite import FULL_FSYNC, Sqlite
 _TABLES = (
     *("players", "rooms", "events", "seats", "ratings"),
     *("tournaments", "co_organisers", "entrants", "fixtures"),
-    *("late_chat", "mutes", "name_changes", "former_names"),
+    *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
     *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
     *("league_games", "league_seats", "league_replays"),
 )

@@ -252,6 +252,12 @@ MIGRATIONS = [
         replay TEXT NOT NULL,
         PRIMARY KEY (league, number)
     );
+    CREATE TABLE reviews (
+        room BIGINT NOT NULL,
+        start INTEGER NOT NULL,
+        piece TEXT NOT NULL,
+        PRIMARY KEY (room, start)
+    );
     """,
 ]
 

@@ -64,7 +64,7 @@ SPECIAL = """
 NAMELESS = """
     nodes.id players.token_hash former_names.digest ratings.game
     rooms.id rooms.creation_key rooms.owner rooms.game rooms.status
-    tickets.id tickets.node tickets.game tickets.room
+    reviews.piece tickets.id tickets.node tickets.game tickets.room
     tournaments.code tournaments.creation_key tournaments.status tournaments.ending
     co_organisers.tournament entrants.tournament entrants.status fixtures.tournament fixtures.room
     leagues.code leagues.creation_key leagues.stage leagues.plan leagues.final

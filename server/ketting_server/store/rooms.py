@@ -9,7 +9,7 @@ from ketting_server.rooms.records import Record
 from ketting_server.store import events
 from ketting_server.store.database import Database, Row, marks
 
-_BY_ROOM = ("seats", "late_chat", "mutes")
+_BY_ROOM = ("seats", "late_chat", "mutes", "reviews")
 
 
 class Stored(NamedTuple):

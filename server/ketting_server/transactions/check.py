@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ketting_server.store import players, ratings
+from ketting_server.store import players, ratings, reviews
 from ketting_server.store.damage import Damaged, damage_in
 from ketting_server.store.database import Database
 from ketting_server.store.listings import read_summary
@@ -23,6 +23,7 @@ def find_damage(db: Database) -> Iterator[Damaged]:
             players.find_damage,
             ratings.find_damage,
             _in_rooms,
+            reviews.find_damage,
             tournament_steps.find_damage,
             leagues.find_damage,
         ):

@@ -1,12 +1,12 @@
 """Positions from outside, checked against the rules: a wire `state` or the contest's text."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct, field, to_builtins
 
 from ketting.chain import drawing
-from ketting.chain.board import MIN_SEATS, Board, board_of, check_seats
+from ketting.chain.board import MAX_SEATS, MIN_SEATS, Board, board_of, check_seats
 from ketting.chain.turns import Turns
 from ketting.errors import InvalidInput
 from ketting.text import quoted
@@ -25,6 +25,27 @@ class ChainState(Struct, omit_defaults=True, gc=False):
     time_ms: int = field(default_factory=int)  # unlike a plain default, 0 then stays on the wire
     banks: tuple[int, ...] | None = None  # by seat, as this turn began
     timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if nobody has any
+
+
+class Start(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The setting `position`. Unless round one is still on, a seat without a cell is out."""
+
+    owners: tuple[str, ...]
+    points: tuple[str, ...]
+    next: int
+    opening: bool = False
+
+    def to_state(self, seats: int) -> ChainState:
+        marks, everyone = "".join(self.owners), range(1, min(seats, MAX_SEATS) + 1)
+        holding = tuple(seat for seat in range(1, MAX_SEATS + 1) if str(seat) in marks)
+        alive = tuple(everyone) if self.opening else holding
+        if self.next not in alive:
+            raise InvalidInput(f"seat {self.next} can't be next, as it is not in this position")
+        return ChainState(1, self.next, alive, self.opening, 0, [*self.owners], [*self.points])
+
+    def to_setting(self) -> dict[str, Any]:
+        setting: dict[str, Any] = to_builtins(self)
+        return setting
 
 
 class Position(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from ketting.chain.board import Cell
+from ketting.chain.position import ChainState
 from ketting.chain.turns import Result
 
 #: The effort for each turn, with which a game of 100 turns takes about five seconds.
@@ -27,6 +28,18 @@ class ReviewedTurn(Struct, frozen=True):
     mark: str | None
     proven: int | None  # the seat that could force a win before the turn
     good: list[Cell]  # if it has a mark, moves that would have had none
+
+
+class Question(Struct):
+    """A server asks its house process to review a turn or, if nothing was played, for a hint."""
+
+    state: ChainState
+    seats: int
+    played: Cell | None = None
+
+
+#: The answer is a line that starts with this. Nothing follows it if the engine failed.
+ANSWER = "answer "
 
 
 def mark_for(loss: float) -> str | None:

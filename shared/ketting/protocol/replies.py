@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from ketting.chain import Result
+from ketting.chain.review import ReviewedTurn
 from ketting.protocol.events import Event, State
 from ketting.protocol.message import Message, Player
 from ketting.puzzles import Puzzle
@@ -137,6 +138,20 @@ class Puzzles(Reply):
 
 class QrCode(Reply):
     rows: list[str]
+
+
+class Review(Reply):
+    room: str
+    turns: list[ReviewedTurn]
+    accuracy: list[float | None] | None = None  # comes with the last turn
+
+
+class Hint(Reply):
+    room: str
+    turn: int
+    x: int
+    y: int
+    chance: float
 
 
 class Events(Reply):

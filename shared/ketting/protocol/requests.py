@@ -166,6 +166,27 @@ class DrawQr(Request):
     text: str
 
 
+# The engine as a coach
+
+
+class GetReview(RoomRequest, tag="review"):
+    after: int = 0  # the number of turns that the asker has already
+
+
+class GetHint(RoomRequest, tag="hint"):
+    pass
+
+
+class TakeBack(RoomRequest):
+    pass
+
+
+class PlayOn(RoomRequest):
+    turn: int
+    level: str | None = None
+    key: str | None = None
+
+
 # Matchmaking and ratings
 
 

@@ -9,6 +9,7 @@ from ketting.chain.review import accuracy
 from ketting_client import ai
 from ketting_client.ai.analysis import calibration, position
 from ketting_client.ai.analysis.effort import Effort
+from ketting_client.ai.analysis.losing_turn import LosingTurns
 from ketting_client.ai.analysis.proof import Prover
 from ketting_client.ai.analysis.reviewer import Reviewer
 from tests.client.ai.positions import eventful_game, wins
@@ -124,3 +125,13 @@ def test_the_better_player_is_more_accurate_and_a_review_repeats():
     weak, strong = accuracy(first, 2)
     assert 0 < weak < strong - 0.1 < 0.9
     assert all(0 <= turn.loss <= turn.chances[turn.seat - 1] + 1e-4 for turn in first)
+
+
+def test_a_game_is_lost_at_the_turn_that_gave_it_away():
+    # Seat 1 could win in turn 3, but hands that win to seat 2.
+    game, turns = Game(Board(3, 2)), []
+    for move in [(1, 1), (1, 2), PASS, (1, 2)]:
+        turns.append((game, move))
+        game = game.play(*move)
+    assert LosingTurns().find(turns, 1).turn == 3
+    assert LosingTurns().find(turns[:1], 2) is None

@@ -4,7 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from ketting import replay
 from ketting.chain import Board, Game
+from ketting_client.arena.conduct import Conduct
+from ketting_client.contest.admission import Entrant
+from ketting_client.contest.games import Played
+from ketting_client.contest.grading import GradingFolder
+from ketting_client.contest.report import Heading
 from tests.client.cli.people import finished_game
 from tests.client.cli.test_docs import examples
 from tests.client.cli.test_replay import REPLAY
@@ -58,3 +64,23 @@ async def test_names_what_is_wrong(ketting, content, args, cause):
     status, _, err = await ketting("analyse", "notes.txt", *args)
     assert status
     assert cause in err
+
+
+async def test_the_arena_points_at_the_turn_where_each_game_was_lost(ketting):
+    options = ["--size", "4x4", "--games", 2, "--seed", 1, "--jobs", 1, "--save", "games"]
+    out = (await ketting("arena", "random", "hard", "--losses", *options)).out
+    found = re.findall(r"game (\d), turn (\d+): random played (\d) (\d)", out)
+    assert [game for game, *_ in found] == ["1", "2"]
+    for game, turn, x, y in found:
+        steps = json.loads(Path(f"games/game-000{game}.json").read_bytes())["steps"]
+        assert steps[int(turn) - 1] == [int(x), int(y)]
+
+
+def test_a_contests_report_leads_to_each_entrys_losses(tmp_path):
+    game = replay.read(json.dumps(SLIPS | {"players": [{"name": n, "bot": True} for n in "AB"]}))
+    folder = GradingFolder(tmp_path, [(Entrant(name), "") for name in "AB"])
+    folder.save(Played(1, game, [Conduct(), Conduct()]))
+    folder.finish(Heading("Cup", ""))
+    assert 'href="entries/B/losses.txt"' in (tmp_path / "report.html").read_text("utf-8")
+    assert (tmp_path / "entries/B/losses.txt").read_text().startswith("games/game-0001.json, turn")
+    assert not (tmp_path / "entries/A/losses.txt").read_text()

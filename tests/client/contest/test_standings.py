@@ -21,7 +21,7 @@ def game(number, places, course=None, conduct=None):
     replay = ChainReplay(
         players=tuple(wire.Player(name, bot=True) for name in places),
         result=Result("last_standing", tuple(places.values())),
-        board=(),
+        board=("." * 11,),
         steps=[(course or number, 0)],
     )
     return Played(number, replay, conduct or [Conduct() for _ in places])

@@ -175,3 +175,12 @@ async def test_a_watcher_sees_the_banks_and_why_a_seat_is_out(terminal, person, 
     told = (await ketting("replay", room)).out
     assert re.search(r"Turn 8: Bob passes: the program crashed \([\d.]+ m?s\)\.", told)
     assert ending in told
+
+
+async def test_offline_there_are_hints_takebacks_a_review_and_playing_on(terminal):
+    script = ["1 1", "undo", "hint", "resign", "review", "from 1 easy", "2 2", "quit"]
+    ann = await terminal("play", "--offline", "--bots", "1", "--name", "Ann", script=script)
+    told = ["Ann plays 1 1", "stopped", r"Try \d+ \d+, for a chance of \d+%", "Reviewing"]
+    for words in [*told, "Ann plays 2 2"]:
+        await ann.expect(words)
+    assert await ann.status() == 0

@@ -21,7 +21,7 @@ from ketting_client.ai.engine.tree import ROOT
 from ketting_client.ai.native.records import new
 
 _PLACING_SHARE, _PROOF_SHARE, _PASSING_SHARE = 0.75, 0.15, 0.1
-# The look at a pass is a short one, so it has to be clearly better.
+# Unless it ends the game, a pass gets only a short look, so it has to be clearly better.
 _PASSING_MARGIN = 0.1
 _ALPHABETA_NODES_PER_MS, _MCTS_NODES_PER_MS = 600, 170
 _FEWEST_NODES = 32
@@ -59,7 +59,8 @@ class Analyst:
             chances = [float(seat == winner) for seat in range(1, game.seats + 1)]
             return Verdict(chances, winner, [move, *promising] if move else promising)
         chances, mover = _calibrated(game, ratings), game.next - 1
-        needed = chances[mover] + _PASSING_MARGIN
+        stalls = game.idle and game.play(*PASS).result
+        needed = chances[mover] + (0 if stalls else _PASSING_MARGIN)
         passing = needed < 1 / 2 and self._after_a_pass(game, effort.part(_PASSING_SHARE))
         if passing and passing[mover] > needed:
             return Verdict(passing, None, [PASS, *promising])

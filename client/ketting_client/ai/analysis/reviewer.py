@@ -12,10 +12,11 @@ _SEARCH_SHARE = 0.4
 _NOTICEABLE_LOSS = 0.01
 _MOVES_TRIED = 48
 _DIGITS = 4
+_GAMES_REMEMBERED = 200
 
 
 class Reviewer:
-    """For the turns of one game. Given in order, each position is searched only once."""
+    """Given a game's turns in order, also between other games', it searches each position once."""
 
     def __init__(self, think_ms: float) -> None:
         self._analyst, self._effort = Analyst(), Effort(think_ms * _SEARCH_SHARE)
@@ -23,9 +24,11 @@ class Reviewer:
 
     def review(self, game: Game, played: Cell) -> ReviewedTurn:
         seat, following = game.next, game.play(*played)
-        before = self._latest.get(game) or self._analyst.judge(game, self._effort)
+        before = self._latest.pop(game, None) or self._analyst.judge(game, self._effort)
         after = self._analyst.judge(following, self._effort)
-        self._latest = {following: after}
+        self._latest[following] = after
+        if len(self._latest) > _GAMES_REMEMBERED:
+            del self._latest[next(iter(self._latest))]
         best, possible, kept = (
             before.promising[0],
             before.chances[seat - 1],
@@ -42,6 +45,11 @@ class Reviewer:
         good = [best, *self._reaching(possible - INACCURACY, game, others)] if mark else []
         chances = [round(chance, 2 * _DIGITS) for chance in before.chances]
         return ReviewedTurn(game.turn, seat, played, best, chances, loss, mark, before.proven, good)
+
+    def hint(self, game: Game, think_ms: float) -> tuple[Cell, float]:
+        """The best move, and the mover's chance after it."""
+        verdict = self._analyst.judge(game, Effort(think_ms))
+        return verdict.promising[0], verdict.chances[game.next - 1]
 
     def _reaching(self, chance: float, game: Game, moves: list[Cell]) -> list[Cell]:
         """The moves that keep that chance: at a glance, and again when fewer share the effort."""

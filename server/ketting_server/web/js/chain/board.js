@@ -86,6 +86,12 @@ export class Board {
     this.#cells[cell]?.classList.add("pending");
   }
 
+  /** Mark the cell that the computer would play; null for none. */
+  markAdvised(cell) {
+    this.#surface.querySelector(".advised")?.classList.remove("advised");
+    this.#cells[cell]?.classList.add("advised");
+  }
+
   /** Draw the eye to an orb that was just placed. */
   pop(cell) {
     const orbs = this.#cells[cell].firstChild;

@@ -6,16 +6,19 @@ import { bands, labelSpot } from "./shares.js";
 
 const THINNEST_LABELLED = 0.09;
 
-/** `steps` has each step's number of cells by seat. */
-export function shareChart(steps) {
-  const last = Math.max(1, steps.length - 1);
+/** `steps` has each step's amounts by seat. They may stop short of the `last` step. */
+export function shareChart(
+  steps,
+  last = Math.max(1, steps.length - 1),
+  label = t("Each seat’s share of the cells, move by move"),
+) {
   const seats = bands(steps);
   const cursor = h("div.cursor");
   const element = h(
     "div.chart",
-    { role: "img", "aria-label": t("Each seat’s share of the cells, move by move") },
+    { role: "img", "aria-label": label },
     svg("svg", { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" }, seats.map(area)),
-    seats.map(digit),
+    steps.length > last && seats.map(digit),
     cursor,
   );
   return { element, mark: (step) => (cursor.style.left = percent(step / last)) };

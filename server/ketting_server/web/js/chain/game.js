@@ -2,6 +2,7 @@
 
 import { connection } from "../app.js";
 import { t } from "../language/text.js";
+import { helpButtons } from "../review/help.js";
 import { confirmWhile } from "../room/confirm.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
@@ -55,7 +56,8 @@ export class ChainGame {
     const style = { "--columns": this.#grid.width, "--rows": this.#grid.height };
     this.stage = h("div.stage.chain", { style }, this.#status.element, this.#board.element);
     this.panel = h("div.panel", this.#seats.element);
-    this.actions = [this.#pass];
+    const point = (place) => this.#board.markAdvised(place.x ? cellAt(this.#grid, place) : null);
+    this.actions = [this.#pass, ...helpButtons(room, point, signal)];
 
     room.on("change", (message) => this.#receive(message), signal);
     connection.on("lost", () => this.#render(), signal);
@@ -77,6 +79,7 @@ export class ChainGame {
     const { alive, opening, turn } = this.#known.state;
     this.#known = this.#room.now;
     if (message.type === "moved" || message.type === "resigned") {
+      this.#board.markAdvised(null);
       this.#news = narrate(message, this.#room.now, this.#history.events);
     }
     if (message.outcome === "placed") {
@@ -136,14 +139,14 @@ export class ChainGame {
   }
 
   #startReplay() {
-    const replay = new Replay(this.#room, this.#history, this.#playback, this.#signal);
+    const replay = new Replay(this.#room, this.#history, this.#playback, this.#signal, this.#board);
     // Beside the board rather than under it, so that the board stays as it is.
     this.panel.prepend(replay.element);
     return replay;
   }
 
   #place(cell) {
-    if (!this.#room.isPlaying) return;
+    if (!this.#room.isPlaying) return this.#replay?.pick(cell);
     const objection = this.#objectionTo(cell);
     if (objection) {
       this.#board.refuse(cell);

@@ -24,6 +24,11 @@ export class Playback extends Emitter {
     return this.#queue.length > 0;
   }
 
+  /** Whether the board shows this position, or is on its way there. */
+  isAt(position) {
+    return (this.#queue.at(-1)?.after ?? this.shown) === position;
+  }
+
   /** Show a position at once, with `last` as the cell of the last move. */
   jump(position, last = null) {
     this.#run += 1;

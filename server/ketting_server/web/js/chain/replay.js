@@ -1,6 +1,7 @@
 // The controls that step through a finished game.
 
 import { t } from "../language/text.js";
+import { Review } from "../review/review.js";
 import { fill, h, icon, iconButton } from "../ui/dom.js";
 import { timeTaken } from "../ui/format.js";
 import { shareChart } from "./chart.js";
@@ -13,7 +14,9 @@ const STEP_MS = 450;
 export class Replay {
   element = h("section.card.replay", { "aria-label": t("Replay") });
   #room;
+  #board;
   #playback;
+  #review;
   #events = [];
   #steps = [];
   #at = 0;
@@ -27,8 +30,10 @@ export class Replay {
     oninput: () => this.#seek(this.#slider.valueAsNumber),
   });
 
-  constructor(room, history, playback, signal) {
+  /** With the `board`, the game gets a review, for which it has to be in a room on the server. */
+  constructor(room, history, playback, signal, board = undefined) {
     this.#room = room;
+    this.#board = board;
     this.#playback = playback;
     history.complete().then((events) => signal.aborted || this.#build(events, signal));
   }
@@ -38,14 +43,28 @@ export class Replay {
     return this.#steps[this.#at]?.alive;
   }
 
+  /** A cell that the viewer picks may answer the review's exercise. */
+  pick(cell) {
+    this.#review?.pick(cell);
+  }
+
   get #end() {
     return this.#steps.length - 1;
+  }
+
+  get #beginning() {
+    return this.#room.now.settings.position ? t("The starting position.") : t("The empty board.");
   }
 
   #build(events, signal) {
     const seats = this.#room.now.players.length;
     this.#events = events;
-    this.#steps = timeline(this.#playback.shown.grid, seats, events);
+    this.#steps = timeline(
+      this.#playback.shown.grid,
+      seats,
+      events,
+      this.#room.now.settings.position,
+    );
     const cells = ({ position }) => holdings(position, seats).map((held) => held.cells);
     this.#chart = shareChart(this.#steps.map(cells));
     this.#slider.max = this.#end;
@@ -58,6 +77,7 @@ export class Replay {
       iconButton("last", t("Last move"), () => this.#seek(this.#end)),
     );
     fill(this.element, this.#chart.element, this.#slider, h("footer", controls, this.#caption));
+    if (this.#board) this.#startReview(signal);
     this.#seek(this.#end);
     // The arrow keys have nothing left to do on the board.
     if (document.activeElement.closest("[role=grid]")) this.#slider.focus({ preventScroll: true });
@@ -66,6 +86,18 @@ export class Replay {
     this.#room.on("change", ({ type }) => type === "snapshot" && this.#tell(this.#at), signal);
     signal.addEventListener("abort", () => this.#setPlaying(false));
     addEventListener("keydown", (event) => this.#press(event), { signal });
+  }
+
+  #startReview(signal) {
+    const setChart = (chart) => {
+      this.#chart.element.replaceWith(chart.element);
+      this.#chart = chart;
+      chart.mark(this.#at);
+    };
+    const seek = (step) => this.#seek(step);
+    const stage = { steps: this.#steps, board: this.#board, playback: this.#playback };
+    this.#review = new Review(this.#room, { ...stage, seek, setChart }, signal);
+    this.element.after(this.#review.element);
   }
 
   #press({ key, target, altKey }) {
@@ -83,14 +115,16 @@ export class Replay {
     const { position, move } = this.#steps[index];
     const follows = index === this.#at + 1 && this.#caption.textContent;
     this.#at = index;
-    if (follows && move) this.#playback.play(move, position);
+    if (follows && move && this.#playback.isAt(this.#steps[index - 1].position))
+      this.#playback.play(move, position);
     else this.#playback.jump(position, move?.cell);
     this.#tell(index);
+    this.#review?.showStep(index);
   }
 
   #tell(index) {
     const { event } = this.#steps[index];
-    const told = event ? narrate(event, this.#room.now, this.#events) : t("The empty board.");
+    const told = event ? narrate(event, this.#room.now, this.#events) : this.#beginning;
     const story = event?.took_ms >= 0 ? `${told} · ${timeTaken(event.took_ms)}` : told;
     this.#caption.textContent = `${t("{at} of {n}", { at: index, n: this.#end })} · ${story}`;
     this.#slider.value = index;

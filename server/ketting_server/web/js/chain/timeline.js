@@ -1,26 +1,33 @@
 // A finished game as positions, worked out from its events.
 
 import { settle } from "./cascade.js";
-import { cellAt, emptyPosition } from "./position.js";
+import { cellAt, emptyPosition, positionOf } from "./position.js";
 
-/** Steps of `{ position, alive, event, move }`, from the empty board. Only placements have a move. */
-export function timeline(grid, seats, events) {
-  let position = emptyPosition(grid);
+/**
+ * Steps of `{ position, alive, opening, turn, event, move }`, from the empty board or the setting
+ * `position`. `turn` is the one to be played next. Only placements have a move.
+ */
+export function timeline(grid, seats, events, start = undefined) {
+  let position = start ? positionOf(start, grid) : emptyPosition(grid);
   let alive = Array.from({ length: seats }, (_, index) => index + 1);
-  const steps = [{ position, alive }];
-  const hadTurn = new Set();
+  let [mover, opening, turn] = [start?.next ?? 1, !start || Boolean(start.opening), 1];
+  if (!opening) alive = alive.filter((seat) => position.owners.includes(seat));
+  const steps = [{ position, alive, opening, turn }];
 
   for (const event of events) {
     if (event.type !== "moved" && event.type !== "resigned") continue;
     const { seat, outcome, out } = event;
     let move = null;
     if (outcome === "placed") {
-      move = { cell: cellAt(grid, event), seat, alive, opening: !hadTurn.has(seat) };
+      move = { cell: cellAt(grid, event), seat, alive, opening };
       position = settle(position, move);
     }
-    hadTurn.add(seat);
     alive = alive.filter((other) => !out.includes(other));
-    steps.push({ position, alive, event, move });
+    if (seat === mover) {
+      const later = alive.find((other) => other > seat);
+      [mover, opening, turn] = [later ?? alive[0], opening && Boolean(later), turn + 1];
+    }
+    steps.push({ position, alive, opening, turn, event, move });
   }
   return steps;
 }

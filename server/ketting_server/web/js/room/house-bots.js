@@ -8,6 +8,10 @@ import { toast } from "../ui/toast.js";
 
 const PATIENCE_MS = 2000;
 
+export function isHouseBot(name, bot) {
+  return bot && /^House (random|easy|medium|hard|max)( \d+)?$/.test(name);
+}
+
 export function levelField(label, chosen) {
   const levels = session.welcome.house_bots.map((level) => [level, levelName(level)]);
   return selectField(label, levels, chosen);

@@ -7,6 +7,7 @@ import { openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { askWhile } from "./confirm.js";
+import { isHouseBot } from "./house-bots.js";
 
 /** @param {import("../net/room.js").Room} room */
 export async function leave(room) {
@@ -39,12 +40,4 @@ function askHost(room) {
   const ask = (/** @type {AbortSignal} */ until) =>
     openDialog(t("Give this room away?"), render, "", until);
   return askWhile(room, () => room.now.status === "waiting", ask);
-}
-
-/**
- * @param {string} name
- * @param {boolean} bot
- */
-function isHouseBot(name, bot) {
-  return bot && /^House (random|easy|medium|hard|max)( \d+)?$/.test(name);
 }

@@ -1,0 +1,142 @@
+"""The engine as a coach: reviews, hints, takebacks and playing on from a position."""
+
+import asyncio
+import secrets
+
+from ketting import protocol as wire
+from ketting.chain import Cell, Game
+from ketting.games import CHAIN
+from ketting.protocol import Code, Refused
+from ketting_server.archive import Archive
+from ketting_server.fairness.share import current_share
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.rematch import OpenRoom
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.live.analysis import Analysis
+from ketting_server.live.reviews import Reviews
+from ketting_server.rooms import coaching
+from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.records import Opened
+from ketting_server.rooms.room import Room
+from ketting_server.sessions.call import Call, unavailable
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.store import reviews
+from ketting_server.store.ids import creation_key
+from ketting_server.store.store import Store
+
+_HINT_SECONDS = 60
+_USUAL_LEVEL = "medium"
+_MOST_ROOMS_BACK = 20
+
+
+class CoachingHandlers:
+    def __init__(
+        self,
+        store: Store,
+        archive: Archive,
+        router: RoomRouter,
+        analysis: Analysis,
+        making: Reviews,
+        compute: FairThread,
+        open_room: OpenRoom,
+    ) -> None:
+        self._store = store
+        self._archive = archive
+        self._router = router
+        self._analysis = analysis
+        self._making = making
+        self._compute = compute
+        self._open = open_room
+        self.routes: Routes = {
+            wire.GetReview: Route(Access.VISITOR, self._review, Order.READ),
+            wire.GetHint: Route(Access.PLAYER, self._hint, Order.READ),
+            wire.TakeBack: Route(Access.PLAYER, self._take_back),
+            wire.PlayOn: Route(Access.PLAYER, self._play_on),
+        }
+
+    async def _review(self, call: Call, request: wire.GetReview) -> wire.Review:
+        self._router.check_guess(call, request.room)
+        if not 0 <= request.after <= coaching.MAX_TURNS:
+            raise Refused(Code.BAD_MESSAGE, f"`after` is from 0 to {coaching.MAX_TURNS}")
+        page = await self._store.archive.read(reviews.page, request.room, request.after)
+        if page.accuracy is None and not (self._making.renew(request.room) or page.turns):
+            self._router.check_house_exists()
+            self._making.check(current_share.get())
+            room, turns = await self._read(request.room)
+            coaching.check_finished(room)
+            self._making.begin(room.id, len(room.players), turns.played, current_share.get())
+        return page
+
+    async def _hint(self, call: Call, request: wire.GetHint) -> wire.Hint:
+        self._router.check_guess(call, request.room)
+        self._router.check_house_exists()
+        await self._store.journal.stored()
+        room = (await self._archive.replay(request.room)).room
+        coaching.check_help(room, call.player.name)
+        game = coaching.game_in(room)
+        if room.result or game.next != room.seat_of(call.player.name):
+            raise Refused(Code.NOT_YOUR_TURN, "a hint is for your own turn")
+        try:
+            (x, y), chance = await asyncio.wait_for(self._analysis.hint(game), _HINT_SECONDS)
+        except TimeoutError:
+            raise unavailable("the engine is busy") from None
+        return wire.Hint(room.id, game.turn, x, y, chance)
+
+    async def _take_back(self, call: Call, request: wire.TakeBack) -> None:
+        """A log only grows, so the game goes on in a new room, which knows where it came from."""
+        self._router.check_guess(call, request.room)
+        name = call.player.name
+        room, turns = await self._read(request.room)
+        coaching.check_help(room, name)
+        if name != room.host:
+            raise Refused(Code.NOT_HOST, "only the room's host can do that")
+        game, found_in = await self._last_turn(room, turns.played, room.seat_of(name))
+        key = creation_key("take back", room.id)
+        following = await self._open_from(call, key, room, game, found_in)
+        if not room.result:
+            await self._router.find_and_route(call.aside(), wire.Stop(room.id))
+        await self._router.find_and_route(call, wire.Watch(following))
+
+    async def _play_on(self, call: Call, request: wire.PlayOn) -> None:
+        self._router.check_guess(call, request.room)
+        room, turns = await self._read(request.room)
+        coaching.check_finished(room)
+        if not (game := turns.positions.get(request.turn)):
+            raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
+        key = creation_key("play on", call.player.name, request.key or secrets.token_hex())
+        following = await self._open_from(call, key, room, game, room.id, request.level)
+        await self._router.find_and_route(call, wire.Watch(following))
+
+    async def _read(self, id_: str) -> tuple[Room, coaching.TurnCollector]:
+        await self._store.journal.stored()
+        collector = coaching.TurnCollector()
+        return (await self._archive.replay(id_, collector)).room, collector
+
+    async def _last_turn(
+        self, room: Room, played: list[tuple[Game, Cell]], seat: int
+    ) -> tuple[Game, str]:
+        """The position of a seat's last turn, and the room where that was played."""
+        for _ in range(_MOST_ROOMS_BACK):
+            if own := [game for game, _ in played if game.next == seat]:
+                return own[-1], room.id
+            if not room.opened.origin:
+                break
+            earlier, turn = room.opened.origin
+            room, turns = await self._read(earlier)
+            played = [each for each in turns.played if each[0].turn < turn]
+        raise Refused(Code.NOT_ALLOWED, "you have no move to take back")
+
+    async def _open_from(
+        self, call: Call, key: str, room: Room, game: Game, found_in: str, level: str | None = None
+    ) -> str:
+        name, level = call.player.name, level or _USUAL_LEVEL
+        self._router.check_house(call, game.seats - 1)
+        self._router.check_level(level)
+        await self._router.check_new_room(call)
+        given = coaching.settings_from(room, game, name)
+        settings = await self._compute.run(check_settings, CHAIN.name, given)
+        opened = Opened(CHAIN.name, settings, name, private=True, origin=(found_in, game.turn))
+        return await self._open(
+            call, key, opened, coaching.players_from(room, game, call.player, level)
+        )

@@ -1,0 +1,71 @@
+"""The reviews that are being made. Each goes on for as long as somebody keeps asking for it."""
+
+import time
+from dataclasses import dataclass
+
+from ketting.chain import Cell, Game
+from ketting.chain.review import ReviewedTurn, accuracy
+from ketting_server import tasks
+from ketting_server.fairness.share import Share
+from ketting_server.limits import Limits, within
+from ketting_server.live.analysis import Analysis
+from ketting_server.rate_limit import too_many
+from ketting_server.store import reviews
+from ketting_server.store.reviews import PIECE_TURNS, Piece
+from ketting_server.store.store import Store
+
+_PATIENCE_SECONDS = 10
+
+
+@dataclass
+class _Wish:
+    asker: Share
+    renewed_at: float
+
+
+class Reviews:
+    def __init__(self, limits: Limits, store: Store, analysis: Analysis) -> None:
+        self._limits = limits
+        self._store = store
+        self._analysis = analysis
+        self._wishes: dict[str, _Wish] = {}
+
+    def renew(self, room: str) -> bool:
+        """Keep a review going. Returns whether it is under way."""
+        if wish := self._wishes.get(room):
+            wish.renewed_at = time.monotonic()
+        return wish is not None
+
+    def check(self, asker: Share) -> None:
+        """Whether there is room for one more."""
+        askers, limits = [wish.asker for wish in self._wishes.values()], self._limits
+        at_address = sum(address == asker[0] for address, _ in askers)
+        if not (
+            within(askers.count(asker), limits.reviews_per_player)
+            and within(at_address, limits.reviews_per_address)
+            and within(len(askers), limits.reviews)
+        ):
+            raise too_many("too many games are being reviewed; try again in a moment")
+
+    def begin(self, room: str, seats: int, played: list[tuple[Game, Cell]], asker: Share) -> None:
+        if not self.renew(room):
+            self.check(asker)
+            self._wishes[room] = _Wish(asker, time.monotonic())
+            task = tasks.spawn(self._make(room, seats, played), asker)
+            task.add_done_callback(lambda _: self._wishes.pop(room))
+
+    async def _make(self, room: str, seats: int, played: list[tuple[Game, Cell]]) -> None:
+        turns: list[ReviewedTurn] = []
+        while time.monotonic() - self._wishes[room].renewed_at < _PATIENCE_SECONDS:
+            # An earlier attempt, or another node, may have got further.
+            stored = await self._store.archive.read(reviews.page, room, len(turns))
+            if stored.accuracy is not None:
+                return
+            turns += stored.turns
+            if not stored.turns:
+                start, coming = len(turns), played[len(turns) : len(turns) + PIECE_TURNS]
+                turns += [await self._analysis.review(*each) for each in coming]
+                summed_up = accuracy(turns, seats) if len(turns) == len(played) else None
+                await self._store.journal.write(
+                    reviews.add, room, start, Piece(turns[start:], summed_up)
+                )

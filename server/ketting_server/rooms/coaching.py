@@ -1,0 +1,76 @@
+"""Who may have the engine's help, and the rooms that go on from a position."""
+
+from itertools import count
+
+from ketting import protocol as wire
+from ketting.chain import Cell, Game
+from ketting.chain.position import Start
+from ketting.protocol import Code, Player, Refused
+from ketting.protocol.names import house_level, house_name
+from ketting_server.rooms.chain import ChainMatch
+from ketting_server.rooms.room import Room
+
+MAX_TURNS = 2_000
+
+_CLOCK = ("move_ms", "max_timeouts", "bank_ms", "increment_ms")
+_NO_HURRY = {"move_ms": 86_400_000}
+
+
+class TurnCollector:
+    """Is shown a room's log, and keeps its positions and what was played in them."""
+
+    def __init__(self) -> None:
+        self.played: list[tuple[Game, Cell]] = []
+        self.positions: dict[int, Game] = {}  # by turn, also one in which nothing was played
+
+    def __call__(self, room: Room, event: wire.Event) -> None:
+        if isinstance(event, wire.Moved):
+            if len(self.played) == MAX_TURNS:
+                cause = f"this game is over {MAX_TURNS} turns long; `ketting analyse` takes it"
+                raise Refused(Code.NOT_ALLOWED, cause)
+            self.played.append((self.positions[event.turn], (event.x, event.y)))
+        if isinstance(room.match, ChainMatch) and (game := room.match.game).next:
+            self.positions[game.turn] = game
+
+
+def game_in(room: Room) -> Game:
+    if not isinstance(room.match, ChainMatch):
+        raise Refused(Code.NOT_ALLOWED, "no game of chain reaction has begun in this room")
+    return room.match.game
+
+
+def check_finished(room: Room) -> None:
+    game_in(room)
+    if not room.result:
+        raise Refused(Code.NOT_ALLOWED, "that has to wait until the game is over")
+
+
+def is_against_computer(room: Room, name: str) -> bool:
+    others = (player.name for player in room.players if player.name != name)
+    counts = room.opened.rated or room.opened.tournament
+    return bool(room.seat_of(name)) and all(map(house_level, others)) and not counts
+
+
+def check_help(room: Room, name: str) -> None:
+    game_in(room)
+    if not is_against_computer(room, name):
+        raise Refused(Code.NOT_ALLOWED, "help is for your own unrated game against the computer")
+
+
+def settings_from(room: Room, game: Game, name: str) -> dict[str, object]:
+    """A game against the computer keeps its clock. Any other may have had one meant for bots."""
+    own = {key: value for key, value in room.opened.settings.items() if key in _CLOCK}
+    start = Start(tuple(game.owners), tuple(game.points), game.next, game.opening)
+    clock = own if is_against_computer(room, name) else _NO_HURRY
+    return {"seats": game.seats, "position": start.to_setting(), **clock}
+
+
+def players_from(room: Room, game: Game, player: Player, level: str) -> list[Player]:
+    """The player keeps their seat or takes the mover's, and house bots of `level` the others'."""
+    own = seat if (seat := room.seat_of(player.name)) in game.alive else game.next
+    seated: list[Player] = []
+    for seat, earlier in enumerate(room.players, 1):
+        names = (house_name(house_level(earlier.name) or level, number) for number in count(1))
+        free = next(name for name in names if Player(name, bot=True) not in seated)
+        seated.append(player if seat == own else Player(free, bot=True))
+    return seated

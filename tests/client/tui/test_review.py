@@ -1,0 +1,29 @@
+import json
+
+from ketting import replay
+from ketting_client.tui.review import ReviewScreen
+from tests.client.cli.test_analyse import SLIPS
+from tests.client.tui.driving import driving
+
+
+async def test_a_review_marks_a_missed_win_and_judges_a_better_move():
+    turns = []
+
+    async def play_on(turn):
+        turns.append(turn)
+
+    async with driving(ReviewScreen(replay.read(json.dumps(SLIPS)), play_on=play_on)) as screen:
+        await screen.press("end", "r")
+        await screen.sees("Accuracy:", "100%│")
+        await screen.press("home", "right", "right", "right")
+        await screen.sees("Blunder: 100%")
+        print(screen.text)
+        await screen.press("t")
+        await screen.sees("Find a better move")
+        await screen.press("right", "enter")
+        await screen.sees("There is better")
+        await screen.press("left", "enter")
+        await screen.sees("1 1 is the best move")
+        await screen.press("o")
+        await screen.pilot.pause()
+    assert turns == [3]

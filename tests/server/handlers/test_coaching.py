@@ -1,0 +1,183 @@
+import asyncio
+import random
+
+import pytest
+
+from ketting.chain.review import ReviewedTurn
+from ketting_server.store import reviews, rooms
+from ketting_server.store.opening import open_database
+from tests.support.wire import play, seated, unique
+
+SMALL = {"width": 3, "height": 3}
+WIN_IN_ONE = {"owners": ["120", "000"], "points": ["110", "000"], "next": 1}
+
+
+@pytest.fixture(scope="module")
+def house_server(start_shared_server):
+    return start_shared_server(house_bots=True)
+
+
+@pytest.fixture
+async def pair(house_server, connect):
+    return [await connect(house_server, unique(name)) for name in ("Ann", "Bob")]
+
+
+async def whole_review(client, room):
+    turns = []
+    async with asyncio.timeout(150):
+        while True:
+            page = await client.ok("review", room=room, after=len(turns))
+            turns += page["turns"]
+            if "accuracy" in page:
+                return turns, page["accuracy"]
+            await asyncio.sleep(0.05)
+
+
+async def against_the_house(client, **settings):
+    room = (await client.ok("create", game="chain", settings=settings))["room"]
+    await client.ok("add_bot", room=room, level="random")
+    return room
+
+
+async def move_and_wait(client, room, turn, x, y):
+    await client.ok("move", room=room, turn=turn, x=x, y=y)
+    return (await client.next("moved", room=room, turn=turn + 1))["state"]
+
+
+async def test_a_game_starts_from_a_position_with_round_one_over(pair):
+    ann, _ = pair
+    room = await seated(pair, position=WIN_IN_ONE | {"next": 2})
+    snapshot = await ann.ok("watch", room=room)
+    assert snapshot["settings"]["position"] == WIN_IN_ONE | {"next": 2}
+    assert (snapshot["settings"]["width"], snapshot["settings"]["height"]) == (3, 2)
+    assert (snapshot["state"]["next"], snapshot["state"]["opening"]) == (2, False)
+    await pair[1].ok("move", room=room, turn=1, x=0, y=0)
+    await ann.ok("move", room=room, turn=2, x=1, y=1)
+    assert (await ann.next("ended"))["places"] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"next": 3},
+        {"owners": ["130", "000"]},
+        {"owners": ["110", "000"]},
+        {"owners": ["12z", "000"]},
+        {"owners": []},
+        {"points": ["210", "000"]},
+        {"points": ["110"]},
+        {"opening": True},
+        {"turn": 4},
+    ],
+)
+async def test_a_position_that_the_rules_exclude_is_refused(pair, changes):
+    settings = {"position": WIN_IN_ONE | changes}
+    assert await pair[0].refused("create", game="chain", settings=settings) == "bad_settings"
+
+
+async def test_a_position_needs_all_its_seats_and_is_never_rated(pair):
+    ann, bob = pair
+    settings = {"position": WIN_IN_ONE, "seats": 3}
+    room = (await ann.ok("create", game="chain", settings=settings))["room"]
+    await bob.ok("join", room=room)
+    assert await ann.refused("start", room=room) == "too_few_players"
+    cup = await ann.ok("create_tournament", game="chain", settings={"position": WIN_IN_ONE})
+    assert not cup.get("rated")
+    for other in {"map": "ring"}, {"width": 5}:
+        assert (
+            await ann.refused("create", game="chain", settings=settings | other) == "bad_settings"
+        )
+
+
+async def test_a_review_waits_for_the_end_and_is_then_kept(pair, house_server, connect):
+    ann, bob = pair
+    room = await seated(pair, **SMALL)
+    await ann.ok("move", room=room, turn=1, x=1, y=1)
+    for asker, request in [(bob, "review"), (bob, "hint"), (ann, "take_back")]:
+        assert await asker.refused(request, room=room) == "not_allowed"
+    assert await bob.refused("play_on", room=room, turn=1) == "not_allowed"
+
+    last = await play(pair, room, random.Random(1))
+    visitor = await connect(house_server)
+    await visitor.ok("visit", protocol=1)
+    turns, accuracy = await whole_review(visitor, room)
+    assert [each["turn"] for each in turns] == [*range(1, last["state"]["turn"])]
+    assert turns[-1]["proven"] == last["result"]["places"].index(1) + 1
+    again = await ann.ok("review", room=room)
+    assert (again["turns"], again["accuracy"]) == (turns, accuracy)
+    assert (await ann.ok("review", room=room, after=len(turns)))["accuracy"] == accuracy
+    assert await ann.refused("review", room=room, after=-1) == "bad_message"
+
+
+async def test_a_game_without_a_turn_has_an_empty_review(pair):
+    room = await seated(pair)
+    await pair[0].ok("resign", room=room)
+    assert await whole_review(pair[0], room) == ([], [None, None])
+
+
+async def test_a_hint_is_for_your_own_game_against_the_computer(pair):
+    ann, bob = pair
+    room = await against_the_house(ann, position=WIN_IN_ONE)
+    hint = await ann.ok("hint", room=room)
+    assert (hint["turn"], hint["x"], hint["y"], hint["chance"]) == (1, 1, 1, 1)
+    assert await bob.refused("hint", room=room) == "not_allowed"
+
+
+async def test_takebacks_go_back_move_by_move_to_the_empty_board(pair):
+    ann, _ = pair
+    room = await against_the_house(ann, move_ms=500_000)
+    second = await move_and_wait(ann, room, 1, 1, 1)
+    await move_and_wait(ann, room, 3, 1, 1)
+
+    once = await ann.ok("take_back", room=room)
+    assert (once["state"]["owners"], once["state"]["next"]) == (second["owners"], 1)
+    assert (once["seat"], once["settings"]["move_ms"], once.get("rated", False)) == (
+        1,
+        500_000,
+        False,
+    )
+    assert (await ann.next("ended", room=room))["reason"] == "stopped"
+    assert (await ann.ok("take_back", room=room))["room"] == once["room"]
+
+    twice = await ann.ok("take_back", room=once["room"])
+    assert (set("".join(twice["state"]["owners"])), twice["state"]["opening"]) == ({"0"}, True)
+    assert await ann.refused("take_back", room=twice["room"]) == "not_allowed"
+    await move_and_wait(ann, twice["room"], 1, 2, 2)
+
+
+async def test_anybody_can_play_on_from_any_turn(pair, house_server, connect):
+    room = await seated(pair, **SMALL)
+    last = await play(pair, room, random.Random(2))
+    cat = await connect(house_server, unique("Cat"))
+    for asker, seat in (cat, 2), (pair[0], 1):
+        new = await asker.ok("play_on", room=room, turn=2, level="easy")
+        assert (new["seat"], new["private"], new["status"]) == (seat, True, "playing")
+        assert new["players"][2 - seat]["name"] == "House easy"
+    await pair[0].next("moved", room=new["room"], seat=2)
+    assert await cat.refused("play_on", room=room, turn=last["state"]["turn"]) == "bad_message"
+    assert await cat.refused("play_on", room=room, turn=2, level="best") == "bad_settings"
+
+
+async def test_without_house_bots_there_is_no_review(shared_server, connect):
+    players = [await connect(shared_server, unique(name)) for name in ("Ann", "Bob")]
+    room = await seated(players)
+    await players[0].ok("resign", room=room)
+    assert "no house bots" in (await players[0].ask("review", room=room))["message"]
+
+
+async def test_a_review_is_pruned_with_its_game(server, connect):
+    players = [await connect(server, name) for name in ("Ann", "Bob")]
+    room = await seated(players)
+    await players[0].ok("resign", room=room)
+    server.stop()
+    db = open_database(str(server.db), alone=True)
+    piece = reviews.Piece([ReviewedTurn(1, 1, (1, 1), (1, 1), [0.5, 0.5], 0, None, None, [])])
+    with db.transaction(write=True):
+        reviews.add(db, room, 0, piece)
+        assert reviews.page(db, room, 0).turns == piece.turns
+        db.run("UPDATE reviews SET piece = 'x'")
+        assert len(list(reviews.find_damage(db))) == 1
+        rooms.prune(db, 2**62, 10)
+        reviews.add(db, room, 4, piece)
+        assert db.value("SELECT count(*) FROM reviews") == 0
+    db.close()

@@ -1,0 +1,83 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.server.web.screen import (
+    PHONE,
+    board,
+    button,
+    cell,
+    fits,
+    in_browser,
+    own_turn,
+    place,
+    press,
+    room_of,
+    sees,
+)
+from tests.support.wire import seated, unique
+
+pytestmark = in_browser
+
+# Seat 1 can win at once with 1 1. After 3 3, seat 2 takes that corner.
+POSITION = {"owners": ["120", "220", "000"], "points": ["120", "220", "000"], "next": 1}
+ENGINE_MS = 150_000
+
+
+@pytest.fixture(scope="module")
+def house_server(start_shared_server):
+    return start_shared_server(house_bots=True)
+
+
+async def missed_win(server, peer):
+    players = [await peer(server, unique(name)) for name in ("Ann", "Bob")]
+    room = await seated(players, position=POSITION)
+    await players[0].ok("move", room=room, turn=1, x=0, y=0)
+    await players[1].ok("move", room=room, turn=2, x=2, y=1)
+    return room
+
+
+async def test_a_review_leads_to_a_better_move_and_a_game_with_help(house_server, visit, peer):
+    room = await missed_win(house_server, peer)
+    page = await visit(f"{house_server.url}/?room={room}", unique("Cat"), **PHONE)
+    await expect(page.locator("table.accuracy")).to_be_visible(timeout=ENGINE_MS)
+    await page.locator(".graph i.blunder").click()
+    await sees(page, "fell from 100% to 0%. 1, 1 wins by force.")
+    await expect(cell(page, 1, 1)).to_contain_class("advised")
+    await fits(page)
+
+    await press(page, "Try a better move")
+    await expect(page.locator(".advised")).to_have_count(0)
+    await cell(page, 3, 3).click()
+    await sees(page, "Try again.")
+    await cell(page, 1, 1).click()
+    await sees(page, "That is the best move!")
+
+    await press(page, "Play on from here")
+    await own_turn(page)
+    before = await board(page)
+    await press(page, "Hint")
+    await expect(cell(page, 1, 1)).to_contain_class("advised", timeout=ENGINE_MS)
+    assert await room_of(page) != room
+    assert await board(page) == before
+
+
+async def test_a_move_is_taken_back(house_server, visit, peer):
+    ann = await peer(house_server, unique("Ann"))
+    room = await seated([ann, await peer(house_server, unique("Bob"))])
+    await ann.ok("resign", room=room)
+    page = await visit(f"{house_server.url}/?room={room}", unique("Cat"))
+    await press(page, "First move")
+    await press(page, "Play on from here")
+    await own_turn(page)
+    empty = await board(page)
+    await place(page, 2, 2)
+    await expect(cell(page, 2, 2)).to_have_attribute("data-seat", "1")
+    await press(page, "Take back")
+    await expect(cell(page, 2, 2)).to_have_attribute("data-seat", "0")
+    assert await board(page) == empty
+
+
+async def test_without_house_bots_the_page_says_so(shared_server, visit, peer):
+    page = await visit(f"{shared_server.url}/?room={await missed_win(shared_server, peer)}")
+    await sees(page, "This server has no computer players, so it can’t review games.")
+    await expect(button(page, "Play on from here")).to_have_count(0)
