@@ -15,9 +15,10 @@ from ketting_client.fast_rules.linker import EXPORTS, target_machine
 
 # With all inlined and nothing that can raise, the code calls nothing of Numba's.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+_pointer_to: Any = types.CPointer
 _KINDS = {
-    rules.Cells: types.CPointer(types.uint8),
-    rules.Work: types.CPointer(types.int64),
+    rules.Cells: _pointer_to(types.uint8),
+    rules.Work: _pointer_to(types.int64),
     int: types.intc,
 }
 _cfunc: Any = numba.cfunc

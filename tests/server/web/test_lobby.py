@@ -89,3 +89,19 @@ async def test_rooms_appear_live_and_other_peoples_text_stays_text(server, visit
     await page.goto(f"{server.url}/?room=<img src=x>")
     await expect(heading(page, "Nothing to see here")).to_be_visible()
     await expect(page.locator("main img")).to_have_count(0)
+
+
+async def test_an_idle_lobby_asks_nothing_until_something_changes(server, visit, peer):
+    page, sent = await visit(server.url, "Ann"), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    await page.clock.install()
+    await page.reload()
+    await sees(page, "Nobody is waiting.")
+    await sees(page, "No game is on right now.")
+    await page.clock.run_for(3_000)
+    before = [frame for frame in sent if '"type":"list"' in frame and '"mine"' not in frame]
+    await page.clock.run_for(12_000)
+    after = [frame for frame in sent if '"type":"list"' in frame and '"mine"' not in frame]
+    assert before and after == before
+    await (await peer(server, "Bobby")).ok("create", game="chain")
+    await sees(page, "Bobby")
