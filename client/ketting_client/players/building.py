@@ -1,5 +1,6 @@
 """Builds an entry, in a sandbox or without one, and makes a player of it."""
 
+import errno
 import os
 import re
 import shlex
@@ -41,7 +42,7 @@ class NotBuilt(Fault):
 
 
 class MissingTool(NotBuilt):
-    """This machine's fault, and not the author's."""
+    """This machine lacks a compiler or room on its disk, which is not the author's fault."""
 
 
 class Built(NamedTuple):
@@ -65,6 +66,8 @@ async def build(
     except Fault as fault:
         raise NotBuilt(f"did not build: {fault}", log.take()) from None
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise MissingTool("needs room on this machine's disk; that is not its fault") from None
         raise NotBuilt(f"has files that can't be copied: {error.strerror}", log.take()) from None
     words = _words(recipe.run, sandbox)
     return Built(Spec(name, recipe.kind, words, folder, sandbox), log.take())

@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 
@@ -38,6 +39,15 @@ async def test_a_missing_compiler_is_not_the_authors_fault(tmp_path, monkeypatch
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(MissingTool, match="needs go, which this machine lacks"):
         await built({"a.go": "func main() {}"}, tmp_path, None)
+
+
+async def test_a_full_disk_is_not_the_authors_fault(tmp_path, monkeypatch):
+    def write(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("ketting_client.entries.files.write", write)
+    with pytest.raises(MissingTool, match="needs room on this machine's disk"):
+        await built({"bot.py": FROM_DATA}, tmp_path, None)
 
 
 async def test_a_build_has_a_time_limit(tmp_path):
