@@ -114,7 +114,9 @@ def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Playe
     plan = tournament.plan
     present = {each.name: each.bot for each in tournament.entrants if each.status is Status.IN}
     players = [Player(name, present[name]) for name in slot.fixture.names if name in present]
-    settings = plan.settings(slot.board) | {"seats": len(players)}
+    settings = plan.settings(slot.board)
+    if "position" not in settings:  # that needs all its seats, so a short table forfeits
+        settings = settings | {"seats": len(players)}
     opened = Opened(
         plan.game,
         settings,

@@ -61,6 +61,13 @@ async def test_a_review_leads_to_a_better_move_and_a_game_with_help(house_server
     assert await board(page) == before
 
 
+async def test_the_review_fits_a_phone_in_dutch(house_server, visit, peer):
+    address = f"{house_server.url}/?room={await missed_win(house_server, peer)}"
+    page = await visit(address, locale="nl-BE", **PHONE)
+    await button(page, "Zoek een betere zet").click(timeout=ENGINE_MS)
+    assert await page.locator(".coach").evaluate("card => card.scrollWidth <= card.clientWidth")
+
+
 async def test_a_move_is_taken_back(house_server, visit, peer):
     ann = await peer(house_server, unique("Ann"))
     room = await seated([ann, await peer(house_server, unique("Bob"))])
