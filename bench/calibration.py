@@ -53,16 +53,19 @@ def samples(
 
 
 def fit(effort: Effort, rng: random.Random) -> dict[str, float]:
-    """For each file of weights, the factor under which the results were likeliest."""
-    analyst, surprise = Analyst(), defaultdict(lambda: dict.fromkeys(FACTORS, 0.0))
+    """For each file of weights, the factor with the least squared error.
+
+    By likelihood, a few won games that were thrown away would flatten every other chance.
+    """
+    analyst, errors = Analyst(), defaultdict(lambda: dict.fromkeys(FACTORS, 0.0))
     for setting in FITTED:
         for game, shares in samples(*setting, rng):
             ratings = analyst.opinion(game, effort).ratings
+            won = [shares[seat - 1] for seat in game.alive]
             for factor in FACTORS:
-                chances = zip(game.alive, calibration.chances(ratings, factor), strict=True)
-                likelihood = sum(shares[seat - 1] * math.log(chance) for seat, chance in chances)
-                surprise[weights.name_for(game)][factor] -= likelihood
-    return {name: min(FACTORS, key=by_factor.get) for name, by_factor in sorted(surprise.items())}
+                error = math.dist(calibration.chances(ratings, factor), won) ** 2
+                errors[weights.name_for(game)][factor] += error
+    return {name: min(FACTORS, key=by_factor.get) for name, by_factor in sorted(errors.items())}
 
 
 def measure(seats: int, effort: Effort, rng: random.Random) -> None:

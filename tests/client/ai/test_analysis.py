@@ -108,10 +108,12 @@ def test_every_file_of_weights_is_calibrated():
 
 
 def test_a_missed_win_is_a_blunder_and_the_win_is_not():
-    missed, taken = (Reviewer(5).review(WIN_IN_ONE, move) for move in [(2, 2), (1, 1)])
+    either_wins = Game(Board(3, 2)).play(1, 1).play(1, 2)
+    missed, taken = (Reviewer(5).review(either_wins, move) for move in [PASS, (1, 1)])
+    assert missed.loss == 1
     assert (missed.mark, missed.best, missed.proven) == ("blunder", (1, 1), 1)
     assert (1, 1) in missed.good
-    assert (2, 2) not in missed.good
+    assert PASS not in missed.good
     assert (taken.loss, taken.mark, taken.good) == (0, None, [])
 
 
