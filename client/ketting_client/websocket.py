@@ -2,6 +2,7 @@
 
 import os
 import random
+import socket
 import ssl
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from ketting.errors import KettingError
+from ketting.system import WINDOWS
 from ketting.text import printable
 from ketting_client.address import Address
 
@@ -57,6 +59,11 @@ def _cause(error: Exception) -> str:
             return "it does not speak TLS; try http:// instead of https://"
         case TimeoutError():
             return "it did not answer in time"
-        case OSError(errno=int(number)) if number > 0:
-            return os.strerror(number).lower()
+        case socket.gaierror():
+            return "its name can't be looked up"
+        case ConnectionRefusedError():
+            return "connection refused"
+        case OSError(errno=int(number), strerror=str(words)):
+            # asyncio puts words of its own on an errno. Winsock's numbers are no errnos.
+            return (words if WINDOWS else os.strerror(number)).lower()
     return printable(str(error))

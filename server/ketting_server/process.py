@@ -13,6 +13,7 @@ from typing import Any
 
 import msgspec
 
+from ketting.system import input_for_thread
 from ketting_server.config import Config
 from ketting_server.net import sockets
 from ketting_server.net.admission import SPARE_SOCKETS
@@ -25,8 +26,8 @@ _OWN_FILES = 48  # the database, the loop, pipes and the house bots' connections
 def stop_signal(config: Config) -> asyncio.Task[Any]:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
-    def wait_for_end_of_input() -> None:
-        while os.read(0, 4096):
+    def wait_for_end_of_input(descriptor: int) -> None:
+        while os.read(descriptor, 4096):
             pass
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(stop.set)
@@ -37,7 +38,9 @@ def stop_signal(config: Config) -> asyncio.Task[Any]:
         else:
             loop.add_signal_handler(number, stop.set)
     if config.stop_with_stdin:
-        threading.Thread(target=wait_for_end_of_input, daemon=True).start()
+        threading.Thread(
+            target=wait_for_end_of_input, args=[input_for_thread()], daemon=True
+        ).start()
     return loop.create_task(stop.wait())
 
 

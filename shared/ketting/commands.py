@@ -1,11 +1,11 @@
 """How both commands end: a wrong call exits 2 and any other failure 1, with one line."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 from ketting.errors import KettingError
+from ketting.system import drop_output, is_broken_pipe, set_up_output
 from ketting.text import printable
 
 
@@ -27,10 +27,7 @@ def run(
         print(f"{program}: {printable(' '.join(message.split()))}", file=sys.stderr)
         sys.exit(status)
 
-    for stream in (sys.stdout, sys.stderr):
-        # Names come in any script, and not every terminal can show them.
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace", line_buffering=True)
+    set_up_output()
     try:
         status = app(args, prog_name=program, standalone_mode=False)
     except abort:
@@ -39,10 +36,9 @@ def run(
         fail(error.format_message(), error.exit_code)
     except KettingError as error:
         fail(str(error), 1)
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. Keep Python from flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except OSError as error:
+        if is_broken_pipe(error):
+            drop_output()
+            sys.exit(1)
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     sys.exit(status if isinstance(status, int) else 0)

@@ -98,3 +98,12 @@ async def test_nothing_at_the_address_is_named():
 async def test_a_websocket_that_gives_no_welcome_is_no_server(relay):
     relay.swaps["welcome"] = None
     assert "no Ketting server answered" in await failure_at(relay.url)
+
+
+@pytest.mark.parametrize("number", [-2, 8, 11001], ids=["Linux", "macOS", "Windows"])
+async def test_an_unknown_name_is_named(number, monkeypatch):
+    def look_up(*_):
+        raise socket.gaierror(number, "getaddrinfo failed")
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    assert (await failure_at("nowhere")).endswith(": its name can't be looked up")

@@ -6,12 +6,24 @@ import signal
 import sys
 from collections.abc import Coroutine, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
+
+from ketting.system import drop_output, is_broken_pipe
+
+
+class _News(logging.StreamHandler[TextIO]):
+    """The games go on when nobody reads about them any more."""
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if is_broken_pipe(sys.exception()):
+            drop_output()
+        else:
+            super().handleError(record)
 
 
 def log_to_console() -> None:
     """Send the news of games to standard output. Trouble goes to standard error."""
-    news, trouble = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
+    news, trouble = _News(sys.stdout), logging.StreamHandler(sys.stderr)
     news.addFilter(lambda record: record.levelno < logging.WARNING)
     trouble.setLevel(logging.WARNING)
     logger = logging.getLogger("ketting_client")

@@ -14,6 +14,7 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.protocol import leagues as wire
+from ketting.system import join_command
 from ketting_client import credentials
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.arena.workers import usable_cores
@@ -107,7 +108,7 @@ def create(
         show(
             f"League {code} is open{until}.",
             f"Its page:         {link}",
-            f"To hand in:       ketting submit ENTRY --league '{link}'",
+            f"To hand in:       ketting submit ENTRY --league {join_command([link])}",
             f"To play it, run:  {links.command(connection, 'league', 'work', code)}",
             *links.caveat(connection),
         )

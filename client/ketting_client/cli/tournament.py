@@ -9,6 +9,7 @@ import typer
 
 from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
+from ketting.system import join_command
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import (
     AccountOptions,
@@ -89,7 +90,7 @@ def create(
             show_json({"tournament": code, "link": link})
             return
         password = " --password PASSWORD" * connection.welcome.needs_password
-        invitation = f"--tournament '{link}'{password}"
+        invitation = f"--tournament {join_command([link])}{password}"
         start = links.command(connection, "tournament", "start", code)
         show(
             f"Tournament {code} is open.",

@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import shlex
 import shutil
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ketting.errors import InvalidInput
+from ketting.system import WINDOWS, join_command, split_command
 from ketting.text import printable
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
@@ -82,7 +82,7 @@ async def _compile(
         try:
             left_ms = 1000 * seconds
             for step in entry.recipe.build:
-                log.add(os.fsencode(f"$ {step if isinstance(step, str) else shlex.join(step)}\n"))
+                log.add(os.fsencode(f"$ {step if isinstance(step, str) else join_command(step)}\n"))
                 left_ms -= await _run(place, _words(step, sandbox), log, left_ms)
             files.copy_built(place.folder, folder)
         except TimeoutError:
@@ -116,8 +116,17 @@ def _first_error(output: str) -> str:
 
 def _words(command: Command, sandbox: Sandbox | None) -> tuple[str, ...]:
     if isinstance(command, str):
-        return ("cmd", "/c", command) if sys.platform == "win32" else ("sh", "-c", command)
+        return ("cmd", "/c", *_for_cmd(command)) if WINDOWS else ("sh", "-c", command)
     return (sys.executable, *command[1:]) if command[0] == PYTHON and not sandbox else command
+
+
+def _for_cmd(line: str) -> list[str]:
+    """A manifest is written for `sh`, but cmd knows no `./bot`, and Windows has no `python3`."""
+    try:
+        program, *rest = split_command(line)
+    except ValueError as error:
+        raise NotBuilt(f"has a command that can't be read: {str(error).lower()}") from None
+    return ["python" if program == "python3" else os.path.normpath(program), *rest]
 
 
 class _Log(Output):

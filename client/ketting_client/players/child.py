@@ -1,7 +1,6 @@
 """A player's process, which can't block us, fill our memory or leave anything behind."""
 
 import asyncio
-import os
 import signal
 import subprocess
 from abc import ABC, abstractmethod
@@ -10,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-from ketting_client.players import reaper
+from ketting.system import APART, WINDOWS
+from ketting_client.players import jobs, reaper
 from ketting_client.players.player import Fault, Unstartable
 from ketting_client.players.usage import ProcessTree, Usage
 
@@ -21,7 +21,7 @@ _KEPT_BYTES = 4 * 1024
 _SETTLE_SECONDS = 0.25
 # A shell's words for a command that it can't run, and for one that it can't find.
 _NOT_RUN = (126, 127)
-_HAS_GROUPS = hasattr(os, "killpg")
+_groups = jobs if WINDOWS else reaper
 
 
 class Output:
@@ -179,8 +179,7 @@ class LocalChild(Child):
         output: Output,
         stdin: int | None,
     ) -> "LocalChild":
-        if _HAS_GROUPS:
-            reaper.start()
+        _groups.start()
         child = LocalChild(output)
         await asyncio.get_running_loop().subprocess_exec(
             lambda: child,
@@ -189,6 +188,7 @@ class LocalChild(Child):
             cwd=folder,
             env=environment,
             start_new_session=True,
+            creationflags=APART["creationflags"] | _groups.CREATION_FLAGS,
         )
         return child
 
@@ -198,8 +198,7 @@ class LocalChild(Child):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._tree.started(self._process.get_pid())
-        if _HAS_GROUPS:
-            reaper.watch(self._process.get_pid())
+        _groups.watch(self._process.get_pid())
 
     def process_exited(self) -> None:
         self._tree.exited()
@@ -208,7 +207,4 @@ class LocalChild(Child):
         asyncio.get_running_loop().call_later(_SETTLE_SECONDS, self._process.close)
 
     def _end(self) -> None:
-        if _HAS_GROUPS:
-            reaper.end(self._process.get_pid())
-        elif self._process.get_returncode() is None:
-            self._process.kill()
+        _groups.end(self._process.get_pid())

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ketting.system import WINDOWS
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 _SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
@@ -26,6 +27,8 @@ class Launch:
     def variables(self) -> Mapping[str, str]:
         """Outside a sandbox, it has our environment less its secrets."""
         variables = {name: value for name, value in os.environ.items() if name not in _SECRETS}
+        if WINDOWS:  # where Python would print to its pipes in a code page
+            variables.setdefault("PYTHONIOENCODING", "utf-8")
         if self.folder:  # an entry's `python3` can import ketting
             variables["PATH"] = os.pathsep.join(
                 [str(Path(sys.executable).parent), *os.get_exec_path()]

@@ -9,6 +9,8 @@ import sys
 from contextlib import suppress
 from functools import cache
 
+CREATION_FLAGS = 0
+
 
 def start() -> None:
     """Do this before starting a player, which is unwatched until `watch` returns."""

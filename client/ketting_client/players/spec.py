@@ -1,12 +1,12 @@
 """A PLAYER as it is written on a command line."""
 
-import shlex
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from ketting.errors import InvalidInput
+from ketting.system import WINDOWS, split_command
 from ketting.text import printable, quoted
 from ketting_client.ai import LEVELS
 from ketting_client.games import game_named
@@ -91,8 +91,11 @@ class Spec:
 
 
 def _command(text: str) -> tuple[str, ...]:
+    line = text.partition(":")[2]
+    if WINDOWS and line.lower().endswith(".exe") and shutil.which(line):
+        return (line,)  # cmd has taken the quotes off a path with spaces
     try:
-        words = tuple(shlex.split(text.partition(":")[2]))
+        words = tuple(split_command(line))
     except ValueError as error:
         raise InvalidInput(f"{quoted(text)}: {str(error).lower()}") from None
     if not words:

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 import msgspec
 from rich.cells import cell_len
 
+from ketting.system import input_for_thread
 from ketting.text import decode_text, printable
 
 _LONGEST_LINE = 64 * 1024
@@ -55,7 +56,7 @@ class Keyboard:
     async def line(self) -> str | None:
         """The next line, or None at the end of the input. Cancelling this loses nothing."""
         while not (self._ended or b"\n" in self._unread or len(self._unread) > _LONGEST_LINE):
-            self._reading = self._reading or _read_in_thread(sys.stdin.fileno())
+            self._reading = self._reading or _read_in_thread(input_for_thread())
             chunk = await asyncio.shield(self._reading)
             self._reading, self._ended = None, not chunk
             self._unread += chunk
@@ -74,7 +75,9 @@ def _read_in_thread(descriptor: int) -> asyncio.Future[bytes]:
 
     def read() -> None:
         try:
-            chunk.set_result(os.read(descriptor, _LONGEST_LINE))
+            # Unlike `os.read`, this gets UTF-8 from Windows' console.
+            with open(descriptor, "rb", buffering=0, closefd=False) as source:
+                chunk.set_result(source.read(_LONGEST_LINE) or b"")
         except OSError:  # the terminal has gone
             chunk.set_result(b"")
 

@@ -1,9 +1,9 @@
 """Links and commands that bring somebody to a room or a tournament, or move an identity."""
 
-import shlex
 from urllib.parse import parse_qs, quote, urlencode
 
 from ketting.errors import InvalidInput
+from ketting.system import join_command
 from ketting_client import credentials
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.connection import Connection
@@ -46,7 +46,7 @@ def command(connection: Connection, *words: str) -> str:
     name, address = connection.welcome.name, connection.address
     server = ["--server", address.page] * (address != Address.parse(DEFAULT_SERVER))
     who = ["--name", name] * (name not in ("", credentials.remembered_name()))
-    return shlex.join(["ketting", *words, *server, *who])
+    return join_command(["ketting", *words, *server, *who])
 
 
 def identity_link(page: str, name: str, token: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from ketting.errors import KettingError
+from ketting.system import APART
 from ketting_client import credentials
 from ketting_client.address import Address
 from ketting_client.connection import Connection
@@ -43,7 +44,7 @@ async def _own_server() -> AsyncIterator[str]:
             stdout=asyncio.subprocess.PIPE,
             stderr=errors,
             env=_environment(),
-            start_new_session=True,  # Ctrl-C is for the client, which then stops the server
+            **APART,  # Ctrl-C is for the client, which then stops the server
         )
     assert child.stdin and child.stdout
     try:
