@@ -66,5 +66,6 @@ def test_the_constraints_pin_all_that_is_installed():
 
     unpinned = ("ketting", "pip", "setuptools")
     installed = {f"{d.name}=={d.version}" for d in distributions() if d.name not in unpinned}
-    pinned = (ROOT / "constraints.txt").read_text().split()
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    pinned = [line.partition(";")[0] for line in lines]
     assert set(map(plain, installed)) <= set(map(plain, pinned))

@@ -17,8 +17,10 @@ import msgspec
 from ketting import protocol as wire
 from ketting.chain.review import Question
 from ketting.errors import KettingError
+from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol import Refused, Snapshot
-from ketting.protocol.names import HOUSE_LEVELS, house_level
+from ketting.protocol.names import house_level
+from ketting.system import input_for_thread, set_up_output
 from ketting.text import printable, quoted
 from ketting_client.bots.coach import answer_questions
 from ketting_client.bots.pacing import HouseSeat, SearchQueue
@@ -126,6 +128,9 @@ async def run_house_bots(server: str, token: str) -> None:
             if (level := house_level(order.name)) is None:
                 log.warning("%s is no house bot's name", quoted(order.name))
                 continue
+            if level not in playable_levels():  # a seat from before
+                log.warning("%s can't play: %s", order.name, NO_ENGINE)
+                continue
             if order.name not in bots:
                 bots[order.name] = HouseBot(server, token, order.name, level, searches)
                 tasks.append(group.create_task(bots[order.name].run()))
@@ -135,7 +140,7 @@ async def run_house_bots(server: str, token: str) -> None:
 
 
 async def _prepare_levels() -> None:
-    for level in HOUSE_LEVELS:
+    for level in playable_levels():
         for game in GAMES:
             await prepare(level, game)
         print(f"ready {level}", flush=True)
@@ -145,9 +150,11 @@ async def _orders() -> AsyncIterator[SeatOrder | Question]:
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[bytes | None] = asyncio.Queue()
 
+    descriptor = input_for_thread()
+
     def read() -> None:
         # Not sys.stdin, whose lock this thread would still hold when the interpreter exits.
-        with open(0, "rb", closefd=False) as source, suppress(RuntimeError):
+        with open(descriptor, "rb", closefd=False) as source, suppress(RuntimeError):
             for line in source:
                 loop.call_soon_threadsafe(lines.put_nowait, line)
             loop.call_soon_threadsafe(lines.put_nowait, None)
@@ -165,6 +172,7 @@ async def _orders() -> AsyncIterator[SeatOrder | Question]:
 
 
 def main() -> None:
+    set_up_output()
     logging.basicConfig(format="house bots: %(message)s")
     server, token = os.environ.get("KETTING_SERVER"), os.environ.get("KETTING_TOKEN")
     if not server or not token:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ketting.chain import Cell, Game
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, KettingError
+from ketting.levels import NO_ENGINE, playable_levels
 from ketting.text import quoted
 from ketting_client.ai.analysis.results import Analysis
 from ketting_client.ai.simple import Easy, Random
@@ -57,3 +58,5 @@ def analyse(game: Game, think_ms: float = 1000) -> Analysis:
 def _check(level: str) -> None:
     if level not in LEVELS:
         raise InvalidInput(f"there is no level {quoted(level)}: choose from {', '.join(LEVELS)}")
+    if level not in playable_levels():
+        raise KettingError(NO_ENGINE)

@@ -3,7 +3,9 @@
 from functools import partial
 from time import monotonic
 
+from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol import Code, Refused
+from ketting.protocol.names import HOUSE_LEVELS
 from ketting.protocol.requests import RoomRequest
 from ketting.text import quoted
 from ketting_server.limits import Limits, within
@@ -89,6 +91,8 @@ class RoomRouter:
             raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
 
     def check_level(self, level: str) -> None:
+        if level in HOUSE_LEVELS and level not in playable_levels():
+            raise Refused(Code.BAD_SETTINGS, f"on this server, {NO_ENGINE}")
         if level not in self._house.levels:
             cause = f"there is no level {quoted(level)}; try {', '.join(self._house.levels)}"
             raise Refused(Code.BAD_SETTINGS, cause)

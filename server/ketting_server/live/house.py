@@ -9,8 +9,10 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
 from ketting.chain.review import ANSWER, Question
+from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol.codec import to_json
 from ketting.protocol.names import HOUSE_LEVELS, house_level
+from ketting.system import APART
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +22,7 @@ _ANSWER = ANSWER.encode()
 
 class House:
     def __init__(self, enabled: bool) -> None:
-        self.levels = HOUSE_LEVELS if enabled else ()
+        self.levels = playable_levels() if enabled else ()
         self.token = secrets.token_hex(32)  # for every house name, until the server stops
         self.on_ready: Callable[[], None] = lambda: None
         self._ready = {level: asyncio.Event() for level in self.levels}
@@ -58,6 +60,8 @@ class House:
                 self._child.kill()
 
     async def supervise(self, port: int) -> None:
+        if self.levels != HOUSE_LEVELS:
+            log.warning("%s", NO_ENGINE)
         loop, pause = asyncio.get_running_loop(), 0.0
         while self.levels:
             since = loop.time()
@@ -76,7 +80,7 @@ class House:
                 stderr=asyncio.subprocess.PIPE,
                 env=environment
                 | {"KETTING_SERVER": f"127.0.0.1:{port}", "KETTING_TOKEN": self.token},
-                start_new_session=True,
+                **APART,
             )
         except OSError as error:
             return str(error)

@@ -6,24 +6,20 @@ write to, and spends a third of a second on getting ready to compile even when i
 
 import hashlib
 import inspect
-import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from numba.core import caching, compiler, serialize
 
-from ketting_client.atomic import write_atomically
+from ketting_client import code_cache
 
 _PACKAGE = Path(__file__).parents[1]
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
-_rebuild: Callable[..., Any] = compiler.CompileResult._rebuild
 _dumps: Callable[[Any], bytes] = serialize.dumps
 
 
@@ -33,23 +29,19 @@ class CodeCache(caching.NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
+    # These use Numba's private API. Whatever goes wrong in them costs a compile, and no more.
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        name = self._file_name(sig, target_context)
-        for folder in _folders():
-            with suppress(OSError):
-                content = (folder / name).read_bytes()
-                checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-                if checksum == hashlib.sha256(code).digest():
-                    return _rebuild(target_context, *pickle.loads(code))
+        with suppress(Exception):
+            if kept := code_cache.find(_PACKAGE, self._file_name(sig, target_context)):
+                result: Any = compiler.CompileResult
+                return result._rebuild(target_context, *pickle.loads(kept.code))
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        name = self._file_name(sig, cres.target_context)
-        code = _dumps(cres._reduce())
-        for folder in _folders():
-            with suppress(OSError):
-                write_atomically(folder / name, hashlib.sha256(code).digest() + code)
-                return
+        with suppress(Exception):
+            name = self._file_name(sig, cres.target_context)
+            code_cache.keep(_PACKAGE, name, _dumps(cres._reduce()))
 
     def _file_name(self, signature: Any, context: Any) -> str:
         source = Path(inspect.getfile(self._function)).read_bytes()
@@ -57,15 +49,6 @@ class CodeCache(caching.NullCache):
         build = (source, _engine_source(), str(signature), processor, numba.__version__)
         digest = hashlib.sha256(repr(build).encode()).hexdigest()[:24]
         return f"{self._function.__name__}-{digest}.{sys.implementation.cache_tag}.bin"
-
-
-def _folders() -> Iterator[Path]:
-    """Where the code may be. It is saved in the first of these that can be written to."""
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        yield Path(chosen, "ketting")
-    else:
-        yield _PACKAGE / "__pycache__"
-    yield platformdirs.user_cache_path("ketting")
 
 
 @cache

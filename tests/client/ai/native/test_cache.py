@@ -51,3 +51,10 @@ def test_a_change_anywhere_in_the_engine_compiles_again(install, monkeypatch):
     had_to_compile()
     monkeypatch.setattr(cache, "_engine_source", lambda: b"changed")
     assert had_to_compile()
+
+
+def test_code_that_cannot_be_loaded_or_saved_costs_only_a_compile(install, monkeypatch):
+    monkeypatch.setattr(cache, "_dumps", lambda _: b"no pickle")
+    assert [had_to_compile(), had_to_compile()] == [True, True]
+    monkeypatch.setattr(cache, "_dumps", None)
+    assert had_to_compile()
