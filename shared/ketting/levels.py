@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from ketting.protocol.names import HOUSE_LEVELS
 
 NO_ENGINE = (
-    "the levels medium, hard and max need Numba, which is not installed; "
+    "analysis and the levels medium, hard and max need Numba, which is not installed; "
     "Python 3.13 has it on every system"
 )
 

@@ -49,6 +49,7 @@ def analyse(game: Game, think_ms: float = 1000) -> Analysis:
 
     The first call takes longer, as it loads or compiles the engine.
     """
+    _check("max")
     from ketting_client.ai.analysis import position
     from ketting_client.ai.analysis.effort import Effort
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ketting.levels import playable_levels
 from ketting.replay import ChainReplay
 from ketting.text import printable
 from ketting_client.terminal.analysis import move_text, percent
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 class Losses:
     def lines(self, replay: ChainReplay, title: str) -> Iterator[tuple[str, str]]:
         """Each loser's name, and a line about the game with that title."""
+        if "max" not in playable_levels():
+            return
         turns = replay.turns()
         for seat, place in enumerate(replay.result.places, 1):
             if place > 1 and (turn := self._turns.find(turns, seat)):

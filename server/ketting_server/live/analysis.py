@@ -8,6 +8,8 @@ import msgspec
 
 from ketting.chain import Cell, Game
 from ketting.chain.review import Question, ReviewedTurn
+from ketting.levels import NO_ENGINE, playable_levels
+from ketting.protocol import Code, Refused
 from ketting_server.fairness.queue import FairQueue
 from ketting_server.fairness.share import current_share
 from ketting_server.live.house import House
@@ -44,6 +46,8 @@ class Analysis:
                 self._asked.clear()
 
     async def _ask(self, question: Question, kind: type[T]) -> T:
+        if _ENGINE_LEVEL not in playable_levels():
+            raise Refused(Code.BAD_SETTINGS, f"on this server, {NO_ENGINE}")
         answer: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
         self._queue.push(current_share.get(), (question, answer))
         self._asked.set()
