@@ -88,7 +88,8 @@ async def test_the_deadline_ends_the_whole_process_group(tmp_path):
 
 async def test_players_end_when_their_runner_is_killed(tmp_path):
     pid = tmp_path / "pid"
-    hanger = shell("exec", f"read seat; sleep 100 & echo $! > {pid}; wait")
+    # A turn comes only once the reaper knows the player, whereas exec: finds its input waiting.
+    hanger = shell("pipe", f"echo ready; read turn; sleep 100 & echo $! > {pid}; wait")
     command = [sys.executable, "-m", "ketting_client", "check", hanger, "--move-ms", "100000"]
     with subprocess.Popen(command) as runner:
         try:
