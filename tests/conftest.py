@@ -1,4 +1,5 @@
 import itertools
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +24,8 @@ def pytest_addoption(parser):
 
 
 def pytest_sessionstart():
+    # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     machine_code.prepare()  # or whichever test is first would find the notice in its output
 
 

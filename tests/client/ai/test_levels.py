@@ -143,7 +143,6 @@ def test_python_runs_on_during_a_search_which_ends_at_its_deadline(seats):
 def test_preparing_loads_all_weights_so_that_no_move_waits_for_them():
     code = """if True:
         from ketting_client import ai
-from ketting_client.ai.searching import STRENGTHS
         from ketting_client.ai.engine import weights
         ai.prepare("max")
         assert weights.shipped.cache_info().currsize == len(list(weights._SHIPPED.glob("*.npz")))
@@ -156,7 +155,6 @@ def test_the_simple_levels_do_without_numba():
         import sys
         from ketting.chain import Game
         from ketting_client import ai
-from ketting_client.ai.searching import STRENGTHS
         for level in ("random", "easy"):
             ai.prepare(level)
             ai.create(level).choose(Game(), 10)

@@ -11,6 +11,7 @@ from ketting.errors import KettingError
 from ketting_server.cluster.nats_client import NatsClient
 from ketting_server.store.backup import back_up, copy_all
 from ketting_server.store.opening import locate, open_database
+from tests.support import leagues
 from tests.support.needs import ROOT
 from tests.support.servers import free_port, run
 from tests.support.services import Nats
@@ -130,10 +131,17 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
     await ann.ok("resign", room=rated)
     room = await seated([ann, bob])
     before = await play([ann, bob], room, random.Random(1), turns=4)
+    await leagues.play(ann, await leagues.playing(ann, [ann, bob], co_organisers=[bob.name]))
+    await ann.ok("say", room=rated, text="well played")
+    await ann.ok("mute", room=room, name=bob.name)
     places = {"ketting.db": server.db, "postgresql://ketting@db/ketting": cluster.db}
     copy = from_the_guide("ketting-server copy", places)
     assert "already using" in refusal(*copy)
     server.stop()
+    with closing(sqlite3.connect(server.db)) as db, db:  # so that no table is empty
+        db.execute("INSERT INTO name_changes VALUES ('Cas', 'Erased 234567', 1, 1)")
+        db.execute("INSERT INTO former_names VALUES ('digest', NULL)")
+        db.execute("""INSERT INTO reviews VALUES (1, 0, '{"turns":[]}')""")
 
     assert run("ketting-server", *copy).stdout.startswith("copied 2 players")
     copied = contents(server.db)
