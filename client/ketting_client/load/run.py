@@ -51,10 +51,7 @@ async def seat_all(tables: Sequence[Table]) -> None:
 
     async def usher() -> None:
         for table in waiting:
-            try:
-                await asyncio.wait_for(table.seat(), _SEATING_SECONDS)
-            except TimeoutError:
-                raise LoadError(f"a match was not open after {_SEATING_SECONDS} s") from None
+            await _seat(table)
 
     await _together(usher() for _ in range(_SEATING_AT_ONCE))
 
@@ -65,32 +62,39 @@ async def play_all(
     """Play each seated table's game, or, given `seconds`, one game after another for that long."""
 
     async def keep_playing(table: Table, delay: float) -> None:
-        await asyncio.sleep(delay)
-        await table.play(pace)
-        while seconds:
-            await table.seat()
-            await table.play(pace)
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(end):
+                await asyncio.sleep(delay)
+                await table.play(pace)
+            while end:
+                await _seat(table)  # to its end, or a room that nobody knows of would be left
+                async with asyncio.timeout_at(end):
+                    await table.play(pace)
 
     for table in tables:
         table.latencies.clear()
     gc.collect()
     gc.disable()  # a collection here would count as the server's latency
     started, cpu = time.perf_counter(), time.process_time()
+    end = asyncio.get_running_loop().time() + seconds if seconds else None
     try:
-        async with asyncio.timeout(seconds):
-            # Spread over the pace, as real players are.
-            await _together(
-                keep_playing(table, pace * number / len(tables))
-                for number, table in enumerate(tables)
-            )
-    except TimeoutError:
-        pass
+        # Spread over the pace, as real players are.
+        await _together(
+            keep_playing(table, pace * number / len(tables)) for number, table in enumerate(tables)
+        )
     finally:
         gc.enable()
     elapsed, cpu = time.perf_counter() - started, time.process_time() - cpu
     if not (latencies := sorted(each for table in tables for each in table.latencies)):
         raise LoadError("the server took no move in that time")
     return Outcome(elapsed, cpu, latencies)
+
+
+async def _seat(table: Table) -> None:
+    try:
+        await asyncio.wait_for(table.seat(), _SEATING_SECONDS)
+    except TimeoutError:
+        raise LoadError(f"a match was not open after {_SEATING_SECONDS} s") from None
 
 
 async def _together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
