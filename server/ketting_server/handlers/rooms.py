@@ -37,9 +37,9 @@ class RoomHandlers:
         self._archive = archive
         self.routes: Routes = {
             **dict.fromkeys(
-                (wire.Move, wire.Answer, wire.Resign),
-                Route(Access.PLAYER, router.route, Order.PLAY),
+                (wire.Move, wire.Answer), Route(Access.PLAYER, router.route, Order.PLAY)
             ),
+            wire.Resign: Route(Access.PLAYER, router.route),
             **dict.fromkeys(
                 (wire.Start, wire.Kick, wire.SetChat, wire.Stop, wire.EndRound, wire.NextRound),
                 Route(Access.PLAYER, self._route_if_known),

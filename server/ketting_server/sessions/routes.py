@@ -15,7 +15,7 @@ Outcome = Reply | Awaitable[Reply | None] | None
 class Order(Enum):
     """Which of a connection's earlier requests a request waits for.
 
-    None waits for what can't change its outcome, so nobody could tell it from strict order.
+    Play passes what can't change its outcome. A list or history may then show its effect already.
     """
 
     PLAY = auto()  # for changes in its own room
