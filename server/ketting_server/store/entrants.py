@@ -6,18 +6,26 @@ import msgspec
 
 from ketting_server.contest.records import Conduct, Entrant, Status
 from ketting_server.store.damage import reading
-from ketting_server.store.database import Database, Row, marks
+from ketting_server.store.database import Database, as_one_text, in_order, marks
 
 _CONDUCT = ("crashes", "timeouts", "illegal", "turns", "total_ms", "longest_ms")
+_COLUMNS = ("name", "entrants.bot", "status", "late", "listed_as", "byes", "banned", *_CONDUCT)
+# As text, since JSON can't hold all that a damaged row may.
+_AS_JSON = f"{{json_array}}({', '.join(f'CAST({column} AS TEXT)' for column in _COLUMNS)})"
+
+_read_many = msgspec.json.Decoder(list[tuple[int, list[str | None]]]).decode
 
 
 def load(db: Database, code: str) -> list[Entrant]:
     """In the order of entry. A banned name is removed for as long as the ban lasts."""
-    rows = db.rows(
-        f"SELECT name, entrants.bot, status, late, listed_as, byes, banned, {', '.join(_CONDUCT)}"
-        " FROM entrants LEFT JOIN players USING (name) WHERE tournament = ? ORDER BY position",
+    # As one value: this runs within commits, and the driver lets go of the GIL for every row.
+    text = db.value(
+        f"SELECT {as_one_text('position', _AS_JSON)}"
+        " FROM entrants LEFT JOIN players USING (name) WHERE tournament = ?",
         code,
     )
+    with reading(f"an entrant of tournament {code}"):
+        rows = in_order(_read_many, text)
     return [_entrant(code, row) for row in rows]
 
 
@@ -58,11 +66,11 @@ def add_conduct(db: Database, code: str, name: str, game: Conduct) -> None:
     )
 
 
-def _entrant(code: str, row: Row) -> Entrant:
+def _entrant(code: str, row: list[str | None]) -> Entrant:
     name, bot, status, late, listed_as, byes, banned, *conduct = row
     with reading(f"entrant {name!r} of tournament {code}"):
-        if banned and status != Status.BARRED:
+        if banned == "1" and status != Status.BARRED:
             status = Status.REMOVED
         fields = {"name": name, "bot": bot, "status": status, "late": late, "byes": byes}
-        fields |= {"listed_as": listed_as, "conduct": dict(zip(_CONDUCT, conduct, strict=True))}
-        return msgspec.convert(fields, Entrant, strict=False)
+        rest = {"listed_as": listed_as, "conduct": dict(zip(_CONDUCT, conduct, strict=True))}
+        return msgspec.convert(fields | rest, Entrant, strict=False)

@@ -25,6 +25,7 @@ class Sqlite(Database):
         "serial": "INTEGER PRIMARY KEY",
         "clustered": "WITHOUT ROWID",
         "concat": "group_concat",
+        "json_array": "json_array",
         "skip_locked": "",
     }
     passing_errors = (sqlite3.OperationalError,)
