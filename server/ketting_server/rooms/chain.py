@@ -12,6 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
 from ketting.chain.board import MAX_SIDE, check_seats
 from ketting.chain.clock import Clock
+from ketting.chain.game import turns_of
 from ketting.chain.position import Start
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
@@ -106,7 +107,7 @@ def has_position(settings: Settings) -> bool:
 
 class ChainMatch:
     __slots__ = (
-        *("_game", "_max_timeouts", "_timeouts", "_turn"),
+        *("_game", "_max_timeouts", "_timeouts", "_turns"),
         *("clock", "conduct", "mover", "stage"),
     )
 
@@ -115,6 +116,7 @@ class ChainMatch:
         self.conduct = [Conduct() for _ in range(game.seats)]
         self._max_timeouts = max_timeouts
         self._timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if all are 0
+        self._turns = turns_of(game)
         self._advance(game)
 
     @property
@@ -123,8 +125,8 @@ class ChainMatch:
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):
-            if request.turn != self._turn:
-                raise Refused(Code.STALE_TURN, f"it is turn {self._turn}, not {request.turn}")
+            if request.turn != (turn := self._turns.turn):
+                raise Refused(Code.STALE_TURN, f"it is turn {turn}, not {request.turn}")
             if seat != self.mover:
                 raise Refused(Code.NOT_YOUR_TURN, f"it is seat {self.mover}'s turn")
             if request.fault and (request.x, request.y) != PASS:
@@ -150,23 +152,22 @@ class ChainMatch:
         return None
 
     def apply(self, record: Record, room: str, seq: int) -> wire.Event:
-        before, turn, seat = self._game, self._turn, self.mover
+        before, turn, seat = self._game, self._turns.turn, self.mover
         if isinstance(record, Moved):
             x, y, took_ms, fault = record.x, record.y, record.took_ms, record.fault
-            outcome: str = before.outcome(x, y)
             if self.clock.banks:
                 self.clock = self.clock.after_turn(seat, took_ms or 0)
+            out = self._advance(before.play(x, y))
+            outcome: str = before.outcome(x, y) if self._turns.idle else "placed"
         elif isinstance(record, TimedOut):
             (x, y), took_ms, fault, outcome = PASS, record.took_ms, None, "timeout"
             self.clock = self.clock.after_timeout(seat)
+            out = self._advance(before.play(x, y))
         else:
             assert isinstance(record, Resigned)
-            self._advance(before.resign(record.seat))
-            others = (other for other in self._out_since(before) if other != record.seat)
+            others = (it for it in self._advance(before.resign(record.seat)) if it != record.seat)
             return wire.Resigned(room, seq, record.seat, (record.seat, *others), None, record.cause)
         self._count(seat, fault or outcome, took_ms)
-        self._advance(before.play(x, y))
-        out = self._out_since(before)
         return wire.Moved(room, seq, turn, seat, x, y, outcome, out, None, took_ms, fault)
 
     def state(self, time_ms: int) -> wire.ChainState:
@@ -196,10 +197,9 @@ class ChainMatch:
             in_a_row = tuple(each.in_a_row for each in self.conduct)
             self._timeouts = in_a_row if any(in_a_row) else None
 
-    def _advance(self, game: Game) -> None:
-        self._game, self._turn, self.mover = game, game.turn, game.next
-        self.stage = self._turn, self.clock.time_ms(self.mover)
-
-    def _out_since(self, before: Game) -> tuple[int, ...]:
-        was, now = before.alive, self._game.alive
-        return () if was == now else tuple(seat for seat in was if seat not in now)
+    def _advance(self, game: Game) -> tuple[int, ...]:
+        """Returns the seats that this puts out."""
+        was, turns = self._turns.alive, turns_of(game)
+        self._game, self._turns, self.mover = game, turns, turns.next
+        self.stage = turns.turn, self.clock.time_ms(turns.next)
+        return () if was == turns.alive else tuple(it for it in was if it not in turns.alive)

@@ -203,10 +203,10 @@ class Game:
         )
 
     def _cascade(self, points: int) -> Iterator[tuple[int, int, int]]:
-        layout = self._board._layout
-        if self.opening:
+        layout, turns = self._board._layout, self._turns
+        if turns.opening:
             return layout.cascade(points, None)
-        rivals = (layout.held_by(self._owners, seat) for seat in self.alive if seat != self.next)
+        rivals = [layout.held_by(self._owners, seat) for seat in turns.alive if seat != turns.next]
         return layout.cascade(points, sum(rivals))
 
     def _holding(self, owners: int) -> tuple[int, ...]:
@@ -216,6 +216,11 @@ class Game:
     def _key(self) -> tuple[object, ...]:
         turns = (self.turn, self.next, self.alive, self.opening, self.idle)
         return (self._board, self._seats, self._owners, self._points, *turns)
+
+
+def turns_of(game: Game) -> Turns:
+    """Five properties in one call, for the code that the server runs at every move."""
+    return game._turns
 
 
 def joined_rows(game: Game, row_start: bytes) -> tuple[bytes, bytes]:
