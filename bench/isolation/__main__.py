@@ -17,6 +17,7 @@ from statistics import quantiles
 
 from bench.common import cpu_seconds, machine, running, scratch
 from bench.isolation.abusers import ABUSERS, NEED_HOUSE_BOTS
+from bench.isolation.disk import watching_the_disk
 from bench.isolation.gang import ADMIN_TOKEN, abuse
 from ketting_server.limits import Limits
 from ketting_server.net.sockets import raise_open_file_limit
@@ -26,6 +27,7 @@ from tests.support.wire import Client, seated
 
 _GAMES = 10
 _THINKING_SECONDS = 0.02
+_STALLED_DISK_MS, _TRIES = 40, 3
 
 
 async def innocent_moves(nodes: list[Server], seconds: float) -> list[float]:
@@ -80,7 +82,18 @@ def refusals(server: Server) -> Counter[str]:
 def measure(
     name: str | None, connections: int, seconds: float, services: tuple[Postgres, Nats] | None
 ) -> float:
-    """Prints a row, and returns its p99."""
+    """The p99. A stall of the disk spoils a run, but one that the abuser causes comes back."""
+    for _ in range(_TRIES):
+        p99, disk_ms = run_once(name, connections, seconds, services)
+        if disk_ms < _STALLED_DISK_MS:
+            break
+    return p99
+
+
+def run_once(
+    name: str | None, connections: int, seconds: float, services: tuple[Postgres, Nats] | None
+) -> tuple[float, float]:
+    """Prints a row, and returns its p99 and the disk's slowest sync."""
     flags, db = ["--admin-token", ADMIN_TOKEN], None
     if services:
         flags, db = [*flags, "--nats", services[1].url], services[0].new_database()
@@ -94,20 +107,22 @@ def measure(
             stack.enter_context(abuser(name, nodes[0].ws, connections))
         pids, since = [node.process.pid for node in nodes], time.monotonic()
         before = cpu_seconds(pids)
-        times = asyncio.run(innocent_moves(nodes, seconds))
+        with watching_the_disk(folder) as syncs:
+            times = asyncio.run(innocent_moves(nodes, seconds))
         load = (cpu_seconds(pids) - before) / (time.monotonic() - since)
         refused = " ".join(code for code, _ in refusals(nodes[0]).most_common(2))
         failed = " TRACEBACK" * any("Traceback" in node.log for node in nodes)
     percentiles = quantiles(times, n=100, method="inclusive")
-    figures = f"{percentiles[49]:8.1f}{percentiles[98]:8.1f}{max(times):8.1f}{load:7.0%}"
+    figures = f"{percentiles[49]:8.1f}{percentiles[98]:8.1f}{max(times):8.1f}"
+    figures += f"{max(syncs):8.1f}{load:7.0%}"
     print(f"{name or 'nobody':28}{connections:6}{figures}  {refused}{failed}", flush=True)
-    return percentiles[98]
+    return percentiles[98], max(syncs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="the abusers whose names start like this")
-    parser.add_argument("--seconds", type=float, default=2)
+    parser.add_argument("--seconds", type=float, default=3)
     parser.add_argument(
         "--connections", type=int, nargs="+", default=[1, Limits().connections_per_address]
     )
@@ -121,7 +136,7 @@ def main() -> None:
             stack.callback(services[0].remove)
             stack.callback(services[1].stop)
         print(machine())
-        print("abuser                 connections  median     p99   worst    CPU  refused as")
+        print(f"{'abuser':23}connections  median     p99   worst    disk    CPU  refused as")
         quiet = measure(None, 0, 3 * args.seconds, services)
         p99 = {
             (name, connections): measure(name, connections, args.seconds, services)

@@ -16,7 +16,7 @@ class _Rates(Struct, frozen=True):
 
     requests_per_second: int = 100
     request_burst: int = 2_000
-    load_percent: int = 50
+    load_percent: int = 25
     chat_per_minute: int = 20
     connections: int = 20_000
     connections_per_address: int = 1_000
