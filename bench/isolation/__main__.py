@@ -14,11 +14,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import quantiles
+from typing import NamedTuple
 
 from bench.common import cpu_seconds, machine, running, scratch
 from bench.isolation.abusers import ABUSERS, NEED_HOUSE_BOTS
 from bench.isolation.disk import watching_the_disk
-from bench.isolation.gang import ADMIN_TOKEN, abuse
+from bench.isolation.gang import ADDRESS, ADMIN_TOKEN, abuse
 from ketting_server.limits import Limits
 from ketting_server.net.sockets import raise_open_file_limit
 from tests.support.servers import Server
@@ -30,17 +31,25 @@ _THINKING_SECONDS = 0.02
 _STALLED_DISK_MS, _TRIES = 40, 3
 
 
-async def innocent_moves(nodes: list[Server], seconds: float) -> list[float]:
+class Setting(NamedTuple):
+    seconds: float
+    address: str  # of the innocent players
+    services: tuple[Postgres, Nats] | None
+
+
+async def innocent_moves(nodes: list[Server], setting: Setting) -> list[float]:
     """The milliseconds from each move until the rival has it."""
     times: list[float] = []
 
+    async def arrive(number: int, seat: int) -> Client:
+        node = nodes[(number + seat) % len(nodes)]
+        client = await Client.open(node, local_addr=(setting.address, 0))
+        return await client.hello(f"{number}-{seat}")
+
     async def play(number: int) -> None:
-        players = [
-            await (await Client.open(nodes[(number + seat) % len(nodes)])).hello(f"{number}-{seat}")
-            for seat in range(2)
-        ]
+        players = [await arrive(number, seat) for seat in range(2)]
         room = await seated(players, width=32, height=32)
-        end, turn = time.monotonic() + seconds, 0
+        end, turn = time.monotonic() + setting.seconds, 0
         while (sent := time.monotonic()) < end:
             step, seat = divmod(turn, 2)
             x, y, turn = 2 + step % 30, 2 + step // 30 % 14 + 16 * seat, turn + 1
@@ -79,23 +88,19 @@ def refusals(server: Server) -> Counter[str]:
     return Counter({code: round(float(count)) for code, count in found})
 
 
-def measure(
-    name: str | None, connections: int, seconds: float, services: tuple[Postgres, Nats] | None
-) -> float:
+def measure(name: str | None, connections: int, setting: Setting) -> float:
     """The p99. A stall of the disk spoils a run, but one that the abuser causes comes back."""
     for _ in range(_TRIES):
-        p99, disk_ms = run_once(name, connections, seconds, services)
+        p99, disk_ms = run_once(name, connections, setting)
         if disk_ms < _STALLED_DISK_MS:
             break
     return p99
 
 
-def run_once(
-    name: str | None, connections: int, seconds: float, services: tuple[Postgres, Nats] | None
-) -> tuple[float, float]:
+def run_once(name: str | None, connections: int, setting: Setting) -> tuple[float, float]:
     """Prints a row, and returns its p99 and the disk's slowest sync."""
     flags, db = ["--admin-token", ADMIN_TOKEN], None
-    if services:
+    if services := setting.services:
         flags, db = [*flags, "--nats", services[1].url], services[0].new_database()
     with scratch() as folder, ExitStack() as stack:
         options = {"db": db, "rate_limits": True, "house_bots": name in NEED_HOUSE_BOTS}
@@ -108,7 +113,7 @@ def run_once(
         pids, since = [node.process.pid for node in nodes], time.monotonic()
         before = cpu_seconds(pids)
         with watching_the_disk(folder) as syncs:
-            times = asyncio.run(innocent_moves(nodes, seconds))
+            times = asyncio.run(innocent_moves(nodes, setting))
         load = (cpu_seconds(pids) - before) / (time.monotonic() - since)
         refused = " ".join(code for code, _ in refusals(nodes[0]).most_common(2))
         failed = " TRACEBACK" * any("Traceback" in node.log for node in nodes)
@@ -127,6 +132,7 @@ def main() -> None:
         "--connections", type=int, nargs="+", default=[1, Limits().connections_per_address]
     )
     parser.add_argument("--cluster", action="store_true", help="two nodes, on PostgreSQL and NATS")
+    parser.add_argument("--same-address", action="store_true", help="as in a class")
     args = parser.parse_args()
     raise_open_file_limit()
     names = [name for name in ABUSERS if name.startswith(tuple(args.names or [""]))]
@@ -137,9 +143,10 @@ def main() -> None:
             stack.callback(services[1].stop)
         print(machine())
         print(f"{'abuser':23}connections  median     p99   worst    disk    CPU  refused as")
-        quiet = measure(None, 0, 3 * args.seconds, services)
+        setting = Setting(args.seconds, ADDRESS if args.same_address else "127.0.0.1", services)
+        quiet = measure(None, 0, setting._replace(seconds=3 * args.seconds))
         p99 = {
-            (name, connections): measure(name, connections, args.seconds, services)
+            (name, connections): measure(name, connections, setting)
             for name in names
             for connections in args.connections
         }

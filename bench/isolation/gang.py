@@ -14,9 +14,9 @@ from tests.support.raw import request
 from tests.support.wire import Client
 
 ADMIN_TOKEN = "the-benchmarks-own-token"
+ADDRESS = "127.0.0.2"
 
 _LIMITS = Limits()
-_ADDRESS = "127.0.0.2"
 _NAMES = _LIMITS.new_names_per_hour - 10
 _LONGEST_SECONDS = 120
 
@@ -72,7 +72,7 @@ class Gang:
             await asyncio.sleep(0.01)
 
     async def _connect(self, number: int) -> Client:
-        client = await Client.open(self._url, local_addr=(_ADDRESS, 0), ping_interval=None)
+        client = await Client.open(self._url, local_addr=(ADDRESS, 0), ping_interval=None)
         name = f"abuser {number % _NAMES}"
         return await client.hello(name, token=name.ljust(32, "x"))
 

@@ -32,6 +32,8 @@ class Scheduler:
         self._fresh: list[tuple[Share, Step]] = []
         self._backlog: FairQueue[Step] = FairQueue()
         self._booked_until: dict[str, float] = {}
+        self._serving = ""  # the address of the step under way
+        self._booked_by_step = 0.0
         self._armed = False
 
     def soon(self, share: Share, step: Step) -> None:
@@ -57,8 +59,12 @@ class Scheduler:
         """Note costly work, done or still to come. Past its share, an address's steps wait.
 
         A fair order alone is not enough for that: the next costly step would begin at once, and
-        everybody's commit would wait for it.
+        everybody's commit would wait for it. Within a step, it is booked to that step's share.
         """
+        self._booked_by_step += seconds
+        self._book(self._serving or address, seconds)
+
+    def _book(self, address: str, seconds: float) -> None:
         if not (self._stretch and address):
             return
         now, known = perf_counter(), address in self._booked_until
@@ -91,25 +97,28 @@ class Scheduler:
         deadline = now + _TURN_SECONDS
         if not (backlog or backlog.suspended):
             for share, step in fresh:
-                started, now = now, _take(step)
+                started, now = now, self._take(share, step)
                 if now - started > _COSTLY_SECONDS:
-                    self.book(share[0], now - started)
+                    self._book(share[0], now - started)
                 if now > deadline or backlog.suspended:
                     break
         for share, step in fresh:
             backlog.push(share, step)
         while backlog and (started := perf_counter()) < deadline:
             share, step = backlog.pop()
-            backlog.charge(seconds := _take(step) - started)
-            self.book(share[0], seconds)  # the loop is short of time, so all steps count
+            seconds = self._take(share, step) - started
+            # With what it has booked, or a neighbour would wait for a whole round of such steps.
+            backlog.charge(seconds + self._booked_by_step)
+            self._book(share[0], seconds)  # the loop is short of time, so all steps count
         if backlog:
             self._arm()
 
-
-def _take(step: Step) -> float:
-    """Returns the time at the step's end."""
-    try:
-        step()
-    except Exception:  # which must not cost the others their turn
-        log.exception("a connection's input could not be handled")
-    return perf_counter()
+    def _take(self, share: Share, step: Step) -> float:
+        """Returns the time at the step's end."""
+        self._serving, self._booked_by_step = share[0], 0.0
+        try:
+            step()
+        except Exception:  # which must not cost the others their turn
+            log.exception("a connection's input could not be handled")
+        self._serving = ""
+        return perf_counter()

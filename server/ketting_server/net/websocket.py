@@ -2,10 +2,12 @@
 
 There is no task for a connection. Its bytes wait for the scheduler, and each of its steps parses
 a few of them or hands one message to the receiver. While any wait, the socket is not read.
+Only a move is recognised as it arrives, so that it need not wait with its address's other requests.
 """
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol, cast
 
 from websockets.exceptions import PayloadTooBig
@@ -13,9 +15,11 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from ketting.protocol import Move
+from ketting.protocol.codec import plain_move
 from ketting_server import metrics
 from ketting_server.fairness.scheduler import Scheduler
-from ketting_server.fairness.share import Share
+from ketting_server.fairness.share import Share, for_moves
 from ketting_server.limits import Limits
 from ketting_server.net import frames
 from ketting_server.net.admission import Admission
@@ -35,6 +39,8 @@ class Receiver(Protocol):
 
     def receive(self, data: bytes, text: bool) -> None: ...
 
+    def accept(self, request: Move) -> object: ...
+
     def charge(self) -> None:
         """Count a frame that is no request against the connection's rate."""
 
@@ -51,7 +57,7 @@ class WebSocket(Connection):
     __slots__ = (
         *("_frames", "_heard", "_held", "_input", "_limits", "_lost", "_open_receiver", "_parts"),
         *("_paused", "_protocol", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),
-        *("_pinged_at", "is_congested", "round_trip_ms", "share", "speaks_text"),
+        *("_move_share", "_pinged_at", "is_congested", "round_trip_ms", "share", "speaks_text"),
     )
 
     def __init__(
@@ -67,6 +73,7 @@ class WebSocket(Connection):
         self.speaks_text: bool | None = None  # as in its first message
         self.is_congested = False  # whether the client is behind with reading
         self.round_trip_ms = 0  # of the last ping; 0 if it is too short to matter
+        self._move_share: Share | None = None  # once it has a name
         self._pinged_at: float | None = None
         self._limits = limits
         self._scheduler = scheduler
@@ -80,6 +87,10 @@ class WebSocket(Connection):
         self._unsent = 0  # bytes, at the last ping
         self._heard = True
         self._scheduled = self._held = self._paused = self._lost = False
+
+    def set_name(self, name: str) -> None:
+        self.share = self.address, name
+        self._move_share = for_moves(self.share)
 
     def send(self, message: frames.Outgoing) -> None:
         transport = self._transport
@@ -112,6 +123,12 @@ class WebSocket(Connection):
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
+        is_idle = not (self._scheduled or self._held or self._unparsed or self._parts)
+        message = is_idle and frames.lone_message(data)
+        if self._move_share and message and (move := plain_move(message, data[0] == frames.TEXT)):
+            self._scheduled = True
+            self._scheduler.soon(self._move_share, partial(self._play, move))
+            return
         if self._input or len(data) > _SLICE_BYTES:
             self._pause(True)
         self._input += data
@@ -134,6 +151,13 @@ class WebSocket(Connection):
         self._lost = True
         self._go_on()
 
+    def _play(self, move: Move) -> None:
+        self._scheduled = False
+        if self._receiver:
+            self._receiver.accept(move)
+        if self._input or self._lost:
+            self._go_on()
+
     def _step(self) -> None:
         self._scheduled = False
         if self._held:
@@ -141,15 +165,8 @@ class WebSocket(Connection):
         if self._frames:
             self._take(self._frames.pop())
         else:
-            data, self._input = self._input, b""
-            between_messages = not (self._unparsed or self._parts)
-            if between_messages and self._receiver and (message := frames.lone_message(data)):
-                self._deliver(self._receiver, message, data[0] == frames.TEXT)
-                if not (self._paused or self._lost):
-                    return
-            else:
-                self._input = data[_SLICE_BYTES:]
-                self._parse(data[:_SLICE_BYTES])
+            data, self._input = self._input[:_SLICE_BYTES], self._input[_SLICE_BYTES:]
+            self._parse(data)
         self._go_on()
 
     def _go_on(self) -> None:

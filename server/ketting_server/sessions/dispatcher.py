@@ -87,9 +87,22 @@ class Dispatcher:
             tasks.spawn(self._receive_large(data, text, self._large), self._socket.share)
             return
         try:
-            self._accept(decode_request(data, text, self._shared.limits.nesting))
+            self.accept(decode_request(data, text, self._shared.limits.nesting))
         except Malformed as malformed:
-            self._accept(malformed)
+            self.accept(malformed)
+
+    def accept(self, request: wire.Request | Malformed) -> Call:
+        shared, session, room = self._shared, self._session, getattr(request, "room", None)
+        call = Call(shared.open_calls, shared.subscriptions, session, request.id, room)
+        try:
+            # A move counts against the rate only if it is refused, so none in turn is throttled.
+            if type(request) is not wire.Move and type(request) is not Malformed:
+                session.take_request()
+        except Refused as refusal:
+            self._submit(call, refusal)
+        else:
+            self._submit(call, request)
+        return call
 
     def drained(self) -> None:
         self._go_on_soon()
@@ -115,26 +128,13 @@ class Dispatcher:
             async with frames.place(session.address):
                 request, seconds = await frames.decode(data, text)
                 session.book(seconds)
-                call = None if session.was_dropped else self._accept(request)
+                call = None if session.was_dropped else self.accept(request)
                 while any(each.call is call for each in self._pending):
                     removed.clear()
                     await removed.wait()
         finally:
             self._large = None
             self._socket.hold_input(len(self._pending) >= _MOST_PENDING)
-
-    def _accept(self, request: wire.Request | Malformed) -> Call:
-        shared, session, room = self._shared, self._session, getattr(request, "room", None)
-        call = Call(shared.open_calls, shared.subscriptions, session, request.id, room)
-        try:
-            # A move counts against the rate only if it is refused, so none in turn is throttled.
-            if type(request) is not wire.Move and type(request) is not Malformed:
-                session.take_request()
-        except Refused as refusal:
-            self._submit(call, refusal)
-        else:
-            self._submit(call, request)
-        return call
 
     def _summon(self, room: str) -> None:
         shared, session = self._shared, self._session

@@ -79,7 +79,7 @@ class Session:
     def sign_in(self, player: Player, seats: list[str]) -> None:
         self.player, self.seats = player, seats
         self.access |= {Access.VISITOR, Access.PLAYER}
-        self._socket.share = self.address, player.name
+        self._socket.set_name(player.name)
         self._socket.ping()  # ahead of the welcome, so that the lag is known by the first turn
 
     def send(self, message: wire.Message) -> None:

@@ -81,10 +81,15 @@ class Malformed(Refused):
 
 def decode_request(data: bytes, text: bool, nesting: int = MAX_NESTING) -> Request:
     """Read a frame from a client, trusting nothing."""
+    return plain_move(data, text) or _any_request(data, text, nesting)
+
+
+def plain_move(data: bytes, text: bool) -> requests.Move | None:
+    """The move, if the frame is one with only the usual fields. This is quick either way."""
     try:
         move = _plain_move_in_json(data) if text else _plain_move_in_msgpack(data)
     except (ValueError, msgspec.DecodeError):
-        return _any_request(data, text, nesting)
+        return None
     return requests.Move(move.room, move.turn, move.x, move.y, id=move.id)
 
 

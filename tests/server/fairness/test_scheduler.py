@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from ketting_server.fairness import scheduler as module
+from ketting_server.fairness.share import for_moves
 
 SCHOOL, HOME = ("school", "ann"), ("home", "bob")
 
@@ -47,3 +48,33 @@ async def test_after_a_costly_step_only_its_own_address_waits(clock, load_percen
     clock[0] += 0.02
     while len(done) < 5:
         await asyncio.sleep(0.005)
+
+
+async def test_a_move_passes_while_its_address_waits_and_pays_for_what_it_sets_off(clock):
+    scheduler, done, move = module.Scheduler(load_percent=50), [], for_moves(("school", "cas"))
+    add(scheduler, clock, done, SCHOOL, 0.01, times=2)
+    add(scheduler, clock, done, move, 0)
+    scheduler.soon(move, lambda: scheduler.book("school", 0.01))
+    add(scheduler, clock, done, move, 0)
+    for _ in range(5):
+        await asyncio.sleep(0)
+    assert done == [SCHOOL, move]
+    clock[0] += 0.02
+    while len(done) < 4:
+        await asyncio.sleep(0.005)
+
+
+async def test_booked_work_counts_between_the_players_of_an_address(clock):
+    scheduler, done, neighbour = module.Scheduler(load_percent=0), [], ("school", "cas")
+
+    def before_a_crowd():
+        scheduler.book("school", 0.001)
+        done.append(SCHOOL)
+
+    add(scheduler, clock, [], HOME, 0.01)  # so that the others have to queue
+    for _ in range(3):
+        scheduler.soon(SCHOOL, before_a_crowd)
+    add(scheduler, clock, done, neighbour, 0.0001, times=5)
+    while len(done) < 8:
+        await asyncio.sleep(0)
+    assert done == [SCHOOL, *[neighbour] * 5, SCHOOL, SCHOOL]
