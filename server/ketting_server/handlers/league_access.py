@@ -15,6 +15,7 @@ from ketting_server.store import leagues
 from ketting_server.store.store import Store
 
 _ROW_BYTES = 500  # about what the smallest thing takes to store, with its indexes
+_DISK_BYTES_PER_SECOND = 16 * 2**20  # of a slow disk, which every move's commit waits for
 
 
 class LeagueAccess:
@@ -34,6 +35,7 @@ class LeagueAccess:
         now = asyncio.get_running_loop().time()
         self._stored_bytes.check(call.address, now, "entries and games from your address")
         self._stored_bytes.spend(call.address, now, size + _ROW_BYTES)
+        call.book(size / _DISK_BYTES_PER_SECOND)
 
     async def _unless_guessing(
         self, handle: Callable[[Call, Any], Any], call: Call, request: LeagueRequest
