@@ -77,9 +77,9 @@ async def costs() -> None:
             print(f"{f'{kind}: {part}':28}{without:8.2f}{within:9.2f}{within - without:+8.2f}")
 
 
-def run(folder: Path, *args: object) -> tuple[float, float]:
-    """The seconds that a command takes, and the most MB of it and its workers together."""
-    began, most = time.perf_counter(), 0
+def run(folder: Path, *args: object) -> float:
+    """Returns the most MB that the command and its workers have taken together."""
+    most = 0
     command = [*KETTING, *map(str, args), "--seed", "1", "--json"]
     with (folder / "printed.json").open("w") as printed:
         process = psutil.Popen(command, cwd=folder, stdout=printed, stderr=subprocess.DEVNULL)
@@ -90,7 +90,7 @@ def run(folder: Path, *args: object) -> tuple[float, float]:
             except psutil.Error:
                 continue
     assert json.loads((folder / "printed.json").read_text())["games"]
-    return time.perf_counter() - began, most / 2**20
+    return most / 2**20
 
 
 def replays(folder: Path) -> list[Path]:
@@ -109,13 +109,13 @@ def against_the_arena(folder: Path) -> None:
     (folder / "entries").mkdir()
     for name in names:
         (folder / name).write_text(THINKER)
-    options = ("--size", "6x6", "--games", 4 * scaled(6, 1))
-    arena_seconds, _ = run(folder, "arena", *names, *options, "--save", "arena")
-    contest_seconds, _ = run(folder, "contest", "entries", *options, "--out", "contest")
-    arena, contest = moves_a_second(folder / "arena"), moves_a_second(folder / "contest/games")
-    print(f"\n{'20 ms a move':28}{'arena':>8}{'contest':>9}{'ratio':>8}")
-    print(f"{'moves a second':28}{arena:8.1f}{contest:9.1f}{contest / arena:8.2f}")
-    print(f"{'seconds, with the set-up':28}{arena_seconds:8.1f}{contest_seconds:9.1f}")
+    print(f"\n{'moves a second, at 20 ms':28}{'arena':>8}{'contest':>9}{'ratio':>8}")
+    for size, games in (("10x10", 12), ("6x6", 24)):
+        options = ("--size", size, "--games", 4 * scaled(games // 4, 1))
+        run(folder, "arena", *names, *options, "--save", f"arena-{size}")
+        run(folder, "contest", "entries", *options, "--out", size)
+        arena, contest = map(moves_a_second, (folder / f"arena-{size}", folder / size / "games"))
+        print(f"{size:28}{arena:8.1f}{contest:9.1f}{contest / arena:8.2f}")
 
 
 def growth(folder: Path) -> None:
@@ -125,7 +125,7 @@ def growth(folder: Path) -> None:
             (entry := folder / f"{entries}/{number}").mkdir(parents=True)
             (entry / "ketting.toml").write_text(PASSER)
         options = ("--size", "3x3", "--opening", 0, "--games", 2 * entries)
-        _, memory = run(folder, "contest", entries, *options, "--out", f"out-{entries}")
+        memory = run(folder, "contest", entries, *options, "--out", f"out-{entries}")
         first, *others = replays(folder / f"out-{entries}/games")
         each_ms = 1000 * (others[-1].stat().st_mtime - first.stat().st_mtime) / len(others)
         print(f"{entries:8}{1 + len(others):7}{each_ms:11.1f}{memory:6.0f}")

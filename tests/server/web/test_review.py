@@ -43,7 +43,7 @@ async def test_a_review_leads_to_a_better_move_and_a_game_with_help(house_server
     await page.locator(".graph i.blunder").click()
     await sees(page, "fell from 100% to 0%. 1, 1 wins by force.")
     await expect(cell(page, 1, 1)).to_contain_class("advised")
-    await fits(page)
+    assert await fits(page)
 
     await press(page, "Try a better move")
     await expect(page.locator(".advised")).to_have_count(0)

@@ -23,7 +23,7 @@ def same(first, second):
 
 
 def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(command, "STAGES", [stage._replace(steps=1) for stage in STAGES])
+    monkeypatch.setattr(command, "STAGES", [stage._replace(steps=1, moves=32) for stage in STAGES])
     command.train(tmp_path, seed=1)
     names = ("duel", "walled", "crowd")
     finished = {name: weights.load(tmp_path / f"{name}.npz") for name in names}
