@@ -121,6 +121,7 @@ class Child(asyncio.SubprocessProtocol, ABC):
         finally:
             self.kill()
             await self._settle()
+            self._process.close()  # Windows can be slower than that to end a process
 
     def kill(self) -> None:
         if not self._killed:
