@@ -46,6 +46,14 @@ class _Program(Player):
         await self._place.settled()
 
     async def close(self) -> None:
+        """This takes a moment at most, and is seen through also if the caller is cancelled."""
+        closing = asyncio.create_task(self._close())
+        try:
+            await asyncio.shield(closing)
+        finally:
+            await asyncio.wait([closing])
+
+    async def _close(self) -> None:
         try:
             await super().close()
             self._place.resume()

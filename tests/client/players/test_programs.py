@@ -86,6 +86,16 @@ async def test_the_deadline_ends_the_whole_process_group(tmp_path):
         await eventually(lambda: is_gone(grandchild))
 
 
+async def test_a_program_may_save_its_files_though_its_closing_is_cancelled(tmp_path):
+    one = player(shell("pipe", f"echo ready; cat; touch {tmp_path / 'saved'}"))
+    await one.ready()
+    closing = asyncio.create_task(one.close())
+    await asyncio.sleep(0)
+    closing.cancel()
+    await asyncio.wait([closing])
+    assert closing.cancelled() and (tmp_path / "saved").exists()
+
+
 async def test_players_end_when_their_runner_is_killed(tmp_path):
     pid = tmp_path / "pid"
     # A turn comes only once the reaper knows the player, whereas exec: finds its input waiting.
