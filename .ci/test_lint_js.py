@@ -11,12 +11,12 @@ from tests.support.needs import ROOT
 
 IN_THE_PAGE, ELSEWHERE = f"{PAGE}js/lint_trial.js", "examples/lint_trial.mjs"
 CLEAN = """\
-import { count } from "./ui/format.js";
+import { ordinal } from "./ui/format.js";
 import "./main.js";
 
-/** @param {number} seats */
-export function describe(seats) {
-  return count(seats, "seat");
+/** @param {number} place */
+export function describe(place) {
+  return ordinal(place);
 }
 """
 FOR_NODE = 'import { argv } from "node:process";\n\nexport const name = argv[2];\n'
