@@ -20,6 +20,7 @@ from ketting_server.cluster.nats_client import NatsClient
 log = logging.getLogger(__name__)
 
 _SILENT_SECONDS = 2.0
+_LATE_SECONDS = 0.6  # two heartbeats
 _UNREACHABLE_SECONDS = 10.0
 _LINGER_SECONDS = 0.005
 
@@ -51,6 +52,9 @@ class Bus:
     def reaches(self, node: str) -> bool:
         """False after a silence that is longer than any failover."""
         return self._silence(node) < _UNREACHABLE_SECONDS
+
+    def is_late(self, node: str) -> bool:
+        return self._silence(node) > _LATE_SECONDS
 
     async def connect(self) -> None:
         await self._nats.connect()

@@ -49,6 +49,7 @@ class Membership:
         self._renewing = Periodic(RENEW_SECONDS, self._renew)
         self._claiming = Periodic(60, self._claim)
         self._nats_works = True
+        self._late: set[str] = set()
         self._evicted = False  # and it has taken no rooms since
         availability.require(lambda: lease.held and bus.works)
         availability.on_pause.append(self._report_interruption)
@@ -139,6 +140,11 @@ class Membership:
                 log.info("NATS answers again")
             else:
                 log.error("NATS does not answer, so all games are paused")
+        late = set(filter(self._bus.is_late, self._peers.others))
+        for node in late - self._late:
+            log.info("node %s is silent", node)
+            self._remote_calls.spare_banks(node)
+        self._late = late
         self._forwarding.give_up_overdue()
         self._availability.announce()
 

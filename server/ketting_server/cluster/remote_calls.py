@@ -14,6 +14,7 @@ from ketting_server.cluster.bus import Bus
 from ketting_server.cluster.messages import Forward, Notify, Presence, Reached, Reply
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom
+from ketting_server.rooms.chain import has_banks
 from ketting_server.sessions.call import unavailable
 from ketting_server.store.damage import Damaged, refusal_for
 from ketting_server.store.database import Unavailable
@@ -85,6 +86,12 @@ class RemoteCalls:
         for live in self._rooms_with(node):
             live.grant_grace()
             self._bring_up_to_date(node, live)
+
+    def spare_banks(self, node: str) -> None:
+        """That node may be dead, and its players be back and move before its lease has run out."""
+        for live in self._rooms_with(node):
+            if has_banks(live.room.settings):
+                live.grant_grace()
 
     def forget_node(self, gone: str) -> None:
         for live in self._rooms_with(gone):

@@ -138,3 +138,15 @@ async def test_a_failover_costs_no_bank(cluster, arrive):
     await cluster.moved(room, away_from=doomed)
     bob = await arrive(survivor, bob)
     assert (await bob.move(room))["state"]["banks"][1] == 60_000
+
+
+async def test_a_player_who_is_back_before_the_failover_loses_no_bank(cluster, arrive):
+    doomed, survivor = cluster.start({}, {})
+    ann, bob = await arrive(survivor, "ann"), await arrive(doomed, "bob")
+    room = await seated([ann, bob], move_ms=300, bank_ms=60_000)
+    await ann.move(room)
+    logged = len(survivor.log)
+    doomed.kill()
+    await eventually(lambda: "is silent" in survivor.log[logged:])
+    bob = await arrive(survivor, bob)
+    assert (await bob.move(room))["state"]["banks"][1] == 60_000
