@@ -34,6 +34,7 @@ _DAMAGE_RETRY_SECONDS = 5
 class _Follower:
     version: int = 0  # of the standings that they have
     summon: bool = True
+    is_back: bool = False  # has followed again since missing a game
 
 
 class LiveTournament:
@@ -85,6 +86,7 @@ class LiveTournament:
             follower.summon = summon
         self._summon([session])
         if returning(tournament, [session.player.name]):
+            follower.is_back = True
             self.update_soon()
 
     def update_soon(self) -> None:
@@ -121,7 +123,7 @@ class LiveTournament:
     async def _update(self) -> None:
         latest, changed = await self._survey(self._shown), False
         for _ in range(_ACTS_BEFORE_SHOWING):
-            present = {session.player.name for session in self.followers}
+            present = self._present(latest)
             if not await self._director.act(latest, present, self._is_out_of_patience(latest)):
                 break
             latest, changed = await self._survey(None), True
@@ -130,6 +132,13 @@ class LiveTournament:
         self._show(latest)
         if changed:
             self._broadcast.signal(Topic.TOURNAMENT, self._code)
+
+    def _present(self, latest: Survey) -> set[str]:
+        """Whoever isn't summoned may follow without being there, as a frozen tab does."""
+        away = returning(latest.tournament, {session.player.name for session in self.followers})
+        for session, follower in self.followers.items():
+            follower.is_back &= session.player.name in away
+        return {each.player.name for each, it in self.followers.items() if it.summon or it.is_back}
 
     async def _survey(self, known: Survey | None) -> Survey:
         if known:

@@ -38,6 +38,18 @@ async def test_an_absentee_is_paused_told_so_and_plays_on(ann, bob):
     assert (row_of(back, bob)["status"], row_of(back, bob)["forfeits"]) == ("in", 1)
 
 
+async def test_a_follower_who_is_not_summoned_stays_paused_until_they_follow_again(ann, bob):
+    code = await opened(ann, [ann, bob], rounds=6, show_up_ms=600_000)
+    await bob.ok("follow", tournament=code, summon=False)
+    first = (await ann.ok("start_tournament", tournament=code))["playing"][0]["room"]
+    await bob.ok("leave", room=first)
+    waiting = await ann.next("standings", played=1)
+    assert (waiting["playing"], row_of(waiting, bob)["status"]) == ([], "paused")
+    await bob.ok("follow", tournament=code, summon=False)
+    back = await standings_when(ann, lambda standings: standings["playing"])
+    assert row_of(back, bob)["status"] == "in"
+
+
 async def test_with_nobody_connected_it_stands_still_until_somebody_is(ann, bob, cas):
     code = await opened(ann, [bob, cas], rounds=50, show_up_ms=50)
     for player in (bob, cas):

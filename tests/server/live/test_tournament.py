@@ -21,7 +21,11 @@ class Surroundings:
             return "teacher", self.version
         self.surveys += 1
         return Survey(
-            SimpleNamespace(version=self.version, status="playing"), Agenda(), None, [], 0
+            SimpleNamespace(version=self.version, status="playing", entrants=[]),
+            Agenda(),
+            None,
+            [],
+            0,
         )
 
     async def act(self, *_):

@@ -60,11 +60,19 @@ export class Tournaments extends Emitter {
     return status !== "over" && rows.some((row) => row.name === this.#session.name);
   }
 
+  #isAway({ status, rows }) {
+    const own = rows.find((row) => row.name === this.#session.name);
+    return status === "playing" && ["paused", "absent"].includes(own?.status);
+  }
+
   #receive(standings) {
     const before = this.get(standings.tournament);
     this.#standings.set(standings.tournament, standings);
     this.emit("change", standings);
     if (before?.status !== standings.status) this.emit("stage");
+    // Following again tells the server that somebody is there after all.
+    if (before && !this.#isAway(before) && this.#isAway(standings))
+      this.follow(standings.tournament).catch(() => {});
     this.#release(standings.tournament);
   }
 
