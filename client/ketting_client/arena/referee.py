@@ -47,7 +47,7 @@ class Referee:
     specs: tuple[Spec, ...]
     times: tuple[TimeControl, ...]
     start_ms: float | None = None
-    _has_started: set[Spec] = field(default_factory=set)
+    has_started: set[Spec] = field(default_factory=set)
     _never_starts: dict[Spec, Fault] = field(default_factory=dict)
 
     async def play(self, pairing: Pairing) -> Record:
@@ -83,12 +83,12 @@ class Referee:
         try:
             if fault is None:
                 await seat.spec.make_ready(seat.player, CHAIN.name)
-                self._has_started.add(seat.spec)
+                self.has_started.add(seat.spec)
                 seat.collect_output()
                 return
         except Fault as error:
             fault = error
-        if isinstance(fault, Overtime) and seat.spec not in self._has_started:
+        if isinstance(fault, Overtime) and seat.spec not in self.has_started:
             self._never_starts[seat.spec] = fault
         seat.fail(fault)
         seat.leaves_for = "removed"

@@ -37,7 +37,9 @@ class Judge:
 
     def __init__(self, rules: Rules, names: Sequence[str], specs: Sequence[Spec]) -> None:
         self._rules, self._names = rules, names
-        self._referee = Referee(tuple(specs), (rules.time,) * len(specs), rules.start_ms)
+        times = (rules.time,) * len(specs)
+        # Each has started once to be admitted, so one slow start doesn't cost it the later games.
+        self._referee = Referee(tuple(specs), times, rules.start_ms, has_started=set(specs))
 
     async def play(self, pairing: Pairing) -> Played:
         if self._rules.is_race:

@@ -15,6 +15,7 @@ _PYTHON, _JAVASCRIPT = (".py",), (".js", ".mjs", ".cjs")
 SUFFIXES = (*_PYTHON, *_JAVASCRIPT, *compiled.SUFFIXES)
 
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_TEST = re.compile(r"(^|/)(tests?/|test_)|[._](test|spec)\.\w+$")
 
 
 def recipe_for(files: Files) -> Recipe:
@@ -47,9 +48,9 @@ def _manifests(files: Files) -> Found:
 
 
 def _python(files: Files) -> Found:
-    sources = {path: python_source.examine(files[path]) for path in named(files, _PYTHON)}
+    sources = {path: python_source.examine(files[path]) for path in _without_tests(files, _PYTHON)}
     mains = [path for path, source in sources.items() if source.is_bot or source.reads_input]
-    if not mains and sources.keys() == set(named(files, SUFFIXES)):
+    if sources and not mains and named(files, _PYTHON) == named(files, SUFFIXES):
         mains = [path for path, source in sources.items() if source.is_program] or [*sources]
     imported = {name for path in mains for name in sources[path].imports - {stem(path)}}
     for path in [path for path in mains if stem(path) not in imported] or mains:
@@ -63,13 +64,20 @@ def _python(files: Files) -> Found:
 def _javascript(files: Files) -> Found:
     texts = texts_of(files, _JAVASCRIPT)
     imports = r"""\b(?:require|from|import)[\s(]*["'](\.[^"'\n]*)["']"""
-    imported = {stem(path) for text in texts.values() for path in re.findall(imports, text)}
-    mains = [path for path in texts if stem(path) not in imported] or [*texts]
+    paths = _without_tests(files, _JAVASCRIPT)
+    imported = {stem(other) for path in paths for other in re.findall(imports, texts[path])}
+    mains = [path for path in paths if stem(path) not in imported] or paths
     reading = [path for path in mains if re.search(r"stdin|readFileSync\(\s*0", texts[path])]
     mended = in_utf8(texts)
     for path in reading or mains:
         run, check = ("node", f"./{path}"), ("node", "--check", f"./{path}")
         yield path, Recipe("JavaScript", "exec", run, (check,), ("node",), mended)
+
+
+def _without_tests(files: Files, suffixes: tuple[str, ...]) -> list[str]:
+    """A test imports the program, and would so pass for the main file."""
+    paths = named(files, suffixes)
+    return [path for path in paths if not _TEST.search(path)] or paths
 
 
 def _executables(files: Files) -> Found:

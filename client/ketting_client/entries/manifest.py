@@ -11,11 +11,13 @@ NAME = "ketting.toml"
 
 _KEYS = ("build", "run", "kind")
 _MAX_BYTES = 16 * 1024
-# A build that starts with one of these fails through no fault of its author where it is missing.
-_COMPILERS = re.compile(
-    r"\s*(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|make|cmake|javac|java|kotlinc|node|npm|rustc|cargo|go"
-    r"|ghc|fpc|dotnet|mcs|mono|ocamlopt|zig|ruby|perl|php|lua|julia|pypy3?)(\s|$)"
+# A build that needs one of these fails through no fault of its author where it is missing.
+_COMPILER = (
+    r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|make|cmake|javac|java|kotlinc|node|npm|rustc|cargo|go"
+    r"|ghc|fpc|dotnet|mcs|mono|ocamlopt|zig|ruby|perl|php|lua|julia|pypy3?)"
 )
+_STARTS_WITH_ONE = re.compile(rf"\s*{_COMPILER}(\s|$)")
+_NOT_FOUND = re.compile(rf": {_COMPILER}: (No such file|([Cc]ommand )?not found)")
 
 
 def read(content: bytes) -> Recipe:
@@ -23,6 +25,11 @@ def read(content: bytes) -> Recipe:
         return _recipe(_values(content))
     except InvalidInput as error:
         raise InvalidInput(f"{NAME}: {error}") from None
+
+
+def compilers_not_found(log: str) -> list[str]:
+    """Those that make or the shell has missed, by a build's output."""
+    return [found[1] for found in _NOT_FOUND.finditer(log)]
 
 
 def _values(content: bytes) -> dict[str, object]:
@@ -54,5 +61,7 @@ def _recipe(values: dict[str, object]) -> Recipe:
         kind="pipe" if kind == "pipe" else "exec",
         run=run,
         build=(build,) if build else (),
-        tools=tuple(found[1] for line in (build, run) if (found := _COMPILERS.match(line or ""))),
+        tools=tuple(
+            found[1] for line in (build, run) if (found := _STARTS_WITH_ONE.match(line or ""))
+        ),
     )

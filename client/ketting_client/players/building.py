@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ketting.system import WINDOWS, join_command, split_command
 from ketting.text import printable
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
+from ketting_client.entries.manifest import compilers_not_found
 from ketting_client.entries.recipe import PYTHON, Command
 from ketting_client.players.child import Output
 from ketting_client.players.launch import Launch
@@ -55,15 +57,14 @@ async def build(
 ) -> Built:
     """Raises `NotBuilt`. `folder` is made, and has to stay for as long as the player is used."""
     recipe, log = entry.recipe, _Log()
-    for tool in recipe.tools:
-        if not (sandbox.view.has(tool) if sandbox else shutil.which(tool)):
-            raise MissingTool(f"needs {tool}, which this machine lacks; that is not its fault")
+    _check_tools(recipe.tools, sandbox)
     try:
         if recipe.build:
             await _compile(entry, folder, sandbox, log, seconds)
         else:
             files.write(entry.files, folder)
     except Fault as fault:
+        _check_tools(compilers_not_found(log.text), sandbox)
         raise NotBuilt(f"did not build: {fault}", log.take()) from None
     except OSError as error:
         if error.errno == errno.ENOSPC:
@@ -71,6 +72,12 @@ async def build(
         raise NotBuilt(f"has files that can't be copied: {error.strerror}", log.take()) from None
     words = _words(recipe.run, sandbox)
     return Built(Spec(name, recipe.kind, words, folder, sandbox), log.take())
+
+
+def _check_tools(tools: Iterable[str], sandbox: Sandbox | None) -> None:
+    for tool in tools:
+        if not (sandbox.view.has(tool) if sandbox else shutil.which(tool)):
+            raise MissingTool(f"needs {tool}, which this machine lacks; that is not its fault")
 
 
 async def _compile(
@@ -83,7 +90,7 @@ async def _compile(
             left_ms = 1000 * seconds
             for step in entry.recipe.build:
                 log.add(os.fsencode(f"$ {step if isinstance(step, str) else join_command(step)}\n"))
-                left_ms -= await _run(place, _words(step, sandbox), log, left_ms)
+                left_ms -= await _run(place, _words(_from_scratch(step), sandbox), log, left_ms)
             files.copy_built(place.folder, folder)
         except TimeoutError:
             raise Fault(f"it took more than {seconds:g} s") from None
@@ -107,6 +114,11 @@ async def _run(place: Workplace, command: tuple[str, ...], log: "_Log", limit_ms
     if status:
         raise Fault(_first_error(log.text[start:]) or f"its build {child.fate()}")
     return watch.own_ms
+
+
+def _from_scratch(step: Command) -> Command:
+    """Files lose their times on the way here, so make can't tell that a binary is out of date."""
+    return f"export MAKEFLAGS=-B; {step}" if isinstance(step, str) and not WINDOWS else step
 
 
 def _first_error(output: str) -> str:

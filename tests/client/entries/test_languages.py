@@ -37,6 +37,9 @@ def test_python_is_a_contest_program_unless_it_may_have_choose_or_solve(source, 
 @pytest.mark.parametrize(
     ("files", "language", "kind", "last_word"),
     [
+        ({"a.py": FIRST_LEGAL, "test_a.py": "from a import choose"}, "Python", "file", "./a.py"),
+        ({"a.py": FIRST_LEGAL, "tests/t.py": "from a import choose"}, "Python", "file", "./a.py"),
+        ({"a.js": "let x", "a.test.js": "require('./a.js')"}, "JavaScript", "exec", "./a.js"),
         (
             {"a.py": FIRST_LEGAL, "b.py": "X = 1", "t.py": "import a\nprint()"},
             "Python",

@@ -41,6 +41,20 @@ async def test_a_missing_compiler_is_not_the_authors_fault(tmp_path, monkeypatch
         await built({"a.go": "func main() {}"}, tmp_path, None)
 
 
+async def test_nor_is_one_that_make_misses(tmp_path):
+    program("make")
+    files = {"ketting.toml": "build = 'make'\nrun = './bot'", "Makefile": "bot:\n\tocamlopt a.ml"}
+    with pytest.raises(MissingTool, match="needs ocamlopt"):
+        await built(files, tmp_path, None)
+
+
+async def test_make_replaces_a_binary_that_was_handed_in(tmp_path):
+    program("make")
+    files = {"ketting.toml": "build = 'make'\nrun = 'sh bot'", "Makefile": "bot:\n\tcp new bot"}
+    files |= {"bot": "echo 1 1", "new": "echo 2 2"}
+    assert await first_move((await built(files, tmp_path, None)).spec) == (2, 2)
+
+
 async def test_a_full_disk_is_not_the_authors_fault(tmp_path, monkeypatch):
     def write(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
