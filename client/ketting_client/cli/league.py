@@ -36,13 +36,12 @@ from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
 from ketting_client.contest import grading
-from ketting_client.fast_rules import machine_code
 from ketting_client.league import export as exporting
 from ketting_client.league import standings, transfer, worker
 from ketting_client.sandbox.box import SandboxError
 from ketting_client.sandbox.bubblewrap import Sandbox
-from ketting_client.sandbox.limits import MEMORY_MB, Limits
-from ketting_client.sandbox.self_check import checked_sandbox
+from ketting_client.sandbox.limits import MEMORY_MB
+from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
 from ketting_client.terminal.login import Login, sign_in, visit
@@ -58,6 +57,13 @@ class HandInOptions:
     """What can be chosen for a new league, and changed later."""
 
     deadline: Annotated[int | None, time_option("--deadline", "When the hand-in closes.")] = None
+    late_entry: Annotated[
+        bool | None,
+        typer.Option(
+            "--late-entry/--no-late-entry",
+            help="After the deadline, take entries from those who have none that works.",
+        ),
+    ] = None
     roster: RosterFile = None
     co_organisers: Annotated[
         list[str] | None, valued("--co-organiser", "NAME", "Who else runs it; repeat for more.")
@@ -65,7 +71,7 @@ class HandInOptions:
 
     def given(self) -> dict[str, Any]:
         fields = vars(self) | {"roster": self.roster and roster_in(self.roster)}
-        return {name: value for name, value in fields.items() if value}
+        return {name: value for name, value in fields.items() if value not in (None, [])}
 
 
 @command.command()
@@ -184,6 +190,7 @@ def final(
         int | None,
         valued("--jobs", "N", "Games at once here; 0 leaves them to workers.", min=0, max=256),
     ] = None,
+    start_at: Annotated[int | None, time_option("--start-at", "Wait until then.")] = None,
     trust: Trust = False,
     as_json: AsJson = False,
     account: AccountOptions,
@@ -199,6 +206,7 @@ def final(
                 if not league.working:
                     raise
                 here, sandbox = 0, None
+            await _wait_until(start_at or 0)
             request = wire.StartFinal(league.league, rounds, swiss)
             league = await connection.request(request, wire.League)
             if here:
@@ -299,11 +307,14 @@ async def _current(connection: Connection, code: str) -> wire.League:
 
 
 async def _sandbox(league: wire.League, trust: bool) -> Sandbox | None:
-    limits = Limits(memory_mb=league.settings["memory_mb"])
-    if trust:
-        machine_code.prepare()  # as making a sandbox does, so that no entry has to
-        return None
-    return await checked_sandbox(limits, private=[credentials.home()])
+    return await sandbox_unless(trust, league.settings["memory_mb"], [credentials.home()])
+
+
+async def _wait_until(time_ms: int) -> None:
+    if _now() < time_ms:
+        typer.echo(f"The final starts at {moment(time_ms)}. Leave this running.", err=True)
+    while _now() < time_ms:  # by the clock on the wall, as a laptop may sleep meanwhile
+        await asyncio.sleep(1)
 
 
 async def _await_end(connection: Connection, code: str) -> wire.League:

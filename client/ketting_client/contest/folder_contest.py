@@ -28,11 +28,9 @@ from ketting_client.contest.standings import Standings
 from ketting_client.entries import collection, files
 from ketting_client.entries.collection import HandIn
 from ketting_client.entries.files import Files
-from ketting_client.fast_rules import machine_code
 from ketting_client.players.built_in import prepare
 from ketting_client.sandbox.bubblewrap import Sandbox
-from ketting_client.sandbox.limits import Limits
-from ketting_client.sandbox.self_check import checked_sandbox
+from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal.wording import counted, listing
 
 #: An entry's name, its files or why they can't be read, and the folder for its build.
@@ -111,11 +109,8 @@ class FolderContest:
         return is_out or progress.holds_a_contest(path)
 
     def _sandbox(self, builds: Path) -> Sandbox | None:
-        if self.trust:
-            machine_code.prepare()  # as making a sandbox does, so that no entry has to
-            return None
         private = (self.folder, self.out or Path.cwd(), builds)
-        return asyncio.run(checked_sandbox(Limits(memory_mb=self.rules.memory_mb), private))
+        return asyncio.run(sandbox_unless(self.trust, self.rules.memory_mb, private))
 
     def _rules_for(self, players: int) -> Rules:
         if players < 2:

@@ -147,6 +147,11 @@ def _warnings(league: wire.League, missing: int) -> list[str]:
         )
     elif league.status != "over":
         warnings.append(f"The final is not over: {league.games} of {league.total} games are done.")
+    if league.total is not None and any(row.status == "removed" for row in league.rows):
+        warnings.append(
+            "Places and points count a removed entrant's games as lost. "
+            "The score and the cross table have them as they were played."
+        )
     if missing:
         warnings.append(f"The replays of {counted(missing, 'game')} are not kept.")
     return warnings

@@ -31,6 +31,10 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 1
 _RELEASE_SECONDS = 2
 _MOST_UNABLE = 1000
+_LEFT_TO_OTHERS = (
+    "the entries that failed here are left to other workers, and a final waits for their games. "
+    "Install what they need and start this again, or remove them with `ketting league change`."
+)
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,9 @@ class _Worker:
 
     async def _rest(self) -> None:
         if not self._is_idle:
-            log.info("Nothing to do: waiting for entries.")
+            log.info(
+                "Nothing to do: %s", _LEFT_TO_OTHERS if self._unable else "waiting for entries."
+            )
         self._is_idle = True
         await asyncio.sleep(_PAUSE_SECONDS)
 

@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from ketting_client.fast_rules import machine_code
 from ketting_client.sandbox import seccomp
 from ketting_client.sandbox.box import Box, SandboxError
 from ketting_client.sandbox.bubblewrap import Sandbox
@@ -24,6 +25,13 @@ _NEEDED = ("write in its own folder", "import ketting", "import NumPy", "start a
 _MEMORY_MB = 64
 _PATIENCE_SECONDS = 30
 _PAUSE_SECONDS = 0.03
+
+
+async def sandbox_unless(trust: bool, memory_mb: int, private: Iterable[Path]) -> Sandbox | None:
+    if trust:
+        machine_code.prepare()  # as making a sandbox does, so that no entry has to
+        return None
+    return await checked_sandbox(Limits(memory_mb=memory_mb), private)
 
 
 async def checked_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:

@@ -29,6 +29,7 @@ class Plan(Struct):
     title: str
     terms: Terms
     boards: Annotated[list[tuple[str, ...]], Meta(min_length=1)]  # which take turns
+    late_entry: bool = False
 
     @property
     def seats(self) -> int:

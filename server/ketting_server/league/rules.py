@@ -13,7 +13,7 @@ from ketting.protocol.leagues import CreateLeague
 from ketting.roster import MAX_ROSTER, find_on_roster
 from ketting.text import printable, quoted
 from ketting_server.contest.planning import MAX_BOARDS, MAX_CO_ORGANISERS, MAX_TITLE
-from ketting_server.league.records import League, Plan, Stage, Terms
+from ketting_server.league.records import Entrant, League, Plan, Stage, Terms
 
 MAX_ENTRANTS = MAX_ROSTER
 
@@ -35,7 +35,8 @@ def make_plan(request: CreateLeague) -> Plan:
         raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
     except InvalidInput as error:
         raise Refused(Code.BAD_SETTINGS, str(error)) from None
-    return Plan(printable(request.title.strip()), terms, [board.rows for board in boards])
+    rows = [board.rows for board in boards]
+    return Plan(printable(request.title.strip()), terms, rows, request.late_entry)
 
 
 def check_deadline(deadline: int | None, now: int) -> None:
@@ -67,10 +68,11 @@ def may_look_inside(league: League, asker: str, author: str) -> bool:
     return bool(asker) and (asker == author or league.is_run_by(asker))
 
 
-def check_hand_in(league: League, now: int) -> None:
+def check_hand_in(league: League, entrant: Entrant | None, now: int) -> None:
     if league.stage is not Stage.OPEN:
         raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
-    if league.deadline and now > league.deadline:
+    may_be_late = league.plan.late_entry and not (entrant and entrant.playing)
+    if league.deadline and now > league.deadline and not may_be_late:
         raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the deadline has passed")
 
 

@@ -58,6 +58,7 @@ def shown(
         settings=asdict(league.plan.terms),
         boards=league.plan.boards,
         deadline=league.deadline,
+        late_entry=league.plan.late_entry,
         roster_size=roster_size,
         games=league.games,
         total=finals.total_games(final, league.plan.seats) if final else None,

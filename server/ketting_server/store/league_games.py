@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
+from ketting.protocol import Player
 from ketting.protocol.leagues import Outcome
-from ketting.replay import ChainReplay
+from ketting.replay import ChainReplay, write
 from ketting_server.league.records import Game, Lease, Seat
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, marks, now_ms
@@ -18,6 +19,7 @@ _ONE = "league = ? AND number = ?"
 
 _read_seats = msgspec.json.Decoder(list[Seat]).decode
 _read_outcomes = msgspec.json.Decoder(list[Outcome]).decode
+_read_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _read_replay = msgspec.json.Decoder(ChainReplay).decode
 
 
@@ -55,10 +57,12 @@ def page(
     return readable(rows[:PAGE], _game), str(rows[PAGE - 1][1]) if len(rows) > PAGE else None
 
 
-def replay(db: Database, code: str, number: int) -> ChainReplay | None:
-    """It has no players."""
-    row = db.row(f"SELECT league, number, replay FROM league_replays WHERE {_ONE}", code, number)
-    return _replay(row) if row else None
+def replay(db: Database, code: str, number: int, players: Sequence[Player]) -> str | None:
+    """The file's content. It is stored without its players, whose names may change."""
+    text = db.value(f"SELECT replay FROM league_replays WHERE {_ONE}", code, number)
+    with reading(f"the replay of game {number} of league {code}"):
+        # The steps are left as they are: decoding those of a long game holds the GIL.
+        return text and as_text(_read_fields(text) | {"players": players})
 
 
 def logs(db: Database, code: str, number: int) -> dict[str, str]:
@@ -91,7 +95,7 @@ def end(
     seats = zip(game.seats, texts, strict=True)
     db.insert("league_seats", [(code, game.number, seat.entrant, text) for seat, text in seats])
     if played:
-        db.insert("league_replays", [(code, game.number, as_text(played))])
+        db.insert("league_replays", [(code, game.number, write(played).decode())])
 
 
 def drop(db: Database, code: str, number: int | None = None) -> None:

@@ -86,6 +86,10 @@ def take_numbers(db: Database, code: str, count: int) -> range:
     return range(last - count + 1, last + 1)
 
 
+def set_plan(db: Database, code: str, plan: Plan) -> None:
+    db.run("UPDATE leagues SET plan = ? WHERE code = ?", to_json(plan).decode(), code)
+
+
 def set_deadline(db: Database, code: str, deadline: int | None) -> None:
     db.run("UPDATE leagues SET deadline = ? WHERE code = ?", deadline, code)
 

@@ -17,8 +17,9 @@ KEPT_VERSIONS = 100
 
 def roster_line(db: Database, code: str, name: str) -> str | None:
     """For the first piece, and outside its commit, since comparing names takes a while."""
-    rules.check_hand_in(leagues.get(db, code), now_ms())
-    if entrants.find(db, code, name):
+    league, entrant = leagues.get(db, code), entrants.find(db, code, name)
+    rules.check_hand_in(league, entrant, now_ms())
+    if entrant:
         return None
     return rules.roster_line(leagues.roster(db, code), name)
 
@@ -54,7 +55,7 @@ def add_piece(
 
 
 def _check_open_to(db: Database, league: League, entrant: Entrant | None) -> None:
-    rules.check_hand_in(league, now_ms())
+    rules.check_hand_in(league, entrant, now_ms())
     if entrant and entrant.is_out:
         raise Refused(Code.NOT_ALLOWED, "the organiser has removed you from this league")
     if (organiser := players.find(db, league.organiser)) is None or organiser.banned:

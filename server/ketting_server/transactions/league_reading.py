@@ -3,7 +3,6 @@
 import base64
 from collections import OrderedDict
 
-from ketting import replay
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol import leagues as wire
 from ketting_server.league import views
@@ -74,10 +73,9 @@ def one_game(db: Database, asker: str, wish: wire.GetLeagueGame) -> wire.LeagueR
     if not ((game := games.find(db, code, wish.number)) and game.outcomes):
         raise Refused(Code.NOT_ALLOWED, "that game has not been played, or is no longer kept")
     shown, logs = views.game(game, entrants.names(db, code)), games.logs(db, code, game.number)
-    if played := games.replay(db, code, game.number):
-        played.players = tuple(Player(name, bot=True) for name in shown.names)
+    played = games.replay(db, code, game.number, [Player(name, bot=True) for name in shown.names])
     own_logs = [
         logs.get(seat.entrant, "") if may_look_inside(league, asker, name) else None
         for seat, name in zip(game.seats, shown.names, strict=True)
     ]
-    return wire.LeagueReplay(shown, replay.write(played).decode() if played else None, own_logs)
+    return wire.LeagueReplay(shown, played, own_logs)

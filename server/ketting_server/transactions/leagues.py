@@ -3,9 +3,11 @@
 import secrets
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
-from ketting.text import quoted
+from ketting.text import printable, quoted
 from ketting_server.league import final, rules
 from ketting_server.league.records import Entrant, Field, Final, Plan, Stage
 from ketting_server.limits import Limits, within
@@ -41,6 +43,8 @@ def change(db: Database, asker: str, wish: wire.ChangeLeague) -> None:
         if league.stage is not Stage.OPEN:
             raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
         leagues.set_deadline(db, code, wish.deadline or None)
+    if wish.late_entry is not None:
+        leagues.set_plan(db, code, replace(league.plan, late_entry=wish.late_entry))
     if wish.roster is not None:
         leagues.set_roster(db, code, wish.roster)
     if wish.co_organisers is not None:
@@ -64,6 +68,10 @@ def close(db: Database, asker: str, wish: wire.StartFinal) -> None:
         games.drop(db, code)
         leagues.set_stage(db, code, Stage.CLOSED, wishes)
         leagues.note_change(db, code)
+    elif league.final and (
+        wish.swiss > league.final.swiss or wish.rounds not in (None, league.final.rounds)
+    ):
+        raise Refused(Code.ROOM_STARTED, "the final has begun, with another pairing or length")
 
 
 def field_of(db: Database, code: str) -> Field:
@@ -75,7 +83,8 @@ def field_of(db: Database, code: str) -> Field:
 
 def entrant_named(db: Database, code: str, name: str) -> Entrant:
     claim = players.find(db, name)
-    if not (entrant := claim and entrants.find(db, code, claim.name)):
+    # An erased entrant of a finished league has a row, but is no player.
+    if not (entrant := entrants.find(db, code, claim.name if claim else printable(name[:99]))):
         raise Refused(Code.NO_PLAYER, f"{quoted(name)} has handed in nothing")
     return entrant
 

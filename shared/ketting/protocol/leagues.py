@@ -25,6 +25,7 @@ class CreateLeague(Request):
     deadline: int | None = None  # milliseconds since 1970
     roster: list[str] = []
     co_organisers: list[str] = []
+    late_entry: bool = False
     key: str | None = None
 
 
@@ -44,6 +45,7 @@ class ChangeLeague(LeagueRequest):
     co_organisers: list[str] | None = None
     remove: str | None = None
     readmit: str | None = None
+    late_entry: bool | None = None
 
 
 class StartFinal(LeagueRequest):
@@ -111,6 +113,7 @@ class League(Reply):
     settings: dict[str, Any]
     boards: list[tuple[str, ...]]
     deadline: int | None
+    late_entry: bool
     roster_size: int
     games: int
     total: int | None

@@ -243,6 +243,24 @@ async def test_the_roster_and_the_deadline_decide_who_hands_in(teacher, ann, bob
     assert await hand_in(bob, code) == 1
 
 
+async def test_late_entry_is_for_those_without_a_good_version(teacher, ann, bob):
+    code = await playing(teacher, [ann], deadline=int(time.time() * 1000) + 600_000)
+    attempt = {"league": code, "key": "k", "file": "bot.py", "data": "eA=="}
+    await teacher.ok("change_league", league=code, deadline=int(time.time() * 1000) - 1000)
+    assert await bob.refused("submit", **attempt) == "room_started"
+    assert (await teacher.ok("change_league", league=code, late_entry=True))["late_entry"]
+    assert await hand_in(bob, code) == 1
+    assert await ann.refused("submit", **attempt) == "room_started"
+
+
+async def test_a_final_goes_on_as_it_began(teacher, ann, bob):
+    code = await playing(teacher, [ann, bob])
+    for wish in ({"rounds": 2}, {"rounds": 2}, {}):
+        await teacher.ok("start_final", league=code, **wish)
+    for wish in ({"rounds": 4}, {"swiss": True}):
+        assert await teacher.refused("start_final", league=code, **wish) == "room_started"
+
+
 async def test_the_final_waits_for_builds_and_has_everyone_meet(teacher, ann, bob, cas, arrive):
     code, dan = await playing(teacher, [ann]), await arrive("dan")
     assert await teacher.refused("start_final", league=code) == "too_few_players"
@@ -328,3 +346,5 @@ async def test_erasing_takes_the_entries_and_leaves_the_games(teacher, ann, bob,
     found = await rows(teacher, code)
     assert ann.name not in repr([game, found]) and "Erased " in game["replay"]
     assert found[bob.name]["place"] == len(found) == 1 + is_over
+    for name in found:  # as an export asks
+        assert (await teacher.ok("versions", league=code, name=name))["versions"]

@@ -74,7 +74,8 @@ export function handIn(code, signal) {
   /** @param {League} league */
   const show = async (league) => {
     const row = league.rows.find(({ name }) => name === session.name);
-    zone.hidden = terminal.hidden = !takesEntries(league);
+    zone.hidden = terminal.hidden =
+      !takesEntries(league) && !(league.late_entry && league.status === "open");
     roster.hidden = zone.hidden || !league.roster_size || Boolean(row);
     element.hidden = zone.hidden && !row;
     const asked = row && { league: code, name: row.name, version: row.latest };

@@ -10,6 +10,7 @@
  * @property {{ seats: number, memory_mb: number }} settings
  * @property {string[][]} boards
  * @property {number | null} deadline
+ * @property {boolean} late_entry
  * @property {number} roster_size
  * @property {number} games
  * @property {number | null} total
