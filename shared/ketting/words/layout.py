@@ -24,9 +24,15 @@ def entries_by_line(lines: list[Line]) -> list[Line]:
     """The lines without the title, with one entry in each cell."""
     if len(lines) > 1 and _is_title(lines[0].cells, lines[1:]):
         lines = lines[1:]
-    if _spaces_part_words(lines):
-        return [Line(number, " ".join(cells).split()) for number, cells in lines]
-    return lines
+    parted = _spaces_part_words(lines)
+    return [
+        Line(number, " ".join(cells).split() if parted or _is_too_long(cells) else cells)
+        for number, cells in lines
+    ]
+
+
+def _is_too_long(cells: list[str]) -> bool:
+    return len(cells) == 1 and sum(map(len, _words(cells[0]))) > MAX_WORD_LENGTH
 
 
 def _spaces_part_words(lines: list[Line]) -> bool:
@@ -34,7 +40,7 @@ def _spaces_part_words(lines: list[Line]) -> bool:
     spaced = [_words(cells[0]) for _, cells in lines if len(cells) == 1 and " " in cells[0]]
     if len(spaced) <= len(lines) / 2:
         return False
-    too_long = any(sum(map(len, words)) > MAX_WORD_LENGTH for words in spaced)
+    too_long = sum(_is_too_long(cells) for _, cells in lines) >= len(spaced) / 2
     unlinked = sum(len(words) > 2 and _LINKS.isdisjoint(words) for words in spaced)
     return len(lines) == 1 or too_long or unlinked > len(spaced) / 2
 

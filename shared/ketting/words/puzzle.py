@@ -8,6 +8,7 @@ import msgspec
 
 from ketting.errors import InvalidInput
 from ketting.text import quoted
+from ketting.words.search import small_solution
 from ketting.words.values import alphabet_of, is_sorted, sort_words, word_values
 
 MAX_LETTERS = 64
@@ -143,8 +144,9 @@ class LettersPuzzle(msgspec.Struct, frozen=True, tag_field="kind", tag="letters"
                 f"{self.low} to {self.high} has too few values for {len(self.alphabet)} letters"
             )
 
-    def known_solution(self) -> None:
-        """None: finding one takes a search."""
+    def known_solution(self) -> list[int] | None:
+        """A solution, if one can be had at once."""
+        return small_solution(self.alphabet, self.words, self.totals, self.low, self.high)
 
 
 WordsPuzzle = ValuesPuzzle | SortedPuzzle | SortPuzzle | LettersPuzzle

@@ -51,7 +51,7 @@ async def test_a_round_of_each_kind(ann, bob):
         await bob.ok("resign", room=room)
         assert await answer(ann, room, right) == (0, left)
         scored = await bob.next("scored", room=room, misses=[0, misses[0]], points=[2, 0])
-        assert scored["solution"] == (None if puzzle is LETTERS.puzzle else right)
+        assert scored["solution"] == right
         await bob.next("ended", room=room, reason="finished", places=[1, 2])
 
 

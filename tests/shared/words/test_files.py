@@ -63,6 +63,12 @@ def test_rows_of_words_and_a_title_are_still_told_from_phrases(text):
     assert read_words(text) == ["KAT", "VIS", "MUS", "KIP", "KOE", "UIL"]
 
 
+def test_a_line_too_long_for_a_word_is_split_and_the_others_stay_whole():
+    sentence = "buitengewoon ingewikkelde gebruiksaanwijzing ontbreekt"
+    words = read_words(f"de appel\nhet huis\n{sentence}")
+    assert words == ["DEAPPEL", "HETHUIS", *sentence.upper().split()]
+
+
 def test_nothing_too_long_is_normalised(monkeypatch):
     monkeypatch.delattr("ketting.words.files.unicodedata")
     with pytest.raises(InvalidInput, match="line 1: a word has 1 to 40 letters"):
