@@ -17,7 +17,9 @@ ADMIN_TOKEN = "the-operators-own-token"
 @pytest.fixture(scope="module")
 def tight_server(start_shared_server):
     few = limits(
-        request_burst=200,
+        # Twice this is less than a connection may have waiting. Otherwise a busy server, which
+        # reads slower than the limit, would only slow a flood down.
+        request_burst=50,
         connections_per_address=6,
         new_names_per_hour=4,
         new_rooms_per_minute=5,

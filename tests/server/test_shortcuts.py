@@ -107,7 +107,7 @@ def test_a_log_is_whole_however_its_events_were_committed(tmp_path):
     with db.transaction(write=True):
         assert 0 < db.value("SELECT count(*) FROM fresh_events") < 2048
         for room, piece in events.pieces(db, list(expected), 0, 1000).items():
-            assert events.decode(piece, 0, len(expected[room])) == expected[room]
+            assert list(events.decode(piece, 0, len(expected[room]))) == expected[room]
         events.delete(db, [7])
         assert [bool(each) for each in events.pieces(db, [7, 8], 0, 1000).values()] == [False, True]
     db.close()

@@ -30,7 +30,7 @@ class ChatHandlers:
         # Each makes everybody in the room read its history again.
         self._mutes = RateLimit(limits.chat_per_minute, 60)
         self.routes: Routes = {
-            wire.Say: Route(Access.PLAYER, self._say),
+            wire.Say: Route(Access.PLAYER, self._say, Order.PLAY),  # or it would hold up a move
             wire.Mute: Route(Access.PLAYER, self._mute),
             wire.GetChat: Route(Access.VISITOR, self._get_chat, Order.READ),
         }

@@ -8,7 +8,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting_server.rooms.room import Room
 
-_PAGE_BYTES = 256 * 1024
+_PAGE_BYTES = 64 * 1024
 
 
 def collect_results(rows: list[wire.RoundResult], room: Room, event: wire.Event) -> None:

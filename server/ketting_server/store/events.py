@@ -5,7 +5,7 @@ adds them to the end of `fresh_events`, from where they are filed in `events` by
 A room's log is its rows in both.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -26,7 +26,8 @@ _APPEND = (
     " FROM json_array_elements(?::json) AS event"
 )
 
-_read_log = msgspec.json.Decoder(list[tuple[int, Record]]).decode
+_read_log = msgspec.json.Decoder(list[tuple[int, msgspec.Raw]]).decode
+_read_record = msgspec.json.Decoder(Record).decode
 
 
 def event_row(number: int, seq: int, record: Record) -> Row:
@@ -91,13 +92,13 @@ def pieces(db: Database, rooms: Sequence[int], first: int, count: int) -> dict[i
     return {room: ",".join(parts) for room, parts in texts.items()}
 
 
-def decode(piece: str, first: int, count: int) -> list[Record]:
-    """Raises `ValueError` unless the piece starts with these records."""
+def decode(piece: str, first: int, count: int) -> Iterator[Record]:
+    """One at a time, as decoding holds the GIL. Raises `ValueError` at one that is missing."""
     found = dict(_read_log(f"[{piece}]"))
-    try:
-        return [found[seq] for seq in range(first, first + count)]
-    except KeyError as missing:
-        raise ValueError(f"record {missing} is missing") from None
+    for seq in range(first, first + count):
+        if seq not in found:
+            raise ValueError(f"record {seq} is missing")
+        yield _read_record(found[seq])
 
 
 def delete(db: Database, rooms: Sequence[int]) -> None:
