@@ -95,6 +95,10 @@ async def _kick(client: Client, name: str) -> None:
 async def _leave(client: Client, _: str) -> None:
     if client.session.is_playing:
         raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
+    question = "Leave, and make the first player the host? With quit, the room stays yours."
+    others = any(player.name != client.session.name for player in client.room.players)
+    if client.session.is_host and others and not await client.confirm(question):
+        return
     await client.session.leave()
     client.is_done = True
 

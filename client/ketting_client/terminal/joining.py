@@ -81,6 +81,9 @@ class TeachingAgain(Plan):
     _room: str | None = field(default=None, init=False)
 
     async def begin(self, connection: Connection) -> str:
+        offers = await connection.request(wire.ListOffers(self.request.room), wire.Offers)
+        if self.request.settings and connection.welcome.name in offers.names:
+            raise KettingError("the class has its next room already: stop that one first")
         following = await connection.request(self.request, Snapshot)
         self._room = following.room
         return following.game

@@ -54,7 +54,7 @@ class RematchHandlers:
         if found.room.is_class_of(name):
             await self._teach_again(call, request, found.room)
             return
-        if not found.room.seat_of(name):
+        if not found.room.takes_part(name):
             raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
         if request.game is not None or request.settings is not None:
             raise Refused(Code.NOT_HOST, "only the host of a class can choose what it plays next")

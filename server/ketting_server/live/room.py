@@ -44,8 +44,9 @@ _TIMED = (Moved, Answered)
 _PLAYS = frozenset({wire.Move, wire.Answer})
 # Clients pause for up to three seconds between their attempts to get through.
 _GRACE_SECONDS = 3.5
-# Roughly what it takes to send to one connection, and to store a room's summary.
-_SEND_SECONDS, _SAVE_SECONDS = 0.000_015, 0.000_5
+# Roughly what it takes to send an event to one connection, to send a snapshot, and to store a
+# room's summary.
+_SEND_SECONDS, _SNAPSHOT_SECONDS, _SAVE_SECONDS = 0.000_015, 0.000_3, 0.000_5
 _SMALL_CROWD = 10
 
 
@@ -112,7 +113,9 @@ class LiveRoom:
         self._connections: dict[str, int] = {}  # by node
         self._crowd = 0  # all of them, if they are many
         limits = services.limits
-        self._abandon_ms = limits.abandon_private_ms if room.opened.private else limits.abandon_ms
+        # A lesson may be prepared the evening before.
+        is_kept = room.opened.private or room.opened.settings.get("late_join")
+        self._abandon_ms = limits.abandon_private_ms if is_kept else limits.abandon_ms
 
     @property
     def house_players(self) -> list[str]:
@@ -156,6 +159,7 @@ class LiveRoom:
             self._book(caller, events)
         if reply is None:
             self._timekeeper.note_lag(player.name, caller.round_trip_ms)
+            caller.book(_SNAPSHOT_SECONDS)
             reply = views.snapshot(room, player.name, self.clock.left_ms)
         # The reply goes first: whoever gets a snapshot skips the events that it includes.
         journal.then(self._show, events, self.clock.stage, caller, reply)

@@ -105,7 +105,7 @@ def _start(room: Room, player: Player, request: wire.Start) -> Decision:
 
 def _say(room: Room, player: Player, request: wire.Say) -> Decision:
     # Spectators stay out of it: they could pass on moves and answers.
-    if not (room.seat_of(player.name) or _is_host(room, player)):
+    if not (room.takes_part(player.name) or _is_host(room, player)):
         raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
     if not room.chat:
         raise Refused(Code.NOT_ALLOWED, "the host has switched chat off")

@@ -58,6 +58,7 @@ class Race:
     def __init__(self, players: Sequence[wire.Player], deal: Deal, rules: RaceRules) -> None:
         self.rules = rules
         self.answered: Counter[int] = Counter()  # by seat, in all rounds
+        self.removed: set[int] = set()  # by the host, who wants no more of them
         self._deal = deal
         self._round = 1
         self._scored = False
@@ -136,6 +137,8 @@ class Race:
                 return wire.Progress(room, seq, self._round, record.seat, miss, done)
             case Resigned():
                 self._resigned.append(record.seat)
+                if record.cause == "removed":
+                    self.removed.add(record.seat)
                 return wire.Resigned(room, seq, record.seat, (record.seat,), cause=record.cause)
             case Scored():
                 self._stopped = record.stopped

@@ -87,6 +87,11 @@ class Room:
     def seat_of(self, name: str | None) -> int:
         return self._seats.get(name or "", 0)
 
+    def takes_part(self, name: str) -> bool:
+        """Whether this player has a seat, and has not been removed from a race."""
+        seat = self.seat_of(name)
+        return bool(seat) and not (self.race and seat in self.race.removed)
+
     def stage(self, abandon_ms: int) -> tuple[Hashable, int] | None:
         """What the clock runs for, and for how many milliseconds."""
         if self.result:

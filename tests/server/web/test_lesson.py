@@ -150,6 +150,26 @@ async def test_the_projector_shows_the_way_in_and_every_name(shared_server, visi
     await expect(wall.locator(".showing .total")).to_have_text(["21", "321"])
 
 
+async def test_a_removed_pupil_is_told_and_stays_out_and_a_second_screen_goes_along(
+    shared_server, visit, peer
+):
+    teacher, ann, bob = [await peer(shared_server, unique(it)) for it in ("Teacher", "Ann", "Bob")]
+    room = await lesson(teacher, ann, bob)
+    await teacher.ok("start", room=room)
+    wall = await visit(f"{shared_server.url}/?projector={room}", teacher.name)
+    phone = await visit(f"{shared_server.url}/?room={room}", bob.name)
+    await sees(phone, "Round 1 of 2")
+    await sees(wall, "0 of 2 done")
+    await teacher.ok("kick", room=room, name=bob.name)
+    await sees(phone, "The host removed you from the room")
+    assert await bob.refused("say", room=room, text="boo") == "not_seated"
+
+    await teacher.ok("stop", room=room)
+    following = (await teacher.ok("rematch", room=room))["room"]
+    assert await bob.refused("rematch", room=room) == "not_seated"
+    await expect(wall.locator(".code")).to_have_text(following)
+
+
 async def test_a_host_who_looks_on_can_stop_chain_reaction(shared_server, visit, peer):
     host, *players = [await peer(shared_server, unique(name)) for name in ("Host", "Ann", "Bob")]
     room = await host.create(play=False)

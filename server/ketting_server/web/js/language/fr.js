@@ -496,6 +496,7 @@ export default {
   "You win": "Vous gagnez",
   "Your answer": "Votre réponse",
   "Your best so far: {shortfall}.": "Votre meilleur essai\u00a0: {shortfall}.",
+  "Your class is already waiting here. Stop this room to choose other puzzles.": "Votre classe attend déjà ici. Arrêtez cette salle pour choisir d’autres puzzles.",
   "Your entry": "Votre programme",
   "Your finished games": "Vos parties terminées",
   "Your game against {names} starts in {n} s.": "Votre partie contre {names} commence dans {n} s.",

@@ -496,6 +496,7 @@ export default {
   "You win": "Jij wint",
   "Your answer": "Jouw antwoord",
   "Your best so far: {shortfall}.": "Je beste poging tot nu toe: {shortfall}.",
+  "Your class is already waiting here. Stop this room to choose other puzzles.": "Je klas wacht hier al. Stop deze kamer om andere puzzels te kiezen.",
   "Your entry": "Je inzending",
   "Your finished games": "Je gespeelde partijen",
   "Your game against {names} starts in {n} s.": "Je partij tegen {names} begint over {n} s.",

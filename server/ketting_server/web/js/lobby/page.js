@@ -5,7 +5,7 @@ import { lesson } from "../chain/lesson.js";
 import { openTournamentForm } from "../contest/create.js";
 import { ensureName } from "../identity/naming.js";
 import { recoveryPrompt } from "../identity/recovery.js";
-import { t } from "../language/text.js";
+import { language, t } from "../language/text.js";
 import { addBot, levelField } from "../room/house-bots.js";
 import { go, href } from "../router.js";
 import { button, h, icon } from "../ui/dom.js";
@@ -84,6 +84,7 @@ function computerButton() {
 }
 
 async function playAlone(game) {
-  const room = await rooms.create({ game, settings: { round_ms: 300_000 }, private: true });
+  const settings = { round_ms: 300_000, ...(game === "words" && { language }) };
+  const room = await rooms.create({ game, settings, private: true });
   go(href({ room: room.id }));
 }

@@ -38,8 +38,9 @@ export async function roomPage(id, signal) {
     scrollTo(0, 0);
   };
 
-  const leaveIfRemoved = ({ type, kicked, name }) => {
-    if (type !== "left" || !kicked || name !== session.name) return;
+  const leaveIfRemoved = ({ type, kicked, name, cause, seat }) => {
+    const fromRace = cause === "removed" && seat === room.now.seat && !room.now.tournament;
+    if (!fromRace && (type !== "left" || !kicked || name !== session.name)) return;
     toast(t("The host removed you from the room"));
     go(href());
   };

@@ -16,6 +16,7 @@ import { href } from "../router.js";
 import { h, icon, live } from "../ui/dom.js";
 import { describeSettings, GAMES } from "../ui/format.js";
 import { setTitle } from "../ui/title.js";
+import { followHost } from "./again.js";
 import { paceButtons } from "./controls.js";
 import { invitation } from "./invitation.js";
 import { rollList, rollOf } from "./roll.js";
@@ -55,6 +56,7 @@ export async function projectorPage(id, signal) {
   };
   for (const source of [room, history, results]) source.on("change", render, signal);
   render();
+  followHost(room, signal);
   keepFitted(board, signal);
   setTitle(t("Projector view"));
 
