@@ -46,7 +46,7 @@ def filled(folder: Path, size: int) -> Server:
         for offset in range(PLAYED, size, PLAYED):
             for copy in (
                 "rooms SELECT number + ?1, id || ?1, creation_key || ?1, owner, game, private,"
-                " status, host, ended_at, summary FROM rooms WHERE number",
+                " status, host, ended_at, summary, opener, set_aside FROM rooms WHERE number",
                 "events SELECT room + ?1, seq, record FROM events WHERE room",
                 "seats SELECT room + ?1, name, finished FROM seats WHERE room",
             ):
