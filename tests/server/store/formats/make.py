@@ -14,6 +14,8 @@ import tempfile
 from pathlib import Path
 
 from ketting_server.store.migrations import MIGRATIONS
+from tests.server.store.formats import hosted
+from tests.server.store.formats.hosted import DAY_MS
 from tests.support.servers import Server
 from tests.support.wire import Client, play, seated
 
@@ -21,9 +23,9 @@ ADMIN_TOKEN = "the-operators-own-token"
 TOKENS = {
     name: f"{len(name)}-sample-token-{'x' * 20}" for name in ("Ann", "Zoë B", "名前", "Mallory")
 }
-DAY_MS = 86_400_000
 SLOW = {"chain": {"move_ms": DAY_MS}, "sums": {"round_ms": DAY_MS}, "words": {"round_ms": DAY_MS}}
 SMALL = {"width": 3, "height": 2}
+_PASSING = ("id", "time_ms", "online", "working")
 
 _VALUES = {"alphabet": "AB", "values": [1, 2], "words": ["AB", "BB"]}
 _CLUES = {"alphabet": "AB", "words": ["AB", "BB"], "totals": [3, 4], "low": 1, "high": 2}
@@ -123,11 +125,11 @@ def steady(value):
     if isinstance(value, list):
         return [steady(each) for each in value]
     if isinstance(value, dict):
-        return {k: steady(v) for k, v in value.items() if k not in ("id", "time_ms", "online")}
+        return {k: steady(v) for k, v in value.items() if k not in _PASSING}
     return value
 
 
-async def ask_about_everything(client, codes):
+async def ask_about_everything(client, codes, leagues, lesson, reviewed):
     asked = []
 
     async def ask(type_, **fields):
@@ -141,6 +143,13 @@ async def ask_about_everything(client, codes):
     for code in codes:
         await ask("follow", tournament=code)
         await ask("schedule", tournament=code)
+    for code in leagues:
+        await hosted.ask_about_league(ask, code)
+    await ask("list_tournaments")
+    await ask("list_leagues")
+    await ask("results", room=lesson)
+    await ask("get_chat", room=lesson)
+    await ask("review", room=reviewed)
     for status in ("waiting", "playing", "over"):
         for listed in (await ask("list_all", status=status))["rooms"]:
             await ask("watch", room=listed["room"])
@@ -157,7 +166,15 @@ async def fill(server):
     await waiting_and_rated_rooms(ann, zoe, mei)
     codes = await tournaments([ann, zoe, mei])
     await zoe.ok("unfollow", tournament=codes[1])
-    return await ask_about_everything(ann, codes)
+    await hosted.clocks_and_positions(ann, zoe)
+    await hosted.changed_names(server, ann)
+    return await ask_about_everything(
+        ann,
+        [*codes, await hosted.called_off_tournament(ann, zoe, mei)],
+        await hosted.open_and_finished_leagues(ann, zoe, mei),
+        await hosted.lesson(ann, zoe, mei),
+        await hosted.reviewed_game(ann, zoe),
+    )
 
 
 def main(folder=Path(__file__).parent):
@@ -165,7 +182,7 @@ def main(folder=Path(__file__).parent):
     if sample.exists():
         sys.exit(f"{sample} exists, and a released sample never changes")
     with tempfile.TemporaryDirectory() as scratch:
-        server = Server(Path(scratch), "--admin-token", ADMIN_TOKEN).start()
+        server = Server(Path(scratch), "--admin-token", ADMIN_TOKEN, house_bots=True).start()
         try:
             asked = asyncio.run(fill(server))
         finally:

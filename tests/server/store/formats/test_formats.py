@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.server.store.formats.make import ADMIN_TOKEN, TOKENS, resign_games
+from tests.support import leagues
 from tests.support.wire import play
 
 
@@ -28,8 +29,12 @@ def check_holds(now, then):
 )
 async def test_a_released_format_opens_whole(number, start_server, connect, tmp_path):
     sample = Path(__file__).with_name(f"{number}.db")
-    server = start_server("--admin-token", ADMIN_TOKEN, db=shutil.copy(sample, tmp_path))
     asked = json.loads(sample.with_suffix(".json").read_bytes())
+    server = start_server(
+        *("--admin-token", ADMIN_TOKEN),
+        db=shutil.copy(sample, tmp_path),
+        house_bots=any(type_ == "review" for type_, _, _ in asked),
+    )
     *names, banned = TOKENS
     ann, *_ = players = [await connect(server, name, token=TOKENS[name]) for name in names]
     stranger = await connect(server)
@@ -48,6 +53,10 @@ async def test_a_released_format_opens_whole(number, start_server, connect, tmp_
     [halfway] = (then for type_, _, then in asked if type_ == "follow" and then["playing"])
     await resign_games(players, halfway["tournament"], halfway["total"])
     assert (await ann.ok("follow", tournament=halfway["tournament"]))["status"] == "over"
+    for league in (then for type_, _, then in asked if type_ == "league"):
+        if league["status"] == "open":
+            await leagues.build(ann, league["league"])
+            assert await leagues.play(ann, league["league"])
 
 
 async def go_on_with(room, players):
