@@ -52,7 +52,7 @@ def test_the_readme_bot_plays(server, tmp_path):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen([BIN / program, *args], cwd=tmp_path, env=environment, **pipes)
 
-    processes = [start(line) for line in blocks(README, "sh")[1].splitlines()]
+    processes = [start(line) for line in blocks(README, "sh")[-1].splitlines()]
     try:
         outputs = [process.communicate(timeout=150)[0] for process in processes]
     finally:
