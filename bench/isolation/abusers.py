@@ -179,6 +179,7 @@ _ROSTER = [f"{number} {'é' * 40}" for number in range(400)]
 _POOLS = [{"game": game, "seats": seats} for game in ("sums", "words") for seats in range(49, 65)]
 
 NEED_HOUSE_BOTS = {"review", "hint", "take_back", "play_on", "add_bot"}
+NEED_HOUSE_BOTS |= {"league_review", "league_play_on"}
 
 ABUSERS: dict[str, Abuser] = {
     "hello": plain(("hello", {"protocol": 1, "name": MARKS})),

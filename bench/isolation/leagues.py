@@ -9,8 +9,10 @@ from typing import Any
 
 from bench.isolation.gang import Abuser, Frames, Gang, again
 from bench.isolation.scenes import MARKS
+from ketting.chain import Board, Game
 from ketting.protocol.leagues import MAX_LOG_BYTES, MAX_REPLAY_BYTES, PIECE_BYTES
 from ketting_server.limits import Limits
+from ketting_server.rooms.coaching import MAX_TURNS
 from tests.support import leagues
 from tests.support.raw import request
 from tests.support.wire import Client
@@ -136,6 +138,19 @@ async def _largest_game(gang: Gang) -> FramesOf:
     return again(("league_game", {"league": code, "number": job["number"]}))
 
 
+def _about_longest_games(type_: str, **fields: Any) -> Abuser:
+    async def abuser(gang: Gang) -> FramesOf:
+        game, steps, rng = Game(Board(32, 32)), [], Random(1)
+        while len(steps) < MAX_TURNS:
+            steps.append(rng.choice(game.legal_moves()))
+            game = game.play(*steps[-1])
+        players, replay = await gang.players(2), {"board": game.board.rows, "steps": steps}
+        games = [await leagues.one_game(players, **replay) for _ in range(3)]
+        return again(*((type_, each | fields) for each in games))
+
+    return abuser
+
+
 async def _claims(gang: Gang) -> FramesOf:
     _, code = await _large_league(gang)
     common = {"league": code, "eager": True, "unable": ["x" * 26] * 1000}
@@ -175,6 +190,8 @@ ABUSERS: dict[str, Abuser] = {
     "download": _downloads,
     "league_games": _in_large_league("league_games", games=60),
     "league_game": _largest_game,
+    "league_review": _about_longest_games("league_review"),
+    "league_play_on": _about_longest_games("league_play_on", turn=MAX_TURNS),
     "claim_job": _claims,
     "renew_job": _in_own_leagues("renew_job", key="x"),
     "report_build": _builds_that_stay,

@@ -25,8 +25,10 @@ from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.announcements import AnnouncementHandlers
 from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.chat import ChatHandlers
+from ketting_server.handlers.coach import Coach
 from ketting_server.handlers.coaching import CoachingHandlers
 from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.league_coaching import LeagueCoachingHandlers
 from ketting_server.handlers.league_workers import LeagueWorkerHandlers
 from ketting_server.handlers.leagues import LeagueHandlers
 from ketting_server.handlers.lessons import LessonHandlers
@@ -222,9 +224,10 @@ class _Server:
         )
         lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
         analysis = Analysis(house)
-        reviews = Reviews(limits, store, analysis)
+        coach = Coach(store, router, Reviews(limits, store, analysis), self._compute, lobby.open)
         name_changes = NameChanges(store, registry, broadcast)
-        league_parts = (limits, store, LeagueAccess(limits, store), broadcast, self._compute)
+        league_access = LeagueAccess(limits, store)
+        league_parts = (limits, store, league_access, broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
         self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
@@ -233,9 +236,8 @@ class _Server:
             | announcements.routes
             | ChatHandlers(limits, store, router, broadcast).routes
             | lobby.routes
-            | CoachingHandlers(
-                store, self._archive, router, analysis, reviews, self._compute, lobby.open
-            ).routes
+            | CoachingHandlers(store, self._archive, router, analysis, coach).routes
+            | LeagueCoachingHandlers(store, league_access, router, coach, self._compute).routes
             | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
             | OperatorHandlers(
                 config.admin_token, store, broadcast, guesses, self._sessions, name_changes

@@ -87,13 +87,11 @@ class ChainReplay(_Replay, kw_only=True):
                 raise InvalidInput(f"step {number}: {error}") from None
             yield step, game
 
-    def turns(self) -> list[tuple[Game, Cell]]:
+    def turns(self) -> Iterator[tuple[Game, Cell]]:
         """Each turn's position and what was played there. A timeout counts as a pass."""
-        return [
-            (game, (step.x, step.y))
-            for (_, game), (step, _) in pairwise(self.positions())
-            if step and step.outcome != "resigned"
-        ]
+        for (_, game), (step, _) in pairwise(self.positions()):
+            if step and step.outcome != "resigned":
+                yield game, (step.x, step.y)
 
     def _first_position(self) -> Game:
         board, seats = Board.from_rows(self.board), len(self.players)

@@ -15,6 +15,8 @@ REPLAY = {
     "board": ["...", "..."],
     "steps": [[1, 1], [2, 1], [1, 1]],
 }
+#: Seat 1 passes where it could win.
+MISSED_WIN = {"board": ["..."] * 3, "steps": [[1, 1], [2, 1], [0, 0], [2, 1], [1, 1]]}
 
 
 def encoded(content):
@@ -85,6 +87,15 @@ async def play(worker, code, order=None):
         return None
     assert await report(worker, code, job, order)
     return job
+
+
+async def one_game(players, **changes):
+    """Returns the fields that name a new league's game, whose replay has these changes."""
+    code = await playing(worker := players[0], players)
+    report = report_of(await claim(worker, code))
+    report["data"] = encoded(json.dumps(REPLAY | changes).encode())
+    await worker.ok("report_game", league=code, **report)
+    return {"league": code, "number": report["number"]}
 
 
 async def rows(client, code):

@@ -18,7 +18,7 @@ class Losses:
         """Each loser's name, and a line about the game with that title."""
         if "max" not in playable_levels():
             return
-        turns = replay.turns()
+        turns = list(replay.turns())
         for seat, place in enumerate(replay.result.places, 1):
             if place > 1 and (turn := self._turns.find(turns, seat)):
                 name, chance = replay.players[seat - 1].name, percent(turn.chances[seat - 1])

@@ -89,7 +89,11 @@ def _review(replay: ChainReplay, think_ms: int, as_json: bool) -> None:
 
     reviewer, unseen = Reviewer(think_ms), not sys.stderr.isatty()
     played = track(
-        replay.turns(), "Reviewing", console=Console(stderr=True), transient=True, disable=unseen
+        list(replay.turns()),
+        "Reviewing",
+        console=Console(stderr=True),
+        transient=True,
+        disable=unseen,
     )
     turns = [reviewer.review(game, move) for game, move in played]
     if as_json:

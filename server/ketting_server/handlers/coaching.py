@@ -1,32 +1,24 @@
-"""The engine as a coach: reviews, hints, takebacks and playing on from a position."""
+"""The engine as a coach in rooms: reviews, hints, takebacks and playing on from a position."""
 
 import asyncio
 import secrets
 
 from ketting import protocol as wire
-from ketting.chain import Cell, Game
-from ketting.games import CHAIN
+from ketting.chain import Game
 from ketting.protocol import Code, Refused
 from ketting_server.archive import Archive
-from ketting_server.fairness.share import current_share
-from ketting_server.fairness.thread import FairThread
-from ketting_server.handlers.rematch import OpenRoom
+from ketting_server.handlers.coach import Coach, Played
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.analysis import Analysis
-from ketting_server.live.reviews import Reviews
 from ketting_server.rooms import coaching
-from ketting_server.rooms.games import check_settings
-from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.session import Access
-from ketting_server.store import reviews
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
 
 _HINT_SECONDS = 60
-_USUAL_LEVEL = "medium"
 _MOST_ROOMS_BACK = 20
 
 
@@ -37,17 +29,13 @@ class CoachingHandlers:
         archive: Archive,
         router: RoomRouter,
         analysis: Analysis,
-        making: Reviews,
-        compute: FairThread,
-        open_room: OpenRoom,
+        coach: Coach,
     ) -> None:
         self._store = store
         self._archive = archive
         self._router = router
         self._analysis = analysis
-        self._making = making
-        self._compute = compute
-        self._open = open_room
+        self._coach = coach
         self.routes: Routes = {
             wire.GetReview: Route(Access.VISITOR, self._review, Order.READ),
             wire.GetHint: Route(Access.PLAYER, self._hint, Order.READ),
@@ -56,17 +44,14 @@ class CoachingHandlers:
         }
 
     async def _review(self, call: Call, request: wire.GetReview) -> wire.Review:
-        self._router.check_guess(call, request.room)
-        if not 0 <= request.after <= coaching.MAX_TURNS:
-            raise Refused(Code.BAD_MESSAGE, f"`after` is from 0 to {coaching.MAX_TURNS}")
-        page = await self._store.archive.read(reviews.page, request.room, request.after)
-        if page.accuracy is None and not (self._making.renew(request.room) or page.turns):
-            self._router.check_house_exists()
-            self._making.check(current_share.get())
+        async def read() -> tuple[int, Played]:
             room, turns = await self._read(request.room)
             coaching.check_finished(room)
-            self._making.begin(room.id, len(room.players), turns.played, current_share.get())
-        return page
+            return len(room.players), turns.played
+
+        self._router.check_guess(call, request.room)
+        page = await self._coach.review(request.room, request.after, read)
+        return wire.Review(request.room, page.turns, page.accuracy)
 
     async def _hint(self, call: Call, request: wire.GetHint) -> wire.Hint:
         self._router.check_guess(call, request.room)
@@ -113,9 +98,7 @@ class CoachingHandlers:
         collector = coaching.TurnCollector()
         return (await self._archive.replay(id_, collector)).room, collector
 
-    async def _last_turn(
-        self, room: Room, played: list[tuple[Game, Cell]], seat: int
-    ) -> tuple[Game, str]:
+    async def _last_turn(self, room: Room, played: Played, seat: int) -> tuple[Game, str]:
         """The position of a seat's last turn, and the room where that was played."""
         for _ in range(_MOST_ROOMS_BACK):
             if own := [game for game, _ in played if game.next == seat]:
@@ -130,13 +113,5 @@ class CoachingHandlers:
     async def _open_from(
         self, call: Call, key: str, room: Room, game: Game, found_in: str, level: str | None = None
     ) -> str:
-        name, level = call.player.name, level or _USUAL_LEVEL
-        self._router.check_house(call, game.seats - 1)
-        self._router.check_level(level)
-        await self._router.check_new_room(call)
-        given = coaching.settings_from(room, game, name)
-        settings = await self._compute.run(check_settings, CHAIN.name, given)
-        opened = Opened(CHAIN.name, settings, name, private=True, origin=(found_in, game.turn))
-        return await self._open(
-            call, key, opened, coaching.players_from(room, game, call.player, level)
-        )
+        clock = coaching.clock_after(room, call.player.name)
+        return await self._coach.open(call, key, game, room.players, clock, level, found_in)

@@ -11,7 +11,7 @@ from ketting_server.limits import Limits, within
 from ketting_server.live.analysis import Analysis
 from ketting_server.rate_limit import too_many
 from ketting_server.store import reviews
-from ketting_server.store.reviews import PIECE_TURNS, Piece
+from ketting_server.store.reviews import PIECE_TURNS, Piece, Subject
 from ketting_server.store.store import Store
 
 _PATIENCE_SECONDS = 10
@@ -28,11 +28,11 @@ class Reviews:
         self._limits = limits
         self._store = store
         self._analysis = analysis
-        self._wishes: dict[str, _Wish] = {}
+        self._wishes: dict[Subject, _Wish] = {}
 
-    def renew(self, room: str) -> bool:
+    def renew(self, subject: Subject) -> bool:
         """Keep a review going. Returns whether it is under way."""
-        if wish := self._wishes.get(room):
+        if wish := self._wishes.get(subject):
             wish.renewed_at = time.monotonic()
         return wish is not None
 
@@ -47,18 +47,20 @@ class Reviews:
         ):
             raise too_many("too many games are being reviewed; try again in a moment")
 
-    def begin(self, room: str, seats: int, played: list[tuple[Game, Cell]], asker: Share) -> None:
-        if not self.renew(room):
+    def begin(
+        self, subject: Subject, seats: int, played: list[tuple[Game, Cell]], asker: Share
+    ) -> None:
+        if not self.renew(subject):
             self.check(asker)
-            self._wishes[room] = _Wish(asker, time.monotonic())
-            task = tasks.spawn(self._make(room, seats, played), asker)
-            task.add_done_callback(lambda _: self._wishes.pop(room))
+            self._wishes[subject] = _Wish(asker, time.monotonic())
+            task = tasks.spawn(self._make(subject, seats, played), asker)
+            task.add_done_callback(lambda _: self._wishes.pop(subject))
 
-    async def _make(self, room: str, seats: int, played: list[tuple[Game, Cell]]) -> None:
+    async def _make(self, subject: Subject, seats: int, played: list[tuple[Game, Cell]]) -> None:
         turns: list[ReviewedTurn] = []
-        while time.monotonic() - self._wishes[room].renewed_at < _PATIENCE_SECONDS:
+        while time.monotonic() - self._wishes[subject].renewed_at < _PATIENCE_SECONDS:
             # An earlier attempt, or another node, may have got further.
-            stored = await self._store.archive.read(reviews.page, room, len(turns))
+            stored = await self._store.archive.read(reviews.page, subject, len(turns))
             if stored.accuracy is not None:
                 return
             turns += stored.turns
@@ -67,5 +69,5 @@ class Reviews:
                 turns += [await self._analysis.review(*each) for each in coming]
                 summed_up = accuracy(turns, seats) if len(turns) == len(played) else None
                 await self._store.journal.write(
-                    reviews.add, room, start, Piece(turns[start:], summed_up)
+                    reviews.add, subject, start, Piece(turns[start:], summed_up)
                 )

@@ -1,5 +1,6 @@
 """Who may have the engine's help, and the rooms that go on from a position."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from ketting import protocol as wire
@@ -13,7 +14,7 @@ from ketting_server.rooms.room import Room
 MAX_TURNS = 2_000
 
 _CLOCK = ("move_ms", "max_timeouts", "bank_ms", "increment_ms")
-_NO_HURRY = {"move_ms": 86_400_000}
+NO_HURRY: dict[str, object] = {"move_ms": 86_400_000}
 
 
 class TurnCollector:
@@ -25,12 +26,16 @@ class TurnCollector:
 
     def __call__(self, room: Room, event: wire.Event) -> None:
         if isinstance(event, wire.Moved):
-            if len(self.played) == MAX_TURNS:
-                cause = f"this game is over {MAX_TURNS} turns long; `ketting analyse` takes it"
-                raise Refused(Code.NOT_ALLOWED, cause)
+            check_length(len(self.played) + 1)
             self.played.append((self.positions[event.turn], (event.x, event.y)))
         if isinstance(room.match, ChainMatch) and (game := room.match.game).next:
             self.positions[game.turn] = game
+
+
+def check_length(turns: int) -> None:
+    if turns > MAX_TURNS:
+        cause = f"this game is over {MAX_TURNS} turns long; `ketting analyse` takes it"
+        raise Refused(Code.NOT_ALLOWED, cause)
 
 
 def game_in(room: Room) -> Game:
@@ -57,19 +62,22 @@ def check_help(room: Room, name: str) -> None:
         raise Refused(Code.NOT_ALLOWED, "help is for your own unrated game against the computer")
 
 
-def settings_from(room: Room, game: Game, name: str) -> dict[str, object]:
+def clock_after(room: Room, name: str) -> dict[str, object]:
     """A game against the computer keeps its clock. Any other may have had one meant for bots."""
     own = {key: value for key, value in room.opened.settings.items() if key in _CLOCK}
+    return own if is_against_computer(room, name) else NO_HURRY
+
+
+def settings_from(game: Game, clock: dict[str, object]) -> dict[str, object]:
     start = Start(tuple(game.owners), tuple(game.points), game.next, game.opening)
-    clock = own if is_against_computer(room, name) else _NO_HURRY
     return {"seats": game.seats, "position": start.to_setting(), **clock}
 
 
-def players_from(room: Room, game: Game, player: Player, level: str) -> list[Player]:
+def players_from(before: Sequence[Player], game: Game, player: Player, level: str) -> list[Player]:
     """The player keeps their seat or takes the mover's, and house bots of `level` the others'."""
-    own = seat if (seat := room.seat_of(player.name)) in game.alive else game.next
+    own = next((seat for seat in game.alive if before[seat - 1].name == player.name), game.next)
     seated: list[Player] = []
-    for seat, earlier in enumerate(room.players, 1):
+    for seat, earlier in enumerate(before, 1):
         names = (house_name(house_level(earlier.name) or level, number) for number in count(1))
         free = next(name for name in names if Player(name, bot=True) not in seated)
         seated.append(player if seat == own else Player(free, bot=True))

@@ -16,7 +16,7 @@ _TABLES = (
     *("tournaments", "co_organisers", "entrants", "fixtures"),
     *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
     *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
-    *("league_games", "league_seats", "league_replays"),
+    *("league_games", "league_seats", "league_replays", "league_reviews"),
 )
 
 

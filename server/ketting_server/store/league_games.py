@@ -16,6 +16,7 @@ from ketting_server.store.listings import PAGE, read_cursor
 _COLUMNS = "league, number, round, board, seed, seats, outcomes, ended_at, lease_key, lease_until"
 _ALL = f"SELECT {_COLUMNS} FROM league_games"
 _ONE = "league = ? AND number = ?"
+_BY_GAME = ("league_reviews", "league_replays", "league_seats", "league_games")
 
 _read_seats = msgspec.json.Decoder(list[Seat]).decode
 _read_outcomes = msgspec.json.Decoder(list[Outcome]).decode
@@ -65,6 +66,12 @@ def replay(db: Database, code: str, number: int, players: Sequence[Player]) -> s
         return text and as_text(_read_fields(text) | {"players": players})
 
 
+def played(db: Database, code: str, number: int) -> ChainReplay | None:
+    """The replay without its players."""
+    row = db.row(f"SELECT league, number, replay FROM league_replays WHERE {_ONE}", code, number)
+    return _replay(row) if row else None
+
+
 def logs(db: Database, code: str, number: int) -> dict[str, str]:
     """By entrant."""
     return dict(db.rows(f"SELECT entrant, log FROM league_seats WHERE {_ONE}", code, number))
@@ -87,15 +94,15 @@ def end(
     code: str,
     game: Game,
     texts: Sequence[str],
-    played: ChainReplay | None,
+    file: ChainReplay | None,
 ) -> None:
     """The lease's key stays, as that of the report that counted."""
     change = f"UPDATE league_games SET outcomes = ?, ended_at = ?, lease_key = ? WHERE {_ONE}"
     db.run(change, as_text(game.outcomes), now_ms(), game.lease.key, code, game.number)
     seats = zip(game.seats, texts, strict=True)
     db.insert("league_seats", [(code, game.number, seat.entrant, text) for seat, text in seats])
-    if played:
-        db.insert("league_replays", [(code, game.number, write(played).decode())])
+    if file:
+        db.insert("league_replays", [(code, game.number, write(file).decode())])
 
 
 def drop(db: Database, code: str, number: int | None = None) -> None:
@@ -116,7 +123,7 @@ def ended_before(db: Database, time: int, most: int) -> list[Row]:
 
 
 def delete(db: Database, code: str, numbers: Sequence[int]) -> None:
-    for table in ("league_replays", "league_seats", "league_games") if numbers else ():
+    for table in _BY_GAME if numbers else ():
         where = f"league = ? AND number IN {marks(len(numbers))}"
         db.run(f"DELETE FROM {table} WHERE {where}", code, *numbers)
 

@@ -252,6 +252,13 @@ MIGRATIONS = [
         replay TEXT NOT NULL,
         PRIMARY KEY (league, number)
     );
+    CREATE TABLE league_reviews (
+        league TEXT NOT NULL,
+        number BIGINT NOT NULL,
+        start INTEGER NOT NULL,
+        piece TEXT NOT NULL,
+        PRIMARY KEY (league, number, start)
+    );
     CREATE TABLE reviews (
         room BIGINT NOT NULL,
         start INTEGER NOT NULL,

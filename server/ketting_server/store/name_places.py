@@ -73,6 +73,7 @@ NAMELESS = """
     league_versions.build league_versions.tally league_versions.lease_key
     league_games.league league_games.seats league_games.outcomes league_games.lease_key
     league_seats.league league_seats.entrant league_replays.league league_replays.replay
+    league_reviews.league league_reviews.piece
 """.split()  # noqa: SIM905
 
 _ROOMS_AT_ONCE = 100

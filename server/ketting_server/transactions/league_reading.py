@@ -3,9 +3,13 @@
 import base64
 from collections import OrderedDict
 
+from msgspec.structs import replace
+
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol import leagues as wire
+from ketting.replay import ChainReplay
 from ketting_server.league import views
+from ketting_server.league.records import Game
 from ketting_server.league.rules import may_look_inside
 from ketting_server.store import league_entrants as entrants
 from ketting_server.store import league_games as games
@@ -70,8 +74,7 @@ def list_games(db: Database, asker: str, wish: wire.GetLeagueGames) -> wire.Leag
 
 def one_game(db: Database, asker: str, wish: wire.GetLeagueGame) -> wire.LeagueReplay:
     league = leagues.get(db, code := wish.league)
-    if not ((game := games.find(db, code, wish.number)) and game.outcomes):
-        raise Refused(Code.NOT_ALLOWED, "that game has not been played, or is no longer kept")
+    game = _finished(db, code, wish.number)
     shown, logs = views.game(game, entrants.names(db, code)), games.logs(db, code, game.number)
     played = games.replay(db, code, game.number, [Player(name, bot=True) for name in shown.names])
     own_logs = [
@@ -79,3 +82,17 @@ def one_game(db: Database, asker: str, wish: wire.GetLeagueGame) -> wire.LeagueR
         for seat, name in zip(game.seats, shown.names, strict=True)
     ]
     return wire.LeagueReplay(shown, played, own_logs)
+
+
+def replay_of(db: Database, code: str, number: int) -> ChainReplay:
+    """With nameless players, which is enough to play it again."""
+    game = _finished(db, leagues.get(db, code).code, number)
+    if not (played := games.played(db, code, number)):
+        raise Refused(Code.NOT_ALLOWED, "that game was too long to keep as a replay")
+    return replace(played, players=(Player("", bot=True),) * len(game.seats))
+
+
+def _finished(db: Database, code: str, number: int) -> Game:
+    if not ((game := games.find(db, code, number)) and game.outcomes):
+        raise Refused(Code.NOT_ALLOWED, "that game has not been played, or is no longer kept")
+    return game

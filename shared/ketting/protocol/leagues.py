@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from ketting.chain.review import ReviewedTurn
 from ketting.protocol.replies import Reply
 from ketting.protocol.requests import Request
 
@@ -84,6 +85,18 @@ class GetLeagueGames(LeagueRequest, tag="league_games"):
 
 class GetLeagueGame(LeagueRequest, tag="league_game"):
     number: _Count
+
+
+class GetLeagueReview(LeagueRequest, tag="league_review"):
+    number: _Count
+    after: int = 0
+
+
+class LeaguePlayOn(LeagueRequest):
+    number: _Count
+    turn: int
+    level: str | None = None
+    key: _Key | None = None
 
 
 class LeagueRow(Struct, gc=False):
@@ -194,6 +207,11 @@ class LeagueReplay(Reply):
     game: LeagueGame
     replay: str | None
     logs: list[str | None]
+
+
+class LeagueReview(Reply):
+    turns: list[ReviewedTurn]
+    accuracy: list[float | None] | None = None
 
 
 # For workers

@@ -6,6 +6,7 @@ import pytest
 from ketting.chain.review import ReviewedTurn
 from ketting_server.store import reviews, rooms
 from ketting_server.store.opening import open_database
+from tests.support import leagues
 from tests.support.wire import play, seated, unique
 
 SMALL = {"width": 3, "height": 3}
@@ -22,11 +23,11 @@ async def pair(house_server, connect):
     return [await connect(house_server, unique(name)) for name in ("Ann", "Bob")]
 
 
-async def whole_review(client, room):
-    turns = []
+async def whole_review(client, room=None, **league_game):
+    turns, type_ = [], "review" if room else "league_review"
     async with asyncio.timeout(150):
         while True:
-            page = await client.ok("review", room=room, after=len(turns))
+            page = await client.ok(type_, room=room, **league_game, after=len(turns))
             turns += page["turns"]
             if "accuracy" in page:
                 return turns, page["accuracy"]
@@ -181,3 +182,28 @@ async def test_a_review_is_pruned_with_its_game(server, connect):
         reviews.add(db, room, 4, piece)
         assert db.value("SELECT count(*) FROM reviews") == 0
     db.close()
+
+
+async def test_a_leagues_game_is_reviewed_once_and_can_be_played_on(pair):
+    game = await leagues.one_game(pair, **leagues.MISSED_WIN)
+    turns, accuracy = await whole_review(pair[1], **game)
+    assert [turn["played"] for turn in turns] == leagues.MISSED_WIN["steps"]
+    assert (turns[2]["mark"], turns[2]["best"], len(accuracy)) == ("blunder", [1, 1], 2)
+    assert (await pair[0].ok("league_review", **game, after=2))["turns"] == turns[2:]
+
+    room = await pair[1].ok("league_play_on", **game, turn=2, level="random")
+    assert [player["name"] for player in room["players"]] == ["House random", pair[1].name]
+    assert (room["state"]["owners"], room["rated"]) == (["100", "000", "000"], False)
+    assert await pair[1].refused("league_play_on", **game, turn=6) == "bad_message"
+    assert await pair[1].refused("league_review", **game | {"number": 2}) == "not_allowed"
+    assert await pair[1].refused("league_review", league="x" * 26, number=1) == "no_league"
+
+
+@pytest.mark.parametrize(
+    "changes", [{"steps": [[1, 1], [2, 1]] * 3}, {"board": [".?"]}, {"steps": [[0, 0]] * 2001}]
+)
+async def test_a_leagues_game_that_cannot_be_played_again_has_no_review(pair, changes):
+    assert (
+        await pair[0].refused("league_review", **await leagues.one_game(pair, **changes))
+        == "not_allowed"
+    )

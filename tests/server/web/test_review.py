@@ -14,6 +14,7 @@ from tests.server.web.screen import (
     room_of,
     sees,
 )
+from tests.support import leagues
 from tests.support.wire import seated, unique
 
 pytestmark = in_browser
@@ -88,3 +89,16 @@ async def test_without_house_bots_the_page_says_so(shared_server, visit, peer):
     page = await visit(f"{shared_server.url}/?room={await missed_win(shared_server, peer)}")
     await sees(page, "This server has no computer players, so it can’t review games.")
     await expect(button(page, "Play on from here")).to_have_count(0)
+
+
+async def test_a_leagues_game_has_a_review_too(house_server, visit, peer):
+    entrants = [await peer(house_server, unique(name)) for name in ("Ann", "Bob")]
+    code = (await leagues.one_game(entrants, **leagues.MISSED_WIN))["league"]
+    page = await visit(f"{house_server.url}/?league={code}&game=1", unique("Cat"))
+    await expect(page.locator("table.accuracy")).to_be_visible(timeout=ENGINE_MS)
+    await page.get_by_role("slider").fill("3")
+    await press(page, "Try a better move")
+    await cell(page, 1, 1).click()
+    await sees(page, "That is the best move!")
+    await press(page, "Play on from here")
+    await expect(button(page, "Hint")).to_be_visible(timeout=ENGINE_MS)

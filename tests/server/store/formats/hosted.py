@@ -55,6 +55,7 @@ async def open_and_finished_leagues(ann, zoe, mei):
     codes = [await leagues.playing(ann, [zoe, mei], co_organisers=[zoe.name]) for _ in range(2)]
     for code in codes:
         await leagues.play(ann, code)
+        await reviewed(ann, "league_review", league=code, number=1)
     await leagues.hand_in(mei, codes[0], b"print(")
     await leagues.build(ann, codes[0], problem="did not compile")
     await leagues.hand_in(mei, codes[0], b"print(2)")
@@ -68,9 +69,13 @@ async def reviewed_game(ann, zoe):
     room = await seated([ann, zoe], width=3, height=2)
     for turn, (player, x) in enumerate(((ann, 1), (zoe, 2), (ann, 1)), 1):
         await player.ok("move", room=room, turn=turn, x=x, y=1)
-    while "accuracy" not in await ann.ok("review", room=room):
-        await asyncio.sleep(0.2)
+    await reviewed(ann, "review", room=room)
     return room
+
+
+async def reviewed(client, type_, **game):
+    while "accuracy" not in await client.ok(type_, **game):
+        await asyncio.sleep(0.2)
 
 
 async def ask_about_league(ask, code):
@@ -81,3 +86,4 @@ async def ask_about_league(ask, code):
                 await ask("download", league=code, entry=version["entry"])
     for game in (await ask("league_games", league=code))["games"]:
         await ask("league_game", league=code, number=game["number"])
+    await ask("league_review", league=code, number=1)

@@ -20,7 +20,7 @@ export function eventsOf({ board, players, steps, took_ms = [], faults = [] }) {
   /** @type {any} */
   let position = emptyPosition(grid);
   let alive = players.map((_, index) => index + 1);
-  let [mover, opening] = [1, true];
+  let [mover, opening, turn] = [1, true, 1];
 
   /** @param {Step} step */
   const take = (step) => {
@@ -39,6 +39,7 @@ export function eventsOf({ board, players, steps, took_ms = [], faults = [] }) {
   };
 
   const endTurn = () => {
+    turn += 1;
     opening &&= alive.some((seat) => seat > mover);
     // After a resignation, the last seat wins even without a cell.
     if (!opening && alive.length > 1)
@@ -49,6 +50,7 @@ export function eventsOf({ board, players, steps, took_ms = [], faults = [] }) {
   return steps.map((step, index) => {
     const before = alive;
     const event = take(step);
+    if (event.type === "moved") Object.assign(event, { turn });
     const resigned = before.filter((seat) => !alive.includes(seat));
     const left = alive;
     if (event.seat === mover) endTurn();

@@ -30,8 +30,7 @@ export class Replay {
     oninput: () => this.#seek(this.#slider.valueAsNumber),
   });
 
-  /** With the `board`, the game gets a review, for which it has to be in a room on the server. */
-  constructor(room, history, playback, signal, board = undefined) {
+  constructor(room, history, playback, signal, board) {
     this.#room = room;
     this.#board = board;
     this.#playback = playback;
@@ -77,7 +76,7 @@ export class Replay {
       iconButton("last", t("Last move"), () => this.#seek(this.#end)),
     );
     fill(this.element, this.#chart.element, this.#slider, h("footer", controls, this.#caption));
-    if (this.#board) this.#startReview(signal);
+    this.#startReview(signal);
     this.#seek(this.#end);
     // The arrow keys have nothing left to do on the board.
     if (document.activeElement.closest("[role=grid]")) this.#slider.focus({ preventScroll: true });

@@ -34,7 +34,7 @@ export async function gamePage(league, number, signal) {
   if (signal.aborted) return null;
   setTitle(numberOf(game));
   const { stage, panel } = replay
-    ? viewer(JSON.parse(replay), signal)
+    ? viewer(JSON.parse(replay), { league: code, number }, signal)
     : { stage: h("p.empty", t("This game was too long to keep as a replay.")), panel: null };
   const save = () => download(`game-${number}.json`, "application/json", replay);
   return h(
@@ -59,18 +59,25 @@ export async function gamePage(league, number, signal) {
 
 /**
  * @param {any} replay as docs/replays.md has it
+ * @param {{ league: string, number: number }} subject
  * @param {AbortSignal} signal
  */
-function viewer(replay, signal) {
+function viewer(replay, subject, signal) {
   const settings = { ...replay.settings, max_timeouts: FAULTS_IN_A_ROW };
   // As much of a finished room as its views look at.
   const now = { ...replay, settings, status: "over", seat: 0, state: {} };
-  const room = Object.assign(new Emitter(), { now });
+  const room = Object.assign(new Emitter(), {
+    now,
+    nameOf: (/** @type {number} */ seat) => replay.players[seat - 1].name,
+    request: (/** @type {string} */ type, /** @type {object} */ fields) =>
+      connection.request(`league_${type}`, { ...subject, ...fields }),
+  });
   const grid = gridOf(replay.board);
-  const board = new Board(grid, /** @type {object} */ ({ onPick: () => {} }));
+  const onPick = (/** @type {number} */ cell) => controls.pick(cell);
+  const board = new Board(grid, /** @type {object} */ ({ onPick }));
   const playback = new Playback(board, emptyPosition(grid));
   const history = { complete: async () => eventsOf(replay) };
-  const controls = new Replay(room, history, playback, signal);
+  const controls = new Replay(room, history, playback, signal, board);
   const [status, seats] = [statusBar(room, 0, signal), chainSeats()];
   status.show(outcomeStatus(room.now));
   const showSeats = () =>

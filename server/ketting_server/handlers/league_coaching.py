@@ -1,0 +1,72 @@
+"""The engine as a coach for a league's games: reviews, and playing on from a position."""
+
+import secrets
+from itertools import islice
+
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused, Watch
+from ketting.protocol import leagues as wire
+from ketting.replay import ChainReplay
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.coach import Coach, Played
+from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.rooms import coaching
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.session import Access
+from ketting_server.store.ids import creation_key
+from ketting_server.store.store import Store
+from ketting_server.transactions import league_reading
+
+_TURNS_AT_ONCE = 32
+
+
+class LeagueCoachingHandlers:
+    def __init__(
+        self,
+        store: Store,
+        access: LeagueAccess,
+        router: RoomRouter,
+        coach: Coach,
+        compute: FairThread,
+    ) -> None:
+        self._store = store
+        self._router = router
+        self._coach = coach
+        self._compute = compute
+        self.routes: Routes = access.guarded(
+            {
+                wire.GetLeagueReview: Route(Access.VISITOR, self._review, Order.READ),
+                wire.LeaguePlayOn: Route(Access.PLAYER, self._play_on),
+            }
+        )
+
+    async def _review(self, call: Call, request: wire.GetLeagueReview) -> wire.LeagueReview:
+        async def read() -> tuple[int, Played]:
+            replay, played = await self._read(request.league, request.number)
+            return len(replay.players), played
+
+        page = await self._coach.review((request.league, request.number), request.after, read)
+        return wire.LeagueReview(page.turns, page.accuracy)
+
+    async def _play_on(self, call: Call, request: wire.LeaguePlayOn) -> None:
+        replay, played = await self._read(request.league, request.number)
+        if not (game := next((game for game, _ in played if game.turn == request.turn), None)):
+            raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
+        key = creation_key("play on", call.player.name, request.key or secrets.token_hex())
+        room = await self._coach.open(
+            call, key, game, replay.players, coaching.NO_HURRY, request.level
+        )
+        await self._router.find_and_route(call, Watch(room))
+
+    async def _read(self, code: str, number: int) -> tuple[ChainReplay, Played]:
+        replay = await self._store.archive.read(league_reading.replay_of, code, number)
+        coaching.check_length(len(replay.steps))
+        turns, played = replay.turns(), Played()
+        try:
+            while some := await self._compute.run(Played, islice(turns, _TURNS_AT_ONCE)):
+                played += some
+        except InvalidInput as error:  # the server took the worker's word for the game
+            raise Refused(Code.NOT_ALLOWED, f"that game's replay is damaged: {error}") from None
+        return replay, played
