@@ -108,7 +108,8 @@ def test_a_name_outlasts_the_storage_that_safari_wipes(page):
     page.press("Pick a name")
     name = give_name(page)
     fetched = "return performance.getEntriesByType('resource').map((each) => each.name).join()"
-    page.until(lambda: "identity/cookie" in page.driver.execute_script(fetched), "cookie")
+    # The first request looked for a name, and the second keeps this one.
+    page.until(lambda: page.driver.execute_script(fetched).count("identity/cookie") > 1, "cookie")
     page.driver.execute_script("localStorage.clear()")
     page.reload()
     page.sees(name)
