@@ -25,12 +25,12 @@ CROWD_BOARDS = (Board(5, 5), Board(6, 6), Board(7, 7))
 WALLED_BOARDS = tuple(board for board in MAPS.values() if board.walls)
 # The boards, the seats, and the number of games.
 FITTED = (
-    (DUEL_BOARDS, 2, 60),
-    (WALLED_BOARDS, 2, 40),
-    (CROWD_BOARDS, 3, 40),
-    (CROWD_BOARDS, 4, 60),
+    (DUEL_BOARDS, 2, 180),
+    (WALLED_BOARDS, 2, 120),
+    (CROWD_BOARDS, 3, 120),
+    (CROWD_BOARDS, 4, 180),
 )
-MEASURED = {2: (DUEL_BOARDS, 110), 4: (CROWD_BOARDS, 120)}
+MEASURED = {2: (DUEL_BOARDS, 400), 4: (CROWD_BOARDS, 500)}
 FACTORS = [hundredths / 100 for hundredths in range(30, 201)]
 SAMPLED = 0.2  # of the positions, as neighbours tell much the same
 RANDOM_ROUNDS = 2

@@ -27,6 +27,9 @@ from ketting_client.ai.engine.value import estimate
 from ketting_client.ai.native.compiler import compiled, entry, inlined, int64
 from ketting_client.ai.native.records import Array, Record, field
 
+# The root has many children, and its own chances only scale the exploration.
+_ROOT_BACKUP_EVERY = 16
+
 
 class Mcts(Record):
     chances: Array = field(np.float64, OWNERS)  # by seat, after the best move
@@ -79,8 +82,13 @@ def _simulate(search: Search, mcts: Mcts, networks: Networks) -> None:
         mcts.path[length], node = branch.node, tree.nodes[branch.node]
     else:
         node.visits += 1
-    for ply in range(length - 1, -1, -1):
+    for ply in range(length - 1, 0, -1):
         back_up(tree, tree.nodes[mcts.path[ply]])
+    root = tree.nodes[ROOT]
+    if root.visits % _ROOT_BACKUP_EVERY:
+        root.visits += 1
+    else:
+        back_up(tree, root)
     count_node(search)
 
 

@@ -102,15 +102,17 @@ def back_up(tree: Tree, node: Node) -> None:
         chances[seat] = 0
     for rank in range(node.tried):
         after = child(tree, node, rank)
-        weight = after.visits / (1 + sharpness * (best - after.chances[node.mover])) ** 2
+        shortfall = sharpness * (best - after.chances[node.mover])
+        weight = np.float32(after.visits / (1 + shortfall) ** 2)
         weights += weight
         for seat in range(OWNERS):
             chances[seat] += weight * after.chances[seat]
     # The first few moves that are tried seldom include the best, unless one is a sure win. So
     # the network's guess keeps a share, which shrinks as the visits grow.
     trust = 1.0 if best == 1 else node.visits / (node.visits + _GUESS_VISITS)
+    searched, guessed = np.float32(trust / weights), np.float32(1 - trust)
     for seat in range(OWNERS):
-        chances[seat] = trust * chances[seat] / weights + (1 - trust) * node.guess[seat]
+        chances[seat] = searched * chances[seat] + guessed * node.guess[seat]
     node.visits += 1
 
 
