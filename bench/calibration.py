@@ -23,15 +23,15 @@ from ketting_client.ai.engine import weights
 DUEL_BOARDS = (Board(6, 6), Board(7, 7), Board(6, 9), Board(8, 8), Board(10, 10))
 CROWD_BOARDS = (Board(5, 5), Board(6, 6), Board(7, 7))
 WALLED_BOARDS = tuple(board for board in MAPS.values() if board.walls)
-# The boards, the seats, and the number of games.
+# The boards, the seats, and the number of games. From 180 games, a factor can be off by half.
 FITTED = (
-    (DUEL_BOARDS, 2, 180),
-    (WALLED_BOARDS, 2, 120),
-    (CROWD_BOARDS, 3, 120),
-    (CROWD_BOARDS, 4, 180),
+    (DUEL_BOARDS, 2, 540),
+    (WALLED_BOARDS, 2, 360),
+    (CROWD_BOARDS, 3, 360),
+    (CROWD_BOARDS, 4, 540),
 )
-MEASURED = {2: (DUEL_BOARDS, 400), 4: (CROWD_BOARDS, 500)}
-FACTORS = [hundredths / 100 for hundredths in range(30, 201)]
+MEASURED = {2: (DUEL_BOARDS, 800), 4: (CROWD_BOARDS, 1500)}
+FACTORS = [hundredths / 100 for hundredths in range(30, 301)]
 SAMPLED = 0.2  # of the positions, as neighbours tell much the same
 RANDOM_ROUNDS = 2
 NO_HURRY_MS = 60_000

@@ -11,6 +11,8 @@ FILE = Path(__file__).parents[1] / "weights" / "calibration.json"
 
 # Only a proof is certain, so a seat that is still in keeps about one chance in a thousand.
 _LARGEST_LEAD = math.log(1000)
+# A small lead is partly the search's noise, so a large one counts for more than in proportion.
+_LEAD_POWER = 1.25
 
 
 @cache
@@ -20,7 +22,8 @@ def factors() -> dict[str, float]:
 
 
 def chances(ratings: Sequence[float], factor: float) -> list[float]:
-    """The softmax of the ratings of the seats that are still in."""
+    """For the seats that are still in, a softmax of how far each is behind the leader."""
     highest = max(ratings)
-    weights = [math.exp(-min(factor * (highest - rating), _LARGEST_LEAD)) for rating in ratings]
+    leads = [factor * (highest - rating) ** _LEAD_POWER for rating in ratings]
+    weights = [math.exp(-min(lead, _LARGEST_LEAD)) for lead in leads]
     return [weight / sum(weights) for weight in weights]
