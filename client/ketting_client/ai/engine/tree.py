@@ -104,7 +104,7 @@ def back_up(tree: Tree, node: Node) -> None:
         after = child(tree, node, rank)
         shortfall = sharpness * (best - after.chances[node.mover])
         weight = np.float32(after.visits / (1 + shortfall) ** 2)
-        weights += weight
+        weights += float(weight)
         for seat in range(OWNERS):
             chances[seat] += weight * after.chances[seat]
     # The first few moves that are tried seldom include the best, unless one is a sure win. So
