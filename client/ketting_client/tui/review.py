@@ -12,6 +12,7 @@ from ketting.chain.review import ReviewedTurn
 from ketting.errors import KettingError
 from ketting.replay import ChainReplay
 from ketting_client.connection import Connection
+from ketting_client.players.built_in import SLOW_START
 from ketting_client.terminal import analysis, coaching, replays
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.page import Page
@@ -136,7 +137,7 @@ class ReviewScreen(ReplayScreen):
         graph.update(literal(f"The chance of {self._names[seat - 1]}{state}", *lines))
         if self._tried:
             return
-        notes = []
+        notes = [] if turns or self._is_reviewed else [f"Wait: {SLOW_START}."]
         if (played := self._turns.get(game.turn - 1)) and played.mark:
             notes.append(analysis.comment(played, self._names))
         if coming := self._turns.get(game.turn):

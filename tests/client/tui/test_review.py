@@ -1,6 +1,8 @@
+import asyncio
 import json
 
 from ketting import replay
+from ketting_client.terminal import coaching
 from ketting_client.tui.review import ReviewScreen
 from tests.client.cli.test_analyse import SLIPS
 from tests.client.tui.driving import driving
@@ -27,3 +29,14 @@ async def test_a_review_marks_a_missed_win_and_judges_a_better_move():
         await screen.press("o")
         await screen.pilot.pause()
     assert turns == [3]
+
+
+async def test_a_review_says_that_it_waits_for_the_engine(monkeypatch):
+    compiled = asyncio.Event()
+    monkeypatch.setattr(coaching, "prepare", lambda *_: compiled.wait())
+    async with driving(ReviewScreen(replay.read(json.dumps(SLIPS)))) as screen:
+        await screen.press("end", "r")
+        await screen.sees("Wait: getting the AI", "minute.")
+        compiled.set()
+        await screen.sees("Accuracy:")
+        assert "Wait:" not in screen.text
