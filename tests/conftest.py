@@ -4,6 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ketting.levels import playable_levels
 from ketting_client.fast_rules import machine_code
 from tests.support.servers import Server
 from tests.support.wire import Client
@@ -23,10 +24,14 @@ def pytest_addoption(parser):
     parser.addoption("--full-size", action="store_true", help="run tests/faults at full size")
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
     # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     machine_code.prepare()  # or whichever test is first would find the notice in its output
+    if "max" in playable_levels() and not hasattr(session.config, "workerinput"):
+        from ketting_client.ai.analysis.analyst import warm_up
+
+        warm_up()  # once for all workers, and outside the time limit of any test
 
 
 @pytest.fixture(autouse=True)

@@ -142,6 +142,7 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
         db.execute("INSERT INTO name_changes VALUES ('Cas', 'Erased 234567', 1, 1)")
         db.execute("INSERT INTO former_names VALUES ('digest', NULL)")
         db.execute("""INSERT INTO reviews VALUES (1, 0, '{"turns":[]}')""")
+        db.execute("""INSERT INTO league_reviews VALUES ('ABCDEF', 1, 0, '{"turns":[]}')""")
 
     assert run("ketting-server", *copy).stdout.startswith("copied 2 players")
     copied = contents(server.db)

@@ -6,15 +6,23 @@ import subprocess
 
 import pytest
 
+from ketting_server.live import lag
 from tests.support.needs import BIN, program
 from tests.support.releases import LATEST_RELEASE, environment_of
 from tests.support.slow_line import slow_line
 from tests.support.wire import legal_cells, seated, unique
 
 
+async def test_a_turn_within_its_time_is_charged_in_full(ann, bob):
+    room = await seated([ann, bob], move_ms=60_000)
+    await asyncio.sleep(0.2)
+    await ann.ok("move", room=room, turn=1, x=1, y=1)
+    assert 190 <= (await bob.next("moved"))["took_ms"] < 10_000
+
+
 async def test_a_long_turn_is_taken_from_the_bank(ann, bob):
     room = await seated([ann, bob], move_ms=50, bank_ms=60_000, increment_ms=7)
-    await asyncio.sleep(0.2)
+    await asyncio.sleep(0.2 + lag.MOST_MS / 1000)  # a busy machine passes for a slow line
     await ann.ok("move", room=room, turn=1, x=1, y=1)
     moved = await bob.next("moved")
     assert 190 <= moved["took_ms"] < 10_000
