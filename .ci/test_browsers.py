@@ -97,6 +97,7 @@ async def test_an_invitation_a_cascade_a_restart_and_the_chat(page, server, bob)
     page.fill("Message", "<b>hi</b>" + Keys.ENTER)
     await bob.next("said", text="<b>hi</b>")
     await bob.move(room, 3, 3)
+    page.sees("Your turn")  # or the crash may come before the page has that move
     server.restart()
     page.click(cell(2, 2))
     page.until(lambda: board(page)[0][1] == "2200", "move after the restart")
