@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from ketting_client.atomic import write_atomically
 
+SLOW_START = "getting the AI ready; the first time, that takes up to a minute"
+
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 

@@ -174,6 +174,8 @@ async def _orders() -> AsyncIterator[SeatOrder | Question]:
 def main() -> None:
     set_up_output()
     logging.basicConfig(format="house bots: %(message)s")
+    # The clients tell of a slow start themselves, and offline this is their terminal.
+    logging.getLogger("ketting_client.ai").setLevel(logging.ERROR)
     server, token = os.environ.get("KETTING_SERVER"), os.environ.get("KETTING_TOKEN")
     if not server or not token:
         sys.exit("house bots: KETTING_SERVER and KETTING_TOKEN have to be set")

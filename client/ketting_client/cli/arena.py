@@ -27,7 +27,6 @@ from ketting_client.cli.arena_options import (
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
-from ketting_client.players.built_in import SLOW_START
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 
@@ -59,9 +58,7 @@ def command(
     seed = secrets.randbelow(10**6) if arena.seed is None else arena.seed
     archive = saving.archive(names, times)
     for level in {spec.text for spec in specs if spec.kind == "level"}:
-        report.show_status(SLOW_START)
         ai.prepare(level)  # compiled here once, and not by every worker
-        report.show_status("")
 
     walls, opening = arena.openings.walls / 100, arena.openings.opening
     schedule = pairings(len(specs), boards, walls, opening, seed, seats)

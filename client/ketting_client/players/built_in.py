@@ -1,7 +1,6 @@
 """A built-in level, which thinks in a thread."""
 
 import asyncio
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -17,12 +16,8 @@ from ketting_client.players.budget import Budget
 from ketting_client.players.player import Player
 from ketting_client.players.usage import Usage
 
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
 
-SLOW_START = "getting the AI ready; the first time, that takes up to a minute"
-_SILENT_SECONDS = 3
 _USUAL_MOVE_MS = 1_000
 # A solver stops at the solution, so only a puzzle beyond its reach takes this long.
 _USUAL_PUZZLE_MS = 10_000
@@ -64,11 +59,7 @@ async def prepare(level: str, game: str) -> None:
     """Compile and import what the level needs for a game, while the loop goes on."""
     if (level, game) not in _prepared:
         get_ready = solvers.prepare if game_named(game).type.is_race else ai.prepare
-        notice = asyncio.get_running_loop().call_later(_SILENT_SECONDS, log.info, SLOW_START)
-        try:
-            await in_thread(lambda: get_ready(level))
-        finally:
-            notice.cancel()
+        await in_thread(lambda: get_ready(level))
         _prepared.add((level, game))
 
 

@@ -11,8 +11,8 @@ from ketting.chain import PASS, Cell
 from ketting.chain.review import ReviewedTurn
 from ketting.errors import KettingError
 from ketting.replay import ChainReplay
+from ketting_client.code_cache import SLOW_START
 from ketting_client.connection import Connection
-from ketting_client.players.built_in import SLOW_START
 from ketting_client.terminal import analysis, coaching, replays
 from ketting_client.tui.board import BoardView
 from ketting_client.tui.page import Page

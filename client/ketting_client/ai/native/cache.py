@@ -6,6 +6,7 @@ write to, and spends a third of a second on getting ready to compile even when i
 
 import hashlib
 import inspect
+import logging
 import pickle
 import sys
 from collections.abc import Callable
@@ -18,6 +19,8 @@ import numba
 from numba.core import caching, compiler, serialize
 
 from ketting_client import code_cache
+
+log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parents[1]
 _dumps: Callable[[Any], bytes] = serialize.dumps
@@ -36,6 +39,7 @@ class CodeCache(caching.NullCache):
             if kept := code_cache.find(_PACKAGE, self._file_name(sig, target_context)):
                 result: Any = compiler.CompileResult
                 return result._rebuild(target_context, *pickle.loads(kept.code))
+        _announce_compiling()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
@@ -49,6 +53,12 @@ class CodeCache(caching.NullCache):
         build = (source, _engine_source(), str(signature), processor, numba.__version__)
         digest = hashlib.sha256(repr(build).encode()).hexdigest()[:24]
         return f"{self._function.__name__}-{digest}.{sys.implementation.cache_tag}.bin"
+
+
+@cache
+def _announce_compiling() -> None:
+    """Once in a process. A warning is shown even where nobody has set logging up."""
+    log.warning(code_cache.SLOW_START)
 
 
 @cache

@@ -1,9 +1,14 @@
+import subprocess
+import sys
+
 import numpy as np
 import platformdirs
 import pytest
 
 from ketting_client.ai.native import cache
 from ketting_client.ai.native.compiler import entry
+from ketting_client.code_cache import SLOW_START
+from tests.support.needs import ROOT
 
 
 def double(numbers):
@@ -26,6 +31,16 @@ def install(tmp_path, monkeypatch):
 
 def test_code_is_compiled_once(install):
     assert [had_to_compile(), had_to_compile()] == [True, False]
+
+
+def test_a_compile_is_announced_and_a_load_is_not(install, monkeypatch):
+    script = f"from {__name__} import had_to_compile as run; run()"
+    monkeypatch.chdir(ROOT)
+    cold, warm = (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+        for _ in range(2)
+    )
+    assert (cold.stdout, cold.stderr, warm.stderr) == ("", f"{SLOW_START}\n", "")
 
 
 def test_the_users_folder_serves_where_the_install_cannot_be_written(install, tmp_path):
