@@ -127,8 +127,8 @@ async def test_a_hint_is_for_your_own_game_against_the_computer(pair):
 async def test_takebacks_go_back_move_by_move_to_the_empty_board(pair):
     ann, _ = pair
     room = await against_the_house(ann, move_ms=500_000)
-    second = await move_and_wait(ann, room, 1, 1, 1)
-    await move_and_wait(ann, room, 3, 1, 1)
+    second = await move_and_wait(ann, room, 1, 5, 5)
+    await move_and_wait(ann, room, 3, 5, 5)  # no explosion, which could end the game
 
     once = await ann.ok("take_back", room=room)
     assert (once["state"]["owners"], once["state"]["next"]) == (second["owners"], 1)
