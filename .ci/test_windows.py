@@ -118,7 +118,9 @@ def test_a_player_and_its_children_end_with_the_arena(wine):
 def test_house_bots_end_with_their_server(wine, url):
     others = wait_until(lambda: running(wine, "ketting_client.house"), 400)
     with wine.started(*SERVER, "--port", "0", "--db", "other.db"):
-        wait_until(lambda: running(wine, "ketting_client.house") - others, 400)
+        (house,) = wait_until(lambda: running(wine, "ketting_client.house") - others, 400)
+        # A process stays suspended for ever if its parent dies while creating it.
+        wait_until(lambda: house.num_threads() > 1, 400)
     wait_until(lambda: running(wine, "ketting_client.house") <= others, 400)
 
 
