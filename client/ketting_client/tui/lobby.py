@@ -177,6 +177,8 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
             await self.close(failure)
 
     async def _list(self) -> None:
+        if not self.is_open:
+            return
         status = self.query_one("#status", Static)
         overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
         listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)

@@ -87,3 +87,11 @@ async def test_a_doubled_key_press_counts_once(person):
             await app.sees(seen)
             assert len(app.app.screen_stack) == depth
         assert len(ann.rooms) == 1
+
+
+async def test_a_refresh_that_comes_due_while_the_app_closes_does_nothing(person):
+    lobby = LobbyScreen(await person("Ann"))
+    async with driving(lobby) as app:
+        await app.sees("New room")
+    assert not lobby.query("#status")
+    await lobby._list()
