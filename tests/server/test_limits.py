@@ -244,8 +244,8 @@ async def test_sixty_people_behind_one_address_all_play(usual, home):
 async def test_long_histories_keep_nobody_from_their_game(server, home):
     ann = await home.connect(server, "ann")
     room = (await ann.ok("create", game="chain"))["room"]
-    for _ in range(5_000):
-        await ann.send("say", room=room, text="and so on")
+    for _ in range(50):
+        await ann.ask_at_once(*[{"type": "say", "room": room, "text": "and so on"}] * 100)
     await ann.ok("say", room=room, text="the end")
     readers = [await visitor(home, server) for _ in range(30)]
     back, pages, done = await home.connect(server), [], asyncio.Event()
