@@ -1,3 +1,6 @@
+import asyncio
+from contextvars import copy_context
+
 from ketting import protocol as wire
 from ketting_client.tui.lobby import LobbyScreen
 from tests.client.cli.people import eventually, open_room
@@ -93,5 +96,6 @@ async def test_a_refresh_that_comes_due_while_the_app_closes_does_nothing(person
     lobby = LobbyScreen(await person("Ann"))
     async with driving(lobby) as app:
         await app.sees("New room")
+        as_a_worker = copy_context()
     assert not lobby.query("#status")
-    await lobby._list()
+    await asyncio.create_task(lobby._list(), context=as_a_worker)
