@@ -1,6 +1,7 @@
 """Who gets in: connection counts, forwarded addresses and origins."""
 
 import logging
+import re
 from collections import Counter
 from contextlib import suppress
 from http import HTTPStatus
@@ -20,6 +21,8 @@ Refusal = tuple[HTTPStatus, str]
 
 # A few sockets past a limit stay open long enough to be told why they are turned away.
 SPARE_SOCKETS = 16
+
+_WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|(.*):\d+")
 
 
 class Admission:
@@ -69,17 +72,18 @@ class Admission:
 
     def address_of(self, peer: str, headers: Headers | None = None) -> str:
         """Whose limits a connection counts against; empty for a proxy that hasn't said yet."""
-        forwarded = ",".join(headers.get_all("X-Forwarded-For")).split(",") if headers else []
+        listed = ",".join(headers.get_all("X-Forwarded-For")).split(",") if headers else []
+        forwarded = [hop for each in listed if (hop := each.strip(' \t"'))]
         # Each proxy adds the address that it saw, so only the end of the list can be believed.
         # If all of it is trusted, as a LAN is beside Docker's networks, the first is the client.
         client = None
         for hop in (peer, *reversed(forwarded)):
             if (address := _parse(hop)) is None:
-                break
+                break  # such as `unknown`, before which a client may have written anything
             client = address
             if not any(address in network for network in self._config.trusted_proxies):
                 return _household(address)
-        if not headers:
+        if headers is None:
             return ""
         return _household(client) if client else peer
 
@@ -96,9 +100,12 @@ class Admission:
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
-    with suppress(ValueError):
-        address = ip_address(text.strip())
-        return getattr(address, "ipv4_mapped", None) or address
+    """An address, which a proxy may have written with brackets or a port."""
+    bare = _WITH_PORT.fullmatch(text)
+    for each in (text, bare[1] or bare[2] or "") if bare else (text,):
+        with suppress(ValueError):
+            address = ip_address(each)
+            return getattr(address, "ipv4_mapped", None) or address
     return None
 
 
