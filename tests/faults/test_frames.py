@@ -86,7 +86,7 @@ BAD_REQUESTS = {
     b"GET /" + b"a" * 9_000 + b" HTTP/1.1\r\n\r\n": 414,
     b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 200: 431,
     b"GET / HTTP/1.1\r\n" + (b"A: " + b"b" * 8_000 + b"\r\n") * 6: 431,
-    b"GET /ws HTTP/1.1\r\n\r\n": 426,
+    b"GET /ws HTTP/1.1\r\nHost: a\r\n\r\n": 426,
     upgrade().replace(b"GET", b"PUT"): 405,
     upgrade().replace(b"HTTP/1.1", b"HTTP/1.0"): 505,
     upgrade(Sec_WebSocket_Version="8"): 400,

@@ -1,43 +1,43 @@
 """A socket while it speaks HTTP: it gets the page's files, or goes on as a websocket."""
 
 import asyncio
-import re
-from collections.abc import Generator
 from dataclasses import replace
+from email.utils import formatdate
 from functools import partial
 from http import HTTPStatus
 from typing import cast
 
-from websockets.datastructures import Headers
 from websockets.exceptions import RequestLineTooLong, SecurityError
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
-from websockets.streams import StreamReader
 
 from ketting_server.net.admission import SPARE_SOCKETS
 from ketting_server.net.connection import Connection
 from ketting_server.net.listener import Listener
+from ketting_server.net.request_head import BadHost, RequestHead
 from ketting_server.net.sockets import peer_of
 from ketting_server.net.static import plain
 from ketting_server.net.websocket import WebSocket
 
 _REQUEST_BYTES = 32 * 1024  # websockets alone would keep a megabyte
 _NEXT_REQUEST_SECONDS = 3
-_ABSOLUTE_FORM = re.compile(r"(?:http|ws)s?://([^/?#@]+)(?:/|(?=\?)|$)(.*)", re.IGNORECASE)
+_GOODBYE_SECONDS = 1
+_BAD_HOST = plain(
+    HTTPStatus.BAD_REQUEST, "expected one Host header, with a host and perhaps a port"
+)
 _NO_HTTP = plain(HTTPStatus.BAD_REQUEST, "expected a plain HTTP request without a body")
 _TOO_LONG = plain(HTTPStatus.REQUEST_URI_TOO_LONG, "the address is too long")
 _TOO_LARGE = plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the request is too large")
 
 
 class HttpConnection(Connection):
-    __slots__ = ("_following", "_listener", "_parser", "_received", "_stream")
+    __slots__ = ("_following", "_head", "_is_awaited", "_listener", "_received")
 
     def __init__(self, listener: Listener) -> None:
         super().__init__(listener.admission)
         self._listener = listener
-        self._stream = StreamReader()
-        # Set just while a request is awaited.
-        self._parser: Generator[None, None, Request] | None = None
+        self._head = RequestHead()
+        self._is_awaited = False
         self._received = 0
         self._following: bytes | None = None  # what came after a request that awaits its turn
 
@@ -52,28 +52,23 @@ class HttpConnection(Connection):
             self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if self._parser is None:
+        if not self._is_awaited:
             if self._following is not None:
                 self._following += data
                 self._transport.pause_reading()
             return
-        if not (self._received or data[:1].isalpha()):  # such as TLS, which sends no line end
-            self._finish(_NO_HTTP)
-            return
         allowed = _REQUEST_BYTES - self._received
         self._received += len(data)
-        self._stream.feed_data(data[:allowed])
         try:
-            next(self._parser)
-        except StopIteration as parsed:
-            request = _in_origin_form(parsed.value)
-            self._take_turn(request, following=bytes(self._stream.buffer) + data[allowed:])
+            request = self._head.feed(data[:allowed])
         except SecurityError as error:
             self._finish(_TOO_LONG if isinstance(error, RequestLineTooLong) else _TOO_LARGE)
-        except (ValueError, EOFError, NotImplementedError):
-            self._finish(_NO_HTTP)
+        except (ValueError, EOFError, NotImplementedError) as error:
+            self._finish(_BAD_HOST if isinstance(error, BadHost) else _NO_HTTP)
         else:
-            if self._received > _REQUEST_BYTES:
+            if request:
+                self._take_turn(request, following=self._head.following + data[allowed:])
+            elif self._received > _REQUEST_BYTES:
                 self._finish(_TOO_LARGE)
 
     def eof_received(self) -> bool:
@@ -85,15 +80,20 @@ class HttpConnection(Connection):
         self._loop.call_soon(self._drop_stalled_reader)
 
     def _await_request(self, seconds: float) -> None:
-        self._parser, self._received = Request.parse(self._stream.read_line), 0
-        self._after(seconds, self._transport.abort)
+        self._head, self._is_awaited, self._received = RequestHead(), True, 0
+        self._after(seconds, self._give_up)
+
+    def _give_up(self) -> None:
+        """Close rather than abort, so that TLS sends its closure alert."""
+        self._after(_GOODBYE_SECONDS, self._transport.abort)
+        self._transport.close()
 
     def _take_turn(self, request: Request, following: bytes) -> None:
         # Behind a proxy, only the request says whose connection this is.
         self._admission.leave(self.address)
         self.address = self._admission.address_of(peer_of(self._transport), request.headers)
         self._admission.enter(self.address)
-        self._parser, self._following = None, following
+        self._is_awaited, self._following = False, following
         over_limit = self._listener.site.path_of(request) == "/ws" and self._admission.over_limit(
             self.address, self._loop.time()
         )
@@ -109,11 +109,11 @@ class HttpConnection(Connection):
         self._transport.resume_reading()
         response = self._respond(request)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            self._write(response.serialize())
+            self._send(response)
             self._upgrade(following)
-        elif not following and self._may_keep_alive(request, response):
+        elif not following.strip(b"\r\n") and self._may_keep_alive(request, response):
             del response.headers["Connection"]
-            self._write(response.serialize())
+            self._send(response)
             self._await_request(_NEXT_REQUEST_SECONDS)
         else:
             self._finish(response)
@@ -127,7 +127,8 @@ class HttpConnection(Connection):
 
     def _may_keep_alive(self, request: Request, response: Response) -> bool:
         """The page is a hundred small files, and each new connection costs round trips."""
-        wanted = "keep-alive" in "".join(request.headers.get_all("Connection")).lower()
+        options = ",".join(request.headers.get_all("Connection")).lower().replace(",", " ").split()
+        wanted = "keep-alive" in options and "close" not in options
         is_file = "ETag" in response.headers and request.protocol == "HTTP/1.1"
         return wanted and is_file and self._admission.has_room_to_spare(self.address)
 
@@ -148,14 +149,12 @@ class HttpConnection(Connection):
                 websocket.data_received(following)
 
     def _finish(self, response: Response) -> None:
-        self._parser = self._following = None
-        self._write(response.serialize())
+        self._is_awaited, self._following = False, None
+        self._send(response)
         self._hang_up()
 
-
-def _in_origin_form(request: Request) -> Request:
-    """A target may be a whole URL, whose host then replaces the header (RFC 9112, 3.2.2)."""
-    if not (url := _ABSOLUTE_FORM.fullmatch(request.path)) or not request.path.isprintable():
-        return request
-    others = [each for each in request.headers.raw_items() if each[0].lower() != "host"]
-    return replace(request, path=f"/{url[2]}", headers=Headers([*others, ("Host", url[1])]))
+    def _send(self, response: Response) -> None:
+        headers = response.headers.copy()
+        headers.setdefault("Date", formatdate(usegmt=True))
+        body = b"" if self._head.is_head else response.body
+        self._write(replace(response, headers=headers, body=body).serialize())

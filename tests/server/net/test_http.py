@@ -53,7 +53,7 @@ async def test_no_path_leads_out_of_the_page(site, home):
     paths += ["/ketting/../cli.py", "/js", "/js/", "/index.html%00", str(site.db), f"/{site.db}"]
     for path in paths:
         raw = await home.socket(site)
-        assert await raw.status(f"GET {path} HTTP/1.1\r\n\r\n".encode()) == 404, path
+        assert await raw.status(f"GET {path} HTTP/1.1\r\nHost: a\r\n\r\n".encode()) == 404, path
         assert await raw.rest() == b"not found\n"
 
 
@@ -91,6 +91,8 @@ async def test_origins(site, home, origin, status):
         ("192.0.2.4", "192.0.2.4, 10.9.1.1", "192.0.2.4"),
         ("192.0.2.5", "::ffff:192.0.2.5", "192.0.2.5"),
         ("2001:db8::1", "2001:db8::%<b>", "2001:db8::/64"),
+        ("192.0.2.7:50001", "192.0.2.8:50001", None),
+        ("192.0.2.9:50001", "192.0.2.9:50002", "192.0.2.9"),
         ("unknown", "192.0.2.6, <b>", "127.0.0.1"),
     ],
 )
