@@ -68,7 +68,7 @@ def claim(db: Database, name: str, token: str, bot: bool) -> Claim:
 def check_new(db: Database, name: str, instead_of: str = "") -> None:
     """Refuse a new name that could pass for somebody else's."""
     if not is_legible(name):
-        raise Refused(Code.BAD_NAME, "a name can't be made of, or hold, blank characters")
+        raise Refused(Code.BAD_NAME, "a name can't hold a character that shows nothing")
     if is_reserved(name):
         raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for the server's own use")
     fill_in_looks(db)

@@ -66,6 +66,7 @@ async def test_a_new_name_may_not_pass_for_another(arrive):
         ("H\u043euse easy", "name_taken"),
         ("Erased 234567", "name_taken"),
         ("\u0301", "bad_name"),
+        (f"Bill{tag}\U00016fe4", "bad_name"),
     ]:
         assert await newcomer.refused("hello", protocol=1, name=name) == code
 
