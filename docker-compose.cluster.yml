@@ -12,7 +12,7 @@ services:
     <<: *service
     image: nginx:stable-alpine
     ports:
-      - ${KETTING_HOST:+${KETTING_HOST}:}${KETTING_PORT:-8765}:8765
+      - ${KETTING_HOST:-127.0.0.1}:${KETTING_PORT:-8765}:8765
     volumes:
       - ./deploy/nginx.conf:/etc/nginx/nginx.conf:ro
     # Its own signal would wait for every websocket to close.

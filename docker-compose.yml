@@ -28,7 +28,8 @@ services:
   server:
     <<: *service
     ports:
-      - ${KETTING_HOST:+${KETTING_HOST}:}${KETTING_PORT:-8765}:8765
+      # KETTING_HOST is your machine's address. Within its container, the server listens on all.
+      - ${KETTING_HOST:-127.0.0.1}:${KETTING_PORT:-8765}:8765
     environment:
       # Those without a value come from your shell or .env, if they are set there.
       KETTING_PUBLIC_URL:
@@ -49,6 +50,7 @@ services:
         Two bots are about to play. Watch them at ${KETTING_PUBLIC_URL:-http://localhost:${KETTING_PORT:-8765}}
         To play against one yourself, press "Play the computer" on that page, or run:
             docker compose exec server ketting play --bots 1
+        The port is open on ${KETTING_HOST:-127.0.0.1}. With KETTING_HOST=0.0.0.0, other machines can connect.
     healthcheck:
       disable: true
     depends_on:

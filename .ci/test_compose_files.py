@@ -20,7 +20,7 @@ from tests.support.services import Nats, Postgres, accepts
 from tests.support.wire import Client, play, seated
 
 CLUSTER = "docker-compose.cluster.yml"
-CHANGED = {"KETTING_HOST": "127.0.0.1", "KETTING_PORT": "9000", "KETTING_PASSWORD": "sesame"}
+CHANGED = {"KETTING_HOST": "0.0.0.0", "KETTING_PORT": "9000", "KETTING_PASSWORD": "sesame"}
 CHANGED |= {"KETTING_LEAGUE": "23456789abcdef", "KETTING_NAME": "Ann"}
 
 
@@ -45,7 +45,7 @@ def test_compose_reads_a_file_as_the_tests_do(compose, file, variables):
         ]
         assert service.get("command") == ours[name].get("command")
     (port,) = (port for service in theirs.values() for port in service.get("ports", ()))
-    published = (variables.get("KETTING_HOST"), variables.get("KETTING_PORT", "8765"), 8765)
+    published = ("0.0.0.0", "9000", 8765) if variables else ("127.0.0.1", "8765", 8765)
     assert (port.get("host_ip"), port["published"], port["target"]) == published
 
 

@@ -13,7 +13,7 @@ from websockets.datastructures import Headers
 from ketting_server.config import Config
 from ketting_server.net.admission import Admission
 from tests.support import leagues
-from tests.support.compose import Stack, read_services
+from tests.support.compose import ENVIRONMENT, Stack, read_services
 from tests.support.entries import FIRST_LEGAL, working_sandbox
 from tests.support.needs import ROOT
 from tests.support.servers import clean_environment, wait_until
@@ -75,6 +75,16 @@ async def test_the_worker_plays_a_league_to_its_end(stack, connect):
     worker = stack.containers["worker"]
     assert await asyncio.to_thread(worker.process.wait, 90) == 0, worker.log
     assert [row["points"] for row in (await leagues.rows(bob, code)).values()] == [1, 0]
+
+
+@pytest.mark.parametrize("file", ["docker-compose.yml", "docker-compose.cluster.yml"])
+@pytest.mark.parametrize("host", [None, "", "0.0.0.0", "192.168.1.20"])
+def test_only_this_machine_can_connect_unless_a_host_is_given(file, host):
+    services = read_services(file, {} if host is None else {"KETTING_HOST": host}).values()
+    ports = [port for service in services for port in service.get("ports", ())]
+    assert ports == [f"{host or '127.0.0.1'}:8765:8765"]
+    for service in services:
+        assert (ENVIRONMENT | service["environment"])["KETTING_HOST"] == "0.0.0.0"
 
 
 def test_the_health_check_fails_without_a_server(server):

@@ -17,7 +17,7 @@ from tests.support.needs import BIN, ROOT
 from tests.support.servers import free_port, wait_until
 
 _DOCKERFILE = (ROOT / "Dockerfile").read_text(encoding="utf-8").replace("\\\n", " ")
-_INNERMOST_VARIABLE = re.compile(r"\$\{(\w+)(?:(:?[-+])([^{}]*))?\}")
+_INNERMOST_VARIABLE = re.compile(r"\$\{(\w+)(?:(:?-)([^{}]*))?\}")
 
 
 def instructions(name):
@@ -39,7 +39,6 @@ def read_services(file, variables):
             None: value or "",
             "-": other if value is None else value,
             ":-": value or other,
-            ":+": other if value else "",
         }
         return choices[operator]
 
