@@ -48,7 +48,8 @@ class Connection:
 
     The stream has a `Welcome` after each connect, every `Snapshot` and `Standings`, each
     room's events in order, notices, and `Disconnected`. Wherever events were missed, a new
-    `Snapshot` takes their place. Without a name, the connection is a visitor's.
+    `Snapshot` takes their place. Without a name, the connection is a visitor's. Without `bot`,
+    a name stays what it is, and a new one is a person's.
     """
 
     welcome: wire.Welcome
@@ -59,7 +60,7 @@ class Connection:
         name: str | None = None,
         *,
         token: str | None = None,
-        bot: bool = False,
+        bot: bool | None = None,
         password: str | None = None,
     ) -> None:
         self.address = Address.parse(server)

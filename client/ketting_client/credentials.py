@@ -56,11 +56,15 @@ def remember_name(name: str) -> None:
     _write(home() / "name", name, overwrite=True)
 
 
-def _token_path(server: Address, name: str) -> Path:
+def file_name(server: Address, key: str) -> str:
+    """A name that any system takes, for what is kept about `key` on that server."""
     if server.is_local:
         server = replace(server, host="localhost")
-    digest = hashlib.sha256(f"{server.page} {name_key(name)}".encode()).hexdigest()
-    return home() / "tokens" / f"{digest[:24]}.json"
+    return hashlib.sha256(f"{server.page} {key}".encode()).hexdigest()[:24]
+
+
+def _token_path(server: Address, name: str) -> Path:
+    return home() / "tokens" / f"{file_name(server, name_key(name))}.json"
 
 
 def _entry(server: Address, name: str, token: str) -> str:

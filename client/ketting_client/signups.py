@@ -42,8 +42,10 @@ class QueueSignup:
 
     def is_match(self, room: Snapshot) -> bool:
         """Whether the queue opened this room for this signup. Only a game alone is not rated."""
-        from_queue = (room.rated or self._request.seats == 1) and not room.tournament
-        return from_queue and room.seat != 0 and room.room not in self._earlier_rooms
+        game, seats = self._request.game, self._request.seats
+        from_queue = (room.rated or seats == 1) and not room.tournament
+        as_asked = (room.game, len(room.players)) == (game, seats) and room.seat != 0
+        return from_queue and as_asked and room.room not in self._earlier_rooms
 
     async def enter(self) -> None:
         """Ask for the place. Unlike other requests, this is not repeated after a reconnect.

@@ -1,4 +1,4 @@
-"""A bot on one connection: it plays every seat that its name has or gets."""
+"""A bot on one connection: it plays the seats that its plan gets, and those that it had before."""
 
 import asyncio
 import logging
@@ -14,6 +14,7 @@ from ketting.text import printable
 from ketting_client.bots import log_lines
 from ketting_client.bots.names import ReservedName
 from ketting_client.bots.seat import Seat
+from ketting_client.bots.seat_notes import SeatNotes
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import Fault, Player, Unstartable
 from ketting_client.players.spec import Spec
@@ -41,14 +42,17 @@ class Bot:
         self.connection = connection
         self.changes = Changes()
         self.seats: dict[str, Seat] = {}
+        #: Whether a seat that the server hands it is its plan's. Its name may have others.
+        self.expects: Callable[[Snapshot], bool] = lambda _: False
         #: The games that have begun, the resumed ones too.
         self.games = 0
-        #: Whether it is connected, and back in all the seats that the server said it has.
+        #: Whether it is connected, and back in all of its own seats.
         self.settled = False
         #: Why each of its latest games went by without one answer from the player.
         self.crashed_games: list[Fault] = []
         self._needs_probe = True
         self._options, self._reserved = options, reserved
+        self._notes = SeatNotes(connection.address, connection.welcome.name)
         # By game, a player that has been started ahead of its seat.
         self._spares: dict[str, Player] = {}
         self._logged_stage: dict[str, str] = {}
@@ -80,6 +84,7 @@ class Bot:
                 for task in self._tasks:
                     task.cancel()
         finally:
+            self._notes.close()
             await asyncio.gather(*(spare.close() for spare in self._spares.values()))
         if failure:
             raise failure
@@ -109,7 +114,17 @@ class Bot:
         return game in self._spares
 
     async def join(self, room: str) -> None:
-        self._take_seat(await self.connection.request(wire.Join(room), Snapshot))
+        joined = await self.connection.request(wire.Join(room), Snapshot)
+        # The events that came right after the reply may have been read already.
+        self._take_seat(self.connection.rooms.get(joined.room, joined))
+
+    async def take_over(self, room: str) -> None:
+        """Go on in a seat that its name has, unless another process here is playing it."""
+        if self._notes.hold(room):
+            try:
+                await self.join(room)
+            except Refused as refusal:
+                log.warning("room %s: %s", printable(room), refusal)
 
     def _create(self, game: str) -> Player:
         return self._options.spec.create(game, start_ms=_START_MS)
@@ -145,7 +160,7 @@ class Bot:
                 self.settled = False
                 if self._resuming:
                     self._resuming.cancel()
-            case Snapshot():
+            case Snapshot() if self.expects(message):
                 self._take_seat(message)
             case wire.Standings():
                 if news := news_for(self.connection.welcome.name, self._standings, message):
@@ -155,15 +170,9 @@ class Bot:
                 raise Refused(message.code, printable(message.message))
 
     async def _resume(self, rooms: list[str]) -> None:
-        async def rejoin(room: str) -> None:
-            try:
-                await self.join(room)
-            except Refused as refusal:
-                log.warning("room %s: %s", printable(room), refusal)
-
         async with task_group() as joins:
-            for room in rooms:
-                joins.create_task(rejoin(room))
+            for room in self._notes.broken_off(rooms):
+                joins.create_task(self.take_over(room))
         self.settled = True
         self._note_seats()
         self.changes.notify()
@@ -176,6 +185,7 @@ class Bot:
         player = self._spares.pop(room.game, None) or self._create(room.game)
         seat = Seat(self.connection, room, player, options.think_ms, options.pace_ms)
         self.seats[room.room] = seat
+        self._notes.hold(room.room)
         self._spawn(seat.play())
         self._note_seats()
         self._update_stage(seat)
@@ -194,6 +204,7 @@ class Bot:
             log.warning("room %s is gone from the server", printable(room.room))
         if seat.done:
             del self.seats[room.room], self._logged_stage[room.room]
+            self._notes.forget(room.room)
             self._note_conduct(seat)
             if room.status == "over":
                 self._finished.append(room.room)

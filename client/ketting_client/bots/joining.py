@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
@@ -10,6 +12,7 @@ from ketting.text import printable, quoted
 from ketting_client.bots import log_lines
 from ketting_client.bots.bot import Bot
 from ketting_client.signups import QueueSignup, TournamentSignup
+from ketting_client.waiting import until_first
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +51,7 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
 
     async def queue() -> None:
         signup = QueueSignup(bot.connection, wire.Queue(game, seats))
+        bot.expects = signup.is_match
         await signup.enter()
         if seats > 1 and not (bot.games or signup.is_lost):
             log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
@@ -55,6 +59,7 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
         # The bot counts a game when it reads the snapshot, and must not queue again before that.
         await bot.changes.until(lambda: not bot.connection.has_unread)
 
+    await _take_over_bots_seats(bot)
     while not enough():
         await bot.changes.until(lambda: has_room() or enough())
         if not enough() and len(crashes := bot.crashed_games) >= _MOST_CRASHED_GAMES:
@@ -67,9 +72,23 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
             await queue()
 
 
+async def _take_over_bots_seats(bot: Bot) -> None:
+    """Go on where this name sat down as a bot, which may have been on another machine."""
+    welcome, request = bot.connection.welcome, wire.List(mine=True, organised=False)
+    while set(welcome.rooms) - bot.seats.keys():
+        page = await bot.connection.request(request, wire.Rooms)
+        for room in page.rooms:
+            if wire.Player(welcome.name, bot=True) in room.players:
+                await bot.take_over(room.room)
+        if page.next is None:
+            return
+        request = replace(request, after=page.next)
+
+
 async def in_tournament(bot: Bot, code: str) -> None:
     """Enter, and keep a player ready for the next room until the tournament is over."""
     signup = TournamentSignup(bot.connection, code)
+    bot.expects = lambda room: room.tournament == signup.code
     first = await signup.follow()
     if first.status != "over":
         await bot.get_ready(first.game)
@@ -77,11 +96,16 @@ async def in_tournament(bot: Bot, code: str) -> None:
         first = await signup.enter()
     if first.status != "over":
         log.info("entered in tournament %s", printable(first.title or code))
-    while not signup.is_finished:
-        try:
-            await bot.get_ready(first.game)
-        except KettingError as error:  # it did start once, and its games will try again
-            log.warning("%s", error)
-        await bot.changes.until(lambda: signup.is_finished or not bot.has_spare(first.game))
+    await until_first(_stay_ready(bot, signup), signup.join_missed_games())
     await bot.changes.until(lambda: not (bot.playing or bot.connection.has_unread))
     log.info("%s", log_lines.final_line(signup.standings, bot.connection.welcome.name))
+
+
+async def _stay_ready(bot: Bot, signup: TournamentSignup) -> None:
+    game = signup.standings.game
+    while not signup.is_finished:
+        try:
+            await bot.get_ready(game)
+        except KettingError as error:  # it did start once, and its games will try again
+            log.warning("%s", error)
+        await bot.changes.until(lambda: signup.is_finished or not bot.has_spare(game))

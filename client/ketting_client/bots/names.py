@@ -5,18 +5,16 @@ however that ends. Two marker files beside it remember whether the name is ours 
 whether it was left with a seat.
 """
 
-import hashlib
 import itertools
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from ketting.protocol.names import MAX_NAME, name_key
 from ketting_client.address import Address
 from ketting_client.atomic import locked
-from ketting_client.credentials import home
+from ketting_client.credentials import file_name, home
 
 _HIGHEST_NUMBER = 9999
 # On a busy server, counting on past the names of others would take too many tries.
@@ -49,10 +47,7 @@ class ReservedName:
 def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
     """Names to try, each locked: those left with a seat, then our others, then new ones."""
     base = base_name(stem)
-    if server.is_local:
-        server = replace(server, host="localhost")
-    digest = hashlib.sha256(f"{server.page} {name_key(base)}".encode()).hexdigest()
-    folder = home() / "bots" / digest[:24]
+    folder = home() / "bots" / file_name(server, name_key(base))
     folder.mkdir(parents=True, exist_ok=True)
     seated, ours = (_numbers(folder, suffix) for suffix in ("seated", "ours"))
     tried: set[int] = set()

@@ -9,7 +9,7 @@ import pytest
 from ketting import KettingError
 from ketting import protocol as wire
 from ketting_client import run_bot
-from tests.client.bots.helpers import bot_process, finished, gated, restart
+from tests.client.bots.helpers import SMALL, Host, bot_process, finished, gated, restart
 from tests.client.players.helpers import eventually, ketting, pid_in, shell
 
 
@@ -130,3 +130,73 @@ def test_without_a_server_it_fails_with_one_line():
 async def test_a_wrong_call_is_refused_before_connecting(options, cause):
     with pytest.raises(KettingError, match=cause):
         await run_bot("random", **options)
+
+
+async def is_a_bots(server, name):
+    async with Host(server.url, name) as connection:
+        room = await connection.open()
+        return connection.rooms[room].players[0].bot
+
+
+@pytest.mark.parametrize("way", ["room", "tournament", "queue"])
+async def test_under_a_persons_name_it_plays_only_what_it_is_told_also_after_a_restart(
+    server, host, player, spawn, way
+):
+    ann = await player(server.url, "Ann")
+    own = (await ann.request(wire.Create("chain", SMALL))).room
+    await host.request(wire.Join(own))
+    options = {"games": 1}
+    if way == "room":
+        options = {"rooms": [await host.open()]}
+    elif way == "tournament":
+        code = (await host.request(wire.CreateTournament("chain", settings=SMALL))).tournament
+        await host.request(wire.Enter(code))
+        options = {"tournament": code}
+    else:
+        await host.request(wire.Queue("chain"))
+    bot = spawn(run_bot("random", server=server.url, name="Ann", **options))
+    if way == "tournament":
+        await eventually(lambda: len(host.standings[code].rows) == 2)
+        await host.request(wire.StartTournament(code))
+    (given,) = await eventually(lambda: host.rooms.keys() - {own})
+    await host.move(given)
+    await host.my_turn(given)
+
+    bot.cancel()
+    await asyncio.wait([bot])
+    await host.move(given)
+    spawn(run_bot("random", server=server.url, name="Ann", **options))
+    await host.my_turn(given)
+    assert set(await host.outcomes(given)) == {"placed"}
+    assert await host.moves(own) == []
+    assert not await is_a_bots(server, "Ann")
+
+
+async def test_two_bots_of_one_name_keep_to_their_own_rooms(server, host, spawn, tmp_path):
+    first, second = await host.open(), await host.open()
+    spawn(run_bot(gated(tmp_path), server=server.url, name="Twin", rooms=[first]))
+    await host.move(first)
+    other = spawn(run_bot("random", server=server.url, name="Twin", rooms=[second]))
+    await host.move(second)
+    await host.request(wire.Resign(second))
+    await other
+    assert await host.moves(first, seat=2) == []
+
+
+async def test_a_queueing_bot_goes_on_from_another_machine(server, host, player, spawn):
+    room, token = await host.open(), "t" * 32
+    await (await player(server.url, "Rover", token=token, bot=True)).request(wire.Join(room))
+    await host.move(room)
+    spawn(run_bot("random", server=server.url, name="Rover", token=token))
+    await host.my_turn(room)
+    assert await host.outcomes(room) == ["placed"] * 2
+
+
+@pytest.mark.parametrize("token", [None, "t" * 32])
+async def test_a_new_name_becomes_a_bots_and_stays_one(server, host, spawn, token):
+    room = await host.open()
+    spawn(run_bot("random", server=server.url, name="Robo", token=token, rooms=[room]))
+    await host.move(room)
+    options = ["--token", token] if token else []
+    assert ketting("identity", "--server", server.url, "--name", "Robo", *options).returncode == 0
+    assert await is_a_bots(server, "Robo")
