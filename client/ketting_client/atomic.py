@@ -32,6 +32,11 @@ def write_atomically(
         draft.unlink(missing_ok=True)
 
 
+def make_private_folder(path: Path) -> None:
+    """Make a folder that only its owner can open. One that is there already stays as it is."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
 def _sync(descriptor: int) -> None:
     os.fsync(descriptor)
     if sys.platform == "darwin":  # where that leaves the data in the drive's cache

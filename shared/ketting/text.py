@@ -42,7 +42,19 @@ def printable(text: str) -> str:
     >>> printable("red\x1b[31m")
     'red�[31m'
     """
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() or char in _JOINERS else "\ufffd" for char in text)
+
+
+def printable_lines(text: str) -> str:
+    r"""As `printable`, for a text that keeps its lines and tabs, such as a log.
+
+    >>> printable_lines("a\tb\r\n\x1b[2Jc\rd\n")
+    'a\tb\n�[2Jc�d\n'
+    """
+    lines = text.replace("\r\n", "\n").split("\n")
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
 def quoted(text: str, limit: int = 40) -> str:

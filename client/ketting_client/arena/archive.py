@@ -7,7 +7,9 @@ from pathlib import Path
 from ketting import replay
 from ketting.errors import KettingError
 from ketting.protocol import Player
+from ketting.text import printable
 from ketting_client.arena.referee import Record
+from ketting_client.atomic import make_private_folder
 from ketting_client.players.budget import TimeControl
 
 
@@ -17,7 +19,7 @@ class Archive:
     def __init__(
         self, folder: Path, as_text: bool, players: Sequence[str], times: Sequence[TimeControl]
     ) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
         if any(folder.glob("game-*")):
             raise KettingError(f"{folder} already holds games: empty it, or choose another folder")
         self._folder, self._as_text = folder, as_text
@@ -45,7 +47,7 @@ def replay_of(
         settings |= {name: max(clock[name] for clock in clocks) for name in clocks[0]}
         settings["clocks"] = clocks
     return replay.ChainReplay(
-        players=tuple(Player(players[index], bot=True) for index in seating),
+        players=tuple(Player(printable(players[index]), bot=True) for index in seating),
         settings=settings,
         result=record.result,
         board=record.pairing.rows,

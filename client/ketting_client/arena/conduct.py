@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ketting.text import printable, printable_lines
 from ketting_client.players.player import Fault, Overtime
 from ketting_client.players.stopwatch import Stopwatch
 
@@ -41,6 +42,7 @@ class Conduct:
         self._log("".join(f"{when} | {line}\n" for line in output.splitlines()))
 
     def add_fault(self, when: str, cause: str, output: str) -> None:
+        cause = printable(cause)
         self.add_output(when, output)
         self._log(f"[{when}: {cause}]\n")
         if not self.faults:
@@ -56,6 +58,6 @@ class Conduct:
         self.add_fault(when, str(fault), output)
 
     def _log(self, lines: str) -> None:
-        self.log += lines
+        self.log += printable_lines(lines)
         if len(self.log) > _KEPT_OUTPUT:
             self.log = self.log[-_KEPT_OUTPUT:].partition("\n")[2]

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, TextIO
 
 from ketting.system import drop_output, is_broken_pipe
+from ketting.text import printable
 
 
 class _News(logging.StreamHandler[TextIO]):
@@ -21,11 +22,20 @@ class _News(logging.StreamHandler[TextIO]):
             super().handleError(record)
 
 
+class _Printable(logging.Formatter):
+    """Names, faults and the server's words all end up in these lines."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(super().formatMessage(record))
+
+
 def log_to_console() -> None:
     """Send the news of games to standard output. Trouble goes to standard error."""
     news, trouble = _News(sys.stdout), logging.StreamHandler(sys.stderr)
     news.addFilter(lambda record: record.levelno < logging.WARNING)
     trouble.setLevel(logging.WARNING)
+    for handler in news, trouble:
+        handler.setFormatter(_Printable())
     logger = logging.getLogger("ketting_client")
     logger.handlers, logger.propagate = [news, trouble], False
     logger.setLevel(logging.INFO)

@@ -35,9 +35,10 @@ async def run_bot(
     concurrency: int = 1,
     think_ms: int | None = None,
     pace_ms: int = 0,
+    trust: bool = False,
 ) -> None:
     """What `ketting bot` does. Cancel it to stop without resigning."""
-    options = BotOptions(await load(player), think_ms, pace_ms)
+    options = BotOptions(await load(player, trust), think_ms, pace_ms)
     plan: Callable[[Bot], Awaitable[None]]
     if rooms and tournament:
         raise BadCall("play either in rooms or in a tournament")

@@ -5,7 +5,6 @@ from contextlib import closing
 from itertools import islice
 from typing import Annotated
 
-import msgspec
 import typer
 
 from ketting.chain.board import MAX_SEATS, MIN_SEATS
@@ -26,7 +25,8 @@ from ketting_client.cli.arena_options import (
 )
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, switch
-from ketting_client.cli.player_options import PLAYER_HELP, StartMs, parse_player
+from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
+from ketting_client.terminal.console import show, show_json
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 
@@ -43,10 +43,12 @@ def command(
     saving: SaveOptions,
     start_ms: StartMs = None,
     losses: Annotated[bool, switch("--losses", "Name the turn where each game was lost.")] = False,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Play bots against each other, without a server."""
-    entrants = list(zip(map(parse_player, players), field.factors(len(players)), strict=True))
+    loaded = [parse_player(text, trust) for text in players]
+    entrants = list(zip(loaded, field.factors(len(players)), strict=True))
     seats = _seats(len(entrants), arena.seats, field.round_robin)
     entrants += entrants[-1:] * (seats - len(entrants))
     specs = tuple(spec for spec, _ in entrants)
@@ -65,8 +67,9 @@ def command(
     referee, jobs = Referee(specs, times, start_ms), arena.jobs or usable_cores()
     tally, progress = Tally(names, sprt, seats), report.Progress(games)
     finder, lost = Losses(), list[tuple[int, str]]()
+    own_cores = any(spec.sandbox for spec in specs)  # a sandbox stays on the core that it starts on
     try:
-        with closing(do_all(referee.play, islice(schedule, games), jobs)) as records:
+        with closing(do_all(referee.play, islice(schedule, games), jobs, own_cores)) as records:
             for record in records:
                 tally.add(record)
                 if archive:
@@ -82,8 +85,10 @@ def command(
         tally.close()
         report.show_status("")
         defeats = [line for _, line in sorted(lost)]
-        text = "\n".join([*report.lines(tally, seed), *[""] * losses, *defeats])
-        print(_json(tally, seed, defeats if losses else None) if as_json else text)
+        if as_json:
+            show_json(_results(tally, seed, defeats if losses else None))
+        else:
+            show(*report.lines(tally, seed), *[""] * losses, *defeats)
 
 
 def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
@@ -98,8 +103,8 @@ def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
     return seats
 
 
-def _json(tally: Tally, seed: int, losses: list[str] | None) -> str:
-    results = {
+def _results(tally: Tally, seed: int, losses: list[str] | None) -> dict[str, object]:
+    return {
         "games": tally.games,
         "distinct_games": tally.distinct_games,
         "seed": seed,
@@ -108,4 +113,3 @@ def _json(tally: Tally, seed: int, losses: list[str] | None) -> str:
         "sprt": tally.sprt,
         "losses": losses,
     }
-    return msgspec.json.format(msgspec.json.encode(results)).decode()

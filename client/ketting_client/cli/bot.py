@@ -9,7 +9,7 @@ from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import GameName, LoginOptions
-from ketting_client.cli.player_options import PLAYER_HELP, explained
+from ketting_client.cli.player_options import PLAYER_HELP, Trust, explained
 from ketting_client.games import DEFAULT_GAME
 
 
@@ -40,6 +40,7 @@ def command(
     pace_ms: Annotated[
         int, Option(min=0, metavar="MS", help="Take at least this long a move, for spectators.")
     ] = 0,
+    trust: Trust = False,
     login: LoginOptions,
 ) -> None:
     """Run a bot: in the rooms named, in a tournament, or else against whoever queues."""
@@ -58,6 +59,7 @@ def command(
         concurrency=concurrency,
         think_ms=think_ms,
         pace_ms=pace_ms,
+        trust=trust,
     )
     try:
         with explained(player):

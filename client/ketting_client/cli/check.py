@@ -8,17 +8,17 @@ import msgspec
 import typer
 
 from ketting.errors import KettingError
-from ketting.text import printable
 from ketting_client.arena.player_check import Examination, Finding
 from ketting_client.arena.report import indented
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import DAY_MS, AsJson
-from ketting_client.cli.player_options import PLAYER_HELP, StartMs, explained
+from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, explained
 from ketting_client.cli.room_options import ClockOptions
 from ketting_client.players.budget import TimeControl
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import load
 from ketting_client.players.spec import Spec
+from ketting_client.terminal.console import show, show_json
 
 _THINK_MS = 50
 
@@ -56,14 +56,15 @@ def command(
     ],
     clock: CheckClock,
     start_ms: StartMs = None,
+    trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Try bots on awkward positions, and say what they do wrong."""
-    loaded = [_load(text) for text in players]
+    loaded = [_load(text, trust) for text in players]
     verdicts: list[Verdict] = []
     for text, spec in zip(players, loaded, strict=True):
         if len(players) > 1 and not as_json:
-            print("\n" * bool(verdicts) + printable(text))
+            show(*[""] * bool(verdicts), text)
         if isinstance(spec, Spec):
             examination = Examination(spec, clock.control(), start_ms)
             verdicts.append(asyncio.run(_check(spec, examination, aloud=not as_json)))
@@ -72,16 +73,16 @@ def command(
             if not as_json:
                 _show(spec, in_full=True)
     if as_json:
-        print(msgspec.json.format(msgspec.json.encode({"players": verdicts})).decode())
+        show_json({"players": verdicts})
     if failed := [verdict for verdict in verdicts if not verdict.passed]:
         raise KettingError("; ".join(map(_conclusion, failed)))
 
 
-def _load(text: str) -> Spec | Finding:
+def _load(text: str, trust: bool) -> Spec | Finding:
     """An entry that doesn't build fails its check, and the others are still tried."""
     with explained(text):
         try:
-            return asyncio.run(load(text))
+            return asyncio.run(load(text, trust))
         except NotBuilt as fault:
             return Finding("building", str(fault), output=fault.log)
 
@@ -108,21 +109,21 @@ async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:
         mean_cpu_ms=conduct.cpu_ms / turns,
     )
     if aloud and conduct.turns:
-        print(_figures(verdict))
+        show(_figures(verdict))
     if aloud and verdict.passed:
-        print(_conclusion(verdict))
+        show(_conclusion(verdict))
     return verdict
 
 
 def _show(finding: Finding, in_full: bool) -> None:
     if finding.fault is None:
-        print(f"ok    {finding.trial}")
+        show(f"ok    {finding.trial}")
         return
-    print(f"FAIL  {finding.trial}: it {finding.fault}")
+    show(f"FAIL  {finding.trial}: it {finding.fault}")
     if in_full and finding.output.strip():
-        print("\nIt printed:", *indented(finding.output), sep="\n")
+        show("", "It printed:", *indented(finding.output))
     if in_full and finding.given:
-        print(f"\nIt was given:\n{finding.given}")
+        show("", "It was given:", *finding.given.split("\n"))
 
 
 def _figures(verdict: Verdict) -> str:
@@ -136,4 +137,4 @@ def _figures(verdict: Verdict) -> str:
 def _conclusion(verdict: Verdict) -> str:
     failures = sum(finding.fault is not None for finding in verdict.checks)
     outcome = f"failed {failures} of" if failures else "passed all"
-    return f"{printable(verdict.player)} {outcome} {len(verdict.checks)} checks"
+    return f"{verdict.player} {outcome} {len(verdict.checks)} checks"

@@ -21,9 +21,6 @@ _ROUND_MS = 10_000
 MemoryMb = Annotated[
     int, valued("--memory-mb", "MB", "For each entry in a game.", min=16, max=2**20)
 ]
-Trust = Annotated[
-    bool, Option("--trust", help="Run the entries without a sandbox, with all your rights.")
-]
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,11 @@ from typing import Annotated
 import typer
 
 from ketting import protocol as wire
-from ketting.spreadsheet import to_csv
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, Game, VisitorOptions, switch, valued
 from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, pages, ratings
-from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.console import columns, printable_csv, show, show_json
 from ketting_client.terminal.login import visit
 
 _RECENT_GAMES = 20
@@ -50,7 +49,7 @@ async def _ratings(
         rows = await pages.ratings(connection, wire.Leaderboard(game), limit)
     if as_csv:
         cells = ([getattr(row, column) for column in _CSV_COLUMNS] for row in rows)
-        sys.stdout.buffer.write(to_csv([_CSV_COLUMNS, *cells]))
+        sys.stdout.buffer.write(printable_csv([_CSV_COLUMNS, *cells]))
     elif as_json:
         show_json(rows)
     elif rows:

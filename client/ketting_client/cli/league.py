@@ -20,7 +20,7 @@ from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.arena.workers import usable_cores
 from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
-from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions, Trust
+from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import (
     AccountOptions,
@@ -32,7 +32,7 @@ from ketting_client.cli.options import (
     with_subcommands,
 )
 from ketting_client.cli.organising import RosterFile, roster_in, time_option
-from ketting_client.cli.player_options import StartMs
+from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
 from ketting_client.contest import grading

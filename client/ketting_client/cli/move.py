@@ -23,10 +23,16 @@ def command(
     think_ms: Annotated[
         int, typer.Option(min=1, max=_DAY_MS, metavar="MS", help="How long to think.")
     ] = 1000,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Run an entry without a sandbox, with all your rights.")
+    ] = False,
 ) -> None:
     """Read a position in the contest's text from standard input, and print x and y."""
     # Either kind gets ready first, as an arena's clock starts when the position is read.
-    x, y = (_move_of_level if player in ai.LEVELS else _move_of_program)(player, think_ms)
+    if player in ai.LEVELS:
+        x, y = _move_of_level(player, think_ms)
+    else:
+        x, y = _move_of_program(player, think_ms, trust)
     print(f"{x}\n{y}")
 
 
@@ -47,11 +53,11 @@ def _move_of_level(level: str, think_ms: int) -> Cell:
     return ai.create(level).choose(game, think_ms) if game.next else PASS
 
 
-def _move_of_program(player: str, think_ms: int) -> Cell:
+def _move_of_program(player: str, think_ms: int, trust: bool) -> Cell:
     # Imported here, as a level starts afresh for every move and needs none of it.
     from ketting_client.cli.one_move import one_move
 
-    return one_move(player, think_ms, _read_input)
+    return one_move(player, think_ms, trust, _read_input)
 
 
 def _read_input() -> Game:

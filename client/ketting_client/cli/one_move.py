@@ -17,8 +17,8 @@ from ketting_client.players.spec import Spec
 _PATIENCE_MS = 120_000
 
 
-def one_move(player: str, think_ms: int, read_position: Callable[[], Game]) -> Cell:
-    spec = parse_player(player)
+def one_move(player: str, think_ms: int, trust: bool, read_position: Callable[[], Game]) -> Cell:
+    spec = parse_player(player, trust)
     try:
         return asyncio.run(_ask(spec, think_ms, read_position))
     except Fault as fault:

@@ -9,6 +9,7 @@ import typer
 
 from ketting.errors import InvalidInput
 from ketting.roster import read_roster
+from ketting.text import printable
 from ketting_client.cli.options import valued
 from ketting_client.terminal.files import read_file
 from ketting_client.terminal.listings import some
@@ -36,7 +37,7 @@ RosterFile = Annotated[
 def roster_in(path: Path) -> list[str]:
     """Says what was read, and leaves standard output to `--json`."""
     names = read_file(path, read_roster)
-    typer.echo(f"{path}: {counted(len(names), 'name')}: {some(names)}.", err=True)
+    typer.echo(printable(f"{path}: {counted(len(names), 'name')}: {some(names)}."), err=True)
     return names
 
 

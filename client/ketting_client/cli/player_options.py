@@ -1,4 +1,4 @@
-"""What `ketting bot`, `arena` and `check` share: PLAYER, and its time to think."""
+"""What `ketting bot`, `arena` and `check` share: PLAYER, its time to start, and `--trust`."""
 
 import asyncio
 import sys
@@ -10,7 +10,7 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.text import printable
-from ketting_client.cli.options import DAY_MS
+from ketting_client.cli.options import DAY_MS, switch
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import BadPlayer, load
 from ketting_client.players.spec import Spec
@@ -26,11 +26,12 @@ StartMs = Annotated[
         min=1, max=DAY_MS, metavar="MS", help="Time to start in; 20000, or 2000 for exec:."
     ),
 ]
+Trust = Annotated[bool, switch("--trust", "Run entries without a sandbox, with all your rights.")]
 
 
-def parse_player(text: str) -> Spec:
+def parse_player(text: str, trust: bool) -> Spec:
     with explained(text):
-        return asyncio.run(load(text))
+        return asyncio.run(load(text, trust))
 
 
 @contextmanager

@@ -13,13 +13,14 @@ from pathlib import Path
 import msgspec
 
 from ketting import replay
-from ketting.spreadsheet import to_csv
+from ketting.text import printable_lines
 from ketting_client.arena.losses import Losses
-from ketting_client.atomic import write_atomically
+from ketting_client.atomic import make_private_folder, write_atomically
 from ketting_client.contest.admission import Entrant
 from ketting_client.contest.games import Played
 from ketting_client.contest.report import LOSSES, Heading, report
 from ketting_client.contest.standings import Row, Standings
+from ketting_client.terminal.console import printable_csv
 
 RESULTS, REPORT, GAMES, ENTRIES = "results.csv", "report.html", "games", "entries"
 
@@ -37,11 +38,12 @@ class GradingFolder:
         self._losses = Losses()
         self._lost = Counter[str]()
         self._folders = _folder_names(entrant.name for entrant, _ in entrants)
-        (path / GAMES).mkdir(parents=True, exist_ok=True)
+        make_private_folder(path)
+        (path / GAMES).mkdir(exist_ok=True)
         for entrant, log in entrants:
             (folder := self._folder(entrant.name)).mkdir(parents=True, exist_ok=True)
             verdict = f"It takes no part: {entrant.problem}" if entrant.problem else "It is ready."
-            (folder / "build.log").write_bytes(f"{log.rstrip()}\n\n{verdict}\n".lstrip().encode())
+            (folder / "build.log").write_bytes(_encoded(f"{log.rstrip()}\n\n{verdict}\n".lstrip()))
             for file in ("faults.txt", LOSSES):
                 (folder / file).write_bytes(b"")
 
@@ -50,7 +52,7 @@ class GradingFolder:
         for name, conduct in zip(game.names, game.conduct, strict=True):
             if conduct.log:
                 log = self._folder(name) / f"game-{game.number:04}.log"
-                log.write_bytes(conduct.log.encode())
+                log.write_bytes(_encoded(conduct.log))
         self.count(game)
 
     def count(self, game: Played) -> None:
@@ -71,16 +73,16 @@ class GradingFolder:
         """`rows` are by default those of the standings. A subclass's fields become columns too."""
         rows = self.standings.rows() if rows is None else rows
         columns = (type(rows[0]) if rows else Row).__struct_fields__
-        table = to_csv([columns, *map(msgspec.structs.astuple, rows)])
+        table = printable_csv([columns, *map(msgspec.structs.astuple, rows)])
         links = {name: f"{ENTRIES}/{folder}" for name, folder in self._folders.items()}
         parts = report(heading, rows, self.standings, links, self._lost)
-        page = b"".join(part.encode() for part in parts)
+        page = b"".join(map(_encoded, parts))
         write_atomically(self._path / REPORT, page)
         write_atomically(self._path / RESULTS, table)
 
     def _append(self, name: str, file: str, lines: Iterable[str]) -> None:
         with (self._folder(name) / file).open("a", encoding="utf-8") as opened:
-            opened.writelines(lines)
+            opened.writelines(map(printable_lines, lines))
 
     def _folder(self, name: str) -> Path:
         return self._path / ENTRIES / self._folders[name]
@@ -88,6 +90,11 @@ class GradingFolder:
 
 def replay_path(folder: Path, number: int) -> Path:
     return folder / GAMES / f"game-{number:04}.json"
+
+
+def _encoded(text: str) -> bytes:
+    """The file's bytes, without what would steer the terminal of a teacher who prints it."""
+    return printable_lines(text).encode()
 
 
 def _folder_names(names: Iterable[str]) -> dict[str, str]:

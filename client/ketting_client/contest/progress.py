@@ -14,7 +14,7 @@ from ketting import replay
 from ketting.errors import InvalidInput, KettingError
 from ketting.text import quoted
 from ketting_client.arena.conduct import Conduct
-from ketting_client.atomic import locked, write_atomically
+from ketting_client.atomic import locked, make_private_folder, write_atomically
 from ketting_client.contest import grading
 from ketting_client.contest.games import Played
 from ketting_client.contest.rules import Rules
@@ -80,7 +80,7 @@ class Journal:
     """A line for each game, which is written once its replay is safe. One run has it at a time."""
 
     def __init__(self, folder: Path, plan: Plan) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
         if not (file := locked(folder / _JOURNAL)):
             raise KettingError(f"another contest is writing to {folder}")
         self._folder, self._file = folder, file

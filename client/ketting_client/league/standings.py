@@ -6,8 +6,7 @@ from typing import Any
 from msgspec.structs import astuple
 
 from ketting.protocol.leagues import League, LeagueRow
-from ketting.spreadsheet import to_csv
-from ketting_client.terminal.console import columns
+from ketting_client.terminal.console import columns, printable_csv
 from ketting_client.terminal.wording import counted, moment
 
 NO_WORKER = "No worker is running: entries wait until the organiser starts `ketting league work`."
@@ -24,7 +23,7 @@ def as_json(league: League) -> dict[str, Any]:
 
 
 def as_csv(league: League) -> bytes:
-    return to_csv([LeagueRow.__struct_fields__, *map(astuple, league.rows)])
+    return printable_csv([LeagueRow.__struct_fields__, *map(astuple, league.rows)])
 
 
 def progress(league: League, now: int) -> str:

@@ -11,7 +11,10 @@ from pathlib import Path
 from ketting.system import WINDOWS
 from ketting_client.sandbox.bubblewrap import Sandbox
 
-_SECRETS = ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN")
+_SECRETS = (
+    *("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN"),
+    *("KETTING_DB", "KETTING_DB_PASSWORD", "PGPASSWORD", "KETTING_NATS"),  # a server's, with logins
+)
 
 SCRIPT_HOST = Path(__file__).with_name("script_host.py")
 

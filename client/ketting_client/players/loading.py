@@ -1,4 +1,4 @@
-"""Any PLAYER from the command line. An entry is built first, with all the user's rights."""
+"""Any PLAYER from the command line. An entry may be anybody's, so it gets a sandbox."""
 
 import asyncio
 import atexit
@@ -16,21 +16,26 @@ from ketting_client.entries.entry import Entry
 from ketting_client.fast_rules import machine_code
 from ketting_client.players.building import build
 from ketting_client.players.spec import Spec
+from ketting_client.sandbox.limits import MEMORY_MB
+from ketting_client.sandbox.self_check import sandbox_unless
 
 
 class BadPlayer(InvalidInput):
     """A PLAYER that names nothing that could play."""
 
 
-async def load(text: str) -> Spec:
-    """Raises `BadPlayer`, or `NotBuilt` with words that follow the player's name."""
-    spec = await _spec(text)
+async def load(text: str, trust: bool = False) -> Spec:
+    """Raises `BadPlayer`, `SandboxError`, or `NotBuilt` with words that follow the player's name.
+
+    With `trust`, an entry is built and played without a sandbox.
+    """
+    spec = await _spec(text, trust)
     if spec.kind != "level":  # There is no telling which programs use the search kit.
         await asyncio.to_thread(machine_code.prepare)
     return spec
 
 
-async def _spec(text: str) -> Spec:
+async def _spec(text: str, trust: bool) -> Spec:
     try:
         # Unlike `Path.exists`, this takes a command that is too long for a path.
         if text in LEVELS or text.startswith(("exec:", "pipe:")) or not os.path.exists(text):  # noqa: PTH110
@@ -40,9 +45,10 @@ async def _spec(text: str) -> Spec:
         entry = _entry(text)
     except InvalidInput as error:
         raise BadPlayer(str(error)) from None
+    sandbox = await sandbox_unless(trust, MEMORY_MB, [Path.cwd(), Path(text)])
     folder = tempfile.mkdtemp(prefix="ketting-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return (await build(text, entry, Path(folder, "entry"), None)).spec
+    return (await build(text, entry, Path(folder, "entry"), sandbox)).spec
 
 
 def _python(path: str) -> Spec:

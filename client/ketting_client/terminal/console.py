@@ -11,6 +11,7 @@ from concurrent.futures import Future
 import msgspec
 from rich.cells import cell_len
 
+from ketting.spreadsheet import to_csv
 from ketting.system import input_for_thread
 from ketting.text import decode_text, printable
 
@@ -24,6 +25,11 @@ def show(*lines: str) -> None:
 
 def show_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def printable_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """A CSV file that is safe in a spreadsheet, and in a terminal too."""
+    return to_csv([printable(it) if isinstance(it, str) else it for it in row] for row in rows)
 
 
 def columns(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> list[str]:

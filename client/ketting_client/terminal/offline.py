@@ -13,6 +13,7 @@ from ketting.errors import KettingError
 from ketting.system import APART
 from ketting_client import credentials
 from ketting_client.address import Address
+from ketting_client.atomic import make_private_folder
 from ketting_client.connection import Connection
 
 _DEFAULT_NAME = "Player"
@@ -33,7 +34,7 @@ async def offline_connection(name: str | None) -> AsyncIterator[Connection]:
 @asynccontextmanager
 async def _own_server() -> AsyncIterator[str]:
     folder = Path(os.environ.get("KETTING_HOME") or user_data_path("ketting", appauthor=False))
-    folder.mkdir(parents=True, exist_ok=True)
+    make_private_folder(folder)
     log = folder / "offline.log"
     with log.open("wb") as errors:
         child = await asyncio.create_subprocess_exec(

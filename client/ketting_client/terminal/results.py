@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import astuple, replace
 
 from ketting import protocol as wire
-from ketting import spreadsheet
 from ketting.protocol.codec import to_json
 from ketting_client.connection import Connection
 from ketting_client.terminal import pages
-from ketting_client.terminal.console import columns
+from ketting_client.terminal.console import columns, printable_csv
 from ketting_client.terminal.wording import clock
 
 
@@ -28,7 +27,7 @@ def table(rows: Sequence[wire.RoundResult]) -> list[str]:
 
 def to_csv(rows: Sequence[wire.RoundResult]) -> bytes:
     cells = (astuple(replace(row, answer=_answer(row))) for row in rows)
-    return spreadsheet.to_csv([wire.RoundResult.__struct_fields__, *cells])
+    return printable_csv([wire.RoundResult.__struct_fields__, *cells])
 
 
 def _cells(row: wire.RoundResult) -> tuple[object, ...]:

@@ -6,12 +6,11 @@ from typing import Any
 import msgspec
 
 from ketting import protocol as wire
-from ketting import spreadsheet
 from ketting.protocol import Refused
 from ketting_client.connection import Connection
 from ketting_client.games import title_of
 from ketting_client.terminal import listings
-from ketting_client.terminal.console import columns, has_screen, show, show_json
+from ketting_client.terminal.console import columns, has_screen, printable_csv, show, show_json
 from ketting_client.terminal.wording import counted, moment, tagged
 
 EXPLANATION = (
@@ -59,7 +58,7 @@ def show_list(listed: list[wire.TournamentSummary], as_json: bool) -> None:
 
 def to_csv(of: wire.Standings) -> bytes:
     rows = [(row.place or None, *msgspec.structs.astuple(row)[1:]) for row in of.rows]
-    return spreadsheet.to_csv([wire.Standing.__struct_fields__, *rows])
+    return printable_csv([wire.Standing.__struct_fields__, *rows])
 
 
 def to_json(of: wire.Standings) -> dict[str, Any]:

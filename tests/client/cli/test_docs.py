@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ketting import protocol as wire
+from tests.support.entries import working_sandbox, write_folder
 from tests.support.needs import BIN, ROOT
 from tests.support.workbooks import xlsx
 
@@ -44,9 +45,8 @@ def test_a_lesson_opens_from_a_workbook(url):
 
 async def test_a_contest_from_nothing_to_the_results(person, terminal):
     Path("examples").symlink_to(ROOT / "examples")
-    Path("entries").mkdir()
-    Path("entries/bob").write_text("#!/bin/sh\necho 0; echo 0\n")
-    Path("entries/bob").chmod(0o755)
+    working_sandbox()
+    write_folder(Path("entries/bob"), {"bot": "#!/bin/sh\necho 0; echo 0\n"})
     create, *steps = (line for line in examples("contest.md") if "tournament" in line)
     code = re.match(r"Tournament (\w+) is open", shell(create))[1]
     visitor, entrants = await person(None), 0

@@ -10,7 +10,7 @@ from ketting_client.players.budget import Budget
 from ketting_client.players.building import MissingTool, NotBuilt
 from ketting_client.players.loading import load
 from tests.client.players.helpers import invoke
-from tests.support.entries import FIRST_LEGAL, built, write_folder, zipped
+from tests.support.entries import FIRST_LEGAL, built, working_sandbox, write_folder, zipped
 from tests.support.needs import ROOT, program
 
 FROM_DATA = "def choose(game):\n    return [int(n) for n in open('move.txt').read().split()]\n"
@@ -25,7 +25,7 @@ async def test_an_entry_runs_in_its_own_folder_and_a_bare_file_in_ours(tmp_path,
     files = {"move.txt": "1 1", "ann/move.txt": "2 2", "ann/bot.py": FROM_DATA}
     files["ann/old/program.py"] = "print(open('move.txt').read())"
     monkeypatch.chdir(write_folder(tmp_path, files))
-    specs = [await load(text) for text in ("ann/", "ann/bot.py", "ann/old/program.py")]
+    specs = [await load(text, trust=True) for text in ("ann/", "ann/bot.py", "ann/old/program.py")]
     assert [await first_move(spec) for spec in specs] == [(2, 2), (1, 1), (1, 1)]
     assert [spec.stem for spec in specs] == ["ann", "bot", "program"]
 
@@ -72,7 +72,7 @@ async def test_a_build_has_a_time_limit(tmp_path):
 
 
 def test_the_arena_and_the_check_take_entries(tmp_path, monkeypatch):
-    program("gcc")
+    working_sandbox(), program("gcc")
     files = {"ann.zip": zipped({"x/bot.py": FIRST_LEGAL}), "bad.c": "int main() { oops }"}
     monkeypatch.chdir(write_folder(tmp_path, files))
     options = ("--games", 2, "--jobs", 1, "--size", "3x3", "--json")
@@ -84,7 +84,7 @@ def test_the_arena_and_the_check_take_entries(tmp_path, monkeypatch):
 
 
 def test_the_example_in_the_docs(monkeypatch):
-    program("gcc")
+    working_sandbox(), program("gcc")
     monkeypatch.chdir(ROOT)
     entry = re.search(r"^ketting check (.*)", (ROOT / "docs/entries.md").read_text("utf-8"), re.M)
     assert "passed all" in invoke(check, entry[1]).stdout

@@ -110,8 +110,9 @@ async def test_players_end_when_their_runner_is_killed(tmp_path):
 
 
 async def test_a_program_inherits_no_secret(monkeypatch):
-    for name in ("KETTING_TOKEN", "KETTING_PASSWORD", "KETTING_ADMIN_TOKEN"):
-        monkeypatch.setenv(name, "planted")
+    for name in ("TOKEN", "PASSWORD", "ADMIN_TOKEN", "DB", "DB_PASSWORD", "NATS"):
+        monkeypatch.setenv(f"KETTING_{name}", "planted")
+    monkeypatch.setenv("PGPASSWORD", "planted")
     monkeypatch.setenv("BOT_DEPTH", "7")
     assert await move_of(shell("exec", "env | grep -c planted; echo $BOT_DEPTH")) == (0, 7)
 
