@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from ketting.errors import InvalidInput
 from ketting.spreadsheet import read_rows
@@ -12,6 +13,7 @@ from ketting.text import printable, quoted
 MAX_ROSTER = 500
 MAX_LISTED_NAME = 100
 
+_MOST_WORDS = 8  # of a line whose words are combined in every way
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that have no accent to take off, but that a foreign keyboard lacks all the same.
 _PLAIN_LETTERS = str.maketrans(
@@ -84,15 +86,65 @@ def find_on_roster(roster: Sequence[str], name: str) -> str | None:
     'Vries, Zoë Anna de'
     >>> find_on_roster(["Vries, Zoë Anna de", "Jan de Vries"], "de Vries")
     """
+    found = _best_lines(roster, name)
+    return found[0] if len(found) == 1 else None
+
+
+def lines_of(roster: Sequence[str], names: Sequence[str], others: Sequence[str]) -> list[str]:
+    """The lines of somebody who has gone by these names, of which the surest comes first.
+
+    Those who have entered under the `others` keep their lines.
+
+    >>> lines_of(["Li, Mei", "Li, Mei", "Jan"], ["mei li", "Jan"], ["Li, Mei", "Jan"])
+    ['Li, Mei']
+    """
+
+    def is_free(line: str) -> bool:
+        near = (other for other in others if _best_lines([line], other))
+        return roster.count(line) > sum(line in _best_lines(roster, other) for other in near)
+
+    own: list[str] = []
+    for name in dict.fromkeys(names):
+        if not any(_best_lines([line], name) or _best_lines([name], line) for line in own):
+            free = list(filter(is_free, _best_lines(roster, name)))
+            own += free if len(free) == 1 else []
+    return own
+
+
+def spellings(name: str) -> set[str]:
+    """Two names have one of these in common if a roster takes them for the same whole name.
+
+    >>> sorted(spellings("Vries, Zoë de"))
+    ['de vries zoe', 'vrieszoede']
+    """
+    words = _words(name)
+    return {"".join(words), " ".join(sorted(words))} if words else {name}
+
+
+def names_within(line: str) -> Iterator[str]:
+    """The names that could stand for a line.
+
+    >>> list(names_within("Jan de Vries"))
+    ['Jan de Vries', 'jan de', 'jan vries', 'de vries']
+    """
+    yield line
+    words = _words(line)[:_MOST_WORDS]
+    for count in range(len(words) - 1, 1, -1):
+        yield from map(" ".join, combinations(words, count))
+
+
+def _best_lines(roster: Sequence[str], name: str) -> list[str]:
     if name in roster:
-        return name
-    own, listed = _words(name), {line: _words(line) for line in roster}
+        return [name]
+    if not (own := _words(name)):
+        return []
+    listed = {line: _words(line) for line in roster}
     # Joined, since not every language puts a space between names.
     found = [line for line, words in listed.items() if "".join(words) == "".join(own)]
     found = found or [line for line, words in listed.items() if sorted(words) == sorted(own)]
     if not found and len(own) > 1:
         found = [line for line, words in listed.items() if Counter(own) <= Counter(words)]
-    return found[0] if own and len(found) == 1 else None
+    return found
 
 
 def _name_columns(row: Sequence[str]) -> list[int]:

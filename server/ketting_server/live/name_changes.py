@@ -14,11 +14,13 @@ from ketting.text import quoted
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.live.registry import Registry
+from ketting_server.live.wiping import Wiping
 from ketting_server.periodic import Periodic
 from ketting_server.rooms.records import NameChange
-from ketting_server.store import name_changes, name_places
+from ketting_server.store import name_changes, name_places, roster_erasing
 from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Database, Unavailable
+from ketting_server.store.name_changes import wiping_of
 from ketting_server.store.store import Store
 
 T = TypeVar("T")
@@ -36,6 +38,7 @@ class NameChanges:
         self._store = store
         self._registry = registry
         self._broadcast = broadcast
+        self._wiping = Wiping(store.journal)
         self.working = Periodic(_CHECK_SECONDS, self._work)
         broadcast.listen(Topic.NAMES, self.working.run_soon)
 
@@ -44,23 +47,34 @@ class NameChanges:
         change = await self._store.journal.write(name_changes.begin, name, to)
         self._broadcast.signal(Topic.PLAYER, change.old)
         self._broadcast.signal(Topic.NAMES)
-        while change in await self._store.reader.read(name_changes.pending):
+        while {change, wiping_of(change)} & await self._pending():
+            self._wiping.check(wiping_of(change))
             await asyncio.sleep(_WAIT_SECONDS)
             self.working.run_soon()  # it may have stopped at another node's room
         return change
 
+    async def _pending(self) -> set[NameChange]:
+        return set(await self._store.reader.read(name_changes.pending))
+
     async def _work(self) -> None:
-        for change in await self._store.reader.read(name_changes.pending):
+        pending = await self._pending()
+        wipings = {change for change in pending if change == wiping_of(change)}
+        for change in pending - wipings:
             try:
                 await self._advance(change)
             except (_Finished, Unavailable):
                 continue
             except Exception as error:  # noqa: BLE001 (it would end the server, at every start)
                 report(Damaged(f"the change to {quoted(change.new)} fails: {type(error).__name__}"))
+        if wipings:
+            await self._wiping.advance(wipings)
 
     async def _advance(self, change: NameChange) -> None:
         self._broadcast.signal_here(Topic.PLAYER, change.old)  # in case the signal was lost
-        # Tournaments first, or they would open more rooms with the old name.
+        if change.erased:  # while its entries still say under which lines it was listed
+            await self._erase_from_rosters(change, roster_erasing.TOURNAMENTS, Topic.AGENDA)
+            await self._erase_from_rosters(change, roster_erasing.LEAGUES, Topic.LEAGUE)
+        # Tournaments before rooms, or they would open more rooms with the old name.
         for code in await self._store.archive.read(name_places.search_tournaments, change.old):
             await self._commit(change, name_places.change_in_tournament, code)
             self._broadcast.signal(Topic.AGENDA, code)
@@ -73,6 +87,18 @@ class NameChanges:
             if await self._change_rooms(change, only_unfinished=False):
                 await self._commit(change, name_changes.finish)
                 self._broadcast.signal(Topic.ROOMS)
+                self.working.run_soon()
+
+    async def _erase_from_rosters(
+        self, change: NameChange, kind: roster_erasing.Kind, topic: Topic
+    ) -> None:
+        after: str | None = ""
+        while after is not None:
+            read = self._store.archive.read
+            found, after = await read(roster_erasing.search, kind, change.old, after)
+            for code, lines in found.items():
+                await self._commit(change, roster_erasing.replace_lines, kind, code, lines)
+                self._broadcast.signal(topic, code)
 
     async def _change_rooms(self, change: NameChange, only_unfinished: bool) -> bool:
         """Returns whether all are done, or else some are left to other nodes."""

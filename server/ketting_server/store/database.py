@@ -74,6 +74,14 @@ class Database(ABC):
         """A query's rows, without holding them all in memory."""
 
     @abstractmethod
+    def vacuum(self, tables: Sequence[str]) -> None:
+        """Get rid of the rows that were deleted from these tables. Outside a transaction."""
+
+    @abstractmethod
+    def empty_log(self) -> bool:
+        """Get rid of the log of earlier commits. Returns false if a reader still needs it."""
+
+    @abstractmethod
     def _connect(self) -> Any: ...
 
     def _translate(self, sql: str) -> str:

@@ -10,6 +10,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -29,6 +30,7 @@ T = TypeVar("T")
 _PROBE_SECONDS = 1.0  # an idle server still notices a locked or lost database
 _HANG_SECONDS = 5.0
 _RETRY_SECONDS = 0.2
+_GAP_SECONDS = 1.0  # players get their time back after maintenance that takes longer
 # A commit takes the CPU of several moves, or ten on PostgreSQL, so a busy server spaces them out.
 _BUSY_EVENTS, _BUSY_SECONDS = 4, 0.004
 _BUSIER_EVENTS, _BUSIER_SECONDS = 64, 0.01
@@ -62,12 +64,15 @@ class Journal:
     def __init__(self, db: Database, node: str, alone: bool) -> None:
         self.node = node
         self.available = False
-        self.on_availability: Callable[[], None] = lambda: None
+        #: Its argument says whether an outage has come and gone unannounced.
+        self.on_availability: Callable[[bool], None] = lambda _: None
         #: Called when other nodes have deleted this one's lease, and so taken its rooms.
         self.on_fenced: list[Callable[[], None]] = []
         self._alone = alone
         self._shared = db.shared
+        self._another = db.another
         self._worker = Worker(db)
+        self._maintenance: deque[_Job] = deque()
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
         self._wanted = asyncio.Event()
@@ -117,6 +122,21 @@ class Journal:
         if batch := self._open or self._committing:
             await asyncio.shield(batch.stored)
 
+    async def maintain(self, work: Callable[[Database], T]) -> T:
+        """Run `work(db)` outside any transaction. With SQLite's one writer, commits wait for it."""
+
+        def connected(db: Database) -> T:
+            with db.connected():
+                return work(db)
+
+        if self._shared:
+            with closing(Worker(self._another())) as own:
+                return await own.run(connected)
+        done: asyncio.Future[T] = asyncio.Future()
+        self._maintenance.append(_Job(connected, done, vital=False))
+        self._wanted.set()
+        return await done
+
     async def register(self) -> None:
         def register(db: Database, _: bool) -> None:
             with db.transaction(write=True):
@@ -132,6 +152,8 @@ class Journal:
             await self._wanted.wait()
             probe.cancel()
             self._wanted.clear()
+            if self._maintenance:
+                await self._maintain(self._maintenance.popleft())
             batch = self._committing = self._open or _Batch()
             self._open = None
             batch.jobs += (requested := self._requested.take())
@@ -153,6 +175,16 @@ class Journal:
         self._open = _Batch()
         self._wanted.set()
         return self._open
+
+    async def _maintain(self, job: _Job) -> None:
+        started = time.perf_counter()
+        try:
+            job.result = await self._worker.run(job.change)
+        except Exception as error:  # noqa: BLE001 (whoever waits gets it)
+            job.error = error
+        settle(job.done, job.result, job.error)
+        if time.perf_counter() - started > _GAP_SECONDS:
+            self.on_availability(True)
 
     async def _commit(self, batch: _Batch) -> None:
         started = time.perf_counter()
@@ -237,4 +269,4 @@ class Journal:
     def _set_available(self, available: bool) -> None:
         if available != self.available:
             self.available = available
-            self.on_availability()
+            self.on_availability(False)

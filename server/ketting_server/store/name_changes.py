@@ -2,12 +2,13 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 
 from ketting.protocol import Code, Refused
 from ketting.protocol.names import name_key
 from ketting.text import quoted
 from ketting_server.rooms.records import NameChange
-from ketting_server.store import name_places, nodes, players
+from ketting_server.store import name_places, nodes, players, roster_erasing
 from ketting_server.store.database import Database, Row, Unavailable
 from ketting_server.store.players import hash_token
 
@@ -31,10 +32,13 @@ def begin(db: Database, name: str, to: str | None) -> NameChange:
     else:
         _check_free(db, to, player.name)
         players.rename(db, player.name, to)
+        roster_erasing.remember(db, change)
     digest = _digest(player.name, player.token_hash)
     db.run("DELETE FROM former_names WHERE digest = ?", digest)
     db.insert("former_names", [(digest, player.name)])
-    db.run("UPDATE former_names SET name = ? WHERE name = ?", to, player.name)
+    follow = "UPDATE former_names SET name = ? WHERE name = ? AND digest NOT LIKE ?"
+    # An erasure needs the former spellings until it has been through the rosters.
+    db.run(follow, to, player.name, f"{roster_erasing.SPELLING}%" if change.erased else "")
     db.insert("name_changes", [(change.old, change.new, int(change.erased), 0)])
     name_places.change_of_player(db, change)
     return change
@@ -51,9 +55,23 @@ def mark_playable(db: Database, change: NameChange) -> None:
 
 
 def finish(db: Database, change: NameChange) -> None:
-    if change.erased:  # the games that it was taken out of have rated the placeholder
-        db.run("DELETE FROM ratings WHERE name = ?", change.new)
+    """Delete the last rows with the old name. Of an erasure, `wiping_of` stays pending."""
     db.run("DELETE FROM name_changes WHERE old = ?", change.old)
+    if change.erased:
+        db.run("DELETE FROM former_names WHERE name = ?", change.old)
+        # The games that it was taken out of have rated the placeholder.
+        db.run("DELETE FROM ratings WHERE name = ?", change.new)
+        db.insert("name_changes", [(change.new, change.new, 1, 1)])
+
+
+def wiping_of(change: NameChange) -> NameChange:
+    """The rest of an erasure once no row has the name, so that a restart still wipes the files."""
+    return change._replace(old=change.new)
+
+
+def note_wiped(db: Database, erasures: Iterable[NameChange]) -> None:
+    for erasure in erasures:
+        db.run("DELETE FROM name_changes WHERE old = ?", erasure.old)
 
 
 def check_playable(db: Database, name: str) -> None:

@@ -6,7 +6,6 @@ enough for a commit that moves share, and harmless to repeat.
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,8 +13,7 @@ from msgspec.structs import replace
 
 from ketting.protocol import Fixture, RoomSummary
 from ketting.protocol.codec import to_json
-from ketting.protocol.names import name_key
-from ketting_server.contest.records import Plan, Status
+from ketting_server.contest.records import Status
 from ketting_server.rooms.records import NameChange, Record
 from ketting_server.store import league_erasing, leagues, tournaments
 from ketting_server.store.database import Database, Row
@@ -52,7 +50,7 @@ IN_LEAGUE = {
     "league_organisers.name": ("league", _DELETE),
     "league_entrants.name": ("league", _KEEP),
 }
-# These have code of their own, below or in `name_changes` or `league_erasing`.
+# These have code of their own, below or in `name_changes` and the `_erasing` modules.
 SPECIAL = """
     players.key players.name players.look tickets.name
     name_changes.old name_changes.new former_names.name
@@ -75,6 +73,8 @@ NAMELESS = """
     league_seats.league league_seats.entrant league_replays.league league_replays.replay
     league_reviews.league league_reviews.piece
 """.split()  # noqa: SIM905
+_WITH_NAMES = (*OF_PLAYER, *IN_ROOM, *IN_TOURNAMENT, *IN_LEAGUE, *SPECIAL)
+TABLES = sorted({place.partition(".")[0] for place in _WITH_NAMES})
 
 _ROOMS_AT_ONCE = 100
 _HOLDS = "LIKE ? ESCAPE '!'"
@@ -123,10 +123,10 @@ def change_in_room(db: Database, number: int, change: NameChange) -> None:
 
 def search_tournaments(db: Database, name: str) -> list[str]:
     rows = db.rows(
-        f"SELECT code FROM tournaments WHERE organiser = ? OR lower(plan) {_HOLDS}"
+        "SELECT code FROM tournaments WHERE organiser = ?"
         " UNION SELECT tournament FROM co_organisers WHERE name = ?"
         " UNION SELECT tournament FROM entrants WHERE name = ?",
-        *(name, _pattern_in_any_case(name), name, name),
+        *(name, name, name),
     )
     return [code for (code,) in rows]
 
@@ -145,23 +145,13 @@ def change_in_tournament(db: Database, code: str, change: NameChange) -> None:
 
 
 def _erase_from_tournament(db: Database, code: str, change: NameChange) -> None:
-    query = "SELECT organiser, status, plan FROM tournaments WHERE code = ?"
+    query = "SELECT organiser, status FROM tournaments WHERE code = ?"
     if (row := db.row(query, code)) is None:
         return
-    organiser, status, plan = row
+    organiser, status = row
     entrant, values = "WHERE tournament = ? AND name = ?", (code, change.old)
-    line = db.value(f"SELECT listed_as FROM entrants {entrant}", *values)
-
-    def of_plan(plan: Plan) -> Plan:
-        return replace(plan, roster=_roster_without(change, line, plan.roster))
-
-    db.run(
-        "UPDATE tournaments SET plan = ? WHERE code = ?",
-        _changed(plan, change, Plan, of_plan),
-        code,
-    )
-    if line:
-        db.run(f"UPDATE entrants SET listed_as = ? {entrant}", change.new, *values)
+    update = f"UPDATE entrants SET listed_as = ? {entrant} AND listed_as IS NOT NULL"
+    db.run(update, change.new, *values)
     if status == "waiting":
         db.run(f"DELETE FROM entrants {entrant}", *values)
     elif status == "playing":
@@ -173,10 +163,10 @@ def _erase_from_tournament(db: Database, code: str, change: NameChange) -> None:
 
 def search_leagues(db: Database, name: str) -> list[str]:
     rows = db.rows(
-        f"SELECT code FROM leagues WHERE organiser = ? OR lower(roster) {_HOLDS}"
+        "SELECT code FROM leagues WHERE organiser = ?"
         " UNION SELECT league FROM league_organisers WHERE name = ?"
         " UNION SELECT league FROM league_entrants WHERE name = ?",
-        *(name, _pattern_in_any_case(name), name, name),
+        *(name, name, name),
     )
     return [code for (code,) in rows]
 
@@ -188,21 +178,11 @@ def change_in_league(db: Database, code: str, change: NameChange) -> bool:
     if change.erased:
         if league_erasing.erase_some(db, code, change.old):
             return False
-        entrant, values = "WHERE league = ? AND name = ?", (code, change.old)
-        line = db.value(f"SELECT listed_as FROM league_entrants {entrant}", *values)
-        if text := db.value("SELECT roster FROM leagues WHERE code = ?", code):
-            text = _changed(text, change, list[str], partial(_roster_without, change, line))
-            db.run("UPDATE leagues SET roster = ? WHERE code = ?", text, code)
-        db.run(f"UPDATE league_entrants SET listed_as = NULL {entrant}", *values)
+        update = "UPDATE league_entrants SET listed_as = NULL WHERE league = ? AND name = ?"
+        db.run(update, code, change.old)
     for place, (key, erasing) in IN_LEAGUE.items():
         _change_column(db, place, erasing, change, **{key: code})
     return True
-
-
-def _roster_without(change: NameChange, line: str | None, roster: list[str]) -> list[str]:
-    """The name is not removed, since an empty roster would let everybody in."""
-    own = {name_key(each) for each in (change.old, line) if each}
-    return [change.new if name_key(each) in own else each for each in roster]
 
 
 def _change_column(
@@ -249,8 +229,3 @@ def _in_json(name: str) -> str:
 def _pattern(name: str) -> str:
     escaped = _in_json(name).replace("!", "!!").replace("%", "!%").replace("_", "!_")
     return f"%{escaped}%"
-
-
-def _pattern_in_any_case(name: str) -> str:
-    """SQLite's `lower` knows only ASCII, so any other letter matches everything."""
-    return "".join(char.lower() if char.isascii() else "_" for char in _pattern(name))

@@ -1,7 +1,7 @@
 """PostgreSQL, for one node or many."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import psycopg
@@ -102,6 +102,17 @@ class Postgres(Database):
         while rows := self.rows(f"FETCH {ROWS_PER_BATCH} FROM copied"):
             yield rows
         self.run("CLOSE copied")
+
+    def vacuum(self, tables: Sequence[str]) -> None:
+        """Free the dead rows, and renew the statistics, which quote values.
+
+        FULL would overwrite them too, but it locks out every node, as truncating briefly does.
+        """
+        self.run(f"VACUUM (ANALYZE, TRUNCATE false) {', '.join(tables)}")
+
+    def empty_log(self) -> bool:
+        """PostgreSQL's log is shared with other databases, and is reused at its own pace."""
+        return True
 
     def _check_fit(self) -> None:
         if (encoding := self.value("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):

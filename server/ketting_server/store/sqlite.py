@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from ketting_server.store.database import ROWS_PER_BATCH, Database, Row, StoreEr
 FULL_FSYNC = "fullfsync = ON"
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON")
+_BUSY_MS = 500
 _APPLICATION_ID = int.from_bytes(b"KTNG")  # in the file's header
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -84,6 +85,21 @@ class Sqlite(Database):
         while rows := cursor.fetchmany(ROWS_PER_BATCH):
             yield rows
 
+    def vacuum(self, tables: Sequence[str]) -> None:
+        """Write the whole file anew.
+
+        `secure_delete` won't do: it misses what was deleted without it, and the copies that stay
+        behind where a row has moved to another page.
+        """
+        self.run("VACUUM")
+
+    def empty_log(self) -> bool:
+        self.run("PRAGMA busy_timeout = 0")  # no commit can pass while this waits
+        try:
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.run(f"PRAGMA busy_timeout = {_BUSY_MS}")
+
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Self]:
         try:
@@ -103,7 +119,7 @@ class Sqlite(Database):
         connection = sqlite3.connect(
             f"{self.path.as_uri()}?mode=rw",
             uri=True,
-            timeout=0.5,
+            timeout=_BUSY_MS / 1000,
             isolation_level=None,
             check_same_thread=False,
             cached_statements=256,
