@@ -45,7 +45,7 @@ def filled(folder: Path, size: int) -> Server:
     with closing(sqlite3.connect(server.db)) as db, db:
         for offset in range(PLAYED, size, PLAYED):
             for copy in (
-                "rooms SELECT number + ?1, id || ?1, creation_key || ?1, owner, game, private,"
+                "rooms SELECT number + ?1, id || ?1, creation_key || ?1, owner, game, unlisted,"
                 " status, host, ended_at, summary, opener, set_aside FROM rooms WHERE number",
                 "events SELECT room + ?1, seq, record FROM events WHERE room",
                 "seats SELECT room + ?1, name, finished FROM seats WHERE room",

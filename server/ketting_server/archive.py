@@ -28,8 +28,8 @@ class Archive:
             await self._journal.write(rooms.set_aside, replay.stored.number, False)
         return replay
 
-    async def history(self, id_: str, after: int, states: bool) -> wire.Events:
-        stored, page = await self._find(id_), HistoryPage(after, states)
+    async def history(self, id_: str, after: int, states: bool, is_sealed: bool) -> wire.Events:
+        stored, page = await self._find(id_), HistoryPage(after, states, is_sealed)
         replay = self._bookmarks.pop((id_, after), None) or Replay(stored)
         # Past the end, only the first record is needed: it names the game.
         replay.stored = (

@@ -55,7 +55,7 @@ def serve(
     db: Db = None,
     nats: Annotated[str | None, _flag("nats", "URL", "Be one node of a cluster.")] = None,
     password: Annotated[
-        str | None, _flag("password", "TEXT", "Ask for this when a new name is claimed.")
+        str | None, _flag("password", "TEXT", "Let in only those who know this, or have a name.")
     ] = None,
     admin_token: Annotated[
         str | None, _flag("admin-token", "TOKEN", "Switch on `ketting admin`, with this token.")

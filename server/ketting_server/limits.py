@@ -23,6 +23,7 @@ class _Rates(Struct, frozen=True):
     new_names_per_hour: int = 300
     new_rooms_per_minute: int = 600
     guesses_per_minute: int = 30
+    address_guesses_per_minute: int = 300
     rooms: int = 100_000
     rooms_per_player: int = 200
     stored_rooms_per_player: int = 100_000

@@ -34,6 +34,6 @@ def set_up(level: str, as_json: bool) -> None:
     logging.getLogger("ketting_server").setLevel(level.upper())
 
 
-def room_label(id_: str, private: bool) -> str:
-    """A private room's id is its invitation, so a log has only its start."""
-    return f"{id_[:6]}…" if private else id_
+def room_label(id_: str, is_listed: bool) -> str:
+    """A room's id as a log may have it: only its start, where it is the invitation."""
+    return id_ if is_listed else f"{id_[: min(len(id_) // 3, 6)]}…"

@@ -5,10 +5,9 @@ import logging
 import os
 
 from ketting_server import metrics
-from ketting_server.lookalikes import look
 from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
-from ketting_server.store import nodes, players, rooms
+from ketting_server.store import nodes, rooms
 from ketting_server.store.database import now_ms
 from ketting_server.store.journal import Journal
 from ketting_server.transactions import leagues
@@ -45,19 +44,6 @@ async def watch_open_files() -> None:
                 log.error("can't take new connections: %s; %s", error.strerror, advice)
 
     await Periodic(1, try_a_file).run()
-
-
-async def fill_in_looks(journal: Journal) -> None:
-    """Protect the names of release 1.0 from look-alikes, also those that an old node adds."""
-
-    async def once() -> None:
-        while await journal.write(players.fill_in_looks):
-            pass
-
-    look("")  # loads the table now, rather than in the middle of a commit
-    filling = Periodic(60, once)
-    filling.run_soon()
-    await filling.run()
 
 
 async def prune(journal: Journal, days: float | None) -> None:

@@ -27,8 +27,9 @@ from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.chat import ChatHandlers
 from ketting_server.handlers.coach import Coach
 from ketting_server.handlers.coaching import CoachingHandlers
-from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.gate import Gate
 from ketting_server.handlers.league_coaching import LeagueCoachingHandlers
+from ketting_server.handlers.league_storage import LeagueStorage
 from ketting_server.handlers.league_workers import LeagueWorkerHandlers
 from ketting_server.handlers.leagues import LeagueHandlers
 from ketting_server.handlers.lessons import LessonHandlers
@@ -53,6 +54,7 @@ from ketting_server.live.registry import Registry
 from ketting_server.live.reviews import Reviews
 from ketting_server.live.room import LiveRoom, RoomServices
 from ketting_server.live.tournaments import Tournaments
+from ketting_server.lookalikes import look
 from ketting_server.net import sockets
 from ketting_server.net.admission import Admission
 from ketting_server.net.http import HttpConnection
@@ -63,6 +65,7 @@ from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import OpenCalls
 from ketting_server.sessions.dispatcher import Dispatcher, Shared
+from ketting_server.sessions.guesses import Guesses
 from ketting_server.sessions.large_frames import LargeFrames
 from ketting_server.sessions.routes import Routes
 from ketting_server.sessions.session import Session
@@ -113,13 +116,14 @@ class _Server:
         self._subscriptions = subscriptions = Subscriptions(limits, journal, archive)
         self._sessions: set[Session] = set()
         self._open_calls = OpenCalls()
-        self._guesses = RateLimit(limits.guesses_per_minute, 60)
+        self._guesses = Guesses(limits)
         self._scheduler = Scheduler(limits.load_percent)
         #: For work that needs no database, such as checking settings and making puzzles.
         self._compute = FairThread("compute")
         self._large_frames = LargeFrames(limits.nesting)
         self._house = house = House(config.house_bots)
         self._house_seats = HouseSeats(limits)
+        look("")  # loads its table now, rather than in the middle of a commit
 
         rooms: dict[str, LiveRoom] = {}
         cluster = self._cluster(config.nats, rooms) if config.nats else None
@@ -156,12 +160,11 @@ class _Server:
             maintenance.measure_loop_lag,
             maintenance.watch_open_files,
             partial(maintenance.watch_the_disk, journal),
-            partial(maintenance.fill_in_looks, journal),
             partial(maintenance.prune, journal, config.retention_days),
             # A failure between storing a room and loading it must not leave it without a clock.
             Periodic(10, registry.claim_orphans).run,
         ]
-        self._routes = self._handlers(peers, broadcast)
+        self._routes = Gate(store, archive, rooms).guarded(self._handlers(peers, broadcast))
         metrics.AVAILABLE.set_function(availability.holds)
         metrics.CONNECTIONS.set_function(self._sessions.__len__)
         metrics.ROOMS.set_function(rooms.__len__)
@@ -214,7 +217,8 @@ class _Server:
 
     def _handlers(self, peers: Peers, broadcast: Broadcast) -> Routes:
         config, limits, store = self._config, self._config.limits, self._store
-        registry, house, guesses = self._registry, self._house, self._guesses
+        registry, house = self._registry, self._house
+        guesses = RateLimit(limits.guesses_per_minute, 60)  # at passwords and tokens
         announcements = AnnouncementHandlers(broadcast, self._sessions)
         director = Director(limits, store, registry, self._compute)
         tournaments = Tournaments(limits, store, director, broadcast)
@@ -226,8 +230,7 @@ class _Server:
         analysis = Analysis(house)
         coach = Coach(store, router, Reviews(limits, store, analysis), self._compute, lobby.open)
         name_changes = NameChanges(store, registry, broadcast)
-        league_access = LeagueAccess(limits, store)
-        league_parts = (limits, store, league_access, broadcast, self._compute)
+        league_parts = (limits, store, LeagueStorage(limits), broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
         self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
@@ -237,20 +240,18 @@ class _Server:
             | ChatHandlers(limits, store, router, broadcast).routes
             | lobby.routes
             | CoachingHandlers(store, self._archive, router, analysis, coach).routes
-            | LeagueCoachingHandlers(store, league_access, router, coach, self._compute).routes
+            | LeagueCoachingHandlers(store, router, coach, self._compute).routes
             | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
             | OperatorHandlers(
                 config.admin_token, store, broadcast, guesses, self._sessions, name_changes
             ).routes
-            | RatingHandlers(store, router).routes
+            | RatingHandlers(store).routes
             | LessonHandlers(
-                store, self._archive, router, self._subscriptions, broadcast, self._compute
+                store, self._archive, self._subscriptions, broadcast, self._compute
             ).routes
             # A large workbook takes a second, which nobody's new room should wait for.
             | PuzzleFileHandlers(limits, FairThread("files")).routes
-            | RoomHandlers(
-                store, registry, router, self._subscriptions, house, self._archive
-            ).routes
+            | RoomHandlers(store, router, self._subscriptions, house, self._archive).routes
             | matchmaking.routes
             | TournamentListHandlers(store, broadcast).routes
             | leagues.routes

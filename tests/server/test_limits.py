@@ -118,7 +118,7 @@ async def test_chat_and_tournaments(tight, home):
 
 async def test_message_size_and_nesting(tight, home):
     ann = await home.connect(tight, "ann")
-    await ann.ok("list", extra=[[[]]])
+    assert "no field 'extra'" in (await ann.ask("list", extra=[[[]]]))["message"]
     assert "inside each other" in (await ann.ask("list", extra=[[[[]]]]))["message"]
     await ann.send("list", extra="x" * 20_000)
     assert await ann.closed() == 1009
@@ -134,13 +134,40 @@ async def test_guessing_at_rooms_finds_no_private_one_and_stops_no_game(tight, h
     assert await cas.refused("follow", tournament="x" * 12) == "no_tournament"
     move = {"turn": 1, "x": 1, "y": 1}
     for room in (own, "x" * 26):  # a right guess looks like a wrong one
-        for type_ in ("join", "watch", "unwatch", "history", "move", "resign", "leave", "rematch"):
-            assert "too many unknown ids" in await limited(cas, type_, room=room, **move)
+        for type_ in ("join", "watch", "unwatch", "history", "resign", "leave", "rematch"):
+            assert "too many unknown ids" in await limited(cas, type_, room=room)
+        assert "too many unknown ids" in await limited(cas, "move", room=room, **move)
     await limited(cas, "follow", tournament=code)
     await ann.ok("move", room=own, **move)
     back = await (await home.connect(tight)).hello(bob.name, bob.token)
     await back.ok("join", room=own)
     await cas.ok("join", room=public)
+
+
+async def test_a_class_at_one_address_gets_in_while_some_mistype_the_code(usual, home):
+    teacher = await home.connect(usual, "teacher")
+    lesson = (await teacher.ok("create", game="sums", play=False, settings={"seats": 40}))["room"]
+    for _ in range(40):
+        pupil = await home.connect(usual, "pupil")
+        for typo in (lesson[:5], f"{lesson[:5]}0", f"1{lesson[1:]}"):
+            assert await pupil.refused("join", room=typo) == "no_room"
+        await pupil.ok("join", room=lesson)
+
+
+async def test_new_connections_buy_an_address_only_so_many_guesses(start_server, home):
+    server = start_server(*limits(guesses_per_minute=2, address_guesses_per_minute=4))
+    teacher, pupil = [await home.connect(server, name) for name in ("teacher", "pupil")]
+    lesson = (await teacher.ok("create", game="sums", play=False, settings={"seats": 2}))["room"]
+    await pupil.ok("join", room=lesson)
+    for _ in range(2):
+        guesser = await visitor(home, server)
+        assert [await guesser.refused("watch", room="000000") for _ in range(2)] == ["no_room"] * 2
+        await limited(guesser, "watch", room=lesson)
+    for code in (lesson, "000000"):
+        assert "from your address" in await limited(await visitor(home, server), "watch", room=code)
+    await (await (await home.connect(server)).hello(pupil.name, pupil.token)).ok(
+        "join", room=lesson
+    )
 
 
 async def test_guessing_at_tokens_locks_out_nobody_else(tight, home):

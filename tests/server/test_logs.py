@@ -34,7 +34,9 @@ async def test_no_secret_is_kept_or_shown(start_server, connect, tmp_path):
     shown = [await bob.history(room, True), await bob.ok("list_players"), await bob.ok("list_all")]
     reset = (await bob.ok("reset_token", name="bob"))["token"]
     saving = "replay", room, "--server", server.url, "--save", tmp_path / "replay.json"
-    assert (await asyncio.to_thread(run, "ketting", *saving)).returncode == 0
+    assert (
+        await asyncio.to_thread(run, "ketting", *saving, KETTING_PASSWORD=password)
+    ).returncode == 0
     metrics = server.get("/metrics").read()
     server.kill()
 

@@ -6,7 +6,7 @@ from os import pathsep
 from tests.support.needs import ROOT, missing
 from tests.support.servers import clean_environment
 
-LATEST_RELEASE = "89f9cab"
+FIRST_RELEASE, LATEST_RELEASE = "89f9cab", "6511b12"
 
 _PACKAGES = ("shared", "server", "client")
 

@@ -40,8 +40,8 @@ class Inbox:
                 self.forwarding.take_reply(sender, message)
             case messages.Heartbeat():
                 self.availability.announce()
-            case messages.Notify(room, notice):
-                self.subscriptions.notify(room, Outgoing(notice))
+            case messages.Notify(room, notice, audience):
+                self.subscriptions.notify(room, Outgoing(notice), audience)
             case messages.Presence():
                 self.remote_calls.note_presence(sender, message)
             case messages.Reached(room, seq):

@@ -64,6 +64,7 @@ class Reached(_Message, tag="Reached"):
 class Notify(_Message, tag="Tell"):
     room: str
     notice: bytes
+    audience: frozenset[str] | None = None
 
 
 class Presence(_Message, tag="Presence"):

@@ -43,8 +43,8 @@ class ClusterPeers(Peers):
     def publish(self, node: str, room: str, seq: int, last: bool, event: bytes) -> None:
         self._bus.send(node, messages.Publish(room, seq, last, event))
 
-    def notify(self, node: str, room: str, notice: bytes) -> None:
-        self._bus.send(node, messages.Notify(room, notice))
+    def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:
+        self._bus.send(node, messages.Notify(room, notice, audience))
 
     def signal(self, topic: Topic, key: str) -> None:
         for node in self.others:

@@ -1,10 +1,12 @@
-"""A tournament's rules: who may do what, what its rooms are like and how their games count."""
+"""A tournament's rules: who may enter, what its rooms are like and how their games count."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ketting.protocol import Code, Fixture, Player, Refused, RoomSummary
 from ketting.roster import find_on_roster
 from ketting.text import quoted
+from ketting_server.contest.draw import planned_rounds
 from ketting_server.contest.records import Entrant, Slot, Status, Tournament
 from ketting_server.contest.standings import NO_SHOW
 from ketting_server.rooms.games import load_settings
@@ -12,15 +14,6 @@ from ketting_server.rooms.records import Opened
 
 MAX_ENTRANTS = 100
 _MAX_BARRED = 200
-
-
-def check_organiser(tournament: Tournament, name: str) -> None:
-    if name != tournament.organiser and name not in tournament.co_organisers:
-        raise not_organiser()
-
-
-def not_organiser() -> Refused:
-    return Refused(Code.NOT_HOST, "only the tournament's organiser can do that")
 
 
 def check_waiting(tournament: Tournament) -> None:
@@ -79,8 +72,6 @@ def status_after_withdrawal(
     tournament: Tournament, asker: str, name: str, for_good: bool
 ) -> Status | None:
     """None if no trace is left of the entry, so that it can be made again."""
-    if name != asker:
-        check_organiser(tournament, asker)
     # Without `for_good`, a withdrawal that the start has overtaken must not be final.
     (check_unfinished if for_good or name != asker else check_waiting)(tournament)
     if name != asker and name in tournament.barred:
@@ -110,23 +101,47 @@ def check_schedule(tournament: Tournament, slots: Sequence[Slot]) -> None:
 
 
 def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Player]]:
-    """The room for a fixture, with those of its players who still take part."""
+    """The room for a fixture, with those of its players who still take part.
+
+    It is private if the names are from a roster, or the puzzles are the organiser's.
+    """
     plan = tournament.plan
     present = {each.name: each.bot for each in tournament.entrants if each.status is Status.IN}
     players = [Player(name, present[name]) for name in slot.fixture.names if name in present]
     settings = plan.settings(slot.board)
+    rated = plan.rated and load_settings(plan.game, settings).can_be_rated
+    if is_own := "puzzles" in settings:
+        settings = _with_unseen_puzzles(tournament, slot)
     if "position" not in settings:  # that needs all its seats, so a short table forfeits
         settings = settings | {"seats": len(players)}
     opened = Opened(
         plan.game,
         settings,
         host=tournament.organiser,
-        rated=plan.rated and load_settings(plan.game, settings).can_be_rated,
+        private=bool(plan.roster) or is_own,
+        rated=rated,
         lineup=tuple(player.name for player in players),
         tournament=tournament.code,
         show_up_ms=plan.show_up_ms,
     )
     return opened, players
+
+
+def _with_unseen_puzzles(tournament: Tournament, slot: Slot) -> dict[str, Any]:
+    """A board's settings, in which the organiser's puzzles are each set in one round only.
+
+    That is the first round on their board. Where none is left, the table gets fresh ones.
+    """
+    plan, number = tournament.plan, slot.fixture.round
+    settings = dict(plan.settings(slot.board))
+    own = settings.pop("puzzles")
+    if slot.board + 1 != number or number > planned_rounds(plan, len(tournament.starters)):
+        return settings
+    earlier = [
+        each for board in range(slot.board) for each in plan.settings(board).get("puzzles", ())
+    ]
+    unseen = [puzzle for puzzle in own if puzzle not in earlier]
+    return settings | {"puzzles": unseen, "rounds": len(unseen)} if unseen else settings
 
 
 def places_in(fixture: Fixture, ended: RoomSummary) -> tuple[int, ...]:

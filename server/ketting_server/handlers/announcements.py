@@ -14,7 +14,7 @@ from ketting_server.live.peers import Topic
 from ketting_server.net.frames import Outgoing
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class AnnouncementHandlers:
         self._latest = wire.Announcement()
         self._made_at = 0.0
         broadcast.listen(Topic.ANNOUNCEMENT, self._show)
-        self.routes: Routes = {wire.Announce: Route(Access.OPERATOR, self._announce)}
+        self.routes: Routes = {wire.Announce: Route(self._announce)}
 
     def tell_newcomer(self, session: Session) -> None:
         text, restart_ms = self._latest.text, self._latest.restart_ms
@@ -57,5 +57,5 @@ class AnnouncementHandlers:
         self._latest = msgspec.json.decode(encoded, type=wire.Announcement)
         self._made_at = monotonic()
         message = Outgoing(to_msgpack(self._latest))
-        for session in [each for each in self._sessions if each.greeted]:
+        for session in [each for each in self._sessions if each.is_let_in]:
             session.send_encoded(message)

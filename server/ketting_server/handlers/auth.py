@@ -14,12 +14,13 @@ from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import clean_name, house_level, name_key
 from ketting.text import quoted
 from ketting.version import version
+from ketting_server.access import Access
 from ketting_server.config import Config
 from ketting_server.live.house import House
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 from ketting_server.store import name_changes, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.players import Claim, hash_token, same_hash
@@ -50,14 +51,17 @@ class AuthHandlers:
         self._guesses = guesses
         self._new_names = RateLimit(self._config.limits.new_names_per_hour, 3600)
         self.routes: Routes = {
-            wire.Hello: Route(Access.ANYONE, self._hello, Order.SEAT),
-            wire.Visit: Route(Access.ANYONE, self._visit, Order.SEAT),
+            wire.Hello: Route(self._hello, Order.SEAT),
+            wire.Visit: Route(self._visit, Order.SEAT),
         }
 
     def _visit(self, call: Call, request: wire.Visit) -> None:
-        if call.session.greeted:
+        session = call.session
+        if session.is_let_in:
             raise Refused(Code.BAD_MESSAGE, "this connection has been welcomed already")
-        call.session.access.add(Access.VISITOR)
+        if self._has_password(session, request.password):
+            session.access |= {Access.VISITOR, Access.TOLD_PASSWORD}
+        session.access.add(Access.GREETED)
         self._store.journal.then(self._welcome, call, "")
 
     async def _hello(self, call: Call, hello: wire.Hello) -> None:
@@ -76,6 +80,9 @@ class AuthHandlers:
             player = Player(name, bot=True)
         else:
             claim, seats = await self._store.reader.read(_look_up, name, hello)
+            if not (claim and claim.accepts(token)):
+                # First, or an outsider could find out which names are taken.
+                self._check_password(session, hello.password)
             claim = claim or await self._claim(session, name, token, hello)
             player = await self._recognise(session, claim, token, hello)
         if not call.is_open:
@@ -83,17 +90,28 @@ class AuthHandlers:
         session.sign_in(player, seats)
         self._welcome(call, token)
 
+    def _has_password(self, session: Session, given: str | None) -> bool:
+        """Whether the server has none, or this connection has given it, now or before."""
+        if not (password := self._config.password) or Access.TOLD_PASSWORD in session.access:
+            return True
+        if given is None:
+            return False
+        guesser, now = (session.address, "password"), monotonic()
+        self._guesses.check(guesser, now, "wrong passwords")
+        if not (is_right := same_hash(given, hash_token(password))):
+            self._guesses.spend(guesser, now)
+        return is_right
+
+    def _check_password(self, session: Session, given: str | None) -> None:
+        if not self._has_password(session, given):
+            if given is None:
+                raise Refused(Code.BAD_PASSWORD, "this server asks a password for a new name")
+            raise Refused(Code.BAD_PASSWORD, "that is not this server's password")
+
     async def _claim(self, session: Session, name: str, token: str, hello: wire.Hello) -> Claim:
         now = monotonic()
         if len(token) < _SHORTEST_TOKEN:
             raise Refused(Code.BAD_TOKEN, "a token of your own has 32 or more random characters")
-        if password := self._config.password:
-            if hello.password is None:
-                raise Refused(Code.BAD_PASSWORD, "this server asks a password for a new name")
-            self._guesses.check((session.address, "password"), now, "wrong passwords")
-            if not same_hash(hello.password, hash_token(password)):
-                self._guesses.spend((session.address, "password"), now)
-                raise Refused(Code.BAD_PASSWORD, "that is not this server's password")
         self._new_names.take(session.address, now, "new names from your address")
         log.debug("%s claims the name %s", session.address, quoted(name))
         return await self._store.journal.write(_claim, name, token, bool(hello.bot))
@@ -120,6 +138,7 @@ class AuthHandlers:
 
     def _welcome(self, call: Call, token: str) -> None:
         session = call.session
+        is_admitted_visitor = session.is_let_in and not session.player.name
         welcome = wire.Welcome(
             name=session.player.name,
             token=token,
@@ -127,12 +146,13 @@ class AuthHandlers:
             limits=asdict(self._config.limits),
             public_url=self._config.public_url,
             house_bots=self._house.levels,
-            needs_password=bool(self._config.password),
+            needs_password=bool(self._config.password) and not is_admitted_visitor,
             maps={name: board.rows for name, board in MAPS.items()},
             version=version(),
         )
         call.reply(welcome)
-        self._on_welcome(session)
+        if session.is_let_in:
+            self._on_welcome(session)
 
 
 def _look_up(db: Database, name: str, hello: wire.Hello) -> tuple[Claim | None, list[str]]:

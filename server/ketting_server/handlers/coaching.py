@@ -14,7 +14,6 @@ from ketting_server.rooms import coaching
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
 
@@ -37,10 +36,10 @@ class CoachingHandlers:
         self._analysis = analysis
         self._coach = coach
         self.routes: Routes = {
-            wire.GetReview: Route(Access.VISITOR, self._review, Order.READ),
-            wire.GetHint: Route(Access.PLAYER, self._hint, Order.READ),
-            wire.TakeBack: Route(Access.PLAYER, self._take_back),
-            wire.PlayOn: Route(Access.PLAYER, self._play_on),
+            wire.GetReview: Route(self._review, Order.READ),
+            wire.GetHint: Route(self._hint, Order.READ),
+            wire.TakeBack: Route(self._take_back),
+            wire.PlayOn: Route(self._play_on),
         }
 
     async def _review(self, call: Call, request: wire.GetReview) -> wire.Review:
@@ -49,12 +48,10 @@ class CoachingHandlers:
             coaching.check_finished(room)
             return len(room.players), turns.played
 
-        self._router.check_guess(call, request.room)
         page = await self._coach.review(request.room, request.after, read)
         return wire.Review(request.room, page.turns, page.accuracy)
 
     async def _hint(self, call: Call, request: wire.GetHint) -> wire.Hint:
-        self._router.check_guess(call, request.room)
         self._router.check_house_exists()
         await self._store.journal.stored()
         room = (await self._archive.replay(request.room)).room
@@ -70,12 +67,9 @@ class CoachingHandlers:
 
     async def _take_back(self, call: Call, request: wire.TakeBack) -> None:
         """A log only grows, so the game goes on in a new room, which knows where it came from."""
-        self._router.check_guess(call, request.room)
         name = call.player.name
         room, turns = await self._read(request.room)
         coaching.check_help(room, name)
-        if name != room.host:
-            raise Refused(Code.NOT_HOST, "only the room's host can do that")
         game, found_in = await self._last_turn(room, turns.played, room.seat_of(name))
         key = creation_key("take back", room.id)
         following = await self._open_from(call, key, room, game, found_in)
@@ -84,7 +78,6 @@ class CoachingHandlers:
         await self._router.find_and_route(call, wire.Watch(following))
 
     async def _play_on(self, call: Call, request: wire.PlayOn) -> None:
-        self._router.check_guess(call, request.room)
         room, turns = await self._read(request.room)
         coaching.check_finished(room)
         if not (game := turns.positions.get(request.turn)):

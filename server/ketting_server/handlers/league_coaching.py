@@ -9,12 +9,10 @@ from ketting.protocol import leagues as wire
 from ketting.replay import ChainReplay
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.coach import Coach, Played
-from ketting_server.handlers.league_access import LeagueAccess
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.rooms import coaching
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
 from ketting_server.transactions import league_reading
@@ -26,7 +24,6 @@ class LeagueCoachingHandlers:
     def __init__(
         self,
         store: Store,
-        access: LeagueAccess,
         router: RoomRouter,
         coach: Coach,
         compute: FairThread,
@@ -35,12 +32,10 @@ class LeagueCoachingHandlers:
         self._router = router
         self._coach = coach
         self._compute = compute
-        self.routes: Routes = access.guarded(
-            {
-                wire.GetLeagueReview: Route(Access.VISITOR, self._review, Order.READ),
-                wire.LeaguePlayOn: Route(Access.PLAYER, self._play_on),
-            }
-        )
+        self.routes: Routes = {
+            wire.GetLeagueReview: Route(self._review, Order.READ),
+            wire.LeaguePlayOn: Route(self._play_on),
+        }
 
     async def _review(self, call: Call, request: wire.GetLeagueReview) -> wire.LeagueReview:
         async def read() -> tuple[int, Played]:

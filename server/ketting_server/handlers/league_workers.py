@@ -11,7 +11,7 @@ from ketting.protocol import leagues as wire
 from ketting.replay import ChainReplay
 from ketting.text import printable
 from ketting_server.fairness.thread import FairThread
-from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.league_storage import LeagueStorage
 from ketting_server.league.agenda import Worker
 from ketting_server.league.views import WORKER_SEEN_MS
 from ketting_server.limits import Limits
@@ -19,7 +19,6 @@ from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.sessions.uploads import Uploads, decoded
 from ketting_server.store.database import now_ms
 from ketting_server.store.store import Store
@@ -33,33 +32,31 @@ class LeagueWorkerHandlers:
         self,
         limits: Limits,
         store: Store,
-        access: LeagueAccess,
+        storage: LeagueStorage,
         broadcast: Broadcast,
         compute: FairThread,
     ) -> None:
         self._limits = limits
         self._read, self._write = store.archive.read, store.journal.write
-        self._access = access
+        self._storage = storage
         self._changed = partial(broadcast.signal, Topic.LEAGUE)
         self._compute = compute
         self._replays = Uploads(limits)
-        self.routes: Routes = access.guarded(
-            {
-                wire.ClaimJob: Route(Access.PLAYER, self._claim),
-                wire.RenewJob: Route(Access.PLAYER, self._renew),
-                wire.ReportBuild: Route(Access.PLAYER, self._report_build),
-                wire.ReportGame: Route(Access.PLAYER, self._report_game),
-            }
-        )
+        self.routes: Routes = {
+            wire.ClaimJob: Route(self._claim),
+            wire.RenewJob: Route(self._renew),
+            wire.ReportBuild: Route(self._report_build),
+            wire.ReportGame: Route(self._report_game),
+        }
 
     async def _claim(self, call: Call, request: wire.ClaimJob) -> wire.Job:
         worker = Worker(request.key, set(request.unable), request.eager)
         for _ in range(_TRIES):
-            choice = await self._read(jobs.choose, request.league, call.player.name, worker)
+            choice = await self._read(jobs.choose, request.league, worker)
             unseen_ms = now_ms() - choice.league.worked_at
             if choice.step is None and unseen_ms < WORKER_SEEN_MS:
                 break
-            self._access.take_storage(call, 0)
+            self._storage.take(call, 0)
             job = await self._write(jobs.take, choice, request.key, self._limits)
             if isinstance(choice.step, jobs.NewRound) or unseen_ms >= 2 * WORKER_SEEN_MS:
                 self._changed(request.league)
@@ -68,19 +65,19 @@ class LeagueWorkerHandlers:
         return wire.Job(choice.job.status)
 
     async def _renew(self, call: Call, request: wire.RenewJob) -> Ok:
-        await self._write(jobs.renew, call.player.name, request, self._limits)
+        await self._write(jobs.renew, request, self._limits)
         return Ok()
 
     async def _report_build(self, call: Call, request: wire.ReportBuild) -> Ok:
         [log] = self._stored_logs(call, [request.log])
         report = replace(request, log=log, problem=request.problem and printable(request.problem))
-        await self._write(jobs.end_build, call.player.name, report)
+        await self._write(jobs.end_build, report)
         self._changed(request.league)
         return Ok()
 
     async def _report_game(self, call: Call, request: wire.ReportGame) -> Ok | wire.Counted:
         logs, piece = self._stored_logs(call, request.logs), decoded(request.data)
-        self._access.take_storage(call, len(piece))
+        self._storage.take(call, len(piece))
         awaits_more = False
         try:
             if request.offset + len(piece) > wire.MAX_REPLAY_BYTES:
@@ -95,14 +92,14 @@ class LeagueWorkerHandlers:
             if not awaits_more:
                 self._replays.drop(call.session)
         report = replace(request, logs=logs)
-        counted = await self._write(jobs.end_game, call.player.name, report, played)
+        counted = await self._write(jobs.end_game, report, played)
         self._changed(request.league)
         return wire.Counted(counted)
 
     def _stored_logs(self, call: Call, logs: list[str]) -> list[str]:
         if (size := sum(len(log.encode()) for log in logs)) > wire.MAX_LOG_BYTES:
             raise Refused(Code.BAD_MESSAGE, f"logs take at most {wire.MAX_LOG_BYTES} bytes")
-        self._access.take_storage(call, size)
+        self._storage.take(call, size)
         return [log.replace("\0", "\ufffd") for log in logs]  # which PostgreSQL can't store
 
 

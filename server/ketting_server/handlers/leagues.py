@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from ketting.protocol import Code, Ok, Refused, Reply
 from ketting.protocol import leagues as wire
+from ketting_server.access import may_see_work
 from ketting_server.contest import planning
 from ketting_server.fairness.thread import FairThread
-from ketting_server.handlers.league_access import LeagueAccess
+from ketting_server.handlers.league_storage import LeagueStorage
 from ketting_server.handlers.list_watchers import ListWatchers
 from ketting_server.league import rules
 from ketting_server.limits import Limits
@@ -20,13 +21,12 @@ from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.sessions.uploads import decoded
 from ketting_server.store import leagues as stored
 from ketting_server.store.database import now_ms
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
-from ketting_server.transactions import league_hand_in, league_reading, leagues
+from ketting_server.transactions import league_hand_in, league_reading, leagues, things
 
 
 class LeagueHandlers:
@@ -34,13 +34,13 @@ class LeagueHandlers:
         self,
         limits: Limits,
         store: Store,
-        access: LeagueAccess,
+        storage: LeagueStorage,
         broadcast: Broadcast,
         compute: FairThread,
     ) -> None:
         self._limits = limits
         self._read, self._write = store.archive.read, store.journal.write
-        self._access = access
+        self._storage = storage
         self._changed = partial(broadcast.signal, Topic.LEAGUE)
         self._compute = compute
         self._standings = league_reading.Standings()
@@ -52,30 +52,26 @@ class LeagueHandlers:
             wire.GetLeagueGame: league_reading.one_game,
         }
         self.routes: Routes = {
-            wire.CreateLeague: Route(Access.PLAYER, self._create),
-            wire.ListLeagues: Route(Access.PLAYER, self._list, Order.READ),
-        } | access.guarded(
-            {
-                wire.ChangeLeague: Route(Access.PLAYER, self._change),
-                wire.StartFinal: Route(Access.PLAYER, self._start_final),
-                wire.Submit: Route(Access.PLAYER, self._submit),
-                wire.GetLeague: Route(Access.VISITOR, self._get, Order.READ),
-            }
-            | {
-                kind: Route(Access.VISITOR, partial(self._look_up, read), Order.READ)
-                for kind, read in readers.items()
-            }
-        )
+            wire.CreateLeague: Route(self._create),
+            wire.ListLeagues: Route(self._list, Order.READ),
+            wire.ChangeLeague: Route(self._change),
+            wire.StartFinal: Route(self._start_final),
+            wire.Submit: Route(self._submit),
+            wire.GetLeague: Route(self._get, Order.READ),
+        } | {
+            kind: Route(partial(self._look_up, read), Order.READ) for kind, read in readers.items()
+        }
 
     async def _create(self, call: Call, request: wire.CreateLeague) -> wire.League:
         rules.check_deadline(request.deadline, now_ms())
         rules.check_co_organisers(request.co_organisers)
-        self._access.take_storage(call, sum(map(len, chain(request.roster, *request.boards))))
+        self._storage.take(call, sum(map(len, chain(request.roster, *request.boards))))
         plan = await self._compute.run(rules.make_plan, request)
         roster = await self._compute.run(planning.check_roster, request.roster)
         name, wish = call.player.name, replace(request, roster=roster)
         key = creation_key("league", name, request.key or secrets.token_hex())
         code = await self._write(leagues.create, key, name, plan, wish, self._limits)
+        call.thing = await self._read(things.league, code, name)
         return await self._show(call, code)
 
     async def _list(self, call: Call, request: wire.ListLeagues) -> wire.Leagues:
@@ -87,19 +83,19 @@ class LeagueHandlers:
         if request.roster:
             roster = await self._compute.run(planning.check_roster, request.roster)
             request = replace(request, roster=roster)
-        await self._write(leagues.change, call.player.name, request)
+        await self._write(leagues.change, request)
         self._changed(request.league)
         return await self._show(call, request.league)
 
     async def _start_final(self, call: Call, request: wire.StartFinal) -> wire.League:
-        await self._write(leagues.close, call.player.name, request)
+        await self._write(leagues.close, request)
         self._changed(request.league)
         return await self._show(call, request.league)
 
     async def _submit(self, call: Call, request: wire.Submit) -> Ok | wire.Submitted:
         name, piece, line = call.player.name, decoded(request.data), None
         self._check_piece(request, len(piece))
-        self._access.take_storage(call, len(piece))
+        self._storage.take(call, len(piece))
         if request.offset == 0:
             line = await self._read(league_hand_in.roster_line, request.league, name)
         version = await self._write(
@@ -131,7 +127,11 @@ class LeagueHandlers:
         return await self._show(call, request.league)
 
     async def _look_up(self, read: Callable[..., Reply], call: Call, request: Any) -> Reply:
-        return await self._read(read, call.player.name, request)
+        return await self._read(read, _is_inside(call), request)
 
     async def _show(self, call: Call, code: str) -> wire.League:
-        return await self._read(self._standings.read, code, call.player.name)
+        return await self._read(self._standings.read, code, _is_inside(call))
+
+
+def _is_inside(call: Call) -> league_reading.IsInside:
+    return partial(may_see_work, call.player.name, thing=call.thing)

@@ -6,13 +6,11 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting_server.archive import Archive
 from ketting_server.fairness.thread import FairThread
-from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.listings import read_cursor
 from ketting_server.store.store import Store
@@ -25,29 +23,28 @@ class LessonHandlers:
         self,
         store: Store,
         archive: Archive,
-        router: RoomRouter,
         subscriptions: Subscriptions,
         broadcast: Broadcast,
         compute: FairThread,
     ) -> None:
         self._store = store
         self._archive = archive
-        self._router = router
         self._subscriptions = subscriptions
         self._compute = compute
         broadcast.listen(Topic.LATE_JOIN, self._send_snapshots)
         self.routes: Routes = {
-            wire.GetResults: Route(Access.PLAYER, self._results, Order.READ),
-            wire.DrawQr: Route(Access.VISITOR, self._draw_qr, Order.READ),
+            wire.GetResults: Route(self._results, Order.READ),
+            wire.DrawQr: Route(self._draw_qr, Order.READ),
         }
 
     async def _results(self, call: Call, request: wire.GetResults) -> wire.Results:
-        self._router.check_guess(call, request.room)
         skipped = read_cursor(request.after, 0)
         await self._store.journal.stored()
         rows: list[wire.RoundResult] = []
         replay = await self._archive.replay(request.room, partial(collect_results, rows))
-        return await self._compute.run(results_page, replay.room, rows, call.player.name, skipped)
+        return await self._compute.run(
+            results_page, replay.room, rows, call.player.name, call.thing, skipped
+        )
 
     async def _draw_qr(self, call: Call, request: wire.DrawQr) -> wire.QrCode:
         if not 1 <= len(request.text.encode()) <= _MAX_QR_BYTES:

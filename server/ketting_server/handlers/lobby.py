@@ -3,17 +3,18 @@
 import secrets
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Player, Refused
+from ketting.protocol import Code, Player
+from ketting_server import access
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.list_watchers import ListWatchers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.rooms.games import check_game, check_settings
+from ketting_server.rooms.opening import is_lesson
 from ketting_server.rooms.records import Opened
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.store import listings, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
@@ -36,22 +37,27 @@ class LobbyHandlers:
         self._limits = limits
         self.watchers = ListWatchers(broadcast)
         self.routes: Routes = {
-            wire.Create: Route(Access.PLAYER, self._create),
-            wire.List: Route(Access.VISITOR, self._list, Order.READ),
-            wire.ListAll: Route(Access.OPERATOR, self._list, Order.READ),
-            wire.Recent: Route(Access.VISITOR, self._recent, Order.READ),
+            wire.Create: Route(self._create),
+            wire.List: Route(self._list, Order.READ),
+            wire.ListAll: Route(self._list, Order.READ),
+            wire.Recent: Route(self._recent, Order.READ),
         }
 
     async def _create(self, call: Call, request: wire.Create) -> None:
         player = call.player
         key = creation_key("room", player.name, request.key or secrets.token_hex())
-        room = request.key and await self._store.reader.read(rooms.find_created, key)
+        room = request.key and await self._store.reader.read(rooms.find_own, key, player.name)
         if not room:
             await self._router.check_new_room(call)
             # Checking a large board or a list of puzzles takes a while.
             settings = await self._compute.run(check_settings, request.game, request.settings)
             opened = Opened(
-                request.game, settings, player.name, request.private, request.auto_start
+                request.game,
+                settings,
+                player.name,
+                request.private,
+                request.auto_start,
+                lesson=is_lesson(request.game, settings, request.play),
             )
             room = await self.open(call, key, opened, [player] if request.play else [])
         await self._router.find_and_route(call, wire.Watch(room))
@@ -69,12 +75,14 @@ class LobbyHandlers:
             self.watchers.add(call.session)
         if request.mine:
             if not call.player.name:
-                raise Refused(Code.HELLO_FIRST, "say `hello` with your name first")
+                raise access.hello_first()
             return await self._store.archive.read(listings.mine, call.player.name, request)
-        private_too = isinstance(request, wire.ListAll)
-        return await self._store.archive.read(
-            listings.rooms, request.game, request.status, request.after, private_too
+        unlisted_too = isinstance(request, wire.ListAll)
+        page = await self._store.archive.read(
+            listings.rooms, request.game, request.status, request.after, unlisted_too
         )
+        name = call.player.name
+        return wire.Rooms([it for it in page.rooms if access.may_list(name, it)], page.next)
 
     async def _recent(self, call: Call, request: wire.Recent) -> wire.Rooms:
         def recent(db: Database) -> wire.Rooms:

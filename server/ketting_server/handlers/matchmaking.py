@@ -23,7 +23,7 @@ from ketting_server.rate_limit import too_many
 from ketting_server.rooms.games import check_settings
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 from ketting_server.store import queue
 from ketting_server.store.queue import Pool
 from ketting_server.store.store import Store
@@ -59,8 +59,8 @@ class MatchmakingHandlers:
         broadcast.listen(Topic.QUEUE, self.matching.run_soon)
         store.journal.on_fenced.append(self._disconnect_all)
         self.routes: Routes = {
-            wire.Queue: Route(Access.PLAYER, self._queue),
-            wire.Unqueue: Route(Access.PLAYER, self._unqueue),
+            wire.Queue: Route(self._queue),
+            wire.Unqueue: Route(self._unqueue),
         }
 
     async def _queue(self, call: Call, request: wire.Queue) -> wire.Ok:

@@ -10,6 +10,7 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.names import clean_name
 from ketting.text import quoted
+from ketting_server.access import Access
 from ketting_server.handlers.auth import new_token
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.name_changes import NameChanges
@@ -17,7 +18,7 @@ from ketting_server.live.peers import Topic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 from ketting_server.store import leagues, listings, players
 from ketting_server.store.players import hash_token, same_hash
 from ketting_server.store.store import Store
@@ -44,12 +45,12 @@ class OperatorHandlers:
         self._sessions = sessions
         broadcast.listen(Topic.PLAYER, self._disconnect)
         self.routes: Routes = {
-            wire.Operate: Route(Access.VISITOR, self._operate),
-            wire.ListPlayers: Route(Access.OPERATOR, self._list_players, Order.READ),
-            wire.Ban: Route(Access.OPERATOR, self._ban),
-            wire.Rename: Route(Access.OPERATOR, self._rename),
-            wire.Erase: Route(Access.OPERATOR, self._erase),
-            wire.ResetToken: Route(Access.OPERATOR, self._reset_token),
+            wire.Operate: Route(self._operate),
+            wire.ListPlayers: Route(self._list_players, Order.READ),
+            wire.Ban: Route(self._ban),
+            wire.Rename: Route(self._rename),
+            wire.Erase: Route(self._erase),
+            wire.ResetToken: Route(self._reset_token),
         }
 
     def _operate(self, call: Call, request: wire.Operate) -> wire.Ok:
@@ -61,7 +62,7 @@ class OperatorHandlers:
             self._guesses.spend(guesser, monotonic())
             log.warning("a wrong admin token came from %s", call.session.address)
             raise Refused(Code.BAD_TOKEN, "that is not the admin token")
-        call.session.access.add(Access.OPERATOR)
+        call.session.access |= {Access.VISITOR, Access.OPERATOR}
         return wire.Ok()
 
     async def _list_players(self, call: Call, request: wire.ListPlayers) -> wire.Players:

@@ -16,7 +16,6 @@ from ketting_server.fairness.thread import FairThread
 from ketting_server.limits import Limits
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.sessions.uploads import Uploads, decoded
 
 # The puzzles have to fit in a `create`, beside the other settings.
@@ -28,7 +27,7 @@ class PuzzleFileHandlers:
     def __init__(self, limits: Limits, compute: FairThread) -> None:
         self._compute = compute
         self._uploads = Uploads(limits)
-        route = Route(Access.PLAYER, self._receive, Order.READ)
+        route = Route(self._receive, Order.READ)
         self.routes: Routes = {wire.ReadPuzzles: route, wire.ReadRoster: route}
 
     async def _receive(self, call: Call, request: wire.ReadPuzzles | wire.ReadRoster) -> wire.Reply:

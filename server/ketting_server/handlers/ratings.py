@@ -3,23 +3,20 @@
 from ketting import protocol as wire
 from ketting.protocol import Code
 from ketting_server.archive import no_room
-from ketting_server.handlers.routing import RoomRouter
 from ketting_server.rooms.games import check_game
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.store import ids, players, ratings
 from ketting_server.store.database import Database
 from ketting_server.store.store import Store
 
 
 class RatingHandlers:
-    def __init__(self, store: Store, router: RoomRouter) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._router = router
         self.routes: Routes = {
-            wire.Leaderboard: Route(Access.VISITOR, self._leaderboard, Order.READ),
-            wire.RatingChanges: Route(Access.VISITOR, self._changes, Order.READ),
+            wire.Leaderboard: Route(self._leaderboard, Order.READ),
+            wire.RatingChanges: Route(self._changes, Order.READ),
         }
 
     async def _leaderboard(self, call: Call, request: wire.Leaderboard) -> wire.Ratings:
@@ -33,7 +30,6 @@ class RatingHandlers:
         return await self._store.archive.read(leaderboard)
 
     async def _changes(self, call: Call, request: wire.RatingChanges) -> wire.Rated:
-        self._router.check_guess(call, request.room)
         await self._store.journal.stored()
         if ids.could_be_id(request.room) and (
             found := await self._store.reader.read(ratings.changes, request.room)

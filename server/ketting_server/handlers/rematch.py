@@ -5,17 +5,17 @@ from collections.abc import Awaitable, Callable
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
-from ketting_server.archive import no_room
+from ketting_server.access import audience
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.registry import Registry
 from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.opening import rematch_of, settings_to_teach_again
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.store import listings, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
@@ -41,17 +41,16 @@ class RematchHandlers:
         self._compute = compute
         self._open = open_room
         self.routes: Routes = {
-            wire.Rematch: Route(Access.PLAYER, self._rematch),
-            wire.ListOffers: Route(Access.VISITOR, self._list_offers, Order.READ),
+            wire.Rematch: Route(self._rematch),
+            wire.ListOffers: Route(self._list_offers, Order.READ),
         }
 
     async def _rematch(self, call: Call, request: wire.Rematch) -> None:
-        self._router.check_guess(call, request.room)
         name = call.player.name
         found = await self._registry.find(request.room)
         if isinstance(found, str) or not (found.room.result and found.room.match):
             raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
-        if found.room.is_class_of(name):
+        if found.room.opened.is_for_class and name in call.thing.organisers:
             await self._teach_again(call, request, found.room)
             return
         if not found.room.takes_part(name):
@@ -66,7 +65,7 @@ class RematchHandlers:
         await self._router.find_and_route(call, wire.Join(room))
         await self._store.journal.stored()
         if room in await self._store.reader.read(rooms.seated_in, name):
-            self._broadcast.notify(wire.RematchOffered(request.room, name))
+            self._broadcast.notify(wire.RematchOffered(request.room, name), audience(call.thing))
 
     async def _teach_again(self, call: Call, request: wire.Rematch, old: Room) -> None:
         """The host starts the next room, since a class is never sure to be complete."""
@@ -74,27 +73,26 @@ class RematchHandlers:
         key = creation_key("class", old.id)
         if not (room := await self._reusable(key, unfinished=True)):
             game, settings = request.game or old.opened.game, request.settings
-            given = old.opened.settings if settings is None else settings
+            given = settings_to_teach_again(old) if settings is None else settings
             settings = await self._compute.run(check_settings, game, given)
-            opened = Opened(game, settings, host.name, old.opened.private, auto_start=False)
+            opened = Opened(
+                game,
+                settings,
+                host.name,
+                old.opened.private,
+                auto_start=False,
+                lesson=True,
+            )
             seated = [host] if old.seat_of(host.name) else []
             room = await self._open(call, key, opened, seated)
         await self._router.find_and_route(call, wire.Watch(room))
-        self._broadcast.notify(wire.RematchOffered(old.id, host.name))
+        self._broadcast.notify(wire.RematchOffered(old.id, host.name), audience(call.thing))
 
     async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
         await self._router.check_new_room(call)
         if house := [player for player in old.players if house_level(player.name)]:
             self._router.check_house(call, len(house))
-        first, *others = (player.name for player in old.players)
-        opened = Opened(
-            old.opened.game,
-            old.opened.settings | {"seats": len(old.players)},
-            host=call.player.name,
-            private=old.opened.private,
-            lineup=(*others, first),
-        )
-        return await self._open(call, key, opened, house)
+        return await self._open(call, key, rematch_of(old, call.player.name), house)
 
     async def _reusable(self, key: str, unfinished: bool = False) -> str | None:
         """The room that was opened under this key.
@@ -108,14 +106,11 @@ class RematchHandlers:
         return earlier.room if earlier else None
 
     async def _list_offers(self, call: Call, request: wire.ListOffers) -> wire.Offers:
-        self._router.check_guess(call, request.room)
         await self._store.journal.stored()
         return wire.Offers(request.room, await self._store.reader.read(_offers, request.room))
 
 
 def _offers(db: Database, id_: str) -> list[str]:
-    if listings.summary(db, id_) is None:
-        raise no_room(id_)
     lesson = _created(db, creation_key("class", id_))
     if lesson and not lesson.result:
         return [lesson.host]

@@ -3,14 +3,11 @@
 import asyncio
 
 from ketting import protocol as wire
-from ketting.protocol.requests import RoomRequest
 from ketting_server.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.house import House
-from ketting_server.live.registry import Registry
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Outcome, Route, Routes
-from ketting_server.sessions.session import Access
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import chat
 from ketting_server.store.store import Store
@@ -23,52 +20,41 @@ class RoomHandlers:
     def __init__(
         self,
         store: Store,
-        registry: Registry,
         router: RoomRouter,
         subscriptions: Subscriptions,
         house: House,
         archive: Archive,
     ) -> None:
         self._store = store
-        self._registry = registry
         self._router = router
         self._subscriptions = subscriptions
         self._house = house
         self._archive = archive
         self.routes: Routes = {
+            **dict.fromkeys((wire.Move, wire.Answer), Route(router.route, Order.PLAY)),
             **dict.fromkeys(
-                (wire.Move, wire.Answer), Route(Access.PLAYER, router.route, Order.PLAY)
+                (wire.Resign, wire.Start, wire.Kick, wire.SetChat), Route(router.route)
             ),
-            wire.Resign: Route(Access.PLAYER, router.route),
-            **dict.fromkeys(
-                (wire.Start, wire.Kick, wire.SetChat, wire.Stop, wire.EndRound, wire.NextRound),
-                Route(Access.PLAYER, self._route_if_known),
-            ),
-            wire.Join: Route(Access.PLAYER, self._join, Order.SEAT),
-            wire.Leave: Route(Access.PLAYER, self._leave, Order.SEAT),
-            wire.AddBot: Route(Access.PLAYER, self._add_bot),
-            wire.Watch: Route(Access.VISITOR, self._route_if_known, Order.SEAT),
-            wire.Unwatch: Route(Access.VISITOR, self._unwatch),
-            wire.History: Route(Access.VISITOR, self._history, Order.READ),
-            wire.EndRoom: Route(Access.OPERATOR, self._end_room),
+            **dict.fromkeys((wire.Stop, wire.EndRound, wire.NextRound), Route(router.route)),
+            wire.Join: Route(self._join, Order.SEAT),
+            wire.Leave: Route(self._leave, Order.SEAT),
+            wire.AddBot: Route(self._add_bot),
+            wire.Watch: Route(router.route, Order.SEAT),
+            wire.Unwatch: Route(self._unwatch),
+            wire.History: Route(self._history, Order.READ),
+            wire.EndRoom: Route(self._end_room),
         }
 
-    def _route_if_known(self, call: Call, request: RoomRequest) -> Outcome:
-        self._router.check_guess(call, request.room)
-        return self._router.route(call, request)
-
     async def _join(self, call: Call, request: wire.Join) -> None:
-        self._router.check_guess(call, request.room)
         if request.room not in call.session.seats:
             await self._router.check_room_count(call, request.room)
         await self._router.find_and_route(call, request)
 
     def _leave(self, call: Call, request: wire.Leave) -> Outcome:
         call.leaves = True
-        return self._route_if_known(call, request)
+        return self._router.route(call, request)
 
     async def _add_bot(self, call: Call, request: wire.AddBot) -> None:
-        self._router.check_guess(call, request.room)
         self._router.check_house(call, 0)
         self._router.check_level(request.level)
         try:
@@ -85,17 +71,16 @@ class RoomHandlers:
 
     async def _unwatch(self, call: Call, request: wire.Unwatch) -> wire.Ok:
         await self._store.journal.stored()  # a snapshot that is still on its way would undo this
-        if request.room not in call.session.rooms:
-            self._router.check_guess(call, request.room)
-            await self._registry.find(request.room)
         self._subscriptions.remove(call.session, request.room)
         return wire.Ok(request.room)
 
     async def _history(self, call: Call, request: wire.History) -> wire.Events:
-        self._router.check_guess(call, request.room)
         await self._store.journal.stored()
-        page = await self._archive.history(request.room, request.after, request.states)
-        await self._hide_chat(page)
+        page = await self._archive.history(
+            request.room, request.after, request.states, call.thing.is_sealed
+        )
+        if not request.hidden:
+            await self._hide_chat(page)
         return page
 
     async def _hide_chat(self, page: wire.Events) -> None:

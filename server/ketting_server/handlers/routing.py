@@ -15,9 +15,8 @@ from ketting_server.live.peers import Peers
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom
 from ketting_server.rate_limit import RateLimit, too_many
-from ketting_server.sessions.call import Call, Summons
+from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Outcome
-from ketting_server.store import ids
 from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
 from ketting_server.transactions.rooms import check_room_count
@@ -72,14 +71,6 @@ class RoomRouter:
     async def check_new_room(self, call: Call) -> None:
         await self.check_room_count(call)
         self._new_rooms.take(call.address, monotonic(), "new rooms from your address")
-
-    def check_guess(self, call: Call, room: str) -> None:
-        """An address that keeps naming unknown rooms can reach no new private one for a while."""
-        session = call.session
-        if len(room) == ids.PUBLIC_LENGTH:  # no secret, and the address may be a whole class
-            return
-        if not (room in session.rooms or room in session.seats or isinstance(call, Summons)):
-            session.check_guesses()
 
     def check_house(self, call: Call, seats: int) -> None:
         """For a room that is yet to be opened; one that runs counts for itself."""

@@ -7,7 +7,7 @@ from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 from ketting_server.store import tournaments
 from ketting_server.store.store import Store
 
@@ -18,8 +18,8 @@ class TournamentListHandlers:
         self._to_notify: defaultdict[str, set[Session]] = defaultdict(set)
         broadcast.listen(Topic.ENTRANT, self._notify)
         self.routes: Routes = {
-            wire.ListTournaments: Route(Access.PLAYER, self._list, Order.READ),
-            wire.ListAllTournaments: Route(Access.OPERATOR, self._list, Order.READ),
+            wire.ListTournaments: Route(self._list, Order.READ),
+            wire.ListAllTournaments: Route(self._list, Order.READ),
         }
 
     async def _list(self, call: Call, request: wire.ListTournaments) -> wire.Tournaments:

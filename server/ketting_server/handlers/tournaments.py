@@ -6,8 +6,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Refused
-from ketting.protocol.requests import TournamentRequest
 from ketting_server.contest import planning
 from ketting_server.fairness.thread import FairThread
 from ketting_server.limits import Limits
@@ -17,8 +15,6 @@ from ketting_server.live.tournament import LiveTournament
 from ketting_server.live.tournaments import Tournaments
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.session import Access
-from ketting_server.store import tournaments as stored
 from ketting_server.store.damage import Damaged
 from ketting_server.store.database import now_ms
 from ketting_server.store.ids import creation_key
@@ -43,15 +39,15 @@ class TournamentHandlers:
         self._broadcast = broadcast
         self._compute = compute
         self.routes: Routes = {
-            wire.CreateTournament: Route(Access.PLAYER, self._create),
-            wire.ChangeTournament: Route(Access.PLAYER, self._change),
-            wire.Enter: Route(Access.PLAYER, self._enter),
-            wire.Withdraw: Route(Access.PLAYER, self._withdraw),
-            wire.StartTournament: Route(Access.PLAYER, self._start),
-            wire.StopTournament: Route(Access.VISITOR, self._stop),  # an operator needs no name
-            wire.Follow: Route(Access.VISITOR, self._follow, Order.READ),
-            wire.Unfollow: Route(Access.VISITOR, self._unfollow, Order.READ),
-            wire.Schedule: Route(Access.VISITOR, self._schedule, Order.READ),
+            wire.CreateTournament: Route(self._create),
+            wire.ChangeTournament: Route(self._change),
+            wire.Enter: Route(self._enter),
+            wire.Withdraw: Route(self._withdraw),
+            wire.StartTournament: Route(self._start),
+            wire.StopTournament: Route(self._stop),
+            wire.Follow: Route(self._follow, Order.READ),
+            wire.Unfollow: Route(self._unfollow, Order.READ),
+            wire.Schedule: Route(self._schedule, Order.READ),
         }
 
     async def _create(self, call: Call, request: wire.CreateTournament) -> None:
@@ -67,25 +63,24 @@ class TournamentHandlers:
         self._show(call, await self._live.current(code))
 
     async def _change(self, call: Call, request: wire.ChangeTournament) -> None:
-        await self._check_may_follow(call, request)
+        self._live.check_place_for(call.session, request.tournament)
         planning.check_co_organisers(request.co_organisers)
         planning.check_start_time(request.starts_at, now_ms())
         if request.roster:
             roster = await self._compute.run(planning.check_roster, request.roster)
             request = replace(request, roster=roster)
-        await self._write(tournaments.change, call.player.name, request, self._limits)
+        await self._write(tournaments.change, request, self._limits)
         self._show(call, await self._changed(request.tournament))
 
     async def _enter(self, call: Call, request: wire.Enter) -> None:
         code, player = request.tournament, call.player
-        await self._check_may_follow(call, request)
+        self._live.check_place_for(call.session, request.tournament)
         listed_as = await self._store.archive.read(tournaments.roster_line, code, player.name)
         await self._write(tournaments.enter, code, player, listed_as)
         self._broadcast.signal(Topic.ENTRANT, player.name)
         self._show(call, await self._changed(code))
 
     async def _withdraw(self, call: Call, request: wire.Withdraw) -> wire.Ok:
-        await self._check_guess(call, request)
         code, asker = request.tournament, call.player.name
         await self._write(
             tournaments.withdraw, code, asker, request.name or asker, request.for_good
@@ -94,24 +89,18 @@ class TournamentHandlers:
         return wire.Ok()
 
     async def _start(self, call: Call, request: wire.StartTournament) -> None:
-        await self._check_may_follow(call, request)
-        await self._write(tournaments.start, request.tournament, call.player.name, self._limits)
+        self._live.check_place_for(call.session, request.tournament)
+        await self._write(tournaments.start, request.tournament, self._limits)
         self._show(call, await self._changed(request.tournament))
 
     async def _stop(self, call: Call, request: wire.StopTournament) -> wire.Ok:
-        is_operator = Access.OPERATOR in call.session.access
-        if not is_operator:
-            if Access.PLAYER not in call.session.access:
-                raise Refused(Code.HELLO_FIRST, "say `hello` with your name first")
-            await self._check_guess(call, request)
-        asker = None if is_operator else call.player.name
-        await self._write(tournaments.stop, request.tournament, asker)
+        await self._write(tournaments.stop, request.tournament)
         with suppress(Damaged):
             await self._changed(request.tournament)
         return wire.Ok()
 
     async def _follow(self, call: Call, request: wire.Follow) -> None:
-        await self._check_may_follow(call, request)
+        self._live.check_place_for(call.session, request.tournament)
         live = await self._live.current(request.tournament)
         self._live.check_place_for_spectator(call.session, live)
         self._show(call, live, request.summon)
@@ -121,22 +110,7 @@ class TournamentHandlers:
         return wire.Ok()
 
     async def _schedule(self, call: Call, request: wire.Schedule) -> wire.Fixtures:
-        await self._check_guess(call, request)
         return await self._store.archive.read(schedule, request.tournament, request.after)
-
-    async def _check_guess(self, call: Call, request: TournamentRequest) -> None:
-        """An address that keeps naming unknown ids can reach only its own for a while."""
-        try:
-            call.session.check_guesses()
-        except Refused:
-            if not await self._store.reader.read(
-                stored.takes_part, request.tournament, call.player.name
-            ):
-                raise
-
-    async def _check_may_follow(self, call: Call, request: TournamentRequest) -> None:
-        await self._check_guess(call, request)
-        self._live.check_place_for(call.session, request.tournament)
 
     async def _changed(self, code: str) -> LiveTournament:
         live = await self._live.current(code)

@@ -72,9 +72,6 @@ class League(NamedTuple):
     games: int  # how many have been played before the final
     worked_at: int  # when a worker last asked for a job
 
-    def is_run_by(self, name: str) -> bool:
-        return name == self.organiser or name in self.co_organisers
-
 
 class Entrant(NamedTuple):
     id: str

@@ -1,4 +1,4 @@
-"""What an organiser may choose, and who may do what."""
+"""What an organiser may choose, and who may hand in."""
 
 from collections.abc import Sequence
 
@@ -56,16 +56,6 @@ def check_file_name(name: str) -> None:
     if not 0 < len(name) <= _MAX_FILE_NAME or printable(name) != name or {*name} & {"/", "\\"}:
         cause = f"a file's name has 1 to {_MAX_FILE_NAME} printable characters, and no folder"
         raise Refused(Code.BAD_MESSAGE, cause)
-
-
-def check_organiser(league: League, name: str) -> None:
-    if not league.is_run_by(name):
-        raise Refused(Code.NOT_HOST, "only the league's organiser can do that")
-
-
-def may_look_inside(league: League, asker: str, author: str) -> bool:
-    """Whether the asker may see the author's source, logs and faults."""
-    return bool(asker) and (asker == author or league.is_run_by(asker))
 
 
 def check_hand_in(league: League, entrant: Entrant | None, now: int) -> None:

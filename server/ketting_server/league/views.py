@@ -1,6 +1,6 @@
 """A league as people see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
@@ -16,7 +16,6 @@ from ketting_server.league.records import (
     Tally,
     Version,
 )
-from ketting_server.league.rules import may_look_inside
 
 #: A worker that waits for a job notes that it is there once in this time.
 WORKER_SEEN_MS = 20_000
@@ -46,8 +45,13 @@ def rows(league: League, field: Field, final_games: Sequence[Game]) -> list[wire
 
 
 def shown(
-    league: League, all_rows: list[wire.LeagueRow], roster_size: int, asker: str, now: int
+    league: League,
+    all_rows: list[wire.LeagueRow],
+    roster_size: int,
+    is_inside: Callable[[str], bool],
+    now: int,
 ) -> wire.League:
+    """`is_inside` says whose faults and roster line the asker may see."""
     final = league.final if league.final and league.final.field else None
     return wire.League(
         league=league.code,
@@ -63,9 +67,7 @@ def shown(
         games=league.games,
         total=finals.total_games(final, league.plan.seats) if final else None,
         working=now - league.worked_at < 2 * WORKER_SEEN_MS,
-        rows=[
-            row if may_look_inside(league, asker, row.name) else _public(row) for row in all_rows
-        ],
+        rows=[row if is_inside(row.name) else _public(row) for row in all_rows],
     )
 
 

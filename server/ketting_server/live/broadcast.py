@@ -25,13 +25,21 @@ class Broadcast:
             if node != self._node:
                 self._peers.publish(node, event.room, event.seq, last, packed)
 
-    def notify(self, notice: wire.Notice, nodes: Iterable[str] | None = None) -> None:
-        """Without `nodes`, on all: nobody keeps track of where a finished room has subscribers."""
+    def notify(
+        self,
+        notice: wire.Notice,
+        audience: frozenset[str] | None = None,
+        nodes: Iterable[str] | None = None,
+    ) -> None:
+        """Tell those in a room, or only an `audience` among them.
+
+        Without `nodes`, on all: nobody keeps track of where a finished room has subscribers.
+        """
         packed = to_msgpack(notice)
-        self._subscriptions.notify(notice.room, Outgoing(packed))
+        self._subscriptions.notify(notice.room, Outgoing(packed), audience)
         for node in self._peers.nodes if nodes is None else nodes:
             if node != self._node:
-                self._peers.notify(node, notice.room, packed)
+                self._peers.notify(node, notice.room, packed, audience)
 
     def listen(self, topic: Topic, listener: Callable[[str], object]) -> None:
         self._listeners[topic].append(listener)

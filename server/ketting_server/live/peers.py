@@ -46,7 +46,7 @@ class Peers:
     def publish(self, node: str, room: str, seq: int, last: bool, event: bytes) -> None:
         pass
 
-    def notify(self, node: str, room: str, notice: bytes) -> None:
+    def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:
         pass
 
     def signal(self, topic: Topic, key: str) -> None:

@@ -171,6 +171,6 @@ class Registry:
         self.rooms[id_] = live
         self._subscriptions.catch_up(id_, live.room.seq)
         live.resume()
-        if not live.room.opened.private:
+        if live.room.opened.is_listed:
             self._services.broadcast.signal(Topic.ROOMS)
         self.report_presence(id_)

@@ -12,7 +12,7 @@ from ketting.protocol import Player, Refused
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.names import house_level
 from ketting.protocol.requests import RoomRequest
-from ketting_server import metrics
+from ketting_server import access, metrics
 from ketting_server.availability import Availability
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.share import SERVER, Share, current_share
@@ -25,6 +25,7 @@ from ketting_server.live.lag import Timekeeper
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
+from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide, unseating
@@ -114,7 +115,7 @@ class LiveRoom:
         self._crowd = 0  # all of them, if they are many
         limits = services.limits
         # A lesson may be prepared the evening before.
-        is_kept = room.opened.private or room.opened.settings.get("late_join")
+        is_kept = room.opened.private or room.opened.lesson
         self._abandon_ms = limits.abandon_private_ms if is_kept else limits.abandon_ms
 
     @property
@@ -227,7 +228,8 @@ class LiveRoom:
     def _say_after(self, line: wire.ChatLine) -> None:
         self._journal.write_along(add_late_line, self._number, time.time_ns() // 1000, line)
         notice = wire.SaidAfter(self.room.id, line.name, line.text)
-        self._journal.then(self._services.broadcast.notify, notice)
+        audience = access.audience(room_as_thing(self.room.opened, self.room))
+        self._journal.then(self._services.broadcast.notify, notice, audience)
 
     def _expired(self) -> None:
         if not self.clock.expired:
@@ -270,6 +272,8 @@ class LiveRoom:
         time_ms = self.clock.set(room.stage(self._abandon_ms))
         if room.match and isinstance(event, WITH_STATE):
             event.state = room.match.state_for_msgpack(time_ms)
+            if type(event) is wire.Scored:
+                views.withhold_solution(event, room)
         self._journal.append(event_row(self._number, event.seq, record))
         return event
 
@@ -299,14 +303,12 @@ class LiveRoom:
 
     def _after(self, event: wire.Event) -> None:
         room = self.room
-        label = room_label(room.id, room.opened.private)
-        if not room.opened.private:
+        if room.opened.is_listed:
             self._services.broadcast.signal(Topic.ROOMS)
         if isinstance(event, wire.Started):
-            names = ", ".join(player.name for player in event.players)
-            log.info("room %s started: %s between %s", label, room.opened.game, names)
+            _log_start(room)
         elif isinstance(event, wire.Ended):
-            log.info("room %s ended: %s, places %s", label, event.reason, list(event.places))
+            _log_end(room, event)
             metrics.GAMES.labels(room.opened.game, event.reason).inc()
             self._owner.release(room.id)
         else:
@@ -324,4 +326,17 @@ class LiveRoom:
         if set(online) != set(room.online):
             room.online = online
             notice = wire.Online(room.id, online)
-            self._journal.then(self._services.broadcast.notify, notice, list(self._presence))
+            self._journal.then(self._services.broadcast.notify, notice, None, list(self._presence))
+
+
+def _log_start(room: Room) -> None:
+    """The log has neither the names nor the places of a class."""
+    names = ", ".join(player.name for player in room.players)
+    who = f"a class of {len(room.players)}" if room.opened.lesson else names
+    label = room_label(room.id, room.opened.is_listed)
+    log.info("room %s started: %s between %s", label, room.opened.game, who)
+
+
+def _log_end(room: Room, end: wire.Ended) -> None:
+    places = "" if room.opened.lesson else f", places {list(end.places)}"
+    log.info("room %s ended: %s%s", room_label(room.id, room.opened.is_listed), end.reason, places)

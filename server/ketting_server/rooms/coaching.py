@@ -52,8 +52,7 @@ def check_finished(room: Room) -> None:
 
 def is_against_computer(room: Room, name: str) -> bool:
     others = (player.name for player in room.players if player.name != name)
-    counts = room.opened.rated or room.opened.tournament
-    return bool(room.seat_of(name)) and all(map(house_level, others)) and not counts
+    return bool(room.seat_of(name)) and all(map(house_level, others)) and not room.opened.counts
 
 
 def check_help(room: Room, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Who may do what in a room. Deciding changes nothing: it names the record to store."""
+"""What a request does in a room. Deciding changes nothing: it names the record to store."""
 
 from collections.abc import Callable
 from itertools import count
@@ -18,7 +18,7 @@ MAX_CHAT = 300
 
 
 def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
-    """Judge a request, or raise `Refused`. A visitor is a player with an empty name."""
+    """Judge a request that the access policy has let through, or raise `Refused`."""
     return _DECIDERS[type(request)](room, player, request)
 
 
@@ -61,7 +61,6 @@ def _join(room: Room, player: Player, request: wire.Join) -> Decision:
 
 
 def _add_bot(room: Room, player: Player, request: wire.AddBot) -> Decision:
-    _check_host(room, player)
     names = (house_name(request.level, number) for number in count(1))
     name = next(name for name in names if not room.seat_of(name))
     _check_free_seat(room, name, invited=True)
@@ -69,14 +68,13 @@ def _add_bot(room: Room, player: Player, request: wire.AddBot) -> Decision:
 
 
 def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
-    if not (room.seat_of(player.name) or _is_host(room, player)):
+    if not (room.seat_of(player.name) or (player.name == room.host and not room.host_left)):
         raise _not_seated()
     _check_waiting(room)
     return records.Left(player.name), wire.Ok(room.id)
 
 
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
-    _check_host(room, player)
     _check_open(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's schedule says who plays")
@@ -91,9 +89,8 @@ def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
 
 
 def _start(room: Room, player: Player, request: wire.Start) -> Decision:
-    # A rematch's host merely asked first, and may be the one who has gone.
-    if not (room.is_rematch and room.seat_of(player.name) and room.host not in room.online):
-        _check_host(room, player)
+    if room.opened.is_rematch and player.name != room.host and room.host in room.online:
+        raise Refused(Code.NOT_HOST, "only the room's host can do that")
     _check_waiting(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")
@@ -104,8 +101,7 @@ def _start(room: Room, player: Player, request: wire.Start) -> Decision:
 
 
 def _say(room: Room, player: Player, request: wire.Say) -> Decision:
-    # Spectators stay out of it: they could pass on moves and answers.
-    if not (room.takes_part(player.name) or _is_host(room, player)):
+    if room.seat_of(player.name) and not room.takes_part(player.name):
         raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
     if not room.chat:
         raise Refused(Code.NOT_ALLOWED, "the host has switched chat off")
@@ -115,7 +111,6 @@ def _say(room: Room, player: Player, request: wire.Say) -> Decision:
 
 
 def _set_chat(room: Room, player: Player, request: wire.SetChat) -> Decision:
-    _check_host(room, player)
     _check_unfinished(room)
     return None if request.on == room.chat else records.ChatSet(request.on), wire.Ok(room.id)
 
@@ -126,13 +121,11 @@ def _end(room: Room, player: Player, request: wire.EndRoom) -> Decision:
 
 
 def _stop(room: Room, player: Player, request: wire.Stop) -> Decision:
-    _check_in_charge(room, player)
     _check_unfinished(room)
     return room.race.stop() if room.race else records.Ended("stopped"), wire.Ok(room.id)
 
 
 def _pace(room: Room, player: Player, request: wire.EndRound | wire.NextRound) -> Decision:
-    _check_in_charge(room, player)
     if not GAMES[room.opened.game].is_race:
         raise Refused(Code.BAD_MESSAGE, "only a race has rounds")
     if (race := room.race) is None:
@@ -145,22 +138,6 @@ def _pace(room: Room, player: Player, request: wire.EndRound | wire.NextRound) -
 
 def _not_seated() -> Refused:
     return Refused(Code.NOT_SEATED, "you have no seat in this room")
-
-
-def _is_host(room: Room, player: Player) -> bool:
-    return player.name == room.host and not room.host_left
-
-
-def _check_host(room: Room, player: Player) -> None:
-    if not _is_host(room, player):
-        raise Refused(Code.NOT_HOST, "only the room's host can do that")
-
-
-def _check_in_charge(room: Room, player: Player) -> None:
-    """Where a result counts, a host can't cut a game short while it suits them."""
-    if room.opened.rated or room.opened.tournament:
-        raise Refused(Code.NOT_ALLOWED, "a rated game or a tournament's game runs its course")
-    _check_host(room, player)
 
 
 def _check_waiting(room: Room) -> None:

@@ -168,6 +168,10 @@ class Race:
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         return self._attempts_left(seat), self._attempts[seat - 1].best
 
+    @property
+    def rounds_opened(self) -> int:
+        return self._round
+
     def results(self) -> list[wire.RoundResult]:
         """Of the round that has just been scored."""
         return [

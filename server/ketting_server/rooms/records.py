@@ -35,6 +35,38 @@ class Opened(_Record, tag="opened"):
     show_up_ms: int = 0
     absentees: tuple[str, ...] = ()  # only in format 1, and of no effect
     origin: tuple[str, int] | None = None  # the room and the turn that its position comes from
+    lesson: bool = False  # a race that its host sets for a class, or what that class plays next
+    after_equals: bool = False  # a rematch of a game in which no player was in charge
+
+    @property
+    def counts(self) -> bool:
+        """Whether its result goes into a rating or a tournament."""
+        return self.rated or self.tournament is not None
+
+    @property
+    def is_listed(self) -> bool:
+        return not (self.private or self.lesson)
+
+    @property
+    def is_rematch(self) -> bool:
+        return bool(self.lineup) and not self.counts
+
+    @property
+    def is_for_class(self) -> bool:
+        return self.lesson and not self.lineup
+
+    @property
+    def is_among_equals(self) -> bool:
+        return self.counts or self.after_equals
+
+    @property
+    def has_own_puzzles(self) -> bool:
+        return "puzzles" in self.settings
+
+    @property
+    def shares_its_puzzles(self) -> bool:
+        """Whether other tables play the same puzzles, each in its own time."""
+        return self.has_own_puzzles and self.tournament is not None
 
 
 class Joined(_Record, tag="joined"):

@@ -6,6 +6,7 @@ from ketting import protocol as wire
 from ketting.games import GAMES
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
+from ketting_server.access import Thing, may_see_work
 from ketting_server.rooms.room import Room
 
 _PAGE_BYTES = 64 * 1024
@@ -17,17 +18,16 @@ def collect_results(rows: list[wire.RoundResult], room: Room, event: wire.Event)
         rows += room.race.results()
 
 
-def results_page(room: Room, rows: list[wire.RoundResult], name: str, skipped: int) -> wire.Results:
+def results_page(
+    room: Room, rows: list[wire.RoundResult], name: str, thing: Thing, skipped: int
+) -> wire.Results:
     """One page of the rows that this player may see, by round and then by seat."""
     if not GAMES[room.opened.game].is_race:
         raise Refused(Code.BAD_MESSAGE, "only a race has results by round")
-    if name != room.host or room.host_left:
-        if not room.seat_of(name):
-            raise Refused(Code.NOT_SEATED, "results are for the host and the players")
-        rows = [row for row in rows if row.name == name]
+    own = (row for row in rows if may_see_work(name, row.name, thing))
     page: list[wire.RoundResult] = []
     size = 0
-    for row in islice(rows, skipped, None):
+    for row in islice(own, skipped, None):
         if size > _PAGE_BYTES:
             return wire.Results(room.id, page, str(skipped + len(page)))
         page.append(row)

@@ -67,22 +67,11 @@ class Room:
         is_on = not (self.result or self.opened.tournament)
         return is_on and self.race is not None and self.race.rules.late_join
 
-    def is_class_of(self, name: str) -> bool:
-        """Whether it is a race that this player hosts for others, rather than just plays in."""
-        opened, race = self.opened, self.race
-        if race is None or opened.rated or opened.tournament or self.host_left or name != self.host:
-            return False
-        return race.rules.late_join or not self.seat_of(name)
-
     @property
     def fewest_seats(self) -> int:
         """A position needs a player for each of its seats."""
         usual = GAMES[self.opened.game].fewest_seats
         return self.settings.seats if has_position(self.settings) else usual
-
-    @property
-    def is_rematch(self) -> bool:
-        return bool(self.opened.lineup) and not (self.opened.tournament or self.opened.rated)
 
     def seat_of(self, name: str | None) -> int:
         return self._seats.get(name or "", 0)
@@ -116,8 +105,8 @@ class Room:
         if self.match:
             return self.match.follow_up()
         seated = len(self.players)
-        if self.is_rematch and self.host_left:
-            return records.Ended("abandoned")  # nobody else can take its seats
+        if self._is_deserted:
+            return records.Ended("abandoned")
         if not self.opened.tournament:
             ready = self.opened.auto_start and seated == self.settings.seats
             return records.Started(self.deal) if ready else None
@@ -185,6 +174,16 @@ class Room:
         # A house bot would never start the game.
         if self.host_left and (heirs := [name for name in self._seats if not house_level(name)]):
             self.host, self.host_left = heirs[0], False
+
+    @property
+    def _is_deserted(self) -> bool:
+        """Whether it has lost a host whom nobody can replace."""
+        opened = self.opened
+        if opened.is_rematch:
+            return self.host_left  # nobody else can take its seats
+        # An heir could go through the puzzles, which the host may yet set elsewhere.
+        is_personal = (opened.lesson or opened.has_own_puzzles) and not opened.tournament
+        return is_personal and (self.host_left or self.host != opened.host)
 
     def _missing(self) -> list[str]:
         return [name for name in self._seats if name not in self.online]

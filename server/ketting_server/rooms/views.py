@@ -4,6 +4,8 @@ from ketting import protocol as wire
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.replies import can_count
+from ketting_server.access import may_learn_code
+from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.room import Room
 
 _PAGE_BYTES = 256 * 1024
@@ -35,10 +37,17 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         private=opened.private,
         auto_start=opened.auto_start,
         rated=opened.rated and can_count(room.result),
-        tournament=opened.tournament,
+        tournament=opened.tournament if _has_code_of_tournament(name, room) else None,
         host_left=room.host_left,
         lineup=opened.lineup,
+        lesson=opened.lesson,
+        own_puzzles=opened.has_own_puzzles,
+        among_equals=opened.is_among_equals,
     )
+
+
+def _has_code_of_tournament(name: str, room: Room) -> bool:
+    return bool(room.opened.tournament) and may_learn_code(name, room_as_thing(room.opened, room))
 
 
 def summary(room: Room, now: int) -> wire.RoomSummary:
@@ -56,16 +65,18 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
         result=room.result,
         ended_at=now if room.result else None,
         host_left=room.host_left,
+        lesson=room.opened.lesson,
     )
 
 
 class HistoryPage:
     """One page of the events after `after`. A state in it has its turn's full time."""
 
-    def __init__(self, after: int, states: bool) -> None:
+    def __init__(self, after: int, states: bool, is_sealed: bool) -> None:
         self.events: list[wire.Event] = []
         self._after = after
         self._states = states
+        self._is_sealed = is_sealed
         self._bytes = 0
 
     def take(self, room: Room, event: wire.Event) -> bool:
@@ -73,9 +84,17 @@ class HistoryPage:
         if event.seq > self._after:
             if self._states and room.match:
                 add_state(event, room, room.match.stage[1])
+            if self._is_sealed:
+                withhold_solution(event, room)
             self.events.append(event)
             self._bytes += len(to_json(event))
         return self._bytes > _PAGE_BYTES
+
+
+def withhold_solution(event: wire.Event, room: Room) -> None:
+    """Take out a solution that can still earn points at another table."""
+    if isinstance(event, wire.Scored) and room.opened.shares_its_puzzles:
+        event.solution = None
 
 
 def add_state(event: wire.Event, room: Room, time_ms: int) -> None:

@@ -5,6 +5,7 @@ import asyncio
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting_server import metrics
+from ketting_server.access import Thing
 from ketting_server.sessions.session import Session
 from ketting_server.sessions.subscriptions import Subscriptions
 
@@ -22,7 +23,10 @@ class OpenCalls(set["Call"]):
 class Call:
     """Only the first reply counts: an outage may have answered `unavailable` already."""
 
-    __slots__ = ("_open", "_subscriptions", "id", "leaves", "room", "session")
+    __slots__ = ("_open", "_subscriptions", "id", "leaves", "room", "session", "thing")
+
+    #: What the request is about, once it has passed the gate.
+    thing: Thing
 
     def __init__(
         self,

@@ -8,18 +8,19 @@ from functools import partial
 from typing import Any
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Refused
+from ketting.protocol import Refused
 from ketting.protocol.codec import Malformed, decode_request
 from ketting_server import tasks
+from ketting_server.access import check_connection
 from ketting_server.availability import Availability
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.limits import Limits
 from ketting_server.net.websocket import WebSocket
-from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.call import Call, OpenCalls, Summons, unavailable
+from ketting_server.sessions.guesses import Guesses
 from ketting_server.sessions.large_frames import LARGE_BYTES, LargeFrames
 from ketting_server.sessions.routes import Order, Routes
-from ketting_server.sessions.session import Access, Session
+from ketting_server.sessions.session import Session
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.damage import Damaged, refusal_for
 from ketting_server.store.database import Unavailable
@@ -37,7 +38,7 @@ class Shared:
 
     routes: Routes
     limits: Limits
-    guesses: RateLimit
+    guesses: Guesses
     scheduler: Scheduler
     large_frames: LargeFrames
     availability: Availability
@@ -208,12 +209,10 @@ class Dispatcher:
         try:
             if isinstance(request, Refused):
                 raise request
-            access, handle, _ = shared.routes[type(request)]
-            if access not in self._session.access:
-                raise _denied(access)
+            check_connection(type(request), self._session.access)
             if not shared.availability.holds():
                 raise unavailable()
-            outcome = handle(call, request)
+            outcome = shared.routes[type(request)].handle(call, request)
         except Exception as error:  # noqa: BLE001 (one bad request must not end the others)
             self._fail(call, error)
             return None
@@ -259,9 +258,3 @@ class Dispatcher:
             self._shared.journal.then(call.refuse, error)
         else:
             call.refuse(error)
-
-
-def _denied(needed: Access) -> Refused:
-    if needed is Access.OPERATOR:
-        return Refused(Code.NOT_ALLOWED, "that is for the operator: send `operate` first")
-    return Refused(Code.HELLO_FIRST, "say `hello` with your name first")

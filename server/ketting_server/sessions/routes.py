@@ -1,4 +1,4 @@
-"""Which function handles a request, and who may send it."""
+"""Which function handles a request, and in which order."""
 
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from ketting.protocol import Reply
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.session import Access
 
 # A handler returns the reply, now or later, or None if it has seen to the reply itself.
 Outcome = Reply | Awaitable[Reply | None] | None
@@ -25,7 +24,6 @@ class Order(Enum):
 
 
 class Route(NamedTuple):
-    access: Access
     handle: Callable[[Call, Any], Outcome]
     order: Order = Order.CHANGE
 

@@ -1,9 +1,9 @@
 """One client's connection: who it is, where it is, and how much it may still ask."""
 
 import asyncio
+import itertools
 import logging
 from collections.abc import Callable
-from enum import Enum, auto
 
 from websockets.frames import CloseCode
 
@@ -11,11 +11,13 @@ from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.codec import to_msgpack
 from ketting_server import metrics
+from ketting_server.access import Access, Asker
 from ketting_server.fairness.scheduler import Scheduler, Step
 from ketting_server.limits import Limits
 from ketting_server.net.frames import Outgoing
 from ketting_server.net.websocket import WebSocket
 from ketting_server.rate_limit import RateLimit
+from ketting_server.sessions.guesses import Guesses
 
 log = logging.getLogger(__name__)
 
@@ -23,27 +25,21 @@ VISITOR = Player("", bot=False)
 
 _WRONG_GUESSES = (Code.NO_ROOM, Code.NO_TOURNAMENT, Code.NO_LEAGUE)
 
-
-class Access(Enum):
-    ANYONE = auto()
-    VISITOR = auto()
-    PLAYER = auto()
-    OPERATOR = auto()
-
-    __hash__ = object.__hash__  # Enum's own is written in Python, and runs for every move
+_numbers = itertools.count()
 
 
 class Session:
     __slots__ = (
-        *("_guesses", "_loop", "_pace", "_socket", "access", "finished", "is_open", "on_close"),
-        *("player", "rooms", "seats", "send_encoded", "summon", "was_dropped", "_scheduler"),
+        *("_guesses", "_loop", "_number", "_pace", "_scheduler", "_socket", "access", "finished"),
+        *("is_open", "on_close", "player", "rooms", "seats", "send_encoded", "summon"),
+        "was_dropped",
     )
 
     def __init__(
         self,
         socket: WebSocket,
         limits: Limits,
-        guesses: RateLimit,
+        guesses: Guesses,
         scheduler: Scheduler,
         summon: Callable[[str], None],
     ) -> None:
@@ -59,6 +55,7 @@ class Session:
         #: Brings the connection into a room where the server has given its player a seat.
         self.summon = summon
         self._socket = socket
+        self._number = next(_numbers)
         self._guesses = guesses
         self._scheduler = scheduler
         self._loop = asyncio.get_running_loop()
@@ -74,11 +71,19 @@ class Session:
 
     @property
     def greeted(self) -> bool:
+        return Access.GREETED in self.access
+
+    @property
+    def is_let_in(self) -> bool:
         return Access.VISITOR in self.access
+
+    @property
+    def asker(self) -> Asker:
+        return Asker(self.player.name, Access.OPERATOR in self.access)
 
     def sign_in(self, player: Player, seats: list[str]) -> None:
         self.player, self.seats = player, seats
-        self.access |= {Access.VISITOR, Access.PLAYER}
+        self.access |= {Access.GREETED, Access.VISITOR, Access.PLAYER}
         self._socket.set_name(player.name)
         self._socket.ping()  # ahead of the welcome, so that the lag is known by the first turn
 
@@ -113,7 +118,7 @@ class Session:
         self._scheduler.book(self.address, seconds)
 
     def check_guesses(self) -> None:
-        self._guesses.check(self.address, self._loop.time(), "unknown ids from your address")
+        self._guesses.check(self.address, self._number, self._loop.time())
 
     def count_refusal(self, refusal: Refused, room: str | None) -> Refused:
         """Count an error against the limits, and return the error to send."""
@@ -126,5 +131,5 @@ class Session:
                 self._loop.call_soon(self.charge)
                 return limited
             if refusal.code in _WRONG_GUESSES:
-                self._guesses.spend(self.address, self._loop.time())
+                self._guesses.spend(self.address, self._number, self._loop.time())
         return refusal

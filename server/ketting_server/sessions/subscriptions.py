@@ -125,9 +125,9 @@ class Subscriptions:
             for session in list(sent):
                 self._keep_finished(session, room)
 
-    def notify(self, room: str, notice: Outgoing) -> None:
-        if subscribers := self._rooms.get(room):
-            for session in subscribers.sent:
+    def notify(self, room: str, notice: Outgoing, audience: Collection[str] | None) -> None:
+        for session in self.sent(room):
+            if audience is None or session.player.name in audience:
                 session.send_encoded(notice)
 
     def catch_up(self, room: str, seq: int) -> None:
@@ -142,7 +142,7 @@ class Subscriptions:
             # Until a read finds nothing: live events are skipped for as long as there is a gap.
             while subscribers.sent:
                 after = min(subscribers.sent.values())
-                page = await self._archive.history(room, after, states=True)
+                page = await self._archive.history(room, after, states=True, is_sealed=True)
                 if not page.events:
                     return
                 for event in page.events:

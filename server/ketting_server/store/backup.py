@@ -2,12 +2,13 @@
 
 import os
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from ketting_server.store.database import Database, StoreError
 from ketting_server.store.events import EVERY_EVENT
-from ketting_server.store.migrations import check_format, migrate, require_newest_format
+from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
 from ketting_server.store.sqlite import FULL_FSYNC, Sqlite
 
 # In an order that suits the references. Leases and the queue belong to running servers.
@@ -26,29 +27,31 @@ def back_up(source: Database, target: Path) -> None:
         raise StoreError(f"{target} exists already, and a backup overwrites nothing")
     # Under its own name only when it is whole.
     draft = target.with_name(f"{target.name}.{os.getpid()}.part")
-    draft.touch(0o600)
     try:
+        draft.touch(0o600)
         with closing(Sqlite(draft)) as copy:
             if isinstance(source, Sqlite):
                 _copy_pages(source, draft)
             else:
-                migrate(copy)
-                copy_all(source, copy)
+                _copy_rows(source, copy)
         draft.replace(target)
+    except OSError as error:
+        raise StoreError(f"can't write {target}: {error.strerror}") from None
     finally:
         draft.unlink(missing_ok=True)
 
 
-def copy_all(source: Database, target: Database) -> dict[str, int]:
+def copy_all(source: Database, target: Database, tables: Sequence[str] = _TABLES) -> dict[str, int]:
     """Copy every row into an empty database, in one transaction. Returns each table's count."""
-    counts = dict.fromkeys(_TABLES, 0)
+    counts = dict.fromkeys(tables, 0)
     with source.transaction(write=False), target.transaction(write=True):
-        require_newest_format(source)
-        if any(target.row(f"SELECT 1 FROM {table} LIMIT 1") for table in _TABLES):
+        if source.format_version() != target.format_version():
+            raise StoreError(f"{source} is being upgraded; try again")
+        if any(target.row(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
             raise StoreError(f"{target} is not empty")
         source.take_time()
         target.take_time()
-        for table in _TABLES:
+        for table in tables:
             columns = ", ".join(name for name in source.columns(table) if name != "owner")
             origin = EVERY_EVENT if table == "events" else table
             for rows in source.batches(f"SELECT {columns} FROM {origin}"):
@@ -58,10 +61,22 @@ def copy_all(source: Database, target: Database) -> dict[str, int]:
     return counts
 
 
-def _copy_pages(source: Sqlite, draft: Path) -> None:
+def _format_of(source: Database) -> int:
     with source.transaction(write=False):
-        if not check_format(source):
+        if not (found := check_format(source)):
             raise StoreError(f"{source} is empty")
+    return found
+
+
+def _copy_rows(source: Database, copy: Sqlite) -> None:
+    """In the source's own format, so that a new release can back it up before it upgrades it."""
+    migrate(copy, MIGRATIONS[: _format_of(source)])
+    there = {name for (name,) in copy.rows("SELECT name FROM sqlite_master")}
+    copy_all(source, copy, [table for table in _TABLES if table in there])
+
+
+def _copy_pages(source: Sqlite, draft: Path) -> None:
+    _format_of(source)
     try:
         with closing(sqlite3.connect(source.path)) as live, closing(sqlite3.connect(draft)) as copy:
             copy.execute(f"PRAGMA {FULL_FSYNC}")

@@ -24,8 +24,7 @@ def late_lines(db: Database, room: str) -> list[ChatLine]:
     rows = db.rows(
         f"SELECT name, text FROM late_chat WHERE room = {_ROOM} ORDER BY said_at_us", room
     )
-    gone = hidden(db, room, {name for name, _ in rows})
-    return [ChatLine(name, text) for name, text in rows if name not in gone]
+    return [ChatLine(*row) for row in rows]
 
 
 def muted(db: Database, room: str) -> list[str]:

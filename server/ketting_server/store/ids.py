@@ -20,8 +20,8 @@ def new_id(length: int) -> str:
 
 
 def label_of(room: object) -> str:
-    """A room's id as a log may have it."""
-    return room_label(str(room), private=len(str(room)) > PUBLIC_LENGTH)
+    """A damaged room's id for the log. A short one stays whole, or its row could not be found."""
+    return room_label(str(room), is_listed=len(str(room)) <= PUBLIC_LENGTH)
 
 
 def creation_key(*parts: object) -> str:

@@ -34,6 +34,12 @@ def find_created(db: Database, key: str) -> str | None:
     return code
 
 
+def free_key_of_another(db: Database, key: str, organiser: str) -> None:
+    """Whoever claims a name that has come free must not get what its former holder opened."""
+    change = "UPDATE leagues SET creation_key = code WHERE creation_key = ? AND organiser != ?"
+    db.run(change, key, organiser)
+
+
 def count_of(db: Database, organiser: str) -> int:
     return int(db.value("SELECT count(*) FROM leagues WHERE organiser = ?", organiser))
 
@@ -46,11 +52,12 @@ def insert(db: Database, key: str, organiser: str, plan: Plan) -> None:
 
 
 def get(db: Database, code: str) -> League:
-    query = f"SELECT {_COLUMNS} FROM leagues WHERE code = ?"
-    if not (ids.could_be_id(code) and (row := db.row(query, code))):
-        raise Refused(Code.NO_LEAGUE, f"there is no league {quoted(code)}")
-    helpers = db.rows("SELECT name FROM league_organisers WHERE league = ? ORDER BY name", code)
-    return _league(row)._replace(co_organisers=[name for (name,) in helpers])
+    return _league(_row(db, code, _COLUMNS))._replace(co_organisers=_co_organisers(db, code))
+
+
+def organisers(db: Database, code: str) -> list[str]:
+    """Whoever opened it, and then its co-organisers."""
+    return [*_row(db, code, "organiser"), *_co_organisers(db, code)]
 
 
 def get_for_change(db: Database, code: str) -> League:
@@ -155,6 +162,18 @@ def find_damage(db: Database) -> Iterator[Damaged]:
 
 def as_text(value: object) -> str:
     return to_json(value).decode()
+
+
+def _row(db: Database, code: str, columns: str) -> Row:
+    query = f"SELECT {columns} FROM leagues WHERE code = ?"
+    if not (ids.could_be_id(code) and (row := db.row(query, code))):
+        raise Refused(Code.NO_LEAGUE, f"there is no league {quoted(code)}")
+    return row
+
+
+def _co_organisers(db: Database, code: str) -> list[str]:
+    rows = db.rows("SELECT name FROM league_organisers WHERE league = ? ORDER BY name", code)
+    return [name for (name,) in rows]
 
 
 def _league(row: Row) -> League:

@@ -28,14 +28,14 @@ def bad_cursor() -> Refused:
 
 
 def rooms(
-    db: Database, game: str | None, status: str | None, after: str | None, with_private: bool
+    db: Database, game: str | None, status: str | None, after: str | None, with_unlisted: bool
 ) -> Rooms:
     given = {"game = ?": game, "status = ?": status, "number < ?": read_cursor(after, 2**62)}
     conditions = [condition for condition, value in given.items() if value is not None]
     conditions.append("ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL")
     conditions.append("set_aside = 0")
-    if not with_private:
-        conditions.append("private = 0")
+    if not with_unlisted:
+        conditions.append("unlisted = 0")
     rows = db.rows(
         f"SELECT number, id, summary FROM rooms WHERE {' AND '.join(conditions)}"
         f" ORDER BY number DESC LIMIT {PAGE + 1}",
@@ -70,8 +70,8 @@ def summary(db: Database, id_: str) -> RoomSummary | None:
 def recent(db: Database, name: str, game: str | None, after: str | None) -> Rooms:
     rows = db.rows(
         "SELECT number, id, summary FROM seats JOIN rooms ON number = room"
-        " WHERE name = ? AND finished = 1 AND room < ? AND private = 0 AND game = coalesce(?, game)"
-        f" AND set_aside = 0 ORDER BY room DESC LIMIT {PAGE + 1}",
+        " WHERE name = ? AND finished = 1 AND room < ? AND unlisted = 0 AND set_aside = 0"
+        f" AND game = coalesce(?, game) ORDER BY room DESC LIMIT {PAGE + 1}",
         *(name, read_cursor(after, 2**62), game),
     )
     page = _page(rows)

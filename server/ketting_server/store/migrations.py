@@ -1,9 +1,14 @@
 """The database's format. A released migration never changes: a new one follows it."""
 
+from collections.abc import Callable, Sequence
+
+from ketting_server.store import format_3
 from ketting_server.store.database import Database, StoreError
 
+Migration = str | Callable[[Database], None]
+
 # Times are milliseconds since 1970, flags are 0 or 1, and structured values are JSON.
-MIGRATIONS = [
+MIGRATIONS: list[Migration] = [
     """
     CREATE TABLE nodes (
         id TEXT PRIMARY KEY,
@@ -99,7 +104,6 @@ MIGRATIONS = [
         PRIMARY KEY (tournament, number)
     )
     """,
-    # A node of the last format runs on during a rolling upgrade, so this only adds.
     """
     ALTER TABLE rooms ADD COLUMN opener TEXT;
     ALTER TABLE rooms ADD COLUMN set_aside INTEGER NOT NULL DEFAULT 0;
@@ -266,20 +270,27 @@ MIGRATIONS = [
         PRIMARY KEY (room, start)
     );
     """,
+    format_3.migrate,
 ]
 
 
-def migrate(db: Database, migrations: list[str] = MIGRATIONS) -> None:
-    """Bring the database to the newest format, wholly or not at all."""
+def migrate(db: Database, migrations: Sequence[Migration] = MIGRATIONS) -> int:
+    """Bring the database to the newest format, wholly or not at all. Returns the one it had."""
     with db.transaction(write=True):
         db.lock("migrations")  # nodes that start together migrate once
         db.take_time()
         found = check_format(db, len(migrations))
+        if 0 < found < len(migrations):
+            _check_no_node_runs(db)
         for migration in migrations[found:]:
-            for statement in filter(str.strip, migration.split(";")):
-                db.run(statement)
+            if callable(migration):
+                migration(db)
+            else:
+                for statement in filter(str.strip, migration.split(";")):
+                    db.run(statement)
         # Also when it is the same: a database that takes no writes is then refused at the start.
         db.set_format_version(len(migrations))
+    return found
 
 
 def require_newest_format(db: Database) -> None:
@@ -293,3 +304,9 @@ def check_format(db: Database, newest: int = len(MIGRATIONS)) -> int:
             f"{db} has format {found}, from a newer Ketting; this one reads up to {newest}: upgrade"
         )
     return found
+
+
+def _check_no_node_runs(db: Database) -> None:
+    """A node of an older format would misread the new one, and go by its own rules of access."""
+    if db.shared and db.row("SELECT 1 FROM nodes WHERE expires_at > {now} LIMIT 1"):
+        raise StoreError(f"{db} has to be upgraded, and a node is still using it: stop every node")

@@ -8,7 +8,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol.names import name_key
 from ketting.text import quoted
 from ketting_server.rooms.records import NameChange
-from ketting_server.store import name_places, nodes, players, roster_erasing
+from ketting_server.store import name_places, players, roster_erasing
 from ketting_server.store.database import Database, Row, Unavailable
 from ketting_server.store.players import hash_token
 
@@ -23,8 +23,6 @@ def begin(db: Database, name: str, to: str | None) -> NameChange:
     for each in (name, to or name):
         if _is_changing(db, each):
             raise Refused(Code.NOT_ALLOWED, f"{quoted(each)} is being changed; wait for that")
-    if nodes.any_of_format(db, 1):
-        raise Refused(Code.NOT_ALLOWED, "that has to wait until every node has been upgraded")
     player = players.get(db, name)
     change = NameChange(player.name, to or _placeholder(db), erased=to is None)
     if to is None:

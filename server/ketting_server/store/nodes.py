@@ -1,7 +1,6 @@
 """Leases. A room belongs to a node for as long as that node's row exists."""
 
 from ketting_server.store.database import Database
-from ketting_server.store.migrations import MIGRATIONS
 
 LEASE_MS = 3_000
 FENCE = "SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE"
@@ -10,7 +9,7 @@ FENCE = "SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE"
 def register(db: Database, node: str, alone: bool) -> None:
     if alone:
         db.run("DELETE FROM nodes")  # which frees the rooms of the last run
-    db.run("INSERT INTO nodes VALUES (?, 0, ?) ON CONFLICT DO NOTHING", node, len(MIGRATIONS))
+    db.run("INSERT INTO nodes VALUES (?, 0) ON CONFLICT DO NOTHING", node)
     if not alone:
         renew(db, node)
 
@@ -45,11 +44,6 @@ def leave(db: Database, node: str) -> None:
 
 def registered(db: Database) -> set[str]:
     return {id_ for (id_,) in db.rows("SELECT id FROM nodes")}
-
-
-def any_of_format(db: Database, format_: int) -> bool:
-    """Whether a node runs that knows the database only in this format."""
-    return db.row("SELECT 1 FROM nodes WHERE format = ? LIMIT 1", format_) is not None
 
 
 def has_orphans(db: Database) -> bool:

@@ -16,7 +16,6 @@ from ketting_server.store.database import Database, Row, now_ms
 from ketting_server.store.listings import bad_cursor
 
 _PAGE = 200
-_LOOKS_AT_ONCE = 20
 _COLUMNS = "name, token_hash, bot, banned, created_at, key"
 
 
@@ -71,18 +70,9 @@ def check_new(db: Database, name: str, instead_of: str = "") -> None:
         raise Refused(Code.BAD_NAME, "a name can't hold a character that shows nothing")
     if is_reserved(name):
         raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for the server's own use")
-    fill_in_looks(db)
     for (other,) in db.rows("SELECT name FROM players WHERE look = ? LIMIT 1000", look(name)):
         if other != instead_of and look_alike(name, other):
             raise Refused(Code.NAME_TAKEN, f"that name looks too much like {quoted(other)}")
-
-
-def fill_in_looks(db: Database) -> int:
-    """For some of the names that release 1.0 stored. Returns how many."""
-    rows = db.rows(f"SELECT key, name FROM players WHERE look = '' LIMIT {_LOOKS_AT_ONCE}")
-    for key, name in rows:
-        db.run("UPDATE players SET look = ? WHERE key = ?", look(str(name)) or "?", key)
-    return len(rows)
 
 
 def rename(db: Database, old: str, new: str) -> None:

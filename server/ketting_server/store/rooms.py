@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from ketting.protocol import RoomSummary
 from ketting.protocol.codec import to_json
-from ketting_server.rooms.records import Record
-from ketting_server.store import events
+from ketting_server.rooms.records import Opened, Record
+from ketting_server.store import events, ids
+from ketting_server.store.damage import reading
 from ketting_server.store.database import Database, Row, marks
+from ketting_server.store.listings import read_summary
 
 _BY_ROOM = ("seats", "late_chat", "mutes", "reviews")
 
@@ -32,6 +34,13 @@ def find_created(db: Database, key: str) -> str | None:
     return id_
 
 
+def find_own(db: Database, key: str, opener: str) -> str | None:
+    """As `find_created`, unless a former holder of this name opened the room."""
+    query = "SELECT id FROM rooms WHERE creation_key = ? AND coalesce(opener, host) = ?"
+    id_: str | None = db.value(query, key, opener)
+    return id_
+
+
 def free_key(db: Database, id_: str) -> None:
     """Let another room be opened under this one's creation key."""
     db.run("UPDATE rooms SET creation_key = id WHERE id = ?", id_)
@@ -46,10 +55,12 @@ def insert(
     opener: str | None,
 ) -> bool:
     """Add a room for a node to run; false if its id or its key is taken."""
+    opened = log[0]
+    assert isinstance(opened, Opened)
     number = db.value(
-        "INSERT INTO rooms (id, creation_key, owner, game, private, status, host, summary, opener)"
+        "INSERT INTO rooms (id, creation_key, owner, game, unlisted, status, host, summary, opener)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
-        *(summary.room, key, node, summary.game, int(summary.private), summary.status),
+        *(summary.room, key, node, summary.game, int(not opened.is_listed), summary.status),
         *(summary.host, to_json(summary).decode(), opener),
     )
     if number is not None:
@@ -89,6 +100,18 @@ def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
         Stored(id_, number, owner, bool(is_over), bool(is_set_aside), last[number])
         for id_, number, owner, is_over, is_set_aside in rows
     ]
+
+
+def outline(db: Database, id_: str) -> tuple[Opened, RoomSummary] | None:
+    """A room's first record and its summary, which take no replay."""
+    query = "SELECT number, id, summary FROM rooms WHERE id = ?"
+    if not (ids.could_be_id(id_) and (row := db.row(query, id_))):
+        return None
+    [piece] = events.pieces(db, [row[0]], 0, 1).values()
+    with reading(f"room {ids.label_of(id_)}"):
+        [opened] = events.decode(piece, 0, 1)
+        assert isinstance(opened, Opened), "its first record opens no room"
+    return opened, read_summary(row)
 
 
 def summaries_after(db: Database, number: int, most: int) -> list[Row]:

@@ -29,6 +29,12 @@ def find_created(db: Database, key: str) -> str | None:
     return code
 
 
+def free_key_of_another(db: Database, key: str, organiser: str) -> None:
+    """Whoever claims a name that has come free must not get what its former holder opened."""
+    change = "UPDATE tournaments SET creation_key = code WHERE creation_key = ? AND organiser != ?"
+    db.run(change, key, organiser)
+
+
 def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
     """An organiser's tournaments: all, those that wait, and those that run or are set to."""
     row = db.row(
@@ -134,6 +140,10 @@ def finish_if_stopped(db: Database, code: str) -> None:
 def organiser_and_version(db: Database, code: str) -> tuple[str, int]:
     organiser, version = _row(db, code, "organiser, version")
     return organiser, version
+
+
+def is_over(db: Database, code: str) -> bool:
+    return bool(db.row("SELECT 1 FROM tournaments WHERE code = ? AND status = 'over'", code))
 
 
 def versions(db: Database, codes: Sequence[str]) -> dict[str, int]:

@@ -12,7 +12,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
 from ketting.replay import ChainReplay
 from ketting_server.league import final as finals
-from ketting_server.league import rules, scoring, views
+from ketting_server.league import scoring, views
 from ketting_server.league.agenda import DrawRound, Drop, Worker, next_step
 from ketting_server.league.rating import successor
 from ketting_server.league.records import Build, Final, Game, League, Lease, Seat, Stage, Version
@@ -41,9 +41,8 @@ class Choice(NamedTuple):
     job: wire.Job
 
 
-def choose(db: Database, code: str, asker: str, worker: Worker) -> Choice:
+def choose(db: Database, code: str, worker: Worker) -> Choice:
     league = leagues.get(db, code)
-    rules.check_organiser(league, asker)
     field, unplayed, job = (
         field_of(db, code),
         games.unplayed(db, code),
@@ -98,18 +97,17 @@ def take(db: Database, choice: Choice, key: str, limits: Limits) -> wire.Job | N
     return None
 
 
-def renew(db: Database, asker: str, wish: wire.RenewJob, limits: Limits) -> None:
-    rules.check_organiser(leagues.get_for_change(db, wish.league), asker)
+def renew(db: Database, wish: wire.RenewJob, limits: Limits) -> None:
+    leagues.get_for_change(db, wish.league)
     leagues.note_worker(db, wish.league)
     lease = Lease(wish.key, 0 if wish.release else now_ms() + limits.job_lease_ms)
     for table in (versions, games):
         table.renew(db, wish.league, lease)
 
 
-def end_build(db: Database, asker: str, report: wire.ReportBuild) -> None:
+def end_build(db: Database, report: wire.ReportBuild) -> None:
     """The first report counts, and none once the final has its field."""
     league = leagues.get_for_change(db, report.league)
-    rules.check_organiser(league, asker)
     version = versions.find(db, league.code, report.entry)
     if (
         not version
@@ -126,10 +124,9 @@ def end_build(db: Database, asker: str, report: wire.ReportBuild) -> None:
     leagues.note_change(db, league.code)
 
 
-def end_game(db: Database, asker: str, report: wire.ReportGame, played: ChainReplay | None) -> bool:
+def end_game(db: Database, report: wire.ReportGame, played: ChainReplay | None) -> bool:
     """Returns whether this report is the one that counts. That is the first, whoever sends it."""
     league = leagues.get_for_change(db, code := report.league)
-    rules.check_organiser(league, asker)
     if (game := games.find(db, code, report.number)) is None:
         return False
     if game.outcomes:

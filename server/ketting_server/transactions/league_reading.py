@@ -2,6 +2,7 @@
 
 import base64
 from collections import OrderedDict
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -10,13 +11,15 @@ from ketting.protocol import leagues as wire
 from ketting.replay import ChainReplay
 from ketting_server.league import views
 from ketting_server.league.records import Game
-from ketting_server.league.rules import may_look_inside
 from ketting_server.store import league_entrants as entrants
 from ketting_server.store import league_games as games
 from ketting_server.store import league_versions as versions
 from ketting_server.store import leagues
 from ketting_server.store.database import Database, now_ms
 from ketting_server.transactions.leagues import entrant_named, field_of
+
+#: Whether the asker may see the source, logs and faults of this author.
+IsInside = Callable[[str], bool]
 
 _REMEMBERED = 64
 
@@ -27,7 +30,7 @@ class Standings:
     def __init__(self) -> None:
         self._known: OrderedDict[str, tuple[int, list[wire.LeagueRow], int]] = OrderedDict()
 
-    def read(self, db: Database, code: str, asker: str) -> wire.League:
+    def read(self, db: Database, code: str, is_inside: IsInside) -> wire.League:
         league = leagues.get(db, code)
         if (known := self._known.pop(code, None)) is None or known[0] != league.revision:
             rows = views.rows(league, field_of(db, code), games.of_final(db, code))
@@ -35,13 +38,13 @@ class Standings:
         self._known[code] = known
         if len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)
-        return views.shown(league, known[1], known[2], asker, now_ms())
+        return views.shown(league, known[1], known[2], is_inside, now_ms())
 
 
-def list_versions(db: Database, asker: str, wish: wire.GetVersions) -> wire.Versions:
+def list_versions(db: Database, is_inside: IsInside, wish: wire.GetVersions) -> wire.Versions:
     league = leagues.get(db, wish.league)
     entrant = entrant_named(db, league.code, wish.name)
-    inside = may_look_inside(league, asker, entrant.name)
+    inside = is_inside(entrant.name)
     found = [
         views.version(each, inside, versions.log(db, each.entry) if wish.version else None)
         for each in versions.of_entrant(db, entrant.id)
@@ -50,11 +53,11 @@ def list_versions(db: Database, asker: str, wish: wire.GetVersions) -> wire.Vers
     return wire.Versions(entrant.name, found)
 
 
-def download(db: Database, asker: str, wish: wire.Download) -> wire.Piece:
+def download(db: Database, is_inside: IsInside, wish: wire.Download) -> wire.Piece:
     league = leagues.get(db, wish.league)
     version = versions.find(db, league.code, wish.entry)
-    author = entrants.get(db, version.seat.entrant).name if version else ""
-    if not may_look_inside(league, asker, author):
+    author = entrants.get(db, version.seat.entrant).name if version else league.organiser
+    if not is_inside(author):
         raise Refused(Code.NOT_ALLOWED, "only its author and the organiser can see an entry")
     if not (version and version.size):
         raise Refused(Code.NOT_ALLOWED, "that version's file is no longer kept")
@@ -64,7 +67,7 @@ def download(db: Database, asker: str, wish: wire.Download) -> wire.Piece:
     return wire.Piece(version.file, base64.b64encode(piece).decode(), more)
 
 
-def list_games(db: Database, asker: str, wish: wire.GetLeagueGames) -> wire.LeagueGames:
+def list_games(db: Database, is_inside: IsInside, wish: wire.GetLeagueGames) -> wire.LeagueGames:
     code = leagues.get(db, wish.league).code
     entrant = None if wish.name is None else entrant_named(db, code, wish.name).id
     found, following = games.page(db, code, entrant, wish.after)
@@ -72,13 +75,13 @@ def list_games(db: Database, asker: str, wish: wire.GetLeagueGames) -> wire.Leag
     return wire.LeagueGames([views.game(game, names) for game in found], following)
 
 
-def one_game(db: Database, asker: str, wish: wire.GetLeagueGame) -> wire.LeagueReplay:
-    league = leagues.get(db, code := wish.league)
+def one_game(db: Database, is_inside: IsInside, wish: wire.GetLeagueGame) -> wire.LeagueReplay:
+    code = leagues.get(db, wish.league).code
     game = _finished(db, code, wish.number)
     shown, logs = views.game(game, entrants.names(db, code)), games.logs(db, code, game.number)
     played = games.replay(db, code, game.number, [Player(name, bot=True) for name in shown.names])
     own_logs = [
-        logs.get(seat.entrant, "") if may_look_inside(league, asker, name) else None
+        logs.get(seat.entrant, "") if is_inside(name) else None
         for seat, name in zip(game.seats, shown.names, strict=True)
     ]
     return wire.LeagueReplay(shown, played, own_logs)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
 from ketting.text import printable, quoted
-from ketting_server.league import final, rules
+from ketting_server.league import final
 from ketting_server.league.records import Entrant, Field, Final, Plan, Stage
 from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
@@ -23,6 +23,7 @@ from ketting_server.store.database import Database
 def create(
     db: Database, key: str, organiser: str, plan: Plan, wish: wire.CreateLeague, limits: Limits
 ) -> str:
+    leagues.free_key_of_another(db, key, organiser)
     if code := leagues.find_created(db, key):
         return code
     if not within(leagues.count_of(db, organiser), most := limits.leagues_per_player):
@@ -35,9 +36,8 @@ def create(
     return code
 
 
-def change(db: Database, asker: str, wish: wire.ChangeLeague) -> None:
+def change(db: Database, wish: wire.ChangeLeague) -> None:
     league = leagues.get_for_change(db, code := wish.league)
-    rules.check_organiser(league, asker)
     leagues.note_change(db, code)
     if wish.deadline is not None:
         if league.stage is not Stage.OPEN:
@@ -48,18 +48,15 @@ def change(db: Database, asker: str, wish: wire.ChangeLeague) -> None:
     if wish.roster is not None:
         leagues.set_roster(db, code, wish.roster)
     if wish.co_organisers is not None:
-        if asker != league.organiser:
-            raise Refused(Code.NOT_HOST, "only whoever opened a league chooses co-organisers")
-        _set_co_organisers(db, code, asker, wish.co_organisers)
+        _set_co_organisers(db, code, league.organiser, wish.co_organisers)
     for name, removed in (wish.remove, True), (wish.readmit, False):
         if name is not None:
             entrants.set_removed(db, entrant_named(db, code, name).id, removed)
 
 
-def close(db: Database, asker: str, wish: wire.StartFinal) -> None:
+def close(db: Database, wish: wire.StartFinal) -> None:
     """Close the hand-in. The final's rounds are drawn as workers ask for them."""
     league = leagues.get_for_change(db, code := wish.league)
-    rules.check_organiser(league, asker)
     if league.stage is Stage.OPEN:
         field = field_of(db, code)
         hopeful = {version.seat.entrant for version in (*field.playing(), *field.waiting())}

@@ -10,7 +10,6 @@ from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.rooms.room import Room
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
-from ketting_server.transactions.upgrading import check_every_node_knows
 
 
 def open_room(
@@ -25,7 +24,6 @@ def open_room(
 
     The `opener` is the player who asked for it, and None for the queue and a tournament.
     """
-    check_every_node_knows(db, opened.settings)
     log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
     while (found := rooms.find_created(db, key)) is None:
         id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)
@@ -39,7 +37,12 @@ def open_own_room(
     db: Database, node: str, key: str, opened: Opened, players: Iterable[Player], limits: Limits
 ) -> str:
     """Open a room that its host asks for. Counting here leaves no gap for a second request."""
-    if rooms.find_created(db, key) is None:
+    found = rooms.find_created(db, key)
+    # A rematch's key is everybody's. Any other has the name in it, which may have changed hands.
+    if found and not (opened.lineup or rooms.find_own(db, key, opened.host)):
+        rooms.free_key(db, found)
+        found = None
+    if found is None:
         check_room_count(db, opened.host, None, limits)
     return open_room(db, node, key, opened, players, opener=opened.host)
 

@@ -20,7 +20,6 @@ from ketting_server.store import entrants, fixtures, players
 from ketting_server.store import tournaments as stored
 from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Database
-from ketting_server.transactions.upgrading import check_every_node_knows
 
 
 def create(
@@ -32,10 +31,9 @@ def create(
     co_organisers: Sequence[str] = (),
     starts_at: int | None = None,
 ) -> str:
+    stored.free_key_of_another(db, key, organiser)
     if code := stored.find_created(db, key):
         return code
-    check_every_node_knows(db, (key for board in plan.boards for key in board))
-    _check_every_node_knows(db, plan, co_organisers=co_organisers, starts_at=starts_at)
     kept, waiting, _ = stored.count_of(db, organiser)
     if not within(waiting, most := limits.tournaments_per_player):
         raise too_many(f"you have {most} tournaments that have not started; stop one")
@@ -50,20 +48,16 @@ def create(
     return code
 
 
-def change(db: Database, asker: str, wish: wire.ChangeTournament, limits: Limits) -> None:
+def change(db: Database, wish: wire.ChangeTournament, limits: Limits) -> None:
     tournament = stored.get_for_change(db, code := wish.tournament)
-    rules.check_organiser(tournament, asker)
     rules.check_unfinished(tournament)
     if (wish.starts_at, wish.swiss, wish.rounds) != (None, None, None):
         rules.check_waiting(tournament)
     plan = changed_plan(tournament.plan, wish)
-    _check_every_node_knows(db, plan, co_organisers=wish.co_organisers, starts_at=wish.starts_at)
     stored.take_step(db, code)
     stored.set_plan(db, code, plan)
     if wish.co_organisers is not None:
-        if asker != tournament.organiser:
-            raise Refused(Code.NOT_HOST, "only whoever opened a tournament chooses co-organisers")
-        _set_co_organisers(db, code, asker, wish.co_organisers)
+        _set_co_organisers(db, code, tournament.organiser, wish.co_organisers)
     if wish.starts_at is not None:
         if wish.starts_at and not tournament.starts_at:
             _check_running(db, tournament.organiser, limits)
@@ -95,10 +89,9 @@ def withdraw(db: Database, code: str, asker: str, name: str, for_good: bool) -> 
         entrants.delete(db, code, name)
 
 
-def start(db: Database, code: str, asker: str, limits: Limits) -> None:
+def start(db: Database, code: str, limits: Limits) -> None:
     """Close the entries. The schedule follows in `steps`."""
     tournament = stored.get_for_change(db, code)
-    rules.check_organiser(tournament, asker)
     if tournament.status == "waiting":
         if not rules.can_start(tournament):
             raise Refused(Code.TOO_FEW_PLAYERS, "a tournament needs at least two entrants")
@@ -118,12 +111,9 @@ def start_on_time(db: Database, code: str, now: int) -> None:
             _start(db, tournament)
 
 
-def stop(db: Database, code: str, asker: str | None) -> None:
-    """For an organiser, or with None for the operator. It works on a damaged tournament too."""
+def stop(db: Database, code: str) -> None:
+    """Open no more games. It works on a damaged tournament too."""
     stored.take_step(db, code)
-    organiser, _ = stored.organiser_and_version(db, code)
-    if asker not in (None, organiser, *stored.co_organisers(db, code)):
-        raise rules.not_organiser()
     stored.stop(db, code)
 
 
@@ -156,13 +146,6 @@ def _start(db: Database, tournament: Tournament) -> None:
     for banned in (entrant for entrant in tournament.entrants if entrant.is_out):
         entrants.delete(db, tournament.code, banned.name)
     stored.start(db, tournament.code, None if tournament.plan.swiss else secrets.randbits(62))
-
-
-def _check_every_node_knows(db: Database, plan: Plan, **others: object) -> None:
-    """A node of format 1 would ignore these options."""
-    options = others | {"swiss": plan.swiss, "rated": not plan.rated}
-    options |= {"late_entry": plan.late_entry, "roster": plan.roster}
-    check_every_node_knows(db, (name for name, is_set in options.items() if is_set))
 
 
 def _check_running(db: Database, organiser: str, limits: Limits) -> None:

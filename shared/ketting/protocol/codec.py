@@ -1,8 +1,10 @@
 """The two encodings: msgpack in a binary frame, JSON in a text frame."""
 
+import difflib
 import json
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 from types import ModuleType
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -103,14 +105,40 @@ def _any_request(data: bytes, text: bool, nesting: int) -> Request:
     if (kind := REQUESTS.get(name)) is None:
         raise Malformed(f"there is no request {quoted(name)}", fields)
     # Another version's `hello` may have other fields, so its number is checked first.
-    if name in ("hello", "visit") and type(version := fields.get("protocol")) is int:  # noqa: SIM102
-        if version != PROTOCOL:
+    if name in ("hello", "visit"):
+        if type(version := fields.get("protocol")) is int and version != PROTOCOL:
             cause = f"this server speaks protocol {PROTOCOL}, not {version}"
             raise Malformed(cause, fields, Code.BAD_PROTOCOL)
+    elif unknown := _unknown_field(fields, kind):
+        raise Malformed(f"{name}: {unknown}", fields)
     try:
         return msgspec.convert(without_nil(fields) if None in fields.values() else fields, kind)
     except msgspec.ValidationError as error:
         raise Malformed(f"{name}: {explain(error)}", fields) from None
+
+
+def _unknown_field(given: dict[str, Any], kind: type[msgspec.Struct]) -> str | None:
+    """Describe the first field that this struct lacks, since a typo must not pass for a default."""
+    known = _fields_of(kind)
+    for name, value in given.items():
+        if name not in known:
+            if value is not None and name != kind.__struct_config__.tag_field:
+                [nearest] = difflib.get_close_matches(name[:40], known, n=1, cutoff=0)
+                return f"there is no field {quoted(name)}; the nearest is `{nearest}`"
+        elif (item_kind := known[name]) and type(value) is list:
+            for item in value:
+                if type(item) is dict and (unknown := _unknown_field(item, item_kind)):
+                    return unknown
+    return None
+
+
+@cache
+def _fields_of(kind: type[msgspec.Struct]) -> dict[str, type[msgspec.Struct] | None]:
+    """A struct's fields, each with the struct that it is a list of, if it is."""
+    info = msgspec.inspect.type_info(kind)
+    assert isinstance(info, msgspec.inspect.StructType)
+    items = {field.name: getattr(field.type, "item_type", None) for field in info.fields}
+    return {name: getattr(item, "cls", None) for name, item in items.items()}
 
 
 def decode_message(frame: bytes | str, game_of: GameOf = lambda _: None) -> Message | None:

@@ -70,6 +70,7 @@ class RoomSummary(Struct, gc=False):
     ended_at: int | None = None  # milliseconds since 1970
     changes: tuple[RatingChange, ...] = ()  # by seat, after a rated game
     host_left: bool = False
+    lesson: bool = False
 
     def __post_init__(self) -> None:
         self.rated = self.rated and can_count(self.result)  # release 1.0 stored a forfeit as rated
@@ -105,6 +106,9 @@ class Snapshot(Reply):
     tournament: str | None = None
     host_left: bool = False  # `host` has gone, and nobody has taken over
     lineup: tuple[str, ...] = ()  # if any, the players for whom the seats are kept
+    lesson: bool = False
+    own_puzzles: bool = False
+    among_equals: bool = False  # no player has a host's powers over another
 
 
 class Judged(Reply):

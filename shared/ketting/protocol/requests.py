@@ -25,6 +25,7 @@ class Visit(Request):
     """Look around without a name. A `hello` may follow."""
 
     protocol: int
+    password: str | None = None
 
 
 class List(Request):
@@ -99,6 +100,7 @@ class Answer(RoomRequest):
 class History(RoomRequest):
     after: int = 0
     states: bool = False
+    hidden: bool = False  # with what muted and banned players said
 
 
 class Say(RoomRequest):
@@ -118,6 +120,8 @@ class Mute(RoomRequest):
 
 class GetChat(RoomRequest):
     """What the room's history doesn't have of its chat."""
+
+    hidden: bool = False
 
 
 class Rematch(RoomRequest):
@@ -312,7 +316,7 @@ class ListPlayers(Request):
 
 
 class ListAll(List):
-    """As `list`, with the private rooms."""
+    """As `list`, with the rooms that are not listed."""
 
 
 class ListAllTournaments(ListTournaments):

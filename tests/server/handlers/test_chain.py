@@ -142,7 +142,7 @@ async def test_bad_frames_get_an_error_and_change_nothing(ann, bob):
         await ann.next("error", code="bad_message")
     await ann.send("move", id=77, room=room, turn="1")
     await ann.next("error", id=77, room=room, code="bad_message")
-    await ann.ok("move", room=room, turn=1, x=1, y=1, later_field={"a": [1.5]}, unset=None)
+    await ann.ok("move", room=room, turn=1, x=1, y=1, unset=None)
 
 
 async def test_a_message_may_come_in_fragments(ann):

@@ -8,7 +8,7 @@ import pytest
 
 from ketting_server.live import lag
 from tests.support.needs import BIN, program
-from tests.support.releases import LATEST_RELEASE, environment_of
+from tests.support.releases import FIRST_RELEASE, environment_of
 from tests.support.slow_line import slow_line
 from tests.support.wire import legal_cells, seated, unique
 
@@ -81,7 +81,7 @@ async def test_a_released_bot_plays_in_a_room_with_a_bank(shared_server, connect
     ann = await connect(shared_server, unique("ann"))
     settings = {"width": 3, "height": 2, "move_ms": 50, "bank_ms": 60_000, "increment_ms": 10}
     room = (await ann.ok("create", game="chain", settings=settings))["room"]
-    released = environment_of(LATEST_RELEASE, tmp_path / "release") | {"KETTING_HOME": tmp_path}
+    released = environment_of(FIRST_RELEASE, tmp_path / "release") | {"KETTING_HOME": tmp_path}
     command = [BIN / "ketting", "bot", "random", "--server", shared_server.url, "--room", room]
     with subprocess.Popen(command, env=released, stdout=subprocess.DEVNULL) as bot:
         try:

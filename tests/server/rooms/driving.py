@@ -8,7 +8,10 @@ import msgspec
 from ketting import protocol as wire
 from ketting.protocol import Player, Refused
 from ketting.protocol.codec import to_json
+from ketting_server import access
+from ketting_server.access import Asker
 from ketting_server.rooms import views
+from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.decisions import decide
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.records import Joined, Opened, Record
@@ -39,7 +42,9 @@ class Driver:
     def ask(self, name, kind, *fields):
         """The reply, or the code of the refusal."""
         try:
-            record, reply = decide(self.room, Player(name, False), kind(ID, *fields))
+            request = kind(ID, *fields)
+            access.check(Asker(name), room_as_thing(self.room.opened, self.room), request)
+            record, reply = decide(self.room, Player(name, False), request)
         except Refused as refusal:
             return refusal.code
         self.happen([record] if record else [])

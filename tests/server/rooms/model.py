@@ -211,6 +211,7 @@ class RoomModel:
         self.players = [each for each in self.players if each != name]
         if name == self.host:
             self.host = None
+            self.ended = "abandoned" if self.kind is RaceModel else None  # the puzzles were theirs
             self._find_host()
 
     def _find_host(self):

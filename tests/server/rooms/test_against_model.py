@@ -115,7 +115,7 @@ class Rooms(RuleBasedStateMachine):
             assert plain(views.snapshot(folded, name, 0)) == driver.snapshot(name)
         assert [event["seq"] for event in driver.events] == list(range(1, len(log)))
         after = len(log) // 3
-        room, page = Room(ID, log[0]), views.HistoryPage(after, states=True)
+        room, page = Room(ID, log[0]), views.HistoryPage(after, states=True, is_sealed=True)
         for record in log[1:]:
             page.take(room, room.apply(record))
         assert plain(page.events) == driver.events[after:]

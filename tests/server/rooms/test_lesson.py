@@ -3,7 +3,9 @@ import pytest
 from ketting import protocol as wire
 from ketting import replay
 from ketting.protocol.codec import convert_message
+from ketting_server import access
 from ketting_server.rooms import views
+from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.rooms.room import Room
 from tests.server.rooms.driving import ID, Driver
@@ -28,7 +30,9 @@ def page_of(log, name, skipped):
     room, collected = Room(ID, log[0]), []
     for record in log[1:]:
         collect_results(collected, room, room.apply(record))
-    return results_page(room, collected, name, skipped)
+    thing = room_as_thing(room.opened, room)
+    access.check(access.Asker(name), thing, wire.GetResults(ID))
+    return results_page(room, collected, name, thing, skipped)
 
 
 def rows(room, name):
@@ -168,7 +172,7 @@ def test_a_lesson_has_a_replay(scoring):
     room.seat("cas").time_up()
     room.ask("cas", wire.Answer, 2, SORT.right)
     room.ask("teacher", wire.Stop)
-    folded, page = Room(ID, room.log[0]), views.HistoryPage(0, states=True)
+    folded, page = Room(ID, room.log[0]), views.HistoryPage(0, states=True, is_sealed=True)
     for record in room.log[1:]:
         page.take(folded, folded.apply(record))
     saved = replay.write(replay.from_room(convert_message(room.snapshot()), page.events))

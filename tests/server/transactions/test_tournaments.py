@@ -43,7 +43,7 @@ def create(db, key="key", limits=None, game="chain", **wishes):
 
 
 def start(db, key="key", **wishes):
-    tournaments.start(db, code := create(db, key, **wishes), "teacher", Limits())
+    tournaments.start(db, code := create(db, key, **wishes), Limits())
     steps.add_games(db, code, *draw(*steps.load(db, code), Random(1)), last=True)
     return code
 
@@ -108,7 +108,7 @@ def test_an_entrant_cannot_hold_up_the_steps_by_repeating_a_request(db):
     before = stored.get(db, code)
     tournaments.withdraw(db, code, "bob", "bob", for_good=True)
     tournaments.enter(db, code, Player("ann", True))
-    tournaments.start(db, code, "teacher", Limits())
+    tournaments.start(db, code, Limits())
     assert stored.get(db, code) == before
 
 
@@ -154,7 +154,7 @@ def test_damage_sets_one_tournament_aside_and_fails_no_games_end(db, damage):
     assert other in [
         each.tournament for each in stored.page(db, "ann", False, None, None).tournaments
     ]
-    tournaments.stop(db, code, None)
+    tournaments.stop(db, code)
 
 
 def test_a_game_that_ended_meanwhile_counts_once_its_row_is_mended(db):
@@ -178,20 +178,20 @@ def test_a_page_of_the_schedule_reads_only_its_own_rows(db):
 def test_an_organiser_has_so_many_running_and_so_many_stored(db):
     limits = Limits(running_tournaments_per_player=1, stored_tournaments_per_player=2)
     first, second = (create(db, key, limits) for key in "ab")
-    tournaments.start(db, first, "teacher", limits)
+    tournaments.start(db, first, limits)
     with pytest.raises(Refused, match="1 tournaments that run"):
-        tournaments.start(db, second, "teacher", limits)
+        tournaments.start(db, second, limits)
     with pytest.raises(Refused, match="1 tournaments that run"):
-        tournaments.change(db, "teacher", wire.ChangeTournament(second, starts_at=1), limits)
-    tournaments.stop(db, first, "teacher")
-    tournaments.start(db, second, "teacher", limits)
+        tournaments.change(db, wire.ChangeTournament(second, starts_at=1), limits)
+    tournaments.stop(db, first)
+    tournaments.start(db, second, limits)
     with pytest.raises(Refused, match="keeps 2 tournaments"):
         create(db, "c", limits)
 
 
 def test_a_start_time_with_too_few_entrants_leaves_the_start_to_the_organiser(db):
     code = create(db)
-    tournaments.change(db, "teacher", wire.ChangeTournament(code, starts_at=100), Limits())
+    tournaments.change(db, wire.ChangeTournament(code, starts_at=100), Limits())
     tournaments.withdraw(db, code, "bob", "bob", for_good=False)
     assert [stored.due_to_start(db, now) for now in (99, 100)] == [[], [code]]
     tournaments.start_on_time(db, code, 100)

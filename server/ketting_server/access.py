@@ -1,0 +1,242 @@
+"""Who may see and do what. Every request passes here, and one without a rule is refused.
+
+A rule says what the connection must have shown, and what the asker must be to the room, tournament
+or league that the request names. Whether it suits the state of play is for the game to say.
+"""
+
+from collections.abc import Callable, Collection, Set
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ketting import protocol as wire
+from ketting.protocol import Code, Refused, leagues
+from ketting.protocol.names import name_key
+
+
+class Access(Enum):
+    """What a connection has shown. It may have several of these."""
+
+    ANYONE = auto()
+    GREETED = auto()  # has sent `visit` or `hello`
+    VISITOR = auto()  # and the server lets it in
+    TOLD_PASSWORD = auto()
+    PLAYER = auto()
+    OPERATOR = auto()
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and runs for every move
+
+
+class Asker(NamedTuple):
+    name: str  # empty for a visitor
+    is_operator: bool = False
+
+
+class Thing(NamedTuple):
+    """A room, a tournament or a league, as far as access goes."""
+
+    kind: str
+    host: str | None  # of a tournament or a league, whoever opened it
+    organisers: Collection[str] = ()
+    players: Collection[str] = ()  # of a tournament or a league, only the asker matters
+    is_listed: bool = False  # so its code is no secret
+    is_finished_lesson: bool = False
+    is_sealed: bool = False  # a table whose puzzles may yet be played at another
+    among_equals: bool = False
+    runs_its_course: bool = False  # since its result counts
+    is_rematch: bool = False
+
+    def belongs_to(self, name: str) -> bool:
+        return name == self.host or name in self.organisers or name in self.players
+
+
+class Rule(NamedTuple):
+    needs: Access
+    check: Callable[[Asker, Thing, Any], None] | None = None
+
+
+def check_connection(kind: type, shown: Set[Access]) -> None:
+    """Refuse a request that this connection may not send, whatever it is about."""
+    if (rule := RULES.get(kind)) is None:
+        raise Refused(Code.NOT_ALLOWED, "nobody may ask that")
+    if rule.needs in shown:
+        return
+    if Access.GREETED in shown and Access.VISITOR not in shown:
+        raise Refused(Code.BAD_PASSWORD, "this server asks for its password")
+    if rule.needs is Access.OPERATOR:
+        raise _for_operator()
+    raise hello_first()
+
+
+def check(asker: Asker, thing: Thing, request: wire.Request) -> None:
+    """Refuse a request that the asker may not make of this thing, although they have its code."""
+    if rule := RULES[type(request)].check:
+        rule(asker, thing, request)
+
+
+def hello_first() -> Refused:
+    return Refused(Code.HELLO_FIRST, "say `hello` with your name first")
+
+
+# What a reply or a notice shows to whom
+
+
+def may_see(name: str, thing: Thing) -> bool:
+    return not (thing.is_finished_lesson or thing.is_sealed) or thing.belongs_to(name)
+
+
+def may_list(name: str, room: wire.RoomSummary) -> bool:
+    """Whether even the operator's list may have this room, whose places are a class's marks."""
+    own = (room.host, *(player.name for player in room.players))
+    return not (room.lesson and room.result) or name in own
+
+
+def may_learn_code(name: str, table: Thing) -> bool:
+    """Whether a table may name its tournament. Anybody can find one that is listed."""
+    return not table.is_listed or table.belongs_to(name)
+
+
+def audience(thing: Thing) -> frozenset[str] | None:
+    """Who may still hear from a room that they are in; None for everybody."""
+    return frozenset((*thing.players, *thing.organisers)) if thing.is_finished_lesson else None
+
+
+def may_see_work(name: str, author: str, thing: Thing) -> bool:
+    """Whether somebody may see an author's answers, source, logs, faults and roster line."""
+    return name == author or _has_a_say(name, thing, thing.organisers)
+
+
+# The rules
+
+
+def _anybody(asker: Asker, thing: Thing, _: object) -> None:
+    pass
+
+
+def _onlooker(asker: Asker, thing: Thing, _: object = None) -> None:
+    if may_see(asker.name, thing):
+        return
+    if thing.is_sealed:
+        raise Refused(Code.NOT_ALLOWED, "this table is closed until the tournament is over")
+    cause = "this lesson is over, and only its host and its players can see it"
+    raise Refused(Code.NOT_ALLOWED, cause)
+
+
+def _reader(asker: Asker, room: Thing, wish: wire.History | wire.GetChat) -> None:
+    _onlooker(asker, room)
+    if wish.hidden and not asker.is_operator:
+        raise _for_operator()
+
+
+def _speaker(asker: Asker, room: Thing, _: wire.Say) -> None:
+    """Spectators stay out of the chat: they could pass on moves and answers."""
+    _onlooker(asker, room)
+    if asker.name != room.host and asker.name not in room.players:
+        raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
+
+
+def _participant(asker: Asker, room: Thing, _: wire.GetResults) -> None:
+    _onlooker(asker, room)
+    if not room.belongs_to(asker.name):
+        raise Refused(Code.NOT_SEATED, "results are for the host and the players")
+
+
+def _host(asker: Asker, room: Thing, _: object = None) -> None:
+    _onlooker(asker, room)
+    hosts = (room.host, *room.organisers)
+    if asker.name not in hosts:
+        raise Refused(Code.NOT_HOST, "only the room's host can do that")
+    if not _has_a_say(asker.name, room, hosts):
+        raise Refused(Code.NOT_ALLOWED, "in this room, no player has a say over another")
+
+
+def _starter(asker: Asker, room: Thing, _: wire.Start) -> None:
+    """A rematch's host merely asked first, and may be the one who has gone."""
+    if not (room.is_rematch and asker.name in room.players):
+        _host(asker, room)
+
+
+def _pacer(asker: Asker, room: Thing, _: object) -> None:
+    """Where a result counts, a host can't cut a game short while it suits them."""
+    if room.runs_its_course:
+        raise Refused(Code.NOT_ALLOWED, "a rated game or a tournament's game runs its course")
+    _host(asker, room)
+
+
+def _organiser(asker: Asker, thing: Thing, _: object = None) -> None:
+    if not asker.name:
+        raise hello_first()
+    if asker.name not in thing.organisers:
+        raise Refused(Code.NOT_HOST, f"only the {thing.kind}'s organiser can do that")
+
+
+def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
+    if not asker.is_operator:
+        _organiser(asker, thing)
+
+
+def _changer(
+    asker: Asker, thing: Thing, wish: wire.ChangeTournament | leagues.ChangeLeague
+) -> None:
+    _organiser(asker, thing)
+    if wish.co_organisers is not None and asker.name != thing.host:
+        raise Refused(Code.NOT_HOST, f"only whoever opened a {thing.kind} chooses co-organisers")
+
+
+def _self_or_organiser(asker: Asker, thing: Thing, wish: wire.Withdraw) -> None:
+    if wish.name and name_key(wish.name) != name_key(asker.name):
+        _organiser(asker, thing)
+
+
+def _has_a_say(name: str, thing: Thing, in_charge: Collection[str | None]) -> bool:
+    return name in in_charge and not (thing.among_equals and name in thing.players)
+
+
+def _for_operator() -> Refused:
+    return Refused(Code.NOT_ALLOWED, "that is for the operator: send `operate` first")
+
+
+def _each(rule: Rule, *kinds: type[wire.Request]) -> dict[type, Rule]:
+    return dict.fromkeys(kinds, rule)
+
+
+_VISITOR, _PLAYER = Access.VISITOR, Access.PLAYER
+
+RULES: dict[type, Rule] = {
+    **_each(Rule(Access.ANYONE), wire.Hello, wire.Visit),
+    **_each(Rule(Access.GREETED), wire.Operate),
+    **_each(Rule(_VISITOR), wire.List, wire.Recent, wire.Leaderboard, wire.DrawQr, wire.Unfollow),
+    **_each(Rule(_PLAYER), wire.Create, wire.CreateTournament, leagues.CreateLeague),
+    **_each(Rule(_PLAYER), wire.ListTournaments, leagues.ListLeagues),
+    **_each(Rule(_PLAYER), wire.Queue, wire.Unqueue, wire.ReadPuzzles, wire.ReadRoster),
+    # A room. Playing takes a seat, which the room looks up anyway.
+    **_each(Rule(_PLAYER), wire.Move, wire.Answer, wire.Resign),
+    **_each(Rule(_VISITOR, _anybody), wire.Unwatch),
+    **_each(Rule(_VISITOR, _onlooker), wire.Watch, wire.GetReview),
+    **_each(Rule(_VISITOR, _onlooker), wire.ListOffers, wire.RatingChanges),
+    **_each(Rule(_VISITOR, _reader), wire.History, wire.GetChat),
+    **_each(Rule(_PLAYER, _onlooker), wire.Join, wire.Leave, wire.Rematch),
+    **_each(Rule(_PLAYER, _onlooker), wire.GetHint, wire.PlayOn),
+    **_each(Rule(_PLAYER, _speaker), wire.Say),
+    **_each(Rule(_PLAYER, _participant), wire.GetResults),
+    **_each(Rule(_PLAYER, _starter), wire.Start),
+    **_each(Rule(_PLAYER, _host), wire.Kick, wire.AddBot, wire.Mute, wire.SetChat),
+    **_each(Rule(_PLAYER, _pacer), wire.Stop, wire.EndRound, wire.NextRound, wire.TakeBack),
+    # A tournament
+    **_each(Rule(_VISITOR, _anybody), wire.Follow, wire.Schedule),
+    **_each(Rule(_PLAYER, _anybody), wire.Enter),
+    **_each(Rule(_PLAYER, _self_or_organiser), wire.Withdraw),
+    **_each(Rule(_PLAYER, _organiser), wire.StartTournament),
+    **_each(Rule(_PLAYER, _changer), wire.ChangeTournament, leagues.ChangeLeague),
+    **_each(Rule(_VISITOR, _organiser_or_operator), wire.StopTournament),
+    # A league. `may_see_work` decides on its files and logs.
+    **_each(Rule(_VISITOR, _anybody), leagues.GetLeague, leagues.GetVersions, leagues.Download),
+    **_each(Rule(_VISITOR, _anybody), leagues.GetLeagueGames, leagues.GetLeagueGame),
+    **_each(Rule(_VISITOR, _anybody), leagues.GetLeagueReview),
+    **_each(Rule(_PLAYER, _anybody), leagues.Submit, leagues.LeaguePlayOn),
+    **_each(Rule(_PLAYER, _organiser), leagues.StartFinal, leagues.ClaimJob, leagues.RenewJob),
+    **_each(Rule(_PLAYER, _organiser), leagues.ReportBuild, leagues.ReportGame),
+    # The server
+    **_each(Rule(Access.OPERATOR), wire.ListAll, wire.ListAllTournaments, wire.ListPlayers),
+    **_each(Rule(Access.OPERATOR), wire.Ban, wire.ResetToken, wire.Rename, wire.Erase),
+    **_each(Rule(Access.OPERATOR), wire.Announce, wire.EndRoom),
+}
