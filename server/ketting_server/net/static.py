@@ -79,6 +79,9 @@ class StaticSite:
             return _response(HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(), {})
         if path == identity_cookie.PATH:
             return _exchange_identity(request)
+        if path == identity_cookie.KEY_PATH:
+            key, caching = identity_cookie.new_key()
+            return plain(HTTPStatus.OK, key, **caching)
         if path == self._prefix:  # the page's relative addresses need the closing slash
             location = f"{path}/{request.path.removeprefix(path)}"
             if location.isprintable():

@@ -42,7 +42,8 @@ async def browser():
 async def visit(browser):
     """Open an address in a browser of its own, which already has `name` if one is given.
 
-    The test fails if a page throws, breaks the Content-Security-Policy or reaches for another host.
+    The test fails if a page throws, breaks the Content-Security-Policy or reaches for another
+    origin than its own and the `neighbours`.
     """
     contexts, faults = [], []
 
@@ -51,7 +52,7 @@ async def visit(browser):
         if message.type == "error" and "WebSocket connection to" not in message.text:
             faults.append(message.text)
 
-    async def open_page(address, name=None, **options):
+    async def open_page(address, name=None, neighbours=(), **options):
         url = urlsplit(address)
         origin = f"{url.scheme}://{url.netloc}"
         identity = json.dumps({"name": name, "token": token_of(name)})
@@ -63,7 +64,11 @@ async def visit(browser):
         contexts.append(context)
         context.on("weberror", lambda thrown: faults.append(thrown.error.stack))
         context.on("console", note_console)
-        context.on("request", lambda sent: origin in sent.url or faults.append(sent.url))
+        allowed = (origin, *neighbours)
+        context.on(
+            "request",
+            lambda sent: any(each in sent.url for each in allowed) or faults.append(sent.url),
+        )
         page = await context.new_page()
         await page.goto(address)
         return page

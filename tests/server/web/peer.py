@@ -4,6 +4,8 @@ import hashlib
 
 from tests.support.wire import Client
 
+ADMIN_TOKEN = "the-operators-own-token"
+
 
 def token_of(name):
     """The same for a peer and a browser, so that either can act for the other."""

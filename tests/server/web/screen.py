@@ -42,6 +42,12 @@ async def give_name(page, name):
     await page.keyboard.press("Enter")
 
 
+async def another_tab(page):
+    tab = await page.context.new_page()
+    await tab.goto(page.url)
+    return tab
+
+
 async def room_of(page):
     await page.wait_for_url(re.compile(r"\?room="))
     return page.url.partition("?room=")[2]

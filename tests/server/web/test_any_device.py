@@ -4,22 +4,11 @@ import re
 
 from playwright.async_api import expect
 
-from tests.server.web.screen import (
-    button,
-    confirm,
-    downloaded,
-    give_name,
-    heading,
-    in_browser,
-    press,
-    say,
-    sees,
-)
+from tests.server.web.peer import ADMIN_TOKEN
+from tests.server.web.screen import button, heading, in_browser, say, sees
 from tests.support.wire import seated, unique
 
 pytestmark = in_browser
-
-ADMIN_TOKEN = "the-operators-own-token"
 
 
 async def test_your_games_and_any_code(shared_server, visit, peer):
@@ -43,43 +32,6 @@ async def test_your_games_and_any_code(shared_server, visit, peer):
         await page.keyboard.press("Enter")
         await expect(heading(page, title)).to_be_visible()
         await page.go_back()
-
-
-async def test_a_name_outlasts_what_scripts_store_until_it_is_switched(shared_server, visit):
-    first, second = unique("Zoë; a=b"), unique("Next")
-    page = await visit(shared_server.url)
-
-    async def take(name):
-        async with page.expect_response(re.compile("identity/cookie")):
-            await give_name(page, name)
-
-    async def wipe():
-        assert await page.evaluate("localStorage.clear(), document.cookie") == ""
-        await page.reload()
-
-    await press(page, "Pick a name")
-    await take(first)
-    await wipe()
-    await expect(button(page, first)).to_be_visible()
-
-    await press(page, "Save your recovery link")
-    link = (await downloaded(page, "Download it as a file")).decode().splitlines()[1]
-    await confirm(page, "I have saved it")
-    await expect(button(page, "Save your recovery link")).to_have_count(0)
-
-    await press(page, first)
-    await press(page, "Switch to a new name")
-    await confirm(page, "Forget and switch")
-    await expect(page.get_by_label("Your name")).to_be_visible()
-    assert await page.context.cookies() == []
-    await take(second)
-    await wipe()
-    await expect(button(page, second)).to_be_visible()
-
-    await page.get_by_label("Code or link").fill(link)
-    await page.keyboard.press("Enter")
-    await confirm(page, "Replace my name")
-    await expect(button(page, first)).to_be_visible()
 
 
 async def test_a_restart_is_announced(start_server, visit, peer):

@@ -24,13 +24,14 @@ export function startHeader() {
     account.replaceChildren(h("bdi", session.name || t("Pick a name")));
     account.hidden = false;
   });
+  session.on("locked", () => (account.hidden = true));
   session.on("refused", (name, refusal) => {
     toast(`${t("You are no longer playing as {name}.", { name })} ${sentence(refusal.message)}`);
   });
 
   const link = document.querySelector("#link");
   connection.on("lost", () => link.firstChild || link.append(h("span", t("Reconnecting…"))));
-  connection.on("ready", () => link.replaceChildren());
+  connection.on("greeted", () => link.replaceChildren());
 }
 
 function themeSwitch() {

@@ -8,6 +8,7 @@ import { playerPage } from "./contest/player.js";
 import { tournamentPage } from "./contest/tournament.js";
 import { startHeader } from "./header.js";
 import { acceptIdentityLinks } from "./identity/import.js";
+import { startPasswordGate } from "./identity/password.js";
 import { finishSwitch } from "./identity/switching.js";
 import { leaguePage } from "./league/page.js";
 import { lobbyPage } from "./lobby/page.js";
@@ -33,8 +34,8 @@ startHeader();
 startSummons();
 startCalls();
 startAnnouncements();
-session.start();
-acceptIdentityLinks();
+startPasswordGate();
+acceptIdentityLinks(session.start());
 const inAnyCase = (view) => (code, signal) => view(code.toLowerCase(), signal);
 startRouter(
   {

@@ -1,22 +1,25 @@
 // Takes over an identity from a link, or from a pasted name and token.
 
-import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { socketAddress } from "../net/addresses.js";
-import { Connection } from "../net/connection.js";
+import { Connection, Refusal } from "../net/connection.js";
+import { keyring } from "../net/keyring.js";
 import { PROTOCOL } from "../net/session.js";
-import { confirm, form, openDialog } from "../ui/dialog.js";
+import { form, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
 import { storage } from "../ui/storage.js";
+import { mayReplace } from "./replacing.js";
 import { fromLink } from "./transfer.js";
 
-export function acceptIdentityLinks() {
-  const accept = () => {
+/** `opened` resolves once the browser's own name is back, which a link must not replace unasked. */
+export function acceptIdentityLinks(opened) {
+  const accept = async () => {
     const identity = fromLink(location.hash);
     if (!identity) return;
     history.replaceState(null, "", location.pathname + location.search);
-    adopt(identity);
+    await opened;
+    await adopt(identity);
   };
   addEventListener("hashchange", accept);
   accept();
@@ -40,34 +43,24 @@ export function openImport() {
 }
 
 async function adopt(identity) {
-  const { stored } = session;
-  const isOther = stored && (stored.token !== identity.token || stored.name !== identity.name);
-  if (isOther && !(await mayReplace(stored, identity))) return;
+  if (!(await mayReplace(identity.name, identity))) return;
+  const replaced = keyring.identity;
   const { name, token } = await verify(identity);
-  session.stored = { name, token };
+  // Another tab may have taken a name in the meantime.
+  if (!(await mayReplace(name, replaced))) return;
   storage.set("saved", name);
+  await keyring.keep({ name, token });
   location.reload();
-}
-
-function mayReplace(stored, identity) {
-  const consequence = t(
-    "This browser will forget {name}. Unless that name is on another device too, it is lost for good.",
-    { name: stored.name },
-  );
-  return confirm(
-    t("Play as {name}?", { name: identity.name }),
-    consequence,
-    t("Replace my name"),
-    ".lasting",
-  );
 }
 
 /** Try the identity on a connection of its own, so that a wrong one replaces nothing. */
 function verify(identity) {
   const trial = new Connection(socketAddress(location.href));
+  const hello = { protocol: PROTOCOL, ...identity, password: keyring.password, resume: true };
+  // A server with a password answers a wrong name or token with `bad_password`.
+  const wrong = new Refusal({ code: "bad_token", message: "that name and token don’t go together" });
   return new Promise((resolve, reject) => {
-    trial.open((send) =>
-      send("hello", { protocol: PROTOCOL, ...identity, resume: true }).then(resolve, reject),
-    );
+    const explain = (error) => reject(error.code === "bad_password" ? wrong : error);
+    trial.open((send) => send("hello", hello).then(resolve, explain));
   }).finally(() => trial.close());
 }

@@ -6,6 +6,7 @@ import { form, InvalidInput, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
 import { openImport } from "./import.js";
+import { mayReplace } from "./replacing.js";
 
 /** Resolves to whether you have a name, after asking for one if need be. */
 export async function ensureName() {
@@ -14,31 +15,24 @@ export async function ensureName() {
   return Boolean(session.name);
 }
 
-function nameForm(close) {
+function nameForm(close, signal) {
   const name = textField(t("Your name"), { required: true, autofocus: true });
-  const password = textField(t("Server password"), { type: "password" });
-  password.element.hidden = true;
+  // The name may also come from another tab, or on a connection that was made since.
+  session.on("welcome", () => session.name && close(), signal);
 
   const claim = async () => {
+    await session.catchUp();
+    // The browser may keep a name that the server refuses for now, as under a ban.
+    if (session.name || !(await mayReplace(name.value.trim())) || session.name) return;
     try {
-      // The name may have come through after all, on a connection that was made since.
-      if (!session.name) await session.claim(name.value.trim(), password.value || undefined);
-      close();
+      await session.claim(name.value.trim());
     } catch (error) {
-      throw explained(error);
+      if (error.code !== "bad_token") throw error;
+      throw new InvalidInput(t("that name is taken; pick another"));
     }
-  };
-
-  const explained = (error) => {
-    if (error.code === "bad_token") return new InvalidInput(t("that name is taken; pick another"));
-    if (error.code !== "bad_password") return error;
-    password.element.hidden = false;
-    password.input.focus();
-    if (password.value) return new InvalidInput(t("that is not this server’s password"));
-    return new InvalidInput(t("a new name needs this server’s password; ask your host"));
   };
 
   const elsewhere = button(t("I have a name on another device"), openImport, ".link");
   const hint = h("p.muted", t("No account needed: this browser remembers you."), " ", elsewhere);
-  return form([name.element, password.element, hint], t("Continue"), claim);
+  return form([name.element, hint], t("Continue"), claim);
 }

@@ -4,15 +4,14 @@ import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
-import { storage } from "../ui/storage.js";
 import { ensureName } from "./naming.js";
 import { recoveryLink } from "./recovery.js";
 
 export function openSwitch() {
   const { name } = session;
   const proceed = async () => {
+    history.replaceState({ switching: true }, "");
     await session.forget();
-    storage.set("switching", true);
     location.reload();
   };
   return openDialog(t("Switch to a new name"), (/** @type {() => void} */ close) => [
@@ -30,10 +29,10 @@ export function openSwitch() {
   ]);
 }
 
-/** After the reload, ask who is there now. */
+/** After the reload, ask who is there now: in this tab, and not in the others that reload. */
 export async function finishSwitch() {
-  if (!storage.get("switching")) return;
-  storage.set("switching", null);
+  if (!history.state?.switching) return;
+  history.replaceState(null, "");
   await session.greeted;
   await ensureName();
 }

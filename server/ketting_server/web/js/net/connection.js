@@ -1,6 +1,6 @@
 // A connection for which a restart or a tunnel is only a pause.
 //
-// Emits "message" for all that arrives, "ready" after each greeting and "lost".
+// Emits "message" for all that arrives, "greeted" after each greeting, and "lost".
 
 import { translateRefusal } from "../language/refusals.js";
 import { Emitter } from "./emitter.js";
@@ -31,6 +31,7 @@ export class Connection extends Emitter {
   #address;
   #greet;
   #socket = null;
+  #isGreeted = false;
   #ready = deferred();
   #readySince = Infinity;
   #failures = 0;
@@ -43,10 +44,25 @@ export class Connection extends Emitter {
     this.#address = address;
   }
 
-  /** Connect, and stay so. `greet(send)` runs first on each new socket. */
+  /** Resolves once requests can be sent. */
+  get ready() {
+    return this.#ready.promise;
+  }
+
+  /**
+   * Connect, and stay so. `greet(send)` runs first on each new socket, and resolves to whether the
+   * server has let you in. If not, requests wait for a `restart`.
+   */
   open(greet) {
     this.#greet = greet;
     this.#dial();
+  }
+
+  /** Greet the server anew, on a new socket. */
+  restart() {
+    this.#hangUp();
+    this.#dial();
+    this.emit("lost");
   }
 
   /** Hang up for good. */
@@ -71,7 +87,7 @@ export class Connection extends Emitter {
   /** Find out now whether the server is still there. A page can't see the server's pings. */
   check() {
     if (!this.#socket) return this.#dial();
-    if (!this.isReady) return;
+    if (!this.#isGreeted) return;
     // This request changes nothing and is never held against anyone.
     this.#send("unfollow", { tournament: "" }).catch(() => {});
     this.#after(ANSWER_MS, () => this.#lose());
@@ -86,17 +102,19 @@ export class Connection extends Emitter {
   }
 
   async #introduce(socket) {
+    let isIn = false;
     try {
-      await this.#greet((type, fields) => this.#send(type, fields));
+      isIn = await this.#greet((type, fields) => this.#send(type, fields));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (socket === this.#socket) this.#lose();
     }
     if (socket !== this.#socket) return;
-    this.isReady = true;
+    this.#isGreeted = true;
+    this.isReady = Boolean(isIn);
     this.#readySince = Date.now();
-    this.#ready.resolve();
-    this.emit("ready");
+    if (isIn) this.#ready.resolve();
+    this.emit("greeted");
   }
 
   #send(type, fields) {
@@ -108,7 +126,7 @@ export class Connection extends Emitter {
   }
 
   #receive(message) {
-    this.#after(QUIET_MS, () => (this.isReady ? this.check() : this.#lose()));
+    this.#after(QUIET_MS, () => (this.#isGreeted ? this.check() : this.#lose()));
     const reply = this.#awaited.get(message.id);
     this.#awaited.delete(message.id);
     if (message.type === "error") reply?.reject(new Refusal(message));
@@ -132,7 +150,7 @@ export class Connection extends Emitter {
     }
     if (this.isReady) this.#ready = deferred();
     this.#socket = null;
-    this.isReady = false;
+    this.isReady = this.#isGreeted = false;
     this.#readySince = Infinity;
     for (const reply of this.#awaited.values()) reply.reject(lost());
     this.#awaited.clear();

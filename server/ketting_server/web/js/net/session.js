@@ -1,10 +1,11 @@
-// Who you are on the server: a visitor, until you need a name.
+// Who you are on the server: a visitor, until you need a name. All tabs follow the keyring's.
 //
-// Emits "welcome" after each greeting, and "refused" when the stored name no longer works.
+// Emits "welcome" after each greeting, "locked" when the server wants its password first, and
+// "refused" when the stored name no longer works.
 
 import { storage } from "../ui/storage.js";
-import { readCookie, writeCookie } from "./cookie.js";
 import { Emitter } from "./emitter.js";
+import { isSame, keyring } from "./keyring.js";
 import { randomHex } from "./random.js";
 
 export const PROTOCOL = 1;
@@ -15,7 +16,11 @@ export class Session extends Emitter {
   /** Resolves after the first one. */
   greeted = new Promise((resolve) => this.on("welcome", resolve));
   #connection;
+  /** What the keyring held when this tab last greeted the server. */
+  #followed = null;
   #refusedToken = null;
+  /** Sends on a connection that waits for the password. */
+  #knock = null;
 
   constructor(connection) {
     super();
@@ -24,15 +29,6 @@ export class Session extends Emitter {
 
   get name() {
     return this.welcome?.name ?? "";
-  }
-
-  /** The `{ name, token }` that this browser keeps, if any. */
-  get stored() {
-    return storage.get("identity");
-  }
-
-  set stored(identity) {
-    storage.set("identity", identity);
   }
 
   /** Whether the person has kept this name's recovery link, as far as this browser knows. */
@@ -44,67 +40,112 @@ export class Session extends Emitter {
     storage.set("saved", saved ? this.name : null);
   }
 
-  /** Leave no trace of the name in this browser. */
-  async forget() {
-    storage.set("saved", null);
-    // Unlike an identity that was wiped, this one must not come back from the cookie.
-    this.stored = false;
-    await writeCookie(null);
+  /** Whether another tab has changed the browser's name. One that the browser lost is no change. */
+  get #isBehind() {
+    return !keyring.isBlank && !isSame(keyring.identity, this.#followed);
   }
 
+  /** Forget this tab's name, but never one that another tab has taken since. */
+  async forget() {
+    if (!this.#isBehind) await keyring.forget();
+  }
+
+  /** Resolves once the keyring is open. */
   async start() {
-    if (this.stored === null) {
-      const kept = await readCookie();
-      this.stored ??= kept;
-    }
+    await keyring.open();
+    this.#followed = keyring.identity;
     this.#connection.open((send) => this.#greet(send));
+    // A tab that is frozen, or behind the Back button, hears of no change.
+    for (const type of ["storage", "pageshow", "visibilitychange"])
+      addEventListener(type, () => this.#follow());
   }
 
   /** Take a name. Its token is stored first, so that a lost reply locks nobody out. */
-  async claim(name, password) {
-    const before = this.stored;
-    const token = (before?.token !== this.#refusedToken && before?.token) || randomHex(24);
-    this.stored = { name, token };
+  async claim(name) {
+    const identity = { name, token: keyring.claim?.token ?? randomHex(24) };
+    keyring.claim = identity;
     try {
-      const hello = { protocol: PROTOCOL, name, token, password };
-      this.#accept(await this.#connection.request("hello", hello));
+      this.#accept(await this.#connection.request("hello", { protocol: PROTOCOL, ...identity }));
     } catch (error) {
-      if (error.code !== "unavailable") this.stored = before;
+      if (error.code !== "unavailable") keyring.claim = null;
       throw error;
     }
-    this.#refusedToken = null;
   }
 
   /** Go on under the name that another tab has taken in the meantime, if one has. */
   async catchUp() {
-    const { stored } = this;
-    if (!this.name && stored && stored.token !== this.#refusedToken) await this.claim(stored.name);
+    this.#follow();
+    await this.#connection.ready;
+  }
+
+  /** Resolves to whether this is the server's password, and then goes in. */
+  async unlock(password) {
+    const { needs_password } = await this.#knock("visit", { protocol: PROTOCOL, password });
+    if (needs_password) return false;
+    keyring.password = password;
+    this.#connection.restart();
+    return true;
+  }
+
+  #follow() {
+    // A reload leaves nothing of the former name on screen.
+    if (this.#isBehind && this.name) return location.reload();
+    if (!this.#isBehind && !(this.#knock && keyring.password)) return;
+    this.#followed = keyring.identity;
+    this.#connection.restart();
   }
 
   async #greet(send) {
-    // A tab keeps its name, whatever another tab stores.
-    const { name, token } = this.name ? this.welcome : (this.stored ?? {});
-    if (name && token !== this.#refusedToken) {
+    if (this.#isBehind) return this.#follow();
+    const identity = this.#followed ?? keyring.claim;
+    const greeting = { protocol: PROTOCOL, password: keyring.password };
+    let refusal = null;
+    if (identity && identity.token !== this.#refusedToken) {
       try {
-        return this.#accept(await send("hello", { protocol: PROTOCOL, name, token, resume: true }));
+        return this.#accept(await send("hello", { ...greeting, ...identity, resume: true }));
       } catch (error) {
         if (error.isPassing) throw error;
-        this.#refusedToken = token;
-        if (error.code === "no_player" && this.stored?.token === token) this.forget();
-        this.emit("refused", name, error);
+        refusal = error;
       }
     }
-    this.#accept(await send("visit", { protocol: PROTOCOL }));
+    const welcome = await send("visit", greeting);
+    // Until it has the password, the server doesn't say what is wrong with a name.
+    if (welcome.needs_password) return this.#lock(send, greeting.password);
+    if (refusal) this.#giveUp(identity, refusal);
+    return this.#accept(welcome);
+  }
+
+  #lock(send, tried) {
+    if (keyring.password === tried) keyring.password = undefined;
+    this.#knock = send;
+    this.emit("locked");
+    return false;
+  }
+
+  #giveUp(identity, refusal) {
+    if (!this.#followed) {
+      keyring.claim = null;
+      return;
+    }
+    this.#refusedToken = identity.token;
+    if (refusal.code === "no_player") {
+      this.forget();
+      this.#followed = null;
+    }
+    this.emit("refused", identity.name, refusal);
   }
 
   #accept(welcome) {
     const { name, token } = welcome;
-    if (name && name !== this.name && token === this.stored?.token) {
-      // The operator may have changed the name.
-      this.stored = { name, token };
-      writeCookie(this.stored);
+    // The name is new, or the operator has changed it, or the browser has lost it.
+    if (name && !this.#isBehind) {
+      this.#followed = { name, token };
+      if (!isSame(keyring.identity, this.#followed)) keyring.keep(this.#followed);
     }
+    this.#knock = null;
     this.welcome = welcome;
     this.emit("welcome", welcome);
+    this.#follow();
+    return true;
   }
 }
