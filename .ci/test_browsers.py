@@ -1,15 +1,17 @@
 """The main flows in Firefox and in WebKit, the engine of Safari. Chromium has all the others."""
 
+import asyncio
+import shutil
 from functools import partial
 
 import pytest
-from browsers import Page, firefox, virtual_screen, webkit
+from browsers import Page, firefox, lone_webkit, virtual_screen, webkit
 from selenium.webdriver import ActionChains, Keys
 
 from tests.server.web.peer import Peer
 from tests.server.web.screen import READ_BOARD, board_of
 from tests.support import leagues
-from tests.support.servers import Server
+from tests.support.servers import Server, wait_until
 from tests.support.wire import unique
 from tests.support.workbooks import xlsx
 
@@ -105,7 +107,8 @@ async def test_an_invitation_a_cascade_a_restart_and_the_chat(page, server, bob)
     page.sees("<b>hi</b>")
 
 
-def test_a_name_outlasts_the_storage_that_safari_wipes(page):
+@pytest.mark.parametrize("launch", ["firefox"], indirect=True)
+def test_a_name_outlasts_what_scripts_store(page):
     page.press("Pick a name")
     name = give_name(page)
     fetched = "return performance.getEntriesByType('resource').map((each) => each.name).join()"
@@ -114,6 +117,33 @@ def test_a_name_outlasts_the_storage_that_safari_wipes(page):
     page.driver.execute_script("localStorage.clear()")
     page.reload()
     page.sees(name)
+
+
+async def test_a_name_outlasts_the_storage_that_safari_wipes(server, bob, tmp_path):
+    """Under WebDriver, WebKit has no cache. So this one runs by itself, and is seen in a room."""
+    zoe = await (await Peer.open(server)).hello(unique("Zoe"))
+    await zoe.ok("join", room=(room := await bob.create(seats=3)))
+    zoe.socket.transport.abort()
+    address = f"{server.url}/?room={room}"
+
+    def is_on_disk(text, folder):
+        return any(text in path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+    async def is_there(present):
+        while (zoe.name in (await bob.look(room))["online"]) != present:
+            await asyncio.sleep(0.2)
+
+    async with asyncio.timeout(120):
+        await is_there(False)
+        with virtual_screen() as display:
+            with lone_webkit(display, tmp_path, f"{address}#name={zoe.name}&token={zoe.token}"):
+                await is_there(True)
+                wait_until(lambda: is_on_disk(b"identity/key", tmp_path / ".cache"))
+                wait_until(lambda: b"ketting-" in (tmp_path / "cookies.txt").read_bytes())
+            await is_there(False)
+            shutil.rmtree(tmp_path / ".local")  # all but the cookies and the cache
+            with lone_webkit(display, tmp_path, address):
+                await is_there(True)
 
 
 async def test_a_teacher_leads_a_lesson_from_a_workbook(page, bob, tmp_path):

@@ -42,8 +42,8 @@ async def browser():
 async def visit(browser):
     """Open an address in a browser of its own, which already has `name` if one is given.
 
-    The test fails if a page throws, breaks the Content-Security-Policy or reaches for another
-    origin than its own and the `neighbours`.
+    The test fails if a page throws, breaks the Content-Security-Policy, sends an unknown field or
+    reaches for another origin than its own and the `neighbours`.
     """
     contexts, faults = [], []
 
@@ -51,6 +51,14 @@ async def visit(browser):
         # Chromium logs each attempt to reach a server that is down.
         if message.type == "error" and "WebSocket connection to" not in message.text:
             faults.append(message.text)
+
+    def note_frame(frame):
+        # The page may ignore a refusal, so a field that the server doesn't know could go unseen.
+        if '"code":"bad_message"' in frame and "there is no field" in frame:
+            faults.append(frame)
+
+    def listen_in(page):
+        page.on("websocket", lambda socket: socket.on("framereceived", note_frame))
 
     async def open_page(address, name=None, neighbours=(), **options):
         url = urlsplit(address)
@@ -64,6 +72,7 @@ async def visit(browser):
         contexts.append(context)
         context.on("weberror", lambda thrown: faults.append(thrown.error.stack))
         context.on("console", note_console)
+        context.on("page", listen_in)
         allowed = (origin, *neighbours)
         context.on(
             "request",

@@ -42,9 +42,9 @@ async def give_name(page, name):
     await page.keyboard.press("Enter")
 
 
-async def another_tab(page):
+async def another_tab(page, address=None):
     tab = await page.context.new_page()
-    await tab.goto(page.url)
+    await tab.goto(address or page.url)
     return tab
 
 

@@ -123,7 +123,7 @@ async def test_a_lesson_with_a_late_pupil_and_its_results(shared_server, visit, 
     await expect(desk.get_by_role("dialog").get_by_text("123 ✗")).to_be_visible()
     await desk.keyboard.press("Escape")
 
-    await press(desk, "Play again")
+    await press(desk, "Play again with fresh puzzles")
     await expect(heading(phone, "You are in")).to_be_visible()
     assert phone.url == desk.url != address
 
@@ -165,6 +165,7 @@ async def test_a_removed_pupil_is_told_and_stays_out_and_a_second_screen_goes_al
     assert await bob.refused("say", room=room, text="boo") == "not_seated"
 
     await teacher.ok("stop", room=room)
+    await expect(button(wall, "Go on with 1 unplayed puzzle")).to_be_visible()
     following = (await teacher.ok("rematch", room=room))["room"]
     assert await bob.refused("rematch", room=room) == "not_seated"
     await expect(wall.locator(".code")).to_have_text(following)

@@ -28,7 +28,7 @@ async def people(peer, server, count, name="P"):
 
 async def test_a_host_is_warned_before_leaving_and_is_not_shown_after(shared_server, visit, peer):
     teacher, pupil = await people(peer, shared_server, 2)
-    room = await teacher.create("sums", seats=30, play=False)
+    room = await teacher.create(seats=4, play=False)
     await pupil.ok("join", room=room)
     page = await visit(f"{shared_server.url}/?room={room}", teacher.name)
     await press(page, "Leave")

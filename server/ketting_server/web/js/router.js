@@ -2,7 +2,7 @@
 //
 // A view is `async (value, signal) => element`, and its signal aborts when it is left.
 
-import { session } from "./app.js";
+import { rooms, session } from "./app.js";
 import { t } from "./language/text.js";
 import { Refusal } from "./net/connection.js";
 import { h } from "./ui/dom.js";
@@ -20,6 +20,7 @@ export function startRouter(views, home) {
   };
   addEventListener("popstate", () => location.search === current.search || show());
   document.addEventListener("click", followLink);
+  rooms.on("shut", show);
   show();
 }
 

@@ -49,6 +49,8 @@ export function gameSettings({ tournament = false, lesson = false } = {}) {
     element: h("div.stack", game.element, slot),
     ready: () => parts[game.value].ready?.(),
     read: () => ({ game: game.value, ...parts[game.value].read() }),
+    isLesson: (hostPlays) =>
+      game.value !== "chain" && (!hostPlays || parts[game.value].read().settings.late_join),
     suit,
   };
 }

@@ -27,6 +27,11 @@ export class Room extends Emitter {
     return Boolean(this.#session.name) && this.host === this.#session.name;
   }
 
+  /** Whether you have a host's powers over the others. Among equals, no player has. */
+  get moderates() {
+    return this.isHost && !(this.now.among_equals && this.now.seat);
+  }
+
   get isRematch() {
     return Boolean(this.now.lineup) && !this.now.tournament && !this.now.rated;
   }

@@ -1,6 +1,7 @@
 // The rooms that the connection is in: the one on view, and all of yours.
 //
-// Emits "change", and "called" with a room that needs you now.
+// Emits "change", "called" with a room that needs you now, and "shut" when the room on view is no
+// longer for you.
 
 import { Emitter } from "./emitter.js";
 import { randomHex } from "./random.js";
@@ -104,8 +105,19 @@ export class Rooms extends Emitter {
     this.#resyncing.add(id);
     try {
       await this.#connection.request("watch", { room: id });
+    } catch (error) {
+      if (error.code !== "not_allowed") throw error;
+      this.#shutOut(id);
     } finally {
       this.#resyncing.delete(id);
     }
+  }
+
+  /** Whoever saw a room end, as a lesson's projector does, keeps it on screen. */
+  #shutOut(id) {
+    if (this.#rooms.get(id)?.now.status === "over") return;
+    this.#rooms.delete(id);
+    this.emit("change");
+    if (id === this.viewed) this.emit("shut");
   }
 }

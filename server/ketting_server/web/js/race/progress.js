@@ -17,7 +17,8 @@ export function isInBreak({ now }) {
  * @param {Room} room
  */
 export function isClass({ now }) {
-  if (now.game === "chain" || now.rated || now.tournament || now.host_left) return false;
+  if (now.game === "chain" || now.rated || now.among_equals || now.tournament || now.host_left)
+    return false;
   const hostPlays = now.players.some((/** @type {Player} */ { name }) => name === now.host);
   return Boolean(now.settings.late_join) || !hostPlays;
 }

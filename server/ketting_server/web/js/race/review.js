@@ -12,7 +12,7 @@ export function review(room, history, results, signal) {
   const render = () => {
     const { status, seat } = room.now;
     const own = seat ? results.of(room.nameOf(seat)) : [];
-    const scored = scoredRounds(history, results);
+    const scored = scoredRounds(room, history, results);
     const shown = status === "over" ? scored : scored.slice(-1);
     show(shown.map((round) => [round, own.find((row) => row.round === round.number)]));
   };
@@ -22,7 +22,7 @@ export function review(room, history, results, signal) {
 }
 
 /** Where the server knows no solution, an answer that solved the puzzle is one. */
-export function scoredRounds(history, results) {
+export function scoredRounds({ now }, history, results) {
   const found = (number) => results.rows.find((row) => row.round === number && row.miss === 0);
   return roundsOf(history.events)
     .filter((round) => round.points)
@@ -31,6 +31,7 @@ export function scoredRounds(history, results) {
       puzzle,
       solution: solution ?? found(index + 1)?.answer,
       wasSolved: misses.includes(0),
+      isWithheld: Boolean(now.tournament && now.own_puzzles),
     }));
 }
 
@@ -56,8 +57,9 @@ export function solutionCard(round, result, label = t("Your answer")) {
   );
 }
 
-export function solutionOf({ puzzle, solution, wasSolved }) {
+export function solutionOf({ puzzle, solution, wasSolved, isWithheld }) {
   if (solution != null) return KINDS[puzzle.kind].solution(puzzle, solution);
+  if (isWithheld) return h("p.muted", t("Other tables get this puzzle too, so no solution is shown."));
   const why = wasSolved ? t("The host can show a solution.") : t("No solution is known.");
   return h("p.muted", why);
 }

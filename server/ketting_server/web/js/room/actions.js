@@ -15,6 +15,7 @@ import { replayFile } from "./replay-file.js";
 /** `gameActions` are the game's own buttons, shown while you are in it. */
 export function roomActions(room, history, gameActions, signal) {
   const element = h("div.actions.even");
+  const rematchLabel = room.now.own_puzzles ? t("Rematch with fresh puzzles") : t("Rematch");
   let offers = [];
 
   const resign = async () => {
@@ -42,7 +43,7 @@ export function roomActions(room, history, gameActions, signal) {
         { role: "status" },
         t("{names} {n|would|would} like a rematch.", { names: offered, n: offers.length }),
       ),
-    mayRematch && button(offered ? t("Accept rematch") : t("Rematch"), rematch, ".primary"),
+    mayRematch && button(offered ? t("Accept rematch") : rematchLabel, rematch, ".primary"),
     isOver && button(t("Download replay"), save),
     isOver && room.now.seat > 0 && recoveryPrompt(signal),
   ]);

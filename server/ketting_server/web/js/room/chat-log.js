@@ -72,7 +72,7 @@ export class ChatLog {
       lines.slice(-MOST_LINES).map((line) => this.#line(line)),
     );
     this.element.scrollTop = this.element.scrollHeight;
-    this.#showMuted(this.#room.isHost ? this.muted : []);
+    this.#showMuted(this.#room.moderates ? this.muted : []);
   }
 
   #readHistory() {
@@ -95,7 +95,7 @@ export class ChatLog {
   /** @param {Line} line */
   #line({ name, text }) {
     const words = h("p", h("strong", h("bdi", name)), " ", h("bdi", text));
-    if (!this.#room.isHost || name === session.name) return words;
+    if (!this.#room.moderates || name === session.name) return words;
     const label = t("Mute {name}", { name });
     const mute = button(t("Mute#player"), () => this.#mute(name, true), ".plain.small");
     mute.ariaLabel = label;

@@ -35,7 +35,7 @@ export function chat(room, history, signal) {
     const { chat: on, seat, status } = room.now;
     const isSilenced = lines.muted.includes(session.name);
     const maySpeak = (seat > 0 || room.isHost) && !isSilenced;
-    showSwitches({ muted, on, maySwitch: room.isHost && status !== "over" });
+    showSwitches({ muted, on, maySwitch: room.moderates && status !== "over" });
     log.hidden = muted || !on;
     composer.hidden = log.hidden || !maySpeak;
     note.hidden = !composer.hidden;

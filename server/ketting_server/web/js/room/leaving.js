@@ -1,4 +1,4 @@
-// Leaving a room before its game, which for the host means giving it away.
+// Leaving a room before its game, which for the host means giving it away or closing it.
 
 import { rooms, session } from "../app.js";
 import { t } from "../language/text.js";
@@ -6,17 +6,38 @@ import { go, href } from "../router.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
-import { askWhile } from "./confirm.js";
+import { askWhile, confirmWhile } from "./confirm.js";
 import { isHouseBot } from "./house-bots.js";
+
+const ADVICE = t("To stay the host, just go to the lobby: the room is kept under Your games.");
 
 /** @param {import("../net/room.js").Room} room */
 export async function leave(room) {
-  const { seat, players } = room.now;
-  const isAlone = seat > 0 && players.length === 1;
-  const choice = room.isHost && !room.isRematch && !isAlone ? await askHost(room) : "leave";
+  const choice = await choose(room);
   if (!choice) return;
   await (choice === "close" ? room.request("stop") : rooms.leave(room));
   go(href());
+}
+
+/** @param {import("../net/room.js").Room} room */
+async function choose(room) {
+  const { seat, players, lesson, own_puzzles: ownPuzzles } = room.now;
+  if (!room.moderates) return "leave";
+  if (lesson || ownPuzzles) return (await confirmClosing(room)) && "close";
+  const isAlone = seat > 0 && players.length === 1;
+  return room.isRematch || isAlone ? "leave" : askHost(room);
+}
+
+/**
+ * A lesson and a host's own puzzles never pass to anybody else.
+ * @param {import("../net/room.js").Room} room
+ */
+function confirmClosing(room) {
+  return confirmWhile(room, () => room.now.status === "waiting", {
+    title: t("Close this room?"),
+    consequence: `${t("Nobody else can host this room, so it ends when you leave.")} ${ADVICE}`,
+    action: t("Close the room"),
+  });
 }
 
 /** @param {import("../net/room.js").Room} room */
@@ -27,9 +48,8 @@ function askHost(room) {
   const loss = heir
     ? t("{name} becomes the host, and you can’t take that back.", { name: isolated(heir.name) })
     : t("The next person to take a seat becomes the host.");
-  const advice = t("To stay the host, just go to the lobby: the room is kept under Your games.");
   const render = (/** @type {(choice?: string) => void} */ close) => [
-    h("p", `${loss} ${advice}`),
+    h("p", `${loss} ${ADVICE}`),
     h(
       "footer",
       button(t("Cancel"), () => close()),

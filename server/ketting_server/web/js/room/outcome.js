@@ -14,8 +14,9 @@ const REASONS = {
 };
 const MOST_NAMED = 3;
 
-export function outcomeStatus({ result: { reason, places }, players, seat }) {
-  const why = REASONS[reason] ?? "";
+export function outcomeStatus({ result: { reason, places }, players, seat, ...room }) {
+  const isHostless = reason === "abandoned" && !room.state && (room.lesson || room.own_puzzles);
+  const why = isHostless ? t("The host has left.") : (REASONS[reason] ?? "");
   const winners = places.flatMap((place, index) => (place === 1 ? [index + 1] : []));
   if (!winners.length || players.length === 1) return { headline: t("Game over"), detail: why };
 

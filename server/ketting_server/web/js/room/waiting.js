@@ -58,10 +58,10 @@ function fewestPlayers(game) {
   return game === "chain" ? 2 : 1;
 }
 
-function permissions({ now, host, isHost, isRematch }) {
+function permissions({ now, host, isHost, moderates, isRematch }) {
   const isOpen = now.status === "waiting" && !now.tournament && !isRematch;
   const hasRoom = isOpen && now.players.length < now.settings.seats;
-  const manages = isOpen && isHost;
+  const manages = isOpen && moderates;
   const leadsRematch =
     isRematch && now.status === "waiting" && now.seat > 0 && (isHost || !now.online.includes(host));
   const hasEnough = now.players.length >= fewestPlayers(now.game);

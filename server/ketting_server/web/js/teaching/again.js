@@ -31,7 +31,18 @@ export function againButtons(room, addressOf) {
     const render = () => form(chosen.element, t("Create room"), create);
     return openDialog(t("Other puzzles"), render, ".wide");
   };
-  return [button(t("Play again"), () => open(), ".primary"), button(t("Other puzzles"), choose)];
+  return [button(againLabel(room), () => open(), ".primary"), button(t("Other puzzles"), choose)];
+}
+
+/**
+ * A host's own puzzles are set only once.
+ * @param {Room} room
+ */
+function againLabel({ now }) {
+  if (!now.own_puzzles) return t("Play again");
+  const n = now.settings.rounds - now.state.round;
+  if (n > 0) return t("Go on with {n} unplayed {n|puzzle|puzzles}", { n });
+  return t("Play again with fresh puzzles");
 }
 
 /**

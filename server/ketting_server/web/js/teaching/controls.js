@@ -99,8 +99,8 @@ export function hostExtras(room, signal) {
 }
 
 /** @param {Room} room */
-function isInCharge({ isHost, now }) {
-  return isHost && !now.rated && !now.tournament;
+function isInCharge({ moderates, now }) {
+  return moderates && !now.rated && !now.tournament;
 }
 
 /** @param {Room} room */

@@ -51,7 +51,9 @@ export async function projectorPage(id, signal) {
       : t("{n} {n|player|players}", { n: players.length });
     entrance.hidden = !hasFreeSeat(room);
     const isScored = stage === "over" || isInBreak(room);
-    showBoard(isScored ? scoredRounds(history, results).at(-1) : state && { puzzle: state.puzzle });
+    showBoard(
+      isScored ? scoredRounds(room, history, results).at(-1) : state && { puzzle: state.puzzle },
+    );
     showNames(rollOf(room, history));
   };
   for (const source of [room, history, results]) source.on("change", render, signal);

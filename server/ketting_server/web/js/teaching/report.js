@@ -40,12 +40,12 @@ export function classReport(room, history, results, signal) {
   );
   const render = () => {
     const { players, status } = room.now;
-    const isShown = room.isHost && (isClass(room) || (status === "over" && players.length > 1));
+    const isShown = room.moderates && (isClass(room) || (status === "over" && players.length > 1));
     /** @type {string[]} */
     const names = players.map((/** @type {Player} */ { name }) => name);
     names.sort(new Intl.Collator(undefined, { numeric: true }).compare);
     const pupils = names.map((name) => ({ name, rows: results.of(name) }));
-    show(isShown ? [pupils, scoredRounds(history, results)] : [[], []]);
+    show(isShown ? [pupils, scoredRounds(room, history, results)] : [[], []]);
   };
   history.on("change", render, signal);
   results.on("change", render, signal);
