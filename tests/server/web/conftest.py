@@ -71,7 +71,9 @@ async def visit(browser):
         )
         contexts.append(context)
         context.on("weberror", lambda thrown: faults.append(thrown.error.stack))
-        context.on("console", note_console)
+        context.on(
+            "console", lambda said: said.page.url.startswith(neighbours) or note_console(said)
+        )
         context.on("page", listen_in)
         allowed = (origin, *neighbours)
         context.on(

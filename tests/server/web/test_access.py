@@ -111,7 +111,7 @@ async def test_a_matched_player_gets_no_powers_over_the_other(start_server, visi
     await sees(page, "Round 1 of")
     await offers_none()
     for player in (other, host):
-        await player.request("resign", room=room)
+        await player.ask("resign", room=room)
     await expect(button(page, "Rematch")).to_be_visible()
     await expect(page.get_by_role("button", name=powers)).to_have_count(0)
     await press(page, "Rematch")

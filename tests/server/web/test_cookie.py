@@ -85,15 +85,17 @@ async def test_a_name_outlasts_what_scripts_store_until_it_is_switched(shared_se
 
 
 async def test_another_port_gets_nothing_that_gives_the_token(shared_server, neighbour, visit):
-    page = await visit(shared_server.url, neighbours=[neighbour.url])
+    page = await visit(shared_server.url, neighbours=(neighbour.url,))
     await press(page, "Pick a name")
     await take(page, name := unique("Zoe"))
     token = await page.evaluate("JSON.parse(localStorage.getItem('ketting:/:identity')).token")
     key = await page.evaluate("fetch('identity/key').then((response) => response.text())")
 
     await page.goto(f"{neighbour.url}/identity/cookie")
-    read = "(path) => fetch(path, { cache: 'force-cache' }).then((response) => response.text())"
+    read = "(url) => fetch(url, { cache: 'force-cache' }).then((reply) => reply.text(), String)"
     assert key not in await page.evaluate(read, "/identity/key")
+    for path in ("key", "cookie"):
+        assert "TypeError" in await page.evaluate(read, f"{shared_server.url}/identity/{path}")
     (cookie,) = neighbour.cookies
     sealed = bytes.fromhex(cookie.partition("=")[2])
     assert not [secret for secret in (token, name, key) if secret.encode() in sealed]

@@ -45,7 +45,7 @@ export function roomActions(room, history, gameActions, signal) {
       ),
     mayRematch && button(offered ? t("Accept rematch") : rematchLabel, rematch, ".primary"),
     isOver && button(t("Download replay"), save),
-    isOver && room.now.seat > 0 && recoveryPrompt(signal),
+    isOver && (room.now.seat > 0 || room.isHost) && recoveryPrompt(signal),
   ]);
 
   const render = () => {
