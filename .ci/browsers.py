@@ -45,26 +45,11 @@ def firefox(geckodriver, display, home):
 
 def webkit(display, home):
     options = webdriver.WebKitGTKOptions()
-    options.binary_location = _mini_browser()
+    found = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
+    options.binary_location = str(found or missing("WebKitGTK's MiniBrowser is not installed"))
     options.add_argument("--automation")
     service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=_variables(display, home))
     return webdriver.WebKitGTK(options, service)
-
-
-@contextmanager
-def lone_webkit(display, home, address):
-    """WebKit without WebDriver, which keeps its storage, cache and cookies in `home`."""
-    command = [_mini_browser(), f"--cookies-file={home / 'cookies.txt'}", address]
-    with subprocess.Popen(command, env=_variables(display, home)) as browser:
-        try:
-            yield
-        finally:
-            browser.terminate()
-
-
-def _mini_browser():
-    found = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
-    return str(found or missing("WebKitGTK's MiniBrowser is not installed"))
 
 
 def _variables(display, home):

@@ -2,15 +2,19 @@
 
 import asyncio
 import shutil
+import subprocess
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import pytest
-from browsers import Page, firefox, lone_webkit, virtual_screen, webkit
+from browsers import Page, _variables, firefox, virtual_screen, webkit
 from selenium.webdriver import ActionChains, Keys
 
 from tests.server.web.peer import Peer
 from tests.server.web.screen import READ_BOARD, board_of
 from tests.support import leagues
+from tests.support.needs import missing
 from tests.support.servers import Server, wait_until
 from tests.support.wire import unique
 from tests.support.workbooks import xlsx
@@ -48,6 +52,19 @@ async def bob(server):
     bob = await (await Peer.open(server, ping_interval=None)).hello(unique("Bob"))
     yield bob
     bob.socket.transport.abort()
+
+
+@contextmanager
+def lone_webkit(display, home, address):
+    """WebKit without WebDriver, which keeps its storage, cache and cookies in `home`."""
+    found = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
+    program = found or missing("WebKitGTK's MiniBrowser is not installed")
+    command = [program, f"--cookies-file={home / 'cookies.txt'}", address]
+    with subprocess.Popen(command, env=_variables(display, home)) as browser:
+        try:
+            yield
+        finally:
+            browser.terminate()
 
 
 def give_name(page):
