@@ -71,19 +71,6 @@ async def test_a_new_name_may_not_pass_for_another(arrive):
         assert await newcomer.refused("hello", protocol=1, name=name) == code
 
 
-async def test_the_look_alikes_of_release_1_keep_working_and_are_protected(server, connect):
-    players = [await connect(server, name) for name in ("Bill", "Other")]
-    server.stop()
-    with closing(sqlite3.connect(server.db)) as db, db:
-        db.execute("UPDATE players SET look = ''")
-        db.execute("UPDATE players SET key = 'biii', name = 'BiII' WHERE name = 'Other'")
-    server.start()
-    for name, player in zip(("Bill", "BiII"), players, strict=True):
-        assert (await connect(server, name, token=player.token)).name == name
-    newcomer = await connect(server)
-    assert await newcomer.refused("hello", protocol=1, name="Bi11") == "name_taken"
-
-
 async def test_erasing_leaves_only_the_games(nodes, operator, ann, bob, arrive):
     pupil = await arrive('100%_"é!')
     made = await a_busy_life(pupil, ann, bob)

@@ -1,0 +1,92 @@
+"""What a start does to a database of an older format."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.server.store.formats.make import TOKENS
+from tests.support.puzzles import SUMS
+from tests.support.releases import LATEST_RELEASE, environment_of
+from tests.support.servers import run
+
+
+def sample(number, folder):
+    return shutil.copy(Path(__file__).with_name(f"{number}.db"), folder / "club.db")
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone(), list(db.iterdump())
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_copy_is_kept_first_and_only_once(number, start_server, tmp_path):
+    before = dump(path := sample(number, tmp_path))
+    server = start_server(db=path).restart()
+    copy = tmp_path / f"club.format-{number}.db"
+    assert list(tmp_path.glob("club.format*")) == [copy]
+    assert dump(copy) == before and copy.stat().st_mode & 0o077 == 0
+    assert server.log.count(f"kept a copy of {path} in {copy}") == 1
+    assert server.log.count(f"upgraded {path} from format {number} to format 3") == 1
+
+
+def test_an_earlier_copy_is_not_overwritten(start_server, tmp_path):
+    (earlier := tmp_path / "club.format-2.db").write_text("from before a restore")
+    start_server(db=sample(2, tmp_path))
+    assert earlier.read_text() == "from before a restore"
+    assert dump(tmp_path / "club.format-2-2.db")[0] == (2,)
+
+
+def test_an_upgrade_that_fails_changes_nothing_and_piles_up_no_copies(tmp_path):
+    with closing(sqlite3.connect(path := sample(2, tmp_path))) as db, db:
+        db.execute("ALTER TABLE rooms ADD COLUMN unlisted TEXT")
+    before = dump(path)
+    done = run("ketting-server", "--db", path, "--port", 0)
+    assert done.returncode == 1 and "duplicate column" in done.stderr
+    assert dump(path) == before and not list(tmp_path.glob("club.format*"))
+
+
+async def test_stored_look_alikes_keep_working_and_are_protected(start_server, connect, tmp_path):
+    with closing(sqlite3.connect(path := sample(1, tmp_path))) as db, db:
+        db.execute("UPDATE players SET key = 'maiiory', name = 'MaIIory' WHERE name = 'Ann'")
+        db.execute("UPDATE players SET banned = 0")
+    server = start_server(db=path)
+    for name, token in ("Mallory", TOKENS["Mallory"]), ("MaIIory", TOKENS["Ann"]):
+        assert (await connect(server, name, token=token)).name == name
+    newcomer = await connect(server)
+    assert await newcomer.refused("hello", protocol=1, name="Ma11ory") == "name_taken"
+
+
+async def test_what_a_class_played_leaves_the_lists(start_server, connect, tmp_path):
+    old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
+    teacher, pupil, friend = [await connect(old, name) for name in ("Teacher", "Pupil", "Friend")]
+    lesson = (await teacher.ok("create", game="sums", play=False))["room"]
+    await pupil.ok("join", room=lesson)
+    await teacher.ok("stop", room=lesson)
+    again = (await pupil.ok("rematch", room=lesson))["room"]
+    own = {"puzzles": [SUMS.puzzle], "seats": 9, "late_join": True}
+    inherited = (await teacher.ok("create", game="sums", settings=own))["room"]
+    await pupil.ok("join", room=inherited)
+    await teacher.ok("leave", room=inherited)
+    cup = await teacher.ok("create_tournament", game="chain", roster=["Pupil", "Friend"])
+    for entrant in (pupil, friend):
+        await entrant.ok("enter", tournament=cup["tournament"])
+    await teacher.ok("start_tournament", tournament=cup["tournament"])
+    race = (await friend.ok("create", game="sums"))["room"]
+    assert len((await friend.ok("list"))["rooms"]) == 4
+    old.stop()
+
+    server = start_server(db=old.db)
+    visitor, pupil = await connect(server), await connect(server, "Pupil", token=pupil.token)
+    await visitor.ok("visit", protocol=1)
+    assert [each["room"] for each in (await visitor.ok("list"))["rooms"]] == [race]
+    assert (await visitor.ok("list", status="over"))["rooms"] == []
+    assert (await visitor.ok("recent", name="Pupil"))["rooms"] == []
+    assert await visitor.refused("history", room=lesson) == "not_allowed"
+    assert lesson in json.dumps(await pupil.ok("list", mine=True, status="over"))
+    assert (await pupil.ok("watch", room=again))["among_equals"]
+    assert (await pupil.ok("watch", room=inherited))["result"]["reason"] == "abandoned"
