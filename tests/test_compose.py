@@ -52,7 +52,7 @@ async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
     stack.up()
     (later, *_) = wait_for_news(r"room (\w+): (?:won|lost)")
     visitor = await connect(stack.ws)
-    await visitor.ok("visit", protocol=1)
+    await visitor.ok("visit", protocol=1, password="open sesame")
     assert later != finished
     for room in (finished, later):
         snapshot = await visitor.ok("watch", room=room)

@@ -1,7 +1,7 @@
 """Where a server is, from however a user wrote it."""
 
 import ipaddress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qs, urlsplit
 
 from ketting.errors import InvalidInput
@@ -55,6 +55,11 @@ class Address:
         except ValueError:
             return self.host == "localhost"
         return address.is_loopback or address.is_unspecified
+
+    @property
+    def canonical(self) -> "Address":
+        """The same for every way to write this machine's own address."""
+        return replace(self, host="localhost") if self.is_local else self
 
     @property
     def is_nearby(self) -> bool:

@@ -49,7 +49,8 @@ class Connection:
     The stream has a `Welcome` after each connect, every `Snapshot` and `Standings`, each
     room's events in order, notices, and `Disconnected`. Wherever events were missed, a new
     `Snapshot` takes their place. Without a name, the connection is a visitor's. Without `bot`,
-    a name stays what it is, and a new one is a person's.
+    a name stays what it is, and a new one is a person's. With `resume`, an erased name is
+    refused instead of claimed anew.
     """
 
     welcome: wire.Welcome
@@ -62,6 +63,7 @@ class Connection:
         token: str | None = None,
         bot: bool | None = None,
         password: str | None = None,
+        resume: bool = False,
     ) -> None:
         self.address = Address.parse(server)
         #: The latest state of each room that this connection is in; it may be ahead of the stream.
@@ -70,10 +72,10 @@ class Connection:
         self.standings: dict[str, wire.Standings] = {}
         #: Notified when a message arrives, and when the connection is lost or made.
         self.changes = Changes()
-        self._greeting: Request = wire.Visit(PROTOCOL)
+        self._greeting: Request = wire.Visit(PROTOCOL, password)
         if name is not None:
             token = token or token_for(self.address, name)
-            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password)
+            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password, resume)
         self._socket: ClientConnection | None = None
         self._connected = asyncio.Event()
         self._failure: KettingError | None = None
@@ -295,8 +297,11 @@ class Connection:
         try:
             await self.request(wire.Watch(room))
         except Refused as refusal:
-            self.rooms.pop(room, None)
-            self._publish(wire.Error(refusal.code, str(refusal), room))
+            # A finished lesson is closed to its spectators, who have seen all there was.
+            is_over = room in self.rooms and self.rooms[room].status == "over"
+            if not (is_over and refusal.code == Code.NOT_ALLOWED):
+                self.rooms.pop(room, None)
+                self._publish(wire.Error(refusal.code, str(refusal), room))
         finally:
             self._resyncing.discard(room)
 
@@ -330,6 +335,12 @@ class Connection:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: work.close())
+
+
+def password_wanted(given: str | None) -> Refused:
+    """A refusal that says what to do, for a command that a server with a password keeps out."""
+    cause = "that is not this server's password" if given else "this server asks for its password"
+    return Refused(Code.BAD_PASSWORD, f"{cause}: give it with --password or KETTING_PASSWORD")
 
 
 def _settle(answered: asyncio.Future[Reply], reply: Reply) -> None:

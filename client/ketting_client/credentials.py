@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import secrets
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_config_path
@@ -46,6 +46,18 @@ def keep_token(server: Address, name: str, token: str) -> None:
     _write(_token_path(server, name), _entry(server, name, token), overwrite=True)
 
 
+def saved_names(server: Address) -> list[str]:
+    """The names with a token for that server: the remembered one first, then the newest."""
+    paths = sorted((home() / "tokens").glob("*.json"), key=lambda path: -path.stat().st_mtime)
+    names = []
+    for path in paths:
+        with suppress(ValueError, KeyError, TypeError):  # `token_for` reports a damaged one
+            if path == _token_path(server, name := json.loads(path.read_bytes())["name"]):
+                names.append(name)
+    remembered = name_key(remembered_name() or "")
+    return sorted(names, key=lambda name: name_key(name) != remembered)
+
+
 def remembered_name() -> str | None:
     """The name that the person at this machine chose. Bots never use it."""
     path = home() / "name"
@@ -58,9 +70,7 @@ def remember_name(name: str) -> None:
 
 def file_name(server: Address, key: str) -> str:
     """A name that any system takes, for what is kept about `key` on that server."""
-    if server.is_local:
-        server = replace(server, host="localhost")
-    return hashlib.sha256(f"{server.page} {key}".encode()).hexdigest()[:24]
+    return hashlib.sha256(f"{server.canonical.page} {key}".encode()).hexdigest()[:24]
 
 
 def _token_path(server: Address, name: str) -> Path:

@@ -14,7 +14,8 @@ from ketting_client.plain.client import LineClient
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
 from ketting_client.terminal.joining import Hosting, Joining, Watching
-from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.login import Login, sign_in
+from ketting_client.terminal.looking import look
 from ketting_client.terminal.offline import offline_connection
 from ketting_client.terminal.pages import listed_rooms
 from ketting_client.terminal.room_session import Plan, RoomSession
@@ -55,11 +56,13 @@ async def play(login: Login, options: PlayOptions) -> None:
         await _play_offline(connection, options, keyboard)
 
 
-async def watch(server: str | None, room: str, plain: bool) -> None:
-    async with visit(server) as connection:
+async def watch(login: Login, room: str, plain: bool) -> None:
+    async def follow(connection: Connection) -> None:
         await _run_session(
             connection, Watching(room), plain, keyboard=None, farewell=lambda _: None
         )
+
+    await look(login, follow)
 
 
 async def _play_online(connection: Connection, options: PlayOptions, keyboard: Keyboard) -> None:

@@ -31,6 +31,11 @@ class Relay:
         for client in self._server.connections:
             await client.close()
 
+    def cut(self):
+        """As a cable is, without waiting for the client."""
+        for client in self._server.connections:
+            client.transport.abort()
+
     async def _carry(self, client):
         self.paths.append(client.request.path)
         async with connect(self.target, proxy=None) as server:

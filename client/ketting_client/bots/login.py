@@ -9,7 +9,7 @@ from ketting.errors import KettingError
 from ketting.protocol import PROTOCOL, Code, Hello, Recent, Refused, Welcome
 from ketting_client.address import Address
 from ketting_client.bots.names import ReservedName, free_names
-from ketting_client.connection import Connection
+from ketting_client.connection import Connection, password_wanted
 from ketting_client.credentials import has_token, keep_token
 from ketting_client.websocket import Unreachable
 
@@ -58,6 +58,8 @@ async def _claim_if_new(login: Login, name: str) -> None:
     if login.token or has_token(login.address, name):
         return
     async with _connected(login, None) as visitor:
+        if visitor.welcome.needs_password:
+            raise password_wanted(login.password)
         hello = Hello(PROTOCOL, name, bot=True, password=login.password)
         keep_token(login.address, name, (await visitor.request(hello, Welcome)).token)
 
@@ -96,6 +98,10 @@ async def _connected(
                 break
             except TimeoutError:
                 raise Unreachable(f"the server at {server} did not answer in time") from None
+            except Refused as refusal:
+                if refusal.code == Code.BAD_PASSWORD:
+                    raise password_wanted(login.password) from None
+                raise
             except Unreachable:
                 if now() > give_up:
                     raise

@@ -19,8 +19,9 @@ from ketting.replay import ChainReplay, Replay
 from ketting.text import decode_text
 from ketting_client import ai
 from ketting_client.cli.groups import with_groups
+from ketting_client.cli.logins import login_for
 from ketting_client.cli.move import read_position
-from ketting_client.cli.options import DAY_MS, AsJson, VisitorOptions, invited, valued
+from ketting_client.cli.options import DAY_MS, AsJson, LoginOptions, valued
 from ketting_client.cli.replay import fetch_replay, is_file
 from ketting_client.plain import board
 from ketting_client.players.built_in import prepare
@@ -50,14 +51,14 @@ def command(
         int | None, valued("--think-ms", "MS", _THINK_HELP, min=1, max=DAY_MS)
     ] = None,
     as_json: AsJson = False,
-    visitor: VisitorOptions,
+    login: LoginOptions,
 ) -> None:
     """Find a position's chances and best moves, or where a game was won and lost."""
     subject: Game | Replay
     if is_file(source):
         subject = read_file(Path(source), _read)
     else:
-        subject = asyncio.run(fetch_replay(*invited(source, visitor.server)))
+        subject = asyncio.run(fetch_replay(*login_for(source, login)))
     if not isinstance(subject, Game | ChainReplay):
         raise InvalidInput("only a game of chain reaction can be analysed")
     if turn is not None:

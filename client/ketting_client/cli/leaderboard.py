@@ -2,17 +2,20 @@
 
 import asyncio
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from ketting import protocol as wire
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, Game, VisitorOptions, switch, valued
+from ketting_client.cli.logins import login_of
+from ketting_client.cli.options import AsJson, Game, LoginOptions, switch, valued
+from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, pages, ratings
 from ketting_client.terminal.console import columns, printable_csv, show, show_json
-from ketting_client.terminal.login import visit
+from ketting_client.terminal.looking import look
 
 _RECENT_GAMES = 20
 _CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")
@@ -30,23 +33,22 @@ def command(
     ] = None,
     as_csv: Annotated[bool, switch("--csv", "Print the ratings as CSV.")] = False,
     as_json: AsJson = False,
-    visitor: VisitorOptions,
+    login: LoginOptions,
 ) -> None:
     """Show the ratings, or a player's recent games."""
     if as_csv and (as_json or player):
         raise typer.BadParameter("it goes with neither --json nor a NAME", param_hint="--csv")
-    server = visitor.server
     if player:
-        asyncio.run(_recent(server, wire.Recent(player, game), limit or _RECENT_GAMES, as_json))
+        job = partial(_recent, wire.Recent(player, game), limit or _RECENT_GAMES, as_json)
     else:
-        asyncio.run(_ratings(server, game or DEFAULT_GAME, limit, as_csv, as_json))
+        job = partial(_ratings, game or DEFAULT_GAME, limit, as_csv, as_json)
+    asyncio.run(look(login_of(login), job))
 
 
 async def _ratings(
-    server: str | None, game: str, limit: int | None, as_csv: bool, as_json: bool
+    game: str, limit: int | None, as_csv: bool, as_json: bool, connection: Connection
 ) -> None:
-    async with visit(server) as connection:
-        rows = await pages.ratings(connection, wire.Leaderboard(game), limit)
+    rows = await pages.ratings(connection, wire.Leaderboard(game), limit)
     if as_csv:
         cells = ([getattr(row, column) for column in _CSV_COLUMNS] for row in rows)
         sys.stdout.buffer.write(printable_csv([_CSV_COLUMNS, *cells]))
@@ -59,10 +61,9 @@ async def _ratings(
         show("No rated games yet. Play one with `ketting play --queue`.")
 
 
-async def _recent(server: str | None, request: wire.Recent, limit: int, as_json: bool) -> None:
-    async with visit(server) as connection:
-        games = await pages.listed_rooms(connection, request, limit)
-        rated = await ratings.of_player(connection, request.name, request.game)
+async def _recent(request: wire.Recent, limit: int, as_json: bool, connection: Connection) -> None:
+    games = await pages.listed_rooms(connection, request, limit)
+    rated = await ratings.of_player(connection, request.name, request.game)
     if as_json:
         show_json(games)
     elif games:

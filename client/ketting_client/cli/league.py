@@ -22,11 +22,10 @@ from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
 from ketting_client.cli.groups import with_groups
+from ketting_client.cli.logins import login_for, login_of
 from ketting_client.cli.options import (
-    AccountOptions,
     AsJson,
     LoginOptions,
-    invited,
     switch,
     valued,
     with_subcommands,
@@ -44,7 +43,8 @@ from ketting_client.sandbox.limits import MEMORY_MB
 from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.login import sign_in
+from ketting_client.terminal.looking import look
 from ketting_client.terminal.wording import counted, moment
 
 command = with_subcommands("Run a league, to which programs are handed in.")
@@ -103,8 +103,7 @@ def create(
     request = wire.CreateLeague(title, transfer.settings_of(rules), rows, **hand_in.given())
 
     async def run() -> None:
-        person = Login(login.server, login.name, login.token, login.password)
-        async with sign_in(person, Keyboard()) as connection:
+        async with sign_in(login_of(login), Keyboard()) as connection:
             code = (await connection.request(request, wire.League)).league
         link = links.link(connection, "league", code)
         if as_json:
@@ -134,7 +133,7 @@ def change(
     alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
     remove: Annotated[str | None, valued("--remove", "NAME", "Disqualify an entrant.")] = None,
     readmit: Annotated[str | None, valued("--readmit", "NAME", "Undo that.")] = None,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Change the deadline, who takes part, or who runs it."""
     asked: list[tuple[str, Any, object]] = [
@@ -145,7 +144,7 @@ def change(
         raise typer.BadParameter("say what to change")
 
     async def run() -> None:
-        async with _as_organiser(code, account) as (connection, league):
+        async with _as_organiser(code, login) as (connection, league):
             request = wire.ChangeLeague(league.league, **changes)
             _show(await connection.request(request, wire.League))
 
@@ -161,12 +160,12 @@ def work(
     games: Annotated[int | None, valued("--games", "N", "Stop after this many.", min=1)] = None,
     jobs: Jobs = None,
     trust: Trust = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Build the entries and play their games, in a sandbox. Run it on any number of machines."""
 
     async def run() -> None:
-        async with _as_organiser(code, account) as (connection, league):
+        async with _as_organiser(code, login) as (connection, league):
             sandbox = await _sandbox(league, trust)
             await worker.work(connection, league, sandbox, jobs or usable_cores(), games)
             show(standings.progress(await _current(connection, league.league), _now()))
@@ -193,12 +192,12 @@ def final(
     start_at: Annotated[int | None, time_option("--start-at", "Wait until then.")] = None,
     trust: Trust = False,
     as_json: AsJson = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Close the hand-in, and play the last good versions in a tournament. Run it again to go on."""
 
     async def run() -> wire.League:
-        async with _as_organiser(code, account) as (connection, league):
+        async with _as_organiser(code, login) as (connection, league):
             here = usable_cores() if jobs is None else jobs
             try:
                 sandbox = await _sandbox(league, trust) if here else None
@@ -227,19 +226,20 @@ def show_standings(
     code: Code,
     as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
     as_json: AsJson = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Show the standings. An entry's author and the organiser also see why it can't play."""
     if as_csv and as_json:
         raise typer.BadParameter("choose one of --csv and --json")
-    server, code = invited(code, account.server, "league")
-    name = account.name or credentials.remembered_name()
-    address = Address.parse(server or DEFAULT_SERVER)
-    is_known = name and (account.token or credentials.has_token(address, name))
+    person, code = login_for(code, login, "league")
+    name = person.name or credentials.remembered_name()
+    address = Address.parse(person.server or DEFAULT_SERVER)
+    is_known = name and (person.token or credentials.has_token(address, name))
 
     async def run() -> wire.League:
-        login = Login(server, name, account.token)
-        async with sign_in(login, Keyboard()) if is_known else visit(server) as connection:
+        if not is_known:
+            return await look(person, lambda connection: _current(connection, code))
+        async with sign_in(person, Keyboard()) as connection:
             return await _current(connection, code)
 
     league = asyncio.run(run())
@@ -255,12 +255,12 @@ def export(
     *,
     code: Code,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Write the folder to grade from: results, report, replays, logs and sources."""
 
     async def run() -> int:
-        async with _as_organiser(code, account) as (connection, league):
+        async with _as_organiser(code, login) as (connection, league):
             return await exporting.export(connection, league, folder)
 
     games = counted(asyncio.run(run()), "game")
@@ -269,12 +269,11 @@ def export(
 
 @command.command("list")
 @with_groups
-def list_own(*, as_json: AsJson = False, account: AccountOptions) -> None:
+def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the leagues that you organise or handed in to, newest first."""
 
     async def run() -> list[wire.LeagueSummary]:
-        person = Login(account.server, account.name, account.token)
-        async with sign_in(person, Keyboard()) as connection:
+        async with sign_in(login_of(login), Keyboard()) as connection:
             return (await connection.request(wire.ListLeagues(), wire.Leagues)).leagues
 
     found = asyncio.run(run())
@@ -289,10 +288,10 @@ def list_own(*, as_json: AsJson = False, account: AccountOptions) -> None:
 
 @asynccontextmanager
 async def _as_organiser(
-    code: str, account: AccountOptions
+    code: str, login: LoginOptions
 ) -> AsyncIterator[tuple[Connection, wire.League]]:
-    server, code = invited(code, account.server, "league")
-    async with sign_in(Login(server, account.name, account.token), Keyboard()) as connection:
+    person, code = login_for(code, login, "league")
+    async with sign_in(person, Keyboard()) as connection:
         league, name = await _current(connection, code), connection.welcome.name
         if name not in (league.organiser, *league.co_organisers):
             raise KettingError(

@@ -11,7 +11,7 @@ import typer
 from ketting.errors import InvalidInput
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.cli.options import Password
-from ketting_client.load.players import KettingTable
+from ketting_client.load.players import KettingTable, check_server
 from ketting_client.load.run import play_all, run_load, seat_all
 from ketting_client.load.table import random_game
 from ketting_client.load.usage import read_usage
@@ -47,8 +47,8 @@ def command(
 ) -> None:
     """Measure how much your own server can take.
 
-    It claims names and stores games, so give that server a database to throw away, and start
-    it with --no-rate-limits.
+    It claims names and stores games, so give that server a database to throw away. It refuses
+    one that was not started with --no-rate-limits.
     """
     try:
         addresses = [Address.parse(text) for text in servers or [DEFAULT_SERVER]]
@@ -61,6 +61,8 @@ def command(
 async def _measure(
     addresses: list[Address], matches: int, seconds: int, pace: float, password: str | None
 ) -> Figures:
+    for address in addresses:
+        await check_server(address, password)
     rng, nodes = Random(0), cycle(addresses)
     scripts = cycle([random_game(rng) for _ in range(min(matches, _DIFFERENT_GAMES))])
     tables = [

@@ -98,7 +98,7 @@ Password = Annotated[
         "--password",
         envvar="KETTING_PASSWORD",
         metavar="TEXT",
-        help="The server's password, if it asks one for new names.",
+        help="The server's password, if it has one and you have no name there yet.",
     ),
 ]
 Game = Annotated[
@@ -106,15 +106,6 @@ Game = Annotated[
 ]
 Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
 AsJson = Annotated[bool, switch("--json", "Print JSON.")]
-
-
-@dataclass(frozen=True)
-class VisitorOptions:
-    """A visitor has no name, but every command takes --name and --token."""
-
-    server: Server = None
-    name: Annotated[str | None, typer.Option("--name", hidden=True)] = None
-    token: Annotated[str | None, typer.Option("--token", hidden=True)] = None
 
 
 @dataclass(frozen=True)
@@ -128,6 +119,6 @@ class AccountOptions:
 
 @dataclass(frozen=True)
 class LoginOptions(AccountOptions):
-    """For a name that may be new to the server."""
+    """For a name that may be new to the server, or for a visit without one."""
 
     password: Password = None

@@ -8,12 +8,14 @@ import typer
 
 from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import Plain, VisitorOptions, invited, valued
+from ketting_client.cli.logins import login_for
+from ketting_client.cli.options import LoginOptions, Plain, valued
 from ketting_client.plain.replay import describe
 from ketting_client.terminal import replays
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.files import read_file
-from ketting_client.terminal.login import visit
+from ketting_client.terminal.login import Login
+from ketting_client.terminal.looking import look
 
 
 @with_groups
@@ -28,13 +30,13 @@ def command(
     ] = None,
     save: Annotated[Path | None, valued("--save", "FILE", "Only write the replay's file.")] = None,
     plain: Plain = False,
-    visitor: VisitorOptions,
+    login: LoginOptions,
 ) -> None:
     """Check a finished game against the rules, and go through it."""
     if is_file(source):
         replay = read_file(Path(source), read)
     else:
-        replay = asyncio.run(fetch_replay(*invited(source, visitor.server)))
+        replay = asyncio.run(fetch_replay(*login_for(source, login)))
     if save:
         replays.save(replay, save)
     if turn is not None:
@@ -54,6 +56,5 @@ def is_file(source: str) -> bool:
     return "?room=" not in source and (bool({*source} & {*"./\\"}) or Path(source).exists())
 
 
-async def fetch_replay(server: str | None, room: str) -> Replay:
-    async with visit(server) as connection:
-        return await replays.fetch(connection, room)
+async def fetch_replay(login: Login, room: str) -> Replay:
+    return await look(login, lambda connection: replays.fetch(connection, room))

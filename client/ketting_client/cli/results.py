@@ -8,7 +8,8 @@ import typer
 
 from ketting import protocol as wire
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AccountOptions, AsJson, invited, switch
+from ketting_client.cli.logins import login_for
+from ketting_client.cli.options import AsJson, LoginOptions, switch
 from ketting_client.terminal import results
 from ketting_client.terminal.console import Keyboard, show, show_json
 from ketting_client.terminal.login import Login, sign_in
@@ -20,13 +21,12 @@ def command(
     room: Annotated[str, typer.Argument(metavar="ROOM", help="A race's id or invitation link.")],
     as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
     as_json: AsJson = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Show a race's answers by round: everyone's to its host, or else your own."""
     if as_csv and as_json:
         raise typer.BadParameter("choose one of --csv and --json")
-    server, room = invited(room, account.server)
-    rows = asyncio.run(_fetch(Login(server, account.name, account.token), room))
+    rows = asyncio.run(_fetch(*login_for(room, login)))
     if as_csv:
         sys.stdout.buffer.write(results.to_csv(rows))
     elif as_json:

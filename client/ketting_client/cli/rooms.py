@@ -9,10 +9,13 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AccountOptions, AsJson, GameName, switch, valued
+from ketting_client.cli.logins import login_of
+from ketting_client.cli.options import AsJson, GameName, LoginOptions, switch, valued
+from ketting_client.connection import Connection
 from ketting_client.terminal import listings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.login import sign_in
+from ketting_client.terminal.looking import look
 from ketting_client.terminal.pages import listed_rooms
 
 
@@ -33,17 +36,19 @@ def command(
     mine: Annotated[
         bool, switch("--mine", "Those that you host, opened or sit in, the private ones too.")
     ] = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """List the public rooms, or your own, newest first."""
 
-    async def fetch() -> list[wire.RoomSummary]:
-        person = Login(account.server, account.name, account.token)
-        async with sign_in(person, Keyboard()) if mine else visit(account.server) as connection:
-            request = wire.List(wanted.game, wanted.status, mine=mine)
-            return await listed_rooms(connection, request, wanted.limit + 1)
+    async def fetch(connection: Connection) -> list[wire.RoomSummary]:
+        request = wire.List(wanted.game, wanted.status, mine=mine)
+        return await listed_rooms(connection, request, wanted.limit + 1)
 
-    show_rooms(asyncio.run(fetch()), wanted)
+    async def fetch_own() -> list[wire.RoomSummary]:
+        async with sign_in(login_of(login), Keyboard()) as connection:
+            return await fetch(connection)
+
+    show_rooms(asyncio.run(fetch_own() if mine else look(login_of(login), fetch)), wanted)
 
 
 def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions) -> None:

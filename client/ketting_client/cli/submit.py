@@ -9,13 +9,14 @@ import typer
 from ketting.protocol import leagues as wire
 from ketting.text import printable
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, LoginOptions, invited, switch, valued
+from ketting_client.cli.logins import login_for
+from ketting_client.cli.options import AsJson, LoginOptions, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.league import transfer
 from ketting_client.league.standings import NO_WORKER
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, show, show_json
-from ketting_client.terminal.login import Login, sign_in
+from ketting_client.terminal.login import sign_in
 
 _PAUSE_SECONDS = 0.5
 
@@ -30,14 +31,13 @@ def command(
     login: LoginOptions,
 ) -> None:
     """Hand in your next version to a league."""
-    server, code = invited(league, login.server, "league")
+    person, code = login_for(league, login, "league")
     if not entry.exists():
         raise typer.BadParameter(f"there is no file or folder {entry}", param_hint="ENTRY")
     name, content = transfer.packed(entry)
     tell = _ignore if as_json else show
 
     async def run() -> wire.Version | None:
-        person = Login(server, login.name, login.token, login.password)
         async with sign_in(person, Keyboard()) as connection:
             number = await transfer.submit(connection, code, name, content)
             tell(f"Version {number} of {connection.welcome.name} is handed in.")

@@ -11,22 +11,22 @@ from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
 from ketting_client.cli.groups import with_groups
+from ketting_client.cli.logins import login_for, login_of
 from ketting_client.cli.options import (
-    AccountOptions,
     AsJson,
     LoginOptions,
-    VisitorOptions,
-    invited,
     switch,
     valued,
     with_subcommands,
 )
 from ketting_client.cli.organising import EntryOptions
 from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
+from ketting_client.connection import Connection
 from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
 from ketting_client.terminal.login import Login, sign_in, visit
+from ketting_client.terminal.looking import look
 from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")
@@ -82,14 +82,14 @@ def create(
     )
 
     async def run() -> None:
-        person = Login(login.server, login.name, login.token, login.password)
-        async with sign_in(person, Keyboard()) as connection:
+        async with sign_in(login_of(login), Keyboard()) as connection:
             code = (await connection.request(request, wire.Standings)).tournament
         link = links.link(connection, "tournament", code)
         if as_json:
             show_json({"tournament": code, "link": link})
             return
-        password = " --password PASSWORD" * connection.welcome.needs_password
+        async with visit(login.server) as newcomer:
+            password = " --password PASSWORD" * newcomer.welcome.needs_password
         invitation = f"--tournament {join_command([link])}{password}"
         start = links.command(connection, "tournament", "start", code)
         show(
@@ -120,33 +120,33 @@ def change(
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody enter.")] = False,
     no_start: Annotated[bool, switch("--no-start-at", "Start it by hand.")] = False,
     alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Change its pairing, who may enter, when it starts, or who runs it."""
-    server, code = invited(code, account.server, "tournament")
+    person, code = login_for(code, login, "tournament")
     undone = [("roster", [], no_roster), ("starts_at", 0, no_start), ("co_organisers", [], alone)]
     changes: dict[str, Any] = {field: value for field, value, asked in undone if asked}
     request = wire.ChangeTournament(code, swiss=swiss, rounds=rounds, **changes | entry.given())
     if request == wire.ChangeTournament(code):
         raise typer.BadParameter("say what to change")
     with bad_settings_as_usage_error():
-        asyncio.run(_organise(Login(server, account.name, account.token), request))
+        asyncio.run(_organise(person, request))
 
 
 @command.command()
 @with_groups
-def start(*, code: Code, account: AccountOptions) -> None:
+def start(*, code: Code, login: LoginOptions) -> None:
     """Start the games."""
-    server, code = invited(code, account.server, "tournament")
-    asyncio.run(_organise(Login(server, account.name, account.token), wire.StartTournament(code)))
+    person, code = login_for(code, login, "tournament")
+    asyncio.run(_organise(person, wire.StartTournament(code)))
 
 
 @command.command()
 @with_groups
-def stop(*, code: Code, account: AccountOptions) -> None:
+def stop(*, code: Code, login: LoginOptions) -> None:
     """Open no more games. Those under way are played out, and count."""
-    server, code = invited(code, account.server, "tournament")
-    asyncio.run(_organise(Login(server, account.name, account.token), wire.StopTournament(code)))
+    person, code = login_for(code, login, "tournament")
+    asyncio.run(_organise(person, wire.StopTournament(code)))
 
 
 @command.command()
@@ -160,22 +160,21 @@ def remove(
     for_good: Annotated[
         bool, switch("--for-good", "Keep them out, or withdraw yourself after the start.")
     ] = False,
-    account: AccountOptions,
+    login: LoginOptions,
 ) -> None:
     """Take an entrant out. After the start, that disqualifies them."""
-    server, code = invited(code, account.server, "tournament")
+    person, code = login_for(code, login, "tournament")
     request = wire.Withdraw(code, entrant, for_good)
-    asyncio.run(_organise(Login(server, account.name, account.token), request))
+    asyncio.run(_organise(person, request))
 
 
 @command.command("list")
 @with_groups
-def list_own(*, as_json: AsJson = False, account: AccountOptions) -> None:
+def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the tournaments that you organise or entered, newest first."""
 
     async def run() -> list[wire.TournamentSummary]:
-        person = Login(account.server, account.name, account.token)
-        async with sign_in(person, Keyboard()) as connection:
+        async with sign_in(login_of(login), Keyboard()) as connection:
             return await pages.tournaments(connection, wire.ListTournaments())
 
     standings.show_list(asyncio.run(run()), as_json)
@@ -189,19 +188,18 @@ def show_standings(
     live: Annotated[bool, switch("--live", "Follow the tournament to its end.")] = False,
     as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
     as_json: AsJson = False,
-    visitor: VisitorOptions,
+    login: LoginOptions,
 ) -> None:
     """Show the standings. With --live, --csv and --json print the final ones."""
     if as_csv and as_json:
         raise typer.BadParameter("choose one of --csv and --json")
-    server, code = invited(code, visitor.server, "tournament")
+    person, code = login_for(code, login, "tournament")
 
-    async def run() -> wire.Standings:
-        async with visit(server) as connection:
-            latest = await connection.request(wire.Follow(code), wire.Standings)
-            return await standings.follow(connection, quietly=as_csv or as_json) if live else latest
+    async def fetch(connection: Connection) -> wire.Standings:
+        latest = await _follow(connection, code)
+        return await standings.follow(connection, quietly=as_csv or as_json) if live else latest
 
-    latest = asyncio.run(run())
+    latest = asyncio.run(look(person, fetch))
     if as_csv:
         sys.stdout.buffer.write(standings.to_csv(latest))
     elif as_json:
@@ -212,16 +210,15 @@ def show_standings(
 
 @command.command()
 @with_groups
-def schedule(*, code: Code, as_json: AsJson = False, visitor: VisitorOptions) -> None:
+def schedule(*, code: Code, as_json: AsJson = False, login: LoginOptions) -> None:
     """List every game, with its room and its result."""
-    server, code = invited(code, visitor.server, "tournament")
+    person, code = login_for(code, login, "tournament")
 
-    async def run() -> list[wire.Fixture]:
-        async with visit(server) as connection:
-            request = wire.Schedule(code)
-            return await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
+    async def fetch(connection: Connection) -> list[wire.Fixture]:
+        request = wire.Schedule(code)
+        return await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
 
-    fixtures = asyncio.run(run())
+    fixtures = asyncio.run(look(person, fetch))
     if as_json:
         show_json(fixtures)
     elif fixtures:
@@ -232,6 +229,12 @@ def schedule(*, code: Code, as_json: AsJson = False, visitor: VisitorOptions) ->
 
 async def _organise(login: Login, request: TournamentRequest) -> None:
     async with sign_in(login, Keyboard()) as connection:
-        await connection.request(request)
-        latest = await connection.request(wire.Follow(request.tournament), wire.Standings)
+        latest: wire.Reply = await connection.request(request)
+    if not isinstance(latest, wire.Standings):
+        latest = await look(login, lambda connection: _follow(connection, request.tournament))
     show(standings.progress(latest), *standings.outlook(latest))
+
+
+async def _follow(connection: Connection, code: str) -> wire.Standings:
+    """Only to look: under an entrant's name, this must not show up for their games."""
+    return await connection.request(wire.Follow(code, summon=False), wire.Standings)

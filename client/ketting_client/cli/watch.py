@@ -7,7 +7,8 @@ import typer
 
 from ketting_client import launch
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import Plain, VisitorOptions, invited
+from ketting_client.cli.logins import login_for
+from ketting_client.cli.options import LoginOptions, Plain
 
 
 @with_groups
@@ -15,7 +16,7 @@ def command(
     *,
     room: Annotated[str, typer.Argument(metavar="ROOM", help="A room's id or invitation link.")],
     plain: Plain = False,
-    visitor: VisitorOptions,
+    login: LoginOptions,
 ) -> None:
     """Follow a room until its game ends."""
-    asyncio.run(launch.watch(*invited(room, visitor.server), plain))
+    asyncio.run(launch.watch(*login_for(room, login), plain))

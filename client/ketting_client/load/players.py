@@ -2,15 +2,17 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import closing
 
 import msgspec
 
 from ketting import protocol as wire
 from ketting.games import CHAIN
 from ketting.protocol import Code
-from ketting.protocol.codec import to_msgpack
+from ketting.protocol.codec import decode_message, to_msgpack
 from ketting.protocol.message import PROTOCOL
 from ketting_client.address import Address
+from ketting_client.connection import password_wanted
 from ketting_client.load.table import Script, Table
 from ketting_client.load.websocket import LoadError, LoadSocket
 
@@ -63,6 +65,19 @@ class KettingTable(Table):
             # So that no room is left behind. A game that is over refuses it, which is fine.
             self.lines[0].send(to_msgpack(wire.Resign(self.room)))
         super().close()
+
+
+async def check_server(address: Address, password: str | None) -> None:
+    """Refuse a server that is set up for people, before the load leaves names and games on it."""
+    line = await LoadSocket.open(address.websocket)
+    with closing(line):
+        line.send(to_msgpack(wire.Visit(PROTOCOL, password)))
+        _checked(frame := await line.receive())
+    if isinstance(welcome := decode_message(frame), wire.Welcome):
+        if welcome.needs_password:
+            raise password_wanted(password)
+        if welcome.limits.get("new_names_per_hour"):
+            raise LoadError(f"{address.page} has the limits of a server in use{_LIFT_LIMITS}")
 
 
 async def arrive(address: Address, password: str | None = None) -> LoadSocket:

@@ -131,7 +131,9 @@ class LineClient:
             return [f"Waiting for {'a host' if room.host_left else room.host} to start."]
         if len(room.players) == room.settings["seats"]:
             return ["Everyone is here. Type start."]
-        bots = ", or bot to seat a house bot" * bool(self.session.connection.welcome.house_bots)
+        bots = ", or bot to seat a house bot" * bool(
+            self.session.is_in_charge and self.session.connection.welcome.house_bots
+        )
         return [f"Type start when your players are here{bots}."]
 
     # What is typed

@@ -95,12 +95,21 @@ async def _kick(client: Client, name: str) -> None:
 async def _leave(client: Client, _: str) -> None:
     if client.session.is_playing:
         raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
-    question = "Leave, and make the first player the host? With quit, the room stays yours."
-    others = any(player.name != client.session.name for player in client.room.players)
-    if client.session.is_host and others and not await client.confirm(question):
+    if (question := _before_leaving(client.session)) and not await client.confirm(question):
         return
+    ends_room = client.session.leaving_ends_room
     await client.session.leave()
+    show(*["The room is closed."] * ends_room)
     client.is_done = True
+
+
+def _before_leaving(session: RoomSession) -> str | None:
+    if session.leaving_ends_room:
+        return "Leave, and close the room for everybody? With quit, it stays open."
+    players = session.room.players if session.room else []
+    if session.is_in_charge and any(player.name != session.name for player in players):
+        return "Leave, and make the first player the host? With quit, the room stays yours."
+    return None
 
 
 async def _resign(client: Client, _: str) -> None:
@@ -223,7 +232,10 @@ async def _save(client: Client, file: str) -> None:
 
 
 async def _help(client: Client, _: str) -> None:
-    rows = [(f"{word} {each.argument}", each.help) for word, each in COMMANDS.items()]
+    room = client.session.room
+    is_equal = room and room.among_equals and room.seat
+    offered = (word for word in COMMANDS if not (is_equal and word in _OVER_OTHERS))
+    rows = [(f"{word} {COMMANDS[word].argument}", COMMANDS[word].help) for word in offered]
     show(*(client.view.help() if client.session.room else []), *columns(rows))
 
 
@@ -260,6 +272,7 @@ COMMANDS = {
     "help": Command(_help, "show this", is_due=_at_once),
     "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),
 }
+_OVER_OTHERS = ("bot", "kick", "end", "next", "stop", "chat", "silence", "unsilence")
 _SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
 
 

@@ -144,7 +144,7 @@ class RaceView(View):
             return []
         timed = f"in {clock(self.session.seconds_left)}"
         when = timed if self.session.is_timed else "when the host says so"
-        advice = " Type next to go on now." * self.session.is_host
+        advice = " Type next to go on now." * self.session.is_in_charge
         return [f"Round {state.round + 1} starts {when}.{advice}"]
 
     def _scores(self) -> list[tuple[str, str]]:

@@ -5,8 +5,9 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 
 import msgspec
 from rich.cells import cell_len
@@ -74,6 +75,27 @@ class Keyboard:
     async def ask(self, question: str) -> str | None:
         print(printable(question), end=" " if self.is_live else "\n", flush=True)
         return await self.line()
+
+    async def ask_secret(self, question: str) -> str | None:
+        """As `ask`, without showing what is typed: the screen may be a projector's."""
+        with _without_echo():
+            return await self.ask(question)
+
+
+@contextmanager
+def _without_echo() -> Iterator[None]:
+    if sys.platform == "win32":  # whose console has no termios
+        yield
+        return
+    import termios
+
+    usual, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    quiet[3] = quiet[3] & ~termios.ECHO | termios.ECHONL
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
 
 
 def _read_in_thread(descriptor: int) -> asyncio.Future[bytes]:

@@ -10,7 +10,7 @@ from ketting.protocol.names import clean_name
 from ketting.text import quoted
 from ketting_client import credentials
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.connection import Connection
+from ketting_client.connection import Connection, password_wanted
 from ketting_client.terminal.console import Keyboard, show
 
 _ANOTHER_NAME = (Code.NAME_TAKEN, Code.BAD_TOKEN, Code.BAD_NAME)
@@ -26,8 +26,8 @@ class Login:
     password: str | None = None
 
 
-def visit(server: str | None) -> Connection:
-    return Connection(server or DEFAULT_SERVER)
+def visit(server: str | None, password: str | None = None) -> Connection:
+    return Connection(server or DEFAULT_SERVER, password=password)
 
 
 @asynccontextmanager
@@ -74,9 +74,12 @@ def _connection(login: Login) -> Connection:
 
 async def _corrected(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:
     if refusal.code == Code.BAD_PASSWORD:
-        if keyboard.is_live and (password := await keyboard.ask("The server's password:")):
+        if keyboard.is_live and (password := await keyboard.ask_secret("The server's password:")):
             return replace(login, password=password)
-        raise KettingError(f"{refusal}: give it with --password")
+        if login.token and not login.password:
+            cause = f"that is not the token of {quoted(login.name or '')} here"
+            raise KettingError(f"{cause}, and a new name needs the server's --password")
+        raise password_wanted(login.password)
     if refusal.code not in _ANOTHER_NAME or login.token:
         raise refusal
     taken = refusal.code != Code.BAD_NAME

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import Message, Refused, Snapshot
+from ketting.protocol import Code, Message, Refused, Snapshot
 from ketting.protocol.names import name_key
 from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
@@ -89,6 +91,19 @@ class RoomSession:
     @property
     def is_host(self) -> bool:
         return self.room is not None and self.room.host == self.name and not self.room.host_left
+
+    @property
+    def is_in_charge(self) -> bool:
+        """Whether this person has a host's powers over the others, which no equal has."""
+        room = self.room
+        return room is not None and self.is_host and not (room.among_equals and room.seat)
+
+    @property
+    def leaving_ends_room(self) -> bool:
+        """A lesson, or a room with its opener's own puzzles, passes to no other host."""
+        room = self.room
+        is_theirs = room is not None and (room.lesson or room.own_puzzles) and not room.tournament
+        return is_theirs and self.is_host and self.is_waiting
 
     @property
     def is_waiting(self) -> bool:
@@ -175,8 +190,14 @@ class RoomSession:
             return
         with suppress(TimeoutError):
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
-                await self.until(lambda: not self._is_behind(now))
+                try:
+                    now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
+                except Refused as refusal:
+                    if not self._is_shut_out(refusal.code):
+                        raise
+                    await self.until(lambda: self.is_over)
+                else:
+                    await self.until(lambda: not self._is_behind(now))
 
     async def follow(self, listener: Callable[[Update], None]) -> None:
         """Carry out the plan and report every update, until cancelled or failed."""
@@ -207,6 +228,10 @@ class RoomSession:
             return await ratings.after_game(self.connection, room)
         return []
 
+    def _is_shut_out(self, code: str) -> bool:
+        """Whether a refusal means that the lesson being watched has ended."""
+        return code == Code.NOT_ALLOWED and self.room is not None and self.room.lesson
+
     def _is_behind(self, snapshot: Snapshot) -> bool:
         room = self.room
         return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
@@ -228,6 +253,9 @@ class RoomSession:
                 self.room = message
             case _ if room is None or getattr(message, "room", None) != room.room:
                 return False
+            case wire.Error() if self._is_shut_out(message.code):  # it ended during an outage
+                self.room = replace(room, status="over")
+                self.tell("The lesson is over.")
             case wire.Error():
                 raise Refused(message.code, message.message)
             case wire.Left(kicked=True) if message.name == self.name:

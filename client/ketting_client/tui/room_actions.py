@@ -76,14 +76,14 @@ class RoomActions(Page[KettingError | None]):
             return always | (
                 {"start": session.start} if organising and session.is_enrolling else {}
             )
-        hosting = session.is_waiting and session.is_host and not room.auto_start
+        hosting = session.is_waiting and session.is_in_charge and not room.auto_start
         is_rematch = session.is_waiting and room.lineup and room.seat and not room.tournament
         has_space = len(room.players) < room.settings["seats"]
         has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
         may_rematch = played and room.seat and not room.tournament
         counts = room.rated or room.tournament
-        may_stop = session.is_host and room.status == "playing" and not (counts or room.seat)
+        may_stop = session.is_in_charge and room.status == "playing" and not (counts or room.seat)
         has_help = session.is_playing and coaching.allows_help(room)
         actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
             "start": ((hosting or is_rematch) and len(room.players) > 1, lambda _: session.start()),
@@ -179,10 +179,10 @@ class RoomActions(Page[KettingError | None]):
             f"{'Unmute' if session.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
             for name in names
         }
-        if session.is_host and room.status != "over":
+        if session.is_in_charge and room.status != "over":
             switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
             choices[switch] = wire.SetChat(room.room, not room.chat)
-        if session.is_host:
+        if session.is_in_charge:
             muted = (await session.connection.request(wire.GetChat(room.room), wire.Chat)).muted
             for name in (each for each in self._others(room) if not house_level(each)):
                 verb = "Unmute" if name in muted else "Mute"

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from tests.support.needs import BIN
-from tests.support.servers import free_port, wait_until
+from tests.support.servers import free_port, run, wait_until
 
 
 def load(*flags):
@@ -29,8 +29,16 @@ def test_a_pace_holds_the_matches_back(server):
     assert 1 <= int(done.stdout.split()[1]) <= 6
 
 
+def test_a_server_in_use_is_left_as_it_is(start_server):
+    server = start_server("--admin-token", "a" * 32, rate_limits=True)
+    done = load("--server", server.url, "--matches", 1)
+    assert (done.returncode, "--no-rate-limits" in done.stderr) == (1, True)
+    names = ("admin", "players", "--json", "--server", server.url, "--admin-token", "a" * 32)
+    assert json.loads(run("ketting", *names).stdout) == []
+
+
 def test_a_refusal_names_the_flag_that_lifts_it(start_server):
-    server = start_server("--limit", "new_rooms_per_minute=2", rate_limits=True)
+    server = start_server("--limit", "new_rooms_per_minute=2")
     done = load("--server", server.url, "--matches", 5)
     assert done.returncode == 1
     assert "--no-rate-limits" in done.stderr

@@ -132,3 +132,15 @@ async def test_an_organiser_who_has_entered_starts_the_tournament(person):
         await app.sees("Resign")
         await bob.request(wire.Resign(await eventually(lambda: next(iter(bob.rooms), None))))
         await app.sees("final standings", "Ann wins")
+
+
+async def test_in_a_matched_game_nobody_is_offered_to_mute_the_other_for_all(server, person):
+    ann, bob = await person("Ann"), await person("Bob")
+    for player in ann, bob:
+        await player.request(wire.Queue("chain"))
+    (room,) = await eventually(lambda: list(ann.rooms.values()))
+    async with in_room(await person(room.host), Joining(room.room)) as app:
+        await app.sees("Resign")
+        await app.press("m")
+        await app.sees("Mute everybody")
+        assert "whole room" not in app.text
