@@ -50,7 +50,7 @@ class Connection:
     room's events in order, notices, and `Disconnected`. Wherever events were missed, a new
     `Snapshot` takes their place. Without a name, the connection is a visitor's. Without `bot`,
     a name stays what it is, and a new one is a person's. With `resume`, an erased name is
-    refused instead of claimed anew.
+    refused instead of claimed anew. With `by_bot`, it plays as a bot and only marks a new name so.
     """
 
     welcome: wire.Welcome
@@ -64,6 +64,7 @@ class Connection:
         bot: bool | None = None,
         password: str | None = None,
         resume: bool = False,
+        by_bot: bool = False,
     ) -> None:
         self.address = Address.parse(server)
         #: The latest state of each room that this connection is in; it may be ahead of the stream.
@@ -75,7 +76,7 @@ class Connection:
         self._greeting: Request = wire.Visit(PROTOCOL, password)
         if name is not None:
             token = token or token_for(self.address, name)
-            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password, resume)
+            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password, resume, by_bot)
         self._socket: ClientConnection | None = None
         self._connected = asyncio.Event()
         self._failure: KettingError | None = None
@@ -150,11 +151,13 @@ class Connection:
             self.standings.pop(request.tournament, None)
         return answer
 
-    async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
+    async def history(
+        self, room: str, after: int = 0, states: bool = False, hidden: bool = False
+    ) -> list[wire.Event]:
         """All of a room's events after `after`, however many pages they take."""
         events: list[wire.Event] = []
         while True:
-            page = await self.request(wire.History(room, after, states), wire.Events)
+            page = await self.request(wire.History(room, after, states, hidden), wire.Events)
             events += page.events
             if not page.more:
                 return events

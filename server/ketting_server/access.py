@@ -163,15 +163,16 @@ def _pacer(asker: Asker, room: Thing, _: object) -> None:
 
 
 def _organiser(asker: Asker, thing: Thing, _: object = None) -> None:
-    if not asker.name:
-        raise hello_first()
     if asker.name not in thing.organisers:
         raise Refused(Code.NOT_HOST, f"only the {thing.kind}'s organiser can do that")
 
 
 def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
-    if not asker.is_operator:
-        _organiser(asker, thing)
+    if asker.is_operator:
+        return
+    if not asker.name:
+        raise hello_first()
+    _organiser(asker, thing)
 
 
 def _changer(

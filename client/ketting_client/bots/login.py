@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 
 from ketting.errors import KettingError
-from ketting.protocol import PROTOCOL, Code, Hello, Recent, Refused, Welcome
+from ketting.protocol import PROTOCOL, Code, Hello, Refused, Welcome
 from ketting_client.address import Address
 from ketting_client.bots.names import ReservedName, free_names
 from ketting_client.connection import Connection, password_wanted
@@ -31,7 +31,7 @@ async def signed_in(
 ) -> AsyncIterator[tuple[Connection, ReservedName | None]]:
     """Without a name, the bot takes one after `stem`, and reserves it while it is connected."""
     if name is not None:
-        async with _as_bot(login, name) as connection:
+        async with _connected(login, name) as connection:
             yield connection, None
         return
     taken = None
@@ -40,7 +40,7 @@ async def signed_in(
             stack.enter_context(closing(reserved))
             try:
                 await _claim_if_new(login, reserved.name)
-                connection = await stack.enter_async_context(_as_bot(login, reserved.name))
+                connection = await stack.enter_async_context(_connected(login, reserved.name))
             except Refused as refusal:
                 if refusal.code not in (Code.NAME_TAKEN, Code.BAD_TOKEN):
                     raise
@@ -65,31 +65,10 @@ async def _claim_if_new(login: Login, name: str) -> None:
 
 
 @asynccontextmanager
-async def _as_bot(login: Login, name: str) -> AsyncIterator[Connection]:
-    """Connect, and mark the name as a bot's only if it is new: a person's stays a person's."""
-    async with _connected(login, name, bot=await _is_new(login, name) or None) as connection:
-        yield connection
-
-
-async def _is_new(login: Login, name: str) -> bool:
-    async with _connected(login, None) as visitor:
-        try:
-            await visitor.request(Recent(name))
-        except Refused as refusal:
-            if refusal.code == Code.NO_PLAYER:
-                return True
-            if refusal.code != Code.BAD_PASSWORD:  # without which no name is claimed anyway
-                raise
-    return False
-
-
-@asynccontextmanager
-async def _connected(
-    login: Login, name: str | None, bot: bool | None = None
-) -> AsyncIterator[Connection]:
+async def _connected(login: Login, name: str | None) -> AsyncIterator[Connection]:
     server, now = login.address.page, asyncio.get_running_loop().time
     give_up = now() + _PATIENCE_SECONDS
-    connection = Connection(server, name, token=login.token, bot=bot, password=login.password)
+    connection = Connection(server, name, token=login.token, password=login.password, by_bot=True)
     async with AsyncExitStack() as stack:
         while True:
             try:

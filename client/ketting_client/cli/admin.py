@@ -128,6 +128,24 @@ def end(
 
 
 @command.command()
+def chat(
+    room: Annotated[str, typer.Argument(metavar="ROOM")],
+    admin_token: AdminToken,
+    server: Server = None,
+) -> None:
+    """Print a room's chat, with what muted and banned players said."""
+    _, room = invited(room, server)  # as for `end`
+
+    async def read(connection: Connection) -> list[wire.Said | wire.ChatLine]:
+        events = await connection.history(room, hidden=True)
+        later = await connection.request(wire.GetChat(room, hidden=True), wire.Chat)
+        return [*(event for event in events if isinstance(event, wire.Said)), *later.said_after]
+
+    lines = _operate(server, admin_token, read)
+    show(*[f"{line.name}: {line.text}" for line in lines if line.text] or ["Nobody said anything."])
+
+
+@command.command()
 def announce(
     admin_token: AdminToken,
     text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",

@@ -114,7 +114,7 @@ class AuthHandlers:
             raise Refused(Code.BAD_TOKEN, "a token of your own has 32 or more random characters")
         self._new_names.take(session.address, now, "new names from your address")
         log.debug("%s claims the name %s", session.address, quoted(name))
-        return await self._store.journal.write(_claim, name, token, bool(hello.bot))
+        return await self._store.journal.write(_claim, name, token, hello.bot or hello.by_bot)
 
     async def _recognise(
         self, session: Session, claim: Claim, token: str, hello: wire.Hello
@@ -131,10 +131,10 @@ class AuthHandlers:
             raise Refused(Code.BAD_TOKEN, cause)
         if claim.banned:
             raise Refused(Code.BANNED, f"the operator has banned {quoted(claim.name)}")
-        if hello.bot is None or hello.bot == claim.bot:
-            return Player(claim.name, claim.bot)
-        await self._store.journal.write(players.set_bot, claim.name, hello.bot)
-        return Player(claim.name, hello.bot)
+        is_bot = claim.bot if hello.bot is None else hello.bot
+        if is_bot != claim.bot:
+            await self._store.journal.write(players.set_bot, claim.name, is_bot)
+        return Player(claim.name, is_bot or hello.by_bot)
 
     def _welcome(self, call: Call, token: str) -> None:
         session = call.session

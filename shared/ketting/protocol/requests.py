@@ -19,6 +19,7 @@ class Hello(Request):
     bot: bool | None = None
     password: str | None = None
     resume: bool = False  # nobody chose the name just now, so an erased one stays erased
+    by_bot: bool = False  # plays as a bot on this connection, also under a person's name
 
 
 class Visit(Request):

@@ -170,6 +170,7 @@ async def test_under_a_persons_name_it_plays_only_what_it_is_told_also_after_a_r
     assert set(await host.outcomes(given)) == {"placed"}
     assert await host.moves(own) == []
     assert not await is_a_bots(server, "Ann")
+    assert wire.Player("Ann", bot=True) in host.rooms[given].players
 
 
 async def test_two_bots_of_one_name_keep_to_their_own_rooms(server, host, spawn, tmp_path):

@@ -54,10 +54,12 @@ async def test_a_host_mutes_and_the_operator_announces(server, ketting, person, 
     room = await open_room(await person("Ann", password="sesame"), seats=3)
     await bob.request(wire.Join(room))
     ann = await terminal("play", room.upper(), "--name", "Ann", "--plain", live=True)
+    await bob.request(wire.Say(room, "rude"))
     ann.type("silence bob")
     await ann.expect("bob can't chat")
     with pytest.raises(Refused, match="muted"):
         await bob.request(wire.Say(room, "hello"))
+    assert (await ketting("admin", "chat", room, "--admin-token", ADMIN_TOKEN)).out == "Bob: rude\n"
     await ketting("admin", "announce", "Upgrade", "--restart-in", 5, "--admin-token", ADMIN_TOKEN)
     await ann.expect("The operator says: Upgrade\nThe server restarts in about 5 min")
 

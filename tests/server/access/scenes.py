@@ -6,7 +6,7 @@ This is docs/access.md once more, and shares nothing with the server's policy.
 import base64
 import random
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tests.server.access.cast import INSIDE, WITHOUT_CODE
@@ -52,7 +52,7 @@ class Puzzles:
 def room_rights(sees=INSIDE, host=frozenset({"host"}), **others):
     seated = {"player", "host"}
     rights = {"speaks": seated, "takes_part": seated, "paces": host, "starts": host}
-    return {"sees": sees, "hosts": host, **rights, **others}
+    return {"sees": sees, "sees_hidden": sees & {"operator"}, "hosts": host, **rights, **others}
 
 
 async def _fill(cast, room, remove=True):
@@ -98,6 +98,17 @@ async def race(cast, stage, lesson, **more):
     if lesson:
         planted[cast.classmate.name] = sees & HOLDERS | {"removed"}
     return Scene("room", room, not lesson, room_rights(sees, takes_part=own), planted)
+
+
+async def watched_lesson(cast, stage):
+    """Holders of its code are still in the room when it ends, and its players talk on."""
+    scene, said = await race(cast, "playing", lesson=True), secrets.token_hex()
+    for client in (cast.projector, cast.holder):
+        await client.ok("watch", room=scene.code)
+    await cast.host.ok("stop", room=scene.code)
+    await cast.classmate.ok("say", room=scene.code, text=said)
+    own = {"host", "player"}
+    return replace(scene, rights=room_rights(own), secrets=scene.secrets | {said: own})
 
 
 async def _answer_and_resign(cast, room, stage, others=()):
@@ -282,4 +293,5 @@ SCENES = _at(
     tournament=tournament,
     league=league,
 )
-SCENES |= _at(("playing", "over"), matched=matched) | _at(("running",), server=server)
+SCENES |= _at(("playing", "over"), matched=matched) | _at(("over",), watched_lesson=watched_lesson)
+SCENES |= _at(("running",), server=server)

@@ -82,7 +82,8 @@ class Trial:
         reply = await cast[role].ask(row.type, **named, **row.fields(cast, scene))
         is_error = reply["type"] == "error"
         passed = not (is_error and _BY_POLICY.search(f"{reply['code']} {reply['message']}"))
-        if passed != self._is_allowed(row, role):
+        is_told_why = role in row.senders or _is_about_connection(reply, role)
+        if passed != self._is_allowed(row, role) or not is_told_why:
             self.faults.append(f"{row.type} by {role}: {str(reply)[:150]}")
         if role == "silent" and not is_error:
             await cast.enter(role)
@@ -155,6 +156,13 @@ class Trial:
             return [self._without_due_solutions(each) for each in message["events"]]
         is_due = message["type"] == "scored" and self.scene.shows_solutions
         return message | {"solution": None} if is_due else message
+
+
+def _is_about_connection(error, role):
+    """Whether a refusal says what the connection lacks, and so nothing about the thing."""
+    if role == "outsider":
+        return error.get("code") == "bad_password"
+    return error.get("code") == "hello_first" or "for the operator" in error.get("message", "")
 
 
 def _around(text, haystack):
