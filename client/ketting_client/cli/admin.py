@@ -14,7 +14,7 @@ from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import columns, show, show_json
-from ketting_client.terminal.login import visit
+from ketting_client.terminal.session.login import visit
 
 T = TypeVar("T")
 

@@ -23,12 +23,12 @@ from ketting_client.cli.logins import login_for
 from ketting_client.cli.move import read_position
 from ketting_client.cli.options import DAY_MS, AsJson, LoginOptions, valued
 from ketting_client.cli.replay import fetch_replay, is_file
-from ketting_client.plain import board
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
 from ketting_client.terminal.console import show, show_json
 from ketting_client.terminal.files import read_file
-from ketting_client.terminal.replays import position_at
+from ketting_client.terminal.plain import board
+from ketting_client.terminal.session.replays import position_at
 
 _POSITION_MS = 1000
 _THINK_HELP = f"How long to think: {_POSITION_MS} about a position, {THINK_MS} about each turn."

@@ -9,13 +9,6 @@ import typer
 
 from ketting.chain.board import MAX_SEATS, MIN_SEATS
 from ketting_client import ai
-from ketting_client.arena import report
-from ketting_client.arena.archive import replay_of
-from ketting_client.arena.losses import Losses
-from ketting_client.arena.referee import Referee
-from ketting_client.arena.schedule import games_in_a_round, pairings
-from ketting_client.arena.tally import Tally
-from ketting_client.arena.workers import do_all, usable_cores
 from ketting_client.cli.arena_options import (
     ArenaOptions,
     FieldOptions,
@@ -26,6 +19,13 @@ from ketting_client.cli.arena_options import (
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
+from ketting_client.matches.arena import report
+from ketting_client.matches.arena.archive import replay_of
+from ketting_client.matches.losses import Losses
+from ketting_client.matches.referee import Referee
+from ketting_client.matches.schedule import games_in_a_round, pairings
+from ketting_client.matches.tally import Tally
+from ketting_client.matches.workers import do_all, usable_cores
 from ketting_client.terminal.console import show, show_json
 
 _GAMES, _SPRT_GAMES = 100, 20_000

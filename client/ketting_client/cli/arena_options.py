@@ -11,10 +11,10 @@ from typer import Option
 from ketting.chain import MAPS, Board
 from ketting.chain.board import check_seats
 from ketting.errors import InvalidInput
-from ketting_client.arena.archive import Archive
-from ketting_client.arena.tally import Sprt
 from ketting_client.cli.options import DAY_MS
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
+from ketting_client.matches.arena.archive import Archive
+from ketting_client.matches.tally import Sprt
 from ketting_client.players.budget import TimeControl
 from ketting_client.terminal.settings import Settings
 

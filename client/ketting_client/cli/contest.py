@@ -8,14 +8,14 @@ import typer
 from typer import Option
 
 from ketting_client.ai import LEVELS
-from ketting_client.arena.workers import usable_cores
 from ketting_client.cli.arena_options import Jobs, Seed
 from ketting_client.cli.contest_options import RulesOptions
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson
 from ketting_client.cli.player_options import Trust
-from ketting_client.contest import grading, report
-from ketting_client.contest.folder_contest import FolderContest, Outcome
+from ketting_client.matches.contest import grading, report
+from ketting_client.matches.contest.folder_contest import FolderContest, Outcome
+from ketting_client.matches.workers import usable_cores
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.wording import counted
 

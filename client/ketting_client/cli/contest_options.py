@@ -12,7 +12,7 @@ from ketting_client.cli.groups import given_options
 from ketting_client.cli.options import DAY_MS, Game, flag_name, valued
 from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions
-from ketting_client.contest.rules import Rules
+from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 from ketting_client.sandbox.limits import MEMORY_MB
 

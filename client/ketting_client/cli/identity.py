@@ -11,7 +11,7 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AccountOptions, LoginOptions
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, show
-from ketting_client.terminal.login import Login, sign_in
+from ketting_client.terminal.session.login import Login, sign_in
 
 command = typer.Typer(rich_markup_mode=None)
 

@@ -15,7 +15,7 @@ from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, pages, ratings
 from ketting_client.terminal.console import columns, printable_csv, show, show_json
-from ketting_client.terminal.looking import look
+from ketting_client.terminal.session.looking import look
 
 _RECENT_GAMES = 20
 _CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")

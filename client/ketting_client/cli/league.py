@@ -17,7 +17,6 @@ from ketting.protocol import leagues as wire
 from ketting.system import join_command
 from ketting_client import credentials
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.arena.workers import usable_cores
 from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
@@ -34,17 +33,18 @@ from ketting_client.cli.organising import RosterFile, roster_in, time_option
 from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
-from ketting_client.contest import grading
 from ketting_client.league import export as exporting
 from ketting_client.league import standings, transfer, worker
+from ketting_client.matches.contest import grading
+from ketting_client.matches.workers import usable_cores
 from ketting_client.sandbox.box import SandboxError
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.limits import MEMORY_MB
 from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.login import sign_in
-from ketting_client.terminal.looking import look
+from ketting_client.terminal.session.login import sign_in
+from ketting_client.terminal.session.looking import look
 from ketting_client.terminal.wording import counted, moment
 
 command = with_subcommands("Run a league, to which programs are handed in.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ketting_client.address import Address
 from ketting_client.cli.options import LoginOptions, invited
-from ketting_client.terminal.login import Login
+from ketting_client.terminal.session.login import Login
 
 
 def login_of(options: LoginOptions) -> Login:

@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 import typer
 
 from ketting import protocol as wire
-from ketting_client import launch
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import login_for, login_of
 from ketting_client.cli.options import LoginOptions, Plain, flag_name, switch, valued
 from ketting_client.cli.room_options import RoomOptions, bad_settings_as_usage_error
 from ketting_client.games import DEFAULT_GAME, GAMES
-from ketting_client.terminal import joining
-from ketting_client.terminal.room_session import Plan
+from ketting_client.terminal import launch
+from ketting_client.terminal.session import joining
+from ketting_client.terminal.session.room_session import Plan
 
 
 @with_groups

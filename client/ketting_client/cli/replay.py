@@ -10,12 +10,12 @@ from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import login_for
 from ketting_client.cli.options import LoginOptions, Plain, valued
-from ketting_client.plain.replay import describe
-from ketting_client.terminal import replays
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.files import read_file
-from ketting_client.terminal.login import Login
-from ketting_client.terminal.looking import look
+from ketting_client.terminal.plain.replay import describe
+from ketting_client.terminal.session import replays
+from ketting_client.terminal.session.login import Login
+from ketting_client.terminal.session.looking import look
 
 
 @with_groups
@@ -44,7 +44,7 @@ def command(
     elif save:
         show(f"Saved as {save}.")
     elif isinstance(replay, ChainReplay) and has_screen() and not plain:
-        from ketting_client.tui.app import show_replay
+        from ketting_client.terminal.tui.app import show_replay
 
         asyncio.run(show_replay(replay))
     else:

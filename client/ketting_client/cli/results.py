@@ -12,7 +12,7 @@ from ketting_client.cli.logins import login_for
 from ketting_client.cli.options import AsJson, LoginOptions, switch
 from ketting_client.terminal import results
 from ketting_client.terminal.console import Keyboard, show, show_json
-from ketting_client.terminal.login import Login, sign_in
+from ketting_client.terminal.session.login import Login, sign_in
 
 
 @with_groups

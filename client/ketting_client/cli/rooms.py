@@ -14,9 +14,9 @@ from ketting_client.cli.options import AsJson, GameName, LoginOptions, switch, v
 from ketting_client.connection import Connection
 from ketting_client.terminal import listings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.login import sign_in
-from ketting_client.terminal.looking import look
 from ketting_client.terminal.pages import listed_rooms
+from ketting_client.terminal.session.login import sign_in
+from ketting_client.terminal.session.looking import look
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ketting_client.league import transfer
 from ketting_client.league.standings import NO_WORKER
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, show, show_json
-from ketting_client.terminal.login import sign_in
+from ketting_client.terminal.session.login import sign_in
 
 _PAUSE_SECONDS = 0.5
 

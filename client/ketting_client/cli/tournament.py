@@ -25,8 +25,8 @@ from ketting_client.connection import Connection
 from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.login import Login, sign_in, visit
-from ketting_client.terminal.looking import look
+from ketting_client.terminal.session.login import Login, sign_in, visit
+from ketting_client.terminal.session.looking import look
 from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")

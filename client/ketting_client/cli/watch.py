@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ketting_client import launch
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import login_for
 from ketting_client.cli.options import LoginOptions, Plain
+from ketting_client.terminal import launch
 
 
 @with_groups

@@ -13,12 +13,12 @@ from typing import NamedTuple
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import Code, Refused
 from ketting.protocol.leagues import JobSeat
-from ketting_client.arena.workers import WorkProcess
 from ketting_client.connection import Connection
-from ketting_client.contest.admission import Admission, admit, refused
-from ketting_client.contest.rules import Rules
 from ketting_client.entries.files import read_upload
 from ketting_client.league.transfer import download
+from ketting_client.matches.admission import Admission, admit, refused
+from ketting_client.matches.rules import Rules
+from ketting_client.matches.workers import WorkProcess
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 

@@ -11,14 +11,14 @@ from ketting import replay
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import leagues as wire
 from ketting_client.connection import Connection
-from ketting_client.contest import grading
-from ketting_client.contest.admission import Entrant
-from ketting_client.contest.games import Played
-from ketting_client.contest.report import Heading
-from ketting_client.contest.standings import Row
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
 from ketting_client.league import transfer
+from ketting_client.matches.admission import Entrant
+from ketting_client.matches.contest import grading
+from ketting_client.matches.contest.games import Played
+from ketting_client.matches.contest.report import Heading
+from ketting_client.matches.contest.standings import Row
 from ketting_client.terminal.wording import counted
 
 _WHY_NOT = {"waiting": "it has not been built yet", "removed": "it was removed from the league"}

@@ -11,12 +11,12 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
 from ketting.text import printable
-from ketting_client.arena.conduct import Conduct
 from ketting_client.connection import Connection
-from ketting_client.contest.games import Played
-from ketting_client.contest.rules import Rules
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
+from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.contest.games import Played
+from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 
 _OF_RULES = ("seats", "start_ms", "memory_mb", "walls", "opening")

@@ -15,12 +15,12 @@ import msgspec
 from ketting.errors import KettingError
 from ketting.protocol import leagues as wire
 from ketting.text import printable
-from ketting_client.arena.workers import WorkProcess
 from ketting_client.connection import Connection
-from ketting_client.contest.games import Judge, Played
-from ketting_client.contest.schedule import schedule
 from ketting_client.league import transfer
 from ketting_client.league.builds import Builds
+from ketting_client.matches.contest.games import Judge, Played
+from ketting_client.matches.contest.schedule import schedule
+from ketting_client.matches.workers import WorkProcess
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox

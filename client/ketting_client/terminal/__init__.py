@@ -1,1 +1,1 @@
-"""What the line client, the full-screen client and the commands for people share."""
+"""The clients for people, and the words and tables that the commands share with them."""

@@ -6,11 +6,11 @@ import pytest
 
 from ketting import replay
 from ketting.chain import Board, Game
-from ketting_client.arena.conduct import Conduct
-from ketting_client.contest.admission import Entrant
-from ketting_client.contest.games import Played
-from ketting_client.contest.grading import GradingFolder
-from ketting_client.contest.report import Heading
+from ketting_client.matches.admission import Entrant
+from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.contest.games import Played
+from ketting_client.matches.contest.grading import GradingFolder
+from ketting_client.matches.contest.report import Heading
 from tests.client.cli.people import finished_game
 from tests.client.cli.test_docs import examples
 from tests.client.cli.test_replay import REPLAY

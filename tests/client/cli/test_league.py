@@ -10,11 +10,11 @@ import pytest
 
 from ketting import replay
 from ketting.protocol import leagues as wire
-from ketting_client.arena.conduct import Conduct
-from ketting_client.contest.rules import Rules
 from ketting_client.entries import files
 from ketting_client.league import builds
 from ketting_client.league.transfer import conduct_of, game_log
+from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 from tests.client.cli.people import eventually
 from tests.client.cli.test_docs import examples, shell

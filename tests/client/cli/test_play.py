@@ -7,8 +7,9 @@ import psutil
 import pytest
 
 from ketting import protocol as wire
-from ketting_client import credentials, launch
-from ketting_client.terminal.joining import Hosting
+from ketting_client import credentials
+from ketting_client.terminal import launch
+from ketting_client.terminal.session.joining import Hosting
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ async def test_a_person_is_asked_for_a_name_until_one_is_free_and_then_no_more(
 
 
 async def test_the_offline_game_can_be_declined(ketting, nowhere, monkeypatch):
-    monkeypatch.setattr("ketting_client.terminal.login.DEFAULT_SERVER", nowhere)
+    monkeypatch.setattr("ketting_client.terminal.session.login.DEFAULT_SERVER", nowhere)
     Path("answer").write_text("no\n")
     with Path("answer").open() as answer:
         monkeypatch.setattr("sys.stdin", answer)

@@ -1,1 +1,0 @@
-"""Games between bots without a server, and what their results prove."""

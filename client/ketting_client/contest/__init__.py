@@ -1,1 +1,0 @@
-"""Entries against each other: building them, their games, and the folder to grade from."""

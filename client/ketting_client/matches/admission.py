@@ -1,0 +1,82 @@
+"""Builds an entry and sees whether it starts."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ketting.errors import InvalidInput
+from ketting.text import printable
+from ketting_client.entries.entry import Entry
+from ketting_client.entries.files import Files
+from ketting_client.matches.rules import Rules
+from ketting_client.players.building import MissingTool, NotBuilt, build
+from ketting_client.players.player import Fault, Unstartable
+from ketting_client.players.spec import Spec
+from ketting_client.sandbox.bubblewrap import Sandbox
+
+
+class Entrant(Struct, frozen=True):
+    """`problem` is why it can't play, as a sentence without its capital and full stop."""
+
+    name: str
+    language: str | None = None
+    problem: str | None = None
+    is_yardstick: bool = False
+
+
+class Admission(NamedTuple):
+    """There is a `spec` unless the entrant has a problem."""
+
+    entrant: Entrant
+    log: str = ""
+    spec: Spec | None = None
+    #: Whether the problem is this machine's, and not the entry's.
+    lacks_tool: bool = False
+
+
+async def admit(
+    name: str,
+    files: Files,
+    folder: Path,
+    rules: Rules,
+    sandbox: Sandbox | None,
+    strict: bool = False,
+) -> Admission:
+    """`folder` is made for its build, and has to stay for as long as it plays.
+
+    `strict` also refuses a program that ends without waiting for a position or giving a move.
+    """
+    try:
+        entry = Entry.of(files)
+    except InvalidInput as error:
+        return refused(name, str(error))
+    language = entry.recipe.language
+    try:
+        spec, log = await build(name, entry, folder, sandbox)
+    except NotBuilt as fault:
+        refusal = refused(name, f"it {fault}", language, fault.log)
+        return refusal._replace(lacks_tool=isinstance(fault, MissingTool))
+    async with spec.create(rules.game, start_ms=rules.start_ms) as player:
+        try:
+            await spec.make_ready(player, rules.game)
+        except Fault as fault:
+            return refused(name, f"it {fault}", language, log + player.take_output())
+        try:
+            await player.probe()
+        except Fault as fault:
+            # Otherwise it did start, and a crash on one position is for the games to count.
+            if strict or isinstance(fault, Unstartable):
+                said = player.take_output()
+                cause = said.strip().rpartition("\n")[2][:200]
+                return refused(name, f"it {fault}{cause and f': {cause}'}", language, log + said)
+    return Admission(Entrant(name, language), log, spec)
+
+
+def refused(name: str, problem: str, language: str | None = None, log: str = "") -> Admission:
+    return Admission(Entrant(name, language, printable(problem)), log)
+
+
+def yardstick(level: str) -> Admission:
+    entrant = Entrant(f"{level} (built-in)", is_yardstick=True)
+    return Admission(entrant, spec=Spec.parse(level))

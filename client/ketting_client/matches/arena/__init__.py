@@ -1,0 +1,1 @@
+"""`ketting arena`: bots against each other, and what their results prove."""

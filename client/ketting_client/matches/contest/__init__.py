@@ -1,0 +1,1 @@
+"""`ketting contest`: entries against each other, and the folder to grade from."""

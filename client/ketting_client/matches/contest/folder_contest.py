@@ -1,0 +1,204 @@
+"""`ketting contest` from start to end."""
+
+import asyncio
+import secrets
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ketting.errors import InvalidInput
+from ketting.text import printable
+from ketting_client.entries import collection, files
+from ketting_client.entries.collection import HandIn
+from ketting_client.entries.files import Files
+from ketting_client.matches.admission import Admission, admit, refused, yardstick
+from ketting_client.matches.contest import progress, schedule
+from ketting_client.matches.contest.bar import with_bar
+from ketting_client.matches.contest.games import Judge
+from ketting_client.matches.contest.grading import GradingFolder
+from ketting_client.matches.contest.progress import Journal, Occupied, Plan
+from ketting_client.matches.contest.report import Heading
+from ketting_client.matches.contest.standings import Standings
+from ketting_client.matches.rules import Rules
+from ketting_client.matches.workers import do_all
+from ketting_client.players.built_in import prepare
+from ketting_client.sandbox.bubblewrap import Sandbox
+from ketting_client.sandbox.self_check import sandbox_unless
+from ketting_client.terminal.wording import counted, listing
+
+#: An entry's name, its files or why they can't be read, and the folder for its build.
+_Task = tuple[str, Files | str, Path]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FolderContest:
+    folder: Path
+    rules: Rules
+    out: Path | None = None
+    rounds: int | None = None
+    games: int | None = None
+    yardsticks: Sequence[str] = ()
+    seed: int | None = None
+    jobs: int = 1
+    trust: bool = False
+
+    def run(self) -> "Outcome":
+        """After Ctrl-C during the games, it returns what there is."""
+        if self.out:
+            self._checked(self.out, None)
+        with tempfile.TemporaryDirectory(prefix="ketting-") as builds:
+            admissions, digests = self._admit_all(Path(builds))
+            playing = [each for each in admissions if each.spec]
+            rules = self._rules_for(len(playing))
+            players = {each.entrant.name: digests.get(each.entrant.name, "") for each in playing}
+            seed = secrets.randbelow(10**6) if self.seed is None else self.seed
+            out, plan = self._place(Plan(rules, players, not self.trust, seed))
+            with Journal(out, plan) as journal:
+                folder = GradingFolder(out, [(each.entrant, each.log) for each in admissions])
+                total = schedule.length(rules, len(playing), self.rounds, self.games)
+                outcome = Outcome(out, plan, folder.standings, total)
+                try:
+                    self._play(plan, playing, total, folder, journal)
+                except KeyboardInterrupt:
+                    outcome.was_stopped = True
+                finally:
+                    folder.finish(outcome.heading(self._title))
+        return outcome
+
+    @property
+    def _title(self) -> str:
+        path = self.folder.resolve()
+        return printable(path.name if path.is_dir() else path.stem)
+
+    def _admit_all(self, builds: Path) -> tuple[list[Admission], dict[str, str]]:
+        """In the order of their names, with the digests of their files."""
+        admissions = [yardstick(level) for level in dict.fromkeys(self.yardsticks)]
+        taken = {each.entrant.name for each in admissions}
+        digests: dict[str, str] = {}
+
+        def tasks(entries: Sequence[HandIn]) -> Iterator[_Task]:
+            for number, (name, read) in enumerate(entries):
+                content: Files | str
+                try:
+                    digests[name] = files.digest(content := read())
+                except InvalidInput as error:
+                    content = str(error)
+                yield name, content, builds / str(number)
+
+        with collection.opened(self.folder, self._is_results) as (entries, skipped):
+            if skipped:
+                _say(f"Left out, as no programs: {listing(skipped)}")
+            if not entries:
+                raise InvalidInput(f"{self.folder} holds no entries")
+            if clash := taken & {entry.name for entry in entries}:
+                raise InvalidInput(f"the entry {min(clash)} has the name of a yardstick")
+            work = partial(_admit, self.rules, self._sandbox(builds))
+            with closing(do_all(work, tasks(entries), self.jobs, own_cores=True)) as built:
+                admissions += with_bar(built, "entries built", len(entries))
+        return sorted(admissions, key=lambda each: each.entrant.name), digests
+
+    def _is_results(self, path: Path) -> bool:
+        is_out = self.out is not None and self.out.resolve() == path.parent.resolve() / path.name
+        return is_out or progress.holds_a_contest(path)
+
+    def _sandbox(self, builds: Path) -> Sandbox | None:
+        private = (self.folder, self.out or Path.cwd(), builds)
+        return asyncio.run(sandbox_unless(self.trust, self.rules.memory_mb, private))
+
+    def _rules_for(self, players: int) -> Rules:
+        if players < 2:
+            _say("Fewer than two can play, so there are no games. A --yardstick would be a rival.")
+        elif players < self.rules.seats and not self.rules.is_race:
+            _say(f"Only {players} can play, so the games have {players} seats.")
+        return replace(self.rules, seats=max(min(self.rules.seats, players), 2))
+
+    def _place(self, plan: Plan) -> tuple[Path, Plan]:
+        """The folder for the results, and the plan of the games in it if it has some already."""
+        if self.out:
+            return self.out, self._checked(self.out, plan) or plan
+        out, number = Path(f"{self._title}-results"), 1
+        while True:
+            with suppress(Occupied):
+                return out, self._checked(out, plan) or plan
+            number += 1
+            out = Path(f"{self._title}-results-{number}")
+
+    def _checked(self, out: Path, plan: Plan | None) -> Plan | None:
+        advice = "choose another --out, or delete that folder"
+        if out.resolve() == self.folder.resolve():
+            raise Occupied("the results can't go between the entries: choose another --out")
+        try:
+            stored = progress.stored_plan(out)
+        except Occupied as error:
+            raise Occupied(f"{error}: choose another --out") from None
+        if stored and plan:
+            wanted = replace(plan, seed=stored.seed) if self.seed is None else plan
+            if cause := progress.difference(stored, wanted):
+                raise Occupied(f"{out} holds another contest, as {cause}: {advice}")
+        return stored
+
+    def _play(
+        self,
+        plan: Plan,
+        playing: Sequence[Admission],
+        total: int,
+        folder: GradingFolder,
+        journal: Journal,
+    ) -> None:
+        done = set()
+        for game in journal.earlier_games():
+            folder.count(game)
+            done.add(game.number)
+        if done:
+            _say(f"Going on after {counted(len(done), 'game')} of an earlier run.")
+        for level in self.yardsticks:  # compiled here once, and not by every worker
+            asyncio.run(prepare(level, plan.rules.game))
+        specs = [each.spec for each in playing if each.spec]
+        judge = Judge(plan.rules, [each.entrant.name for each in playing], specs)
+        games = islice(schedule.schedule(plan.rules, len(playing), plan.seed), total)
+        due = (game for game in games if game.number not in done)
+        with closing(do_all(judge.play, due, self.jobs, own_cores=True)) as results:
+            for game in with_bar(results, "games", total, sum(n <= total for n in done)):
+                folder.save(game)
+                journal.add(game)
+
+
+@dataclass
+class Outcome:
+    out: Path
+    plan: Plan
+    standings: Standings
+    total: int
+    was_stopped: bool = False
+
+    def heading(self, title: str) -> Heading:
+        rules, games = self.plan.rules, self.standings.games
+        memory = f", {rules.memory_mb} MB" * self.plan.sandboxed
+        warnings = []
+        if games < self.total:
+            warnings.append(
+                f"Only {games} of {self.total} games were played. The same command plays the rest."
+            )
+        if not self.plan.sandboxed:
+            warnings.append(
+                "The entries ran without a sandbox, and could have changed these results."
+            )
+        return Heading(title, f"{rules.in_words()}{memory}, seed {self.plan.seed}", warnings)
+
+
+async def _admit(rules: Rules, sandbox: Sandbox | None, task: _Task) -> Admission:
+    name, content, folder = task
+    if isinstance(content, str):
+        return refused(name, content)
+    return await admit(name, content, folder, rules, sandbox)
+
+
+def _say(line: str) -> None:
+    print(printable(line), file=sys.stderr)

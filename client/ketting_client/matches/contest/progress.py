@@ -1,0 +1,123 @@
+"""What a contest has done so far, kept in its results folder so that a second run can go on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from ketting import replay
+from ketting.errors import InvalidInput, KettingError
+from ketting.text import quoted
+from ketting_client.atomic import locked, make_private_folder, write_atomically
+from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.contest import grading
+from ketting_client.matches.contest.games import Played
+from ketting_client.matches.rules import Rules
+from ketting_client.terminal.wording import listing
+
+_PLAN, _JOURNAL = ".ketting-contest.json", ".ketting-games.jsonl"
+_OURS = (grading.RESULTS, grading.REPORT, grading.GAMES, grading.ENTRIES)
+
+
+class Plan(Struct):
+    """What has to be the same for games to count together. `players` has their files' digests."""
+
+    rules: Rules
+    players: dict[str, str]
+    sandboxed: bool
+    seed: int
+
+
+class Occupied(KettingError):
+    """The folder holds something else than this contest."""
+
+
+class _Line(Struct):
+    number: int
+    conduct: list[Conduct]
+
+
+def holds_a_contest(folder: Path) -> bool:
+    return os.path.isfile(folder / _PLAN)  # noqa: PTH113 (also false where we may not look)
+
+
+def stored_plan(folder: Path) -> Plan | None:
+    """That of the games in the folder, if it has any. Raises `Occupied` for others' files."""
+    if not holds_a_contest(folder):
+        if theirs := [name for name in _OURS if (folder / name).exists()]:
+            raise Occupied(f"{folder} already has {listing(theirs)}, not from a contest")
+        return None
+    if not any((folder / grading.GAMES).glob("*.json")):
+        return None
+    try:
+        return msgspec.json.decode((folder / _PLAN).read_bytes(), type=Plan)
+    except msgspec.DecodeError:
+        raise Occupied(f"{folder / _PLAN} is damaged") from None
+
+
+def difference(old: Plan, new: Plan) -> str | None:
+    for names, change in (
+        (new.players.keys() - old.players.keys(), "did not play in it"),
+        (old.players.keys() - new.players.keys(), "can no longer play"),
+        ({n for n in new.players if old.players.get(n) != new.players[n]}, "has changed since"),
+    ):
+        if names:
+            return f"{quoted(min(names), 200)} {change}"
+    for setting in Rules.__struct_fields__:
+        if getattr(old.rules, setting) != getattr(new.rules, setting):
+            return f"it differs in {setting.replace('_', '-')}"
+    if old.sandboxed != new.sandboxed:
+        return f"it was played {'without' if old.sandboxed else 'with'} --trust"
+    return None if old.seed == new.seed else f"its seed is {old.seed}"
+
+
+class Journal:
+    """A line for each game, which is written once its replay is safe. One run has it at a time."""
+
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        make_private_folder(folder)
+        if not (file := locked(folder / _JOURNAL)):
+            raise KettingError(f"another contest is writing to {folder}")
+        self._folder, self._file = folder, file
+        if stored_plan(folder) is None:
+            file.truncate(0)
+            write_atomically(folder / _PLAN, msgspec.json.encode(plan))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def earlier_games(self) -> Iterator[Played]:
+        """A game whose line was cut off, or whose replay is lost or damaged, is left out."""
+        for start in self._latest_lines():
+            self._file.seek(start)
+            line = msgspec.json.decode(self._file.readline(), type=_Line)
+            try:
+                game = replay.read(grading.replay_path(self._folder, line.number).read_bytes())
+            except (InvalidInput, FileNotFoundError):
+                continue
+            yield Played(line.number, game, line.conduct)
+
+    def _latest_lines(self) -> list[int]:
+        """Where each game's line starts. One that had to be played again has two."""
+        starts, end, text = {}, self._file.seek(0), b"\n"
+        for text in self._file:
+            with suppress(ValueError):
+                starts[msgspec.json.decode(text, type=_Line).number] = end
+            end += len(text)
+        if not text.endswith(b"\n"):
+            self._file.write(b"\n")
+            self._file.flush()
+        return [starts[number] for number in sorted(starts)]
+
+    def add(self, game: Played) -> None:
+        brief = [replace(each, log="", output_at_first_fault="") for each in game.conduct]
+        self._file.write(msgspec.json.encode(_Line(game.number, brief)) + b"\n")
+        self._file.flush()

@@ -1,0 +1,164 @@
+"""Plays one arena game, and notes how each player behaved."""
+
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+
+from ketting.chain import PASS, Board, Game, Result
+from ketting.games import CHAIN
+from ketting.replay import Entry, Resignation, take_step
+from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.schedule import Pairing
+from ketting_client.players.budget import TimeControl
+from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.spec import Spec
+from ketting_client.players.stopwatch import Stopwatch
+
+# As in a room, where three timeouts in a row resign a seat.
+MAX_FAULTS_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A step, with what a replay also knows of it."""
+
+    step: Entry
+    took_ms: int | None = None
+    fault: str | None = None
+
+
+@dataclass
+class Record:
+    """A game that was played. `conduct` is by seat."""
+
+    pairing: Pairing
+    turns: list[Turn]
+    result: Result
+    conduct: list[Conduct]
+
+    @property
+    def steps(self) -> list[Entry]:
+        return [turn.step for turn in self.turns]
+
+
+@dataclass
+class Referee:
+    """`specs` and `times` are by player, as a pairing's `seating` counts them."""
+
+    specs: tuple[Spec, ...]
+    times: tuple[TimeControl, ...]
+    start_ms: float | None = None
+    has_started: set[Spec] = field(default_factory=set)
+    _never_starts: dict[Spec, Fault] = field(default_factory=dict)
+
+    async def play(self, pairing: Pairing) -> Record:
+        game = Game(Board.from_rows(pairing.rows), len(pairing.seating))
+        turns = [Turn(move) for move in pairing.opening]
+        for move in pairing.opening:
+            game = game.play(*move)
+        async with AsyncExitStack() as stack:
+            seats = []
+            for index in pairing.seating:
+                spec = self.specs[index]
+                player = spec.create(CHAIN.name, pairing.seed + index, self.start_ms)
+                await stack.enter_async_context(player)
+                seats.append(_Seat(spec, player, self.times[index], pairing.number, game.turn))
+            # Nobody's clock runs while a rival is still starting, and taking the core.
+            for seat in seats:
+                await self._await_start(seat)
+            while (result := game.result) is None:
+                seat = seats[game.next - 1]
+                turns.append(await seat.turn(game, _banks(seats)))
+                _, game = take_step(game, turns[-1].step)
+                if game.result is None:
+                    await self._await_start(seat)
+        for seat in seats:
+            seat.collect_output()
+        return Record(pairing, turns, result, [seat.conduct for seat in seats])
+
+    async def _await_start(self, seat: "_Seat") -> None:
+        """A player that fails to start is out of the game. One that never has gets no more time."""
+        if seat.leaves_for:
+            return
+        fault = self._never_starts.get(seat.spec)
+        try:
+            if fault is None:
+                await seat.spec.make_ready(seat.player, CHAIN.name)
+                self.has_started.add(seat.spec)
+                seat.collect_output()
+                return
+        except Fault as error:
+            fault = error
+        if isinstance(fault, Overtime) and seat.spec not in self.has_started:
+            self._never_starts[seat.spec] = fault
+        seat.fail(fault)
+        seat.leaves_for = "removed"
+
+
+class _Seat:
+    def __init__(
+        self, spec: Spec, player: Player, time: TimeControl, game_number: int, turn: int
+    ) -> None:
+        self.spec, self.player = spec, player
+        # A clock to itself, as players may have different times.
+        self.clock = time.clock(seats=1)
+        self.conduct = Conduct()
+        #: The cause for which it is resigned at its next turn.
+        self.leaves_for: str | None = None
+        self._time, self._game_number, self._turn = time, game_number, turn
+        self._faults_in_a_row = 0
+
+    async def turn(self, game: Game, banks: tuple[int, ...] | None) -> Turn:
+        if self.leaves_for:
+            return Turn(Resignation(game.next, self.leaves_for))
+        self._turn = game.turn
+        budget, watch = self._time.budget(game.next, banks), Stopwatch()
+        try:
+            move = await self.player.choose_timed(game, budget, watch)
+        except Overtime as fault:
+            self.fail(fault)
+            self.clock = self.clock.after_timeout(1)
+            return Turn("timeout", int(budget.limit_ms))
+        except Fault as fault:
+            self.fail(fault)
+            return Turn(PASS, self._charge(watch), "crash")
+        finally:
+            self.conduct.add_turn(watch)
+        self._faults_in_a_row = 0
+        if game.outcome(*move) == "illegal":
+            self.conduct.illegal += 1
+            self._note(f"played {move}, {why_illegal(game, *move)}")
+        return Turn(move, self._charge(watch))
+
+    def fail(self, fault: Fault) -> None:
+        self.conduct.add_failure(self._when, fault, self.player.take_output())
+        self._faults_in_a_row += 1
+        if self._faults_in_a_row >= MAX_FAULTS_IN_A_ROW:
+            self.leaves_for = "timeouts"
+
+    def collect_output(self) -> None:
+        self.conduct.add_output(self._when, self.player.take_output())
+
+    @property
+    def _when(self) -> str:
+        return f"game {self._game_number}, turn {self._turn}"
+
+    def _charge(self, watch: Stopwatch) -> int:
+        took_ms = round(watch.own_ms)
+        self.clock = self.clock.after_turn(1, took_ms)
+        return took_ms
+
+    def _note(self, cause: str) -> None:
+        self.conduct.add_fault(self._when, cause, self.player.take_output())
+
+
+def _banks(seats: list[_Seat]) -> tuple[int, ...] | None:
+    banks = tuple(seat.clock.banks[0] if seat.clock.banks else 0 for seat in seats)
+    return banks if any(seat.clock.banks for seat in seats) else None
+
+
+def why_illegal(game: Game, x: int, y: int) -> str:
+    if (x, y) in game.board.walls:
+        return "which is a wall"
+    if owner := game.owner_at(x, y):
+        return f"which belongs to seat {owner}"
+    return f"which is off the board: x is 1 to {game.board.width} and y 1 to {game.board.height}"

@@ -1,0 +1,212 @@
+"""The line client: it prints what happens, and does what each line says."""
+
+import asyncio
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Snapshot
+from ketting_client.games import game_named
+from ketting_client.terminal import links, standings
+from ketting_client.terminal.console import Keyboard, show
+from ketting_client.terminal.plain import commands
+from ketting_client.terminal.plain.chain import ChainView
+from ketting_client.terminal.plain.race import RaceView
+from ketting_client.terminal.plain.view import View
+from ketting_client.terminal.session import event_text
+from ketting_client.terminal.session.room_session import HURRY_SECONDS, RoomSession, Update
+from ketting_client.terminal.wording import heading, listing, sentence, tagged
+from ketting_client.waiting import until_first
+
+_GRACE_SECONDS = 0.3
+# Games whose states are of one type are shown alike.
+_VIEWS: dict[type, type[View]] = {wire.ChainState: ChainView, wire.RaceState: RaceView}
+
+
+class LineClient:
+    """Without a keyboard, it only watches."""
+
+    def __init__(self, session: RoomSession, keyboard: Keyboard | None) -> None:
+        self.session = session
+        self.is_done = False
+        self._keyboard = keyboard
+        self._is_live = keyboard is not None and keyboard.is_live
+        self._views: dict[str, View] = {}
+        self._standings_shown: object = None
+        self._reminder: asyncio.TimerHandle | None = None
+
+    async def run(self) -> None:
+        session, keyboard = self.session, self._keyboard
+        await until_first(
+            session.follow(self._report),
+            self._read_commands(keyboard) if keyboard else session.until(lambda: session.is_over),
+        )
+
+    @property
+    def room(self) -> Snapshot:
+        if self.session.room is None:
+            raise KettingError("you are not in a room yet")
+        return self.session.room
+
+    @property
+    def view(self) -> View:
+        if (room := self.room).room not in self._views:
+            view = _VIEWS[game_named(room.game).type.state]
+            self._views = {room.room: view(self.session)}
+        return self._views[room.room]
+
+    async def request(self, request: wire.Request) -> None:
+        await self.session.connection.request(request)
+
+    async def confirm(self, question: str) -> bool:
+        """Ask a person whether they are sure. A script is not asked: it means what it says."""
+        if not (self._keyboard and self._is_live):
+            return True
+        return (await self._keyboard.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
+
+    def picture(self) -> list[str]:
+        room = self.room
+        if self.session.is_waiting:
+            players = listing(tagged(player.name, player.bot) for player in room.players)
+            invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
+            return [*invited, f"Seated: {players}.", *self._advice()]
+        ending = event_text.room_ending(room, room.result) if room.result else []
+        return [*self.view.picture(), *ending, *self.session.rating_news]
+
+    # What happens
+
+    def _report(self, update: Update) -> None:
+        show(*update.news, *self._follow_up(update))
+        if self._is_live and getattr(update.message, "state", None):
+            self._set_reminder()
+
+    def _set_reminder(self) -> None:
+        """There is no running clock to look at, so say when time is nearly up."""
+
+        def remind() -> None:
+            if self.session.connected and self.session.room and self.view.expects_input:
+                show(f"{HURRY_SECONDS} seconds left.")
+
+        if self._reminder:
+            self._reminder.cancel()
+        if (spare := self.session.seconds_left - HURRY_SECONDS) > 0:
+            self._reminder = asyncio.get_running_loop().call_later(spare, remind)
+
+    def _follow_up(self, update: Update) -> list[str]:
+        message, before = update.message, update.before
+        match message:
+            case wire.Standings():
+                return self._standings(message)
+            case Snapshot() if before is None or before.room != message.room:
+                helpful = ["Type help for the rules and the commands."] * self._is_live
+                return [heading(message), *(helpful if before is None else []), *self.picture()]
+            case Snapshot():
+                return self.picture() if before and before.seq != message.seq else []
+            case wire.Joined() | wire.Left():
+                return self._advice() if self.session.is_host and self.session.is_waiting else []
+            case wire.Ended() | wire.RematchOffered() if (
+                self._is_live and not self.session.standings
+            ):
+                is_race = isinstance(self.room.state, wire.RaceState)
+                has_part = self.room.seat or (is_race and self.session.is_host)
+                words = ["rematch", *["results"] * is_race] if has_part else []
+                return [f"Type {', '.join([*words, *['review'] * (not is_race), 'save'])} or quit."]
+            case wire.Event():
+                return self.view.after(update)
+        return []
+
+    def _standings(self, latest: wire.Standings) -> list[str]:
+        """Only when they have changed, and never in the middle of a game."""
+        stage = (latest.status, latest.played, len(latest.rows))
+        if stage == self._standings_shown or self.session.is_playing:
+            return []
+        self._standings_shown = stage
+        if latest.status == "waiting":
+            return [standings.progress(latest)]
+        return ["", *standings.table(latest)]
+
+    def _advice(self) -> list[str]:
+        room = self.room
+        if room.auto_start:
+            return []
+        if not self.session.is_host:
+            return [f"Waiting for {'a host' if room.host_left else room.host} to start."]
+        if len(room.players) == room.settings["seats"]:
+            return ["Everyone is here. Type start."]
+        bots = ", or bot to seat a house bot" * bool(
+            self.session.is_in_charge and self.session.connection.welcome.house_bots
+        )
+        return [f"Type start when your players are here{bots}."]
+
+    # What is typed
+
+    async def _read_commands(self, keyboard: Keyboard) -> None:
+        session = self.session
+        if not self._is_live:
+            await session.until(lambda: session.is_prepared)
+            await session.catch_up()
+        while not self.is_done and (line := await self._next_line(keyboard)) is not None:
+            if not line or not (self._is_live or await self._wait_until_due(line)):
+                continue
+            try:
+                await self._execute(line)
+            except KettingError as error:
+                show(sentence(error))
+            except OSError as error:
+                if error.filename is None:
+                    raise
+                show(f"{error.filename}: {error.strerror}.")
+        await session.catch_up()
+
+    async def _next_line(self, keyboard: Keyboard) -> str | None:
+        """A person may linger after the game. A script ends with it, unless it has more to say."""
+        line = None
+
+        async def read() -> None:
+            nonlocal line
+            line = await keyboard.line()
+
+        async def outlast_the_game() -> None:
+            await self.session.until(lambda: self.session.is_over)
+            await asyncio.sleep(_GRACE_SECONDS)
+
+        await (read() if self._is_live else until_first(read(), outlast_the_game()))
+        return line
+
+    async def _wait_until_due(self, line: str) -> bool:
+        """Hold a script's line until it applies. False if that moment will never come."""
+        session = self.session
+
+        def is_due() -> bool:
+            if parsed := self._command(line):
+                return parsed[0].is_due(session)
+            return session.room is not None and self.view.expects_input
+
+        await session.until(lambda: is_due() or session.is_over or self._only_lacks_a_start())
+        if not is_due() and self._only_lacks_a_start():
+            # No `start` can come any more: it would be behind this line.
+            await session.start()
+            await session.until(lambda: is_due() or session.is_over)
+        return is_due()
+
+    def _only_lacks_a_start(self) -> bool:
+        if not (self.session.is_waiting and self.session.is_host) or self.room.auto_start:
+            return False
+        return bool(len(self.room.players) == self.room.settings["seats"])
+
+    def _command(self, line: str) -> tuple[commands.Command, str] | None:
+        return None if self.session.room and self.view.claims(line) else commands.parse(line)
+
+    async def _execute(self, line: str) -> None:
+        command, argument = self._command(line) or (None, "")
+        if (
+            self._is_live
+            and not self.session.connected
+            and command is not commands.COMMANDS["quit"]
+        ):
+            raise KettingError("not connected: try again when the server is back")
+        if command is None:
+            await self.view.play(line)
+            return
+        await command.run(self, argument)
+        if not self._is_live:  # the next line is judged by what this one has led to
+            await self.session.catch_up()

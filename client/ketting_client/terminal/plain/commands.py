@@ -1,0 +1,286 @@
+"""The words that work in every room, and when a script's use of each is due.
+
+A script's lines arrive all at once, so each is held back until its command's `is_due` holds.
+"""
+
+import shutil
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.replay import ChainReplay
+from ketting_client.games import game_named
+from ketting_client.terminal import analysis, links, results, standings
+from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.plain.view import View
+from ketting_client.terminal.session import coaching, replays
+from ketting_client.terminal.session.joining import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.terminal.session.room_session import RoomSession
+from ketting_client.turns import own_turn
+
+
+class Client(Protocol):
+    """What a command may use of the line client."""
+
+    session: RoomSession
+    is_done: bool
+
+    @property
+    def room(self) -> wire.Snapshot: ...
+
+    @property
+    def view(self) -> View: ...
+
+    def picture(self) -> list[str]: ...
+
+    async def request(self, request: wire.Request) -> None: ...
+
+    async def confirm(self, question: str) -> bool: ...
+
+
+def _in_a_room(session: RoomSession) -> bool:
+    return session.room is not None
+
+
+def _finished(session: RoomSession) -> bool:
+    return session.room is not None and session.room.status == "over"
+
+
+def _to_move(session: RoomSession) -> bool:
+    return own_turn(session.room) is not None
+
+
+def _startable(session: RoomSession) -> bool:
+    if (room := session.room) is None:
+        return session.standings is not None and len(session.standings.rows) >= 2
+    return not session.is_waiting or len(room.players) >= game_named(room.game).type.fewest_seats
+
+
+def _in_a_round(session: RoomSession) -> bool:
+    return bool(session.room and session.room.state) and not _in_a_break(session)
+
+
+def _in_a_break(session: RoomSession) -> bool:
+    state = session.room and session.room.state
+    return isinstance(state, wire.RaceState) and state.break_ms is not None
+
+
+def _at_once(_: RoomSession) -> bool:
+    return True
+
+
+class Command(NamedTuple):
+    run: Callable[[Client, str], Awaitable[None]]
+    help: str
+    argument: str = ""
+    is_due: Callable[[RoomSession], bool] = _in_a_room
+
+
+async def _start(client: Client, _: str) -> None:
+    await client.session.start()
+
+
+async def _bot(client: Client, level: str) -> None:
+    level, levels = level.lower() or DEFAULT_BOT_LEVEL, client.session.connection.welcome.house_bots
+    if level not in levels:
+        raise KettingError(f"this server's house bots are: {', '.join(levels) or 'none'}")
+    await seat_bots(client.session, level)
+
+
+async def _kick(client: Client, name: str) -> None:
+    await client.request(wire.Kick(client.room.room, name))
+
+
+async def _leave(client: Client, _: str) -> None:
+    if client.session.is_playing:
+        raise KettingError("the game has started: resign gives it up, and quit keeps your seat")
+    if (question := _before_leaving(client.session)) and not await client.confirm(question):
+        return
+    ends_room = client.session.leaving_ends_room
+    await client.session.leave()
+    show(*["The room is closed."] * ends_room)
+    client.is_done = True
+
+
+def _before_leaving(session: RoomSession) -> str | None:
+    if session.leaving_ends_room:
+        return "Leave, and close the room for everybody? With quit, it stays open."
+    players = session.room.players if session.room else []
+    if session.is_in_charge and any(player.name != session.name for player in players):
+        return "Leave, and make the first player the host? With quit, the room stays yours."
+    return None
+
+
+async def _resign(client: Client, _: str) -> None:
+    if not client.session.is_playing:
+        raise KettingError("you are not in a running game")
+    room = client.room.room
+    if await client.confirm("Resign and lose the game?"):
+        await client.request(wire.Resign(room))
+
+
+async def _end(client: Client, _: str) -> None:
+    await client.request(wire.EndRound(client.room.room, _round(client)))
+
+
+async def _next(client: Client, _: str) -> None:
+    await client.request(wire.NextRound(client.room.room, _round(client)))
+
+
+def _round(client: Client) -> int:
+    if not isinstance(state := client.room.state, wire.RaceState):
+        raise KettingError("no round of puzzles has begun")
+    return state.round
+
+
+async def _stop(client: Client, _: str) -> None:
+    room = client.room.room
+    if await client.confirm("Stop the game for everybody?"):
+        await client.request(wire.Stop(room))
+
+
+async def _results(client: Client, _: str) -> None:
+    show(*results.table(await results.fetch(client.session.connection, client.room.room)))
+
+
+async def _qr(client: Client, _: str) -> None:
+    link = links.link(client.session.connection, "room", client.room.room)
+    links.show_qr_code(link)
+    show(link, *links.caveat(client.session.connection))
+
+
+async def _show(client: Client, _: str) -> None:
+    show(*client.picture())
+
+
+async def _cells(client: Client, _: str) -> None:
+    show(*client.view.in_words())
+
+
+async def _standings(client: Client, _: str) -> None:
+    if client.session.standings is None:
+        raise KettingError("you are not following a tournament")
+    show(*standings.table(client.session.standings))
+
+
+async def _say(client: Client, text: str) -> None:
+    await client.request(wire.Say(client.room.room, text))
+
+
+async def _mute(client: Client, name: str) -> None:
+    client.session.mute(name or None, on=True)
+    show(f"You won't see what {name or 'anybody'} says.")
+
+
+async def _unmute(client: Client, name: str) -> None:
+    client.session.mute(name or None, on=False)
+    everybody = client.session.is_muted(None)
+    show("Everybody is muted: type unmute alone." if everybody else "Unmuted.")
+
+
+async def _chat(client: Client, switch: str) -> None:
+    if switch.lower() not in ("on", "off"):
+        raise KettingError("type `chat on` or `chat off`; to talk, type `say` and your text")
+    await client.request(wire.SetChat(client.room.room, switch.lower() == "on"))
+
+
+async def _silence(client: Client, name: str) -> None:
+    await client.request(wire.Mute(client.room.room, name))
+    show(f"{name} can't chat in this room any more.")
+
+
+async def _unsilence(client: Client, name: str) -> None:
+    await client.request(wire.Mute(client.room.room, name, muted=False))
+    show(f"{name} can chat again.")
+
+
+async def _rematch(client: Client, _: str) -> None:
+    await client.session.rematch(client.room.room)
+
+
+async def _hint(client: Client, _: str) -> None:
+    show(coaching.advice(await coaching.hint(client.session, client.room.room)))
+
+
+async def _undo(client: Client, _: str) -> None:
+    await coaching.take_back(client.session, client.room.room)
+
+
+async def _review(client: Client, _: str) -> None:
+    replay = await replays.fetch(client.session.connection, client.room.room)
+    if not isinstance(replay, ChainReplay):
+        raise KettingError("only a game of chain reaction has a review")
+    show("Reviewing…")
+    turns = [turn async for turn in coaching.review(replay)]
+    show(*analysis.describe_review(replay, turns, shutil.get_terminal_size().columns))
+
+
+async def _from(client: Client, argument: str) -> None:
+    turn, _, level = argument.lower().partition(" ")
+    if not (turn.isdecimal() and len(turn) < 10):
+        raise KettingError("type `from` and the number of a turn, such as `from 12`")
+    await coaching.play_on(client.session, client.room.room, int(turn), level.strip() or None)
+
+
+async def _save(client: Client, file: str) -> None:
+    if not _finished(client.session):
+        raise KettingError("there is a replay to save once the game is over")
+    path = Path(file or f"ketting-{client.room.room}.json").expanduser()
+    replays.save(await replays.fetch(client.session.connection, client.room.room), path)
+    show(f"Saved as {path}.")
+
+
+async def _help(client: Client, _: str) -> None:
+    room = client.session.room
+    is_equal = room and room.among_equals and room.seat
+    offered = (word for word in COMMANDS if not (is_equal and word in _OVER_OTHERS))
+    rows = [(f"{word} {COMMANDS[word].argument}", COMMANDS[word].help) for word in offered]
+    show(*(client.view.help() if client.session.room else []), *columns(rows))
+
+
+async def _quit(client: Client, _: str) -> None:
+    client.is_done = True
+
+
+COMMANDS = {
+    "start": Command(_start, "start the game or the tournament (host)", is_due=_startable),
+    "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
+    "kick": Command(_kick, "remove a player while seats are open (host)", "NAME"),
+    "qr": Command(_qr, "show the invitation as a QR code"),
+    "end": Command(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
+    "next": Command(_next, "end the break between rounds (host)", is_due=_in_a_break),
+    "stop": Command(_stop, "end the game as it stands (host)"),
+    "results": Command(_results, "show the answers of the scored rounds"),
+    "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
+    "resign": Command(_resign, "give up the game", is_due=lambda session: session.is_playing),
+    "hint": Command(_hint, "ask for a good move, against the computer", is_due=_to_move),
+    "undo": Command(_undo, "take your last move back, against the computer", is_due=_to_move),
+    "show": Command(_show, "show the room or the game again"),
+    "cells": Command(_cells, "list the cells in words, for a screen reader"),
+    "standings": Command(_standings, "show the tournament's standings", is_due=_at_once),
+    "say": Command(_say, "chat", "TEXT"),
+    "mute": Command(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
+    "unmute": Command(_unmute, "show it again", "[NAME]", _at_once),
+    "chat": Command(_chat, "switch the room's chat (host)", "on|off"),
+    "silence": Command(_silence, "mute one player for the whole room (host)", "NAME"),
+    "unsilence": Command(_unsilence, "let them chat again (host)", "NAME"),
+    "rematch": Command(_rematch, "play again with the same people", is_due=_finished),
+    "review": Command(_review, "show where the game was won and lost", is_due=_finished),
+    "from": Command(_from, "play on against the computer", "TURN [LEVEL]", _finished),
+    "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
+    "help": Command(_help, "show this", is_due=_at_once),
+    "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),
+}
+_OVER_OTHERS = ("bot", "kick", "end", "next", "stop", "chat", "silence", "unsilence")
+_SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
+
+
+def parse(line: str) -> tuple[Command, str] | None:
+    """The command on this line and its argument, if there is one."""
+    word, _, argument = line.removeprefix("/").partition(" ")
+    command = COMMANDS.get(_SYNONYMS.get(word.lower(), word.lower()))
+    if command is None or (argument and not command.argument):
+        return None
+    return command, argument.strip()

@@ -1,0 +1,113 @@
+"""What happened, in words, for whoever is in the room."""
+
+from collections.abc import Sequence
+
+from ketting import protocol as wire
+from ketting.chain import Result
+from ketting.protocol import Message, Snapshot
+from ketting.replay import Detail, Step
+from ketting_client.connection import Disconnected
+from ketting_client.terminal.session.misses import Misses, has_last_chance
+from ketting_client.terminal.wording import counted, listing, ranking, verdict, why_ended
+
+_ACTIONS = {
+    "placed": "plays {x} {y}",
+    "pass": "passes",
+    "illegal": "loses the turn by playing {x} {y}",
+    "timeout": "runs out of time",
+    "resigned": "resigns",
+}
+_FAULTS = {"crash": "passes: the program crashed", "timeout": "passes: the program took too long"}
+
+
+def about(
+    message: Message, before: Snapshot | None, room: Snapshot | None, misses: Misses
+) -> list[str]:
+    match message:
+        case Disconnected():
+            return ["The connection is lost. Reconnecting…"]
+        case wire.Welcome():
+            return ["Connected again."]
+        case wire.Announcement():
+            return announcement(message)
+    return _in_room(message, before, room, misses) if before and room else []
+
+
+def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses) -> list[str]:
+    match message:
+        case wire.Joined():
+            return [f"{message.name} joins ({len(room.players)}/{room.settings['seats']})."]
+        case wire.Left():
+            gone = f"{message.name} {'is removed' if message.kicked else 'leaves'}."
+            return [gone] + [f"{room.host} is the host now."] * (room.host not in (before.host, ""))
+        case wire.Started():
+            return ["The game starts."]
+        case wire.Moved():
+            step = Step(message.turn, message.seat, message.outcome, message.x, message.y)
+            detail, name = Detail(fault=message.fault), room.players[message.seat - 1].name
+            warning = [f"One more in a row, and {name} is out."] * has_last_chance(room, step.seat)
+            return of_step(step, detail, message.out, room.players, misses) + warning
+        case wire.Resigned():
+            step, detail = Step(0, message.seat, "resigned"), Detail(cause=message.cause)
+            count = room.settings.get("max_timeouts")
+            return of_step(step, detail, message.out, room.players, misses, count)
+        case wire.Ended():
+            return room_ending(room, Result(message.reason, message.places))
+        case wire.Said() | wire.SaidAfter():
+            return [f"<{message.name}> {message.text}"] * bool(message.text)
+        case wire.ChatSet():
+            return [f"The host has switched chat {'on' if message.on else 'off'}."]
+        case wire.RematchOffered():
+            return [f"{message.name} offers a rematch."]
+    return []
+
+
+def announcement(message: wire.Announcement) -> list[str]:
+    lines = [f"The operator says: {message.text}"] * bool(message.text)
+    if message.restart_ms is not None:
+        minutes = max(1, round(message.restart_ms / 60_000))
+        lines.append(f"The server restarts in about {minutes} min. Games go on afterwards.")
+    return lines or ["The operator has taken the announcement back."]
+
+
+def of_step(
+    step: Step,
+    detail: Detail,
+    out: Sequence[int],
+    players: Sequence[wire.Player],
+    misses: Misses,
+    max_timeouts: int | None = None,
+) -> list[str]:
+    """It also notes the step in `misses`."""
+    if detail.cause == "timeouts":
+        action = f"is {misses.in_words(step.seat, max_timeouts)}, and out of the game"
+    elif detail.cause == "removed":
+        action = "is removed"
+    else:
+        action = _FAULTS.get(detail.fault or "") or _ACTIONS.get(step.outcome, "moves")
+        action = action.format(x=step.x, y=step.y)
+    misses.note(step.seat, detail.fault or step.outcome)
+    lines = [f"{players[step.seat - 1].name} {action}."]
+    if out := [seat for seat in out if (seat, "resigned") != (step.seat, step.outcome)]:
+        names = listing(players[seat - 1].name for seat in out)
+        lines.append(f"{names} {'is' if len(out) == 1 else 'are'} out.")
+    return lines
+
+
+def room_ending(room: Snapshot, result: Result) -> list[str]:
+    state = room.state
+    if len(room.players) == 1 and isinstance(state, wire.RaceState):
+        return solo_ending(room.players[0], result, state.scores[0], state.round)
+    return ending(room.players, result)
+
+
+def solo_ending(player: wire.Player, result: Result, score: int, rounds: int) -> list[str]:
+    """Alone, a point is a solved puzzle, and first place is only a win if they all are."""
+    closing = verdict([player], result) if score == rounds else why_ended(result)
+    solved = f"{player.name} solved {score} of {counted(rounds, 'puzzle')}."
+    return [f"Game over. {solved} {closing}".rstrip()]
+
+
+def ending(players: Sequence[wire.Player], result: Result) -> list[str]:
+    places = [f"{place}. {name}" for place, name in ranking(players, result)]
+    return [f"Game over. {verdict(players, result)}", *(places if len(places) > 2 else [])]

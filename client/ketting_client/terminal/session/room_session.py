@@ -1,0 +1,288 @@
+"""A person in a room, and in the rooms that follow it: rematches, a tournament's games."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ketting import protocol as wire
+from ketting.errors import KettingError
+from ketting.protocol import Code, Message, Refused, Snapshot
+from ketting.protocol.names import name_key
+from ketting_client import turns
+from ketting_client.connection import Connection, Disconnected
+from ketting_client.signups import news_for
+from ketting_client.terminal import ratings
+from ketting_client.terminal.session import event_text
+from ketting_client.terminal.session.misses import Misses
+from ketting_client.terminal.wording import sentence
+from ketting_client.waiting import Changes, forever, until_first
+
+#: With this much time left, a player is warned.
+HURRY_SECONDS = 10
+
+_NO_HURRY_SECONDS = 12 * 3600
+_CATCH_UP_SECONDS = 10
+
+
+class Update(NamedTuple):
+    """A message that has been taken in, the room as it was before, and the news in words."""
+
+    message: Message | None
+    before: Snapshot | None
+    news: list[str]
+
+
+class Plan(ABC):
+    """How a session gets its room. The plans are in `joining`."""
+
+    @property
+    def waiting_for(self) -> str:
+        """What to say until there is a room."""
+        return "Waiting for a game…"
+
+    @abstractmethod
+    async def begin(self, connection: Connection) -> str:
+        """Make the first request, and return the game that will be played."""
+
+    @abstractmethod
+    def accepts(self, message: Snapshot | wire.Standings) -> bool:
+        """Whether this is what the plan was waiting for."""
+
+    async def prepare(self, session: "RoomSession") -> None:
+        """Finish setting up, while the person looks on."""
+        await session.until(lambda: session.room or session.standings)
+
+    async def maintain(self, session: "RoomSession") -> None:  # noqa: B027
+        """Do what a reconnect or an absence calls for, while the session lasts."""
+
+    async def give_up(self, session: "RoomSession") -> None:
+        """Stop hearing from the room. This keeps a seat."""
+        if session.room:
+            await session.connection.request(wire.Unwatch(session.room.room))
+
+
+class RoomSession:
+    """What the line client and the full-screen client show and act on."""
+
+    def __init__(self, connection: Connection, plan: Plan) -> None:
+        self.connection = connection
+        self.plan = plan
+        #: As of the last update. The connection's own copy may be further on.
+        self.room: Snapshot | None = None
+        self.standings: wire.Standings | None = None
+        self.connected = True
+        self.is_prepared = False
+        #: What the room's game did to the ratings, once it is over.
+        self.rating_news: list[str] = []
+        self._misses = Misses()
+        self._muted: set[str | None] = set()
+        self._deadline = 0.0
+        self._changes = Changes()
+        self._listener: Callable[[Update], None] = lambda _: None
+
+    @property
+    def name(self) -> str:
+        return self.connection.welcome.name
+
+    @property
+    def is_host(self) -> bool:
+        return self.room is not None and self.room.host == self.name and not self.room.host_left
+
+    @property
+    def is_in_charge(self) -> bool:
+        """Whether this person has a host's powers over the others, which no equal has."""
+        room = self.room
+        return room is not None and self.is_host and not (room.among_equals and room.seat)
+
+    @property
+    def leaving_ends_room(self) -> bool:
+        """A lesson, or a room with its opener's own puzzles, passes to no other host."""
+        room = self.room
+        is_theirs = room is not None and (room.lesson or room.own_puzzles) and not room.tournament
+        return is_theirs and self.is_host and self.is_waiting
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.room is not None and self.room.status == "waiting"
+
+    @property
+    def is_enrolling(self) -> bool:
+        """Whether this person has entered a tournament that has yet to start."""
+        return self.standings is not None and self.standings.status == "waiting"
+
+    @property
+    def is_over(self) -> bool:
+        """Whether nothing more will happen by itself."""
+        latest = self.standings or self.room
+        return latest is not None and latest.status == "over"
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether this person is still in a running game."""
+        return turns.is_playing(self.room)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the time is short enough to matter."""
+        return self.seconds_left < _NO_HURRY_SECONDS
+
+    @property
+    def bank_seconds(self) -> list[float]:
+        """What each seat has in the bank right now; empty in a room without banks."""
+        state = self.room and self.room.state
+        if not (isinstance(state, wire.ChainState) and state.banks):
+            return []
+        banks = [bank / 1000 for bank in state.banks]
+        if state.next and self.connected and not (self.room and self.room.result):
+            banks[state.next - 1] = min(banks[state.next - 1], self.seconds_left)
+        return banks
+
+    def mute(self, name: str | None, on: bool) -> None:
+        """Hide or show one player's chat, or with None everybody's."""
+        key = name and name_key(name)
+        self._muted = self._muted | {key} if on else self._muted - {key} if key else set()
+
+    def is_muted(self, name: str | None) -> bool:
+        return not self._muted.isdisjoint({None, name and name_key(name)})
+
+    def tell(self, *lines: str) -> None:
+        self._listener(Update(None, self.room, list(lines)))
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        await self._changes.until(condition)
+
+    async def start(self) -> None:
+        """Start the room that is waiting, or else the tournament."""
+        if self.room:
+            await self.connection.request(wire.Start(self.room.room))
+        elif self.standings:
+            await self.connection.request(wire.StartTournament(self.standings.tournament))
+        else:
+            raise KettingError("you are not in a room yet")
+
+    async def rematch(self, finished: str) -> None:
+        await self.move_on(wire.Rematch(finished))
+
+    async def move_on(self, request: wire.Request) -> None:
+        """Make a request that leads to another room, and wait until the session is there."""
+        following = await self.connection.request(request, Snapshot)
+        await self.until(lambda: self.room and self.room.room == following.room)
+
+    async def leave(self) -> None:
+        """Give up a seat or an entry before the start."""
+        if self.standings:
+            await self.connection.request(wire.Withdraw(self.standings.tournament))
+        elif self.room:
+            await self.connection.request(wire.Leave(self.room.room))
+        self.room = self.standings = None
+
+    async def catch_up(self) -> None:
+        """Wait until the effects of all requests so far have been reported, if that is soon."""
+        if not (self.room and self.connected):
+            return
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                try:
+                    now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
+                except Refused as refusal:
+                    if not self._is_shut_out(refusal.code):
+                        raise
+                    await self.until(lambda: self.is_over)
+                else:
+                    await self.until(lambda: not self._is_behind(now))
+
+    async def follow(self, listener: Callable[[Update], None]) -> None:
+        """Carry out the plan and report every update, until cancelled or failed."""
+
+        async def read() -> None:
+            async for message, after in self.connection.updates():
+                before = self.room
+                # First, since a client may quit as soon as its room is over.
+                rating_news = await self._rating_news(message, after)
+                if self._accept(message, after):
+                    if isinstance(message, Snapshot | wire.Ended):
+                        self.rating_news = rating_news
+                    listener(Update(message, before, self._news(message, before)))
+                self._changes.notify()
+
+        async def run_plan() -> None:
+            await self.plan.prepare(self)
+            self.is_prepared = True
+            self._changes.notify()
+            await self.plan.maintain(self)
+            await forever()
+
+        self._listener = listener
+        await until_first(read(), run_plan())
+
+    async def _rating_news(self, message: Message, room: Snapshot | None) -> list[str]:
+        if isinstance(message, Snapshot | wire.Ended) and room and room.rated and room.result:
+            return await ratings.after_game(self.connection, room)
+        return []
+
+    def _is_shut_out(self, code: str) -> bool:
+        """Whether a refusal means that the lesson being watched has ended."""
+        return code == Code.NOT_ALLOWED and self.room is not None and self.room.lesson
+
+    def _is_behind(self, snapshot: Snapshot) -> bool:
+        room = self.room
+        return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
+
+    def _accept(self, message: Message, after: Snapshot | None) -> bool:
+        """Whether a message concerns this session. If so, its room moves on to `after`."""
+        room = self.room
+        match message:
+            case wire.Welcome() | Disconnected():
+                was_connected, self.connected = self.connected, isinstance(message, wire.Welcome)
+                return self.connected != was_connected
+            case wire.Announcement():
+                pass
+            case wire.Standings() if self.plan.accepts(message):
+                if news := news_for(self.name, self.standings, message):
+                    self.tell(sentence(news))
+                self.standings = message
+            case Snapshot() if self._moves_to(message):
+                self.room = message
+            case _ if room is None or getattr(message, "room", None) != room.room:
+                return False
+            case wire.Error() if self._is_shut_out(message.code):  # it ended during an outage
+                self.room = replace(room, status="over")
+                self.tell("The lesson is over.")
+            case wire.Error():
+                raise Refused(message.code, message.message)
+            case wire.Left(kicked=True) if message.name == self.name:
+                raise KettingError("the host removed you from the room")
+            case wire.Event() | wire.Online():
+                self.room = after or room
+        if state := getattr(message, "state", None):
+            self._deadline = (
+                time.monotonic() + (getattr(state, "break_ms", 0) or state.time_ms) / 1000
+            )
+        return True
+
+    def _moves_to(self, snapshot: Snapshot) -> bool:
+        if snapshot.room not in self.connection.rooms:  # left over from an earlier session
+            return False
+        if self.room is None:
+            return self.plan.accepts(snapshot)
+        # Only a finished game or a tournament leads to another unfinished room.
+        return snapshot.room == self.room.room or (
+            snapshot.status != "over" and (self.room.status == "over" or bool(self.standings))
+        )
+
+    def _news(self, message: Message, before: Snapshot | None) -> list[str]:
+        if isinstance(message, wire.Said | wire.SaidAfter) and self.is_muted(message.name):
+            return []
+        if before and self.room and before.room != self.room.room:
+            self._misses = Misses()
+        news = event_text.about(message, before, self.room, self._misses)
+        return news + self.rating_news if isinstance(message, wire.Ended) else news
