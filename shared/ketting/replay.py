@@ -14,9 +14,9 @@ from ketting.chain.drawing import outline
 from ketting.chain.position import Start
 from ketting.errors import InvalidInput
 from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
-from ketting.places import places_by, race_places
 from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
+from ketting.scoring import places_by, race_places
 from ketting.text import decode_text, quoted
 
 __all__ = ["ChainReplay", "Detail", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]

@@ -1,6 +1,7 @@
 """The lines that a bot logs about its games."""
 
 from ketting.protocol import Judged, RaceState, Snapshot, Standings
+from ketting.scoring import winner
 from ketting.text import printable
 
 _NAMED_RIVALS = 8
@@ -46,5 +47,5 @@ def _status(room: Snapshot) -> str:
     if len(places) == 1 and isinstance(room.state, RaceState):
         return f"solved {room.state.scores[0]} of {room.state.round} ({reason})"
     place = places[room.seat - 1]
-    verdict = "lost" if place != 1 else "won" if places.count(1) == 1 else "drew"
+    verdict = "lost" if place != 1 else "won" if winner(places) else "drew"
     return f"{verdict}, place {place} of {len(places)} ({reason})"

@@ -1,19 +1,17 @@
 """Plays one race on puzzles, in which the players take turns to have the machine to themselves."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ketting.games import Miss
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting.replay import RaceRound
+from ketting.scoring import round_points
 from ketting_client.matches.conduct import Conduct
 from ketting_client.players.budget import Budget
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
 from ketting_client.players.stopwatch import Stopwatch
-
-_LAST = (math.inf, 0)
 
 
 class Attempt(NamedTuple):
@@ -46,23 +44,12 @@ async def attempt_all(
 
 
 def scored(puzzle: Puzzle, solution: Any, attempts: Sequence[Attempt]) -> RaceRound:
-    """As in a room: a point for solving, and one for each rival who was further off or slower."""
-
-    def rank(attempt: Attempt) -> tuple[float, int]:
-        miss, took_ms = attempt
-        # With only true and false to choose from, a wrong answer is worth no more than none.
-        is_worthless = miss is None or (miss and isinstance(puzzle, SortedPuzzle))
-        return _LAST if is_worthless else (miss or 0, took_ms)
-
-    ranks = [rank(attempt) for attempt in attempts]
+    """Score one puzzle as a room does."""
     by_time = sorted(enumerate(attempts, 1), key=lambda each: each[1].took_ms)
     return RaceRound(
         puzzle,
         attempts=[(seat, miss) for seat, (miss, _) in by_time if miss is not None],
         misses=[miss for miss, _ in attempts],
-        points=[
-            sum(own < other for other in ranks) + (miss == 0)
-            for own, (miss, _) in zip(ranks, attempts, strict=True)
-        ],
+        points=round_points(attempts, isinstance(puzzle, SortedPuzzle)),
         solution=solution,
     )

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.errors import InvalidInput
 from ketting.games import Miss
-from ketting.places import race_places
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
+from ketting.scoring import race_places
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import (
     Answered,

@@ -7,8 +7,8 @@ from random import Random
 from ketting import protocol as wire
 from ketting import puzzles
 from ketting.chain import Result
-from ketting.places import race_places
 from ketting.replay import RaceReplay, Replay
+from ketting.scoring import race_places
 from ketting_client.matches.arena.archive import replay_of
 from ketting_client.matches.conduct import Conduct
 from ketting_client.matches.race_referee import attempt_all, scored

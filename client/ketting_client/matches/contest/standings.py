@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
-from ketting.places import places_by
 from ketting.replay import ChainReplay
+from ketting.scoring import places_by
 from ketting_client.matches import statistics
 from ketting_client.matches.admission import Entrant
 from ketting_client.matches.contest.games import Played
