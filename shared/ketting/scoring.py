@@ -56,7 +56,7 @@ def places_by(keys: Sequence[Any]) -> tuple[int, ...]:
     return tuple(bisect_left(order, key) + 1 for key in keys)
 
 
-def round_points(answers: Sequence[tuple[int | None, int]], true_or_false: bool) -> list[int]:
+def round_points(answers: Sequence[tuple[float | None, int]], true_or_false: bool) -> list[int]:
     """Score a race's round: a point for solving, and one for each rival further off or later.
 
     Each seat gives how far off it was (None without an answer), and when it got there. With only
