@@ -20,13 +20,14 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
 from ketting_client.matches.arena import report
-from ketting_client.matches.arena.archive import replay_of
+from ketting_client.matches.arena.evidence import Evidence
 from ketting_client.matches.losses import Losses
 from ketting_client.matches.referee import Referee
+from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import games_in_a_round, pairings
-from ketting_client.matches.tally import Tally
 from ketting_client.matches.workers import do_all, usable_cores
 from ketting_client.terminal.console import show, show_json
+from ketting_client.terminal.progress_bar import ProgressBar
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 
@@ -51,44 +52,42 @@ def command(
     entrants = list(zip(loaded, field.factors(len(players)), strict=True))
     seats = _seats(len(entrants), arena.seats, field.round_robin)
     entrants += entrants[-1:] * (seats - len(entrants))
-    specs = tuple(spec for spec, _ in entrants)
-    times = tuple(arena.clock.control().times(factor) for _, factor in entrants)
+    specs, odds = zip(*entrants, strict=True)
     names = [spec.text + f" (time ×{factor:g})" * (factor != 1) for spec, factor in entrants]
     boards, sprt = boards_for(arena.boards, seats), stopping.test()
     whole_rounds = _GAMES + -_GAMES % games_in_a_round(len(specs), seats)
     games = arena.games or (_SPRT_GAMES if sprt else whole_rounds)
     seed = secrets.randbelow(10**6) if arena.seed is None else arena.seed
-    archive = saving.archive(names, times)
+    saved = saving.folder()
     for level in {spec.text for spec in specs if spec.kind == "level"}:
         ai.prepare(level)  # compiled here once, and not by every worker
 
     walls, opening = arena.openings.walls / 100, arena.openings.opening
     schedule = pairings(len(specs), boards, walls, opening, seed, seats)
-    referee, jobs = Referee(specs, times, start_ms), arena.jobs or usable_cores()
-    tally, progress = Tally(names, sprt, seats), report.Progress(games)
+    rules = Rules(seats=seats, time=arena.clock.control(), start_ms=start_ms)
+    referee, evidence = Referee(rules, names, specs, odds), Evidence(names, seats, sprt)
     finder, lost = Losses(), list[tuple[int, str]]()
     own_cores = any(spec.sandbox for spec in specs)  # a sandbox stays on the core that it starts on
+    played = do_all(referee.play, islice(schedule, games), arena.jobs or usable_cores(), own_cores)
     try:
-        with closing(do_all(referee.play, islice(schedule, games), jobs, own_cores)) as records:
-            for record in records:
-                tally.add(record)
-                if archive:
-                    archive.save(record)
+        with closing(played), ProgressBar("games", None if sprt else games) as bar:
+            for game in played:
+                evidence.add(game)
+                if saved:
+                    saved.save(game)
                 if losses:
-                    number = record.pairing.number
-                    lines = finder.lines(replay_of(record, names, times), f"game {number}")
-                    lost += [(number, line) for _, line in lines]
-                progress.show(tally)
-                if sprt and (sprt.accepted or tally.is_repeating):
+                    lines = finder.lines(game.replay, f"game {game.number}")
+                    lost += [(game.number, line) for _, line in lines]
+                bar.advance(report.progress(evidence))
+                if sprt and (sprt.accepted or evidence.is_repeating):
                     break
     finally:  # Ctrl-C shows the games so far
-        tally.close()
-        report.show_status("")
+        evidence.close()
         defeats = [line for _, line in sorted(lost)]
         if as_json:
-            show_json(_results(tally, seed, defeats if losses else None))
+            show_json(_results(evidence, seed, defeats if losses else None))
         else:
-            show(*report.lines(tally, seed), *[""] * losses, *defeats)
+            show(*report.lines(evidence, seed), *[""] * losses, *defeats)
 
 
 def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
@@ -103,13 +102,13 @@ def _seats(players: int, wanted: int | None, round_robin: bool) -> int:
     return seats
 
 
-def _results(tally: Tally, seed: int, losses: list[str] | None) -> dict[str, object]:
+def _results(evidence: Evidence, seed: int, losses: list[str] | None) -> dict[str, object]:
     return {
-        "games": tally.games,
-        "distinct_games": tally.distinct_games,
+        "games": evidence.tally.games,
+        "distinct_games": evidence.tally.distinct_games,
         "seed": seed,
-        "players": tally.standings,
-        "cross_table": tally.cross_table.rows(),
-        "sprt": tally.sprt,
+        "players": evidence.rows(),
+        "cross_table": evidence.tally.cross_table(),
+        "sprt": evidence.sprt,
         "losses": losses,
     }

@@ -1,6 +1,5 @@
 """The options of commands that play games without a server."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,8 +12,8 @@ from ketting.chain.board import check_seats
 from ketting.errors import InvalidInput
 from ketting_client.cli.options import DAY_MS
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
-from ketting_client.matches.arena.archive import Archive
-from ketting_client.matches.tally import Sprt
+from ketting_client.matches.arena.evidence import Sprt
+from ketting_client.matches.arena.saved_games import SavedGames
 from ketting_client.players.budget import TimeControl
 from ketting_client.terminal.settings import Settings
 
@@ -138,10 +137,8 @@ class SaveOptions:
         Literal["replay", "text"], Option(help="Replay files, or the contest's text.")
     ] = "replay"
 
-    def archive(self, names: list[str], times: Sequence[TimeControl]) -> Archive | None:
-        if self.save is None:
-            return None
-        return Archive(self.save, self.save_as == "text", names, times)
+    def folder(self) -> SavedGames | None:
+        return SavedGames(self.save, self.save_as == "text") if self.save else None
 
 
 def _board(settings: Settings) -> Board:

@@ -12,13 +12,12 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import DAY_MS, AsJson
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, explained
 from ketting_client.cli.room_options import ClockOptions
-from ketting_client.matches.arena.report import indented
 from ketting_client.matches.player_check import Examination, Finding
 from ketting_client.players.budget import TimeControl
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import load
 from ketting_client.players.spec import Spec
-from ketting_client.terminal.console import show, show_json
+from ketting_client.terminal.console import indented, show, show_json
 
 _THINK_MS = 50
 
@@ -94,21 +93,9 @@ async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:
             # The first fault is the one to fix, and often the cause of the others.
             _show(finding, in_full=not any(earlier.fault for earlier in findings))
         findings.append(finding)
-    conduct = examination.conduct
-    turns = max(conduct.turns, 1)
-    verdict = Verdict(
-        spec.text,
-        not any(finding.fault for finding in findings),
-        findings,
-        conduct.crashes,
-        conduct.timeouts,
-        conduct.illegal,
-        mean_move_ms=conduct.total_ms / turns,
-        max_move_ms=conduct.longest_ms,
-        mean_wall_ms=conduct.wall_ms / turns,
-        mean_cpu_ms=conduct.cpu_ms / turns,
-    )
-    if aloud and conduct.turns:
+    passed = not any(finding.fault for finding in findings)
+    verdict = Verdict(spec.text, passed, findings, **examination.conduct.figures())
+    if aloud and examination.conduct.turns:
         show(_figures(verdict))
     if aloud and verdict.passed:
         show(_conclusion(verdict))

@@ -13,7 +13,7 @@ from ketting_client.cli.contest_options import RulesOptions
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson
 from ketting_client.cli.player_options import Trust
-from ketting_client.matches.contest import grading, report
+from ketting_client.matches.contest import grading, report_page
 from ketting_client.matches.contest.folder_contest import FolderContest, Outcome
 from ketting_client.matches.workers import usable_cores
 from ketting_client.terminal.console import columns, show, show_json
@@ -71,8 +71,8 @@ def command(
         trust=trust,
     ).run()
     if as_json:
-        standings, about = outcome.standings, {"seed": outcome.plan.seed, "out": str(outcome.out)}
-        show_json({"games": standings.games, **about, "entries": standings.rows()})
+        about = {"seed": outcome.plan.seed, "out": str(outcome.out)}
+        show_json({"games": outcome.folder.tally.games, **about, "entries": outcome.folder.rows()})
     else:
         show(*_lines(outcome))
     if outcome.was_stopped:
@@ -80,12 +80,11 @@ def command(
 
 
 def _lines(outcome: Outcome) -> Iterator[str]:
-    standings, heading = outcome.standings, outcome.heading("")
-    rows = standings.rows()
-    yield f"{counted(standings.games, 'game')}: {heading.terms}"
+    tally, rows, heading = outcome.folder.tally, outcome.folder.rows(), outcome.heading("")
+    yield f"{counted(tally.games, 'game')}: {heading.terms}"
     table = [
         (
-            *(row.place, report.place_range(row), row.name, f"{row.points:.10g}"),
+            *(row.place, report_page.place_range(row), row.name, f"{row.points:.10g}"),
             *(f"{row.score:.0%}", row.games, row.wins, row.crashes, row.timeouts, row.illegal),
             row.mean_move_ms,
         )
@@ -96,7 +95,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
         columns([_HEADINGS, *table], right={0, *range(3, len(_HEADINGS))}) if table else [],
         [f"{row.name} takes no part: {row.problem}" for row in rows if row.problem],
         [f"{row.name} first went wrong in {row.first_fault}" for row in rows if row.first_fault],
-        [*heading.warnings, *report.repeats(standings)],
+        [*heading.warnings, *report_page.repeats(tally)],
         [f"The report is {outcome.out / grading.REPORT}, and {grading.RESULTS} lies beside it."],
     ):
         if paragraph:

@@ -16,9 +16,9 @@ from ketting_client.entries.entry import Entry
 from ketting_client.league import transfer
 from ketting_client.matches.admission import Entrant
 from ketting_client.matches.contest import grading
-from ketting_client.matches.contest.games import Played
-from ketting_client.matches.contest.report import Heading
+from ketting_client.matches.contest.report_page import Heading
 from ketting_client.matches.contest.standings import Row
+from ketting_client.matches.played import PlayedGame
 from ketting_client.terminal.wording import counted
 
 _WHY_NOT = {"waiting": "it has not been built yet", "removed": "it was removed from the league"}
@@ -53,14 +53,14 @@ async def export(connection: Connection, league: wire.League, path: Path) -> int
         game = await connection.request(wire.GetLeagueGame(code, listed.number), wire.LeagueReplay)
         if game.replay and languages.keys() >= set(game.game.names):
             conduct = map(transfer.conduct_of, listed.outcomes, (log or "" for log in game.logs))
-            folder.save(Played(listed.number, replay.read(game.replay), list(conduct)))
+            folder.save(PlayedGame(listed.number, replay.read(game.replay), list(conduct)))
         else:
             missing += 1
-    counted_here = {row.name: row for row in folder.standings.rows()}
+    counted_here = {row.name: row for row in folder.rows()}
     rows = [_row(league, row, counted_here[row.name], languages[row.name]) for row in league.rows]
     terms = transfer.rules_of(league).in_words()
     folder.finish(Heading(league.title or code, terms, _warnings(league, missing)), rows)
-    return folder.standings.games
+    return folder.tally.games
 
 
 def _make_room(path: Path) -> None:

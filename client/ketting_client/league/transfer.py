@@ -15,7 +15,7 @@ from ketting_client.connection import Connection
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
 from ketting_client.matches.conduct import Conduct
-from ketting_client.matches.contest.games import Played
+from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 
@@ -69,7 +69,7 @@ async def download(connection: Connection, code: str, entry: str) -> tuple[str, 
             return piece.file, bytes(content)
 
 
-async def report_game(connection: Connection, code: str, key: str, game: Played) -> bool:
+async def report_game(connection: Connection, code: str, key: str, game: PlayedGame) -> bool:
     """Returns whether it counted. A connection takes one report at a time."""
     file = replay.write(game.replay)
     file = file if len(file) <= wire.MAX_REPLAY_BYTES else b""

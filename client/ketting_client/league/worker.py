@@ -18,8 +18,9 @@ from ketting.text import printable
 from ketting_client.connection import Connection
 from ketting_client.league import transfer
 from ketting_client.league.builds import Builds
-from ketting_client.matches.contest.games import Judge, Played
-from ketting_client.matches.contest.schedule import schedule
+from ketting_client.matches.played import PlayedGame
+from ketting_client.matches.referee import Referee
+from ketting_client.matches.schedule import contest_pairings
 from ketting_client.matches.workers import WorkProcess
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
@@ -175,10 +176,11 @@ class _Worker:
             await asyncio.sleep(_PAUSE_SECONDS / 10)
         seats, board = len(specs), self._rules.boards[job.board]
         rules = msgspec.structs.replace(self._rules, seats=seats, boards=(board,))
-        drawn = next(schedule(rules, seats, job.seed))
+        drawn = next(contest_pairings(rules, seats, job.seed))
         pairing = replace(drawn, number=job.number or 0, seating=tuple(range(seats)))
-        judge = Judge(rules, [seat.name for seat in job.seats], list(filter(None, specs)))
-        played: Played = await process.do(partial(judge.play, pairing))
+        names = [seat.name for seat in job.seats]
+        referee = Referee(rules, names, list(filter(None, specs)), admitted=True)
+        played: PlayedGame = await process.do(partial(referee.play, pairing))
         async with self._reporting:
             counted = await transfer.report_game(self._connection, self._code, key, played)
         self._counted += counted

@@ -1,6 +1,7 @@
 """How one player behaved in one game: its time, its faults and what it printed."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from ketting.text import printable, printable_lines
 from ketting_client.players.player import Fault, Overtime
@@ -11,7 +12,7 @@ _KEPT_OUTPUT = 64 * 1024
 
 @dataclass
 class Conduct:
-    """`total_ms` and `longest_ms` are its own time, which the clock goes by."""
+    """A player's turns and faults. The clock goes by its own time, as in `total_ms`."""
 
     crashes: int = 0
     timeouts: int = 0
@@ -30,6 +31,32 @@ class Conduct:
     @property
     def first_fault(self) -> str | None:
         return self.faults[0] if self.faults else None
+
+    def per_turn(self, ms: float) -> float:
+        return ms / max(self.turns, 1)
+
+    def add_figures(self, other: "Conduct") -> None:
+        """Add another game's counts and times."""
+        self.crashes += other.crashes
+        self.timeouts += other.timeouts
+        self.illegal += other.illegal
+        self.turns += other.turns
+        self.total_ms += other.total_ms
+        self.longest_ms = max(self.longest_ms, other.longest_ms)
+        self.wall_ms += other.wall_ms
+        self.cpu_ms += other.cpu_ms
+
+    def figures(self) -> dict[str, Any]:
+        """Return the counts and times as `--json` has them."""
+        return {
+            "crashes": self.crashes,
+            "timeouts": self.timeouts,
+            "illegal": self.illegal,
+            "mean_move_ms": self.per_turn(self.total_ms),
+            "max_move_ms": self.longest_ms,
+            "mean_wall_ms": self.per_turn(self.wall_ms),
+            "mean_cpu_ms": self.per_turn(self.cpu_ms),
+        }
 
     def add_turn(self, watch: Stopwatch) -> None:
         self.turns += 1
@@ -50,7 +77,7 @@ class Conduct:
         self.faults.append(f"{when}: {cause}")
 
     def add_failure(self, when: str, fault: Fault, output: str) -> None:
-        """A timeout or a crash."""
+        """Count a timeout or a crash."""
         if isinstance(fault, Overtime):
             self.timeouts += 1
         else:

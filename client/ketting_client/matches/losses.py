@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ketting.levels import playable_levels
-from ketting.replay import ChainReplay
+from ketting.replay import ChainReplay, Replay
 from ketting.text import printable
 from ketting_client.terminal.analysis import move_text, percent
 
@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 class Losses:
-    def lines(self, replay: ChainReplay, title: str) -> Iterator[tuple[str, str]]:
+    def lines(self, replay: Replay, title: str) -> Iterator[tuple[str, str]]:
         """Each loser's name, and a line about the game with that title."""
-        if "max" not in playable_levels():
+        if not isinstance(replay, ChainReplay) or "max" not in playable_levels():
             return
         turns = list(replay.turns())
         for seat, place in enumerate(replay.result.places, 1):

@@ -1,13 +1,19 @@
 """Plays one race on puzzles, in which the players take turns to have the machine to themselves."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Any, NamedTuple
 
+from ketting import protocol as wire
+from ketting.chain import Result
 from ketting.games import Miss
-from ketting.puzzles import Puzzle, SortedPuzzle
-from ketting.replay import RaceRound
-from ketting.scoring import round_points
+from ketting.puzzles import Puzzle, SortedPuzzle, generate
+from ketting.replay import RaceReplay, RaceRound
+from ketting.scoring import race_places, round_points
 from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.played import PlayedGame
+from ketting_client.matches.rules import Rules
+from ketting_client.matches.schedule import Pairing
 from ketting_client.players.budget import Budget
 from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
@@ -15,21 +21,58 @@ from ketting_client.players.stopwatch import Stopwatch
 
 
 class Attempt(NamedTuple):
-    """Without an answer, `miss` is None."""
+    """How far off an answer was, or None without one, and how long it took."""
 
     miss: Miss = None
     took_ms: int = 0
 
 
-async def attempt_all(
-    spec: Spec, player: Player, game: str, puzzles: Sequence[Puzzle], budget: Budget, number: int
+async def play_race(
+    rules: Rules, pairing: Pairing, players: tuple[wire.Player, ...], specs: Sequence[Spec]
+) -> PlayedGame:
+    """Deal puzzles from the pairing's seed, and let each seat in turn attempt them all."""
+    rng = Random(pairing.seed)
+    deal = [
+        generate(rules.game, rules.level, rng, rules.kind, rules.language)
+        for _ in range(rules.puzzles)
+    ]
+    given, by_seat, conduct = [puzzle for puzzle, _ in deal], [], []
+    for spec in specs:
+        # A seed of its own: that of the pairing would let it make the puzzles' solutions.
+        async with spec.create(rules.game, rng.getrandbits(31), rules.start_ms) as player:
+            attempts, own = await _attempt_all(spec, player, rules, given, pairing.number)
+        by_seat.append(attempts)
+        conduct.append(own)
+    rounds = [
+        scored(puzzle, solution, attempts)
+        for (puzzle, solution), *attempts in zip(deal, *by_seat, strict=True)
+    ]
+    scores = list(map(sum, zip(*(each.points for each in rounds), strict=True)))
+    replay = RaceReplay(
+        game=rules.game,
+        players=players,
+        settings={
+            "seats": len(players),
+            "rounds": rules.puzzles,
+            "round_ms": rules.time.move_ms,
+            "level": rules.level,
+        },
+        result=Result("finished", race_places(scores, [])),
+        rounds=rounds,
+    )
+    return PlayedGame(pairing.number, replay, conduct, pairing.seating)
+
+
+async def _attempt_all(
+    spec: Spec, player: Player, rules: Rules, puzzles: Sequence[Puzzle], number: int
 ) -> tuple[list[Attempt], Conduct]:
-    """One player's answer to each puzzle. One that fails to start gets no more of them."""
+    """Get one player's answer to each puzzle. One that fails to start gets no more of them."""
+    budget = Budget(rules.time.move_ms, rules.time.think_ms)
     attempts, conduct = [Attempt()] * len(puzzles), Conduct()
     for index, puzzle in enumerate(puzzles):
         when, watch = f"game {number}, puzzle {index + 1}", Stopwatch()
         try:
-            await spec.make_ready(player, game)
+            await spec.make_ready(player, rules.game)
         except Fault as fault:
             conduct.add_failure(when, fault, player.take_output())
             break

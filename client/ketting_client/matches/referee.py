@@ -1,12 +1,18 @@
-"""Plays one arena game, and notes how each player behaved."""
+"""Plays one game without a server, and notes how each player behaved."""
 
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ketting import protocol as wire
 from ketting.chain import PASS, Board, Game, Result
 from ketting.games import CHAIN
-from ketting.replay import Entry, Resignation, take_step
+from ketting.replay import ChainReplay, Entry, Resignation, take_step
+from ketting.text import printable
 from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.played import PlayedGame
+from ketting_client.matches.race_referee import play_race
+from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import Pairing
 from ketting_client.players.budget import TimeControl
 from ketting_client.players.player import Fault, Overtime, Player
@@ -17,8 +23,7 @@ from ketting_client.players.stopwatch import Stopwatch
 MAX_FAULTS_IN_A_ROW = 3
 
 
-@dataclass(frozen=True)
-class Turn:
+class _TimedStep(NamedTuple):
     """A step, with what a replay also knows of it."""
 
     step: Entry
@@ -26,42 +31,58 @@ class Turn:
     fault: str | None = None
 
 
-@dataclass
-class Record:
-    """A game that was played. `conduct` is by seat."""
-
-    pairing: Pairing
-    turns: list[Turn]
-    result: Result
-    conduct: list[Conduct]
-
-    @property
-    def steps(self) -> list[Entry]:
-        return [turn.step for turn in self.turns]
-
-
-@dataclass
 class Referee:
-    """`specs` and `times` are by player, as a pairing's `seating` counts them."""
+    """Plays pairings by the rules. Everything else is by player, as a `seating` counts them.
 
-    specs: tuple[Spec, ...]
-    times: tuple[TimeControl, ...]
-    start_ms: float | None = None
-    has_started: set[Spec] = field(default_factory=set)
-    _never_starts: dict[Spec, Fault] = field(default_factory=dict)
+    `odds` multiply the players' times in chain reaction. Players that are `admitted` have started
+    once, so one slow start doesn't cost them the later games.
+    """
 
-    async def play(self, pairing: Pairing) -> Record:
+    def __init__(
+        self,
+        rules: Rules,
+        names: Sequence[str],
+        specs: Sequence[Spec],
+        odds: Sequence[float] = (),
+        admitted: bool = False,
+    ) -> None:
+        self.rules, self._names, self._specs = rules, names, specs
+        self._times = [rules.time.times(factor) for factor in odds or [1] * len(specs)]
+        self._has_started = set(specs) if admitted else set()
+        self._never_starts: dict[Spec, Fault] = {}
+
+    async def play(self, pairing: Pairing) -> PlayedGame:
+        players = tuple(wire.Player(printable(self._names[at]), bot=True) for at in pairing.seating)
+        if self.rules.is_race:
+            specs = [self._specs[index] for index in pairing.seating]
+            return await play_race(self.rules, pairing, players, specs)
+        turns, result, conduct = await self._play_chain(pairing)
+        faults = [turn.fault for turn in turns]
+        replay = ChainReplay(
+            players=players,
+            settings=_settings([self._times[index] for index in pairing.seating]),
+            result=result,
+            board=pairing.rows,
+            steps=[turn.step for turn in turns],
+            took_ms=[turn.took_ms for turn in turns],
+            faults=faults if any(faults) else [],
+        )
+        return PlayedGame(pairing.number, replay, conduct, pairing.seating)
+
+    async def _play_chain(self, pairing: Pairing) -> tuple[list[_TimedStep], Result, list[Conduct]]:
         game = Game(Board.from_rows(pairing.rows), len(pairing.seating))
-        turns = [Turn(move) for move in pairing.opening]
+        turns = [_TimedStep(move) for move in pairing.opening]
         for move in pairing.opening:
             game = game.play(*move)
         async with AsyncExitStack() as stack:
             seats = []
             for index in pairing.seating:
-                spec = self.specs[index]
-                player = spec.create(CHAIN.name, pairing.seed + index, self.start_ms)
+                spec = self._specs[index]
+                player = spec.create(CHAIN.name, pairing.seed + index, self.rules.start_ms)
                 await stack.enter_async_context(player)
-                seats.append(_Seat(spec, player, self.times[index], pairing.number, game.turn))
+                seats.append(
+                    _RefereedSeat(spec, player, self._times[index], pairing.number, game.turn)
+                )
             # Nobody's clock runs while a rival is still starting, and taking the core.
             for seat in seats:
                 await self._await_start(seat)
@@ -73,28 +94,28 @@ class Referee:
                     await self._await_start(seat)
         for seat in seats:
             seat.collect_output()
-        return Record(pairing, turns, result, [seat.conduct for seat in seats])
+        return turns, result, [seat.conduct for seat in seats]
 
-    async def _await_start(self, seat: "_Seat") -> None:
-        """A player that fails to start is out of the game. One that never has gets no more time."""
+    async def _await_start(self, seat: "_RefereedSeat") -> None:
+        """Wait for a player to start, or put it out. One that never has gets no more time."""
         if seat.leaves_for:
             return
         fault = self._never_starts.get(seat.spec)
         try:
             if fault is None:
                 await seat.spec.make_ready(seat.player, CHAIN.name)
-                self.has_started.add(seat.spec)
+                self._has_started.add(seat.spec)
                 seat.collect_output()
                 return
         except Fault as error:
             fault = error
-        if isinstance(fault, Overtime) and seat.spec not in self.has_started:
+        if isinstance(fault, Overtime) and seat.spec not in self._has_started:
             self._never_starts[seat.spec] = fault
         seat.fail(fault)
         seat.leaves_for = "removed"
 
 
-class _Seat:
+class _RefereedSeat:
     def __init__(
         self, spec: Spec, player: Player, time: TimeControl, game_number: int, turn: int
     ) -> None:
@@ -107,9 +128,9 @@ class _Seat:
         self._time, self._game_number, self._turn = time, game_number, turn
         self._faults_in_a_row = 0
 
-    async def turn(self, game: Game, banks: tuple[int, ...] | None) -> Turn:
+    async def turn(self, game: Game, banks: tuple[int, ...] | None) -> _TimedStep:
         if self.leaves_for:
-            return Turn(Resignation(game.next, self.leaves_for))
+            return _TimedStep(Resignation(game.next, self.leaves_for))
         self._turn = game.turn
         budget, watch = self._time.budget(game.next, banks), Stopwatch()
         try:
@@ -117,17 +138,17 @@ class _Seat:
         except Overtime as fault:
             self.fail(fault)
             self.clock = self.clock.after_timeout(1)
-            return Turn("timeout", int(budget.limit_ms))
+            return _TimedStep("timeout", int(budget.limit_ms))
         except Fault as fault:
             self.fail(fault)
-            return Turn(PASS, self._charge(watch), "crash")
+            return _TimedStep(PASS, self._charge(watch), "crash")
         finally:
             self.conduct.add_turn(watch)
         self._faults_in_a_row = 0
         if game.outcome(*move) == "illegal":
             self.conduct.illegal += 1
             self._note(f"played {move}, {why_illegal(game, *move)}")
-        return Turn(move, self._charge(watch))
+        return _TimedStep(move, self._charge(watch))
 
     def fail(self, fault: Fault) -> None:
         self.conduct.add_failure(self._when, fault, self.player.take_output())
@@ -151,9 +172,24 @@ class _Seat:
         self.conduct.add_fault(self._when, cause, self.player.take_output())
 
 
-def _banks(seats: list[_Seat]) -> tuple[int, ...] | None:
+def _banks(seats: list[_RefereedSeat]) -> tuple[int, ...] | None:
     banks = tuple(seat.clock.banks[0] if seat.clock.banks else 0 for seat in seats)
     return banks if any(seat.clock.banks for seat in seats) else None
+
+
+def _settings(times: Sequence[TimeControl]) -> dict[str, object]:
+    """Return a replay's settings, with each seat's clock if those differ."""
+    clocks = [_clock_settings(time) for time in times]
+    settings: dict[str, object] = {"seats": len(times), **clocks[0]}
+    if any(clock != clocks[0] for clock in clocks):
+        settings |= {name: max(clock[name] for clock in clocks) for name in clocks[0]}
+        settings["clocks"] = clocks
+    return settings
+
+
+def _clock_settings(time: TimeControl) -> dict[str, int]:
+    bank = {"bank_ms": time.bank_ms, "increment_ms": time.increment_ms}
+    return {"move_ms": time.move_ms} | (bank if any(bank.values()) else {})
 
 
 def why_illegal(game: Game, x: int, y: int) -> str:

@@ -1,4 +1,4 @@
-"""The terms of a contest, which are the same for every entry."""
+"""The terms of a match, which are the same for every player."""
 
 from msgspec import Struct
 

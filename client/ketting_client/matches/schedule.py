@@ -1,16 +1,20 @@
-"""Which games an arena plays. All of it follows from the seed.
+"""Which games are played. All of it follows from the seed.
 
 Games come in *sets*: one board and one opening, played once with each of a table's players
 in each seat. A *round* is one set for each table, all with the same board and opening.
 """
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count, cycle
+from dataclasses import dataclass, replace
+from itertools import count, cycle, islice
 from random import Random
 
 from ketting.chain import Board, Cell, Game
 from ketting.chain.board import SplitBoard
+from ketting_client.matches.rules import Rules
+
+_USUAL_GAMES_EACH = 20
 
 
 @dataclass(frozen=True)
@@ -21,12 +25,8 @@ class Pairing:
     rows: tuple[str, ...]
     opening: tuple[Cell, ...]
     seating: tuple[int, ...]
+    #: For the players or, in a race, for the puzzles.
     seed: int
-
-    @property
-    def set_index(self) -> int:
-        """Which set it is in, from 0."""
-        return (self.number - 1) // len(self.seating)
 
 
 def pairings(
@@ -49,6 +49,50 @@ def pairings(
             for shift in range(seats):
                 seating = (*seated[shift:], *seated[:shift])
                 yield Pairing(next(numbers), board.rows, opening, seating, rng.getrandbits(31))
+
+
+def contest_pairings(rules: Rules, players: int, seed: int) -> Iterator[Pairing]:
+    """Yield a contest's games without end, numbered from 1. More games only add to them."""
+    games = _heats if rules.is_race else _round_robins
+    return (replace(game, number=n) for n, game in enumerate(games(rules, players, seed), 1))
+
+
+def contest_length(rules: Rules, players: int, rounds: int | None, games: int | None) -> int:
+    """Count the games to play, such that everybody has as many. In a round, all meet all."""
+    if players < 2:
+        return 0
+    if rules.is_race:
+        in_a_round = step = math.ceil(players / rules.seats)
+        games_each = 1
+    else:
+        in_a_round = len(rules.boards) * games_in_a_round(players, rules.seats)
+        # After this many, everybody has been in each seat equally often on each board.
+        step = len(rules.boards) * players * rules.seats
+        games_each = in_a_round * rules.seats // players
+    if games is None:
+        return in_a_round * (rounds or math.ceil(_USUAL_GAMES_EACH / games_each))
+    whole_rounds, rest = divmod(games, in_a_round)
+    return whole_rounds * in_a_round + min(step * math.ceil(rest / step), in_a_round)
+
+
+def _round_robins(rules: Rules, players: int, seed: int) -> Iterator[Pairing]:
+    """Yield `pairings` on every board at once: the boards take turns, with a table each."""
+    rng, walls = Random(seed), rules.walls / 100
+    by_board = [
+        pairings(players, [board], walls, rules.opening, rng.getrandbits(64), rules.seats)
+        for board in map(Board.from_rows, rules.boards)
+    ]
+    for games in cycle(by_board):
+        yield from islice(games, rules.seats)
+
+
+def _heats(rules: Rules, players: int, seed: int) -> Iterator[Pairing]:
+    """Yield races. A round's heats have the same puzzles, and differ by one seat at most."""
+    rng, heats = Random(seed), math.ceil(players / rules.seats)
+    for _ in count():
+        order, puzzles = rng.sample(range(players), players), rng.getrandbits(31)
+        for heat in range(heats):
+            yield Pairing(0, (), (), tuple(order[heat::heats]), puzzles)
 
 
 def games_in_a_round(players: int, seats: int) -> int:

@@ -5,7 +5,6 @@ Games with one opening are not independent, so a sample is a whole set's mean sc
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 
 Samples = Counter[float]
 
@@ -15,12 +14,6 @@ SPRT_BOUND = math.log(0.95 / 0.05)
 # A few sets can't show how much sets vary, so the estimate starts from this many of the worst.
 _PRIOR_SETS = 2
 _RESERVED_MASS = 1e-3
-
-
-def score(places: Sequence[int], seat: int) -> float:
-    """The share of its rivals that a seat beat; a shared place counts as half."""
-    own = places[seat - 1]
-    return (sum(place > own for place in places) + (places.count(own) - 1) / 2) / (len(places) - 1)
 
 
 def elo(expected_score: float) -> float:

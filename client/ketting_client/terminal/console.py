@@ -17,6 +17,7 @@ from ketting.system import input_for_thread
 from ketting.text import decode_text, printable
 
 _LONGEST_LINE = 64 * 1024
+_SHOWN_LINES = 12
 
 
 def show(*lines: str) -> None:
@@ -43,6 +44,11 @@ def columns(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> li
         return padding + cell if column in right else cell + padding
 
     return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells]
+
+
+def indented(output: str) -> list[str]:
+    """Return the last lines that a player printed, safe for a terminal."""
+    return [f"    {printable(line.expandtabs())}" for line in output.splitlines()[-_SHOWN_LINES:]]
 
 
 def has_screen() -> bool:

@@ -4,11 +4,12 @@ from random import Random
 
 import pytest
 
+from ketting import scoring
 from ketting_client.matches import statistics
 
 
 def test_a_score_is_the_share_of_rivals_beaten():
-    assert [statistics.score((1, 2, 2, 4), seat) for seat in (1, 2, 3, 4)] == [1, 0.5, 0.5, 0]
+    assert [each / 3 for each in scoring.points((1, 2, 2, 4))] == [1, 0.5, 0.5, 0]
 
 
 def test_elo_is_the_logistic_scale():

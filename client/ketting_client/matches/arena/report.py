@@ -1,137 +1,103 @@
-"""An arena's results for a person, and its progress while it runs."""
+"""An arena's results, for a person."""
 
-import sys
 import textwrap
-import time
 from collections.abc import Iterator, Sequence
 
 from ketting.text import printable
-from ketting_client.matches.tally import Sprt, Standing, Tally
+from ketting_client.matches.arena.evidence import ArenaRow, Evidence, Sprt
+from ketting_client.matches.tally import Tally
+from ketting_client.terminal.console import columns, indented
+from ketting_client.terminal.wording import counted
 
 _HEADINGS = (
     *("player", "wins", "win rate (95%)", "Elo (95%)", "places"),
     *("ms/move", "max", "wall", "CPU", "crashes", "timeouts", "illegal"),
 )
-_SHOWN_LINES = 12
 _SHOWN_WINS = 9
 
 
-class Progress:
-    """One line on stderr: redrawn in a terminal, and repeated now and then in a log."""
-
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._redraw = sys.stderr.isatty()
-        self._began = self._shown = time.monotonic()
-
-    def show(self, tally: Tally) -> None:
-        now = time.monotonic()
-        if now - self._shown < (0.1 if self._redraw else 10):
-            return
-        self._shown = now
-        wins = ":".join(str(standing.wins) for standing in tally.standings[:_SHOWN_WINS])
-        wins += "…" * (len(tally.standings) > _SHOWN_WINS)
-        if tally.sprt:
-            line = f"{tally.games} games, wins {wins}, {_evidence(tally.sprt)}"
-        else:
-            left = (now - self._began) / tally.games * (self._total - tally.games)
-            line = f"{tally.games}/{self._total} games, wins {wins}, about {left:.0f} s to go"
-        if self._redraw:
-            show_status(line)
-        else:
-            print(line, file=sys.stderr, flush=True)
+def progress(evidence: Evidence) -> str:
+    """Return the text beside the progress bar."""
+    players = evidence.tally.players
+    wins = ":".join(str(each.wins) for each in players[:_SHOWN_WINS])
+    wins += "…" * (len(players) > _SHOWN_WINS)
+    return f"games, wins {wins}" + (f", {_llr(evidence.sprt)}" if evidence.sprt else "")
 
 
-def show_status(line: str) -> None:
-    """Replace a terminal's last line. An empty one clears it."""
-    if sys.stderr.isatty():
-        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
-
-
-def lines(tally: Tally, seed: int) -> Iterator[str]:
-    order = list(range(len(tally.standings)))
-    if is_round_robin := tally.seats < len(order):
-        order.sort(key=lambda player: -(tally.standings[player].elo or 0))
-    yield f"{_count(tally.games, 'game')} with seed {seed}"
+def lines(evidence: Evidence, seed: int) -> Iterator[str]:
+    rows, sprt = evidence.rows(), evidence.sprt
+    order = list(range(len(rows)))
+    if is_round_robin := evidence.seats < len(order):
+        order.sort(key=lambda player: -(rows[player].elo or 0))
+    yield f"{counted(evidence.tally.games, 'game')} with seed {seed}"
     yield ""
-    yield from aligned([_HEADINGS, *(_row(tally.standings[player]) for player in order)])
+    yield from _aligned([_HEADINGS, *(_cells(rows[player]) for player in order)])
     if is_round_robin:
         yield ""
-        yield from cross_table_lines(tally, order)
-    if tally.sprt:
+        yield from _cross_table(evidence.tally, order)
+    if sprt:
         yield ""
-        yield f"SPRT: {_verdict(tally.sprt, tally.standings[0].player)} ({_evidence(tally.sprt)})"
-    for remark in _remarks(tally):
+        yield f"SPRT: {_verdict(sprt, rows[0].player)} ({_llr(sprt)})"
+    for remark in _remarks(evidence):
         yield ""
         yield from textwrap.wrap(remark, 100)
-    for standing in tally.standings:
-        if standing.first_fault:
+    for row in rows:
+        if row.first_fault:
             yield ""
-            yield f"{printable(standing.player)} first went wrong in {standing.first_fault}"
-            yield from indented(standing.first_fault_stderr)
+            yield f"{printable(row.player)} first went wrong in {row.first_fault}"
+            yield from indented(row.first_fault_stderr)
 
 
-def cross_table_lines(tally: Tally, order: Sequence[int]) -> Iterator[str]:
-    """A cell says how often the row's player finished ahead of the column's, and behind."""
+def _cross_table(tally: Tally, order: Sequence[int]) -> list[str]:
+    """Show how often the row's player finished ahead of the column's, and behind."""
 
     def cell(player: int, rival: int) -> str:
-        ahead = tally.cross_table.ahead(player, rival)
-        return "·" if ahead is None else f"{ahead:g}-{tally.cross_table.ahead(rival, player):g}"
+        ahead = tally.ahead(player, rival)
+        return "·" if ahead is None else f"{ahead:g}-{tally.ahead(rival, player):g}"
 
     rows = [["ahead-behind", *map(str, range(1, len(order) + 1))]]
     for number, player in enumerate(order, 1):
-        name = printable(tally.standings[player].player)
+        name = tally.players[player].name
         rows.append([f"{number} {name}", *(cell(player, rival) for rival in order)])
-    return aligned(rows)
+    return _aligned(rows)
 
 
-def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A name on the left, and figures on the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *figures in rows:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    return columns(rows, right=range(1, len(rows[0])))
 
 
-def indented(output: str) -> list[str]:
-    """The last lines that a player printed, safe for a terminal."""
-    return [f"    {printable(line.expandtabs())}" for line in output.splitlines()[-_SHOWN_LINES:]]
-
-
-def _remarks(tally: Tally) -> Iterator[str]:
-    if tally.repeated_sets:
-        stopped = " The test was stopped for it." * bool(tally.sprt and tally.is_repeating)
+def _remarks(evidence: Evidence) -> Iterator[str]:
+    tally = evidence.tally
+    if evidence.repeated_sets:
+        stopped = " The test was stopped for it." * bool(evidence.sprt and evidence.is_repeating)
         yield (
-            f"The players repeated themselves: {_count(tally.distinct_games, 'different game')} "
+            f"The players repeated themselves: {counted(tally.distinct_games, 'different game')} "
             f"in {tally.games}. Repeats are no new evidence, so the rates, Elo and any SPRT leave "
-            f"out {_count(tally.repeated_sets, 'set')}.{stopped} For more different games, raise "
-            "--opening or add --walls."
+            f"out {counted(evidence.repeated_sets, 'set')}.{stopped} For more different games, "
+            "raise --opening or add --walls."
         )
-    own_ms = sum(each.mean_move_ms * each.moves for each in tally.standings)
-    wall_ms = sum(each.mean_wall_ms * each.moves for each in tally.standings)
+    own_ms = sum(each.conduct.total_ms for each in tally.players)
+    wall_ms = sum(each.conduct.wall_ms for each in tally.players)
     # Handing a move over takes up to a millisecond on any machine.
-    if wall_ms > 1.25 * own_ms + 1000 + sum(each.moves for each in tally.standings):
+    if wall_ms > 1.25 * own_ms + 1000 + sum(each.conduct.turns for each in tally.players):
         yield (
             f"The machine was busy or stood still for {1 - own_ms / wall_ms:.0%} of the players' "
             "time. Nobody was charged for that, but a player that watches the clock thought less."
         )
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def _row(standing: Standing) -> tuple[str, ...]:
+def _cells(row: ArenaRow) -> tuple[str, ...]:
     rate = elo = "-"
-    if standing.win_rate is not None and standing.win_rate_interval:
-        rate = "{:.0%} ({:.0%} to {:.0%})".format(standing.win_rate, *standing.win_rate_interval)
-        low, high = standing.elo_interval
-        elo = f"{_lead(standing.elo)} ({_lead(low, '-inf')} to {_lead(high, '+inf')})"
+    if row.win_rate is not None and row.win_rate_interval:
+        rate = "{:.0%} ({:.0%} to {:.0%})".format(row.win_rate, *row.win_rate_interval)
+        low, high = row.elo_interval
+        elo = f"{_lead(row.elo)} ({_lead(low, '-inf')} to {_lead(high, '+inf')})"
     return (
-        *(printable(standing.player), str(standing.wins), rate, elo),
-        "/".join(map(str, standing.places)),
-        *(f"{standing.mean_move_ms:.1f}", f"{standing.max_move_ms:.0f}"),
-        *(f"{standing.mean_wall_ms:.1f}", f"{standing.mean_cpu_ms:.1f}"),
-        *map(str, (standing.crashes, standing.timeouts, standing.illegal)),
+        *(printable(row.player), str(row.wins), rate, elo),
+        "/".join(map(str, row.places)),
+        *(f"{row.mean_move_ms:.1f}", f"{row.max_move_ms:.0f}"),
+        *(f"{row.mean_wall_ms:.1f}", f"{row.mean_cpu_ms:.1f}"),
+        *map(str, (row.crashes, row.timeouts, row.illegal)),
     )
 
 
@@ -147,5 +113,5 @@ def _verdict(sprt: Sprt, player: str) -> str:
     }[sprt.accepted]
 
 
-def _evidence(sprt: Sprt) -> str:
+def _llr(sprt: Sprt) -> str:
     return f"LLR {sprt.llr:+.2f} of ±{sprt.bound:.2f}"

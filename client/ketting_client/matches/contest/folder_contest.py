@@ -19,18 +19,18 @@ from ketting_client.entries import collection, files
 from ketting_client.entries.collection import HandIn
 from ketting_client.entries.files import Files
 from ketting_client.matches.admission import Admission, admit, refused, yardstick
-from ketting_client.matches.contest import progress, schedule
-from ketting_client.matches.contest.bar import with_bar
-from ketting_client.matches.contest.games import Judge
+from ketting_client.matches.contest import resuming
 from ketting_client.matches.contest.grading import GradingFolder
-from ketting_client.matches.contest.progress import Journal, Occupied, Plan
-from ketting_client.matches.contest.report import Heading
-from ketting_client.matches.contest.standings import Standings
+from ketting_client.matches.contest.report_page import Heading
+from ketting_client.matches.contest.resuming import Journal, Occupied, Plan
+from ketting_client.matches.referee import Referee
 from ketting_client.matches.rules import Rules
+from ketting_client.matches.schedule import contest_length, contest_pairings
 from ketting_client.matches.workers import do_all
 from ketting_client.players.built_in import prepare
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.self_check import sandbox_unless
+from ketting_client.terminal.progress_bar import ProgressBar
 from ketting_client.terminal.wording import counted, listing
 
 #: An entry's name, its files or why they can't be read, and the folder for its build.
@@ -62,8 +62,8 @@ class FolderContest:
             out, plan = self._place(Plan(rules, players, not self.trust, seed))
             with Journal(out, plan) as journal:
                 folder = GradingFolder(out, [(each.entrant, each.log) for each in admissions])
-                total = schedule.length(rules, len(playing), self.rounds, self.games)
-                outcome = Outcome(out, plan, folder.standings, total)
+                total = contest_length(rules, len(playing), self.rounds, self.games)
+                outcome = Outcome(out, plan, folder, total)
                 try:
                     self._play(plan, playing, total, folder, journal)
                 except KeyboardInterrupt:
@@ -100,13 +100,16 @@ class FolderContest:
             if clash := taken & {entry.name for entry in entries}:
                 raise InvalidInput(f"the entry {min(clash)} has the name of a yardstick")
             work = partial(_admit, self.rules, self._sandbox(builds))
-            with closing(do_all(work, tasks(entries), self.jobs, own_cores=True)) as built:
-                admissions += with_bar(built, "entries built", len(entries))
+            built = do_all(work, tasks(entries), self.jobs, own_cores=True)
+            with closing(built), ProgressBar("entries built", len(entries)) as bar:
+                for admission in built:
+                    admissions.append(admission)
+                    bar.advance()
         return sorted(admissions, key=lambda each: each.entrant.name), digests
 
     def _is_results(self, path: Path) -> bool:
         is_out = self.out is not None and self.out.resolve() == path.parent.resolve() / path.name
-        return is_out or progress.holds_a_contest(path)
+        return is_out or resuming.holds_a_contest(path)
 
     def _sandbox(self, builds: Path) -> Sandbox | None:
         private = (self.folder, self.out or Path.cwd(), builds)
@@ -135,12 +138,12 @@ class FolderContest:
         if out.resolve() == self.folder.resolve():
             raise Occupied("the results can't go between the entries: choose another --out")
         try:
-            stored = progress.stored_plan(out)
+            stored = resuming.stored_plan(out)
         except Occupied as error:
             raise Occupied(f"{error}: choose another --out") from None
         if stored and plan:
             wanted = replace(plan, seed=stored.seed) if self.seed is None else plan
-            if cause := progress.difference(stored, wanted):
+            if cause := resuming.difference(stored, wanted):
                 raise Occupied(f"{out} holds another contest, as {cause}: {advice}")
         return stored
 
@@ -161,25 +164,27 @@ class FolderContest:
         for level in self.yardsticks:  # compiled here once, and not by every worker
             asyncio.run(prepare(level, plan.rules.game))
         specs = [each.spec for each in playing if each.spec]
-        judge = Judge(plan.rules, [each.entrant.name for each in playing], specs)
-        games = islice(schedule.schedule(plan.rules, len(playing), plan.seed), total)
+        referee = Referee(plan.rules, [each.entrant.name for each in playing], specs, admitted=True)
+        games = islice(contest_pairings(plan.rules, len(playing), plan.seed), total)
         due = (game for game in games if game.number not in done)
-        with closing(do_all(judge.play, due, self.jobs, own_cores=True)) as results:
-            for game in with_bar(results, "games", total, sum(n <= total for n in done)):
+        results = do_all(referee.play, due, self.jobs, own_cores=True)
+        with closing(results), ProgressBar("games", total, sum(n <= total for n in done)) as bar:
+            for game in results:
                 folder.save(game)
                 journal.add(game)
+                bar.advance()
 
 
 @dataclass
 class Outcome:
     out: Path
     plan: Plan
-    standings: Standings
+    folder: GradingFolder
     total: int
     was_stopped: bool = False
 
     def heading(self, title: str) -> Heading:
-        rules, games = self.plan.rules, self.standings.games
+        rules, games = self.plan.rules, self.folder.tally.games
         memory = f", {rules.memory_mb} MB" * self.plan.sandboxed
         warnings = []
         if games < self.total:

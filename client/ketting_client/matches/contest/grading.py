@@ -16,10 +16,11 @@ from ketting import replay
 from ketting.text import printable_lines
 from ketting_client.atomic import make_private_folder, write_atomically
 from ketting_client.matches.admission import Entrant
-from ketting_client.matches.contest.games import Played
-from ketting_client.matches.contest.report import LOSSES, Heading, report
-from ketting_client.matches.contest.standings import Row, Standings
+from ketting_client.matches.contest.report_page import LOSSES, Heading, report
+from ketting_client.matches.contest.standings import Row, standings
 from ketting_client.matches.losses import Losses
+from ketting_client.matches.played import PlayedGame
+from ketting_client.matches.tally import Tally
 from ketting_client.terminal.console import printable_csv
 
 RESULTS, REPORT, GAMES, ENTRIES = "results.csv", "report.html", "games", "entries"
@@ -33,11 +34,12 @@ class GradingFolder:
 
     def __init__(self, path: Path, entrants: Sequence[tuple[Entrant, str]]) -> None:
         """Each entrant comes with the log of its build."""
-        self.standings = Standings(entrant for entrant, _ in entrants)
+        self._entrants = [entrant for entrant, _ in entrants]
+        self.tally = Tally([entrant.name for entrant in self._entrants])
         self._path = path
         self._losses = Losses()
         self._lost = Counter[str]()
-        self._folders = _folder_names(entrant.name for entrant, _ in entrants)
+        self._folders = _folder_names(self.tally.index)
         make_private_folder(path)
         (path / GAMES).mkdir(exist_ok=True)
         for entrant, log in entrants:
@@ -47,7 +49,7 @@ class GradingFolder:
             for file in ("faults.txt", LOSSES):
                 (folder / file).write_bytes(b"")
 
-    def save(self, game: Played) -> None:
+    def save(self, game: PlayedGame) -> None:
         write_atomically(replay_path(self._path, game.number), replay.write(game.replay))
         for name, conduct in zip(game.names, game.conduct, strict=True):
             if conduct.log:
@@ -55,27 +57,29 @@ class GradingFolder:
                 log.write_bytes(_encoded(conduct.log))
         self.count(game)
 
-    def count(self, game: Played) -> None:
-        self.standings.add(game)
+    def count(self, game: PlayedGame) -> None:
+        self.tally.add(game)
         for name, conduct in zip(game.names, game.conduct, strict=True):
             if conduct.faults:
                 self._append(name, "faults.txt", (f"{fault}\n" for fault in conduct.faults))
-        if isinstance(game.replay, replay.ChainReplay):
-            file = replay_path(Path(), game.number).as_posix()
-            for name, line in self._losses.lines(game.replay, file):
-                self._append(name, LOSSES, [f"{line}\n"])
-                self._lost[name] += 1
+        file = replay_path(Path(), game.number).as_posix()
+        for name, line in self._losses.lines(game.replay, file):
+            self._append(name, LOSSES, [f"{line}\n"])
+            self._lost[name] += 1
+
+    def rows(self) -> list[Row]:
+        return standings(self._entrants, self.tally)
 
     def add_source(self, name: str, packed: bytes) -> None:
         (self._folder(name) / "source.zip").write_bytes(packed)
 
     def finish(self, heading: Heading, rows: Sequence[Row] | None = None) -> None:
         """`rows` are by default those of the standings. A subclass's fields become columns too."""
-        rows = self.standings.rows() if rows is None else rows
+        rows = self.rows() if rows is None else rows
         columns = (type(rows[0]) if rows else Row).__struct_fields__
         table = printable_csv([columns, *map(msgspec.structs.astuple, rows)])
         links = {name: f"{ENTRIES}/{folder}" for name, folder in self._folders.items()}
-        parts = report(heading, rows, self.standings, links, self._lost)
+        parts = report(heading, rows, self.tally, links, self._lost)
         page = b"".join(map(_encoded, parts))
         write_atomically(self._path / REPORT, page)
         write_atomically(self._path / RESULTS, table)

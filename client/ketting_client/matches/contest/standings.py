@@ -1,19 +1,14 @@
-"""Adds up a contest's games, and says how sure each place is."""
+"""A contest's standings, and how sure each place is."""
 
-import hashlib
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-import msgspec
 from msgspec import Struct
 
-from ketting.replay import ChainReplay
 from ketting.scoring import places_by
 from ketting_client.matches import statistics
 from ketting_client.matches.admission import Entrant
-from ketting_client.matches.contest.games import Played
-from ketting_client.matches.cross_table import CrossTable
+from ketting_client.matches.tally import PlayerTotals, Tally
 
 _DRAWS = 1000
 _WIDTH_95 = 2 * 1.959964
@@ -45,79 +40,38 @@ class Row(Struct, kw_only=True):
     first_fault: str | None = None
 
 
-class _Account:
-    def __init__(self, entrant: Entrant) -> None:
-        self.row = Row(
-            name=entrant.name,
-            language=entrant.language,
-            yardstick=entrant.is_yardstick,
-            problem=entrant.problem,
-        )
-        self.rivals_met = self.turns = 0
-        self.total_ms = 0.0
-        self.first_fault_in = math.inf
-        #: Its score in each game that was not a repeat.
-        self.samples: statistics.Samples = Counter()
+def standings(entrants: Sequence[Entrant], tally: Tally) -> list[Row]:
+    """List the entries, best first. Those that have not played come last, without a place."""
+    everyone = [(_row(each, own), own) for each, own in zip(entrants, tally.players, strict=True)]
+    playing = [(row, own) for row, own in everyone if own.rivals_met]
+    scores = [own.points / own.rivals_met for _, own in playing]
+    places = places_by([-score for score in scores])
+    ranges = place_ranges([own.scores for _, own in playing])
+    for (row, own), score, place, (best, worst) in zip(
+        playing, scores, places, ranges, strict=True
+    ):
+        row.place, row.score = place, round(score, 4)
+        row.best_place, row.worst_place = min(best, place), max(worst, place)
+        row.mean_move_ms = round(own.conduct.per_turn(own.conduct.total_ms), 1)
+    rows = (row for row, _ in everyone)
+    return sorted(rows, key=lambda row: (row.place or math.inf, row.name.casefold()))
 
 
-class Standings:
-    """Games may come in any order. A point is given for each rival beaten, and half for a tie."""
-
-    def __init__(self, entrants: Iterable[Entrant]) -> None:
-        self.games = 0
-        self._accounts = [_Account(entrant) for entrant in entrants]
-        self._index = {each.row.name: index for index, each in enumerate(self._accounts)}
-        self._cross_table = CrossTable(len(self._accounts))
-        self._seen: set[bytes] = set()
-
-    @property
-    def distinct_games(self) -> int:
-        return len(self._seen)
-
-    def add(self, game: Played) -> None:
-        self.games += 1
-        places, seating = game.replay.result.places, [self._index[name] for name in game.names]
-        self._cross_table.add(seating, places)
-        is_new = (course := _course(game)) not in self._seen
-        self._seen.add(course)
-        for seat, (index, conduct) in enumerate(zip(seating, game.conduct, strict=True), 1):
-            account, row = self._accounts[index], self._accounts[index].row
-            rivals = len(places) - 1
-            score = statistics.score(places, seat) if rivals else 0
-            row.points += round(2 * score * rivals) / 2
-            row.games += 1
-            row.wins += places[seat - 1] == 1 and places.count(1) == 1
-            row.crashes += conduct.crashes
-            row.timeouts += conduct.timeouts
-            row.illegal += conduct.illegal
-            row.max_move_ms = max(row.max_move_ms or 0, round(conduct.longest_ms, 1))
-            account.rivals_met += rivals
-            account.turns += conduct.turns
-            account.total_ms += conduct.total_ms
-            if conduct.first_fault and game.number < account.first_fault_in:
-                row.first_fault, account.first_fault_in = conduct.first_fault, game.number
-            if is_new and rivals:
-                account.samples[score] += 1
-
-    def ahead(self, name: str, rival: str) -> float | None:
-        """How often the one finished ahead of the other. None if the two have not met."""
-        return self._cross_table.ahead(self._index[name], self._index[rival])
-
-    def rows(self) -> list[Row]:
-        """Best first. Those that have not played come last, without a place."""
-        playing = [account for account in self._accounts if account.rivals_met]
-        scores = [account.row.points / account.rivals_met for account in playing]
-        places = places_by([-score for score in scores])
-        ranges = place_ranges([account.samples for account in playing])
-        for account, score, place, (best, worst) in zip(
-            playing, scores, places, ranges, strict=True
-        ):
-            row = account.row
-            row.place, row.score = place, round(score, 4)
-            row.best_place, row.worst_place = min(best, place), max(worst, place)
-            row.mean_move_ms = round(account.total_ms / max(account.turns, 1), 1)
-        rows = (account.row for account in self._accounts)
-        return sorted(rows, key=lambda row: (row.place or math.inf, row.name.casefold()))
+def _row(entrant: Entrant, own: PlayerTotals) -> Row:
+    return Row(
+        name=entrant.name,
+        points=own.points,
+        games=own.places.total(),
+        wins=own.wins,
+        crashes=own.conduct.crashes,
+        timeouts=own.conduct.timeouts,
+        illegal=own.conduct.illegal,
+        max_move_ms=round(own.conduct.longest_ms, 1) if own.places else None,
+        language=entrant.language,
+        yardstick=entrant.is_yardstick,
+        problem=entrant.problem,
+        first_fault=own.conduct.first_fault,
+    )
 
 
 def place_ranges(samples: Sequence[statistics.Samples]) -> list[tuple[int, int]]:
@@ -133,10 +87,3 @@ def place_ranges(samples: Sequence[statistics.Samples]) -> list[tuple[int, int]]
     places = (-drawn).argsort().argsort() + 1
     best, worst = np.quantile(places, [0.025, 0.975], axis=0, method="nearest")
     return [(int(one), int(other)) for one, other in zip(best, worst, strict=True)]
-
-
-def _course(game: Played) -> bytes:
-    """The same for two games with the same players and moves, of which one is no new evidence."""
-    replay = game.replay
-    course = (replay.board, replay.steps) if isinstance(replay, ChainReplay) else game.number
-    return hashlib.blake2b(msgspec.json.encode([game.names, course]), digest_size=8).digest()

@@ -9,12 +9,12 @@ from ketting.puzzles import SortedPuzzle, generate
 from ketting.replay import ChainReplay
 from ketting_client.matches.admission import Entrant
 from ketting_client.matches.conduct import Conduct
-from ketting_client.matches.contest.bar import line
-from ketting_client.matches.contest.games import Played
 from ketting_client.matches.contest.grading import GradingFolder
-from ketting_client.matches.contest.report import Heading
-from ketting_client.matches.contest.standings import Standings, place_ranges
+from ketting_client.matches.contest.report_page import Heading
+from ketting_client.matches.contest.standings import place_ranges, standings
+from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.race_referee import Attempt, scored
+from ketting_client.matches.tally import Tally
 
 
 def game(number, places, course=None, conduct=None):
@@ -24,15 +24,16 @@ def game(number, places, course=None, conduct=None):
         board=("." * 11,),
         steps=[(course or number, 0)],
     )
-    return Played(number, replay, conduct or [Conduct() for _ in places])
+    return PlayedGame(number, replay, conduct or [Conduct() for _ in places])
 
 
 def test_a_point_for_each_rival_beaten_and_half_for_a_tie():
-    standings = Standings([*map(Entrant, "abc"), Entrant("broken", problem="it is")])
+    entrants = [*map(Entrant, "abc"), Entrant("broken", problem="it is")]
+    tally = Tally([each.name for each in entrants])
     late, early = Conduct(crashes=1, faults=["late"]), Conduct(illegal=2, faults=["early", "too"])
-    standings.add(game(2, {"a": 3, "b": 1, "c": 1}, conduct=[late, Conduct(), Conduct()]))
-    standings.add(game(1, {"a": 1, "b": 2, "c": 3}, conduct=[early, Conduct(), Conduct()]))
-    rows = standings.rows()
+    tally.add(game(2, {"a": 3, "b": 1, "c": 1}, conduct=[late, Conduct(), Conduct()]))
+    tally.add(game(1, {"a": 1, "b": 2, "c": 3}, conduct=[early, Conduct(), Conduct()]))
+    rows = standings(entrants, tally)
     assert [(row.name, row.place, row.points, row.wins, row.games) for row in rows] == [
         ("b", 1, 2.5, 0, 2),
         ("a", 2, 2, 1, 2),
@@ -40,15 +41,15 @@ def test_a_point_for_each_rival_beaten_and_half_for_a_tie():
         ("broken", None, 0, 0, 0),
     ]
     assert (rows[1].crashes, rows[1].illegal, rows[1].first_fault) == (1, 2, "early")
-    assert (standings.ahead("b", "c"), standings.ahead("c", "b")) == (1.5, 0.5)
+    assert (tally.ahead(1, 2), tally.ahead(2, 1)) == (1.5, 0.5)
 
 
 def test_only_different_games_make_a_place_sure():
     def worst_place(course):
-        standings = Standings(map(Entrant, "ab"))
+        tally = Tally("ab")
         for number in range(1, 21):
-            standings.add(game(number, {"a": 1, "b": 2}, course))
-        return standings.rows()[0].worst_place
+            tally.add(game(number, {"a": 1, "b": 2}, course))
+        return standings([*map(Entrant, "ab")], tally)[0].worst_place
 
     assert (worst_place(None), worst_place(7)) == (1, 2)
 
@@ -91,7 +92,3 @@ def test_names_and_faults_stay_text_in_the_grading_folder(tmp_path):
     folders = {path.name for path in (tmp_path / "out/entries").iterdir()}
     assert folders == {"=_script_x", "__", "a_b", "a_b_", "_CON"}
     assert (tmp_path / "out/entries/__/faults.txt").read_text() == "turn 5: <img src=x>\n"
-
-
-def test_the_bar_has_an_estimate():
-    assert line("games", 1, 3, 125) == f"[{'#' * 10}{'-' * 20}] 1/3 games, about 2:05 to go"

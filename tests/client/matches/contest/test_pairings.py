@@ -4,8 +4,8 @@ from itertools import combinations, islice
 import pytest
 
 from ketting.chain import Board
-from ketting_client.matches.contest.schedule import length, schedule
 from ketting_client.matches.rules import Rules
+from ketting_client.matches.schedule import contest_length, contest_pairings
 from ketting_client.players.budget import TimeControl
 
 TIME = TimeControl(100)
@@ -13,7 +13,11 @@ BOARDS = (Board(4, 4).rows, Board(5, 5).rows)
 
 
 def games(rules, players, rounds=None, about=None, seed=1):
-    return list(islice(schedule(rules, players, seed), length(rules, players, rounds, about)))
+    return list(
+        islice(
+            contest_pairings(rules, players, seed), contest_length(rules, players, rounds, about)
+        )
+    )
 
 
 @pytest.mark.parametrize(("players", "seats"), [(2, 2), (5, 2), (6, 2), (7, 3), (9, 9), (12, 9)])
@@ -32,7 +36,12 @@ def test_the_seed_gives_the_schedule_and_more_rounds_add_to_it():
 
 
 def test_by_default_everybody_has_twenty_games_or_a_whole_round():
-    assert [length(Rules(time=TIME), n, None, None) for n in (1, 2, 6, 40)] == [0, 20, 60, 1560]
+    assert [contest_length(Rules(time=TIME), n, None, None) for n in (1, 2, 6, 40)] == [
+        0,
+        20,
+        60,
+        1560,
+    ]
 
 
 def test_a_number_of_games_is_shared_equally():

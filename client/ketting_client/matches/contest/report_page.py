@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ketting_client.matches.contest.standings import Row, Standings
+from ketting_client.matches.contest.standings import Row
+from ketting_client.matches.tally import Tally
 from ketting_client.terminal.wording import counted
 
 LOSSES = "losses.txt"
@@ -38,7 +39,7 @@ class Heading(NamedTuple):
 def report(
     heading: Heading,
     rows: Sequence[Row],
-    standings: Standings,
+    tally: Tally,
     folders: Mapping[str, str],
     lost: Mapping[str, int],
 ) -> Iterator[str]:
@@ -53,25 +54,25 @@ def report(
 <title>{escape(heading.title)}</title>
 <style>{_STYLE.read_text("utf-8")}</style>
 <h1>{escape(heading.title)}</h1>
-<p>{entries} entr{"y" if entries == 1 else "ies"}, {counted(standings.games, "game")}:
+<p>{entries} entr{"y" if entries == 1 else "ies"}, {counted(tally.games, "game")}:
 {escape(heading.terms)}.</p>
 """
-    for warning in (*heading.warnings, *repeats(standings)):
+    for warning in (*heading.warnings, *repeats(tally)):
         yield f'<p class="warning">{escape(warning)}</p>\n'
     if placed:
         yield from _standings(placed)
     yield from _notes("Could not play", [(r, r.problem) for r in rows], folders, "build.log")
     yield from _notes("First faults", [(r, r.first_fault) for r in rows], folders, "faults.txt")
     if placed:
-        yield from _cross_table(placed, standings)
+        yield from _cross_table(placed, tally)
     defeats = [(row, counted(lost[row.name], "game")) for row in placed if row.name in lost]
     yield from _notes("Where games were lost", defeats, folders, LOSSES)
 
 
-def repeats(standings: Standings) -> Iterator[str]:
-    if standings.distinct_games < 0.9 * standings.games:
+def repeats(tally: Tally) -> Iterator[str]:
+    if tally.distinct_games < 0.9 * tally.games:
         yield (
-            f"Only {standings.distinct_games} of the {standings.games} games differ. Repeats give "
+            f"Only {tally.distinct_games} of the {tally.games} games differ. Repeats give "
             "points, but make no place surer: raise --opening or add --walls."
         )
 
@@ -115,7 +116,7 @@ def _notes(
         yield from (f'<h2>{title}</h2>\n<table class="notes">\n', *lines, "</table>\n")
 
 
-def _cross_table(rows: Sequence[Row], standings: Standings) -> Iterator[str]:
+def _cross_table(rows: Sequence[Row], tally: Tally) -> Iterator[str]:
     yield """<h2>Cross table</h2>
 <p>How often the row's entry finished ahead of the column's, and how often behind it.</p>
 <div class="wide"><table class="cross">
@@ -124,13 +125,14 @@ def _cross_table(rows: Sequence[Row], standings: Standings) -> Iterator[str]:
         yield f'<th title="{escape(row.name)}">{number}'
     yield "\n<tbody>\n"
     for number, row in enumerate(rows, 1):
-        cells = "".join(_meeting(standings, row.name, rival.name) for rival in rows)
+        cells = "".join(_meeting(tally, row.name, rival.name) for rival in rows)
         yield f'<tr><td>{number}<th class="text" scope="row">{escape(row.name)}{cells}\n'
     yield "</table></div>\n"
 
 
-def _meeting(standings: Standings, name: str, rival: str) -> str:
-    ahead, behind = standings.ahead(name, rival), standings.ahead(rival, name)
+def _meeting(tally: Tally, name: str, rival: str) -> str:
+    one, other = tally.index[name], tally.index[rival]
+    ahead, behind = tally.ahead(one, other), tally.ahead(other, one)
     if ahead is None or behind is None:
         return "<td>"
     return f'<td class="s{round(_SHADES * ahead / (ahead + behind))}">{ahead:g}–{behind:g}'

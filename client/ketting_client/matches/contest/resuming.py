@@ -16,7 +16,7 @@ from ketting.text import quoted
 from ketting_client.atomic import locked, make_private_folder, write_atomically
 from ketting_client.matches.conduct import Conduct
 from ketting_client.matches.contest import grading
-from ketting_client.matches.contest.games import Played
+from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.terminal.wording import listing
 
@@ -94,7 +94,7 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def earlier_games(self) -> Iterator[Played]:
+    def earlier_games(self) -> Iterator[PlayedGame]:
         """A game whose line was cut off, or whose replay is lost or damaged, is left out."""
         for start in self._latest_lines():
             self._file.seek(start)
@@ -103,7 +103,7 @@ class Journal:
                 game = replay.read(grading.replay_path(self._folder, line.number).read_bytes())
             except (InvalidInput, FileNotFoundError):
                 continue
-            yield Played(line.number, game, line.conduct)
+            yield PlayedGame(line.number, game, line.conduct)
 
     def _latest_lines(self) -> list[int]:
         """Where each game's line starts. One that had to be played again has two."""
@@ -117,7 +117,7 @@ class Journal:
             self._file.flush()
         return [starts[number] for number in sorted(starts)]
 
-    def add(self, game: Played) -> None:
+    def add(self, game: PlayedGame) -> None:
         brief = [replace(each, log="", output_at_first_fault="") for each in game.conduct]
         self._file.write(msgspec.json.encode(_Line(game.number, brief)) + b"\n")
         self._file.flush()
