@@ -47,8 +47,6 @@ def read_roster(data: bytes | str) -> list[str]:
     ['Jan de Vries', 'Mei Li']
     """
     rows = [line.cells for line in read_rows(data)]
-    if any("\0" in cell for row in rows for cell in row):
-        raise InvalidInput("this is no text: save the list as CSV, .xlsx or .ods")
     if len(rows) > 2 * MAX_ROSTER:
         raise InvalidInput(f"a roster has at most {MAX_ROSTER} names")
     headings = [_name_columns(row) for row in rows[:_ROWS_ABOVE_HEADINGS]]

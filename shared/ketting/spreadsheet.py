@@ -85,7 +85,9 @@ def sheet_texts(data: bytes | str) -> Iterator[str]:
     check_file_size(len(data))
     if isinstance(data, bytes) and is_workbook(data):
         return (_with_tabs(sheet).translate(_TYPOGRAPHY) for sheet in read_sheets(data))
-    return iter([decode_text(data).translate(_TYPOGRAPHY)])
+    if "\0" in (text := decode_text(data)):
+        raise InvalidInput("this is no text: save the list as CSV, .xlsx or .ods")
+    return iter([text.translate(_TYPOGRAPHY)])
 
 
 def check_file_size(size: int) -> None:

@@ -1,39 +1,23 @@
 """Text as people save it, and other people's text made safe to show."""
 
-import codecs
-
 _JOINERS = "\u200c\u200d"  # not printable by themselves, but Persian and emoji need them
-_MARKS = (
-    # The UTF-32 mark starts with the UTF-16 one, so it goes first.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def decode_text(data: bytes | str) -> str:
-    r"""Read a file's bytes in whichever usual encoding they have, with `\n` line ends.
+    r"""Read UTF-8, Windows-1252 or whatever a byte-order mark names, with `\n` line ends.
 
     >>> decode_text("één\r\n".encode("utf-16"))
     'één\n'
     """
-    text = data if isinstance(data, str) else _decode(data)
+    if not isinstance(data, str):
+        import logging
+
+        from bs4 import UnicodeDammit
+
+        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns even of an empty line
+        data = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     # Ctrl-Z ends a file that was made with `copy` on Windows.
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if data.count(0) > len(data) // 4:
-        little_endian = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    return data.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -6,6 +6,7 @@ import msgspec
 
 from ketting import protocol as wire
 from ketting.chain import Game
+from ketting_client import mirror
 from tests.client.cli.people import eventually, open_room
 
 VALUES = {"kind": "values", "alphabet": "AB", "values": [1, 2], "words": ["AB", "BB"]}
@@ -68,3 +69,17 @@ async def test_through_a_race(shared_server, player):
     ]:
         await who.request(request)
         await check(ann, twin, request.room)
+
+
+async def test_a_late_join_needs_no_new_snapshot(shared_server, player):
+    ann, bob = await player(shared_server.url), await player(shared_server.url)
+    room = await open_room(ann, "sums", auto_start=False, seats=3, late_join=True, puzzles=[SUMS])
+    await ann.request(wire.Start(room))
+    before = await ann.request(wire.Watch(room))
+    await bob.request(wire.Join(room))
+    async for message in ann:
+        if isinstance(message, wire.Joined) and message.name == bob.welcome.name:
+            break
+    mirrored = mirror.advance(before, message, ann.welcome.name)
+    assert mirrored.state.scores == [0, 0]
+    assert essence(mirrored) == essence(await ann.request(wire.Watch(room)))

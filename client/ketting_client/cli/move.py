@@ -8,6 +8,7 @@ import typer
 from ketting.chain import PASS, Cell, Game
 from ketting.chain.board import MAX_SEATS
 from ketting.errors import InvalidInput
+from ketting.text import decode_text
 from ketting_client import ai
 
 # Far more than the largest board takes, in any encoding.
@@ -61,6 +62,7 @@ def _move_of_program(player: str, think_ms: int, trust: bool) -> Cell:
 
 
 def _read_input() -> Game:
+    decode_text(b"")  # which loads its library before the clock starts
     if sys.stdin.isatty():
         print("Type or paste a position, and end it with Ctrl-D.", file=sys.stderr)
     return read_position(sys.stdin.buffer.read(_MAX_BYTES + 1))

@@ -48,7 +48,7 @@ def packed(path: Path) -> tuple[str, bytes]:
 
 async def submit(connection: Connection, code: str, name: str, content: bytes) -> int:
     """Returns the new version's number."""
-    if len(content) > (most := connection.welcome.limits.get("entry_bytes", len(content))):
+    if len(content) > (most := connection.welcome.limits["entry_bytes"]):
         raise InvalidInput(f"an entry takes at most {most / 2**20:g} MB here, as a zip")
     key = secrets.token_hex(12)
     *first, (last, data) = _pieces(content)

@@ -62,7 +62,7 @@ def _compiled(path: Path) -> CodeType:
     source = path.read_bytes()
     with suppress(SyntaxError, ValueError):
         return compile(source, path, "exec")
-    # Python refuses UTF-16 and undeclared Windows-1252, which Ketting has always run.
+    # Python refuses UTF-16 and undeclared Windows-1252, in which Windows saves files.
     return compile(decode_text(source), path, "exec")
 
 

@@ -21,7 +21,8 @@ PYTHON = f"{OWN}/bin/python3"
 _PYTHONS = (PYTHON, f"{OWN}/bin/python")
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/ld.so.cache", "etc/alternatives")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-_LIBRARIES = ("ketting", "numpy", "msgspec", "msgpack")
+# With the last three, `ketting` reads text.
+_LIBRARIES = ("ketting", "numpy", "msgspec", "msgpack", "bs4", "soupsieve", "typing_extensions")
 _CLIENT = Path(__file__).resolve().parents[1]
 _SEARCH_KIT = ("__init__.py", "atomic.py", "code_cache.py", "fast_rules", "search")
 _CODE_CACHE = f"{OWN}/cache"
@@ -100,11 +101,11 @@ def _home_of(tool: str) -> Path | None:
 
 
 def _package(name: str) -> list[Path]:
-    """Its folder, and that in which a wheel keeps its C libraries."""
+    """Find a lone module's file, or a package's folder and that of its wheel's C libraries."""
     spec = find_spec(name)
     assert spec and spec.origin
-    folder = Path(spec.origin).resolve().parent
-    return [folder, folder.with_name(f"{name}.libs")]
+    file = Path(spec.origin).resolve()
+    return [file] if file.stem == name else [file.parent, file.parent.with_name(f"{name}.libs")]
 
 
 def _search_kit(code: Path | None) -> Iterator[str]:

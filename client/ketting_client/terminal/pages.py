@@ -49,9 +49,7 @@ async def listed_rooms(
 async def ratings(
     connection: Connection, request: wire.Leaderboard, limit: int | None = None
 ) -> list[wire.Rating]:
-    rows = await collect(connection, request, wire.Ratings, lambda page: page.ratings, limit)
-    # Release 1.0 gives no ranks.
-    return [replace(row, rank=row.rank or position) for position, row in enumerate(rows, 1)]
+    return await collect(connection, request, wire.Ratings, lambda page: page.ratings, limit)
 
 
 async def tournaments(

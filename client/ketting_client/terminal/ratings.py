@@ -17,7 +17,7 @@ _MOST_LISTED = 9
 async def after_game(connection: Connection, room: Snapshot) -> list[str]:
     """A player is told of their own rating, and a spectator of everybody's."""
     changes: tuple[wire.RatingChange, ...] = ()
-    with suppress(Refused, TimeoutError):  # an older server doesn't know the request
+    with suppress(Refused, TimeoutError):  # the game's end matters more
         async with asyncio.timeout(_PATIENCE_SECONDS):
             changes = (await connection.request(wire.RatingChanges(room.room), wire.Rated)).changes
     figures = [f"{change.after} ({gain(change)})" for change in changes]
@@ -35,8 +35,6 @@ async def of_player(connection: Connection, name: str, game: str | None = None) 
     for each in [game] if game else GAMES:
         page = await connection.request(wire.Leaderboard(each, name=name), wire.Ratings)
         for row in page.ratings:
-            if row.rank:  # an older server has no ranks, and lists everybody
-                rating = f"{row.rating}{'?' * row.provisional}"
-                games = counted(row.games, "game")
-                lines.append(f"Rated {rating} in {title_of(each)}: rank {row.rank}, after {games}.")
+            rating, games = f"{row.rating}{'?' * row.provisional}", counted(row.games, "game")
+            lines.append(f"Rated {rating} in {title_of(each)}: rank {row.rank}, after {games}.")
     return lines

@@ -137,6 +137,12 @@ async def test_an_entry_has_its_files_numpy_and_helper_processes(playing):
         assert await findings(player) == {"sum": 3, "data": "book"}
 
 
+async def test_an_entry_may_be_saved_as_utf_16(playing):
+    entry = {name: source.encode("utf-16") for name, source in bot("tell(name='Zoë')").items()}
+    async with playing(entry, Limits()) as player:
+        assert await findings(player) == {"name": "Zoë"}
+
+
 @pytest.mark.parametrize("sandboxed", [True, False])
 async def test_what_an_entry_writes_lasts_one_game(tmp_path, sandboxed):
     counting = shell("cat /dev/stdin >/dev/null; echo >>moves; echo $(wc -l <moves) 1")

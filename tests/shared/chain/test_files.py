@@ -12,7 +12,7 @@ SAVED_AS = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "lower case": str.lower,
     "trailing spaces": lambda text: text.replace("\n", "  \t\n"),
     "indented": lambda text: "  " + text.replace("\n", "\n  "),

@@ -7,7 +7,7 @@ from tests.support.workbooks import xlsx
 TABLE = [[1, -20, 3], [4, 5, 600]]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize(
     "text",
     [
