@@ -1,9 +1,13 @@
 """Waiting for a condition, and for tasks that run side by side."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class Changes:
@@ -56,3 +60,18 @@ async def until_first(*jobs: Coroutine[Any, Any, None]) -> None:
 
 async def forever() -> None:
     await asyncio.Event().wait()
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Run work in a new thread. Unlike `asyncio.to_thread`, it never queues or delays an exit."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:  # noqa: BLE001 (raised again where it is awaited)
+            future.set_exception(error)
+
+    future.set_running_or_notify_cancel()
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -8,7 +8,7 @@ import msgspec
 from ketting.chain import Game
 from ketting.chain.review import ANSWER, THINK_MS, Question
 from ketting_client.bots.pacing import SearchQueue
-from ketting_client.players.built_in import in_thread
+from ketting_client.waiting import in_thread
 
 log = logging.getLogger(__name__)
 

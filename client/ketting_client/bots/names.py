@@ -1,6 +1,6 @@
 """Default names: `max bot`, `max bot 2` and so on, each held by one process at a time.
 
-A reserved is a locked file in the config folder. The lock goes when its process does,
+A reservation is a locked file in the config folder. The lock goes when its process does,
 however that ends. Two marker files beside it remember whether the name is ours on the server, and
 whether it was left with a seat.
 """

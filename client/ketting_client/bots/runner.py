@@ -55,10 +55,8 @@ async def run_bot(
             joining.in_queue, game=game, seats=seats, games=games, concurrency=concurrency
         )
 
-    async with signed_in(Login(address, token, password), name, options.spec.stem) as (
-        connection,
-        reserved,
-    ):
+    login = Login(address, token, password)
+    async with signed_in(login, name, options.spec.stem) as (connection, reserved):
         log.info("connected to %s as %s", address.page, printable(connection.welcome.name))
         await Bot(connection, options, reserved).run(plan)
 

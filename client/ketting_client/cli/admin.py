@@ -30,6 +30,9 @@ AdminToken = Annotated[
     ),
 ]
 Player = Annotated[str, typer.Argument(metavar="NAME")]
+NewName = Annotated[str, typer.Argument(metavar="NEW")]
+Room = Annotated[str, typer.Argument(metavar="ROOM")]
+Code = Annotated[str, typer.Argument(metavar="CODE")]
 
 
 @command.command()
@@ -70,69 +73,52 @@ def tournaments(
 
 
 @command.command()
-def stop(
-    code: Annotated[str, typer.Argument(metavar="CODE")],
-    admin_token: AdminToken,
-    server: Server = None,
-) -> None:
+def stop(code: Code, admin_token: AdminToken, server: Server = None) -> None:
     """Stop a tournament. Its games under way are played out."""
     _, code = invited(code, server, "tournament")  # as for `end`
-    _operate(server, admin_token, lambda connection: connection.request(wire.StopTournament(code)))
+    _ask(server, admin_token, wire.StopTournament(code))
     show(f"Tournament {code} opens no more games.")
 
 
 @command.command()
 def ban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Disconnect a name and keep it out."""
-    _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name)))
+    _ask(server, admin_token, wire.Ban(name))
     show(f"{name} is banned.")
 
 
 @command.command()
 def unban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Let a banned name back in."""
-    _operate(server, admin_token, lambda connection: connection.request(wire.Ban(name, False)))
+    _ask(server, admin_token, wire.Ban(name, False))
     show(f"{name} is welcome again.")
 
 
 @command.command()
-def rename(
-    name: Player,
-    to: Annotated[str, typer.Argument(metavar="NEW")],
-    admin_token: AdminToken,
-    server: Server = None,
-) -> None:
+def rename(name: Player, to: NewName, admin_token: AdminToken, server: Server = None) -> None:
     """Give a player another name, in all their games too. Their token goes on working."""
-    _operate(server, admin_token, lambda connection: connection.request(wire.Rename(name, to)))
+    _ask(server, admin_token, wire.Rename(name, to))
     show(f"{name} is now {to}.")
 
 
 @command.command()
 def erase(name: Player, admin_token: AdminToken, server: Server = None) -> None:
     """Remove a name with its chat, ratings and entries, for good. Its games stay."""
-    _operate(server, admin_token, lambda connection: connection.request(wire.Erase(name)))
+    _ask(server, admin_token, wire.Erase(name))
     show(f"{name} is erased. Earlier backups and logs still have the name.")
 
 
 @command.command()
-def end(
-    room: Annotated[str, typer.Argument(metavar="ROOM")],
-    admin_token: AdminToken,
-    server: Server = None,
-) -> None:
+def end(room: Room, admin_token: AdminToken, server: Server = None) -> None:
     """Stop a room, with no result."""
     # A link comes from somebody else, so it doesn't get to say where the admin token goes.
     _, room = invited(room, server)
-    _operate(server, admin_token, lambda connection: connection.request(wire.EndRoom(room)))
+    _ask(server, admin_token, wire.EndRoom(room))
     show(f"Room {room} has ended.")
 
 
 @command.command()
-def chat(
-    room: Annotated[str, typer.Argument(metavar="ROOM")],
-    admin_token: AdminToken,
-    server: Server = None,
-) -> None:
+def chat(room: Room, admin_token: AdminToken, server: Server = None) -> None:
     """Print a room's chat, with what muted and banned players said."""
     _, room = invited(room, server)  # as for `end`
 
@@ -156,7 +142,7 @@ def announce(
 ) -> None:
     """Tell everybody of a restart, or anything else. With neither, take that back."""
     request = wire.Announce(text, None if restart_in is None else restart_in * 60_000)
-    _operate(server, admin_token, lambda connection: connection.request(request))
+    _ask(server, admin_token, request)
     is_empty = not text and restart_in is None
     show("The announcement is taken back." if is_empty else "Everybody has been told.")
 
@@ -175,6 +161,10 @@ def reset_token(name: Player, admin_token: AdminToken, server: Server = None) ->
         )
 
     _operate(server, admin_token, reset)
+
+
+def _ask(server: str | None, token: str, request: wire.Request) -> None:
+    _operate(server, token, lambda connection: connection.request(request))
 
 
 def _operate(server: str | None, token: str, job: Callable[[Connection], Awaitable[T]]) -> T:

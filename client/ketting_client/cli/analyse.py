@@ -19,9 +19,9 @@ from ketting.replay import ChainReplay, Replay
 from ketting.text import decode_text
 from ketting_client import ai
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for
+from ketting_client.cli.logins import LoginOptions
 from ketting_client.cli.move import read_position
-from ketting_client.cli.options import DAY_MS, AsJson, LoginOptions, valued
+from ketting_client.cli.options import DAY_MS, AsJson, valued
 from ketting_client.cli.replay import fetch_replay, is_file
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
@@ -58,7 +58,7 @@ def command(
     if is_file(source):
         subject = read_file(Path(source), _read)
     else:
-        subject = asyncio.run(fetch_replay(*login_for(source, login)))
+        subject = fetch_replay(source, login)
     if not isinstance(subject, Game | ChainReplay):
         raise InvalidInput("only a game of chain reaction can be analysed")
     if turn is not None:

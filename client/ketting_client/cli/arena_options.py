@@ -9,8 +9,7 @@ from typer import Option
 
 from ketting.chain import MAPS, Board
 from ketting.chain.board import check_seats
-from ketting.errors import InvalidInput
-from ketting_client.cli.options import DAY_MS
+from ketting_client.cli.options import DAY_MS, bad_input_as_usage_error
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
 from ketting_client.matches.arena.evidence import Sprt
 from ketting_client.matches.arena.saved_games import SavedGames
@@ -75,11 +74,9 @@ class ArenaOptions:
 
 def boards_for(options: BoardOptions, seats: int) -> list[Board]:
     boards = [_board(settings) for settings in options.settings()] or [Board()]
-    try:
+    with bad_input_as_usage_error():
         for board in boards:
             check_seats(board, seats)
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error)) from None
     return boards
 
 

@@ -8,8 +8,8 @@ from typer import Option
 from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for, login_of
-from ketting_client.cli.options import GameName, LoginOptions
+from ketting_client.cli.logins import LoginOptions, login_for
+from ketting_client.cli.options import GameName
 from ketting_client.cli.player_options import PLAYER_HELP, Trust, explained
 from ketting_client.games import DEFAULT_GAME
 
@@ -46,15 +46,15 @@ def command(
 ) -> None:
     """Run a bot: in the rooms named, in a tournament, or else against whoever queues."""
     log_to_console()
-    person = login_of(login)
+    server = login.server
     if invitation := tournament or next((each for each in room or () if "?" in each), None):
-        person, _ = login_for(invitation, login, "tournament" if tournament else "room")
+        login, _ = login_for(invitation, login, "tournament" if tournament else "room")
     work = run_bot(
         player,
-        server=login.server,
+        server=server,
         name=login.name,
-        token=person.token,
-        password=person.password,
+        token=login.token,
+        password=login.password,
         rooms=room or (),
         tournament=tournament,
         game=game,

@@ -16,7 +16,7 @@ from ketting_client.cli.player_options import Trust
 from ketting_client.matches.contest import grading, report_page
 from ketting_client.matches.contest.folder_contest import FolderContest, Outcome
 from ketting_client.matches.workers import usable_cores
-from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.console import columns, paragraphs, show, show_json
 from ketting_client.terminal.wording import counted
 
 _HEADINGS = (
@@ -91,12 +91,10 @@ def _lines(outcome: Outcome) -> Iterator[str]:
         for row in rows
         if row.place
     ]
-    for paragraph in (
+    yield from paragraphs(
         columns([_HEADINGS, *table], right={0, *range(3, len(_HEADINGS))}) if table else [],
         [f"{row.name} takes no part: {row.problem}" for row in rows if row.problem],
         [f"{row.name} first went wrong in {row.first_fault}" for row in rows if row.first_fault],
         [*heading.warnings, *report_page.repeats(tally)],
         [f"The report is {outcome.out / grading.REPORT}, and {grading.RESULTS} lies beside it."],
-    ):
-        if paragraph:
-            yield from ("", *paragraph)
+    )

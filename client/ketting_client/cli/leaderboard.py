@@ -1,6 +1,5 @@
 """`ketting leaderboard`."""
 
-import asyncio
 import sys
 from functools import partial
 from typing import Annotated
@@ -9,13 +8,12 @@ import typer
 
 from ketting import protocol as wire
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_of
-from ketting_client.cli.options import AsJson, Game, LoginOptions, switch, valued
+from ketting_client.cli.logins import LoginOptions, run_looking
+from ketting_client.cli.options import AsJson, Game, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, pages, ratings
 from ketting_client.terminal.console import columns, printable_csv, show, show_json
-from ketting_client.terminal.session.looking import look
 
 _RECENT_GAMES = 20
 _CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")
@@ -42,7 +40,7 @@ def command(
         job = partial(_recent, wire.Recent(player, game), limit or _RECENT_GAMES, as_json)
     else:
         job = partial(_ratings, game or DEFAULT_GAME, limit, as_csv, as_json)
-    asyncio.run(look(login_of(login), job))
+    run_looking(login, job)
 
 
 async def _ratings(

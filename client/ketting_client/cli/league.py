@@ -21,15 +21,9 @@ from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for, login_of
-from ketting_client.cli.options import (
-    AsJson,
-    LoginOptions,
-    switch,
-    valued,
-    with_subcommands,
-)
-from ketting_client.cli.organising import RosterFile, roster_in, time_option
+from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
+from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, with_subcommands
+from ketting_client.cli.organising import OrganiserOptions, time_option
 from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
@@ -44,7 +38,6 @@ from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, columns, show, show_json
 from ketting_client.terminal.session.login import sign_in
-from ketting_client.terminal.session.looking import look
 from ketting_client.terminal.wording import counted, moment
 
 command = with_subcommands("Run a league, to which programs are handed in.")
@@ -53,9 +46,7 @@ Code = Annotated[str, typer.Argument(metavar="CODE", help="The league's code or 
 
 
 @dataclass(frozen=True)
-class HandInOptions:
-    """What can be chosen for a new league, and changed later."""
-
+class HandInOptions(OrganiserOptions):
     deadline: Annotated[int | None, time_option("--deadline", "When the hand-in closes.")] = None
     late_entry: Annotated[
         bool | None,
@@ -64,14 +55,6 @@ class HandInOptions:
             help="After the deadline, take entries from those who have none that works.",
         ),
     ] = None
-    roster: RosterFile = None
-    co_organisers: Annotated[
-        list[str] | None, valued("--co-organiser", "NAME", "Who else runs it; repeat for more.")
-    ] = None
-
-    def given(self) -> dict[str, Any]:
-        fields = vars(self) | {"roster": self.roster and roster_in(self.roster)}
-        return {name: value for name, value in fields.items() if value not in (None, [])}
 
 
 @command.command()
@@ -102,9 +85,8 @@ def create(
     rows = [list(board) for board in rules.boards]
     request = wire.CreateLeague(title, transfer.settings_of(rules), rows, **hand_in.given())
 
-    async def run() -> None:
-        async with sign_in(login_of(login), Keyboard()) as connection:
-            code = (await connection.request(request, wire.League)).league
+    async def run(connection: Connection) -> None:
+        code = (await connection.request(request, wire.League)).league
         link = links.link(connection, "league", code)
         if as_json:
             show_json({"league": code, "link": link})
@@ -119,7 +101,7 @@ def create(
         )
 
     with bad_settings_as_usage_error():
-        asyncio.run(run())
+        run_signed_in(login, run)
 
 
 @command.command()
@@ -224,29 +206,21 @@ def final(
 def show_standings(
     *,
     code: Code,
-    as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
-    as_json: AsJson = False,
+    output: FormatOptions,
     login: LoginOptions,
 ) -> None:
     """Show the standings. An entry's author and the organiser also see why it can't play."""
-    if as_csv and as_json:
-        raise typer.BadParameter("choose one of --csv and --json")
     person, code = login_for(code, login, "league")
     name = person.name or credentials.remembered_name()
     address = Address.parse(person.server or DEFAULT_SERVER)
     is_known = name and (person.token or credentials.has_token(address, name))
 
-    async def run() -> wire.League:
-        if not is_known:
-            return await look(person, lambda connection: _current(connection, code))
-        async with sign_in(person, Keyboard()) as connection:
-            return await _current(connection, code)
-
-    league = asyncio.run(run())
-    if as_csv:
+    run = run_signed_in if is_known else run_looking
+    league = run(person, lambda connection: _current(connection, code))
+    if output.as_csv:
         sys.stdout.buffer.write(standings.as_csv(league))
     else:
-        _show(league, as_json)
+        _show(league, output.as_json)
 
 
 @command.command()
@@ -271,12 +245,7 @@ def export(
 @with_groups
 def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the leagues that you organise or handed in to, newest first."""
-
-    async def run() -> list[wire.LeagueSummary]:
-        async with sign_in(login_of(login), Keyboard()) as connection:
-            return (await connection.request(wire.ListLeagues(), wire.Leagues)).leagues
-
-    found = asyncio.run(run())
+    found = run_signed_in(login, lambda it: it.request(wire.ListLeagues(), wire.Leagues)).leagues
     rows = [(it.league, it.title, it.status, it.organiser, moment(it.deadline)) for it in found]
     if as_json:
         show_json(found)

@@ -8,9 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ketting.errors import InvalidInput
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.cli.options import Password
+from ketting_client.cli.options import Password, bad_input_as_usage_error
 from ketting_client.load.players import KettingTable, check_server
 from ketting_client.load.run import play_all, run_load, seat_all
 from ketting_client.load.table import random_game
@@ -50,10 +49,8 @@ def command(
     It claims names and stores games, so give that server a database to throw away. It refuses
     one that was not started with --no-rate-limits.
     """
-    try:
+    with bad_input_as_usage_error("--server"):
         addresses = [Address.parse(text) for text in servers or [DEFAULT_SERVER]]
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error), param_hint="--server") from None
     figures = run_load(_measure(addresses, matches, seconds, pace_ms / 1000, password))
     print(json.dumps(figures) if as_json else "\n".join(_describe(figures)))
 

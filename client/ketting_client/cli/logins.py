@@ -1,25 +1,54 @@
-"""From the options to a login, on the server that is set or on the one that a link names."""
+"""Who a command connects as: on the server that is set or on the one that a link names."""
 
+import asyncio
 import os
-from dataclasses import replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from ketting_client.address import Address
-from ketting_client.cli.options import LoginOptions, invited
-from ketting_client.terminal.session.login import Login
+from ketting_client.cli.options import Name, Password, Server, Token, invited
+from ketting_client.connection import Connection
+from ketting_client.terminal.console import Keyboard
+from ketting_client.terminal.session.login import Login, sign_in
+from ketting_client.terminal.session.looking import look
+
+T = TypeVar("T")
 
 
-def login_of(options: LoginOptions) -> Login:
-    return Login(options.server, options.name, options.token, options.password)
+@dataclass(frozen=True)
+class LoginOptions(Login):
+    """A login as options, for a name that may be new to the server, or for a visit without one."""
+
+    server: Server = None
+    name: Name = None
+    token: Token = None
+    password: Password = None
 
 
-def login_for(text: str, options: LoginOptions, field: str = "room") -> tuple[Login, str]:
-    """The login and the id, from an id or an invitation link.
+def run_signed_in(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:
+    """Do a job under the person's name, and ask for one if there is none."""
+
+    async def run() -> T:
+        async with sign_in(login, Keyboard()) as connection:
+            return await job(connection)
+
+    return asyncio.run(run())
+
+
+def run_looking(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:
+    """Do a job that changes nothing, without a name if the server allows it."""
+    return asyncio.run(look(login, job))
+
+
+def login_for(text: str, options: LoginOptions, kind: str = "room") -> tuple[LoginOptions, str]:
+    """Get the login and the id from an id or an invitation link.
 
     A link comes from somebody else, so its server gets no secret that the environment holds
     for another.
     """
-    server, id_ = invited(text, options.server, field)
-    login, usual = replace(login_of(options), server=server), os.environ.get("KETTING_SERVER")
+    server, id_ = invited(text, options.server, kind)
+    login, usual = replace(options, server=server), os.environ.get("KETTING_SERVER")
     if server and usual and server != options.server and _differ(server, usual):
         if login.token == os.environ.get("KETTING_TOKEN"):
             login = replace(login, token=None)

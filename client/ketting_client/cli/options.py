@@ -1,5 +1,7 @@
 """What most commands share: where the server is, who you are, and ways to declare an option."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -30,15 +32,21 @@ def with_subcommands(summary: str) -> typer.Typer:
     return command
 
 
+@contextmanager
+def bad_input_as_usage_error(flag: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error), param_hint=flag) from None
+
+
 def invited(text: str, server: str | None, field: str = "room") -> tuple[str | None, str]:
     """The server and the id, from an id or an invitation link. A link names its own server."""
     linked, id_ = split_invitation(text, field)
     if linked is None and "://" in id_:
         raise typer.BadParameter(f"that link has no ?{field}= in it")
-    try:
+    with bad_input_as_usage_error():
         return Address.parse(linked).page if linked else server, id_
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error)) from None
 
 
 def switch(flag: str, help: str) -> Any:
@@ -54,17 +62,13 @@ def flag_name(field: str) -> str:
 
 
 def _checked_server(text: str | None) -> str | None:
-    try:
+    with bad_input_as_usage_error():
         return text and Address.parse(text).page
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error)) from None
 
 
 def _checked_name(name: str | None) -> str | None:
-    try:
+    with bad_input_as_usage_error():
         return None if name is None else clean_name(name)
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error)) from None
 
 
 Server = Annotated[
@@ -109,16 +113,10 @@ AsJson = Annotated[bool, switch("--json", "Print JSON.")]
 
 
 @dataclass(frozen=True)
-class AccountOptions:
-    """For a name that the server already knows."""
+class FormatOptions:
+    as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False
+    as_json: AsJson = False
 
-    server: Server = None
-    name: Name = None
-    token: Token = None
-
-
-@dataclass(frozen=True)
-class LoginOptions(AccountOptions):
-    """For a name that may be new to the server, or for a visit without one."""
-
-    password: Password = None
+    def __post_init__(self) -> None:
+        if self.as_csv and self.as_json:
+            raise typer.BadParameter("choose one of --csv and --json")

@@ -8,8 +8,8 @@ import typer
 
 from ketting import protocol as wire
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for, login_of
-from ketting_client.cli.options import LoginOptions, Plain, flag_name, switch, valued
+from ketting_client.cli.logins import LoginOptions, login_for
+from ketting_client.cli.options import Plain, flag_name, switch, valued
 from ketting_client.cli.room_options import RoomOptions, bad_settings_as_usage_error
 from ketting_client.games import DEFAULT_GAME, GAMES
 from ketting_client.terminal import launch
@@ -60,18 +60,17 @@ def command(
     given = [*described.given, *(flag for flag, value in others.items() if value)]
 
     plan: Plan
-    person = login_of(login)
     if room:
         _refuse(given, "a ROOM", but=("no_play",))
-        person, room = login_for(room, login)
+        login, room = login_for(room, login)
         plan = joining.Watching(room) if no_play else joining.Joining(room)
     elif tournament:
         _refuse(given, "--tournament", but=("tournament",))
-        person, code = login_for(tournament, login, "tournament")
+        login, code = login_for(tournament, login, "tournament")
         plan = joining.Competing(code)
     elif again:
         _refuse(given, "--again", but=("again", "no_play", *described.given))
-        person, finished = login_for(again, login)
+        login, finished = login_for(again, login)
         plan = joining.TeachingAgain(_rematch(finished, described))
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
@@ -83,7 +82,7 @@ def command(
     is_specific = bool(room or set(given) - {"offline"})
     options = launch.PlayOptions(plan, is_specific, plain, offline)
     with bad_settings_as_usage_error():
-        asyncio.run(launch.play(person, options))
+        asyncio.run(launch.play(login, options))
 
 
 def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:

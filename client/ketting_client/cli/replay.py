@@ -8,14 +8,12 @@ import typer
 
 from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for
-from ketting_client.cli.options import LoginOptions, Plain, valued
+from ketting_client.cli.logins import LoginOptions, login_for, run_looking
+from ketting_client.cli.options import Plain, valued
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.files import read_file
 from ketting_client.terminal.plain.replay import describe
 from ketting_client.terminal.session import replays
-from ketting_client.terminal.session.login import Login
-from ketting_client.terminal.session.looking import look
 
 
 @with_groups
@@ -36,7 +34,7 @@ def command(
     if is_file(source):
         replay = read_file(Path(source), read)
     else:
-        replay = asyncio.run(fetch_replay(*login_for(source, login)))
+        replay = fetch_replay(source, login)
     if save:
         replays.save(replay, save)
     if turn is not None:
@@ -56,5 +54,6 @@ def is_file(source: str) -> bool:
     return "?room=" not in source and (bool({*source} & {*"./\\"}) or Path(source).exists())
 
 
-async def fetch_replay(login: Login, room: str) -> Replay:
-    return await look(login, lambda connection: replays.fetch(connection, room))
+def fetch_replay(source: str, login: LoginOptions) -> Replay:
+    login, room = login_for(source, login)
+    return run_looking(login, lambda connection: replays.fetch(connection, room))

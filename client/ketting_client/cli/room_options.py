@@ -12,12 +12,18 @@ import typer
 
 from ketting import puzzles
 from ketting.chain import MAPS, Board
-from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.sums.files import read_table, read_tables
 from ketting.words.files import read_words
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import DAY_MS, Game, flag_name, switch, valued
+from ketting_client.cli.options import (
+    DAY_MS,
+    Game,
+    bad_input_as_usage_error,
+    flag_name,
+    switch,
+    valued,
+)
 from ketting_client.games import DEFAULT_GAME, games_with_option
 from ketting_client.terminal.console import show
 from ketting_client.terminal.files import read_file
@@ -197,10 +203,8 @@ def bad_settings_as_usage_error() -> Iterator[None]:
 
 
 def _size(text: str) -> Settings:
-    try:
+    with bad_input_as_usage_error("--size"):
         return size_settings(text)
-    except InvalidInput as error:
-        raise typer.BadParameter(str(error), param_hint="--size") from None
 
 
 def _map(name: str) -> Settings:

@@ -1,6 +1,5 @@
 """`ketting rooms`."""
 
-import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,14 +8,12 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_of
-from ketting_client.cli.options import AsJson, GameName, LoginOptions, switch, valued
+from ketting_client.cli.logins import LoginOptions, run_looking, run_signed_in
+from ketting_client.cli.options import AsJson, GameName, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.terminal import listings
-from ketting_client.terminal.console import Keyboard, columns, show, show_json
+from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.pages import listed_rooms
-from ketting_client.terminal.session.login import sign_in
-from ketting_client.terminal.session.looking import look
 
 
 @dataclass(frozen=True)
@@ -44,11 +41,7 @@ def command(
         request = wire.List(wanted.game, wanted.status, mine=mine)
         return await listed_rooms(connection, request, wanted.limit + 1)
 
-    async def fetch_own() -> list[wire.RoomSummary]:
-        async with sign_in(login_of(login), Keyboard()) as connection:
-            return await fetch(connection)
-
-    show_rooms(asyncio.run(fetch_own() if mine else look(login_of(login), fetch)), wanted)
+    show_rooms((run_signed_in if mine else run_looking)(login, fetch), wanted)
 
 
 def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions) -> None:

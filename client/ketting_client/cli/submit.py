@@ -9,14 +9,13 @@ import typer
 from ketting.protocol import leagues as wire
 from ketting.text import printable
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for
-from ketting_client.cli.options import AsJson, LoginOptions, switch, valued
+from ketting_client.cli.logins import LoginOptions, login_for, run_signed_in
+from ketting_client.cli.options import AsJson, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.league import transfer
 from ketting_client.league.standings import NO_WORKER
 from ketting_client.terminal import links
-from ketting_client.terminal.console import Keyboard, show, show_json
-from ketting_client.terminal.session.login import sign_in
+from ketting_client.terminal.console import show, show_json
 
 _PAUSE_SECONDS = 0.5
 
@@ -37,16 +36,15 @@ def command(
     name, content = transfer.packed(entry)
     tell = _ignore if as_json else show
 
-    async def run() -> wire.Version | None:
-        async with sign_in(person, Keyboard()) as connection:
-            number = await transfer.submit(connection, code, name, content)
-            tell(f"Version {number} of {connection.welcome.name} is handed in.")
-            tell(f"Its games and its rating: {links.link(connection, 'league', code)}")
-            if as_json:
-                show_json({"version": number})
-            return await _outcome(connection, code, number) if wait else None
+    async def hand_in(connection: Connection) -> wire.Version | None:
+        number = await transfer.submit(connection, code, name, content)
+        tell(f"Version {number} of {connection.welcome.name} is handed in.")
+        tell(f"Its games and its rating: {links.link(connection, 'league', code)}")
+        if as_json:
+            show_json({"version": number})
+        return await _outcome(connection, code, number) if wait else None
 
-    if version := asyncio.run(run()):
+    if version := run_signed_in(person, hand_in):
         if version.problem:
             log = (version.log or "").rstrip().expandtabs().splitlines()
             for line in (*log, f"Version {version.version} can't play: {version.problem}"):

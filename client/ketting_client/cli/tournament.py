@@ -1,6 +1,5 @@
 """`ketting tournament`."""
 
-import asyncio
 import sys
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -11,22 +10,15 @@ from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for, login_of
-from ketting_client.cli.options import (
-    AsJson,
-    LoginOptions,
-    switch,
-    valued,
-    with_subcommands,
-)
+from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
+from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, with_subcommands
 from ketting_client.cli.organising import EntryOptions
 from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
 from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
-from ketting_client.terminal.console import Keyboard, columns, show, show_json
-from ketting_client.terminal.session.login import Login, sign_in, visit
-from ketting_client.terminal.session.looking import look
+from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.session.login import Login, visit
 from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")
@@ -42,10 +34,8 @@ class TournamentOptions(GameOptions):
     ] = None
 
     def chosen_game(self) -> str:
-        game, races = (
-            GameOptions.chosen_game(replace(self, rounds=None)),
-            games_with_option("rounds"),
-        )
+        game = GameOptions.chosen_game(replace(self, rounds=None))
+        races = games_with_option("rounds")
         if self.rounds and game not in races:
             raise typer.BadParameter(
                 f"it is for --game {' or '.join(races)}", param_hint="--puzzles"
@@ -81,9 +71,8 @@ def create(
         game, title, settings, boards, tournament_rounds, show_up_ms, **options
     )
 
-    async def run() -> None:
-        async with sign_in(login_of(login), Keyboard()) as connection:
-            code = (await connection.request(request, wire.Standings)).tournament
+    async def run(connection: Connection) -> None:
+        code = (await connection.request(request, wire.Standings)).tournament
         link = links.link(connection, "tournament", code)
         if as_json:
             show_json({"tournament": code, "link": link})
@@ -104,7 +93,7 @@ def create(
         )
 
     with bad_settings_as_usage_error():
-        asyncio.run(run())
+        run_signed_in(login, run)
 
 
 @command.command()
@@ -130,7 +119,7 @@ def change(
     if request == wire.ChangeTournament(code):
         raise typer.BadParameter("say what to change")
     with bad_settings_as_usage_error():
-        asyncio.run(_organise(person, request))
+        _organise(person, request)
 
 
 @command.command()
@@ -138,7 +127,7 @@ def change(
 def start(*, code: Code, login: LoginOptions) -> None:
     """Start the games."""
     person, code = login_for(code, login, "tournament")
-    asyncio.run(_organise(person, wire.StartTournament(code)))
+    _organise(person, wire.StartTournament(code))
 
 
 @command.command()
@@ -146,7 +135,7 @@ def start(*, code: Code, login: LoginOptions) -> None:
 def stop(*, code: Code, login: LoginOptions) -> None:
     """Open no more games. Those under way are played out, and count."""
     person, code = login_for(code, login, "tournament")
-    asyncio.run(_organise(person, wire.StopTournament(code)))
+    _organise(person, wire.StopTournament(code))
 
 
 @command.command()
@@ -164,20 +153,15 @@ def remove(
 ) -> None:
     """Take an entrant out. After the start, that disqualifies them."""
     person, code = login_for(code, login, "tournament")
-    request = wire.Withdraw(code, entrant, for_good)
-    asyncio.run(_organise(person, request))
+    _organise(person, wire.Withdraw(code, entrant, for_good))
 
 
 @command.command("list")
 @with_groups
 def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the tournaments that you organise or entered, newest first."""
-
-    async def run() -> list[wire.TournamentSummary]:
-        async with sign_in(login_of(login), Keyboard()) as connection:
-            return await pages.tournaments(connection, wire.ListTournaments())
-
-    standings.show_list(asyncio.run(run()), as_json)
+    found = run_signed_in(login, lambda it: pages.tournaments(it, wire.ListTournaments()))
+    standings.show_list(found, as_json)
 
 
 @command.command("standings")
@@ -186,23 +170,20 @@ def show_standings(
     *,
     code: Code,
     live: Annotated[bool, switch("--live", "Follow the tournament to its end.")] = False,
-    as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
-    as_json: AsJson = False,
+    output: FormatOptions,
     login: LoginOptions,
 ) -> None:
     """Show the standings. With --live, --csv and --json print the final ones."""
-    if as_csv and as_json:
-        raise typer.BadParameter("choose one of --csv and --json")
     person, code = login_for(code, login, "tournament")
 
     async def fetch(connection: Connection) -> wire.Standings:
-        latest = await _follow(connection, code)
-        return await standings.follow(connection, quietly=as_csv or as_json) if live else latest
+        latest, quietly = await _follow(connection, code), output.as_csv or output.as_json
+        return await standings.follow(connection, quietly) if live else latest
 
-    latest = asyncio.run(look(person, fetch))
-    if as_csv:
+    latest = run_looking(person, fetch)
+    if output.as_csv:
         sys.stdout.buffer.write(standings.to_csv(latest))
-    elif as_json:
+    elif output.as_json:
         show_json(standings.to_json(latest))
     elif not live:
         show(*standings.table(latest), *standings.EXPLANATION * bool(latest.played))
@@ -218,7 +199,7 @@ def schedule(*, code: Code, as_json: AsJson = False, login: LoginOptions) -> Non
         request = wire.Schedule(code)
         return await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
 
-    fixtures = asyncio.run(look(person, fetch))
+    fixtures = run_looking(person, fetch)
     if as_json:
         show_json(fixtures)
     elif fixtures:
@@ -227,11 +208,10 @@ def schedule(*, code: Code, as_json: AsJson = False, login: LoginOptions) -> Non
         show("The schedule is drawn up when the tournament starts.")
 
 
-async def _organise(login: Login, request: TournamentRequest) -> None:
-    async with sign_in(login, Keyboard()) as connection:
-        latest: wire.Reply = await connection.request(request)
+def _organise(login: Login, request: TournamentRequest) -> None:
+    latest: wire.Reply = run_signed_in(login, lambda connection: connection.request(request))
     if not isinstance(latest, wire.Standings):
-        latest = await look(login, lambda connection: _follow(connection, request.tournament))
+        latest = run_looking(login, lambda connection: _follow(connection, request.tournament))
     show(standings.progress(latest), *standings.outlook(latest))
 
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.logins import login_for
-from ketting_client.cli.options import LoginOptions, Plain
+from ketting_client.cli.logins import LoginOptions, login_for
+from ketting_client.cli.options import Plain
 from ketting_client.terminal import launch
 
 

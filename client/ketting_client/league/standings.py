@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import astuple
 
 from ketting.protocol.leagues import League, LeagueRow
-from ketting_client.terminal.console import columns, printable_csv
+from ketting_client.terminal.console import columns, paragraphs, printable_csv
 from ketting_client.terminal.wording import counted, moment
 
 NO_WORKER = "No worker is running: entries wait until the organiser starts `ketting league work`."
@@ -52,14 +52,12 @@ def lines(league: League, now: int) -> Iterator[str]:
         for row in league.rows
         if row.place
     ]
-    for paragraph in (
+    yield from paragraphs(
         columns([_HEADINGS, *table], right={0, *range(2, len(_HEADINGS))}) if table else [],
         [f"{row.name} is not playing: {_why_not(row)}" for row in league.rows if not row.place],
         [] if league.rows else ["Nobody has handed in yet."],
         [] if league.working or league.status == "over" else [NO_WORKER],
-    ):
-        if paragraph:
-            yield from ("", *paragraph)
+    )
 
 
 def _why_not(row: LeagueRow) -> str:

@@ -26,6 +26,7 @@ from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.terminal.wording import verdict
+from ketting_client.waiting import task_group
 
 log = logging.getLogger(__name__)
 
@@ -56,12 +57,9 @@ async def work(
     """Until the league is over, or `games` of this worker's have counted."""
     with TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True) as folder:
         worker = _Worker(connection, league, sandbox, Path(folder), games)
-        try:
-            async with asyncio.TaskGroup() as group:
-                for job in range(jobs):
-                    group.create_task(worker.take_jobs(job, jobs))
-        except* KettingError as failures:
-            raise failures.exceptions[0] from None
+        async with task_group() as group:
+            for job in range(jobs):
+                group.create_task(worker.take_jobs(job, jobs))
 
 
 class _Worker:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ketting_client.load.table import Table
 from ketting_client.load.websocket import LoadError
+from ketting_client.waiting import task_group
 
 T = TypeVar("T")
 
@@ -98,9 +99,6 @@ async def _seat(table: Table) -> None:
 
 
 async def _together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
-    try:
-        async with asyncio.TaskGroup() as group:
-            for job in jobs:
-                group.create_task(job)
-    except* LoadError as errors:
-        raise errors.exceptions[0] from None
+    async with task_group() as group:
+        for job in jobs:
+            group.create_task(job)

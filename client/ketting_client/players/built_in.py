@@ -1,11 +1,7 @@
 """A built-in level, which thinks in a thread."""
 
-import asyncio
-import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 from ketting.chain import Cell, Game
 from ketting.games import CHAIN
@@ -15,8 +11,7 @@ from ketting_client.games import game_named
 from ketting_client.players.budget import Budget
 from ketting_client.players.player import Player
 from ketting_client.players.usage import Usage
-
-T = TypeVar("T")
+from ketting_client.waiting import in_thread
 
 _USUAL_MOVE_MS = 1_000
 # A solver stops at the solution, so only a puzzle beyond its reach takes this long.
@@ -65,18 +60,3 @@ async def prepare(level: str, game: str) -> None:
 
 def _think_ms(budget: Budget, usual_ms: float) -> float:
     return budget.think_ms if budget.wish_ms else min(budget.think_ms, usual_ms)
-
-
-async def in_thread(work: Callable[[], T]) -> T:
-    """Unlike `asyncio.to_thread`, this never queues on a player's clock or delays an exit."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:  # noqa: BLE001 (raised again where it is awaited)
-            future.set_exception(error)
-
-    future.set_running_or_notify_cancel()
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)

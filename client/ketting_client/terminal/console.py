@@ -4,10 +4,9 @@ import asyncio
 import json
 import os
 import sys
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 
 import msgspec
 from rich.cells import cell_len
@@ -15,6 +14,7 @@ from rich.cells import cell_len
 from ketting.spreadsheet import to_csv
 from ketting.system import input_for_thread
 from ketting.text import decode_text, printable
+from ketting_client.waiting import in_thread
 
 _LONGEST_LINE = 64 * 1024
 _SHOWN_LINES = 12
@@ -46,6 +46,11 @@ def columns(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> li
     return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells]
 
 
+def paragraphs(*blocks: Sequence[str]) -> list[str]:
+    """Join the blocks that have any lines, with an empty line before each."""
+    return [line for block in blocks if block for line in ("", *block)]
+
+
 def indented(output: str) -> list[str]:
     """Return the last lines that a player printed, safe for a terminal."""
     return [f"    {printable(line.expandtabs())}" for line in output.splitlines()[-_SHOWN_LINES:]]
@@ -69,7 +74,8 @@ class Keyboard:
     async def line(self) -> str | None:
         """The next line, or None at the end of the input. Cancelling this loses nothing."""
         while not (self._ended or b"\n" in self._unread or len(self._unread) > _LONGEST_LINE):
-            self._reading = self._reading or _read_in_thread(input_for_thread())
+            reading = partial(_read, input_for_thread())
+            self._reading = self._reading or asyncio.create_task(in_thread(reading))
             chunk = await asyncio.shield(self._reading)
             self._reading, self._ended = None, not chunk
             self._unread += chunk
@@ -104,17 +110,10 @@ def _without_echo() -> Iterator[None]:
         termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
 
 
-def _read_in_thread(descriptor: int) -> asyncio.Future[bytes]:
-    chunk: Future[bytes] = Future()
-
-    def read() -> None:
-        try:
-            # Unlike `os.read`, this gets UTF-8 from Windows' console.
-            with open(descriptor, "rb", buffering=0, closefd=False) as source:
-                chunk.set_result(source.read(_LONGEST_LINE) or b"")
-        except OSError:  # the terminal has gone
-            chunk.set_result(b"")
-
-    # Not the loop's own pool, which would keep the program waiting for Enter when it ends.
-    threading.Thread(target=read, daemon=True).start()
-    return asyncio.wrap_future(chunk)
+def _read(descriptor: int) -> bytes:
+    try:
+        # Unlike `os.read`, this gets UTF-8 from Windows' console.
+        with open(descriptor, "rb", buffering=0, closefd=False) as source:
+            return source.read(_LONGEST_LINE) or b""
+    except OSError:  # the terminal has gone
+        return b""

@@ -49,10 +49,8 @@ def ratings(listed: Iterable[wire.Rating]) -> Table:
 
 
 def accounts(listed: Iterable[wire.Account]) -> Table:
-    table: Table = [("Name", "Since", "")]
-    for row in listed:
-        table.append((tagged(row.name, row.bot), moment(row.created_at), "banned" * row.banned))
-    return table
+    rows = ((tagged(it.name, it.bot), moment(it.created_at), "banned" * it.banned) for it in listed)
+    return [("Name", "Since", ""), *rows]
 
 
 def schedule(fixtures: Iterable[wire.Fixture]) -> Table:

@@ -1,5 +1,6 @@
 """The recipe for the weights that ship."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 
@@ -26,66 +27,29 @@ class Stage(NamedTuple):
     late_games: float = 0.2  # and of those that start late in a recent game
 
 
+_FROM_RANDOM = partial(
+    Stage, start=None, steps=300, rate=0.01, points_weight=1, moves=512, breadth=8, temperature=1
+)
+_SECOND = partial(Stage, points_weight=0.2, td_lambda=0.7)
+_WALLED = partial(Stage, kind="duel", steps=4000, walled=True, nodes=250, breadth=30)
+
 STAGES = (
-    Stage(
-        "duel-1",
-        None,
-        "duel",
-        steps=300,
-        rate=0.01,
-        points_weight=1,
-        moves=512,
-        breadth=8,
-        temperature=1,
-    ),
-    Stage(
-        "duel-2",
-        "duel-1",
-        "duel",
-        steps=3000,
-        rate=0.006,
-        points_weight=0.2,
-        td_lambda=0.7,
-        moves=512,
-    ),
+    _FROM_RANDOM("duel-1", kind="duel"),
+    _SECOND("duel-2", "duel-1", "duel", steps=3000, rate=0.006, moves=512),
     Stage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
     Stage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
-    Stage("walled-1", "duel", "duel", steps=4000, rate=0.002, walled=True, nodes=250, breadth=30),
-    Stage(
-        "walled-2",
-        "walled-1",
-        "duel",
-        steps=4000,
-        rate=0.0015,
-        walled=True,
-        nodes=250,
-        breadth=30,
-        early_games=0.3,
-    ),
-    Stage(
+    _WALLED("walled-1", "duel", rate=0.002),
+    _WALLED("walled-2", "walled-1", rate=0.0015, early_games=0.3),
+    _WALLED(
         "walled",
         "walled-2",
-        "duel",
-        steps=4000,
         rate=0.0012,
         buffer_size=150_000,
-        walled=True,
         nodes=400,
-        breadth=30,
         passes=True,
         early_games=0.2,
     ),
-    Stage(
-        "crowd-1",
-        None,
-        "crowd",
-        steps=300,
-        rate=0.01,
-        points_weight=1,
-        moves=512,
-        breadth=8,
-        temperature=1,
-    ),
-    Stage("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008, points_weight=0.2, td_lambda=0.7),
+    _FROM_RANDOM("crowd-1", kind="crowd"),
+    _SECOND("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008),
     Stage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),
 )

@@ -11,9 +11,10 @@ from ketting.games import CHAIN
 from ketting.protocol import Snapshot
 from ketting.protocol.names import house_level
 from ketting.replay import ChainReplay
-from ketting_client.players.built_in import in_thread, prepare
+from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import move_text, percent
 from ketting_client.terminal.session.room_session import RoomSession
+from ketting_client.waiting import in_thread
 
 
 def allows_help(room: Snapshot) -> bool:
