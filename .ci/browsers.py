@@ -27,6 +27,8 @@ addEventListener("securitypolicyviolation", (event) => faults.push(event.violate
 def virtual_screen():
     """The value of DISPLAY. WebKitGTK has no headless mode."""
     command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x1024x24"]
+    # Or it restarts whenever its last client leaves, and hangs up on a browser that is starting.
+    command.append("-noreset")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
             yield f":{xvfb.stdout.readline().strip()}"

@@ -1,13 +1,14 @@
+import gc
 import itertools
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ketting.levels import playable_levels
-from ketting_client.fast_rules import machine_code
 from tests.support.servers import Server
 from tests.support.wire import Client
+
+pytest_plugins = ["tests.support.selection", "tests.support.engine"]
 
 settings.register_profile(
     "seeded",
@@ -20,18 +21,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--full-size", action="store_true", help="run tests/faults at full size")
-
-
-def pytest_sessionstart(session):
+def pytest_sessionstart():
     # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    machine_code.prepare()  # or whichever test is first would find the notice in its output
-    if "max" in playable_levels() and not hasattr(session.config, "workerinput"):
-        from ketting_client.ai.analysis.analyst import warm_up
 
-        warm_up()  # once for all workers, and outside the time limit of any test
+
+def pytest_runtestloop():
+    gc.freeze()  # Or each full collection goes through all that was imported, in some test's time.
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +42,7 @@ def _servers(folder):
     started, numbers = [], itertools.count()
 
     def start(*flags, **options):
-        started.append(Server(folder / f"server-{next(numbers)}", *flags, **options))
+        started.append(Server(folder / f"server-{next(numbers)}", *flags, forked=True, **options))
         return started[-1].start()
 
     yield start

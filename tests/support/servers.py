@@ -9,10 +9,13 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
+from functools import partial
 
+from tests.support import forks
 from tests.support.needs import BIN
 
 _no_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_afresh = partial(subprocess.Popen, text=True)
 
 
 def clean_environment(**variables):
@@ -37,7 +40,7 @@ async def eventually(condition, seconds=30):
 def run(program, *args, under=(), **variables):
     """Run one of the two commands to its end."""
     command, environment = [*under, BIN / program, *map(str, args)], clean_environment(**variables)
-    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=60)
+    return forks.run(command, environment)
 
 
 def free_port():
@@ -60,6 +63,7 @@ class Server:
         ]
         self._log = folder / "server.log"
         self._under = popen.pop("under", ())  # a command that becomes the server, such as prlimit
+        self._spawn = forks.popen if popen.pop("forked", False) else _afresh
         self._popen = {"env": clean_environment()} | popen
 
     @property
@@ -70,12 +74,8 @@ class Server:
         """Start the process without waiting for it."""
         command = [BIN / "ketting-server", "--port", str(self.port), "--db", self.db, *self.flags]
         with self._log.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self._under, *command],
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-                **self._popen,
+            self.process = self._spawn(
+                [*self._under, *command], stdout=subprocess.PIPE, stderr=log, **self._popen
             )
 
     def start(self):

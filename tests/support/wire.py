@@ -50,9 +50,9 @@ class Client:
         await self.socket.send(json.dumps(message) if self.text else msgpack.packb(message))
 
     async def ask(self, type_, **fields):
-        id_ = next(self._ids)
+        id_, earlier = next(self._ids), len(self._unread)
         await self.send(type_, id=id_, **fields)
-        return await self.next(id=id_)
+        return await self._take({"id": id_}, earlier)
 
     def send_at_once(self, *requests):
         """Send requests in one write, so that they arrive together, and return their ids."""
@@ -65,7 +65,8 @@ class Client:
         return [each["id"] for each in numbered]
 
     async def ask_at_once(self, *requests):
-        return [await self.next(id=id_) for id_ in self.send_at_once(*requests)]
+        earlier = len(self._unread)
+        return [await self._take({"id": id_}, earlier) for id_ in self.send_at_once(*requests)]
 
     async def ok(self, type_, **fields):
         reply = await self.ask(type_, **fields)
@@ -82,8 +83,12 @@ class Client:
         """Take the first unread message that has these fields."""
         if type_:
             wanted["type"] = type_
+        return await self._take(wanted)
+
+    async def _take(self, wanted, earlier=0):
+        """A reply is not among the `earlier` unread messages, of which there may be thousands."""
         async with asyncio.timeout(_PATIENCE):
-            for index in itertools.count():
+            for index in itertools.count(earlier):
                 if index == len(self._unread):
                     self._unread.append(await self.receive())
                 if holds(self._unread[index], wanted):

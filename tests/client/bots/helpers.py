@@ -12,6 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import Game
 from ketting_client import Connection
 from tests.client.players.helpers import eventually, script
+from tests.support import forks
 from tests.support.needs import BIN
 
 SMALL = {"width": 3, "height": 3}
@@ -70,7 +71,7 @@ async def spawn():
 def process(*command, env=None, **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     environment = os.environ | (env or {})
-    with subprocess.Popen(command, text=True, env=environment, **pipes, **options) as running:
+    with forks.popen(command, environment, **pipes, **options) as running:
         try:
             yield running
         finally:

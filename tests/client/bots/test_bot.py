@@ -23,9 +23,10 @@ async def test_it_plays_all_the_rooms_named_and_tells_of_each(server, host, capl
     caplog.set_level(logging.INFO, "ketting_client")
     rooms = [await host.open(play=False) for _ in range(2)]
     links = [f"{server.url}/?room={room}" for room in rooms]
-    await asyncio.gather(
-        run_bot("easy", rooms=links), run_bot("random", server=server.url, rooms=rooms)
-    )
+    first = asyncio.create_task(run_bot("easy", rooms=links))
+    # With a rival that joins at the same moment, it would have no wait to tell of.
+    await eventually(lambda: caplog.text.count("seated, waiting") == 2)
+    await asyncio.gather(first, run_bot("random", server=server.url, rooms=rooms))
     for room in rooms:
         over = await host.until(room, lambda r: r.result)
         assert {player.name.split()[0] for player in over.players} == {"easy", "random"}

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from contextlib import AsyncExitStack, suppress
+from subprocess import PIPE, STDOUT
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +13,8 @@ import pytest
 from ketting import protocol as wire
 from ketting_client import Connection
 from ketting_client.cli import main
+from tests.support import forks
+from tests.support.needs import BIN
 
 PATIENCE = 40
 
@@ -64,13 +67,12 @@ class Terminal:
         with suppress(TimeoutError):
             await eventually(self._reader.done)
         assert self._reader.done(), f"still running after:\n{self.output}"
-        return await self.process.wait()
+        return await asyncio.to_thread(self.process.wait)
 
     async def close(self):
         self.end_input()
-        if self.process.returncode is None:
-            self.process.kill()
-        await self.process.wait()
+        self.process.kill()
+        await asyncio.to_thread(self.process.wait)
 
     async def _read(self, display):
         data = b""
@@ -114,17 +116,14 @@ def url(request, own_home, monkeypatch):
 
 @pytest.fixture
 async def terminal():
-    async def start(*args, script=None, live=False, screen=False, program=("-m", "ketting_client")):
+    async def start(*args, script=None, live=False, screen=False, program=(BIN / "ketting",)):
         """`live` gives the input a pseudo-terminal, and `screen` the output too."""
         theirs, ours = os.openpty()[::-1] if live or screen else os.pipe()
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, *program, *map(str, args)),
-            stdin=theirs,
-            stdout=theirs if screen else asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
+        streams = {"stdin": theirs, "stdout": theirs if screen else PIPE, "stderr": STDOUT}
+        process = stack.enter_context(forks.popen([*program, *map(str, args)], **streams))
         os.close(theirs)
-        started = Terminal(process, ours, await display_of(ours) if screen else process.stdout)
+        display = await display_of(ours if screen else process.stdout.fileno())
+        started = Terminal(process, ours, display)
         stack.push_async_callback(started.close)
         if script is not None:
             started.type(*script)

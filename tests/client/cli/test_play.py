@@ -2,6 +2,7 @@
 
 import socket
 from pathlib import Path
+import sys
 
 import psutil
 import pytest
@@ -105,7 +106,7 @@ async def test_without_a_server_an_offline_game_is_offered_and_can_be_resumed(
         f"from ketting_client import address; address.DEFAULT_SERVER = {nowhere!r}\n"
         "from ketting_client.cli import main; main()"
     )
-    first = await terminal("play", program=("-c", with_another_default))
+    first = await terminal("play", program=(sys.executable, "-c", with_another_default))
     first.type("2", "5 5")
     await first.expect(r"1 to 8[\s\S]*House easy 2 plays[\s\S]*Your turn")
     children = psutil.Process(first.process.pid).children(recursive=True)

@@ -10,6 +10,7 @@ import psutil
 import typer
 from typer.testing import CliRunner
 
+from tests.support import forks
 from tests.support.needs import BIN
 
 PYTHON = shlex.quote(sys.executable)
@@ -27,8 +28,7 @@ def shell(kind, source):
 
 
 def ketting(*args):
-    command = [BIN / "ketting", *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+    return forks.run([BIN / "ketting", *map(str, args)])
 
 
 def invoke(module, *args):

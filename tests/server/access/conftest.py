@@ -9,7 +9,7 @@ __all__ = ["nats", "postgres"]
 
 
 @pytest.fixture(scope="session", params=["sqlite", "cluster"])
-def nodes(request):
+def nodes(request, start_shared_server):
     """A server with a password, so that there is an outside to it."""
     flags = ["--admin-token", ADMIN_TOKEN, "--password", PASSWORD, "--log-level", "debug"]
     flags += ["--limit", "hello_ms=600000"]  # for the connection that never greets
@@ -17,8 +17,7 @@ def nodes(request):
     if request.param == "cluster":
         db = request.getfixturevalue("postgres").new_database()
         flags += ["--nats", request.getfixturevalue("nats").url]
-    start = request.getfixturevalue("start_shared_server")
-    started = [start(*flags, db=db) for _ in range(2 if db else 1)]
+    started = [start_shared_server(*flags, db=db) for _ in range(2 if db else 1)]
     yield started
     for node in started:
         assert node.stop() == 0

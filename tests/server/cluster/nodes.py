@@ -38,7 +38,8 @@ class Cluster:
 
     def launch(self, *flags, db=None, nats=None, **options):
         folder, flags = self._folder / f"node-{len(self.nodes)}", [*flags, "--nats"]
-        node = Node(folder, *flags, nats or self._nats.url, db=db or self.db, **options)
+        options |= {"db": db or self.db, "forked": True}
+        node = Node(folder, *flags, nats or self._nats.url, **options)
         self.nodes.append(node)
         node.launch()
         return node

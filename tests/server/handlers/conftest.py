@@ -31,15 +31,16 @@ def database(request, tmp_path):
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgres", "cluster"])
-def nodes(request):
+def nodes(request, start_shared_server):
     """Each way to run a server. The whole contract holds for all three."""
     flags, db = ["--admin-token", ADMIN_TOKEN], None
     if request.param != "sqlite":
         db = request.getfixturevalue("postgres").new_database()
     if request.param == "cluster":
         flags += ["--nats", request.getfixturevalue("nats").url]
-    start = request.getfixturevalue("start_shared_server")
-    started = [start(*flags, db=db) for _ in range(2 if request.param == "cluster" else 1)]
+    started = [
+        start_shared_server(*flags, db=db) for _ in range(2 if request.param == "cluster" else 1)
+    ]
     yield started
     for node in started:
         assert node.stop() == 0

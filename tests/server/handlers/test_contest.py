@@ -8,6 +8,7 @@ import pytest
 
 from tests.server.handlers.test_matchmaking import leaderboard
 from tests.server.handlers.test_tournaments import opened, schedule
+from tests.support import forks
 from tests.support.needs import BIN
 
 ROUNDS = 5
@@ -22,7 +23,7 @@ def run_bot(server):
     def run_bot(name, code):
         command = [BIN / "ketting", "bot", "random", "--server", server.url, "--name", name]
         command += ["--tournament", code, "--pace-ms", "40"]
-        running.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+        running.append(forks.popen(command, stdout=subprocess.DEVNULL))
         return running[-1]
 
     yield run_bot
