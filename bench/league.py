@@ -16,9 +16,9 @@ from itertools import chain, count
 from random import Random
 from statistics import correlation, fmean, median
 
-from ketting_server.league.pairing import Candidate, next_table
-from ketting_server.league.rating import rate
-from ketting_server.league.records import Rating
+from ketting_server.leagues.rules.pairing import Candidate, next_table
+from ketting_server.leagues.rules.rating import rate
+from ketting_server.leagues.rules.records import Elo
 
 ENTRIES, SPREAD, TARGET = 40, 400, 0.95
 
@@ -38,7 +38,7 @@ def ranks(values: Sequence[float]) -> list[float]:
 def games_needed(pairing: Pairing, seed: int, at_once: int = 1) -> int:
     rng = Random(seed)
     truth = [rng.gauss(0, SPREAD) for _ in range(ENTRIES)]
-    ratings, begun = [Rating()] * ENTRIES, [0] * ENTRIES
+    ratings, begun = [Elo()] * ENTRIES, [0] * ENTRIES
     under_way: deque[list[int]] = deque()
     for games in count(1):
         while len(under_way) < at_once:

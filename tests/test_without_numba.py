@@ -9,7 +9,7 @@ from ketting.errors import KettingError
 from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol import Refused
 from ketting_client import ai
-from ketting_server.live.analysis import Analysis
+from ketting_server.coaching.live.engine import Engine
 from ketting_server.live.house import House
 from tests.support.servers import clean_environment, run
 
@@ -55,6 +55,6 @@ async def test_analysis_is_refused_with_the_cause(monkeypatch):
         with pytest.raises(KettingError, match=NO_ENGINE):
             ai.analyse(Game(Board(3, 3)))
         with pytest.raises(Refused, match=NO_ENGINE):
-            await Analysis(House(enabled=True)).hint(Game(Board(3, 3)))
+            await Engine(House(enabled=True)).hint(Game(Board(3, 3)))
     finally:
         playable_levels.cache_clear()

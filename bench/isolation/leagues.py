@@ -11,8 +11,8 @@ from bench.isolation.gang import Abuser, Frames, Gang, again
 from bench.isolation.scenes import MARKS
 from ketting.chain import Board, Game
 from ketting.protocol.leagues import MAX_LOG_BYTES, MAX_REPLAY_BYTES, PIECE_BYTES
+from ketting_server.coaching.rules import MAX_TURNS
 from ketting_server.limits import Limits
-from ketting_server.rooms.coaching import MAX_TURNS
 from tests.support import leagues
 from tests.support.raw import request
 from tests.support.wire import Client

@@ -39,11 +39,16 @@ class Thing(NamedTuple):
     organisers: Collection[str] = ()
     players: Collection[str] = ()  # of a tournament or a league, only the asker matters
     is_listed: bool = False  # so its code is no secret
-    is_finished_lesson: bool = False
+    is_over: bool = False
+    is_lesson: bool = False
     is_sealed: bool = False  # a table whose puzzles may yet be played at another
     among_equals: bool = False
     runs_its_course: bool = False  # since its result counts
     is_rematch: bool = False
+
+    @property
+    def is_finished_lesson(self) -> bool:
+        return self.is_lesson and self.is_over
 
     def belongs_to(self, name: str) -> bool:
         return name == self.host or name in self.organisers or name in self.players
@@ -128,7 +133,7 @@ def _reader(asker: Asker, room: Thing, wish: wire.History | wire.GetChat) -> Non
 
 
 def _speaker(asker: Asker, room: Thing, _: wire.Say) -> None:
-    """Spectators stay out of the chat: they could pass on moves and answers."""
+    """Keep spectators out of the chat: they could pass on moves and answers."""
     _onlooker(asker, room)
     if asker.name != room.host and asker.name not in room.players:
         raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
@@ -150,13 +155,13 @@ def _host(asker: Asker, room: Thing, _: object = None) -> None:
 
 
 def _starter(asker: Asker, room: Thing, _: wire.Start) -> None:
-    """A rematch's host merely asked first, and may be the one who has gone."""
+    """Let the host start, or any player of a rematch, whose host merely asked first."""
     if not (room.is_rematch and asker.name in room.players):
         _host(asker, room)
 
 
 def _pacer(asker: Asker, room: Thing, _: object) -> None:
-    """Where a result counts, a host can't cut a game short while it suits them."""
+    """Let the host cut a game short, unless its result counts."""
     if room.runs_its_course:
         raise Refused(Code.NOT_ALLOWED, "a rated game or a tournament's game runs its course")
     _host(asker, room)

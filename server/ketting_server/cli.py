@@ -148,12 +148,13 @@ def backup(
 @app.command()
 def check(context: typer.Context, db: Db = None) -> None:
     """List the rows that can't be read, and exit with 1 if there are any. Changes nothing."""
+    from ketting_server.admin.check import find_damage
+    from ketting_server.server import HOOKS
     from ketting_server.store.opening import locate
-    from ketting_server.transactions.check import find_damage
 
     with closing(locate(_existing(db or context.obj))) as database:
         count = 0
-        for damage in find_damage(database):
+        for damage in find_damage(database, HOOKS):
             print(damage)
             count += 1
         if count:

@@ -3,14 +3,15 @@
 import asyncio
 import logging
 import os
+from collections.abc import Sequence
 
 from ketting_server import metrics
+from ketting_server.hooks import Hooks
 from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
 from ketting_server.store import nodes, rooms
 from ketting_server.store.database import now_ms
 from ketting_server.store.journal import Journal
-from ketting_server.transactions import leagues
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +28,12 @@ async def measure_loop_lag() -> None:
 
 
 async def watch_the_disk(journal: Journal) -> None:
-    """Only a real write tells an idle server that its disk is full."""
+    """Write now and then, since nothing else tells an idle server that its disk is full."""
     await Periodic(5, lambda: journal.write(nodes.touch, journal.node)).run()
 
 
 async def watch_open_files() -> None:
-    """The loop drops a connection that it has no descriptor for, and says nothing."""
+    """Log when descriptors run out: the loop drops new connections then, and says nothing."""
     warnings = RateLimit(1, 60)
 
     async def try_a_file() -> None:
@@ -46,7 +47,7 @@ async def watch_open_files() -> None:
     await Periodic(1, try_a_file).run()
 
 
-async def prune(journal: Journal, days: float | None) -> None:
+async def prune(journal: Journal, hooks: Sequence[Hooks], days: float | None) -> None:
     if days is None:
         return
 
@@ -54,8 +55,9 @@ async def prune(journal: Journal, days: float | None) -> None:
         before, total = now_ms() - round(days * 86_400_000), 0
         while count := await journal.write(rooms.prune, before, _PRUNED_AT_ONCE):
             total += count
-        while await journal.write(leagues.prune, before, _PRUNED_AT_ONCE):
-            pass
+        for each in hooks:
+            while await journal.write(each.prune, before, _PRUNED_AT_ONCE):
+                pass
         if total:
             log.info("deleted %d games that ended over %g days ago", total, days)
 

@@ -16,45 +16,43 @@ from websockets.frames import CloseCode
 
 from ketting.errors import KettingError
 from ketting_server import maintenance, metrics, process
-from ketting_server.archive import Archive
+from ketting_server.accounts.handlers import AuthHandlers
+from ketting_server.accounts.live.name_changes import NameChanges
+from ketting_server.admin.handlers.announcements import AnnouncementHandlers
+from ketting_server.admin.handlers.players import OperatorHandlers
+from ketting_server.archive.archive import Archive
 from ketting_server.availability import Availability
 from ketting_server.banner import banner
+from ketting_server.coaching import hooks as coaching_hooks
+from ketting_server.coaching.handlers import CoachingHandlers
+from ketting_server.coaching.live.coach import Coach
+from ketting_server.coaching.live.engine import Engine
+from ketting_server.coaching.live.reviews import Reviews
 from ketting_server.config import Config
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.thread import FairThread
-from ketting_server.handlers.announcements import AnnouncementHandlers
-from ketting_server.handlers.auth import AuthHandlers
 from ketting_server.handlers.chat import ChatHandlers
-from ketting_server.handlers.coach import Coach
-from ketting_server.handlers.coaching import CoachingHandlers
 from ketting_server.handlers.gate import Gate
-from ketting_server.handlers.league_coaching import LeagueCoachingHandlers
-from ketting_server.handlers.league_storage import LeagueStorage
-from ketting_server.handlers.league_workers import LeagueWorkerHandlers
-from ketting_server.handlers.leagues import LeagueHandlers
 from ketting_server.handlers.lessons import LessonHandlers
 from ketting_server.handlers.lobby import LobbyHandlers
-from ketting_server.handlers.matchmaking import MatchmakingHandlers
-from ketting_server.handlers.operator import OperatorHandlers
 from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
-from ketting_server.handlers.ratings import RatingHandlers
 from ketting_server.handlers.rematch import RematchHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
-from ketting_server.handlers.tournament_lists import TournamentListHandlers
-from ketting_server.handlers.tournaments import TournamentHandlers
-from ketting_server.live.analysis import Analysis
+from ketting_server.leagues import hooks as leagues_hooks
+from ketting_server.leagues.handlers.coaching import LeagueCoachingHandlers
+from ketting_server.leagues.handlers.leagues import LeagueHandlers
+from ketting_server.leagues.handlers.storage import LeagueStorage
+from ketting_server.leagues.handlers.workers import LeagueWorkerHandlers
 from ketting_server.live.broadcast import Broadcast
-from ketting_server.live.director import Director
 from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
-from ketting_server.live.name_changes import NameChanges
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.live.registry import Registry
-from ketting_server.live.reviews import Reviews
 from ketting_server.live.room import LiveRoom, RoomServices
-from ketting_server.live.tournaments import Tournaments
 from ketting_server.lookalikes import look
+from ketting_server.matchmaking import hooks as matchmaking_hooks
+from ketting_server.matchmaking.handlers import MatchmakingHandlers
 from ketting_server.net import sockets
 from ketting_server.net.admission import Admission
 from ketting_server.net.http import HttpConnection
@@ -63,6 +61,8 @@ from ketting_server.net.static import StaticSite
 from ketting_server.net.tls import TlsHandshake, tls_context
 from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
+from ketting_server.ratings import hooks as ratings_hooks
+from ketting_server.ratings.handlers import RatingHandlers
 from ketting_server.sessions.call import OpenCalls
 from ketting_server.sessions.dispatcher import Dispatcher, Shared
 from ketting_server.sessions.guesses import Guesses
@@ -73,11 +73,27 @@ from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.database import Database, Unavailable
 from ketting_server.store.opening import open_database
 from ketting_server.store.store import Store
+from ketting_server.tournaments import hooks as tournaments_hooks
+from ketting_server.tournaments.handlers.lists import TournamentListHandlers
+from ketting_server.tournaments.handlers.tournaments import TournamentHandlers
+from ketting_server.tournaments.live.director import Director
+from ketting_server.tournaments.live.tournaments import LiveTournaments
 
 if TYPE_CHECKING:
     from ketting_server.cluster.cluster import Cluster
 
 log = logging.getLogger(__name__)
+
+HOOKS = [
+    feature.HOOKS
+    for feature in (
+        ratings_hooks,
+        matchmaking_hooks,
+        coaching_hooks,
+        tournaments_hooks,
+        leagues_hooks,
+    )
+]
 
 
 def run(config: Config) -> None:
@@ -112,7 +128,7 @@ class _Server:
         self._config, self._db, self._store = config, db, store
         self._stopping = False
         self._availability = availability = Availability()
-        self._archive = archive = Archive(store.archive, journal)
+        self._archive = archive = Archive(store.slow_reader, journal)
         self._subscriptions = subscriptions = Subscriptions(limits, journal, archive)
         self._sessions: set[Session] = set()
         self._open_calls = OpenCalls()
@@ -138,6 +154,7 @@ class _Server:
             house,
             self._house_seats,
             self._scheduler,
+            HOOKS,
         )
         self._registry = registry = Registry(
             rooms, services, store, subscriptions, archive, self._compute
@@ -160,11 +177,11 @@ class _Server:
             maintenance.measure_loop_lag,
             maintenance.watch_open_files,
             partial(maintenance.watch_the_disk, journal),
-            partial(maintenance.prune, journal, config.retention_days),
+            partial(maintenance.prune, journal, HOOKS, config.retention_days),
             # A failure between storing a room and loading it must not leave it without a clock.
             Periodic(10, registry.claim_orphans).run,
         ]
-        self._routes = Gate(store, archive, rooms).guarded(self._handlers(peers, broadcast))
+        self._routes = Gate(store, archive, rooms, HOOKS).guarded(self._handlers(peers, broadcast))
         metrics.AVAILABLE.set_function(availability.holds)
         metrics.CONNECTIONS.set_function(self._sessions.__len__)
         metrics.ROOMS.set_function(rooms.__len__)
@@ -221,15 +238,15 @@ class _Server:
         guesses = RateLimit(limits.guesses_per_minute, 60)  # at passwords and tokens
         announcements = AnnouncementHandlers(broadcast, self._sessions)
         director = Director(limits, store, registry, self._compute)
-        tournaments = Tournaments(limits, store, director, broadcast)
+        tournaments = LiveTournaments(limits, store, director, broadcast)
         router = RoomRouter(limits, store, registry, peers, house, self._house_seats)
         matchmaking = MatchmakingHandlers(
             limits, store, self._availability, registry, router, broadcast, self._compute
         )
         lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
-        analysis = Analysis(house)
+        analysis = Engine(house)
         coach = Coach(store, router, Reviews(limits, store, analysis), self._compute, lobby.open)
-        name_changes = NameChanges(store, registry, broadcast)
+        name_changes = NameChanges(store, registry, broadcast, HOOKS)
         league_parts = (limits, store, LeagueStorage(limits), broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
         self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
@@ -243,15 +260,13 @@ class _Server:
             | LeagueCoachingHandlers(store, router, coach, self._compute).routes
             | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
             | OperatorHandlers(
-                config.admin_token, store, broadcast, guesses, self._sessions, name_changes
+                config.admin_token, store, broadcast, guesses, self._sessions, name_changes, HOOKS
             ).routes
             | RatingHandlers(store).routes
-            | LessonHandlers(
-                store, self._archive, self._subscriptions, broadcast, self._compute
-            ).routes
+            | LessonHandlers(store, self._archive, self._compute).routes
             # A large workbook takes a second, which nobody's new room should wait for.
             | PuzzleFileHandlers(limits, FairThread("files")).routes
-            | RoomHandlers(store, router, self._subscriptions, house, self._archive).routes
+            | RoomHandlers(store, router, self._subscriptions, house, self._archive, HOOKS).routes
             | matchmaking.routes
             | TournamentListHandlers(store, broadcast).routes
             | leagues.routes

@@ -6,7 +6,7 @@ from ketting_server.availability import Availability
 from ketting_server.cluster.bus import Bus
 from ketting_server.cluster.forwarding import Forwarding
 from ketting_server.cluster.inbox import Inbox
-from ketting_server.cluster.lease import Lease
+from ketting_server.cluster.lease import NodeLease
 from ketting_server.cluster.membership import Membership
 from ketting_server.cluster.peers import ClusterPeers
 from ketting_server.cluster.remote_calls import RemoteCalls
@@ -49,7 +49,7 @@ class Cluster:
         bus, journal, availability = self._bus, self._journal, self._availability
         remote_calls = RemoteCalls(bus, journal, availability, registry)
         membership = Membership(
-            *(bus, Lease(journal.node, db), self.peers, self._forwarding, remote_calls),
+            *(bus, NodeLease(journal.node, db), self.peers, self._forwarding, remote_calls),
             *(journal, availability, registry, broadcast),
         )
         inbox = Inbox(

@@ -19,9 +19,9 @@ from ketting_server.cluster.messages import (
     ConfirmTimeout,
     Forward,
     Forwarded,
+    ForwardedReply,
     Interrupted,
     Presence,
-    Reply,
 )
 from ketting_server.sessions.call import Call, OpenCalls, unavailable
 from ketting_server.sessions.session import Session
@@ -81,7 +81,7 @@ class Forwarding:
         )
         return done
 
-    def take_reply(self, sender: str, message: Reply) -> None:
+    def take_reply(self, sender: str, message: ForwardedReply) -> None:
         if (asked := self._asked.get(message.id)) is None:
             return
         call, room = asked.call, asked.room
@@ -148,7 +148,7 @@ class Forwarding:
             del self.owners[room]
         for start in range(0, len(remote), _ROOMS_PER_QUERY):
             found = await self._store.reader.read(
-                rooms.progress, remote[start : start + _ROOMS_PER_QUERY]
+                rooms.whereabouts, remote[start : start + _ROOMS_PER_QUERY]
             )
             for room, owner, _ in found:
                 if owner and owner != self._store.journal.node:

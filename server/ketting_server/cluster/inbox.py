@@ -36,7 +36,7 @@ class Inbox:
                 self.subscriptions.deliver(room, seq, last, Outgoing(event))
             case messages.Forward():
                 self.remote_calls.perform(sender, message)
-            case messages.Reply():
+            case messages.ForwardedReply():
                 self.forwarding.take_reply(sender, message)
             case messages.Heartbeat():
                 self.availability.announce()

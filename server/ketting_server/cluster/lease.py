@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ketting_server.store import nodes
 from ketting_server.store.database import Database, Unavailable
 from ketting_server.store.nodes import LEASE_MS
-from ketting_server.store.worker import Worker
+from ketting_server.store.thread import DatabaseThread
 
 RENEW_SECONDS = 0.4
 
@@ -21,12 +21,12 @@ class Renewal(NamedTuple):
     had_lapsed: bool = False  # whether the lease had run out before this renewal
 
 
-class Lease:
+class NodeLease:
     """The database's fence is what keeps two owners apart. This only tells a node when to stop."""
 
     def __init__(self, node: str, db: Database) -> None:
         self._node = node
-        self._worker = Worker(db)  # its own, so that a long commit doesn't cost the lease
+        self._worker = DatabaseThread(db)  # its own, so that a long commit doesn't cost the lease
         self._until = 0.0
         self._steady_since = 0.0
 

@@ -7,7 +7,7 @@ from ketting_server.availability import Availability
 from ketting_server.cluster import messages
 from ketting_server.cluster.bus import Bus
 from ketting_server.cluster.forwarding import Forwarding
-from ketting_server.cluster.lease import RENEW_SECONDS, Lease
+from ketting_server.cluster.lease import RENEW_SECONDS, NodeLease
 from ketting_server.cluster.peers import ClusterPeers
 from ketting_server.cluster.remote_calls import PRESENCE_SECONDS, RemoteCalls
 from ketting_server.cluster.timeout_check import absent
@@ -26,7 +26,7 @@ class Membership:
     def __init__(
         self,
         bus: Bus,
-        lease: Lease,
+        lease: NodeLease,
         peers: ClusterPeers,
         forwarding: Forwarding,
         remote_calls: RemoteCalls,

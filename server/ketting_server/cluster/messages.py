@@ -25,9 +25,9 @@ Forwarded = (
 
 
 class _Message(Struct, array_like=True, gc=False):
-    """Two releases meet in a rolling upgrade.
+    """A message between nodes. Two releases of one database format can meet in an upgrade.
 
-    So keep every tag, and add fields only at the end and with a default.
+    So within a format, keep every tag, and add fields only at the end and with a default.
     """
 
 
@@ -37,14 +37,14 @@ class Forward(_Message, tag="Ask"):
     id: int
     player: Player
     request: Forwarded
-    round_trip_ms: int = 0  # between the client and the sender
-    address: str = ""
+    round_trip_ms: int  # between the client and the sender
+    address: str
 
 
-class Reply(_Message, tag="Answer"):
+class ForwardedReply(_Message, tag="Answer"):
     id: int
     reply: bytes | None  # None for `ok`
-    seconds: float = 0  # of work that the request has set off
+    seconds: float  # of work that the request has set off
 
 
 class Publish(_Message, tag="Publish"):
@@ -72,7 +72,7 @@ class Presence(_Message, tag="Presence"):
 
     room: str
     names: frozenset[str] | None
-    connections: int = 0
+    connections: int
 
 
 class CheckTimeout(_Message, tag="Roll"):
@@ -109,7 +109,7 @@ class Heartbeat(_Message, tag="Beat"):
 
 Message = (
     Forward
-    | Reply
+    | ForwardedReply
     | Publish
     | Reached
     | Notify

@@ -8,7 +8,7 @@ from ketting_server.cluster import messages
 from ketting_server.cluster.bus import Bus
 from ketting_server.cluster.forwarding import Forwarding
 from ketting_server.cluster.timeout_check import TimeoutCheck
-from ketting_server.live.peers import Peers, Topic
+from ketting_server.live.peers import Peers
 from ketting_server.live.room import LiveRoom
 from ketting_server.sessions.call import Call
 
@@ -46,7 +46,7 @@ class ClusterPeers(Peers):
     def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:
         self._bus.send(node, messages.Notify(room, notice, audience))
 
-    def signal(self, topic: Topic, key: str) -> None:
+    def signal(self, topic: str, key: str) -> None:
         for node in self.others:
             self._bus.send(node, messages.Signal(topic, key))
 

@@ -11,7 +11,7 @@ from ketting.protocol.codec import MAX_INTEGER, to_msgpack
 from ketting.protocol.requests import RoomRequest
 from ketting_server.availability import Availability
 from ketting_server.cluster.bus import Bus
-from ketting_server.cluster.messages import Forward, Notify, Presence, Reached, Reply
+from ketting_server.cluster.messages import Forward, ForwardedReply, Notify, Presence, Reached
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom
 from ketting_server.rooms.chain import has_banks
@@ -113,7 +113,7 @@ class RemoteCalls:
             live.expect(node)
             self._heard[node][reply.room] = self._loop.time()
         packed = None if type(reply) is wire.Ok else to_msgpack(reply)
-        self._bus.send(node, Reply(call.id, packed, call.seconds))
+        self._bus.send(node, ForwardedReply(call.id, packed, call.seconds))
 
     def _rooms_with(self, node: str) -> list[LiveRoom]:
         rooms = self._registry.rooms

@@ -1,1 +1,1 @@
-"""What the server does for each request: a class of handlers for each subject."""
+"""The requests about rooms, and the gate that all requests about a thing pass."""

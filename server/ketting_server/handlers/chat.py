@@ -48,7 +48,7 @@ class ChatHandlers:
 
     async def _get_chat(self, call: Call, request: wire.GetChat) -> wire.Chat:
         await self._store.journal.stored()
-        return await self._store.archive.read(_read_chat, request.room, request.hidden)
+        return await self._store.slow_reader.read(_read_chat, request.room, request.hidden)
 
 
 def _set_muted(db: Database, host: str, request: wire.Mute) -> None:

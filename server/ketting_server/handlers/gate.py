@@ -1,6 +1,7 @@
 """Looks up what a request is about, and lets it through to its handler if the policy does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import isawaitable
 from typing import Any
@@ -8,23 +9,33 @@ from typing import Any
 from ketting import protocol as wire
 from ketting_server import access
 from ketting_server.access import Thing
-from ketting_server.archive import Archive
+from ketting_server.archive.archive import Archive, no_room
+from ketting_server.hooks import Hooks, competitions
 from ketting_server.live.room import LiveRoom
-from ketting_server.rooms.access import room_as_thing
+from ketting_server.rooms.records import Opened
+from ketting_server.rooms.room import Room
+from ketting_server.rooms.thing import room_as_thing
 from ketting_server.sessions.call import Call, Summons
-from ketting_server.sessions.routes import Outcome, Routes
+from ketting_server.sessions.routes import Handled, Routes
+from ketting_server.store import rooms
 from ketting_server.store.damage import Damaged
 from ketting_server.store.store import Store
-from ketting_server.transactions import things
 
-Handle = Callable[[Call, Any], Outcome]
+Handle = Callable[[Call, Any], Handled]
 
 
 class Gate:
-    def __init__(self, store: Store, archive: Archive, rooms: Mapping[str, LiveRoom]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        archive: Archive,
+        live_rooms: Mapping[str, LiveRoom],
+        hooks: Sequence[Hooks],
+    ) -> None:
+        self._look_ups = {kind.field: kind.look_up for kind in competitions(hooks)}
         self._store = store
         self._archive = archive
-        self._rooms = rooms
+        self._rooms = live_rooms
 
     def guarded(self, routes: Routes) -> Routes:
         about_things = {kind for kind, rule in access.RULES.items() if rule.check}
@@ -34,7 +45,7 @@ class Gate:
             if kind in about_things
         }
 
-    def _pass(self, handle: Handle, call: Call, request: wire.Request) -> Outcome:
+    def _pass(self, handle: Handle, call: Call, request: wire.Request) -> Handled:
         live = self._rooms.get(call.room or "")
         if live is None or live.room.opened.tournament:
             return self._look_up_and_pass(handle, call, request)
@@ -48,23 +59,32 @@ class Gate:
         outcome = handle(call, request)
         return await outcome if isawaitable(outcome) else outcome
 
-    async def _look_up(self, call: Call, request: Any) -> Thing:
-        read = self._store.reader.read
+    async def _look_up(self, call: Call, request: wire.Request) -> Thing:
+        read, name = self._store.reader.read, call.player.name
         if call.room is None:
-            if hasattr(request, "league"):
-                return await read(things.league, request.league, call.player.name)
-            return await read(things.tournament, request.tournament, call.player.name)
-        if call.room in self._rooms:
-            await self._store.journal.stored()
-        try:
-            return await read(things.room, call.room)
-        except Damaged:  # its log may be sound, and if not, this sets the room aside
-            room = (await self._archive.replay(call.room)).room
-            return await read(things.with_its_tournament, room.opened, room)
+            field = next(each for each in self._look_ups if hasattr(request, each))
+            return await read(self._look_ups[field], getattr(request, field), name)
+        opened, room = await self._outline(call.room)
+        if not opened.tournament:
+            return room_as_thing(opened, room)
+        return room_as_thing(
+            opened, room, await read(self._look_ups["tournament"], opened.tournament, name)
+        )
+
+    async def _outline(self, id_: str) -> tuple[Opened, Room | wire.RoomSummary]:
+        if live := self._rooms.get(id_):
+            return live.room.opened, live.room
+        with suppress(Damaged):
+            if found := await self._store.reader.read(rooms.outline, id_):
+                return found
+            raise no_room(id_)
+        # Its log may be sound, and if not, this sets the room aside.
+        room = (await self._archive.replay(id_)).room
+        return room.opened, room
 
 
 def _admit(call: Call, request: wire.Request, thing: Thing) -> None:
-    """Past the limit on guesses, a right code gets the same answer as a wrong one."""
+    """Ask the policy. Past the limit on guesses, a right code is answered like a wrong one."""
     session = call.session
     is_known = call.room in session.rooms or isinstance(call, Summons)
     if not (is_known or thing.is_listed or thing.belongs_to(call.player.name)):

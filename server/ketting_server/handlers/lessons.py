@@ -4,14 +4,11 @@ from functools import partial
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
-from ketting_server.archive import Archive
+from ketting_server.archive.archive import Archive
 from ketting_server.fairness.thread import FairThread
-from ketting_server.live.broadcast import Broadcast
-from ketting_server.live.peers import Topic
 from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store.listings import read_cursor
 from ketting_server.store.store import Store
 
@@ -19,19 +16,10 @@ _MAX_QR_BYTES = 300
 
 
 class LessonHandlers:
-    def __init__(
-        self,
-        store: Store,
-        archive: Archive,
-        subscriptions: Subscriptions,
-        broadcast: Broadcast,
-        compute: FairThread,
-    ) -> None:
+    def __init__(self, store: Store, archive: Archive, compute: FairThread) -> None:
         self._store = store
         self._archive = archive
-        self._subscriptions = subscriptions
         self._compute = compute
-        broadcast.listen(Topic.LATE_JOIN, self._send_snapshots)
         self.routes: Routes = {
             wire.GetResults: Route(self._results, Order.READ),
             wire.DrawQr: Route(self._draw_qr, Order.READ),
@@ -50,11 +38,6 @@ class LessonHandlers:
         if not 1 <= len(request.text.encode()) <= _MAX_QR_BYTES:
             raise Refused(Code.BAD_MESSAGE, f"a QR code holds 1 to {_MAX_QR_BYTES} bytes")
         return await self._compute.run(_qr_code, request.text)
-
-    def _send_snapshots(self, room: str) -> None:
-        """A client of release 1.0 takes no state from `joined`, and would fail at the new seat."""
-        for session in list(self._subscriptions.sent(room)):
-            session.summon(room)
 
 
 def _qr_code(text: str) -> wire.QrCode:

@@ -10,6 +10,7 @@ from ketting_server.handlers.list_watchers import ListWatchers
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.new_rooms import check_stored_rooms, open_own_room
 from ketting_server.rooms.games import check_game, check_settings
 from ketting_server.rooms.opening import is_lesson
 from ketting_server.rooms.records import Opened
@@ -19,7 +20,6 @@ from ketting_server.store import listings, players, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
-from ketting_server.transactions.rooms import check_stored_rooms, open_own_room
 
 
 class LobbyHandlers:
@@ -76,9 +76,9 @@ class LobbyHandlers:
         if request.mine:
             if not call.player.name:
                 raise access.hello_first()
-            return await self._store.archive.read(listings.mine, call.player.name, request)
+            return await self._store.slow_reader.read(listings.mine, call.player.name, request)
         unlisted_too = isinstance(request, wire.ListAll)
-        page = await self._store.archive.read(
+        page = await self._store.slow_reader.read(
             listings.rooms, request.game, request.status, request.after, unlisted_too
         )
         name = call.player.name
@@ -92,4 +92,4 @@ class LobbyHandlers:
         await self._store.journal.stored()
         if request.game is not None:
             check_game(request.game, Code.BAD_MESSAGE)
-        return await self._store.archive.read(recent)
+        return await self._store.slow_reader.read(recent)

@@ -1,17 +1,19 @@
 """Requests about one room."""
 
 import asyncio
+from collections.abc import Sequence
 
 from ketting import protocol as wire
-from ketting_server.archive import Archive
+from ketting_server.archive.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
+from ketting_server.hooks import Hooks
+from ketting_server.live.endings import end_set_aside
 from ketting_server.live.house import House
 from ketting_server.sessions.call import Call, unavailable
-from ketting_server.sessions.routes import Order, Outcome, Route, Routes
+from ketting_server.sessions.routes import Handled, Order, Route, Routes
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import chat
 from ketting_server.store.store import Store
-from ketting_server.transactions.endings import end_set_aside
 
 _HOUSE_START_SECONDS = 180  # the first start compiles the engine
 
@@ -24,12 +26,14 @@ class RoomHandlers:
         subscriptions: Subscriptions,
         house: House,
         archive: Archive,
+        hooks: Sequence[Hooks],
     ) -> None:
         self._store = store
         self._router = router
         self._subscriptions = subscriptions
         self._house = house
         self._archive = archive
+        self._hooks = hooks
         self.routes: Routes = {
             **dict.fromkeys((wire.Move, wire.Answer), Route(router.route, Order.PLAY)),
             **dict.fromkeys(
@@ -50,7 +54,7 @@ class RoomHandlers:
             await self._router.check_room_count(call, request.room)
         await self._router.find_and_route(call, request)
 
-    def _leave(self, call: Call, request: wire.Leave) -> Outcome:
+    def _leave(self, call: Call, request: wire.Leave) -> Handled:
         call.leaves = True
         return self._router.route(call, request)
 
@@ -64,7 +68,7 @@ class RoomHandlers:
         await self._router.find_and_route(call, request)
 
     async def _end_room(self, call: Call, request: wire.EndRoom) -> wire.Ok | None:
-        if await self._store.journal.write(end_set_aside, request.room):
+        if await self._store.journal.write(end_set_aside, self._hooks, request.room):
             return wire.Ok(request.room)
         await self._router.find_and_route(call, request)
         return None

@@ -11,15 +11,15 @@ from ketting.text import quoted
 from ketting_server.limits import Limits, within
 from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
+from ketting_server.live.new_rooms import check_room_count
 from ketting_server.live.peers import Peers
 from ketting_server.live.registry import Registry
 from ketting_server.live.room import LiveRoom
 from ketting_server.rate_limit import RateLimit, too_many
 from ketting_server.sessions.call import Call
-from ketting_server.sessions.routes import Outcome
+from ketting_server.sessions.routes import Handled
 from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
-from ketting_server.transactions.rooms import check_room_count
 
 
 class RoomRouter:
@@ -40,7 +40,7 @@ class RoomRouter:
         self._house_seats = house_seats
         self._new_rooms = RateLimit(limits.new_rooms_per_minute, 60)
 
-    def route(self, call: Call, request: RoomRequest) -> Outcome:
+    def route(self, call: Call, request: RoomRequest) -> Handled:
         """Hand a request to its room, which replies."""
         if live := self._registry.rooms.get(request.room):
             live.perform(call, request)

@@ -44,7 +44,7 @@ class Broadcast:
     def listen(self, topic: Topic, listener: Callable[[str], object]) -> None:
         self._listeners[topic].append(listener)
 
-    def signal(self, topic: Topic, key: str = "") -> None:
+    def signal(self, topic: str, key: str = "") -> None:
         """Tell the topic's listeners on every node that something has changed in the database."""
         self.signal_here(topic, key)
         self._peers.signal(topic, key)

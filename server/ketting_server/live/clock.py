@@ -12,7 +12,7 @@ _FROZEN_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
 
 
-class Clock:
+class RoomClock:
     """Set when a stage is decided, but running only once the players have been shown it."""
 
     __slots__ = ("_deadline", "_loop", "_on_expiry", "_timer", "_timer_at", "stage")
@@ -94,7 +94,7 @@ class Clock:
             self._on_expiry()
 
 
-class BankClock(Clock):
+class BankClock(RoomClock):
     """A bank's time doesn't come back, so none passes while the server is out of reach."""
 
     __slots__ = ("_not_before",)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ketting_server.live.clock import Clock
+from ketting_server.live.clock import RoomClock
 from ketting_server.rooms.chain import ChainMatch
 from ketting_server.rooms.room import Room
 
@@ -34,7 +34,7 @@ class Timekeeper:
 
     __slots__ = ("_clock", "_lags", "_room")
 
-    def __init__(self, room: Room, clock: Clock) -> None:
+    def __init__(self, room: Room, clock: RoomClock) -> None:
         self._room = room
         self._clock = clock
         self._lags: dict[str, Lag] = {}  # of the players who have had any

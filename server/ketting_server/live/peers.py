@@ -17,7 +17,6 @@ class Topic(StrEnum):
     ENTRANT = auto()  # somebody has entered a tournament
     PLAYER = auto()
     ORPHANS = auto()
-    LATE_JOIN = auto()
     LEAGUE = auto()
     ROOMS = auto()  # what `list` shows
     NAMES = auto()  # a rename or an erasure has begun
@@ -49,7 +48,7 @@ class Peers:
     def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:
         pass
 
-    def signal(self, topic: Topic, key: str) -> None:
+    def signal(self, topic: str, key: str) -> None:
         pass
 
     def report_presence(self, room: str) -> None:

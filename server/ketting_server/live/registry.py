@@ -8,7 +8,8 @@ import asyncio
 from collections.abc import Iterable
 from random import SystemRandom
 
-from ketting_server.archive import Archive, no_room
+from ketting_server.archive.archive import Archive, no_room
+from ketting_server.archive.replaying import Replay, replay_all
 from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
 from ketting_server.fairness.thread import FairThread
 from ketting_server.live.peers import Topic
@@ -19,7 +20,6 @@ from ketting_server.store.damage import Damaged, reading, report
 from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
 from ketting_server.tasks import spawn
-from ketting_server.transactions.replaying import Replay, replay_all
 
 _AT_ONCE = 200
 
@@ -52,7 +52,7 @@ class Registry:
         if id_ not in self.rooms and id_ not in self._dealing:
             found = None
             if ids.could_be_id(id_):
-                found = next(iter(await self._store.reader.read(rooms.progress, [id_])), None)
+                found = next(iter(await self._store.reader.read(rooms.whereabouts, [id_])), None)
             if found is None:
                 raise no_room(id_)
             if found.owner == self._node:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -16,27 +16,28 @@ from ketting_server import access, metrics
 from ketting_server.availability import Availability
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.share import SERVER, Share, current_share
+from ketting_server.hooks import Hooks, SavedRoom
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
-from ketting_server.live.clock import BankClock, Clock, Stage
+from ketting_server.live.clock import BankClock, RoomClock, Stage
+from ketting_server.live.endings import save_room
 from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.lag import Timekeeper
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.logs import room_label
 from ketting_server.rooms import views
-from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
 from ketting_server.rooms.decisions import chat_text, decide, unseating
 from ketting_server.rooms.records import Answered, Joined, Left, Moved, NameChange, Record
 from ketting_server.rooms.room import Room
+from ketting_server.rooms.thing import room_as_thing
 from ketting_server.store import name_places
 from ketting_server.store.chat import add_late_line
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
 from ketting_server.store.journal import Journal
-from ketting_server.transactions.endings import save_room
 
 log = logging.getLogger(__name__)
 
@@ -89,6 +90,7 @@ class RoomServices:
     house: House
     house_seats: HouseSeats
     scheduler: Scheduler
+    hooks: Sequence[Hooks]
 
 
 class LiveRoom:
@@ -100,7 +102,7 @@ class LiveRoom:
     def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
         self.room = room
         self._loop = asyncio.get_running_loop()
-        self.clock = (BankClock if has_banks(room.settings) else Clock)(
+        self.clock = (BankClock if has_banks(room.settings) else RoomClock)(
             self._loop, self._expire_in_turn
         )
         self._timekeeper = Timekeeper(room, self.clock)
@@ -280,7 +282,11 @@ class LiveRoom:
     def _save(self) -> None:
         journal, room = self._journal, self.room
         summary, tournament = views.summary(room, now_ms()), room.opened.tournament
-        journal.write_along(save_room, self._number, summary, tournament, room.conduct)
+        journal.write_along(
+            save_room,
+            self._services.hooks,
+            SavedRoom(self._number, summary, tournament, room.conduct),
+        )
         if tournament and room.result:
             journal.then(self._services.broadcast.signal_here, Topic.AGENDA, tournament)
         house_players = [] if room.result else self.house_players
@@ -313,8 +319,6 @@ class LiveRoom:
             self._owner.release(room.id)
         else:
             self._update_online()
-            if isinstance(event, wire.Joined) and event.state:
-                self._services.broadcast.signal(Topic.LATE_JOIN, room.id)
 
     def _update_online(self) -> None:
         room = self.room

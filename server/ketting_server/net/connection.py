@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 _CLOSING_SECONDS = 10
 
 
-class Connection(asyncio.Protocol):
+class CountedSocket(asyncio.Protocol):
     """A socket that is counted against the limits of its `address`. It always has one timer."""
 
     __slots__ = ("_admission", "_loop", "_timer", "_transport", "address")

@@ -12,7 +12,7 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from ketting_server.net.admission import SPARE_SOCKETS
-from ketting_server.net.connection import Connection
+from ketting_server.net.connection import CountedSocket
 from ketting_server.net.listener import Listener
 from ketting_server.net.request_head import BadHost, RequestHead
 from ketting_server.net.sockets import peer_of
@@ -30,7 +30,7 @@ _TOO_LONG = plain(HTTPStatus.REQUEST_URI_TOO_LONG, "the address is too long")
 _TOO_LARGE = plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the request is too large")
 
 
-class HttpConnection(Connection):
+class HttpConnection(CountedSocket):
     __slots__ = ("_following", "_head", "_is_awaited", "_listener", "_received")
 
     def __init__(self, listener: Listener) -> None:

@@ -23,7 +23,7 @@ from ketting_server.fairness.share import Share, for_moves
 from ketting_server.limits import Limits
 from ketting_server.net import frames
 from ketting_server.net.admission import Admission
-from ketting_server.net.connection import Connection
+from ketting_server.net.connection import CountedSocket
 
 _SLICE_BYTES = 1024
 _BYTES_PER_CHARGE = 4 * 1024  # a large frame takes as long to read as many small ones
@@ -53,7 +53,7 @@ class Receiver(Protocol):
 OpenReceiver = Callable[["WebSocket"], Receiver]
 
 
-class WebSocket(Connection):
+class WebSocket(CountedSocket):
     __slots__ = (
         *("_frames", "_heard", "_held", "_input", "_limits", "_lost", "_open_receiver", "_parts"),
         *("_paused", "_protocol", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),

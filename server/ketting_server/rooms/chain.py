@@ -67,7 +67,7 @@ class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
         sized = replace(self, width=board.width, height=board.height, board=rows)
         if self.bank_ms or self.increment_ms:
             return replace(sized, bank_ms=self.bank_ms or 0, increment_ms=self.increment_ms or 0)
-        return replace(sized, bank_ms=None, increment_ms=None)  # as release 1.0 can read them
+        return replace(sized, bank_ms=None, increment_ms=None)
 
     def shown(self) -> dict[str, Any]:
         position = self.position and self.position.to_setting()

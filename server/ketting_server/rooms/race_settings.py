@@ -31,7 +31,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     round_ms: Duration = 120_000
     level: str = "easy"
     puzzles: Annotated[list[Any], Meta(min_length=1, max_length=MAX_ROUNDS)] | None = None
-    # Stored only where they are set, since release 1.0 can't load a room with another setting.
+    # A snapshot has these only where they differ from the default.
     late_join: bool | None = None
     break_ms: Annotated[int, Meta(ge=0, le=_DAY_MS)] | None = None
     scoring: str | None = None

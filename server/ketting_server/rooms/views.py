@@ -5,8 +5,8 @@ from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.replies import can_count
 from ketting_server.access import may_learn_code
-from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.room import Room
+from ketting_server.rooms.thing import room_as_thing
 
 _PAGE_BYTES = 256 * 1024
 

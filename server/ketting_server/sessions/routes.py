@@ -8,7 +8,7 @@ from ketting.protocol import Reply
 from ketting_server.sessions.call import Call
 
 # A handler returns the reply, now or later, or None if it has seen to the reply itself.
-Outcome = Reply | Awaitable[Reply | None] | None
+Handled = Reply | Awaitable[Reply | None] | None
 
 
 class Order(Enum):
@@ -24,7 +24,7 @@ class Order(Enum):
 
 
 class Route(NamedTuple):
-    handle: Callable[[Call, Any], Outcome]
+    handle: Callable[[Call, Any], Handled]
     order: Order = Order.CHANGE
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from ketting import protocol as wire
 from ketting.protocol.codec import to_msgpack
-from ketting_server.archive import Archive
+from ketting_server.archive.archive import Archive
 from ketting_server.limits import Limits, within
 from ketting_server.net.frames import Outgoing
 from ketting_server.rate_limit import too_many

@@ -8,17 +8,8 @@ from pathlib import Path
 
 from ketting_server.store.database import Database, StoreError
 from ketting_server.store.events import EVERY_EVENT
-from ketting_server.store.migrations import MIGRATIONS, check_format, migrate
+from ketting_server.store.migrations import MIGRATIONS, TABLES, check_format, migrate
 from ketting_server.store.sqlite import FULL_FSYNC, Sqlite
-
-# In an order that suits the references. Leases and the queue belong to running servers.
-_TABLES = (
-    *("players", "rooms", "events", "seats", "ratings"),
-    *("tournaments", "co_organisers", "entrants", "fixtures"),
-    *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
-    *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
-    *("league_games", "league_seats", "league_replays", "league_reviews"),
-)
 
 
 def back_up(source: Database, target: Path) -> None:
@@ -41,7 +32,7 @@ def back_up(source: Database, target: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def copy_all(source: Database, target: Database, tables: Sequence[str] = _TABLES) -> dict[str, int]:
+def copy_all(source: Database, target: Database, tables: Sequence[str] = TABLES) -> dict[str, int]:
     """Copy every row into an empty database, in one transaction. Returns each table's count."""
     counts = dict.fromkeys(tables, 0)
     with source.transaction(write=False), target.transaction(write=True):
@@ -72,7 +63,7 @@ def _copy_rows(source: Database, copy: Sqlite) -> None:
     """In the source's own format, so that a new release can back it up before it upgrades it."""
     migrate(copy, MIGRATIONS[: _format_of(source)])
     there = {name for (name,) in copy.rows("SELECT name FROM sqlite_master")}
-    copy_all(source, copy, [table for table in _TABLES if table in there])
+    copy_all(source, copy, [table for table in TABLES if table in there])
 
 
 def _copy_pages(source: Sqlite, draft: Path) -> None:

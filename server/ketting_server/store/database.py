@@ -52,8 +52,11 @@ class Database(ABC):
         """Keep out other servers, except other nodes if not `alone`; raises `StoreError`."""
 
     @abstractmethod
-    def lock(self, name: str) -> None:
-        """Wait for other transactions that took this lock."""
+    def take_turns(self) -> None:
+        """Wait for every other transaction that has called this, and keep them waiting in turn.
+
+        It is one lock, since a commit has many changes and nodes would take several in any order.
+        """
 
     @abstractmethod
     def format_version(self) -> int: ...

@@ -20,7 +20,7 @@ from ketting_server.fairness.share import SERVER, current_share
 from ketting_server.fairness.thread import settle
 from ketting_server.store import events, nodes
 from ketting_server.store.database import Database, Row, Unavailable
-from ketting_server.store.worker import Worker
+from ketting_server.store.thread import DatabaseThread
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class Journal:
         self._alone = alone
         self._shared = db.shared
         self._another = db.another
-        self._worker = Worker(db)
+        self._worker = DatabaseThread(db)
         self._maintenance: deque[_Job] = deque()
         self._open: _Batch | None = None
         self._committing: _Batch | None = None
@@ -130,7 +130,7 @@ class Journal:
                 return work(db)
 
         if self._shared:
-            with closing(Worker(self._another())) as own:
+            with closing(DatabaseThread(self._another())) as own:
                 return await own.run(connected)
         done: asyncio.Future[T] = asyncio.Future()
         self._maintenance.append(_Job(connected, done, vital=False))

@@ -273,11 +273,20 @@ MIGRATIONS: list[Migration] = [
     format_3.migrate,
 ]
 
+# In an order that suits the references. Leases and the queue belong to running servers.
+TABLES = (
+    *("players", "rooms", "events", "seats", "ratings"),
+    *("tournaments", "co_organisers", "entrants", "fixtures"),
+    *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
+    *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
+    *("league_games", "league_seats", "league_replays", "league_reviews"),
+)
+
 
 def migrate(db: Database, migrations: Sequence[Migration] = MIGRATIONS) -> int:
     """Bring the database to the newest format, wholly or not at all. Returns the one it had."""
     with db.transaction(write=True):
-        db.lock("migrations")  # nodes that start together migrate once
+        db.take_turns()  # nodes that start together migrate once
         db.take_time()
         found = check_format(db, len(migrations))
         if 0 < found < len(migrations):

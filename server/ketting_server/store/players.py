@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -27,6 +28,10 @@ class Claim(NamedTuple):
 
     def accepts(self, token: str) -> bool:
         return same_hash(token, self.token_hash)
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
 
 
 def hash_token(token: str) -> str:
@@ -56,7 +61,7 @@ def get(db: Database, name: str) -> Claim:
 
 def claim(db: Database, name: str, token: str, bot: bool) -> Claim:
     """Take a name if it is free, and return whoever has it now."""
-    db.lock("names")
+    db.take_turns()
     if (found := find(db, name)) is None:
         check_new(db, name)
         row = (name_key(name), name, hash_token(token), int(bot), 0, now_ms(), look(name))

@@ -74,8 +74,7 @@ class Postgres(Database):
         self._alone = alone
         self.disconnect()
 
-    def lock(self, name: str) -> None:
-        """All names are one lock: a commit may need several, and nodes differ in the order."""
+    def take_turns(self) -> None:
         self.run("SELECT pg_advisory_xact_lock(?)", _lock_number("turns"))
 
     def format_version(self) -> int:

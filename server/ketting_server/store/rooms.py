@@ -23,7 +23,7 @@ class Stored(NamedTuple):
     last_seq: int
 
 
-class Progress(NamedTuple):
+class Whereabouts(NamedTuple):
     id: str
     owner: str | None
     seq: int
@@ -119,14 +119,14 @@ def summaries_after(db: Database, number: int, most: int) -> list[Row]:
     return db.rows(query, number, most)
 
 
-def progress(db: Database, wanted: Sequence[str]) -> list[Progress]:
+def whereabouts(db: Database, wanted: Sequence[str]) -> list[Whereabouts]:
     """Only a cluster needs the `seq`, and its database has no fresh events."""
     rows = db.rows(
         "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
         f" WHERE id IN {marks(len(wanted))}",
         *wanted,
     )
-    return [Progress(*row) for row in rows]
+    return [Whereabouts(*row) for row in rows]
 
 
 def seated_in(db: Database, name: str) -> list[str]:

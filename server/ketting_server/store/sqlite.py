@@ -64,7 +64,7 @@ class Sqlite(Database):
             raise StoreError(f"can't write in {self.path.parent}: {error}") from None
         self._reservation = lock
 
-    def lock(self, name: str) -> None:
+    def take_turns(self) -> None:
         """SQLite has one writer at a time anyway."""
 
     def format_version(self) -> int:

@@ -2,17 +2,17 @@
 
 from ketting_server.store.database import Database
 from ketting_server.store.journal import Journal
-from ketting_server.store.worker import Worker
+from ketting_server.store.thread import DatabaseThread
 
 
 class Store:
     def __init__(self, db: Database, node: str, alone: bool) -> None:
         self.journal = Journal(db, node, alone)
         #: For what a player needs in order to play: short look-ups by a key.
-        self.reader = Worker(db.another())
+        self.reader = DatabaseThread(db.another())
         #: For all that can take long, such as lists, histories and standings.
-        self.archive = Worker(db.another())
+        self.slow_reader = DatabaseThread(db.another())
 
     def close(self) -> None:
-        for part in (self.archive, self.reader, self.journal):
+        for part in (self.slow_reader, self.reader, self.journal):
             part.close()

@@ -73,7 +73,7 @@ class RoomSummary(Struct, gc=False):
     lesson: bool = False
 
     def __post_init__(self) -> None:
-        self.rated = self.rated and can_count(self.result)  # release 1.0 stored a forfeit as rated
+        self.rated = self.rated and can_count(self.result)
 
 
 class Rooms(Reply):
@@ -187,7 +187,7 @@ class Rating(Struct, gc=False):
     rating: int
     games: int
     provisional: bool
-    rank: int = 0  # equal ratings share it; 0 from release 1.0
+    rank: int = 0  # equal ratings share it
 
 
 class Ratings(Reply):

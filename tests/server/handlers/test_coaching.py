@@ -4,7 +4,8 @@ import random
 import pytest
 
 from ketting.chain.review import ReviewedTurn
-from ketting_server.store import reviews, rooms
+from ketting_server.coaching import queries
+from ketting_server.store import rooms
 from ketting_server.store.opening import open_database
 from tests.support import leagues
 from tests.support.wire import play, seated, unique
@@ -172,14 +173,14 @@ async def test_a_review_is_pruned_with_its_game(server, connect):
     await players[0].ok("resign", room=room)
     server.stop()
     db = open_database(str(server.db), alone=True)
-    piece = reviews.Piece([ReviewedTurn(1, 1, (1, 1), (1, 1), [0.5, 0.5], 0, None, None, [])])
+    piece = queries.ReviewPiece([ReviewedTurn(1, 1, (1, 1), (1, 1), [0.5, 0.5], 0, None, None, [])])
     with db.transaction(write=True):
-        reviews.add(db, room, 0, piece)
-        assert reviews.page(db, room, 0).turns == piece.turns
+        queries.add(db, room, 0, piece)
+        assert queries.page(db, room, 0).turns == piece.turns
         db.run("UPDATE reviews SET piece = 'x'")
-        assert len(list(reviews.find_damage(db))) == 1
+        assert len(list(queries.find_damage(db))) == 1
         rooms.prune(db, 2**62, 10)
-        reviews.add(db, room, 4, piece)
+        queries.add(db, room, 4, piece)
         assert db.value("SELECT count(*) FROM reviews") == 0
     db.close()
 

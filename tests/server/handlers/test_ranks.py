@@ -3,7 +3,7 @@ from contextlib import closing
 import msgspec
 
 from ketting.protocol import RoomSummary
-from ketting_server.store import ratings
+from ketting_server.ratings import queries
 from ketting_server.store.opening import open_database
 
 
@@ -19,13 +19,13 @@ def test_equal_ratings_share_a_rank_also_across_pages(database):
             db.run("INSERT INTO ratings VALUES ('chain', ?, 25, 8, ?, 1)", name, -(number // 7))
         rows, after = [], None
         for _ in range(3):
-            page = ratings.leaderboard(db, "chain", after)
+            page = queries.leaderboard(db, "chain", after)
             rows, after = rows + page.ratings, page.next
         assert len(rows) == 249
         for row in rows:
             assert row.rank == 1 + sum(other.rating > row.rating for other in rows)
-        assert ratings.of_player(db, "chain", "p103").ratings == [rows[102]]
-        assert ratings.of_player(db, "chain", "p000").ratings == []
+        assert queries.of_player(db, "chain", "p103").ratings == [rows[102]]
+        assert queries.of_player(db, "chain", "p000").ratings == []
 
 
 def test_a_forfeit_that_a_release_stored_as_rated_is_not():

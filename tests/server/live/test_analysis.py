@@ -6,9 +6,9 @@ import pytest
 from ketting.chain import Game
 from ketting.protocol import Refused
 from ketting_server import tasks
+from ketting_server.coaching.live.engine import Engine
+from ketting_server.coaching.live.reviews import Reviews
 from ketting_server.limits import Limits
-from ketting_server.live.analysis import Analysis
-from ketting_server.live.reviews import Reviews
 
 ANN, BOB = ("10.0.0.1", "Ann"), ("10.0.0.1", "Bob")
 
@@ -29,7 +29,7 @@ class House:
 
 
 async def test_one_question_passes_a_backlog_and_a_failure_stops_no_other():
-    analysis = Analysis(house := House())
+    analysis = Engine(house := House())
     asked = [(ANN, 9), *[(ANN, 2)] * 10, (BOB, 3)]
     failing, *others = (tasks.start(analysis.hint(Game(seats=n)), share) for share, n in asked)
     running = asyncio.create_task(analysis.run())

@@ -1,6 +1,6 @@
 import pytest
 
-from ketting_server.live.clock import BankClock, Clock
+from ketting_server.live.clock import BankClock, RoomClock
 
 
 class Timer:
@@ -41,7 +41,7 @@ def loop():
 
 @pytest.fixture
 def clock(loop):
-    clock = Clock(loop, lambda: loop.expiries.append(loop.now))
+    clock = RoomClock(loop, lambda: loop.expiries.append(loop.now))
     yield clock
     clock.stop()
 

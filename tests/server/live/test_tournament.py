@@ -3,9 +3,9 @@
 import asyncio
 from types import SimpleNamespace
 
-from ketting_server.contest.agenda import Agenda
-from ketting_server.live.tournament import LiveTournament
-from ketting_server.transactions.tournament_steps import Survey
+from ketting_server.tournaments.live.tournament import LiveTournament
+from ketting_server.tournaments.rules.agenda import Agenda
+from ketting_server.tournaments.transactions.steps import Survey
 
 
 class Surroundings:

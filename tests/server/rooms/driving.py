@@ -11,11 +11,11 @@ from ketting.protocol.codec import to_json
 from ketting_server import access
 from ketting_server.access import Asker
 from ketting_server.rooms import views
-from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.decisions import decide
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.rooms.room import Room
+from ketting_server.rooms.thing import room_as_thing
 
 ID = "room"
 

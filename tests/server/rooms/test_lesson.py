@@ -5,9 +5,9 @@ from ketting import replay
 from ketting.protocol.codec import convert_message
 from ketting_server import access
 from ketting_server.rooms import views
-from ketting_server.rooms.access import room_as_thing
 from ketting_server.rooms.results import collect_results, results_page
 from ketting_server.rooms.room import Room
+from ketting_server.rooms.thing import room_as_thing
 from tests.server.rooms.driving import ID, Driver
 from tests.support.puzzles import LETTERS, SORT, VALUES
 

@@ -7,11 +7,37 @@ from random import Random
 
 import msgspec
 
+from ketting_server.leagues import hooks as leagues
 from ketting_server.rooms import records
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.room import Room
 from ketting_server.store import name_places as places
 from ketting_server.store.opening import open_database
+from ketting_server.tournaments import hooks as tournaments
+
+# These hold names, and each has code of its own to change them.
+SPECIAL = """
+    players.key players.name players.look tickets.name ratings.name mutes.name
+    name_changes.old name_changes.new former_names.name
+    rooms.summary events.record fresh_events.record late_chat.text
+    tournaments.plan entrants.listed_as fixtures.fixture
+    leagues.roster league_entrants.listed_as league_seats.log league_files.data
+    league_versions.file league_versions.problem league_versions.log
+""".split()  # noqa: SIM905
+NAMELESS = """
+    nodes.id players.token_hash former_names.digest ratings.game
+    rooms.id rooms.creation_key rooms.owner rooms.game rooms.status
+    reviews.piece tickets.id tickets.node tickets.game tickets.room
+    tournaments.code tournaments.creation_key tournaments.status tournaments.ending
+    co_organisers.tournament entrants.tournament entrants.status fixtures.tournament fixtures.room
+    leagues.code leagues.creation_key leagues.stage leagues.plan leagues.final
+    league_organisers.league league_entrants.id league_entrants.league league_files.entry
+    league_versions.entry league_versions.league league_versions.entrant league_versions.upload_key
+    league_versions.build league_versions.tally league_versions.lease_key
+    league_games.league league_games.seats league_games.outcomes league_games.lease_key
+    league_seats.league league_seats.entrant league_replays.league league_replays.replay
+    league_reviews.league league_reviews.piece
+""".split()  # noqa: SIM905
 
 
 def test_every_column_of_text_is_known(tmp_path):
@@ -21,8 +47,7 @@ def test_every_column_of_text_is_known(tmp_path):
             " WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%'"
             " AND c.type NOT IN ('INTEGER', 'BIGINT', 'DOUBLE PRECISION')"
         )
-    known = [*places.OF_PLAYER, *places.IN_ROOM, *places.IN_TOURNAMENT, *places.IN_LEAGUE]
-    known += places.SPECIAL + places.NAMELESS
+    known = [*places.IN_ROOM, *tournaments.NAME_PLACES, *leagues.NAME_PLACES, *SPECIAL, *NAMELESS]
     assert sorted(known) == sorted(column for (column,) in columns)
 
 

@@ -1,0 +1,1 @@
+"""Names: claiming one, signing in with it, and renaming or erasing it."""

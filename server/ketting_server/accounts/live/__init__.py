@@ -1,0 +1,1 @@
+"""The renames and erasures that are under way."""

@@ -1,0 +1,1 @@
+"""What the operator does to a server and its database."""

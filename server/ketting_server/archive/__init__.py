@@ -1,0 +1,1 @@
+"""Rooms as their logs tell them."""

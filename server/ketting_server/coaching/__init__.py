@@ -1,0 +1,1 @@
+"""The engine as a coach: reviews, hints, takebacks and playing on from a position."""

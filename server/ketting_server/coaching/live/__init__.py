@@ -1,0 +1,1 @@
+"""The coaching that is under way on this node."""

@@ -1,0 +1,76 @@
+"""Reviews and playing on, which are the same for a room's game and a league's."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from ketting.chain import Cell, Game
+from ketting.games import CHAIN
+from ketting.protocol import Code, Player, Refused
+from ketting_server.coaching import queries, rules
+from ketting_server.coaching.live.reviews import Reviews
+from ketting_server.fairness.share import current_share
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.rematch import OpenRoom
+from ketting_server.handlers.routing import RoomRouter
+from ketting_server.rooms.games import check_settings
+from ketting_server.rooms.records import Opened
+from ketting_server.sessions.call import Call
+from ketting_server.store.store import Store
+
+#: Each turn's position, and what was played there.
+Played = list[tuple[Game, Cell]]
+
+_USUAL_LEVEL = "medium"
+
+
+class Coach:
+    def __init__(
+        self,
+        store: Store,
+        router: RoomRouter,
+        making: Reviews,
+        compute: FairThread,
+        open_room: OpenRoom,
+    ) -> None:
+        self._store = store
+        self._router = router
+        self._making = making
+        self._compute = compute
+        self._open = open_room
+
+    async def review(
+        self,
+        subject: queries.Subject,
+        after: int,
+        read: Callable[[], Awaitable[tuple[int, Played]]],
+    ) -> queries.ReviewPiece:
+        """What is ready. To begin on the rest, `read` gives the number of seats and the turns."""
+        if not 0 <= after <= rules.MAX_TURNS:
+            raise Refused(Code.BAD_MESSAGE, f"`after` is from 0 to {rules.MAX_TURNS}")
+        page = await self._store.slow_reader.read(queries.page, subject, after)
+        if page.accuracy is None and not (self._making.renew(subject) or page.turns):
+            self._router.check_house_exists()
+            self._making.check(current_share.get())
+            self._making.begin(subject, *await read(), current_share.get())
+        return page
+
+    async def open(
+        self,
+        call: Call,
+        key: str,
+        game: Game,
+        before: Sequence[Player],
+        clock: dict[str, object],
+        level: str | None,
+        found_in: str | None = None,
+    ) -> str:
+        """A room where the caller goes on from a position, against house bots."""
+        level = level or _USUAL_LEVEL
+        self._router.check_house(call, game.seats - 1)
+        self._router.check_level(level)
+        await self._router.check_new_room(call)
+        given = rules.settings_from(game, clock)
+        settings = await self._compute.run(check_settings, CHAIN.name, given)
+        origin = (found_in, game.turn) if found_in else None
+        opened = Opened(CHAIN.name, settings, call.player.name, private=True, origin=origin)
+        players = rules.players_from(before, game, call.player, level)
+        return await self._open(call, key, opened, players)

@@ -1,1 +1,0 @@
-"""The arithmetic of a contest: pairing, ratings, schedules and standings. No I/O."""

@@ -1,0 +1,136 @@
+"""Organising a league, handing in to it, and looking at it."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
+
+from ketting.protocol import Code, Ok, Refused, Reply
+from ketting.protocol import leagues as wire
+from ketting_server.access import may_see_work
+from ketting_server.fairness.thread import FairThread
+from ketting_server.handlers.list_watchers import ListWatchers
+from ketting_server.leagues import hooks
+from ketting_server.leagues.handlers.storage import LeagueStorage
+from ketting_server.leagues.queries import leagues as stored
+from ketting_server.leagues.rules import checks
+from ketting_server.leagues.transactions import hand_in, looking, organising
+from ketting_server.limits import Limits
+from ketting_server.live.broadcast import Broadcast
+from ketting_server.live.peers import Topic
+from ketting_server.rosters.rules import check_co_organisers, check_roster
+from ketting_server.sessions.call import Call
+from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.sessions.uploads import decoded
+from ketting_server.store.database import now_ms
+from ketting_server.store.ids import creation_key
+from ketting_server.store.store import Store
+
+
+class LeagueHandlers:
+    def __init__(
+        self,
+        limits: Limits,
+        store: Store,
+        storage: LeagueStorage,
+        broadcast: Broadcast,
+        compute: FairThread,
+    ) -> None:
+        self._limits = limits
+        self._read, self._write = store.slow_reader.read, store.journal.write
+        self._storage = storage
+        self._changed = partial(broadcast.signal, Topic.LEAGUE)
+        self._compute = compute
+        self._standings = looking.StandingsCache()
+        self.watchers = ListWatchers(broadcast, Topic.LEAGUE)
+        readers: dict[type, Callable[..., Reply]] = {
+            wire.GetVersions: looking.list_versions,
+            wire.Download: looking.download,
+            wire.GetLeagueGames: looking.list_games,
+            wire.GetLeagueGame: looking.one_game,
+        }
+        self.routes: Routes = {
+            wire.CreateLeague: Route(self._create),
+            wire.ListLeagues: Route(self._list, Order.READ),
+            wire.ChangeLeague: Route(self._change),
+            wire.StartFinal: Route(self._start_final),
+            wire.Submit: Route(self._submit),
+            wire.GetLeague: Route(self._get, Order.READ),
+        } | {
+            kind: Route(partial(self._look_up, read), Order.READ) for kind, read in readers.items()
+        }
+
+    async def _create(self, call: Call, request: wire.CreateLeague) -> wire.League:
+        checks.check_deadline(request.deadline, now_ms())
+        check_co_organisers(request.co_organisers, "league")
+        self._storage.take(call, sum(map(len, chain(request.roster, *request.boards))))
+        plan = await self._compute.run(checks.make_plan, request)
+        roster = await self._compute.run(check_roster, request.roster)
+        name, wish = call.player.name, replace(request, roster=roster)
+        key = creation_key("league", name, request.key or secrets.token_hex())
+        code = await self._write(organising.create, key, name, plan, wish, self._limits)
+        call.thing = await self._read(hooks.look_up, code, name)
+        return await self._show(call, code)
+
+    async def _list(self, call: Call, request: wire.ListLeagues) -> wire.Leagues:
+        return await self._read(stored.of_player, call.player.name)
+
+    async def _change(self, call: Call, request: wire.ChangeLeague) -> wire.League:
+        checks.check_deadline(request.deadline, now_ms())
+        check_co_organisers(request.co_organisers, "league")
+        if request.roster:
+            roster = await self._compute.run(check_roster, request.roster)
+            request = replace(request, roster=roster)
+        await self._write(organising.change, request)
+        self._changed(request.league)
+        return await self._show(call, request.league)
+
+    async def _start_final(self, call: Call, request: wire.StartFinal) -> wire.League:
+        await self._write(organising.close, request)
+        self._changed(request.league)
+        return await self._show(call, request.league)
+
+    async def _submit(self, call: Call, request: wire.Submit) -> Ok | wire.Submitted:
+        name, piece, line = call.player.name, decoded(request.data), None
+        self._check_piece(request, len(piece))
+        self._storage.take(call, len(piece))
+        if request.offset == 0:
+            line = await self._read(hand_in.roster_line, request.league, name)
+        version = await self._write(hand_in.add_piece, name, request, piece, line, self._limits)
+        if version is None:
+            return Ok()
+        self._changed(request.league)
+        return wire.Submitted(version)
+
+    def _check_piece(self, request: wire.Submit, size: int) -> None:
+        checks.check_file_name(request.file)
+        if request.offset + size > (most := self._limits.entry_bytes):
+            raise Refused(Code.BAD_SETTINGS, f"an entry takes at most {most / 2**20:g} MB here")
+        if not request.offset + size:
+            raise Refused(Code.BAD_SETTINGS, "the file is empty")
+        # Each piece is a row, so small ones would make a file as slow to delete as many large ones.
+        if (
+            request.offset % wire.PIECE_BYTES
+            or request.offset < 0
+            or (request.more and size != wire.PIECE_BYTES)
+        ):
+            cause = f"every piece but the last has {wire.PIECE_BYTES} bytes"
+            raise Refused(Code.BAD_MESSAGE, cause)
+
+    async def _get(self, call: Call, request: wire.GetLeague) -> wire.League:
+        if request.notify:  # first, so that no change falls between the two
+            self.watchers.add(call.session, request.league[: stored.CODE_LENGTH])
+        return await self._show(call, request.league)
+
+    async def _look_up(self, read: Callable[..., Reply], call: Call, request: Any) -> Reply:
+        return await self._read(read, _is_inside(call), request)
+
+    async def _show(self, call: Call, code: str) -> wire.League:
+        return await self._read(self._standings.read, code, _is_inside(call))
+
+
+def _is_inside(call: Call) -> looking.IsInside:
+    return partial(may_see_work, call.player.name, thing=call.thing)

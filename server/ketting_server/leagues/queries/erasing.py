@@ -1,0 +1,31 @@
+"""Deleting what an erased player has handed in to a league, and what it printed."""
+
+from ketting_server.leagues.queries import versions
+from ketting_server.store.database import Database
+
+_LOGS_AT_ONCE = 200
+
+
+def erase_some(db: Database, code: str, name: str) -> bool:
+    """Returns false once nothing is left. Their games stay, and so does their place in a final
+    that is over."""
+    row = db.row(
+        "SELECT id, playing, stage = 'over' FROM league_entrants JOIN leagues ON code = league"
+        " WHERE league = ? AND name = ?",
+        *(code, name),
+    )
+    if row is None:
+        return False
+    entrant, playing, is_over = row
+    kept = playing if is_over else 0
+    change = "latest = ?, playing = ?, removed = CASE WHEN ? = 0 THEN 1 ELSE removed END"
+    db.run(f"UPDATE league_entrants SET {change} WHERE id = ?", kept, kept, kept, entrant)
+    if entries := versions.up_to(db, entrant, 2**31 - 1, but=kept):
+        versions.delete(db, entries[:1])
+        return True
+    scrub = "UPDATE league_versions SET file = '', log = '' WHERE entrant = ? RETURNING entry"
+    for (entry,) in db.rows(scrub, entrant):
+        versions.delete_file(db, entry)
+    some = f"SELECT number FROM league_seats WHERE entrant = ? AND log != '' LIMIT {_LOGS_AT_ONCE}"
+    clear = f"UPDATE league_seats SET log = '' WHERE entrant = ? AND number IN ({some})"
+    return bool(db.run(clear, entrant, entrant))

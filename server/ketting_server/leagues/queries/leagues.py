@@ -1,0 +1,197 @@
+"""Leagues and their organisers. A row that makes no sense raises `Damaged`."""
+
+from collections.abc import Collection, Iterator
+
+import msgspec
+
+from ketting.protocol import Code, Refused
+from ketting.protocol.codec import to_json
+from ketting.protocol.leagues import Leagues, LeagueSummary
+from ketting.text import quoted
+from ketting_server.leagues.rules.records import Final, LeaguePlan, LeagueStage, StoredLeague
+from ketting_server.store import ids
+from ketting_server.store.damage import Damaged, damage_in, readable, reading
+from ketting_server.store.database import Database, Row, now_ms
+
+#: Longer than a tournament's, by which the lobby tells them apart.
+CODE_LENGTH = 14
+
+_LISTED = 200
+_COLUMNS = "code, organiser, stage, plan, deadline, final, revision, games, worked_at"
+_OF_PLAYER = (
+    "code IN (SELECT code FROM leagues WHERE organiser = ?"
+    " UNION SELECT league FROM league_organisers WHERE name = ?"
+    " UNION SELECT league FROM league_entrants WHERE name = ?)"
+)
+
+_read_plan = msgspec.json.Decoder(LeaguePlan).decode
+_read_final = msgspec.json.Decoder(Final).decode
+_read_roster = msgspec.json.Decoder(list[str]).decode
+
+
+def find_created(db: Database, key: str) -> str | None:
+    code: str | None = db.value("SELECT code FROM leagues WHERE creation_key = ?", key)
+    return code
+
+
+def free_key_of_another(db: Database, key: str, organiser: str) -> None:
+    """Whoever claims a name that has come free must not get what its former holder opened."""
+    change = "UPDATE leagues SET creation_key = code WHERE creation_key = ? AND organiser != ?"
+    db.run(change, key, organiser)
+
+
+def count_of(db: Database, organiser: str) -> int:
+    return int(db.value("SELECT count(*) FROM leagues WHERE organiser = ?", organiser))
+
+
+def insert(db: Database, key: str, organiser: str, plan: LeaguePlan) -> None:
+    """Does nothing if the key, or the code that it draws, is taken."""
+    columns, now = "code, creation_key, organiser, stage, plan, created_at, changed_at", now_ms()
+    row = (ids.new_id(CODE_LENGTH), key, organiser, LeagueStage.OPEN.value, as_text(plan), now, now)
+    db.insert(f"leagues ({columns})", [row], unless_there=True)
+
+
+def get(db: Database, code: str) -> StoredLeague:
+    return _league(_row(db, code, _COLUMNS))._replace(co_organisers=_co_organisers(db, code))
+
+
+def organisers(db: Database, code: str) -> list[str]:
+    """Whoever opened it, and then its co-organisers."""
+    return [*_row(db, code, "organiser"), *_co_organisers(db, code)]
+
+
+def get_for_change(db: Database, code: str) -> StoredLeague:
+    """Other nodes' changes wait for this one."""
+    db.take_turns()
+    return get(db, code)
+
+
+def note_change(db: Database, code: str) -> None:
+    change = "revision = revision + 1, changed_at = ?"
+    db.run(f"UPDATE leagues SET {change} WHERE code = ?", now_ms(), code)
+
+
+def note_change_of_player(db: Database, name: str) -> list[str]:
+    """Returns the leagues that the player is in."""
+    db.take_turns()
+    change = f"UPDATE leagues SET revision = revision + 1 WHERE {_OF_PLAYER} RETURNING code"
+    return [code for (code,) in db.rows(change, *[name] * 3)]
+
+
+def note_worker(db: Database, code: str) -> None:
+    db.run("UPDATE leagues SET worked_at = ? WHERE code = ?", now_ms(), code)
+
+
+def count_game(db: Database, code: str) -> None:
+    db.run("UPDATE leagues SET games = games + 1 WHERE code = ?", code)
+
+
+def take_numbers(db: Database, code: str, count: int) -> range:
+    """For new games. None is given twice, so a late report can't be taken for another game's."""
+    change = "UPDATE leagues SET last_game = last_game + ? WHERE code = ? RETURNING last_game"
+    last = db.value(change, count, code)
+    return range(last - count + 1, last + 1)
+
+
+def set_plan(db: Database, code: str, plan: LeaguePlan) -> None:
+    db.run("UPDATE leagues SET plan = ? WHERE code = ?", to_json(plan).decode(), code)
+
+
+def set_deadline(db: Database, code: str, deadline: int | None) -> None:
+    db.run("UPDATE leagues SET deadline = ? WHERE code = ?", deadline, code)
+
+
+def set_stage(db: Database, code: str, stage: LeagueStage, final: Final | None) -> None:
+    change = "UPDATE leagues SET stage = ?, final = ? WHERE code = ?"
+    db.run(change, stage.value, final and as_text(final), code)
+
+
+def restart_count(db: Database, code: str) -> None:
+    db.run("UPDATE leagues SET games = 0 WHERE code = ?", code)
+
+
+def roster(db: Database, code: str) -> list[str]:
+    return _roster((code, db.value("SELECT roster FROM leagues WHERE code = ?", code)))
+
+
+def set_roster(db: Database, code: str, names: list[str]) -> None:
+    db.run("UPDATE leagues SET roster = ? WHERE code = ?", as_text(names), code)
+
+
+def set_co_organisers(db: Database, code: str, names: Collection[str]) -> None:
+    db.run("DELETE FROM league_organisers WHERE league = ?", code)
+    db.insert("league_organisers", [(code, name) for name in names])
+
+
+def takes_part(db: Database, code: str, name: str) -> bool:
+    query = f"SELECT 1 FROM leagues WHERE code = ? AND {_OF_PLAYER}"
+    return bool(ids.could_be_id(code) and db.row(query, code, *[name] * 3))
+
+
+def codes_with(db: Database, name: str) -> list[str]:
+    query = f"SELECT code FROM leagues WHERE {_OF_PLAYER}"
+    return [code for (code,) in db.rows(query, *[name] * 3)]
+
+
+def of_player(db: Database, name: str) -> Leagues:
+    query = f"SELECT {_COLUMNS} FROM leagues WHERE {_OF_PLAYER} ORDER BY created_at DESC"
+    found = readable(db.rows(f"{query} LIMIT {_LISTED}", *[name] * 3), _league)
+    return Leagues(
+        [
+            LeagueSummary(it.code, it.plan.title, it.stage.value, it.organiser, it.deadline)
+            for it in found
+        ]
+    )
+
+
+def one_ended_before(db: Database, time: int) -> str | None:
+    """A league that has taken no entries and played no game since then."""
+    closed = "(stage != 'open' OR deadline < ?)"
+    code: str | None = db.value(
+        f"SELECT code FROM leagues WHERE changed_at < ? AND {closed} LIMIT 1", time, time
+    )
+    return code
+
+
+def delete(db: Database, code: str) -> None:
+    """Its versions and games have to be gone."""
+    for table in ("league_organisers", "league_entrants"):
+        db.run(f"DELETE FROM {table} WHERE league = ?", code)
+    db.run("DELETE FROM leagues WHERE code = ?", code)
+
+
+def find_damage(db: Database) -> Iterator[Damaged]:
+    yield from damage_in(db.batches(f"SELECT {_COLUMNS} FROM leagues"), _league)
+    yield from damage_in(db.batches("SELECT code, roster FROM leagues"), _roster)
+
+
+def as_text(value: object) -> str:
+    return to_json(value).decode()
+
+
+def _row(db: Database, code: str, columns: str) -> Row:
+    query = f"SELECT {columns} FROM leagues WHERE code = ?"
+    if not (ids.could_be_id(code) and (row := db.row(query, code))):
+        raise Refused(Code.NO_LEAGUE, f"there is no league {quoted(code)}")
+    return row
+
+
+def _co_organisers(db: Database, code: str) -> list[str]:
+    rows = db.rows("SELECT name FROM league_organisers WHERE league = ? ORDER BY name", code)
+    return [name for (name,) in rows]
+
+
+def _league(row: Row) -> StoredLeague:
+    code, organiser, stage, plan, deadline, final, *counts = row
+    with reading(f"league {code}"):
+        plan, final = _read_plan(plan), final and _read_final(final)
+        assert plan.seats > 1, "too few seats"
+        assert (final is None) == (stage == LeagueStage.OPEN), "the final does not fit the stage"
+        deadline = msgspec.convert(deadline, int | None)
+        counts = msgspec.convert(counts, list[int])
+        return StoredLeague(code, organiser, [], LeagueStage(stage), plan, deadline, final, *counts)
+
+
+def _roster(row: Row) -> list[str]:
+    with reading(f"the roster of league {row[0]}"):
+        return _read_roster(row[1])

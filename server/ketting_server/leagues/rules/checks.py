@@ -1,0 +1,63 @@
+"""What an organiser may choose, and who may hand in."""
+
+import msgspec
+
+from ketting.chain import Board
+from ketting.chain.board import check_seats
+from ketting.errors import InvalidInput
+from ketting.protocol import Code, Refused
+from ketting.protocol.codec import explain, without_nil
+from ketting.protocol.leagues import CreateLeague
+from ketting.roster import MAX_ROSTER
+from ketting.text import printable
+from ketting_server.leagues.rules.records import (
+    Author,
+    LeaguePlan,
+    LeagueStage,
+    StoredLeague,
+    Terms,
+)
+from ketting_server.rosters.rules import check_boards, check_title
+
+MAX_ENTRANTS = MAX_ROSTER
+
+_MAX_FILE_NAME = 200
+_YEAR_MS = 366 * 86_400_000
+
+
+def make_plan(request: CreateLeague) -> LeaguePlan:
+    title = check_title(request.title)
+    check_boards(request.boards)
+    try:
+        terms = msgspec.convert(without_nil(request.settings), Terms)
+        boards = [Board.from_rows(rows) for rows in request.boards] or [Board()]
+        for board in boards:
+            check_seats(board, terms.seats)
+    except msgspec.ValidationError as error:
+        raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
+    except InvalidInput as error:
+        raise Refused(Code.BAD_SETTINGS, str(error)) from None
+    rows = [board.rows for board in boards]
+    return LeaguePlan(title, terms, rows, request.late_entry)
+
+
+def check_deadline(deadline: int | None, now: int) -> None:
+    # A minute's slack, for a request that is sent again and for a client's own clock.
+    if deadline and deadline < now - 60_000:
+        raise Refused(Code.BAD_SETTINGS, "the deadline has passed")
+    if deadline and deadline > now + 10 * _YEAR_MS:
+        raise Refused(Code.BAD_SETTINGS, "the deadline is more than ten years away")
+
+
+def check_file_name(name: str) -> None:
+    if not 0 < len(name) <= _MAX_FILE_NAME or printable(name) != name or {*name} & {"/", "\\"}:
+        cause = f"a file's name has 1 to {_MAX_FILE_NAME} printable characters, and no folder"
+        raise Refused(Code.BAD_MESSAGE, cause)
+
+
+def check_hand_in(league: StoredLeague, entrant: Author | None, now: int) -> None:
+    if league.stage is not LeagueStage.OPEN:
+        raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
+    may_be_late = league.plan.late_entry and not (entrant and entrant.playing)
+    if league.deadline and now > league.deadline and not may_be_late:
+        raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the deadline has passed")

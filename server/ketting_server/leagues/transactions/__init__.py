@@ -1,0 +1,1 @@
+"""What happens to a league within one transaction."""

@@ -1,0 +1,118 @@
+"""What organisers and the operator do to a league."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from ketting.protocol import Code, Refused
+from ketting.protocol import leagues as wire
+from ketting.text import printable, quoted
+from ketting_server.leagues.queries import entrants, games, leagues, versions
+from ketting_server.leagues.rules import final
+from ketting_server.leagues.rules.records import Author, Field, Final, LeaguePlan, LeagueStage
+from ketting_server.limits import Limits, within
+from ketting_server.rate_limit import too_many
+from ketting_server.store import players
+from ketting_server.store.damage import Damaged
+from ketting_server.store.database import Database
+
+
+def create(
+    db: Database,
+    key: str,
+    organiser: str,
+    plan: LeaguePlan,
+    wish: wire.CreateLeague,
+    limits: Limits,
+) -> str:
+    leagues.free_key_of_another(db, key, organiser)
+    if code := leagues.find_created(db, key):
+        return code
+    if not within(leagues.count_of(db, organiser), most := limits.leagues_per_player):
+        raise too_many(f"this server keeps {most} leagues for a name, and you have that many")
+    while (code := leagues.find_created(db, key)) is None:
+        leagues.insert(db, key, organiser, plan)
+    leagues.set_deadline(db, code, wish.deadline or None)
+    leagues.set_roster(db, code, wish.roster)
+    _set_co_organisers(db, code, organiser, wish.co_organisers)
+    return code
+
+
+def change(db: Database, wish: wire.ChangeLeague) -> None:
+    league = leagues.get_for_change(db, code := wish.league)
+    leagues.note_change(db, code)
+    if wish.deadline is not None:
+        if league.stage is not LeagueStage.OPEN:
+            raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
+        leagues.set_deadline(db, code, wish.deadline or None)
+    if wish.late_entry is not None:
+        leagues.set_plan(db, code, replace(league.plan, late_entry=wish.late_entry))
+    if wish.roster is not None:
+        leagues.set_roster(db, code, wish.roster)
+    if wish.co_organisers is not None:
+        _set_co_organisers(db, code, league.organiser, wish.co_organisers)
+    for name, removed in (wish.remove, True), (wish.readmit, False):
+        if name is not None:
+            entrants.set_removed(db, entrant_named(db, code, name).id, removed)
+
+
+def close(db: Database, wish: wire.StartFinal) -> None:
+    """Close the hand-in. The final's rounds are drawn as workers ask for them."""
+    league = leagues.get_for_change(db, code := wish.league)
+    if league.stage is LeagueStage.OPEN:
+        field = field_of(db, code)
+        hopeful = {version.seat.entrant for version in (*field.playing(), *field.waiting())}
+        wishes = Final(wish.swiss, wish.rounds, secrets.randbits(31))
+        final.check_wishes(wishes, len(hopeful), league.plan.seats)
+        games.drop(db, code)
+        leagues.set_stage(db, code, LeagueStage.CLOSED, wishes)
+        leagues.note_change(db, code)
+    elif league.final and (
+        wish.swiss > league.final.swiss or wish.rounds not in (None, league.final.rounds)
+    ):
+        raise Refused(Code.ROOM_STARTED, "the final has begun, with another pairing or length")
+
+
+def field_of(db: Database, code: str) -> Field:
+    return Field(
+        {entrant.id: entrant for entrant in entrants.of_league(db, code)},
+        {version.seat: version for version in versions.current(db, code)},
+    )
+
+
+def entrant_named(db: Database, code: str, name: str) -> Author:
+    claim = players.find(db, name)
+    # An erased entrant of a finished league has a row, but is no player.
+    if not (entrant := entrants.find(db, code, claim.name if claim else printable(name[:99]))):
+        raise Refused(Code.NO_PLAYER, f"{quoted(name)} has handed in nothing")
+    return entrant
+
+
+def prune(db: Database, before: int, most: int) -> int:
+    """Delete a few old games, or a part of an old league. Returns 0 when nothing is left to."""
+    db.take_turns()
+    if old := games.ended_before(db, before, most):
+        for code, number in old:
+            games.delete(db, code, [number])
+        return len(old)
+    if (code := leagues.one_ended_before(db, before)) is None:
+        return 0
+    if numbers := games.numbers_up_to(db, code, 2**62, most):
+        games.delete(db, code, numbers)
+    elif entry := versions.any_of_league(db, code):
+        versions.delete(db, [entry])
+    else:
+        leagues.delete(db, code)
+    return 1
+
+
+def find_damage(db: Database) -> Iterator[Damaged]:
+    for table in (leagues, entrants, versions, games):
+        yield from table.find_damage(db)
+
+
+def _set_co_organisers(db: Database, code: str, organiser: str, names: Sequence[str]) -> None:
+    leagues.set_co_organisers(
+        db, code, {players.get(db, name).name for name in names} - {organiser}
+    )

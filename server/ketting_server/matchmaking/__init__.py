@@ -1,0 +1,1 @@
+"""The queue, in which strangers are matched for a rated game."""

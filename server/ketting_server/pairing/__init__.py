@@ -1,0 +1,1 @@
+"""Ratings, schedules, Swiss pairing and standings, without I/O."""

@@ -1,0 +1,1 @@
+"""Players' ratings, and the leaderboard."""

@@ -1,0 +1,1 @@
+"""Tournaments: people and bots on their own machines play a schedule of games."""

@@ -1,0 +1,1 @@
+"""The tournaments that this node keeps going."""

@@ -1,0 +1,244 @@
+"""Tournaments and their organisers. A row that makes no sense raises `Damaged`."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from ketting.protocol import Code, Refused, Tournaments, TournamentSummary
+from ketting.protocol.codec import to_json
+from ketting.text import quoted
+from ketting_server.pairing.entrants import Status
+from ketting_server.store import ids
+from ketting_server.store.damage import readable, reading
+from ketting_server.store.database import Database, Row, marks, now_ms
+from ketting_server.store.listings import PAGE, bad_cursor
+from ketting_server.tournaments.queries import entrants
+from ketting_server.tournaments.rules.records import Tournament, TournamentPlan
+
+_CODES_AT_ONCE = 500
+_OF_PLAYER = (
+    "code IN (SELECT code FROM tournaments WHERE organiser = ?"
+    " UNION SELECT tournament FROM co_organisers WHERE name = ?"
+    " UNION SELECT tournament FROM entrants WHERE name = ? AND status != 'barred')"
+)
+
+_read_plan = msgspec.json.Decoder(TournamentPlan).decode
+
+
+def find_created(db: Database, key: str) -> str | None:
+    code: str | None = db.value("SELECT code FROM tournaments WHERE creation_key = ?", key)
+    return code
+
+
+def free_key_of_another(db: Database, key: str, organiser: str) -> None:
+    """Whoever claims a name that has come free must not get what its former holder opened."""
+    change = "UPDATE tournaments SET creation_key = code WHERE creation_key = ? AND organiser != ?"
+    db.run(change, key, organiser)
+
+
+def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
+    """An organiser's tournaments: all, those that wait, and those that run or are set to."""
+    row = db.row(
+        "SELECT count(*), count(*) FILTER (WHERE status = 'waiting'),"
+        " count(*) FILTER (WHERE status = 'playing' AND ending IS NULL OR starts_at IS NOT NULL)"
+        " FROM tournaments WHERE organiser = ?",
+        organiser,
+    )
+    assert row
+    return row[0], row[1], row[2]
+
+
+def insert(db: Database, key: str, organiser: str, plan: TournamentPlan) -> None:
+    """Does nothing if the key, or the code that it draws, is taken."""
+    columns = "code, creation_key, organiser, status, version, plan, created_at"
+    code, text = ids.new_id(ids.CODE_LENGTH), to_json(plan).decode()
+    row = (code, key, organiser, "waiting", 0, text, now_ms())
+    db.insert(f"tournaments ({columns})", [row], unless_there=True)
+
+
+def get(db: Database, code: str) -> Tournament:
+    organiser, status, version_, step, plan, *rest = _row(
+        db, code, "organiser, status, version, step, plan, starts_at, seed, ending"
+    )
+    with reading(f"the plan of tournament {code}"):
+        plan = _read_plan(plan)
+        assert plan.seats > 1, "too few seats"
+    everyone = entrants.load(db, code)
+    taking_part = [each for each in everyone if each.status is not Status.BARRED]
+    barred = [each.name for each in everyone if each.status is Status.BARRED]
+    helpers = co_organisers(db, code)
+    return Tournament(
+        code, organiser, status, version_, step, plan, taking_part, barred, helpers, *rest
+    )
+
+
+def get_for_change(db: Database, code: str) -> Tournament:
+    """Other nodes' changes then wait. Whoever goes on to change it calls `take_step`."""
+    db.take_turns()
+    return get(db, code)
+
+
+def take_step(db: Database, code: str, after: int | None = None) -> bool:
+    """Note a change, which drops the steps that were planned before it.
+
+    Returns false, and changes nothing, if the latest step is no longer `after`.
+    """
+    db.take_turns()  # before the row's own lock, or a game's end could deadlock with this
+    change = "UPDATE tournaments SET version = version + 1, step = step + 1"
+    where = "WHERE code = ? AND step = coalesce(?, step)"
+    return bool(ids.could_be_id(code) and db.run(f"{change} {where}", code, after))
+
+
+def note_result(db: Database, code: str) -> None:
+    db.take_turns()
+    db.run("UPDATE tournaments SET version = version + 1 WHERE code = ?", code)
+
+
+def note_change_of_player(db: Database, name: str) -> list[str]:
+    """Take a step in every tournament that a player is in. Returns the unfinished ones."""
+    db.take_turns()
+    rows = db.rows(
+        f"UPDATE tournaments SET version = version + 1, step = step + 1 WHERE {_OF_PLAYER}"
+        " RETURNING code, status",
+        *[name] * 3,
+    )
+    return [code for code, status in rows if status != "over"]
+
+
+def set_plan(db: Database, code: str, plan: TournamentPlan) -> None:
+    db.run("UPDATE tournaments SET plan = ? WHERE code = ?", to_json(plan).decode(), code)
+
+
+def set_start_time(db: Database, code: str, starts_at: int | None) -> None:
+    db.run("UPDATE tournaments SET starts_at = ? WHERE code = ?", starts_at, code)
+
+
+def start(db: Database, code: str, seed: int | None) -> None:
+    change = "status = 'playing', starts_at = NULL, seed = ?"
+    db.run(f"UPDATE tournaments SET {change} WHERE code = ?", seed, code)
+
+
+def forget_seed(db: Database, code: str) -> None:
+    db.run("UPDATE tournaments SET seed = NULL WHERE code = ?", code)
+
+
+def stop(db: Database, code: str) -> None:
+    _stop(db, "code", code)
+
+
+def stop_all_of(db: Database, organiser: str) -> None:
+    _stop(db, "organiser", organiser)
+
+
+def finish(db: Database, code: str) -> None:
+    db.run("UPDATE tournaments SET status = 'over' WHERE code = ?", code)
+
+
+def finish_if_stopped(db: Database, code: str) -> None:
+    db.run("UPDATE tournaments SET status = 'over' WHERE code = ? AND ending IS NOT NULL", code)
+
+
+def organiser_and_version(db: Database, code: str) -> tuple[str, int]:
+    organiser, version = _row(db, code, "organiser, version")
+    return organiser, version
+
+
+def organiser_and_status(db: Database, code: str) -> tuple[str, str]:
+    organiser, status = _row(db, code, "organiser, status")
+    return organiser, status
+
+
+def codes_with(db: Database, name: str) -> list[str]:
+    """The tournaments that have this name, also as one that is kept out."""
+    rows = db.rows(
+        "SELECT code FROM tournaments WHERE organiser = ?"
+        " UNION SELECT tournament FROM co_organisers WHERE name = ?"
+        " UNION SELECT tournament FROM entrants WHERE name = ?",
+        *(name, name, name),
+    )
+    return [code for (code,) in rows]
+
+
+def versions(db: Database, codes: Sequence[str]) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for start_at in range(0, len(codes), _CODES_AT_ONCE):
+        some = codes[start_at : start_at + _CODES_AT_ONCE]
+        query = f"SELECT code, version FROM tournaments WHERE code IN {marks(len(some))}"
+        found |= dict(db.rows(query, *some))
+    return found
+
+
+def due_to_start(db: Database, now: int) -> list[str]:
+    return [code for (code,) in db.rows("SELECT code FROM tournaments WHERE starts_at <= ?", now)]
+
+
+def being_stopped(db: Database) -> list[str]:
+    query = "SELECT code FROM tournaments WHERE status = 'playing' AND ending IS NOT NULL"
+    return [code for (code,) in db.rows(query)]
+
+
+def every_code(db: Database) -> list[str]:
+    return [code for (code,) in db.rows("SELECT code FROM tournaments ORDER BY code")]
+
+
+def takes_part(db: Database, code: str, name: str) -> bool:
+    query = f"SELECT 1 FROM tournaments WHERE code = ? AND {_OF_PLAYER}"
+    return bool(ids.could_be_id(code) and db.row(query, code, *[name] * 3))
+
+
+def co_organisers(db: Database, code: str) -> list[str]:
+    rows = db.rows("SELECT name FROM co_organisers WHERE tournament = ? ORDER BY name", code)
+    return [name for (name,) in rows]
+
+
+def set_co_organisers(db: Database, code: str, names: set[str]) -> None:
+    db.run("DELETE FROM co_organisers WHERE tournament = ?", code)
+    db.insert("co_organisers", [(code, name) for name in names])
+
+
+def page(
+    db: Database, asker: str, everybodys: bool, status: str | None, after: str | None
+) -> Tournaments:
+    cursor = re.fullmatch("([0-9]{1,18}) ([0-9a-z]{1,64})", after or f"{10**17} 0")
+    if cursor is None:
+        raise bad_cursor()
+    rows = db.rows(
+        "SELECT created_at, code, plan, status, organiser, ending, starts_at,"
+        " (SELECT count(*) FROM entrants WHERE tournament = code AND entrants.status != 'barred'),"
+        " (SELECT entrants.status FROM entrants WHERE tournament = code AND name = ?)"
+        " FROM tournaments WHERE (created_at, code) < (?, ?) AND status = coalesce(?, status)"
+        f"{'' if everybodys else f' AND {_OF_PLAYER}'}"
+        f" ORDER BY created_at DESC, code DESC LIMIT {PAGE + 1}",
+        *(asker, int(cursor[1]), cursor[2], status),
+        *([] if everybodys else [asker] * 3),
+    )
+    following = "{} {}".format(*rows[PAGE - 1]) if len(rows) > PAGE else None
+    return Tournaments(readable(rows[:PAGE], _summary), following)
+
+
+def _summary(row: Row) -> TournamentSummary:
+    _, code, plan, status, organiser, ending, starts_at, count, own_status = row
+    with reading(f"the plan of tournament {code}"):
+        plan = _read_plan(plan)
+    entered = own_status not in (None, Status.BARRED)
+    return TournamentSummary(
+        code, plan.title, plan.game, status, organiser, count, entered, ending, starts_at
+    )
+
+
+def _stop(db: Database, column: str, value: str) -> None:
+    db.run(
+        "UPDATE tournaments SET starts_at = NULL,"
+        " ending = CASE status WHEN 'waiting' THEN 'called_off' ELSE 'stopped' END,"
+        " status = CASE status WHEN 'waiting' THEN 'over' ELSE status END"
+        f" WHERE {column} = ? AND status != 'over'",
+        value,
+    )
+
+
+def _row(db: Database, code: str, columns: str) -> Row:
+    query = f"SELECT {columns} FROM tournaments WHERE code = ?"
+    if not ids.could_be_id(code) or (row := db.row(query, code)) is None:
+        raise Refused(Code.NO_TOURNAMENT, f"there is no tournament {quoted(code)}")
+    return row

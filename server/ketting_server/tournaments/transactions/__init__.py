@@ -1,0 +1,1 @@
+"""What happens to a tournament within one transaction."""

@@ -1,1 +1,0 @@
-"""What happens within one transaction: the rules of `rooms` and `contest`, on the `store`."""
