@@ -151,13 +151,11 @@ class Connection:
             self.standings.pop(request.tournament, None)
         return answer
 
-    async def history(
-        self, room: str, after: int = 0, states: bool = False, hidden: bool = False
-    ) -> list[wire.Event]:
+    async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
         """All of a room's events after `after`, however many pages they take."""
         events: list[wire.Event] = []
         while True:
-            page = await self.request(wire.History(room, after, states, hidden), wire.Events)
+            page = await self.request(wire.History(room, after, states), wire.Events)
             events += page.events
             if not page.more:
                 return events

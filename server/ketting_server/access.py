@@ -126,9 +126,11 @@ def _onlooker(asker: Asker, thing: Thing, _: object = None) -> None:
     raise Refused(Code.NOT_ALLOWED, cause)
 
 
-def _reader(asker: Asker, room: Thing, wish: wire.History | wire.GetChat) -> None:
-    _onlooker(asker, room)
-    if wish.hidden and not asker.is_operator:
+def _reader(asker: Asker, room: Thing, wish: wire.GetChat) -> None:
+    """Let the operator read any chat whole, to judge a complaint."""
+    if not wish.whole:
+        _onlooker(asker, room)
+    elif not asker.is_operator:
         raise _for_operator()
 
 
@@ -217,9 +219,9 @@ RULES: dict[type, Rule] = {
     # A room. Playing takes a seat, which the room looks up anyway.
     **_each(Rule(_PLAYER), wire.Move, wire.Answer, wire.Resign),
     **_each(Rule(_VISITOR, _anybody), wire.Unwatch),
-    **_each(Rule(_VISITOR, _onlooker), wire.Watch, wire.GetReview),
+    **_each(Rule(_VISITOR, _onlooker), wire.Watch, wire.History, wire.GetReview),
     **_each(Rule(_VISITOR, _onlooker), wire.ListOffers, wire.RatingChanges),
-    **_each(Rule(_VISITOR, _reader), wire.History, wire.GetChat),
+    **_each(Rule(_VISITOR, _reader), wire.GetChat),
     **_each(Rule(_PLAYER, _onlooker), wire.Join, wire.Leave, wire.Rematch),
     **_each(Rule(_PLAYER, _onlooker), wire.GetHint, wire.PlayOn),
     **_each(Rule(_PLAYER, _speaker), wire.Say),

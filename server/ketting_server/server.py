@@ -254,7 +254,7 @@ class _Server:
         return (
             AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
             | announcements.routes
-            | ChatHandlers(limits, store, router, broadcast).routes
+            | ChatHandlers(limits, store, self._archive, router, broadcast).routes
             | lobby.routes
             | CoachingHandlers(store, self._archive, router, analysis, coach).routes
             | LeagueCoachingHandlers(store, router, coach, self._compute).routes

@@ -121,13 +121,9 @@ def end(room: Room, admin_token: AdminToken, server: Server = None) -> None:
 def chat(room: Room, admin_token: AdminToken, server: Server = None) -> None:
     """Print a room's chat, with what muted and banned players said."""
     _, room = invited(room, server)  # as for `end`
-
-    async def read(connection: Connection) -> list[wire.Said | wire.ChatLine]:
-        events = await connection.history(room, hidden=True)
-        later = await connection.request(wire.GetChat(room, hidden=True), wire.Chat)
-        return [*(event for event in events if isinstance(event, wire.Said)), *later.said_after]
-
-    lines = _operate(server, admin_token, read)
+    request = wire.GetChat(room, whole=True)
+    whole = _operate(server, admin_token, lambda connection: connection.request(request, wire.Chat))
+    lines = whole.said + whole.said_after
     show(*[f"{line.name}: {line.text}" for line in lines if line.text] or ["Nobody said anything."])
 
 

@@ -1,14 +1,18 @@
 """A room's chat: saying a line, muting a player, and what the history doesn't have."""
 
+from collections import deque
+from functools import partial
 from time import monotonic
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting_server.access import audience
+from ketting_server.archive.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.rate_limit import RateLimit, too_many
+from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.store import chat, players
@@ -16,13 +20,20 @@ from ketting_server.store.database import Database
 from ketting_server.store.store import Store
 
 _MOST_MUTED = 200
+_MOST_LINES = 1000
 
 
 class ChatHandlers:
     def __init__(
-        self, limits: Limits, store: Store, router: RoomRouter, broadcast: Broadcast
+        self,
+        limits: Limits,
+        store: Store,
+        archive: Archive,
+        router: RoomRouter,
+        broadcast: Broadcast,
     ) -> None:
         self._store = store
+        self._archive = archive
         self._router = router
         self._broadcast = broadcast
         self._lines = RateLimit(limits.chat_per_minute, 60, limits.chat_per_minute // 3)
@@ -48,7 +59,17 @@ class ChatHandlers:
 
     async def _get_chat(self, call: Call, request: wire.GetChat) -> wire.Chat:
         await self._store.journal.stored()
-        return await self._store.slow_reader.read(_read_chat, request.room, request.hidden)
+        reply = await self._store.slow_reader.read(_read_chat, request.room, request.whole)
+        if request.whole:
+            said: deque[wire.ChatLine] = deque(maxlen=_MOST_LINES)
+            await self._archive.replay(request.room, partial(_collect_line, said))
+            reply.said = list(said)
+        return reply
+
+
+def _collect_line(said: deque[wire.ChatLine], room: Room, event: wire.Event) -> None:
+    if isinstance(event, wire.Said):
+        said.append(wire.ChatLine(event.name, event.text))
 
 
 def _set_muted(db: Database, host: str, request: wire.Mute) -> None:

@@ -83,8 +83,7 @@ class RoomHandlers:
         page = await self._archive.history(
             request.room, request.after, request.states, call.thing.is_sealed
         )
-        if not request.hidden:
-            await self._hide_chat(page)
+        await self._hide_chat(page)
         return page
 
     async def _hide_chat(self, page: wire.Events) -> None:

@@ -58,13 +58,12 @@ def exchange(request: Headers, secure: bool) -> tuple[str, dict[str, str]]:
 
 
 def _read(cookies: str, name: str, key: str) -> str:
-    # An earlier release set it unsealed. The page replaces it as soon as it has read it.
-    if unsealed := re.search(rf"\b{name}=(name={_IDENTITY})", cookies):
-        return unsealed[1]
-    sealed = re.search(rf"\b{name}=((?:[0-9a-f]{{2}})+)", cookies)
-    return (
-        _unseal(bytes.fromhex(sealed[1]), key.encode()).decode(errors="replace") if sealed else ""
-    )
+    for sealed in re.findall(rf"\b{name}=((?:[0-9a-f]{{2}})+)", cookies):
+        if identity := _unseal(bytes.fromhex(sealed), key.encode()):
+            return identity.decode(errors="replace")
+    # An earlier release stored it unsealed. Any port may have, so the page is told which it is.
+    unsealed = re.search(rf"\b{name}=(name={_IDENTITY})", cookies)
+    return f"{unsealed[1]}&unsealed=1" if unsealed else ""
 
 
 def _seal(text: bytes, key: bytes) -> bytes:

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from ketting.scoring import points_against
+
 PROVISIONAL_GAMES = 10
 
 _START = 1000
@@ -64,6 +66,6 @@ def _duel(own: _Seat, rival: _Seat) -> tuple[float, float]:
     """What it adds to mu, and the share of the variance that it takes away."""
     spread = math.sqrt(own.variance + rival.variance + 2 * _LUCK**2)
     expected = 1 / (1 + math.exp((rival.mu - own.mu) / spread))
-    score = 0.5 if own.place == rival.place else own.place < rival.place
+    score = points_against(own.place, rival.place)
     learnt = (own.variance / spread**2) ** 1.5 * expected * (1 - expected)
     return own.variance / spread * (score - expected), learnt

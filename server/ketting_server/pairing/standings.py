@@ -8,9 +8,9 @@ from itertools import chain, permutations
 from math import lcm
 
 from ketting.protocol import Fixture, Standing
+from ketting.scoring import NO_SHOW, places_by, points_against, winner
 from ketting_server.pairing.entrants import Entrant, Status
 
-NO_SHOW = 0
 NO_PLACE = 0
 
 
@@ -19,14 +19,14 @@ def standings(
     fixtures: Sequence[Fixture],
     bye_points: Fraction | None = None,
 ) -> list[Standing]:
-    """Best first: by points, then by the points of those beaten, then by wins.
+    """Rank the entrants: by points, then by the points of those beaten, then by wins.
 
     A bye is worth `bye_points`. Without those, `fixtures` has to be the whole schedule, and
     whoever has fewer games in it than others gets their own average for the difference.
     """
     played = [(each.names, each.places) for each in fixtures if each.places is not None]
     games = Counter(chain.from_iterable(names for names, _ in played))
-    wins = Counter(names[places.index(1)] for names, places in played if places.count(1) == 1)
+    wins = Counter(names[seat - 1] for names, places in played if (seat := winner(places)))
     forfeits: Counter[str] = Counter()
     halves: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # from each rival
     for names, places in played:
@@ -41,15 +41,14 @@ def standings(
     else:
         points = {each.name: points[each.name] + bye_points * each.byes for each in entrants}
     tiebreak = _points_of_those_beaten(points, halves)
-    merit = {name: (points[name], tiebreak[name], wins[name]) for name in points}
     placed = [entrant.name for entrant in entrants if entrant.status is not Status.REMOVED]
-    ranking = sorted((merit[name] for name in placed), reverse=True)
-    place_for = {own: at for at, own in reversed(list(enumerate(ranking, 1)))}
+    merits = [(-points[name], -tiebreak[name], -wins[name]) for name in placed]
+    place_of = dict(zip(placed, places_by(merits), strict=True))
 
     def row(entrant: Entrant) -> Standing:
         name, conduct = entrant.name, entrant.conduct
         return Standing(
-            place=NO_PLACE if entrant.status is Status.REMOVED else place_for[merit[name]],
+            place=place_of.get(name, NO_PLACE),
             name=name,
             bot=entrant.bot,
             points=round(float(points[name]), 2),
@@ -85,20 +84,16 @@ def count_byes(names: Sequence[str], fixtures: Sequence[Fixture], seats: int) ->
 def _half_points_taken(places: tuple[int, ...]) -> list[tuple[int, int, int]]:
     """For each seat and each rival that it took anything from, how much."""
     pairs = permutations(range(len(places)), 2)
-    taken = ((seat, rival, _half_points(places[seat], places[rival])) for seat, rival in pairs)
+    taken = (
+        (seat, rival, int(2 * points_against(places[seat], places[rival]))) for seat, rival in pairs
+    )
     return [each for each in taken if each[2]]
-
-
-def _half_points(place: int, rival_place: int) -> int:
-    if place == NO_SHOW:
-        return 0
-    return 2 if rival_place == NO_SHOW or place < rival_place else int(place == rival_place)
 
 
 def _with_average_for_byes(
     points: Mapping[str, Fraction], games: Counter[str], fixtures: Sequence[Fixture]
 ) -> dict[str, Fraction]:
-    """Byes that everyone has cancel out. One more counts once all the player's games have."""
+    """Give an average for one bye more than others, once all that player's games are played."""
     scheduled = Counter(chain.from_iterable(fixture.names for fixture in fixtures))
     most = max(scheduled.values(), default=0)
     return {

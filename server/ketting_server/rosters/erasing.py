@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from ketting.protocol.codec import to_json
-from ketting.roster import lines_of, names_within, spellings
+from ketting.roster import find_on_roster, lines_of, names_within, spellings
 from ketting_server.rooms.records import NameChange
 from ketting_server.store.database import Database
 
@@ -103,9 +103,7 @@ def _own_lines(
     return [
         line
         for line in lines_of(roster, names, list(entered.values()))
-        if line == entered_as
-        or spellings(line) & spellings(name)
-        or _count_players(db, line) < roster.count(line)
+        if line == entered_as or _count_rivals(db, line, name) < roster.count(line)
     ]
 
 
@@ -129,10 +127,13 @@ def _listed_names(db: Database, places: Sequence[RosterPlace], name: str) -> lis
     ]
 
 
-def _count_players(db: Database, line: str) -> int:
-    """How many players have this line as their whole name, and so a better claim to it."""
-    own, batches = spellings(line), db.batches("SELECT name FROM players")
-    return sum(bool(own & spellings(str(name))) for rows in batches for (name,) in rows)
+def _count_rivals(db: Database, line: str, name: str) -> int:
+    """How many other players this line fits at least as well as it fits that name."""
+    whole = spellings(line)
+    others = (str(other) for rows in db.batches("SELECT name FROM players") for (other,) in rows)
+    if whole & spellings(name):
+        return sum(bool(whole & spellings(other)) for other in others)
+    return sum(find_on_roster([line], other) is not None for other in others)
 
 
 def _digests(name: str) -> set[str]:

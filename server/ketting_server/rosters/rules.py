@@ -1,5 +1,6 @@
 """What an organiser may give, and which line of a roster a player may enter under."""
 
+import re
 from collections.abc import Sequence
 
 from ketting.errors import InvalidInput
@@ -10,6 +11,9 @@ from ketting.text import printable, quoted
 MAX_CO_ORGANISERS = 10
 MAX_TITLE = 80
 MAX_BOARDS = 20
+
+# Stands where an erased player was listed, and admits nobody.
+_PLACEHOLDER = re.compile(r"Erased \d{6}").fullmatch
 
 
 def require(condition: bool, cause: str) -> None:
@@ -40,7 +44,7 @@ def check_roster(names: list[str]) -> list[str]:
 
 def roster_line(roster: Sequence[str], name: str) -> str | None:
     """The name on the roster under which a player may enter, if there is a roster."""
-    line = find_on_roster(roster, name)
+    line = find_on_roster([each for each in roster if not _PLACEHOLDER(each)], name)
     if roster and line is None:
         advice = "use your first and last name as the organiser has them"
         raise Refused(Code.NOT_ALLOWED, f"{quoted(name)} is not on the roster; {advice}")

@@ -1,9 +1,10 @@
-"""The migration to format 3, which takes the games of classes off the public lists."""
+"""The migration to format 3, which makes stored rooms as private as new ones of their kind."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from ketting.protocol.codec import to_json
 from ketting_server.lookalikes import look
@@ -20,49 +21,54 @@ def migrate(db: Database) -> None:
     db.run("DELETE FROM nodes")
     db.run("ALTER TABLE nodes DROP COLUMN format")
     db.run("ALTER TABLE rooms RENAME COLUMN private TO unlisted")
-    _unlist_tables(db)
-    _mark_lessons(db)
+    _mark_rooms(db)
     for key, name in db.rows("SELECT key, name FROM players"):
         db.run("UPDATE players SET look = ? WHERE key = ?", look(str(name)), key)
 
 
-def _unlist_tables(db: Database) -> None:
-    """Those of tournaments with a roster or with the organiser's own puzzles."""
-    for code, plan in db.rows("SELECT code, plan FROM tournaments"):
-        if '"roster":[' in str(plan) or '"puzzles":[' in str(plan):
-            tables = "SELECT room FROM fixtures WHERE tournament = ?"
-            db.run(f"UPDATE rooms SET unlisted = 1 WHERE id IN ({tables})", code)
-
-
-def _mark_lessons(db: Database) -> None:
-    rematch_keys: set[str] = set()  # under which the pupils of a lesson may have played again
-    for number, id_, key, summary, first, second in _races(db):
+def _mark_rooms(db: Database) -> None:
+    closed = {
+        code
+        for code, plan in db.rows("SELECT code, plan FROM tournaments")
+        if '"roster":[' in str(plan) or '"puzzles":[' in str(plan)
+    }
+    inherited: dict[str, dict[str, bool]] = {}  # by the key that a later room may have
+    for number, id_, key, summary, first, second in _rooms(db):
         with suppress(ValueError, TypeError):  # a damaged room stays as it is
-            opened = msgspec.json.decode(first, type=Opened)
-            if key in rematch_keys or _has_class(opened, second):
-                opened.lesson, opened.after_equals = True, bool(opened.lineup)
-                _store_lesson(db, number, opened, summary)
-                rematch_keys.add(creation_key("rematch", id_))
+            stored = msgspec.json.decode(first, type=Opened)
+            opened = replace(stored, **inherited.pop(key, {}))
+            opened.lesson |= _has_class(opened, second)
+            opened.private |= opened.tournament in closed
+            opened.after_equals |= opened.lesson and bool(opened.lineup)
+            if opened.is_among_equals or opened.lesson:
+                marks = {"lesson": opened.lesson, "private": opened.private, "after_equals": True}
+                inherited[creation_key("rematch", id_)] = marks
+            if opened.lesson:
+                inherited[creation_key("class", id_)] = {"lesson": True}
+            if opened != stored:
+                _store(db, number, opened, summary)
 
 
-def _races(db: Database) -> Iterator[Row]:
-    """Each with its first two records, oldest first."""
+def _rooms(db: Database) -> Iterator[Row]:
+    """Each room with its first two records, oldest first."""
+    db.run("CREATE INDEX fresh_for_now ON fresh_events (room, seq)")
     record = "(SELECT record FROM {} WHERE room = number AND seq = {} LIMIT 1)"
     first, second = (
         f"coalesce({', '.join(record.format(log, seq) for log in _LOGS)})" for seq in (0, 1)
     )
     query = (
         f"SELECT number, id, creation_key, summary, {first}, {second} FROM rooms"
-        f" WHERE game != 'chain' AND number > ? ORDER BY number LIMIT {_AT_ONCE}"
+        f" WHERE number > ? ORDER BY number LIMIT {_AT_ONCE}"
     )
     last = -1
     while rows := db.rows(query, last):
         yield from rows
         last = rows[-1][0]
+    db.run("DROP INDEX fresh_for_now")
 
 
 def _has_class(opened: Opened, second: str | None) -> bool:
-    if opened.counts:
+    if opened.game == "chain" or opened.counts:
         return False
     if opened.settings.get("late_join"):
         return True
@@ -70,10 +76,10 @@ def _has_class(opened: Opened, second: str | None) -> bool:
     return not (opened.lineup or (isinstance(joined, Joined) and joined.name == opened.host))
 
 
-def _store_lesson(db: Database, number: int, opened: Opened, summary: str) -> None:
-    db.run("UPDATE rooms SET unlisted = 1 WHERE number = ?", number)
+def _store(db: Database, number: int, opened: Opened, summary: str) -> None:
+    db.run("UPDATE rooms SET unlisted = ? WHERE number = ?", int(not opened.is_listed), number)
     record = to_json(opened).decode()
     for log in _LOGS:
         db.run(f"UPDATE {log} SET record = ? WHERE room = ? AND seq = 0", record, number)
-    marked = to_json(msgspec.json.decode(summary) | {"lesson": True}).decode()
-    db.run("UPDATE rooms SET summary = ? WHERE number = ?", marked, number)
+    marked = msgspec.json.decode(summary) | {"lesson": opened.lesson, "private": opened.private}
+    db.run("UPDATE rooms SET summary = ? WHERE number = ?", to_json(marked).decode(), number)

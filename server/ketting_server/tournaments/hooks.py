@@ -13,7 +13,7 @@ from ketting_server.rosters.erasing import RosterPlace
 from ketting_server.store import name_places
 from ketting_server.store.database import Database
 from ketting_server.store.name_places import Erasing
-from ketting_server.tournaments.queries import fixtures, tournaments
+from ketting_server.tournaments.queries import entrants, fixtures, tournaments
 from ketting_server.tournaments.rules.records import TournamentPlan
 from ketting_server.tournaments.transactions import organising, steps
 
@@ -29,7 +29,7 @@ _read_plan = msgspec.json.Decoder(TournamentPlan).decode
 def _look_up(db: Database, code: str, asker: str) -> Thing:
     organiser, status = tournaments.organiser_and_status(db, code)
     organisers = (organiser, *tournaments.co_organisers(db, code))
-    players = (asker,) if tournaments.takes_part(db, code, asker) else ()
+    players = (asker,) if entrants.has_entered(db, code, asker) else ()
     return Thing("tournament", organiser, organisers, players, is_over=status == "over")
 
 

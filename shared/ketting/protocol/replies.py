@@ -174,6 +174,7 @@ class Chat(Reply):
     room: str
     muted: list[str]
     said_after: list[ChatLine]
+    said: list[ChatLine] = []  # before the end, and only with `whole`
 
 
 class Offers(Reply):

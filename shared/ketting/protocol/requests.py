@@ -101,7 +101,6 @@ class Answer(RoomRequest):
 class History(RoomRequest):
     after: int = 0
     states: bool = False
-    hidden: bool = False  # with what muted and banned players said
 
 
 class Say(RoomRequest):
@@ -122,7 +121,7 @@ class Mute(RoomRequest):
 class GetChat(RoomRequest):
     """What the room's history doesn't have of its chat."""
 
-    hidden: bool = False
+    whole: bool = False  # for the operator: every line, also of muted and banned players
 
 
 class Rematch(RoomRequest):

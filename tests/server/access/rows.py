@@ -49,7 +49,7 @@ ROWS = [
     #
     *_rows("room", INSIDE, watch={}, history={"states": True}, get_chat={}, review={}),
     *_rows("room", INSIDE, list_offers={}, rating_changes={}),
-    *_rows("room", INSIDE, "sees_hidden", history={"hidden": True}, get_chat={"hidden": True}),
+    *_rows("room", INSIDE, "sees_hidden", get_chat={"whole": True}),
     *_rows("room", INSIDE, "has_code", unwatch={}),
     *_rows("room", NAMED, "has_code", move={"turn": 0, "x": 1, "y": 1}),
     *_rows("room", NAMED, "has_code", answer={"round": 0, "answer": 0}, resign={}),

@@ -52,7 +52,7 @@ class Puzzles:
 def room_rights(sees=INSIDE, host=frozenset({"host"}), **others):
     seated = {"player", "host"}
     rights = {"speaks": seated, "takes_part": seated, "paces": host, "starts": host}
-    return {"sees": sees, "sees_hidden": sees & {"operator"}, "hosts": host, **rights, **others}
+    return {"sees": sees, "sees_hidden": {"operator"}, "hosts": host, **rights, **others}
 
 
 async def _fill(cast, room, remove=True):
@@ -108,7 +108,9 @@ async def watched_lesson(cast, stage):
     await cast.host.ok("stop", room=scene.code)
     await cast.classmate.ok("say", room=scene.code, text=said)
     own = {"host", "player"}
-    return replace(scene, rights=room_rights(own), secrets=scene.secrets | {said: own})
+    return replace(
+        scene, rights=room_rights(own), secrets=scene.secrets | {said: own | {"operator"}}
+    )
 
 
 async def _answer_and_resign(cast, room, stage, others=()):

@@ -178,7 +178,7 @@ async def test_a_review_is_pruned_with_its_game(server, connect):
         queries.add(db, room, 0, piece)
         assert queries.page(db, room, 0).turns == piece.turns
         db.run("UPDATE reviews SET piece = 'x'")
-        assert len(list(queries.find_damage(db))) == 1
+        assert len(list(queries.OF_ROOMS.find_damage(db))) == 1
         rooms.prune(db, 2**62, 10)
         queries.add(db, room, 4, piece)
         assert db.value("SELECT count(*) FROM reviews") == 0

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ketting_server.accounts import transactions
+from ketting_server.server import HOOKS
 from ketting_server.store.opening import locate, open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_names import a_busy_life, traces
@@ -206,9 +207,9 @@ async def test_it_is_finished_after_a_crash(own_server, connect, rows_are_gone):
     own_server.kill()
     leave_in_free_space(own_server, "Zebulon")
     with closing(open_database(str(own_server.db))) as db, db.transaction(write=True):
-        change = transactions.begin(db, "Zebulon Quarx", None)
+        change = transactions.begin(db, HOOKS, "Zebulon Quarx", None)
         if rows_are_gone:
-            transactions.finish(db, change)
+            transactions.finish(db, HOOKS, change)
     assert in_files(own_server, "Zebulon")
     own_server.start()
     await eventually(lambda: not in_files(own_server, "Zebulon", "Quarx"))

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from ketting_server.accounts import transactions
+from ketting_server.server import HOOKS
 from ketting_server.store.opening import open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_chat import chatty_game, lines
@@ -161,7 +162,7 @@ async def test_an_erasure_goes_on_after_a_restart(start_server, connect):
     await seated([ann, pupil])
     server.kill()
     with closing(open_database(str(server.db))) as db, db.transaction(write=True):
-        transactions.begin(db, "Pupil", None)
+        transactions.begin(db, HOOKS, "Pupil", None)
     server.start()
     newcomer = await connect(server)
     while (await newcomer.ask("hello", protocol=1, name="Pupil")).get("code") == "unavailable":

@@ -84,17 +84,64 @@ async def test_a_tournament_sets_each_own_puzzle_in_one_round_and_shows_its_solu
     assert scored["solution"] == VALUES.right
 
 
+async def test_a_boards_own_puzzles_wait_for_that_board_and_close_every_table(ann, bob, cas):
+    code = await started(cas, [ann, bob], "words", boards=[{}, {"puzzles": OWN}], rounds=4)
+    tables = []
+    for _ in range(4):
+        tables.append(await next_game(ann, code, [table["room"] for table in tables]))
+        for entrant in (ann, bob):
+            await entrant.ok("resign", room=tables[-1]["room"])
+    assert [table.get("own_puzzles") for table in tables] == [None, None, True, None]
+    assert all(table["private"] for table in tables)
+
+
+async def test_a_co_organiser_who_has_entered_stays_away_from_other_tables(ann, bob, cas, arrive):
+    entrants, teacher = [ann, bob, cas, await arrive("dan")], await arrive("teacher")
+    wishes = {"settings": {"puzzles": OWN}, "co_organisers": [ann.name]}
+    code = await started(teacher, entrants, "words", **wishes)
+    playing = (await teacher.ok("follow", tournament=code))["playing"]
+    [other] = (each["room"] for each in playing if ann.name not in each["names"])
+    for type_ in ("watch", "results"):
+        assert await ann.refused(type_, room=other) == "not_allowed"
+
+
+@pytest.mark.parametrize(
+    ("line", "erased", "namesake"),
+    [
+        ("Claes{0}, Emma", "Claes{0} Emma", "Emma Claes{0}"),
+        ("Li{0}, Jan Wim", "Jan Li{0}", "Wim Li{0}"),
+    ],
+)
+async def test_an_erasure_leaves_a_line_that_fits_another_player_as_well(
+    ann, operator, arrive, line, erased, namesake
+):
+    tag = ann.name[-8:]
+    code = (await ann.ok("create_tournament", game="chain", roster=[line.format(tag)]))[
+        "tournament"
+    ]
+    _, pupil = [await arrive(name.format(tag), exactly=True) for name in (erased, namesake)]
+    await operator.ok("erase", name=erased.format(tag))
+    await pupil.ok("enter", tournament=code)
+
+
+async def test_the_placeholder_on_a_roster_admits_nobody(ann, bob, operator, arrive):
+    code = (await ann.ok("create_tournament", game="chain", roster=[bob.name]))["tournament"]
+    room = await seated([ann, bob])
+    await operator.ok("erase", name=bob.name)
+    placeholder = (await ann.ok("watch", room=room))["players"][1]["name"]
+    stranger = await arrive(" ".join(placeholder.split()[::-1]), exactly=True)
+    assert await stranger.refused("enter", tournament=code) == "not_allowed"
+
+
 async def test_the_operator_can_read_what_a_host_has_hidden(ann, bob, operator):
     room = await seated([ann, bob])
     await bob.ok("say", room=room, text="during")
     await bob.ok("resign", room=room)
     await bob.ok("say", room=room, text="after")
     await ann.ok("mute", room=room, name=bob.name)
-    for hidden in (False, True):
-        replies = [
-            await operator.ok(it, room=room, hidden=hidden) for it in ("history", "get_chat")
-        ]
-        assert ['"during"' in json.dumps(replies), '"after"' in json.dumps(replies)] == [hidden] * 2
+    assert (await operator.ok("get_chat", room=room))["said_after"] == []
+    whole = await operator.ok("get_chat", room=room, whole=True)
+    assert [line["text"] for line in whole["said"] + whole["said_after"]] == ["during", "after"]
 
 
 @pytest.mark.parametrize("change", ["erase", "rename"])

@@ -11,10 +11,12 @@ from ketting.chain import Result
 from ketting.protocol import Player, Refused
 from ketting_server.accounts import transactions
 from ketting_server.archive.replaying import replay_all
+from ketting_server.hooks import SavedRoom
 from ketting_server.limits import Limits
 from ketting_server.live.endings import save_room
 from ketting_server.rooms import views
 from ketting_server.rooms.conduct import Conduct
+from ketting_server.server import HOOKS
 from ketting_server.store import ids, nodes, players
 from ketting_server.store.damage import Damaged
 from ketting_server.store.opening import open_database
@@ -62,7 +64,7 @@ def end(db, code, id_, conduct=()):
     places = tuple(1 if player.name == "ann" else 2 for player in room.players)
     ended = replace(views.summary(room, 0), result=Result("last_standing", places), ended_at=1)
     by_seat = [conduct if place == 1 else Conduct() for place in places] if conduct else ()
-    save_room(db, row.number, ended, code, by_seat)
+    save_room(db, HOOKS, SavedRoom(row.number, ended, code, by_seat))
 
 
 def test_puzzles_are_checked_and_stored_once_for_all_boards(db, monkeypatch):
@@ -210,7 +212,7 @@ def test_lists_come_in_pages(db):
 def test_a_game_that_ends_in_the_middle_of_a_rename_counts_for_the_new_name(db):
     players.claim(db, "ann", "token", bot=True)
     room = open_next(db, code := start(db))
-    transactions.begin(db, "ann", "Anne")
+    transactions.begin(db, HOOKS, "ann", "Anne")
     end(db, code, room)
     rows = steps.survey(db, code).standings.rows
     assert [(row.name, row.wins, row.forfeits) for row in rows] == [("Anne", 1, 0), ("bob", 0, 0)]

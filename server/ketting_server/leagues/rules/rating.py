@@ -6,6 +6,7 @@ A program does not get better or worse, so unlike a player's rating, this one on
 import math
 from collections.abc import Sequence
 
+from ketting.scoring import points_against
 from ketting_server.leagues.rules.records import Elo
 
 _PER_POINT = math.log(10) / 400
@@ -25,7 +26,7 @@ def rate(ratings: Sequence[Elo], places: Sequence[int]) -> list[Elo]:
         for other, rival in enumerate(ratings):
             if other != seat:
                 slope, chance = _odds(own, rival)
-                score = 0.5 if place == places[other] else place < places[other]
+                score = points_against(place, places[other])
                 precision += weight * slope**2 * chance * (1 - chance)
                 surprise += weight * slope * (score - chance)
         rated.append(Elo(own.mean + surprise / precision, precision**-0.5))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ketting import scoring
 from ketting.protocol.leagues import Outcome
 from ketting_server.leagues.rules.rating import rate
 from ketting_server.leagues.rules.records import StoredVersion, VersionTally
@@ -12,19 +13,21 @@ def after_game(
 ) -> list[StoredVersion]:
     places = [outcome.place for outcome in outcomes]
     ratings = rate([version.rating for version in versions], places)
+    points = scoring.points(places)
     return [
-        version._replace(rating=rating, tally=_added(version.tally, outcome, places))
-        for version, rating, outcome in zip(versions, ratings, outcomes, strict=True)
+        version._replace(
+            rating=ratings[at],
+            tally=_added(version.tally, outcomes[at], points[at], scoring.winner(places) == at + 1),
+        )
+        for at, version in enumerate(versions)
     ]
 
 
-def _added(tally: VersionTally, own: Outcome, places: list[int]) -> VersionTally:
-    """As in a tournament: a point for each rival beaten, and half for each tied with."""
-    tied = places.count(own.place) - 1
+def _added(tally: VersionTally, own: Outcome, points: float, won: bool) -> VersionTally:
     return VersionTally(
         tally.games + 1,
-        tally.points + sum(place > own.place for place in places) + tied / 2,
-        tally.wins + (own.place == 1 and not tied),
+        tally.points + points,
+        tally.wins + won,
         tally.crashes + own.crashes,
         tally.timeouts + own.timeouts,
         tally.illegal + own.illegal,

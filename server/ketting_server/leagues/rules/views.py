@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from ketting.protocol import leagues as wire
+from ketting.scoring import places_by
 from ketting_server.leagues.rules import final as finals
 from ketting_server.leagues.rules.records import (
     Author,
@@ -28,7 +29,7 @@ _ERASED = "?"
 def rows(
     league: StoredLeague, field: Field, final_games: Sequence[StoredGame]
 ) -> list[wire.LeagueRow]:
-    """Best first: by rating, and from the final's start by its points."""
+    """Rank the entrants: by rating, and from the final's start by its points."""
     everyone = {id_: row for id_, each in field.entrants.items() if (row := _row(each, field))}
     if league.final and league.final.field:
         everyone = {id_: _with_tally(row, VersionTally()) for id_, row in everyone.items()}
@@ -40,9 +41,8 @@ def rows(
                 everyone[own.name] = replace(_with_tally(row, tally), place=own.place or None)
     else:
         rated = [everyone[version.seat.entrant] for version in field.playing()]
-        ratings = sorted((row.rating or 0 for row in rated), reverse=True)
-        for row in rated:
-            row.place = ratings.index(row.rating or 0) + 1
+        for row, place in zip(rated, places_by([-(it.rating or 0) for it in rated]), strict=True):
+            row.place = place
     return sorted(everyone.values(), key=lambda row: (not row.place, row.place or 0, row.name))
 
 

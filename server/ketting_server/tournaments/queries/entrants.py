@@ -30,6 +30,11 @@ def load(db: Database, code: str) -> list[Entrant]:
     return [_entrant(code, row) for row in rows]
 
 
+def has_entered(db: Database, code: str, name: str) -> bool:
+    query = "SELECT 1 FROM entrants WHERE tournament = ? AND name = ? AND status != 'barred'"
+    return db.row(query, code, name) is not None
+
+
 def add(db: Database, code: str, entrant: Entrant, position: int) -> None:
     row = (code, entrant.name, int(entrant.bot), position, int(entrant.late), entrant.listed_as)
     db.insert("entrants (tournament, name, bot, position, late, listed_as)", [row])

@@ -182,11 +182,6 @@ def every_code(db: Database) -> list[str]:
     return [code for (code,) in db.rows("SELECT code FROM tournaments ORDER BY code")]
 
 
-def takes_part(db: Database, code: str, name: str) -> bool:
-    query = f"SELECT 1 FROM tournaments WHERE code = ? AND {_OF_PLAYER}"
-    return bool(ids.could_be_id(code) and db.row(query, code, *[name] * 3))
-
-
 def co_organisers(db: Database, code: str) -> list[str]:
     rows = db.rows("SELECT name FROM co_organisers WHERE tournament = ? ORDER BY name", code)
     return [name for (name,) in rows]

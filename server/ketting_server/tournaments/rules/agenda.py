@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ketting.scoring import NO_SHOW
 from ketting_server.pairing.entrants import Status
-from ketting_server.pairing.standings import NO_SHOW
 from ketting_server.tournaments.rules.draw import planned_rounds, swiss_rounds_left, without_games
 from ketting_server.tournaments.rules.records import Slot, Tournament
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ketting.protocol import Code, Fixture, Player, Refused, RoomSummary
+from ketting.scoring import NO_SHOW
 from ketting.text import quoted
 from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.pairing.schedule import MAX_ENTRANTS
-from ketting_server.pairing.standings import NO_SHOW
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.rosters.rules import check_line_is_free, roster_line
-from ketting_server.tournaments.rules.draw import planned_rounds
+from ketting_server.tournaments.rules.draw import first_round_on
 from ketting_server.tournaments.rules.records import Slot, Tournament
 
 _MAX_BARRED = 200
@@ -101,7 +101,7 @@ def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Playe
     players = [Player(name, present[name]) for name in slot.fixture.names if name in present]
     settings = plan.settings(slot.board)
     rated = plan.rated and load_settings(plan.game, settings).can_be_rated
-    if is_own := "puzzles" in settings:
+    if "puzzles" in settings:
         settings = _with_unseen_puzzles(tournament, slot)
     if "position" not in settings:  # that needs all its seats, so a short table forfeits
         settings = settings | {"seats": len(players)}
@@ -109,7 +109,7 @@ def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Playe
         plan.game,
         settings,
         host=tournament.organiser,
-        private=bool(plan.roster) or is_own,
+        private=bool(plan.roster) or plan.has_own_puzzles,
         rated=rated,
         lineup=tuple(player.name for player in players),
         tournament=tournament.code,
@@ -126,7 +126,7 @@ def _with_unseen_puzzles(tournament: Tournament, slot: Slot) -> dict[str, Any]:
     plan, number = tournament.plan, slot.fixture.round
     settings = dict(plan.settings(slot.board))
     own = settings.pop("puzzles")
-    if slot.board + 1 != number or number > planned_rounds(plan, len(tournament.starters)):
+    if number != first_round_on(tournament, slot.board):
         return settings
     earlier = [
         each for board in range(slot.board) for each in plan.settings(board).get("puzzles", ())

@@ -25,6 +25,16 @@ def planned_rounds(plan: TournamentPlan, starters: int) -> int:
     return usual_swiss_rounds(starters) if plan.swiss else usual_rounds(starters, plan.seats)
 
 
+def first_round_on(tournament: Tournament, board: int) -> int | None:
+    """The first round that is played on a board, if any is."""
+    plan, starters = tournament.plan, len(tournament.starters)
+    for before in range(planned_rounds(plan, starters)):
+        turn = before if plan.swiss else board_turn(before, starters, plan.seats)
+        if turn % len(plan.boards) == board:
+            return before + 1
+    return None
+
+
 def tables_in_a_round(plan: TournamentPlan, entrants: int) -> int:
     return max(entrants // plan.seats, int(entrants > 1))
 

@@ -26,6 +26,10 @@ class TournamentPlan(Struct, omit_defaults=True):
     def seats(self) -> int:
         return int(self.boards[0]["seats"])
 
+    @property
+    def has_own_puzzles(self) -> bool:
+        return bool(self.puzzles) or any("puzzles" in board for board in self.boards)
+
     def settings(self, board: int) -> dict[str, Any]:
         own = self.boards[board]
         if self.puzzles and "puzzles" not in own:

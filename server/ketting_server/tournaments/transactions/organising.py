@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused, RoomSummary
+from ketting.scoring import NO_SHOW
 from ketting_server.limits import Limits, within
 from ketting_server.pairing.entrants import Status
-from ketting_server.pairing.standings import NO_SHOW
 from ketting_server.rate_limit import too_many
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.store import players

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.server.handlers.test_matchmaking import matched
+from tests.server.handlers.test_tournaments import next_game, started
 from tests.server.store.formats.make import TOKENS
 from tests.support.puzzles import SUMS
 from tests.support.releases import LATEST_RELEASE, environment_of
@@ -59,6 +61,27 @@ async def test_stored_look_alikes_keep_working_and_are_protected(start_server, c
         assert (await connect(server, name, token=token)).name == name
     newcomer = await connect(server)
     assert await newcomer.refused("hello", protocol=1, name="Ma11ory") == "name_taken"
+
+
+async def test_what_followed_a_stored_game_is_as_private_as_that(start_server, connect, tmp_path):
+    old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
+    ann, bob = players = [await connect(old, name) for name in ("Ann", "Bob")]
+    code = await started(ann, players, roster=["Ann", "Bob"], rounds=1)
+    table = (await next_game(bob, code))["room"]
+    await bob.ok("resign", room=table)
+    after_table = (await bob.ok("rematch", room=table))["room"]
+    await bob.ok("resign", room=(match := await matched(players)))
+    after_match = (await bob.ok("rematch", room=match))["room"]
+    lesson = (await ann.ok("create", game="sums", settings={"late_join": True}))["room"]
+    await ann.ok("stop", room=lesson)
+    after_lesson = (await ann.ok("rematch", room=lesson, game="chain", settings={}))["room"]
+    old.stop()
+
+    bob = await connect(start_server(db=old.db), "Bob", token=bob.token)
+    assert [each["room"] for each in (await bob.ok("list"))["rooms"]] == [after_match]
+    assert await bob.refused("mute", room=after_match, name="Ann") == "not_allowed"
+    rooms = [await bob.ok("watch", room=each) for each in (table, after_table, after_lesson)]
+    assert [each["private"] for each in rooms] == [True, True, False] and rooms[2]["lesson"]
 
 
 async def test_what_a_class_played_leaves_the_lists(start_server, connect, tmp_path):
