@@ -68,7 +68,9 @@ class Fork:
         with theirs, ExitStack() as stack:
             self.stdin, first = _ends(stdin, "w", stack)
             self.stdout, second = _ends(stdout, "r", stack)
-            self.stderr, third = _ends(second if stderr == subprocess.STDOUT else stderr, "r", stack)
+            self.stderr, third = _ends(
+                second if stderr == subprocess.STDOUT else stderr, "r", stack
+            )
             socket.send_fds(_zygote(command[0]), [b"."], [theirs.fileno(), first, second, third])
         order = {"argv": self.args, "cwd": str(Path.cwd()), "env": dict(env)}
         self._line.sendall(json.dumps(order, default=str).encode() + b"\n")

@@ -55,10 +55,7 @@ def command(
 ) -> None:
     """Find a position's chances and best moves, or where a game was won and lost."""
     subject: Game | Replay
-    if is_file(source):
-        subject = read_file(Path(source), _read)
-    else:
-        subject = fetch_replay(source, login)
+    subject = read_file(Path(source), _read) if is_file(source) else fetch_replay(source, login)
     if not isinstance(subject, Game | ChainReplay):
         raise InvalidInput("only a game of chain reaction can be analysed")
     if turn is not None:

@@ -31,10 +31,7 @@ def command(
     login: LoginOptions,
 ) -> None:
     """Check a finished game against the rules, and go through it."""
-    if is_file(source):
-        replay = read_file(Path(source), read)
-    else:
-        replay = fetch_replay(source, login)
+    replay = read_file(Path(source), read) if is_file(source) else fetch_replay(source, login)
     if save:
         replays.save(replay, save)
     if turn is not None:

@@ -1,8 +1,8 @@
 """The flags of `ketting play`, the question of a name, and the offline game."""
 
 import socket
-from pathlib import Path
 import sys
+from pathlib import Path
 
 import psutil
 import pytest

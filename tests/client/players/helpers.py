@@ -2,7 +2,6 @@
 
 import asyncio
 import shlex
-import subprocess
 import sys
 import textwrap
 
