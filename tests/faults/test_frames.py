@@ -16,8 +16,13 @@ def server(start_shared_server):
     return start_shared_server(*BEHIND_PROXY, rate_limits=True)
 
 
-def listing(extra):
-    return msgpack.packb({"type": "list", "extra": extra})
+def listing(**fields):
+    return msgpack.packb({"type": "list", **fields})
+
+
+def answering(answer):
+    """The one request with a field that takes a value of any type."""
+    return msgpack.packb({"type": "answer", "room": "k7m2qx", "round": 1, "answer": answer})
 
 
 def nested(levels):
@@ -30,8 +35,8 @@ BAD_MESSAGES = [
     b"\x01",
     b"\x90",
     b"\x80",
-    listing(1)[:-1],
-    listing(1) + b"\x00",
+    listing()[:-1],
+    listing() + b"\x00",
     b"\x81\x01\x02",
     b"\x81\x90\x02",
     b"\x81\xa4type\xa2\xff\xfe",
@@ -46,24 +51,25 @@ BAD_MESSAGES = [
     msgpack.packb({"type": "list", "id": 1.0}),
     msgpack.packb({"type": "move", "room": "k7m2qx", "turn": 1, "x": 1.0, "y": 1}),
     msgpack.packb({"type": "move", "room": "k7m2qx", "turn": 1, "x": 1}),
-    *map(listing, [b"bytes", 2**53, -(2**53), 2**64 - 1, float("nan"), float("inf"), nested(16)]),
-    *map(listing, [msgpack.ExtType(1, b""), msgpack.Timestamp(0), {1: 2}, {b"key": 2}]),
+    *map(answering, [b"bytes", 2**53, -(2**53), 2**64 - 1, float("nan"), float("inf"), nested(16)]),
+    *map(answering, [msgpack.ExtType(1, b""), msgpack.Timestamp(0), {1: 2}, {b"key": 2}]),
     "",
     "null",
     "[]",
     "{",
     '\ufeff{"type": "list"}',
     '{"type": "list"} {}',
-    '{"type": "list", "extra": NaN}',
-    '{"type": "list", "extra": 1e999}',
-    '{"type": "list", "extra": "\\ud800"}',
+    *(
+        f'{{"type": "answer", "room": "k7m2qx", "round": 1, "answer": {answer}}}'
+        for answer in ("NaN", "1e999", '"\\ud800"')
+    ),
     f'{{"type": "list", "id": {"9" * 5_000}}}',
     "[" * 60_000,
     '{"a":' * 10_000 + "1" + "}" * 10_000,
 ]
 
 BROKEN_FRAMES = {
-    "unmasked": (frame(listing(1), masked=False), 1002),
+    "unmasked": (frame(listing(), masked=False), 1002),
     "unknown opcode": (frame(b"", opcode=3), 1002),
     "reserved bit": (frame(b"", opcode=0x40 | BINARY), 1002),
     "long ping": (frame(bytes(126), PING), 1002),
@@ -104,7 +110,7 @@ async def test_a_bad_message_gets_an_error_and_changes_nothing(server, home):
             error = await ann.next("error")
             assert error["code"] == "bad_message", message[:80]
             assert error["message"].isprintable() and 10 < len(error["message"]) < 200
-    await ann.ok("list", extra=nested(15))
+    assert await ann.refused("answer", room="k7m2qx", round=1, answer=nested(15)) == "no_room"
     await ann.ok("move", room=room, turn=1, x=1, y=1)
 
 
@@ -141,14 +147,14 @@ async def test_awkward_but_valid_frames_are_read(server, home):
     raw = await home.socket(server)
     assert await raw.status(upgrade() + request("visit", protocol=1)) == 101
     await raw.next("welcome")
-    largest = listing("x" * (65_536 - len(listing("x" * 300)) + 300))
+    largest = answering("x" * (65_536 - len(answering("x" * 300)) + 300))
     assert len(largest) == 65_536
     raw.write(frame(largest))
-    await raw.next("rooms")
+    assert (await raw.next("error"))["code"] == "hello_first"
     raw.write(frame(largest[:9], fin=False) + frame(b"hi", PING) + frame(b"", 0, fin=False))
     assert await raw.frame() == (PONG, b"hi")
     raw.write(frame(largest[9:], CONTINUATION))
-    await raw.next("rooms")
+    assert (await raw.next("error"))["code"] == "hello_first"
     raw.write(frame(b"\xff", TEXT))
     assert await raw.close_code() == 1007
 
@@ -157,7 +163,7 @@ async def test_damaged_conversations_leave_no_trace(server, home):
     """The fixture fails on a traceback in the log."""
     rng = random.Random(3)
     whole = upgrade(X_Forwarded_For=home.address) + request("visit", protocol=1)
-    whole += frame(b"", PING) + frame(listing(1), fin=False) + frame(b"", 0) + frame(b"", CLOSE)
+    whole += frame(b"", PING) + frame(listing(), fin=False) + frame(b"", 0) + frame(b"", CLOSE)
     async with others_play_on(server):
         for _ in range(200):
             data, raw = bytearray(whole), await home.socket(server)

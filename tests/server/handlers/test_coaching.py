@@ -174,13 +174,14 @@ async def test_a_review_is_pruned_with_its_game(server, connect):
     server.stop()
     db = open_database(str(server.db), alone=True)
     piece = queries.ReviewPiece([ReviewedTurn(1, 1, (1, 1), (1, 1), [0.5, 0.5], 0, None, None, [])])
+    game = queries.Subject(queries.OF_ROOMS, (room,))
     with db.transaction(write=True):
-        queries.add(db, room, 0, piece)
-        assert queries.page(db, room, 0).turns == piece.turns
+        queries.add(db, game, 0, piece)
+        assert queries.page(db, game, 0).turns == piece.turns
         db.run("UPDATE reviews SET piece = 'x'")
         assert len(list(queries.OF_ROOMS.find_damage(db))) == 1
         rooms.prune(db, 2**62, 10)
-        queries.add(db, room, 4, piece)
+        queries.add(db, game, 4, piece)
         assert db.value("SELECT count(*) FROM reviews") == 0
     db.close()
 

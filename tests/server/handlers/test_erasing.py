@@ -104,16 +104,24 @@ async def test_a_line_goes_however_the_school_wrote_it(nodes, events, operator, 
 async def test_namesakes_keep_their_lines(events, operator, arrive, last):
     pupil = await arrive(f"Jan {last}", exactly=True)
     namesake = await arrive(f"{last} Jan", exactly=True)
-    await arrive(f"Jan Willem {last}", exactly=True)
-    line, longer = f"{last}, Jan", f"{last}, Jan Willem"
+    line = f"{last}, Jan"
     twice, taken = await events(line, line), await events(line, f"{last}, Jan Piet")
-    both, only_longer = await events(longer, line), await events(longer)
+    unentered = await events(line)
     for each in (twice, taken):
         await each.enter(namesake)
     await twice.enter(pupil)
     await operator.ok("erase", name=pupil.name)
     assert twice.roster() == ["…", line]
     assert taken.roster() == [line, f"{last}, Jan Piet"]
+    assert unentered.roster() == [line]
+
+
+async def test_a_longer_name_keeps_its_line(events, operator, arrive, last):
+    pupil = await arrive(f"Jan {last}", exactly=True)
+    await arrive(f"Jan Willem {last}", exactly=True)
+    line, longer = f"{last}, Jan", f"{last}, Jan Willem"
+    both, only_longer = await events(longer, line), await events(longer)
+    await operator.ok("erase", name=pupil.name)
     assert (both.roster(), only_longer.roster()) == ([longer, "…"], [longer])
 
 

@@ -303,7 +303,7 @@ async def test_a_swiss_round_waits_for_the_one_before(teacher, ann, bob, cas):
     ]
 
 
-async def test_a_removed_entrant_plays_no_more_and_loses_the_final(teacher, ann, bob, cas):
+async def test_a_removed_entrant_loses_the_games_that_are_left(teacher, ann, bob, cas):
     code = await playing(teacher, [ann, bob, cas])
     await teacher.ok("change_league", league=code, remove=cas.name)
     assert await cas.refused("submit", league=code, key="k", file="a", data="eA==") == "not_allowed"
@@ -318,7 +318,7 @@ async def test_a_removed_entrant_plays_no_more_and_loses_the_final(teacher, ann,
     seats = [seat for job in await play_out(teacher, code, order) for seat in job["seats"]]
     assert {seat["entry"] for seat in seats if seat["name"] == cas.name} == {None}
     found = [(row["place"], row["points"]) for row in (await rows(ann, code)).values()]
-    assert found == [(1, 4), (2, 2), (None, 0)]
+    assert found == [(1, 3), (2, 1), (None, 2)]
 
 
 async def test_a_ban_takes_an_entrant_out_and_closes_an_organisers_league(

@@ -38,11 +38,11 @@ async def test_a_break_ends_by_itself(ann, bob):
     assert (await bob.next("round", round=2))["state"]["time_ms"] == 120_000
 
 
-async def test_everyone_gets_a_snapshot_when_somebody_joins_late(ann, bob, cas):
+async def test_everyone_gets_the_state_when_somebody_joins_late(ann, bob, cas):
     room = await lesson(ann, bob)
     await cas.ok("join", room=room)
     for earlier in (ann, bob):
-        assert len((await earlier.next("snapshot", id=None))["state"]["misses"]) == 2
+        assert len((await earlier.next("joined", name=cas.name))["state"]["misses"]) == 2
 
 
 async def test_a_class_plays_again_with_other_puzzles(ann, bob, cas):

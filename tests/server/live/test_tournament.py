@@ -12,7 +12,7 @@ class Surroundings:
     """The store, with both its readers, and a director who never has anything to do."""
 
     def __init__(self):
-        self.reader = self.archive = self
+        self.reader = self.slow_reader = self
         self.version = self.surveys = 0
 
     async def read(self, query, code):

@@ -93,7 +93,6 @@ async def test_origins(site, home, origin, status):
         ("2001:db8::1", "2001:db8::%<b>", "2001:db8::/64"),
         ("192.0.2.7:50001", "192.0.2.8:50001", None),
         ("192.0.2.9:50001", "192.0.2.9:50002", "192.0.2.9"),
-        ("unknown", "192.0.2.6, <b>", "127.0.0.1"),
     ],
 )
 async def test_a_trusted_proxy_says_whose_connection_it_is(site, home, first, second, counted):
@@ -102,6 +101,14 @@ async def test_a_trusted_proxy_says_whose_connection_it_is(site, home, first, se
     assert await other.status(upgrade(X_Forwarded_For=second)) == (429 if counted else 101)
     if counted:
         assert (await other.rest()).decode().endswith(f" from {counted}\n")
+
+
+async def test_what_is_no_address_counts_as_the_proxy(start_server, home):
+    server = start_server("--trusted-proxy", "127.0.0.1", *limits(connections_per_address=1))
+    one, other = await home.socket(server), await home.socket(server)
+    assert await one.status(upgrade(X_Forwarded_For="unknown")) == 101
+    assert await other.status(upgrade(X_Forwarded_For="192.0.2.6, <b>")) == 429
+    assert (await other.rest()).decode().endswith(" from 127.0.0.1\n")
 
 
 async def test_nobody_else_is_believed(start_server, home):

@@ -107,7 +107,7 @@ def test_an_upset_counts_for_more_than_an_expected_win():
 @given(GAMES)
 def test_a_win_never_costs_points(game):
     skills, places = zip(*game, strict=True)
-    assert rate(skills, [0, *places[1:]])[0].rating >= skills[0].rating
+    assert rate(skills, [1, *(place + 1 for place in places[1:])])[0].rating >= skills[0].rating
 
 
 def test_not_even_a_win_that_was_certain():

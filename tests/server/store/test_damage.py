@@ -91,7 +91,7 @@ async def test_other_damaged_rows_cost_only_themselves(server, pair, connect):
         "ann"
     ]
     assert sql(server, "SELECT mu FROM ratings WHERE name = 'bob'") == [[(b"strong",)]]
-    named = ["player 'cas'", "rating of 'bob'", f"summary of room {rooms[0]}", f"room {rooms[1]}"]
+    named = ["player 'cas'", f"summary of room {rooms[0]}", f"room {rooms[1]}", "rating of 'bob'"]
     status, lines = check(server)
     assert status == 1
     for what, line in zip(named, lines, strict=True):

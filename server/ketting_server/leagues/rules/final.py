@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
+from ketting.protocol.leagues import Outcome
+from ketting.scoring import places_by
 from ketting_server.leagues.rules.records import Contender, Field, Final, StoredGame
 from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.pairing.schedule import MAX_ENTRANTS, board_turn, make_schedule, usual_rounds
@@ -58,6 +60,12 @@ def next_round(
         turn = board_turn(final.drawn, count, seats)
     # A round has one opening, and so has a game with its return.
     return [StoredGame(0, final.drawn + 1, turn, final.seed + turn, table) for table in tables]
+
+
+def with_forfeits(outcomes: Sequence[Outcome], is_out: Sequence[bool]) -> list[Outcome]:
+    """Place last whoever was disqualified before the game ended."""
+    places = places_by([(out, each.place) for out, each in zip(is_out, outcomes, strict=True)])
+    return [replace(each, place=place) for each, place in zip(outcomes, places, strict=True)]
 
 
 def ranking(

@@ -143,7 +143,11 @@ def end_game(db: Database, report: wire.ReportGame, played: ChainReplay | None) 
     table = [versions.in_seat(db, seat) for seat in game.seats]
     # A version that is gone may be that of an erased player.
     logs = [log if version else "" for log, version in zip(logs, table, strict=True)]
-    ended = game._replace(outcomes=report.outcomes, lease=JobLease(report.key))
+    outcomes = report.outcomes
+    if league.final:
+        is_out = [entrants.get(db, seat.entrant).is_out for seat in game.seats]
+        outcomes = finals.with_forfeits(outcomes, is_out)
+    ended = game._replace(outcomes=outcomes, lease=JobLease(report.key))
     games.end(db, code, ended, logs, played)
     leagues.count_game(db, code)
     leagues.note_change(db, code)

@@ -66,12 +66,13 @@ async def test_stored_look_alikes_keep_working_and_are_protected(start_server, c
 async def test_what_followed_a_stored_game_is_as_private_as_that(start_server, connect, tmp_path):
     old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
     ann, bob = players = [await connect(old, name) for name in ("Ann", "Bob")]
+    match, _ = await matched(players)
+    await bob.ok("resign", room=match)
+    after_match = (await bob.ok("rematch", room=match))["room"]
     code = await started(ann, players, roster=["Ann", "Bob"], rounds=1)
     table = (await next_game(bob, code))["room"]
     await bob.ok("resign", room=table)
     after_table = (await bob.ok("rematch", room=table))["room"]
-    await bob.ok("resign", room=(match := await matched(players)))
-    after_match = (await bob.ok("rematch", room=match))["room"]
     lesson = (await ann.ok("create", game="sums", settings={"late_join": True}))["room"]
     await ann.ok("stop", room=lesson)
     after_lesson = (await ann.ok("rematch", room=lesson, game="chain", settings={}))["room"]
