@@ -1,4 +1,4 @@
-"""The README and the rules, and the links between all pages."""
+"""The README and the rules, and the links and paths in all pages."""
 
 import doctest
 import re
@@ -14,7 +14,8 @@ from tests.support.servers import clean_environment
 
 ROOT = Path(__file__).parents[1]
 README, RULES = ROOT / "README.md", ROOT / "docs/rules.md"
-PAGES = [README, *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("fuzz/*.md")]
+PAGES = [page for folder in (".", "docs", "fuzz") for page in sorted(ROOT.glob(f"{folder}/*.md"))]
+SOURCE_FOLDERS = ("shared/", "server/", "client/", "tests/", "bench/", "examples/", ".ci/")
 
 
 def blocks(page, language):
@@ -37,6 +38,29 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def paths_in(page):
+    return re.findall(r"`([\w.]+/[\w./-]*|\w+\.(?:py|toml|json|txt))`", prose(page))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_paths_from_the_root_exist(page):
+    named = [path for path in paths_in(page) if path.startswith(SOURCE_FOLDERS)]
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "CONTRIBUTING.md"])
+def test_paths_within_a_package_exist(page):
+    homes = [
+        ROOT,
+        ROOT / "shared/ketting",
+        *ROOT.glob("*/ketting_*"),
+        ROOT / "tests/server/handlers",
+    ]
+    named = paths_in(ROOT / page)
+    assert named
+    assert [path for path in named if not any((home / path).exists() for home in homes)] == []
 
 
 def test_the_readme_lists_every_page():
