@@ -141,7 +141,7 @@ class Connection:
                 request, _NOT_REPEATABLE
             )
             if not repeatable or wait_ms > _LONGEST_WAIT_MS:
-                raise _refusal(answer)
+                raise Refused.of(answer)
             await asyncio.sleep(pause + wait_ms / 1000)
         if not isinstance(answer, reply):
             raise KettingError(f"expected {reply.__name__}, but got {type(answer).__name__}")
@@ -199,7 +199,7 @@ class Connection:
                 while (answer := decode_message(await socket.recv())) is None:
                     pass
             if isinstance(answer, wire.Error):
-                raise _refusal(answer)
+                raise Refused.of(answer)
             if not isinstance(answer, wire.Welcome):
                 raise ValueError(answer)
         except BaseException as error:
@@ -351,7 +351,3 @@ def _settle(answered: asyncio.Future[Reply], reply: Reply) -> None:
 
 def _lost() -> wire.Error:
     return wire.Error(Code.UNAVAILABLE, "the connection was lost before the server answered")
-
-
-def _refusal(error: wire.Error) -> Refused:
-    return Refused(error.code, printable(error.message), error.retry_ms)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused, leagues
 from ketting.protocol.names import name_key
+from ketting.reasons import Reason
 
 
 class Access(Enum):
@@ -66,7 +67,7 @@ def check_connection(kind: type, shown: Set[Access]) -> None:
     if rule.needs in shown:
         return
     if Access.GREETED in shown and Access.VISITOR not in shown:
-        raise Refused(Code.BAD_PASSWORD, "this server asks for its password")
+        raise Refused(Code.BAD_PASSWORD, Reason.PASSWORD_WANTED())
     if rule.needs is Access.OPERATOR:
         raise _for_operator()
     raise hello_first()
@@ -121,8 +122,8 @@ def _onlooker(asker: Asker, thing: Thing, _: object = None) -> None:
     if may_see(asker.name, thing):
         return
     if thing.is_sealed:
-        raise Refused(Code.NOT_ALLOWED, "this table is closed until the tournament is over")
-    cause = "this lesson is over, and only its host and its players can see it"
+        raise Refused(Code.NOT_ALLOWED, Reason.TABLE_SEALED())
+    cause = Reason.LESSON_CLOSED()
     raise Refused(Code.NOT_ALLOWED, cause)
 
 
@@ -138,7 +139,7 @@ def _speaker(asker: Asker, room: Thing, _: wire.Say) -> None:
     """Keep spectators out of the chat: they could pass on moves and answers."""
     _onlooker(asker, room)
     if asker.name != room.host and asker.name not in room.players:
-        raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
+        raise Refused(Code.NOT_SEATED, Reason.CHAT_FOR_PLAYERS())
 
 
 def _participant(asker: Asker, room: Thing, _: wire.GetResults) -> None:
@@ -153,7 +154,7 @@ def _host(asker: Asker, room: Thing, _: object = None) -> None:
     if asker.name not in hosts:
         raise Refused(Code.NOT_HOST, "only the room's host can do that")
     if not _has_a_say(asker.name, room, hosts):
-        raise Refused(Code.NOT_ALLOWED, "in this room, no player has a say over another")
+        raise Refused(Code.NOT_ALLOWED, Reason.AMONG_EQUALS())
 
 
 def _starter(asker: Asker, room: Thing, _: wire.Start) -> None:
@@ -171,7 +172,7 @@ def _pacer(asker: Asker, room: Thing, _: object) -> None:
 
 def _organiser(asker: Asker, thing: Thing, _: object = None) -> None:
     if asker.name not in thing.organisers:
-        raise Refused(Code.NOT_HOST, f"only the {thing.kind}'s organiser can do that")
+        raise Refused(Code.NOT_HOST, Reason.NOT_ORGANISER(what=thing.kind))
 
 
 def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
@@ -187,7 +188,7 @@ def _changer(
 ) -> None:
     _organiser(asker, thing)
     if wish.co_organisers is not None and asker.name != thing.host:
-        raise Refused(Code.NOT_HOST, f"only whoever opened a {thing.kind} chooses co-organisers")
+        raise Refused(Code.NOT_HOST, Reason.NOT_OPENER(what=thing.kind))
 
 
 def _self_or_organiser(asker: Asker, thing: Thing, wish: wire.Withdraw) -> None:

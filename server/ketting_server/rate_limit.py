@@ -3,7 +3,9 @@
 import math
 from collections.abc import Hashable
 
+from ketting.errors import Cause
 from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 
 
 class RateLimit:
@@ -45,7 +47,7 @@ class RateLimit:
 
     def check(self, key: Hashable, now: float, what: str) -> None:
         if wait := self.wait(key, now):
-            cause = f"too many {what}; try again in {math.ceil(wait)} s"
+            cause = Reason.TOO_OFTEN(what=what, n=math.ceil(wait))
             raise Refused(Code.RATE_LIMITED, cause, math.ceil(1000 * wait))
 
     def take(self, key: Hashable, now: float, what: str) -> None:
@@ -53,6 +55,6 @@ class RateLimit:
         self.spend(key, now)
 
 
-def too_many(cause: str) -> Refused:
+def too_many(cause: str | Cause) -> Refused:
     """The refusal for a count that is at its limit, which only passes when something ends."""
     return Refused(Code.RATE_LIMITED, cause, retry_ms=30_000)

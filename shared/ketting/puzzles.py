@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 from ketting.sums.generate import generate_sums
 from ketting.sums.puzzle import SumsPuzzle
 from ketting.text import quoted
@@ -124,10 +125,7 @@ def endless_from_words(
     vocabulary = list(dict.fromkeys(map(plain_word, words)))
     usable = [word for word in vocabulary if len(set(word)) > 1]
     if len(usable) < _FEWEST_WORDS:
-        raise InvalidInput(
-            f"a list needs {_FEWEST_WORDS} different words of two or more different letters, "
-            f"and this one has {len(usable)}"
-        )
+        raise InvalidInput(Reason.TOO_FEW_WORDS(n=_FEWEST_WORDS, found=len(usable)))
     if kind is None:
         kinds = rng.sample(WORD_KINDS, len(WORD_KINDS))
     else:

@@ -12,7 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.chain.position import Start
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, located
 from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
 from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
@@ -147,10 +147,8 @@ class RaceReplay(_Replay, kw_only=True):
         if len(self.players) > MAX_RACERS or len(self.rounds) > MAX_ROUNDS:
             raise InvalidInput(f"a race has at most {MAX_RACERS} seats and {MAX_ROUNDS} rounds")
         for number, round_ in enumerate(self.rounds, 1):
-            try:
+            with located(round=number):
                 _check_round(round_, self)
-            except InvalidInput as error:
-                raise InvalidInput(f"round {number}: {error}") from None
         resigned = list(dict.fromkeys(seat for round_ in self.rounds for seat in round_.resigned))
         # Release 1.0 placed those who resigned by their scores.
         by_score = places_by([(seat in resigned, -won) for seat, won in enumerate(self.scores, 1)])

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 from ketting.spreadsheet import read_rows
 from ketting.text import printable, quoted
 
@@ -48,7 +49,7 @@ def read_roster(data: bytes | str) -> list[str]:
     """
     rows = [line.cells for line in read_rows(data)]
     if len(rows) > 2 * MAX_ROSTER:
-        raise InvalidInput(f"a roster has at most {MAX_ROSTER} names")
+        raise InvalidInput(Reason.ROSTER_TOO_LONG(n=MAX_ROSTER))
     headings = [_name_columns(row) for row in rows[:_ROWS_ABOVE_HEADINGS]]
     if columns := max(headings, key=len, default=[]):
         heading = rows[at := headings.index(columns)]
@@ -59,14 +60,14 @@ def read_roster(data: bytes | str) -> list[str]:
         columns = _columns_like_names(rows)
     names = (" ".join(row[column] for column in columns if column < len(row)) for row in rows)
     if not (roster := clean_roster(list(names))):
-        raise InvalidInput("there are no names in it")
+        raise InvalidInput(Reason.NO_NAMES())
     return roster
 
 
 def clean_roster(names: Sequence[str]) -> list[str]:
     """The names with single spaces, and without blank ones. Namesakes are listed twice."""
     if len(names) > MAX_ROSTER:
-        raise InvalidInput(f"a roster has at most {MAX_ROSTER} names")
+        raise InvalidInput(Reason.ROSTER_TOO_LONG(n=MAX_ROSTER))
     for name in names:
         if len(name) > MAX_LISTED_NAME:
             raise InvalidInput(f"{quoted(name)} is longer than {MAX_LISTED_NAME} characters")

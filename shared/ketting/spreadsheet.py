@@ -10,7 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ketting.errors import InvalidInput
-from ketting.text import decode_text, quoted
+from ketting.reasons import Reason
+from ketting.text import decode_text
 from ketting.workbook import Sheet, is_workbook, read_sheets
 
 MAX_FILE_BYTES = 4 * 2**20
@@ -86,7 +87,7 @@ def sheet_texts(data: bytes | str) -> Iterator[str]:
     if isinstance(data, bytes) and is_workbook(data):
         return (_with_tabs(sheet).translate(_TYPOGRAPHY) for sheet in read_sheets(data))
     if "\0" in (text := decode_text(data)):
-        raise InvalidInput("this is no text: save the list as CSV, .xlsx or .ods")
+        raise InvalidInput(Reason.NO_TEXT())
     return iter([text.translate(_TYPOGRAPHY)])
 
 
@@ -154,24 +155,22 @@ def is_numeric(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(cell))
 
 
-def whole_number(cell: object, place: str) -> int:
+def whole_number(cell: object) -> int:
     """The number in a cell, which a spreadsheet may have given decimals.
 
-    >>> whole_number("-12.00", "line 1")
+    >>> whole_number("-12.00")
     -12
     """
     if cell is None or cell == "":
-        raise InvalidInput(f"{place}: the cell is empty")
+        raise InvalidInput(Reason.CELL_EMPTY())
     if not isinstance(cell, str):
-        raise InvalidInput(f"{place}: not a number")
+        raise InvalidInput("not a number")
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
     if _SCIENTIFIC.fullmatch(cell) and (number := Fraction(cell)).denominator == 1:
         return int(number)
     if cell.lstrip("+-").isdecimal() and is_numeric(cell):
-        raise InvalidInput(f"{place}: {quoted(cell)} is too large")
+        raise InvalidInput(Reason.CELL_TOO_LARGE(cell=cell))
     if is_numeric(cell):
-        raise InvalidInput(
-            f"{place}: {quoted(cell)} is not a whole number; write no fractions or thousands marks"
-        )
-    raise InvalidInput(f"{place}: {quoted(cell)} is not a number")
+        raise InvalidInput(Reason.CELL_NOT_WHOLE(cell=cell))
+    raise InvalidInput(Reason.CELL_NO_NUMBER(cell=cell))

@@ -47,4 +47,8 @@ def quoted(text: str, limit: int = 40) -> str:
     >>> quoted("abcdef", limit=3)
     "'abc…'"
     """
-    return f"'{printable(text[:limit])}{'…' if len(text) > limit else ''}'"
+    return f"'{shortened(text, limit)}'"
+
+
+def shortened(text: str, limit: int = 40) -> str:
+    return printable(text[:limit]) + "…" * (len(text) > limit)

@@ -12,6 +12,7 @@ import zlib
 from xml.parsers import expat
 
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 
 MAX_UNPACKED_BYTES = 8 * 2**20
 MAX_CELLS = 100_000
@@ -22,7 +23,7 @@ _MAX_TEXT = 500_000
 _MAX_COPIED_TEXT = 16 * 2**20
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_UNREADABLE = "this is not an .xlsx or .ods file that can be read: save it as CSV or plain text"
+_UNREADABLE = Reason.WORKBOOK_UNREADABLE()
 _CELL_NAME = re.compile("([A-Za-z]{1,3})([0-9]{1,9})")
 _VALUE = re.compile("value|formula")
 _SHEET, _ROW, _CELL = 1, 2, 3
@@ -210,4 +211,4 @@ def _refuse_entity(*_: object) -> None:
 
 
 def _too_large(limit: str) -> InvalidInput:
-    return InvalidInput(f"the workbook is larger than the limit of {limit}")
+    return InvalidInput(Reason.WORKBOOK_TOO_LARGE(what=limit))

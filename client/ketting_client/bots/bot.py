@@ -167,7 +167,7 @@ class Bot:
                     log.warning("%s", news)
                 self._standings = message
             case wire.Error(code=Code.NO_TOURNAMENT):
-                raise Refused(message.code, printable(message.message))
+                raise Refused.of(message)
 
     async def _resume(self, rooms: list[str]) -> None:
         async with task_group() as joins:

@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, located
 from ketting.spreadsheet import MAX_FILE_BYTES, whole_number
 from ketting.sums.files import read_table
 from ketting.text import quoted
@@ -104,7 +104,12 @@ def _clues(arguments: list[str]) -> tuple[list[str], list[int]]:
                 f"{quoted(word)} is not a language ({languages}), a file or WORD=TOTAL"
             )
     listed = [plain_word(word) for word, _, _ in typed]
-    return listed, [whole_number(total.strip(), quoted(word)) for word, _, total in typed]
+    return listed, [_total(word, total) for word, _, total in typed]
+
+
+def _total(word: str, total: str) -> int:
+    with located(word=quoted(word)):
+        return whole_number(total.strip())
 
 
 def _read(file: str, reader: Callable[[bytes], _Read]) -> _Read:

@@ -71,7 +71,7 @@ async def follow(connection: Connection, quietly: bool) -> wire.Standings:
     while True:
         match await anext(connection):
             case wire.Error() as error:
-                raise Refused(error.code, error.message)
+                raise Refused.of(error)
             case wire.Standings() as latest:
                 if not quietly and (lines := table(latest)) != shown:
                     sys.stdout.write(_CLEAR_SCREEN if has_screen() else "\n" * bool(shown))

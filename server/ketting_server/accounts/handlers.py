@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 
 from ketting import protocol as wire
 from ketting.chain import MAPS
-from ketting.errors import InvalidInput
 from ketting.protocol import Code, Player, Refused
+from ketting.protocol.errors import refused_as
 from ketting.protocol.names import clean_name, house_level, name_key
+from ketting.reasons import Reason
 from ketting.text import quoted
 from ketting.version import version
 from ketting_server.access import Access
@@ -64,15 +65,13 @@ class AuthHandlers:
         session = call.session
         if session.player.name:
             raise Refused(Code.BAD_MESSAGE, "this connection has said `hello` already")
-        try:
+        with refused_as(Code.BAD_NAME):
             name = clean_name(hello.name)
-        except InvalidInput as error:
-            raise Refused(Code.BAD_NAME, str(error)) from None
         token = new_token() if hello.token is None else hello.token
         seats: list[str] = []
         if house_level(name):
             if not same_hash(token, hash_token(self._house.token)):
-                raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for a house bot")
+                raise Refused(Code.NAME_TAKEN, Reason.NAME_OF_HOUSE_BOT(name=name))
             player = Player(name, bot=True)
         else:
             claim, seats = await self._store.reader.read(_look_up, name, hello)
@@ -126,7 +125,7 @@ class AuthHandlers:
             cause = f"the name {quoted(claim.name)} is taken, and this is not its token"
             raise Refused(Code.BAD_TOKEN, cause)
         if claim.banned:
-            raise Refused(Code.BANNED, f"the operator has banned {quoted(claim.name)}")
+            raise Refused(Code.BANNED, Reason.NAME_BANNED(name=claim.name))
         is_bot = claim.bot if hello.bot is None else hello.bot
         if is_bot != claim.bot:
             await self._store.journal.write(players.set_bot, claim.name, is_bot)
@@ -158,7 +157,7 @@ def _look_up(db: Database, name: str, hello: wire.Hello) -> tuple[Claim | None, 
         if renamed := former[0]:
             claim = players.find(db, renamed)
         elif hello.resume:
-            raise Refused(Code.NO_PLAYER, "the operator has erased this name")
+            raise Refused(Code.NO_PLAYER, Reason.NAME_ERASED())
     if claim is None:
         return None, []
     transactions.check_playable(db, claim.name)

@@ -2,7 +2,7 @@
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
-from ketting.text import quoted
+from ketting.reasons import Reason
 from ketting_server.archive.replaying import Observer, Replay
 from ketting_server.rooms.views import HistoryPage
 from ketting_server.store import ids, rooms
@@ -64,4 +64,4 @@ class Archive:
 
 
 def no_room(id_: str) -> Refused:
-    return Refused(Code.NO_ROOM, f"there is no room {quoted(id_)}")
+    return Refused(Code.NO_ROOM, Reason.UNKNOWN_ROOM(code=id_))

@@ -100,7 +100,7 @@ class Forwarding:
         if isinstance(reply, wire.Error):
             if reply.code == Code.UNAVAILABLE:
                 self.owners.pop(room, None)
-            call.refuse(Refused(reply.code, reply.message, reply.retry_ms))
+            call.refuse(Refused.of(reply))
         else:
             self.owners[room] = sender
             if call.leaves:  # after the `left` event, which is next in the bundle

@@ -42,7 +42,7 @@ class _RemoteCall:
         self.send_reply(self, reply)
 
     def refuse(self, refusal: Refused) -> None:
-        self.reply(wire.Error(refusal.code, str(refusal), retry_ms=refusal.retry_ms))
+        self.reply(refusal.as_reply())
 
 
 class RemoteCalls:

@@ -6,6 +6,7 @@ import secrets
 from ketting import protocol as wire
 from ketting.chain import Game
 from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 from ketting_server.archive.archive import Archive
 from ketting_server.coaching import rules
 from ketting_server.coaching.live.coach import Coach, Played
@@ -102,7 +103,7 @@ class CoachingHandlers:
             earlier, turn = room.opened.origin
             room, turns = await self._read(earlier)
             played = [each for each in turns.played if each[0].turn < turn]
-        raise Refused(Code.NOT_ALLOWED, "you have no move to take back")
+        raise Refused(Code.NOT_ALLOWED, Reason.NO_MOVE_TO_TAKE_BACK())
 
     async def _open_from(
         self, call: Call, key: str, room: Room, game: Game, found_in: str, level: str | None = None

@@ -8,6 +8,7 @@ from ketting.chain import Cell, Game
 from ketting.chain.position import Start
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level, house_name
+from ketting.reasons import Reason
 from ketting_server.rooms.chain import ChainMatch
 from ketting_server.rooms.room import Room
 
@@ -34,7 +35,7 @@ class TurnCollector:
 
 def check_length(turns: int) -> None:
     if turns > MAX_TURNS:
-        cause = f"this game is over {MAX_TURNS} turns long; `ketting analyse` takes it"
+        cause = Reason.TOO_LONG_TO_REVIEW(n=MAX_TURNS)
         raise Refused(Code.NOT_ALLOWED, cause)
 
 

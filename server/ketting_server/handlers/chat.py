@@ -6,6 +6,7 @@ from time import monotonic
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 from ketting_server.access import audience
 from ketting_server.archive.archive import Archive
 from ketting_server.handlers.routing import RoomRouter
@@ -48,7 +49,7 @@ class ChatHandlers:
     async def _say(self, call: Call, request: wire.Say) -> None:
         self._lines.take(call.player.name, monotonic(), "chat lines")
         if call.player.name in await self._store.reader.read(chat.muted, request.room):
-            raise Refused(Code.NOT_ALLOWED, "the host has muted you")
+            raise Refused(Code.NOT_ALLOWED, Reason.MUTED())
         await self._router.find_and_route(call, request)
 
     async def _mute(self, call: Call, request: wire.Mute) -> wire.Ok:

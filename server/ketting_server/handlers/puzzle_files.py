@@ -8,6 +8,7 @@ from ketting.games import SUMS, WORDS
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import MAX_FRAME_BYTES, to_json
 from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, endless_from_words
+from ketting.reasons import Reason
 from ketting.roster import read_roster
 from ketting.sums.files import read_tables
 from ketting.words.files import read_words
@@ -39,14 +40,14 @@ class PuzzleFileHandlers:
                 _check(request)
             file = self._uploads.add(call.session, request.offset, decoded(request.data))
             if len(file) > _MAX_TEXT_BYTES and not is_workbook(bytes(file[:8])):
-                raise InvalidInput(f"the text is over the limit of {_MAX_TEXT_BYTES // 1024} KiB")
+                raise InvalidInput(Reason.TEXT_TOO_LONG(n=_MAX_TEXT_BYTES // 1024))
             if awaits_more := request.more:
                 return wire.Ok()
             if isinstance(request, wire.ReadRoster):
                 return wire.Roster(await self._compute.run(read_roster, bytes(file)))
             return await self._read(call, request, file)
         except InvalidInput as error:
-            raise Refused(Code.BAD_SETTINGS, str(error)) from None
+            raise Refused(Code.BAD_SETTINGS, error.cause) from None
         finally:
             if not awaits_more:
                 self._uploads.drop(call.session)
@@ -64,9 +65,7 @@ class PuzzleFileHandlers:
             while len(puzzles) < request.rounds and call.session.is_open:
                 puzzles.append(await self._compute.run(supply.__next__))
         if len(to_json(puzzles)) > _MAX_PUZZLES_BYTES:
-            raise InvalidInput(
-                f"the puzzles are over the limit of {_MAX_PUZZLES_BYTES // 1024} KiB"
-            )
+            raise InvalidInput(Reason.PUZZLES_TOO_LARGE(n=_MAX_PUZZLES_BYTES // 1024))
         return wire.Puzzles(puzzles, words)
 
 
@@ -74,4 +73,4 @@ def _check(request: wire.ReadPuzzles) -> None:
     if request.game not in (SUMS.name, WORDS.name):
         raise InvalidInput(f"only {SUMS.name} and {WORDS.name} have puzzles")
     if not 1 <= request.rounds <= MAX_ROUNDS:
-        raise InvalidInput(f"a race has 1 to {MAX_ROUNDS} rounds")
+        raise InvalidInput(Reason.RACE_ROUNDS(n=MAX_ROUNDS))

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
+from ketting.reasons import Reason
 from ketting_server.access import audience
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.routing import RoomRouter
@@ -49,7 +50,7 @@ class RematchHandlers:
         name = call.player.name
         found = await self._registry.find(request.room)
         if isinstance(found, str) or not (found.room.result and found.room.match):
-            raise Refused(Code.NOT_ALLOWED, "a rematch follows a game that has been played out")
+            raise Refused(Code.NOT_ALLOWED, Reason.NO_REMATCH())
         if found.room.opened.is_for_class and name in call.thing.organisers:
             await self._teach_again(call, request, found.room)
             return

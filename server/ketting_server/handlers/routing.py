@@ -7,6 +7,7 @@ from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol import Code, Refused
 from ketting.protocol.names import HOUSE_LEVELS
 from ketting.protocol.requests import RoomRequest
+from ketting.reasons import Reason
 from ketting.text import quoted
 from ketting_server.limits import Limits, within
 from ketting_server.live.house import House
@@ -63,7 +64,7 @@ class RoomRouter:
 
     async def check_room_count(self, call: Call, room: str | None = None) -> None:
         if room is None and not within(len(self._registry.rooms), self._limits.rooms):
-            raise too_many(f"the server is full, at {self._limits.rooms} unfinished rooms")
+            raise too_many(Reason.SERVER_FULL(n=self._limits.rooms))
         if self._limits.rooms_per_player:
             await self._store.journal.stored()
             await self._store.reader.read(check_room_count, call.player.name, room, self._limits)
@@ -79,7 +80,7 @@ class RoomRouter:
 
     def check_house_exists(self) -> None:
         if not self._house.levels:
-            raise Refused(Code.NOT_ALLOWED, "this server has no house bots")
+            raise Refused(Code.NOT_ALLOWED, Reason.NO_HOUSE_BOTS())
 
     def check_level(self, level: str) -> None:
         if level in HOUSE_LEVELS and level not in playable_levels():

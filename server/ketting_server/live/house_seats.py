@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ketting.reasons import Reason
 from ketting_server.fairness.share import Share
 from ketting_server.limits import Limits
 from ketting_server.rate_limit import too_many
@@ -22,7 +23,7 @@ class HouseSeats:
             taken["player"] += count * (other_name == name)
             taken["address"] += count * (other_address == address != "")
         if 0 < limits.house_seats < taken["all"] + wanted:
-            raise too_many("all house bots are busy")
+            raise too_many(Reason.HOUSE_BOTS_BUSY())
         if 0 < (most := limits.house_seats_per_player) < taken["player"] + wanted:
             raise too_many(f"a player can have {most} house bots at once; finish a game first")
         if 0 < (most := limits.house_seats_per_address) < taken["address"] + wanted:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ketting.protocol import Player
+from ketting.reasons import Reason
 from ketting_server.limits import Limits
 from ketting_server.rate_limit import too_many
 from ketting_server.rooms import views
@@ -52,7 +53,7 @@ def check_room_count(db: Database, name: str, room: str | None, limits: Limits) 
     if most := limits.rooms_per_player:
         held = rooms.held_by(db, name)
         if room not in held and len(held) >= most:
-            raise too_many(f"you are in {most} unfinished rooms; finish or leave one first")
+            raise too_many(Reason.TOO_MANY_ROOMS(n=most))
 
 
 def check_stored_rooms(db: Database, name: str, limits: Limits) -> None:

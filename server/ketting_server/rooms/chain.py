@@ -19,6 +19,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
 from ketting.protocol.packing import state_for_msgpack
 from ketting.puzzles import Puzzle
+from ketting.reasons import Reason
 from ketting.text import quoted
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.match import Decision, Settings
@@ -135,7 +136,7 @@ class ChainMatch:
         if isinstance(request, wire.Answer):
             raise Refused(Code.BAD_MESSAGE, "chain reaction takes a `move`, not an `answer`")
         if seat not in self._game.alive:
-            raise Refused(Code.NOT_PLAYING, "you are already out")
+            raise Refused(Code.NOT_PLAYING, Reason.ALREADY_OUT())
         return Resigned(seat), wire.Ok(request.room)
 
     def time_up(self) -> Record:

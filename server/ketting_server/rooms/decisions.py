@@ -9,7 +9,8 @@ from ketting.games import GAMES
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_name, name_key
 from ketting.protocol.requests import RoomRequest
-from ketting.text import printable, quoted
+from ketting.reasons import Reason
+from ketting.text import printable
 from ketting_server.rooms import records
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.room import Room
@@ -44,7 +45,7 @@ def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Re
     if not (seat := room.seat_of(player.name)):
         raise _not_seated()
     if room.match is None or room.result:
-        cause = "the game is over" if room.result else "the game has not started"
+        cause = Reason.GAME_OVER() if room.result else "the game has not started"
         raise Refused(Code.NOT_PLAYING, cause)
     return room.match.decide(seat, request)
 
@@ -77,7 +78,7 @@ def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
     _check_open(room)
     if room.opened.tournament:
-        raise Refused(Code.NOT_ALLOWED, "a tournament's schedule says who plays")
+        raise Refused(Code.NOT_ALLOWED, Reason.SCHEDULE_DECIDES())
     for seated in room.players:
         if name_key(seated.name) == name_key(request.name):
             if seated.name == player.name:
@@ -85,7 +86,7 @@ def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
             if room.race:
                 return room.race.remove(room.seat_of(seated.name)), wire.Ok(room.id)
             return records.Left(seated.name, kicked=True), wire.Ok(room.id)
-    raise Refused(Code.NOT_SEATED, f"{quoted(request.name)} has no seat in this room")
+    raise Refused(Code.NOT_SEATED, Reason.NO_SEAT(name=request.name))
 
 
 def _start(room: Room, player: Player, request: wire.Start) -> Decision:
@@ -95,18 +96,18 @@ def _start(room: Room, player: Player, request: wire.Start) -> Decision:
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, "a tournament's games start by themselves")
     if len(room.players) < (fewest := room.fewest_seats):
-        cause = f"too few players: {len(room.players)} seated, and it takes {fewest}"
+        cause = Reason.SEATS_EMPTY(seated=len(room.players), n=fewest)
         raise Refused(Code.TOO_FEW_PLAYERS, cause)
     return records.Started(room.deal), wire.Ok(room.id)
 
 
 def _say(room: Room, player: Player, request: wire.Say) -> Decision:
     if room.seat_of(player.name) and not room.takes_part(player.name):
-        raise Refused(Code.NOT_SEATED, "only the players and the host can chat")
+        raise Refused(Code.NOT_SEATED, Reason.CHAT_FOR_PLAYERS())
     if not room.chat:
-        raise Refused(Code.NOT_ALLOWED, "the host has switched chat off")
+        raise Refused(Code.NOT_ALLOWED, Reason.CHAT_OFF())
     if not 1 <= len(text := chat_text(request)) <= MAX_CHAT:
-        raise Refused(Code.BAD_MESSAGE, f"a chat line has 1 to {MAX_CHAT} characters")
+        raise Refused(Code.BAD_MESSAGE, Reason.CHAT_LENGTH(n=MAX_CHAT))
     return None if room.result else records.Said(player.name, text), wire.Ok(room.id)
 
 
@@ -142,7 +143,8 @@ def _not_seated() -> Refused:
 
 def _check_waiting(room: Room) -> None:
     if room.status != "waiting":
-        raise Refused(Code.ROOM_STARTED, f"the game {'is over' if room.result else 'has started'}")
+        cause = Reason.GAME_OVER() if room.result else "the game has started"
+        raise Refused(Code.ROOM_STARTED, cause)
 
 
 def _check_open(room: Room) -> None:
@@ -152,17 +154,17 @@ def _check_open(room: Room) -> None:
 
 def _check_unfinished(room: Room) -> None:
     if room.result:
-        raise Refused(Code.NOT_PLAYING, "the game is over")
+        raise Refused(Code.NOT_PLAYING, Reason.GAME_OVER())
 
 
 def _check_free_seat(room: Room, name: str, invited: bool = False) -> None:
     _check_open(room)
     if name in room.kicked and not invited:
-        raise Refused(Code.NOT_ALLOWED, "the host has removed you from this room")
+        raise Refused(Code.NOT_ALLOWED, Reason.KICKED())
     if len(room.players) == room.settings.seats:
         raise Refused(Code.ROOM_FULL, "every seat is taken")
     if room.opened.lineup and name not in room.opened.lineup:
-        raise Refused(Code.ROOM_FULL, "the seats in this room are kept for other players")
+        raise Refused(Code.ROOM_FULL, Reason.SEATS_KEPT())
 
 
 _DECIDERS: dict[type[RoomRequest], Callable[[Room, Player, Any], Decision]] = {

@@ -33,7 +33,7 @@ def check_settings(game: str, given: dict[str, Any]) -> dict[str, Any]:
     except msgspec.ValidationError as error:
         raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
     except InvalidInput as error:
-        raise Refused(Code.BAD_SETTINGS, str(error)) from None
+        raise Refused(Code.BAD_SETTINGS, error.cause) from None
     return without_nil(stored)
 
 

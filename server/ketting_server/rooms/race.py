@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ketting import protocol as wire
-from ketting.errors import InvalidInput
 from ketting.games import Miss
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
+from ketting.protocol.errors import refused_as
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
+from ketting.reasons import Reason
 from ketting.scoring import race_places
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import (
@@ -92,7 +93,7 @@ class Race:
         if isinstance(request, wire.Move):
             raise Refused(Code.BAD_MESSAGE, "a puzzle takes an `answer`, not a `move`")
         if seat in self._resigned:
-            raise Refused(Code.NOT_PLAYING, "you have resigned")
+            raise Refused(Code.NOT_PLAYING, Reason.RESIGNED())
         if isinstance(request, wire.Resign):
             return Resigned(seat), wire.Ok(request.room)
         return self._judge(seat, request)
@@ -203,10 +204,8 @@ class Race:
             raise Refused(Code.STALE_ROUND, f"it is round {self._round}, not {request.round}")
         if self._scored:
             raise Refused(Code.STALE_ROUND, f"round {self._round} is over")
-        try:
+        with refused_as(Code.BAD_ANSWER):
             canonical = self._puzzle.canonical(request.answer)
-        except InvalidInput as error:
-            raise Refused(Code.BAD_ANSWER, str(error)) from None
         digest = hashlib.blake2b(to_json(canonical), digest_size=8).hexdigest()
         miss, left = self._puzzle.miss(canonical), self._attempts_left(seat)
         tried = self._attempts[seat - 1]

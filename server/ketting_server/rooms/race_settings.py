@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from ketting import puzzles
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, located
 from ketting.games import MAX_RACERS, SUMS, WORDS
 from ketting.protocol import Player
 from ketting.protocol.codec import without_nil
@@ -49,10 +49,8 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
         if self.scoring is not None:
             _check_choice("scoring", self.scoring, ("race", "solved"))
         for number, puzzle in enumerate(self.puzzles or (), 1):
-            try:
+            with located(puzzle=number):
                 puzzles.check_puzzle(self.game, puzzle)
-            except InvalidInput as error:
-                raise InvalidInput(f"puzzle {number}: {error}") from None
         return replace(
             self,
             rounds=len(self.puzzles) if self.puzzles else self.rounds,

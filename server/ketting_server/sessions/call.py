@@ -95,8 +95,9 @@ class Call:
     def _send_error(self, refusal: Refused) -> None:
         refusal = self.session.count_refusal(refusal, self.room)
         metrics.REFUSALS.labels(refusal.code).inc()
-        code, message = refusal.code, str(refusal)
-        self.session.send(wire.Error(code, message, self.room, refusal.retry_ms, id=self.id))
+        error = refusal.as_reply(self.room)
+        error.id = self.id
+        self.session.send(error)
 
 
 class Summons(Call):

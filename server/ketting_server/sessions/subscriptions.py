@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from ketting import protocol as wire
 from ketting.protocol.codec import to_msgpack
+from ketting.reasons import Reason
 from ketting_server.archive.archive import Archive
 from ketting_server.limits import Limits, within
 from ketting_server.net.frames import Outgoing
@@ -156,7 +157,7 @@ class Subscriptions:
     ) -> None:
         limits = self._limits
         if not within(len(subscribers.sent) - seats, limits.spectators):
-            raise too_many(f"the room already has {limits.spectators} spectators")
+            raise too_many(Reason.TOO_MANY_SPECTATORS(n=limits.spectators))
         if not within(len(session.rooms), limits.rooms_per_connection):
             raise too_many(f"a connection can be in {limits.rooms_per_connection} rooms at once")
 

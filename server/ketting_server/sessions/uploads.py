@@ -5,6 +5,7 @@ from collections import Counter
 
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 from ketting.spreadsheet import check_file_size
 from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
@@ -30,7 +31,7 @@ class Uploads:
         if offset == 0:
             self.drop(session)
         if offset != len(self._files.get(session, b"")):
-            raise InvalidInput("a piece of the file is missing: send it again from the start")
+            raise InvalidInput(Reason.PIECE_MISSING())
         check_file_size(offset + len(piece))
         own, limits = self._bytes_from[session.address], self._limits
         if not (

@@ -10,7 +10,8 @@ import msgspec
 
 from ketting.protocol import Account, Code, Players, Refused
 from ketting.protocol.names import MAX_NAME, name_key
-from ketting.text import printable, quoted
+from ketting.reasons import Reason
+from ketting.text import printable
 from ketting_server.lookalikes import is_legible, is_reserved, look, look_alike
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, now_ms
@@ -55,7 +56,7 @@ def find(db: Database, name: str) -> Claim | None:
 
 def get(db: Database, name: str) -> Claim:
     if (found := find(db, name)) is None:
-        raise Refused(Code.NO_PLAYER, f"nobody is called {quoted(name)}")
+        raise Refused(Code.NO_PLAYER, Reason.UNKNOWN_PLAYER(name=name))
     return found
 
 
@@ -72,12 +73,12 @@ def claim(db: Database, name: str, token: str, bot: bool) -> Claim:
 def check_new(db: Database, name: str, instead_of: str = "") -> None:
     """Refuse a new name that could pass for somebody else's."""
     if not is_legible(name):
-        raise Refused(Code.BAD_NAME, "a name can't hold a character that shows nothing")
+        raise Refused(Code.BAD_NAME, Reason.NAME_INVISIBLE())
     if is_reserved(name):
-        raise Refused(Code.NAME_TAKEN, f"{quoted(name)} is reserved for the server's own use")
+        raise Refused(Code.NAME_TAKEN, Reason.NAME_RESERVED(name=name))
     for (other,) in db.rows("SELECT name FROM players WHERE look = ? LIMIT 1000", look(name)):
         if other != instead_of and look_alike(name, other):
-            raise Refused(Code.NAME_TAKEN, f"that name looks too much like {quoted(other)}")
+            raise Refused(Code.NAME_TAKEN, Reason.NAME_LOOKS_ALIKE(name=other))
 
 
 def rename(db: Database, old: str, new: str) -> None:

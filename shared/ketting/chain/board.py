@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from ketting.chain import drawing
 from ketting.chain.grid import Layout
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 from ketting.text import quoted
 
 MAX_SIDE = 32
@@ -99,7 +100,7 @@ class Board:
 
     def _check_connected(self) -> None:
         if not self.cells:
-            raise InvalidInput("the board has no open cell")
+            raise InvalidInput(Reason.NO_OPEN_CELL())
         start = self.cells[0]
         reached, frontier = {start}, [start]
         while frontier:
@@ -116,9 +117,7 @@ def check_seats(board: Board, seats: int) -> None:
         raise InvalidInput(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
     # With fewer cells, a cascade in round one could go on for ever.
     if len(board.cells) < seats + 2:
-        raise InvalidInput(
-            f"{seats} seats need {seats + 2} open cells, and this board has {len(board.cells)}"
-        )
+        raise InvalidInput(Reason.TOO_FEW_CELLS(seats=seats, n=seats + 2, cells=len(board.cells)))
 
 
 def board_of(grid: drawing.Drawing) -> Board:

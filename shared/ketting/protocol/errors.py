@@ -1,8 +1,12 @@
 """Why a server refuses a request."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum, auto
 
-from ketting.errors import KettingError
+from ketting.errors import Cause, InvalidInput, KettingError
+from ketting.protocol.replies import Error
+from ketting.text import printable
 
 
 class Code(StrEnum):
@@ -40,7 +44,26 @@ class Code(StrEnum):
 class Refused(KettingError):
     """An `error` reply. Nothing changed, except that after `unavailable` nobody knows yet."""
 
-    def __init__(self, code: str, message: str, retry_ms: int | None = None) -> None:
+    def __init__(self, code: str, message: str | Cause, retry_ms: int | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.retry_ms = retry_ms
+
+    @classmethod
+    def of(cls, error: Error) -> "Refused":
+        cause = Cause(printable(error.message), error.reason, error.args or {})
+        return cls(error.code, cause, error.retry_ms)
+
+    def as_reply(self, room: str | None = None) -> Error:
+        _, reason, args, place = self.cause
+        details = (place | args or None) if reason else None
+        return Error(self.code, str(self), room, self.retry_ms, reason, details)
+
+
+@contextmanager
+def refused_as(code: Code) -> Iterator[None]:
+    """Turn an `InvalidInput` into a refusal with the same cause."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise Refused(code, error.cause) from None

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 from ketting.text import printable
 
 MAX_NAME = 24
@@ -22,11 +23,11 @@ def clean_name(name: str) -> str:
     """The name without the spaces around it, if it is a valid one."""
     name = name.replace("\u3000", " ").strip(" ")  # the space that Japanese keyboards type
     if len(name) > _MOST_CODE_POINTS or len(unicodedata.normalize("NFC", name)) > MAX_NAME:
-        raise InvalidInput(f"a name has at most {MAX_NAME} characters")
+        raise InvalidInput(Reason.NAME_TOO_LONG(n=MAX_NAME))
     if printable(name) != name:
-        raise InvalidInput("a name holds only printable characters")
+        raise InvalidInput(Reason.NAME_UNPRINTABLE())
     if not name_key(name):
-        raise InvalidInput("a name needs at least one visible character")
+        raise InvalidInput(Reason.NAME_BLANK())
     return name
 
 

@@ -34,6 +34,8 @@ class Error(Reply):
     message: str
     room: str | None = None
     retry_ms: int | None = None
+    reason: str | None = None  # one of `ketting.reasons`
+    args: dict[str, str | int] | None = None
 
 
 class Welcome(Reply):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ketting import spreadsheet
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, located
+from ketting.reasons import Reason
 from ketting.spreadsheet import Line
 from ketting.sums.table import MAX_SIDE, Table, check_limits
 
@@ -17,7 +18,7 @@ def read_table(data: bytes | str) -> Table:
     """
     text = spreadsheet.file_text(data)
     if spreadsheet.is_json(text):
-        return _table(_json_rows(text))
+        return _table(_json_rows(text), "row")
     return _table(_text_rows(spreadsheet.filled_lines(text)))
 
 
@@ -35,11 +36,9 @@ def read_tables(data: bytes | str, most: int) -> list[Table]:
             if not (rows := _text_rows(block)):
                 continue
             if len(tables) == most:
-                raise InvalidInput(f"the file has more tables than the limit of {most}")
-            try:
+                raise InvalidInput(Reason.TOO_MANY_TABLES(n=most))
+            with located(table=len(tables) + 1):
                 tables.append(_table(rows))
-            except InvalidInput as error:
-                raise InvalidInput(f"table {len(tables) + 1}, {error}") from None
     return tables or [_table({})]
 
 
@@ -59,39 +58,39 @@ def _is_heading(line: str) -> bool:
     return line.lstrip(' \t,;"')[:2].isalpha() and len(re.findall("[0-9]+", line)) <= 1
 
 
-def _table(rows: Mapping[str, Sequence[object]]) -> Table:
+def _table(rows: Mapping[int, Sequence[object]], unit: str = "line") -> Table:
     if not any(rows.values()):
-        raise InvalidInput("the file holds no table of numbers")
+        raise InvalidInput(Reason.NO_TABLE())
     table: Table = []
-    for place, cells in rows.items():
-        if len(table) == MAX_SIDE:
-            raise InvalidInput(f"{place}: the table has more rows than the limit of {MAX_SIDE}")
-        if len(cells) > MAX_SIDE:
-            raise InvalidInput(f"{place}: {len(cells)} columns, and the limit is {MAX_SIDE}")
-        row = [
-            spreadsheet.whole_number(cell, f"{place}, column {at}")
-            for at, cell in enumerate(cells, 1)
-        ]
-        if table and len(row) != len(table[0]):
-            raise InvalidInput(
-                f"{place}: the table is ragged: this row has length {len(row)}, "
-                f"and {next(iter(rows))} has {len(table[0])}"
-            )
-        table.append(row)
+    for number, cells in rows.items():
+        with located(**{unit: number}):
+            if len(table) == MAX_SIDE:
+                raise InvalidInput(f"the table has more rows than the limit of {MAX_SIDE}")
+            if len(cells) > MAX_SIDE:
+                raise InvalidInput(f"{len(cells)} columns, and the limit is {MAX_SIDE}")
+            table.append([_cell(cell, column) for column, cell in enumerate(cells, 1)])
+            if len(cells) != (first := len(table[0])):
+                what = f"{unit} {next(iter(rows))}"
+                raise InvalidInput(Reason.TABLE_RAGGED(n=len(cells), what=what, first=first))
     check_limits(table)
     return table
 
 
-def _json_rows(text: str) -> Mapping[str, Sequence[object]]:
+def _cell(cell: object, column: int) -> int:
+    with located(column=column):
+        return spreadsheet.whole_number(cell)
+
+
+def _json_rows(text: str) -> Mapping[int, Sequence[object]]:
     rows = spreadsheet.read_json(text)
     if isinstance(rows, dict):
         rows = rows.get("table")
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InvalidInput("a table in JSON is a list of rows, such as [[1, 2], [3, 4]]")
-    return {f"row {at}": row for at, row in enumerate(rows[: MAX_SIDE + 1], 1)}
+    return dict(enumerate(rows[: MAX_SIDE + 1], 1))
 
 
-def _text_rows(filled: dict[int, str]) -> Mapping[str, Sequence[object]]:
+def _text_rows(filled: dict[int, str]) -> Mapping[int, Sequence[object]]:
     if not filled:
         return {}
     # A title can hold any punctuation, so the last line tells the separator.
@@ -102,7 +101,7 @@ def _text_rows(filled: dict[int, str]) -> Mapping[str, Sequence[object]]:
     # Spreadsheets pad rows with empty columns on either side.
     used = {at for line in lines for at, cell in enumerate(line.cells) if cell}
     first, last = min(used, default=0), max(used, default=0)
-    return {f"line {number}": cells[first : last + 1] for number, cells in lines}
+    return {number: cells[first : last + 1] for number, cells in lines}
 
 
 def _is_title(line: Line, width: int) -> bool:

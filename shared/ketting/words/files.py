@@ -5,13 +5,15 @@ import unicodedata
 from collections.abc import Sequence, Sized
 
 from ketting import spreadsheet
-from ketting.errors import InvalidInput
+from ketting.errors import InvalidInput, located
+from ketting.reasons import Reason
 from ketting.spreadsheet import Line
-from ketting.text import quoted
 from ketting.words.layout import entries_by_line
 from ketting.words.puzzle import MAX_WORD_LENGTH
 
 MAX_LISTED_WORDS = 2000
+
+_Place = dict[str, int]
 
 _BULLET = re.compile(r"^ *(?:[-*•]|[0-9]+[.)])[ \t]+", re.MULTILINE)
 _NO_TOTAL = ("", "?", "-", "n/a", "nan", "inf")
@@ -33,14 +35,14 @@ def plain_word(text: str) -> str:
     word = "".join(c for c in parts if c not in _JOINERS and not unicodedata.combining(c))
     for char in word:
         if not char.isupper():
-            raise InvalidInput(f"{quoted(char)} in {quoted(text)} is not a letter with a capital")
+            raise InvalidInput(Reason.NOT_A_LETTER(letter=char, word=text))
     if not 1 <= len(word) <= MAX_WORD_LENGTH:
         raise _wrong_length(text)
     return word
 
 
 def _wrong_length(text: str) -> InvalidInput:
-    return InvalidInput(f"a word has 1 to {MAX_WORD_LENGTH} letters, unlike {quoted(text)}")
+    return InvalidInput(Reason.WORD_LENGTH(n=MAX_WORD_LENGTH, word=text))
 
 
 def read_words(data: bytes | str) -> list[str]:
@@ -52,7 +54,7 @@ def read_words(data: bytes | str) -> list[str]:
     text = spreadsheet.file_text(data)
     entries = _json_entries(text) if spreadsheet.is_json(text) else _text_entries(text)
     if not entries:
-        raise InvalidInput("the file holds no words")
+        raise InvalidInput(Reason.NO_WORDS())
     check_listed(entries)
     return list(dict.fromkeys(_word(entry, place) for place, entry in entries))
 
@@ -68,64 +70,67 @@ def read_clues(data: bytes | str) -> tuple[list[str], list[int]]:
     if pairs:
         check_listed(pairs)
         words = [_word(word, place) for place, word, _ in pairs]
-        return words, [spreadsheet.whole_number(total, place) for place, _, total in pairs]
+        return words, [_total(total, place) for place, _, total in pairs]
     words = read_words(text)
     return words, list(range(len(words)))
 
 
 def check_listed(entries: Sized) -> None:
     if len(entries) > MAX_LISTED_WORDS:
-        raise InvalidInput(f"{len(entries)} words, and the limit is {MAX_LISTED_WORDS}")
+        raise InvalidInput(Reason.TOO_MANY_WORDS(found=len(entries), n=MAX_LISTED_WORDS))
 
 
-def _word(entry: object, place: str) -> str:
-    if not isinstance(entry, str):
-        raise InvalidInput(f"{place}: not a word")
-    try:
+def _word(entry: object, place: _Place) -> str:
+    with located(**place):
+        if not isinstance(entry, str):
+            raise InvalidInput("not a word")
         return plain_word(entry)
-    except InvalidInput as error:
-        raise InvalidInput(f"{place}: {error}") from None
 
 
-def _json_entries(text: str) -> Sequence[tuple[str, object]]:
+def _total(cell: object, place: _Place) -> int:
+    with located(**place):
+        return spreadsheet.whole_number(cell)
+
+
+def _json_entries(text: str) -> Sequence[tuple[_Place, object]]:
     entries = spreadsheet.read_json(text)
     if not isinstance(entries, list):
         raise InvalidInput('a word list in JSON is a list, such as ["cat", "dog"]')
     check_listed(entries)
-    return [(f"item {at}", entry) for at, entry in enumerate(entries, 1)]
+    return [({"item": at}, entry) for at, entry in enumerate(entries, 1)]
 
 
-def _text_entries(text: str) -> Sequence[tuple[str, object]]:
+def _text_entries(text: str) -> Sequence[tuple[_Place, object]]:
     filled = spreadsheet.filled_lines(re.sub("[;\t]", ",", _BULLET.sub("", text)))
     lines = [
         Line(number, [cell for cell in cells if cell])
         for number, cells in spreadsheet.split_cells(filled, ",")
     ]
-    return [(f"line {number}", entry) for number, row in entries_by_line(lines) for entry in row]
+    return [({"line": number}, entry) for number, row in entries_by_line(lines) for entry in row]
 
 
-def _json_pairs(text: str) -> Sequence[tuple[str, str, object]]:
+def _json_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:
     totals = spreadsheet.read_json(text)
     if not isinstance(totals, dict):
         return []
-    return [(f"item {at}", *pair) for at, pair in enumerate(totals.items(), 1)]
+    return [({"item": at}, *pair) for at, pair in enumerate(totals.items(), 1)]
 
 
-def _text_pairs(text: str) -> Sequence[tuple[str, str, object]]:
+def _text_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:
     """Nothing, if the file has no totals."""
     filled = spreadsheet.filled_lines(_BULLET.sub("", text))
     below_title = list(filled.values())[1:] or list(filled.values())
     sample = next((line for line in reversed(below_title) if re.search(r"\d", line)), None)
     if sample is None:
         return []
-    pairs: list[tuple[str, str, object]] = []
+    pairs: list[tuple[_Place, str, object]] = []
     last = max(filled)
     for number, padded in spreadsheet.split_cells(
         filled, spreadsheet.separator_in(sample, "=\t;:,")
     ):
         cells = [cell for cell in padded if cell]
         if len(cells) == 2 and re.search(r"\d", cells[1]):
-            pairs.append((f"line {number}", cells[0], cells[1]))
+            pairs.append(({"line": number}, cells[0], cells[1]))
         elif pairs or number == last or _is_broken_clue(padded):
             raise InvalidInput(f"line {number}: expected one word and its total, such as BOB=5")
     return pairs

@@ -7,6 +7,7 @@ from typing import ClassVar
 import msgspec
 
 from ketting.errors import InvalidInput
+from ketting.reasons import Reason
 from ketting.text import quoted
 from ketting.words.search import small_solution
 from ketting.words.values import alphabet_of, is_sorted, sort_words, word_values
@@ -167,7 +168,7 @@ def _check_words(words: Sequence[str], alphabet: str) -> None:
         raise InvalidInput(f"an alphabet has 1 to {MAX_LETTERS} letters, not {len(alphabet)}")
     for word in words:
         if not 1 <= len(word) <= MAX_WORD_LENGTH:
-            raise InvalidInput(f"a word has 1 to {MAX_WORD_LENGTH} letters, unlike {quoted(word)}")
+            raise InvalidInput(Reason.WORD_LENGTH(n=MAX_WORD_LENGTH, word=word))
     word_values(words, alphabet, range(len(alphabet)))  # Names a letter that doesn't belong.
 
 

@@ -1,22 +1,21 @@
 """Every text of the page is in every language. These tests read the files, without a browser."""
 
-import ast
 import json
 import re
 from pathlib import Path
 
 import pytest
 
-import ketting
 import ketting_server
 from ketting.chain import MAPS
 from ketting.protocol import Code
 from ketting.protocol.names import HOUSE_LEVELS
 from ketting.puzzles import LEVELS
+from ketting.reasons import Reason
 
 JS = Path(ketting_server.__file__).parent / "web" / "js"
 LANGUAGES = ("nl", "fr")
-SERVER = "server: "
+REFUSALS = {f"refusal: {reason.name.lower()}": reason.value for reason in Reason}
 SCRIPTS = {
     path.relative_to(JS).as_posix(): path.read_text("utf-8")
     for path in JS.rglob("*.js")
@@ -44,21 +43,11 @@ def plurals(text):
     return set(re.findall(r"\{(\w+)\|[^{|}]*\|[^{|}]*\}", text))
 
 
-def python_texts():
-    """The strings in the server's source, with `{}` for whatever is filled in."""
-    for package in (ketting, ketting_server):
-        for path in Path(package.__file__).parent.rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-                yield "".join(str(p.value) if isinstance(p, ast.Constant) else "{}" for p in parts)
-
-
 @each_language
 def test_a_catalogue_has_the_texts_that_are_used_and_no_others(language):
     translated = {english for english, text in entries(language) if text.strip()}
-    refusals = {key for each in LANGUAGES for key, _ in entries(each) if key.startswith(SERVER)}
-    assert not (USED | refusals) - translated, "these have no translation"
-    assert not translated - USED - refusals, "nothing uses these"
+    assert not (USED | REFUSALS.keys()) - translated, "these have no translation"
+    assert not translated - USED - REFUSALS.keys(), "nothing uses these"
 
 
 @each_language
@@ -69,11 +58,12 @@ def test_a_catalogue_is_sorted(language):
 
 @each_language
 def test_a_translation_has_the_same_placeholders(language):
-    for english, text in entries(language):
+    for key, text in entries(language):
+        english = REFUSALS.get(key, key)
         assert text.count("{") == len(re.findall(r"\{\w+(\|[^{|}]*\|[^{|}]*)?\}", text)), english
         assert plurals(text) <= placeholders(english) | plurals(english), english
         # In a refusal, `what` stands for English words.
-        left_out = {"what"} if english.startswith(SERVER) else set()
+        left_out = {"what"} if key in REFUSALS else set()
         assert placeholders(text) == placeholders(english) - left_out, english
 
 
@@ -86,10 +76,10 @@ def test_no_text_goes_around_the_catalogues():
             assert not re.search(r"\b(t|rich)\(", rest), f"{name} gives t() no plain literal"
 
 
-def test_the_translated_refusals_are_the_servers():
-    refusals = [key for key, _ in entries(LANGUAGES[0]) if key.startswith(SERVER)]
-    expected = {re.sub(r"\{\w+\}", "{}", key.removeprefix(SERVER)) for key in refusals}
-    assert not expected - set(python_texts())
+def test_each_reason_is_given_somewhere():
+    packages = (Path(package.__file__).parent for package in (ketting, ketting_server))
+    source = "".join(path.read_text("utf-8") for each in packages for path in each.rglob("*.py"))
+    assert set(re.findall(r"Reason\.(\w+)\(", source)) == set(Reason.__members__)
 
 
 @pytest.mark.parametrize(

@@ -30,14 +30,16 @@ async def test_the_browser_chooses_until_a_person_does(shared_server, visit):
         t("{name} wins", { name: "{n} $&" }),
         listed([1, 2, 21].map(ordinal)),
         rounded(2.345678),
-        translateRefusal("stale_round", "it is round 3, not 2"),
-        translateRefusal("not_allowed", "a new cause"),
-        translateRefusal("a_new_code", "a new cause"),
+        translateRefusal({ code: "stale_round", message: "it is round 3, not 2" }),
+        translateRefusal({ code: "not_allowed", message: "a new cause" }),
+        translateRefusal({ code: "a_new_code", message: "a new cause", reason: "new" }),
+        translateRefusal({ reason: "cell_too_large", args: { column: 2, line: 3, cell: "{n}" } }),
       ];
     }"""
     assert await page.evaluate(script) == [
         *("0 point", "1,5 point", "2 points", "{n} $& gagne", "1er, 2e et 21e", "2,35"),
         *("cette manche est terminée", "ce n’est pas permis (a new cause)", "a new cause"),
+        "ligne 3, colonne 2\u00a0: '{n}' est trop grand",
     ]
 
 

@@ -258,7 +258,7 @@ class RoomSession:
                 self.room = replace(room, status="over")
                 self.tell("The lesson is over.")
             case wire.Error():
-                raise Refused(message.code, message.message)
+                raise Refused.of(message)
             case wire.Left(kicked=True) if message.name == self.name:
                 raise KettingError("the host removed you from the room")
             case wire.Event() | wire.Online():

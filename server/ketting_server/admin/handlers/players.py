@@ -7,8 +7,8 @@ from time import monotonic
 from websockets.frames import CloseCode
 
 from ketting import protocol as wire
-from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
+from ketting.protocol.errors import refused_as
 from ketting.protocol.names import clean_name
 from ketting.text import quoted
 from ketting_server.access import Access
@@ -95,10 +95,8 @@ class OperatorHandlers:
         self._broadcast.signal(Topic.PLAYER, name)
 
     async def _rename(self, call: Call, request: wire.Rename) -> wire.Ok:
-        try:
+        with refused_as(Code.BAD_NAME):
             to = clean_name(request.to)
-        except InvalidInput as error:
-            raise Refused(Code.BAD_NAME, str(error)) from None
         change = await self._name_changes.carry_out(request.name, to)
         log.info("the operator renamed %s to %s", quoted(change.old), quoted(to))
         return wire.Ok()

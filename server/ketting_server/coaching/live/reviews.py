@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ketting.chain import Cell, Game
 from ketting.chain.review import ReviewedTurn, accuracy
+from ketting.reasons import Reason
 from ketting_server import tasks
 from ketting_server.coaching import queries
 from ketting_server.coaching.live.engine import Engine
@@ -45,7 +46,7 @@ class Reviews:
             and within(at_address, limits.reviews_per_address)
             and within(len(askers), limits.reviews)
         ):
-            raise too_many("too many games are being reviewed; try again in a moment")
+            raise too_many(Reason.TOO_MANY_REVIEWS())
 
     def begin(
         self, subject: Subject, seats: int, played: list[tuple[Game, Cell]], asker: Share

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ketting.protocol import Code, Ok, Refused, Reply
 from ketting.protocol import leagues as wire
+from ketting.reasons import Reason
 from ketting_server.access import may_see_work
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.list_watchers import ListWatchers
@@ -110,7 +111,7 @@ class LeagueHandlers:
         if request.offset + size > (most := self._limits.entry_bytes):
             raise Refused(Code.BAD_SETTINGS, f"an entry takes at most {most / 2**20:g} MB here")
         if not request.offset + size:
-            raise Refused(Code.BAD_SETTINGS, "the file is empty")
+            raise Refused(Code.BAD_SETTINGS, Reason.FILE_EMPTY())
         # Each piece is a row, so small ones would make a file as slow to delete as many large ones.
         if (
             request.offset % wire.PIECE_BYTES

@@ -87,7 +87,7 @@ class LeagueWorkerHandlers:
                 return Ok()
             played = await self._compute.run(_without_names, bytes(file)) if file else None
         except InvalidInput as error:
-            raise Refused(Code.BAD_MESSAGE, str(error)) from None
+            raise Refused(Code.BAD_MESSAGE, error.cause) from None
         finally:
             if not awaits_more:
                 self._replays.drop(call.session)

@@ -8,6 +8,7 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import explain, without_nil
 from ketting.protocol.leagues import CreateLeague
+from ketting.reasons import Reason
 from ketting.roster import MAX_ROSTER
 from ketting.text import printable
 from ketting_server.leagues.rules.records import (
@@ -36,7 +37,7 @@ def make_plan(request: CreateLeague) -> LeaguePlan:
     except msgspec.ValidationError as error:
         raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
     except InvalidInput as error:
-        raise Refused(Code.BAD_SETTINGS, str(error)) from None
+        raise Refused(Code.BAD_SETTINGS, error.cause) from None
     rows = [board.rows for board in boards]
     return LeaguePlan(title, terms, rows, request.late_entry)
 
@@ -57,7 +58,7 @@ def check_file_name(name: str) -> None:
 
 def check_hand_in(league: StoredLeague, entrant: Author | None, now: int) -> None:
     if league.stage is not LeagueStage.OPEN:
-        raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
+        raise Refused(Code.ROOM_STARTED, Reason.FINAL_BEGUN())
     may_be_late = league.plan.late_entry and not (entrant and entrant.playing)
     if league.deadline and now > league.deadline and not may_be_late:
-        raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the deadline has passed")
+        raise Refused(Code.ROOM_STARTED, Reason.DEADLINE_PASSED())

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
 from ketting.protocol.leagues import Outcome
+from ketting.reasons import Reason
 from ketting.scoring import places_by
 from ketting_server.leagues.rules.records import Contender, Field, Final, StoredGame
 from ketting_server.pairing.entrants import Entrant, Status
@@ -29,7 +30,7 @@ def check_wishes(wishes: Final, entrants: int, seats: int) -> None:
         raise Refused(Code.TOO_FEW_PLAYERS, "a final needs at least two entries that build")
     most = min(200 if seats == 2 else 50, MAX_GAMES // max(entrants // seats, 1))
     if wishes.rounds is not None and not 1 <= wishes.rounds <= most:
-        raise Refused(Code.BAD_SETTINGS, f"rounds is 1 to {most}")
+        raise Refused(Code.BAD_SETTINGS, Reason.ROUNDS(n=most))
 
 
 def with_field(wishes: Final, field: Field, seats: int) -> Final:

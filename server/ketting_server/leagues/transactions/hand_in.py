@@ -2,6 +2,7 @@
 
 from ketting.protocol import Code, Refused
 from ketting.protocol.leagues import Submit
+from ketting.reasons import Reason
 from ketting_server.leagues.queries import entrants, leagues, versions
 from ketting_server.leagues.rules import checks
 from ketting_server.leagues.rules.records import (
@@ -44,9 +45,7 @@ def add_piece(
         entrant = entrant or _admit(db, league.code, name, line)
         version = _begin(db, entrant, wish)
     if not (entrant and version) or wish.offset > version.size:
-        raise Refused(
-            Code.BAD_MESSAGE, "a piece of the file is missing: send it again from the start"
-        )
+        raise Refused(Code.BAD_MESSAGE, Reason.PIECE_MISSING())
     if wish.offset == version.size and piece:
         _make_room(db, name, len(piece), limits)
         versions.add_piece(db, version, piece)
@@ -63,15 +62,17 @@ def add_piece(
 def _check_open_to(db: Database, league: StoredLeague, entrant: Author | None) -> None:
     checks.check_hand_in(league, entrant, now_ms())
     if entrant and entrant.is_out:
-        raise Refused(Code.NOT_ALLOWED, "the organiser has removed you from this league")
+        raise Refused(Code.NOT_ALLOWED, Reason.REMOVED_FROM_LEAGUE())
     if (organiser := players.find(db, league.organiser)) is None or organiser.banned:
-        raise Refused(Code.NOT_ALLOWED, "the operator has closed this league")
+        raise Refused(Code.NOT_ALLOWED, Reason.LEAGUE_CLOSED())
 
 
 def _admit(db: Database, code: str, name: str, line: str | None) -> Author:
     everyone = len(entrants.names(db, code))
     if entrants.count(db, code) >= checks.MAX_ENTRANTS or everyone >= 2 * checks.MAX_ENTRANTS:
-        raise Refused(Code.ROOM_FULL, f"a league has at most {checks.MAX_ENTRANTS} entrants")
+        raise Refused(
+            Code.ROOM_FULL, Reason.TOO_MANY_ENTRANTS(what="league", n=checks.MAX_ENTRANTS)
+        )
     if line:
         rosters.check_line_is_free(
             leagues.roster(db, code), line, entrants.listed_as(db, code, line)

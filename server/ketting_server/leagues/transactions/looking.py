@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol import leagues as wire
+from ketting.reasons import Reason
 from ketting.replay import ChainReplay
 from ketting_server.leagues.queries import entrants, games, leagues, versions
 from ketting_server.leagues.rules import views
@@ -57,7 +58,7 @@ def download(db: Database, is_inside: IsInside, wish: wire.Download) -> wire.Pie
     if not is_inside(author):
         raise Refused(Code.NOT_ALLOWED, "only its author and the organiser can see an entry")
     if not (version and version.size):
-        raise Refused(Code.NOT_ALLOWED, "that version's file is no longer kept")
+        raise Refused(Code.NOT_ALLOWED, Reason.FILE_GONE())
     if (piece := versions.piece(db, version.entry, wish.offset)) is None:
         raise Refused(Code.BAD_MESSAGE, "no piece of that file starts at `offset`")
     more = wish.offset + len(piece) < version.size
@@ -94,5 +95,5 @@ def replay_of(db: Database, code: str, number: int) -> ChainReplay:
 
 def _finished(db: Database, code: str, number: int) -> StoredGame:
     if not ((game := games.find(db, code, number)) and game.outcomes):
-        raise Refused(Code.NOT_ALLOWED, "that game has not been played, or is no longer kept")
+        raise Refused(Code.NOT_ALLOWED, Reason.GAME_GONE())
     return game

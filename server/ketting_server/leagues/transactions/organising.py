@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
-from ketting.text import printable, quoted
+from ketting.reasons import Reason
+from ketting.text import printable
 from ketting_server.leagues.queries import entrants, games, leagues, versions
 from ketting_server.leagues.rules import final
 from ketting_server.leagues.rules.records import Author, Field, Final, LeaguePlan, LeagueStage
@@ -44,7 +45,7 @@ def change(db: Database, wish: wire.ChangeLeague) -> None:
     leagues.note_change(db, code)
     if wish.deadline is not None:
         if league.stage is not LeagueStage.OPEN:
-            raise Refused(Code.ROOM_STARTED, "the hand-in is closed: the final has begun")
+            raise Refused(Code.ROOM_STARTED, Reason.FINAL_BEGUN())
         leagues.set_deadline(db, code, wish.deadline or None)
     if wish.late_entry is not None:
         leagues.set_plan(db, code, replace(league.plan, late_entry=wish.late_entry))
@@ -85,7 +86,7 @@ def entrant_named(db: Database, code: str, name: str) -> Author:
     claim = players.find(db, name)
     # An erased entrant of a finished league has a row, but is no player.
     if not (entrant := entrants.find(db, code, claim.name if claim else printable(name[:99]))):
-        raise Refused(Code.NO_PLAYER, f"{quoted(name)} has handed in nothing")
+        raise Refused(Code.NO_PLAYER, Reason.NOTHING_HANDED_IN(name=name))
     return entrant
 
 

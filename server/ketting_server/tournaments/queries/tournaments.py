@@ -7,7 +7,7 @@ import msgspec
 
 from ketting.protocol import Code, Refused, Tournaments, TournamentSummary
 from ketting.protocol.codec import to_json
-from ketting.text import quoted
+from ketting.reasons import Reason
 from ketting_server.pairing.entrants import Status
 from ketting_server.store import ids
 from ketting_server.store.damage import readable, reading
@@ -235,5 +235,5 @@ def _stop(db: Database, column: str, value: str) -> None:
 def _row(db: Database, code: str, columns: str) -> Row:
     query = f"SELECT {columns} FROM tournaments WHERE code = ?"
     if not ids.could_be_id(code) or (row := db.row(query, code)) is None:
-        raise Refused(Code.NO_TOURNAMENT, f"there is no tournament {quoted(code)}")
+        raise Refused(Code.NO_TOURNAMENT, Reason.UNKNOWN_TOURNAMENT(code=code))
     return row

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ketting.protocol import Code, Fixture, Player, Refused, RoomSummary
+from ketting.reasons import Reason
 from ketting.scoring import NO_SHOW
-from ketting.text import quoted
 from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.pairing.schedule import MAX_ENTRANTS
 from ketting_server.rooms.games import load_settings
@@ -20,12 +20,12 @@ _MAX_BARRED = 200
 def check_waiting(tournament: Tournament) -> None:
     check_unfinished(tournament)
     if tournament.status != "waiting":
-        raise Refused(Code.ROOM_STARTED, "the tournament has started")
+        raise Refused(Code.ROOM_STARTED, Reason.TOURNAMENT_STARTED())
 
 
 def check_unfinished(tournament: Tournament) -> None:
     if tournament.status == "over" or tournament.ending:
-        raise Refused(Code.ROOM_STARTED, "the tournament is over")
+        raise Refused(Code.ROOM_STARTED, Reason.TOURNAMENT_OVER())
 
 
 def can_start(tournament: Tournament) -> bool:
@@ -44,14 +44,14 @@ def new_entrant(tournament: Tournament, player: Player, listed_as: str | None) -
     """Who to add for an `enter`; None if they have entered already."""
     known = entrant_named(tournament, player.name)
     if player.name in tournament.barred or (known and known.status is Status.REMOVED):
-        raise Refused(Code.NOT_ALLOWED, "the organiser has removed you from this tournament")
+        raise Refused(Code.NOT_ALLOWED, Reason.REMOVED_FROM_TOURNAMENT())
     if known and known.is_out:
-        raise Refused(Code.NOT_ALLOWED, "you have withdrawn from this tournament")
+        raise Refused(Code.NOT_ALLOWED, Reason.WITHDRAWN())
     if known:
         return None
     (check_unfinished if tournament.plan.late_entry else check_waiting)(tournament)
     if len(tournament.entrants) >= MAX_ENTRANTS:
-        raise Refused(Code.ROOM_FULL, f"a tournament has at most {MAX_ENTRANTS} entrants")
+        raise Refused(Code.ROOM_FULL, Reason.TOO_MANY_ENTRANTS(what="tournament", n=MAX_ENTRANTS))
     if listed_as:
         earlier = [each.name for each in tournament.entrants if each.listed_as == listed_as]
         check_line_is_free(tournament.plan.roster, listed_as, earlier)
@@ -68,7 +68,7 @@ def status_after_withdrawal(
     if name != asker and name in tournament.barred:
         return Status.BARRED if for_good else None
     if (entrant := entrant_named(tournament, name)) is None:
-        raise Refused(Code.NOT_SEATED, f"{quoted(name)} has not entered this tournament")
+        raise Refused(Code.NOT_SEATED, Reason.NOT_ENTERED(name=name))
     if tournament.status == "playing":
         by_choice = name == asker and entrant.status is not Status.REMOVED
         return Status.WITHDRAWN if by_choice else Status.REMOVED

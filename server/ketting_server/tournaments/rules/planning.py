@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.protocol.codec import without_nil
+from ketting.reasons import Reason
 from ketting_server.rooms.games import check_settings
 from ketting_server.rosters.rules import check_boards, check_roster, check_title, require
 from ketting_server.tournaments.rules.records import TournamentPlan
@@ -43,16 +44,16 @@ def changed_plan(plan: TournamentPlan, wish: wire.ChangeTournament) -> Tournamen
 def check_start_time(starts_at: int | None, now: int) -> None:
     if starts_at:
         # A minute's slack, for a request that is sent again and for a client's own clock.
-        require(starts_at > now - 60_000, "the start time has passed")
-        require(starts_at < now + _YEAR_MS, "the start time is more than a year away")
+        require(starts_at > now - 60_000, Reason.START_PASSED())
+        require(starts_at < now + _YEAR_MS, Reason.START_TOO_FAR())
 
 
 def _checked(plan: TournamentPlan) -> TournamentPlan:
     most = 200 if plan.seats == 2 else 50
-    require(plan.rounds is None or 1 <= plan.rounds <= most, f"rounds is 1 to {most}")
+    require(plan.rounds is None or 1 <= plan.rounds <= most, Reason.ROUNDS(n=most))
     require(
         not plan.late_entry or plan.swiss or (plan.seats == 2 and plan.rounds is None),
-        "late entry needs Swiss pairing, or two seats and everyone meeting everyone",
+        Reason.LATE_ENTRY(),
     )
     return plan
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused, RoomSummary
+from ketting.reasons import Reason
 from ketting.scoring import NO_SHOW
 from ketting_server.limits import Limits, within
 from ketting_server.pairing.entrants import Status
@@ -39,7 +40,7 @@ def create(
         return code
     kept, waiting, _ = stored.count_of(db, organiser)
     if not within(waiting, most := limits.tournaments_per_player):
-        raise too_many(f"you have {most} tournaments that have not started; stop one")
+        raise too_many(Reason.TOO_MANY_WAITING(n=most))
     if not within(kept, most := limits.stored_tournaments_per_player):
         raise too_many(f"this server keeps {most} tournaments for a name, and you have that many")
     while (code := stored.find_created(db, key)) is None:
@@ -153,7 +154,7 @@ def _start(db: Database, tournament: Tournament) -> None:
 
 def _check_running(db: Database, organiser: str, limits: Limits) -> None:
     if not within(stored.count_of(db, organiser)[2], most := limits.running_tournaments_per_player):
-        raise too_many(f"you have {most} tournaments that run or have a start time; stop one")
+        raise too_many(Reason.TOO_MANY_RUNNING(n=most))
 
 
 def _set_co_organisers(db: Database, code: str, organiser: str, names: Sequence[str]) -> None:

@@ -1,19 +1,17 @@
 // The server's errors in the reader's language. The server itself speaks English.
 //
-// A catalogue has the messages that people meet as `server: MESSAGE`, with a placeholder for each
-// detail. Any other message is told by its code.
+// A catalogue has each of the server's reasons as `refusal: REASON`, with placeholders for its
+// `args`. An error without a reason is told by its code.
 
 import { catalogue, language, t } from "./text.js";
 
-const SERVER = "server: ";
-const PLACE = /^((table|line|row|column|item) \d+(, |\s?: ))+/;
-/** @type {Record<string, string>} */
-const PLACE_WORDS = {
-  column: t("column"),
-  item: t("item"),
-  line: t("line"),
-  row: t("row"),
-  table: t("table"),
+/** @type {Record<string, (n: string) => string>} */
+const PLACES = {
+  table: (n) => t("table {n}", { n }),
+  line: (n) => t("line {n}", { n }),
+  row: (n) => t("row {n}", { n }),
+  item: (n) => t("item {n}", { n }),
+  column: (n) => t("column {n}", { n }),
 };
 
 /** @type {Record<string, string>} */
@@ -50,38 +48,20 @@ const BY_CODE = {
 const VAGUE = new Set(["bad_answer", "bad_message", "bad_name", "bad_settings", "not_allowed"]);
 
 /**
- * @param {string} code
- * @param {string} message
+ * @param {{code: string, message: string, reason?: string, args?: Record<string, string | number>}} error
  */
-export function translateRefusal(code, message) {
+export function translateRefusal({ code, message, reason, args = {} }) {
   if (language === "en") return message;
-  // A complaint about settings starts with where it was found.
-  const cause = message.replace(/^settings: /, "");
-  // One about a file may too: "line 3, column 2: ".
-  const [place] = PLACE.exec(cause) ?? [""];
-  const known = lookUp(cause) ?? lookUp(cause.slice(place.length))?.replace(/^/, place);
-  if (known) return known.replace(PLACE, translatePlace);
+  const key = `refusal: ${reason}`;
+  if (key in catalogue) {
+    const cause = t(key, args);
+    const place = Object.keys(PLACES)
+      .filter((unit) => unit in args)
+      .map((unit) => PLACES[unit](String(args[unit])))
+      .join(", ");
+    return place ? t("{place}: {cause}", { place, cause }) : cause;
+  }
   const gist = BY_CODE[code];
   if (!gist) return message;
   return VAGUE.has(code) ? `${gist} (${message})` : gist;
-}
-
-/** @param {string} cause */
-function lookUp(cause) {
-  for (const text of Object.keys(catalogue).filter((key) => key.startsWith(SERVER))) {
-    const match = patternOf(text).exec(SERVER + cause);
-    if (match) return t(text, match.groups);
-  }
-  return null;
-}
-
-/** @param {string} place */
-function translatePlace(place) {
-  return place.replace(/[a-z]+/g, (word) => PLACE_WORDS[word]);
-}
-
-/** @param {string} text */
-function patternOf(text) {
-  const literal = text.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
-  return new RegExp(`^${literal.replace(/\{(\w+)\}/g, "(?<$1>.+)")}$`);
 }

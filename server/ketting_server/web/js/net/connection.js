@@ -15,10 +15,10 @@ const STEADY_MS = 2000;
 
 /** The server's `error`, with its `code` and a message for a person. */
 export class Refusal extends Error {
-  constructor({ code, message, retry_ms }) {
-    super(translateRefusal(code, message));
-    this.code = code;
-    this.retryMs = retry_ms ?? 0;
+  constructor(error) {
+    super(translateRefusal(error));
+    this.code = error.code;
+    this.retryMs = error.retry_ms ?? 0;
   }
 
   get isPassing() {
