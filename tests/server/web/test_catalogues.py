@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import ketting
 import ketting_server
 from ketting.chain import MAPS
 from ketting.protocol import Code

@@ -131,9 +131,16 @@ async def test_an_unsealed_cookie_brings_its_name_back_and_is_sealed(shared_serv
     unsealed = {"name": f"ketting-{host}", "value": value, "httpOnly": True, "sameSite": "Strict"}
     await page.context.add_cookies([unsealed | {"domain": "127.0.0.1", "path": "/identity"}])
 
+    # Any port of the host could have set it, so the page asks.
+    await page.reload()
+    await sees(page, f"Play as {ann.name}?")
+    await confirm(page, "Cancel")
+    await expect(button(page, "Pick a name")).to_be_visible()
+
     # A link doesn't replace a name that is still on its way back.
     async with cookie_is_set(page):
         await page.goto(f"{shared_server.url}/?leaderboard=chain#name={bob.name}&token={bob.token}")
+        await confirm(page, "Use this name")
     await sees(page, f"This browser will forget {ann.name}.")
     await confirm(page, "Cancel")
     (cookie,) = await page.context.cookies()

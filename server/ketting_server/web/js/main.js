@@ -9,6 +9,7 @@ import { tournamentPage } from "./contest/tournament.js";
 import { startHeader } from "./header.js";
 import { acceptIdentityLinks } from "./identity/import.js";
 import { startPasswordGate } from "./identity/password.js";
+import { isOwnName } from "./identity/replacing.js";
 import { finishSwitch } from "./identity/switching.js";
 import { leaguePage } from "./league/page.js";
 import { lobbyPage } from "./lobby/page.js";
@@ -35,7 +36,7 @@ startSummons();
 startCalls();
 startAnnouncements();
 startPasswordGate();
-acceptIdentityLinks(session.start());
+acceptIdentityLinks(session.start(isOwnName));
 const inAnyCase = (view) => (code, signal) => view(code.toLowerCase(), signal);
 startRouter(
   {

@@ -1,4 +1,4 @@
-// The question before a name takes the place of the one that this browser keeps.
+// The questions before this browser keeps another name than it does now.
 
 import { t } from "../language/text.js";
 import { isSame, keyring } from "../net/keyring.js";
@@ -22,4 +22,10 @@ export async function mayReplace(name, expendable = null) {
   const title = t("Play as {name}?", { name });
   const agreed = await confirm(title, consequence, t("Replace my name"), ".lasting");
   return Boolean(agreed) && mayReplace(name, kept);
+}
+
+/** @param {string} name one that was found in a cookie which can't be vouched for */
+export async function isOwnName(name) {
+  const hint = t("This browser has a note of that name. Take it only if it is yours.");
+  return Boolean(await confirm(t("Play as {name}?", { name }), hint, t("Use this name")));
 }

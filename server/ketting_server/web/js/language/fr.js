@@ -415,6 +415,7 @@ export default {
   "They can’t enter again under this name.": "Ce nom ne pourra plus s’inscrire.",
   "They lose their remaining games, and get no place. This can’t be undone.": "Cette personne perd ses parties restantes et n’est pas classée. C’est définitif.",
   "This address only works on this computer.": "Cette adresse ne fonctionne que sur cet ordinateur.",
+  "This browser has a note of that name. Take it only if it is yours.": "Ce navigateur a gardé une trace de ce nom. Ne le prenez que si c’est le vôtre.",
   "This browser will forget {name}, who needs the recovery link to come back.": "Ce navigateur oubliera {name}, qui aura besoin du lien de récupération pour revenir.",
   "This browser will forget {name}. Unless that name is on another device too, it is lost for good.": "Ce navigateur oubliera {name}. Si ce nom n’est pas aussi sur un autre appareil, il sera perdu pour de bon.",
   "This game was too long to keep as a replay.": "Cette partie était trop longue pour être conservée.",

@@ -415,6 +415,7 @@ export default {
   "They can’t enter again under this name.": "Onder deze naam kan niemand zich opnieuw inschrijven.",
   "They lose their remaining games, and get no place. This can’t be undone.": "Deze speler verliest de resterende partijen en krijgt geen plaats. Dit kun je niet ongedaan maken.",
   "This address only works on this computer.": "Dit adres werkt alleen op deze computer.",
+  "This browser has a note of that name. Take it only if it is yours.": "Deze browser heeft die naam onthouden. Neem hem alleen als hij van jou is.",
   "This browser will forget {name}, who needs the recovery link to come back.": "Deze browser vergeet dan {name}. Terugkomen kan alleen met de herstellink.",
   "This browser will forget {name}. Unless that name is on another device too, it is lost for good.": "Deze browser vergeet dan {name}. Staat die naam niet ook op een ander toestel, dan ben je hem voorgoed kwijt.",
   "This game was too long to keep as a replay.": "Deze partij was te lang om als herhaling te bewaren.",

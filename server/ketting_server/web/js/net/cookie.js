@@ -12,11 +12,11 @@ const PATIENCE_MS = 3000;
 /** Changes go one by one, so that the last one holds. */
 let changes = Promise.resolve("");
 
-/** @returns {Promise<Identity | null>} */
+/** @returns {Promise<{ identity: Identity, isSealed: boolean } | null>} */
 export async function readCookie() {
   const fields = new URLSearchParams(await exchange({}));
   const [name, token] = [fields.get("name"), fields.get("token")];
-  return name && token ? { name, token } : null;
+  return name && token ? { identity: { name, token }, isSealed: !fields.has("unsealed") } : null;
 }
 
 /** @param {Identity} identity */

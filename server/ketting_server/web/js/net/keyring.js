@@ -34,10 +34,14 @@ export const keyring = {
     storage.set("password", password ?? null);
   },
 
-  /** Bring back a name that the browser has lost, and renew its copy. */
-  async open() {
+  /**
+   * Bring back a name that the browser has lost, and renew its copy.
+   * @param {(name: string) => Promise<boolean>} isOwn asks about a copy that any port could have set
+   */
+  async open(isOwn) {
     const copy = this.isBlank && (await readCookie());
-    if (copy && this.isBlank) storage.set("identity", copy);
+    const isTrusted = copy && (copy.isSealed || (await isOwn(copy.identity.name)));
+    if (isTrusted && this.isBlank) storage.set("identity", copy.identity);
     if (this.identity) writeCookie(this.identity);
     else if (!this.isBlank) removeCookie();
   },

@@ -51,8 +51,8 @@ export class Session extends Emitter {
   }
 
   /** Resolves once the keyring is open. */
-  async start() {
-    await keyring.open();
+  async start(isOwn) {
+    await keyring.open(isOwn);
     this.#followed = keyring.identity;
     this.#connection.open((send) => this.#greet(send));
     // A tab that is frozen, or behind the Back button, hears of no change.

@@ -26,8 +26,7 @@ export function ratingOf(room, signal) {
     tag.hidden = !rated;
     if (isAsked || !rated || !result) return;
     isAsked = true;
-    // In a rolling upgrade, an older node doesn't know the request.
-    const reply = await room.request("rating_changes", {}).catch(() => ({ changes: [] }));
+    const reply = await room.request("rating_changes", {});
     fill(note, inWords(reply.changes, room));
     note.hidden = !note.textContent;
   };
