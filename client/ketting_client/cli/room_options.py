@@ -32,7 +32,7 @@ from ketting_client.terminal.wording import counted, listing
 
 _DEFAULT_ROUNDS = 3
 _DEFAULT_LEVEL = "easy"
-_BESIDE_OWN_PUZZLES = ("seats", "round_ms", "late_join", "break_ms", "scoring")
+_OF_FRESH_PUZZLES = ("rounds", "level", "kind")
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,15 @@ class GameOptions:
     language: Annotated[str | None, valued("--language", "CODE", "Of the words: en, nl or fr.")] = (
         None
     )
+    table: Annotated[
+        list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
+    ] = None
+    tables: Annotated[
+        Path | None, valued("--tables", "FILE", "Your own sum puzzles, with empty rows between.")
+    ] = None
+    words: Annotated[
+        Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")
+    ] = None
 
     @property
     def given(self) -> list[str]:
@@ -118,62 +127,32 @@ class GameOptions:
                 advice = "; house bots have --bot-level" if flag == "level" else ""
                 raise typer.BadParameter(
                     f"it is for --game {' or '.join(fitting)}, not {game}{advice}",
-                    param_hint=flag_name(flag),
+                    param_hint=self._flag(flag),
                 )
         return game
 
     def settings(self) -> Settings:
         """All but the board. What is not given is left to the server."""
-        others = {"game", *given_options(self.boards)}
-        return {name: value for name, value in given_options(self).items() if name not in others}
-
-
-@dataclass(frozen=True, kw_only=True)
-class RoomOptions(GameOptions):
-    """A single room may also have the host's own puzzles, and a lesson's pace."""
-
-    table: Annotated[
-        list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
-    ] = None
-    tables: Annotated[
-        Path | None, valued("--tables", "FILE", "Your own sum puzzles, with empty rows between.")
-    ] = None
-    words: Annotated[
-        Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")
-    ] = None
-    late_join: Annotated[bool | None, switch("--late-join", "Let players in after the start.")] = (
-        None
-    )
-    break_ms: Annotated[
-        int | None, valued("--break-ms", "MS", "A pause between rounds.", min=0, max=DAY_MS)
-    ] = None
-    scoring: Annotated[
-        Literal["race", "solved"] | None,
-        typer.Option("--scoring", help="With solved, being quicker earns nothing."),
-    ] = None
-
-    def settings(self) -> Settings:
-        settings = super().settings()
+        others = {"game", "table", "tables", "words", *given_options(self.boards)}
+        settings = {key: value for key, value in given_options(self).items() if key not in others}
         if own := self._own_puzzles():
-            settings = {key: settings[key] for key in _BESIDE_OWN_PUZZLES if key in settings}
             settings["puzzles"] = msgspec.to_builtins(own)
         return settings
 
     def _own_puzzles(self) -> list[puzzles.Puzzle]:
         if self.table:
-            self._refuse("--table", "rounds", "level", "tables")
+            self._refuse("--table", "rounds", "tables")
             tables = [read_file(path, _table_puzzle) for path in self.table]
             for path, puzzle in zip(self.table, tables, strict=True):
                 show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
             return [*tables]
         if self.tables:
-            self._refuse("--tables", "rounds", "level")
+            self._refuse("--tables", "rounds")
             found = read_file(self.tables, lambda data: read_tables(data, puzzles.MAX_ROUNDS))
             sizes = listing(f"{len(table)}×{len(table[0])}" for table in found)
             show(f"{self.tables}: {counted(len(found), 'table')}, of {sizes} numbers.")
             return [*map(puzzles.SumsPuzzle, found)]
         if self.words:
-            self._refuse("--words", "language")
             return read_file(self.words, self._word_puzzles)
         return []
 
@@ -188,7 +167,38 @@ class RoomOptions(GameOptions):
     def _refuse(self, source: str, *flags: str) -> None:
         for flag in flags:
             if flag in self.given:
-                raise typer.BadParameter(f"it doesn't go with {source}", param_hint=flag_name(flag))
+                raise typer.BadParameter(
+                    f"it doesn't go with {source}", param_hint=self._flag(flag)
+                )
+
+    def _flag(self, option: str) -> str:
+        return flag_name(option)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoomOptions(GameOptions):
+    """The options of a single room, which may also set a lesson's pace."""
+
+    late_join: Annotated[bool | None, switch("--late-join", "Let players in after the start.")] = (
+        None
+    )
+    break_ms: Annotated[
+        int | None, valued("--break-ms", "MS", "A pause between rounds.", min=0, max=DAY_MS)
+    ] = None
+    scoring: Annotated[
+        Literal["race", "solved"] | None,
+        typer.Option("--scoring", help="With solved, being quicker earns nothing."),
+    ] = None
+
+    def settings(self) -> Settings:
+        if self.table or self.tables:
+            self._refuse("--table" if self.table else "--tables", "level")
+        if self.words:
+            self._refuse("--words", "language")
+        settings = super().settings()
+        if "puzzles" in settings:
+            return {key: settings[key] for key in settings if key not in _OF_FRESH_PUZZLES}
+        return settings
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """`ketting tournament`."""
 
 import sys
-from dataclasses import dataclass, replace
+from contextlib import redirect_stdout
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
@@ -15,7 +16,6 @@ from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, wi
 from ketting_client.cli.organising import EntryOptions
 from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
-from ketting_client.games import games_with_option
 from ketting_client.terminal import links, listings, pages, standings
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.session.login import Login, visit
@@ -33,14 +33,8 @@ class TournamentOptions(GameOptions):
         int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
     ] = None
 
-    def chosen_game(self) -> str:
-        game = GameOptions.chosen_game(replace(self, rounds=None))
-        races = games_with_option("rounds")
-        if self.rounds and game not in races:
-            raise typer.BadParameter(
-                f"it is for --game {' or '.join(races)}", param_hint="--puzzles"
-            )
-        return game
+    def _flag(self, option: str) -> str:
+        return "--puzzles" if option == "rounds" else super()._flag(option)
 
 
 @command.command()
@@ -64,7 +58,8 @@ def create(
     login: LoginOptions,
 ) -> None:
     """Open a tournament and print its code. Several boards take turns."""
-    game, settings = described.chosen_game(), described.settings()
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # it says what it has read
+        game, settings = described.chosen_game(), described.settings()
     boards = described.boards.settings()
     options: dict[str, Any] = entry.given() | {"rated": not unrated, "swiss": swiss}
     request = wire.CreateTournament(

@@ -3,8 +3,12 @@ import io
 import json
 import re
 
+import pytest
+
 from ketting import protocol as wire
 from tests.client.cli.people import eventually
+
+WORDS = "apple pear plum cherry lemon melon grape peach mango fig date lime".replace(" ", "\n")
 
 
 async def test_an_organiser_runs_a_tournament_and_exports_it(ketting, person, monkeypatch):
@@ -100,3 +104,45 @@ async def test_by_itself_the_command_lists_what_it_can_do(ketting):
     status, out, _ = await ketting("tournament")
     assert status == 0
     assert "standings" in out
+
+
+@pytest.mark.parametrize(
+    ("flags", "content", "rounds"),
+    [
+        (["--level", "medium", "--table"], "1,3\n1,3\n", 1),
+        (["--level", "medium", "--tables"], "1,3\n1,3\n\n2,5\n2,5\n", 2),
+        (["--level", "medium", "--puzzles", 2, "--kind", "sort", "--words"], WORDS, 2),
+    ],
+)
+async def test_the_first_round_has_the_organisers_own_puzzles(
+    ketting, person, monkeypatch, tmp_path, flags, content, rounds
+):
+    monkeypatch.setenv("KETTING_NAME", "Setter")
+    (own := tmp_path / "own.txt").write_text(content)
+    status, out, err = await ketting("tournament", "create", "--json", *flags, own)
+    assert (status, "own.txt: " in err) == (0, True)
+    code, entrants = json.loads(out)["tournament"], [await person("Ida"), await person("Jo")]
+    for entrant in entrants:
+        await entrant.request(wire.Enter(code))
+    await ketting("tournament", "start", code)
+    rooms = entrants[0].rooms.values()
+    room = await eventually(lambda: next((it for it in rooms if it.state), None))
+    assert (room.own_puzzles, room.settings["rounds"]) == (True, rounds)
+    assert room.settings["level"] == "medium"  # which the later rounds go by
+    if "--words" in flags:
+        assert set(room.state.puzzle.words) <= set(WORDS.upper().split())
+    else:
+        assert [list(row) for row in room.state.puzzle.table] == [[1, 3], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--puzzles", 2], "--puzzles: it is for --game sums or words"),
+        (["--table", "own.csv", "--puzzles", 2], "--puzzles: it doesn't go with --table"),
+        (["--words", "own.csv", "--game", "chain"], "--words: it is for --game words"),
+    ],
+)
+async def test_puzzle_options_that_do_not_fit_are_named(url, ketting, flags, cause):
+    status, _, err = await ketting("tournament", "create", *flags)
+    assert (status, cause in err) == (2, True)
