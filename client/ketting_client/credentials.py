@@ -58,6 +58,20 @@ def saved_names(server: Address) -> list[str]:
     return sorted(names, key=lambda name: name_key(name) != remembered)
 
 
+def own_names(server: Address) -> list[str]:
+    """List the saved names that a person chose, and not those that bots gave themselves."""
+
+    def is_a_bots(name: str) -> bool:
+        return any(bots_folder(server, base).exists() for base in (name, name.rpartition(" ")[0]))
+
+    return [name for name in saved_names(server) if not is_a_bots(name)]
+
+
+def bots_folder(server: Address, base: str) -> Path:
+    """Return where bots reserve the names `base`, `base 2` and so on."""
+    return home() / "bots" / file_name(server, name_key(base))
+
+
 def remembered_name() -> str | None:
     """The name that the person at this machine chose. Bots never use it."""
     path = home() / "name"

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ketting.protocol.names import MAX_NAME, name_key
+from ketting.protocol.names import MAX_NAME
 from ketting_client.address import Address
 from ketting_client.atomic import locked
-from ketting_client.credentials import file_name, home
+from ketting_client.credentials import bots_folder
 
 _HIGHEST_NUMBER = 9999
 # On a busy server, counting on past the names of others would take too many tries.
@@ -47,7 +47,7 @@ class ReservedName:
 def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
     """Names to try, each locked: those left with a seat, then our others, then new ones."""
     base = base_name(stem)
-    folder = home() / "bots" / file_name(server, name_key(base))
+    folder = bots_folder(server, base)
     folder.mkdir(parents=True, exist_ok=True)
     seated, ours = (_numbers(folder, suffix) for suffix in ("seated", "ours"))
     tried: set[int] = set()

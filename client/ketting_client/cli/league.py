@@ -16,7 +16,6 @@ from ketting.errors import KettingError
 from ketting.protocol import leagues as wire
 from ketting.system import join_command
 from ketting_client import credentials
-from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.bots.process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
@@ -212,8 +211,7 @@ def show_standings(
     """Show the standings. An entry's author and the organiser also see why it can't play."""
     person, code = login_for(code, login, "league")
     name = person.name or credentials.remembered_name()
-    address = Address.parse(person.server or DEFAULT_SERVER)
-    is_known = name and (person.token or credentials.has_token(address, name))
+    is_known = name and (person.token or credentials.has_token(person.address, name))
 
     run = run_signed_in if is_known else run_looking
     league = run(person, lambda connection: _current(connection, code))

@@ -1,7 +1,7 @@
 """Connecting as a person, who may have to be asked for a name first."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 from ketting.errors import InvalidInput, KettingError
@@ -12,6 +12,7 @@ from ketting_client import credentials
 from ketting_client.address import DEFAULT_SERVER, Address
 from ketting_client.connection import Connection, password_wanted
 from ketting_client.terminal.console import Keyboard, show
+from ketting_client.terminal.listings import some
 
 _ANOTHER_NAME = (Code.NAME_TAKEN, Code.BAD_TOKEN, Code.BAD_NAME)
 
@@ -25,6 +26,10 @@ class Login:
     token: str | None = None
     password: str | None = None
 
+    @property
+    def address(self) -> Address:
+        return Address.parse(self.server or DEFAULT_SERVER)
+
 
 def visit(server: str | None, password: str | None = None) -> Connection:
     return Connection(server or DEFAULT_SERVER, password=password)
@@ -32,13 +37,14 @@ def visit(server: str | None, password: str | None = None) -> Connection:
 
 @asynccontextmanager
 async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]:
-    """Connect under the given or remembered name, and ask for whatever is still missing."""
-    login = replace(login, name=login.name or credentials.remembered_name())
+    """Connect under the given, remembered or only saved name, and ask for what is still missing."""
+    name = login.name or credentials.remembered_name() or await _only_saved_name(login)
+    login = replace(login, name=name)
     chosen_now = login.name is None
     if chosen_now:
         async with visit(login.server):  # a name is of no use without a server
             pass
-        login = replace(login, name=await _ask_name(keyboard))
+        login = replace(login, name=await _ask_name(login, keyboard))
     async with AsyncExitStack() as stack:
         while True:
             try:
@@ -53,6 +59,18 @@ async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]
             credentials.remember_name(connection.welcome.name)
         _keep_for_own_links(connection)
         yield connection
+
+
+async def _only_saved_name(login: Login) -> str | None:
+    """Return the one name that is saved for the server, unless the server refuses it.
+
+    A token is saved before it is sent, so its name may be somebody else's, or erased since.
+    """
+    if len(saved := credentials.own_names(login.address)) == 1:
+        with suppress(Refused):
+            async with Connection(login.address.page, saved[0], token=login.token, resume=True):
+                return saved[0]
+    return None
 
 
 def _keep_for_own_links(connection: Connection) -> None:
@@ -88,13 +106,15 @@ async def _corrected(login: Login, refusal: Refused, keyboard: Keyboard) -> Logi
         own = ", or give its --token if it is yours" if taken else ""
         raise KettingError(f"{cause}: choose another with --name{own}")
     show(f"Sorry, {cause}.{' If it is yours, see `ketting identity --help`.' if taken else ''}")
-    return replace(login, name=await _ask_name(keyboard))
+    return replace(login, name=await _ask_name(login, keyboard))
 
 
-async def _ask_name(keyboard: Keyboard) -> str:
+async def _ask_name(login: Login, keyboard: Keyboard) -> str:
     while keyboard.is_live and (answer := await keyboard.ask("Your name:")) is not None:
         try:
             return clean_name(answer)
         except InvalidInput as error:
             show(f"Sorry, {error}.")
-    raise KettingError("you need a name to play: give one with --name")
+    saved = credentials.own_names(login.address)
+    choice = f" (saved for this server: {some(map(quoted, saved))})" * (len(saved) > 1)
+    raise KettingError(f"this command needs your name: give it with --name{choice}")
