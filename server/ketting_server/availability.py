@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 
 class Availability:
-    """A node is available while all of its conditions hold. Reading that changes nothing."""
+    """Tracks whether all of a node's conditions for serving hold. Reading changes nothing."""
 
     def __init__(self) -> None:
         self.on_pause: list[Callable[[], None]] = []
@@ -13,7 +13,7 @@ class Availability:
         self._announced = True
 
     def require(self, condition: Callable[[], bool]) -> None:
-        """Whoever changes the condition calls `announce`."""
+        """Add a condition. Whoever changes it calls `announce`."""
         self._conditions.append(condition)
 
     def holds(self) -> bool:

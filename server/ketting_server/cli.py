@@ -33,7 +33,7 @@ class LogLevel(StrEnum):
 
 
 def _flag(name: str, metavar: str | None, text: str, **more: Any) -> Any:
-    """Every flag is also a variable: `--public-url` is `KETTING_PUBLIC_URL`."""
+    """Declare a flag and its variable: `--public-url` is also `KETTING_PUBLIC_URL`."""
     variable = f"KETTING_{name.upper().replace('-', '_')}"
     return typer.Option(f"--{name}", envvar=variable, metavar=metavar, help=text, **more)
 
@@ -182,7 +182,7 @@ def main() -> None:
 
 
 def _each(values: list[str] | None) -> list[str]:
-    """A flag may be repeated, or hold several values with commas between them."""
+    """List a flag's values. It may be repeated, or hold several with commas between them."""
     return [each for value in values or [] for each in value.replace(",", " ").split()]
 
 

@@ -9,7 +9,7 @@ from ketting.text import printable
 
 class _TextLines(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
-        """Whatever a message quotes, it can't forge a line or steer a terminal."""
+        """Make a line printable, so that nothing it quotes can forge a line or steer a terminal."""
         return printable(super().formatMessage(record))
 
 

@@ -12,7 +12,7 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 class _Moves(Collector):
-    """A `Counter` takes a lock, which is too dear for every move."""
+    """Counts moves without the lock of a `Counter`, which is too dear for every move."""
 
     def __init__(self) -> None:
         self.count = 0

@@ -14,7 +14,7 @@ class Periodic:
         self._due = asyncio.Event()
 
     def run_soon(self, *_: object) -> None:
-        """Don't wait for the timer."""
+        """Run without waiting for the timer."""
         self._due.set()
 
     async def run(self) -> None:

@@ -19,7 +19,7 @@ _running: set[asyncio.Task[None]] = set()  # the loop itself keeps no task alive
 
 
 def start(work: Coroutine[Any, Any, T], share: Share) -> asyncio.Task[T]:
-    """A task whose work in threads and commits counts against this share."""
+    """Start a task whose work in threads and commits counts against this share."""
     context = Context()
     context.run(current_share.set, share)
     return asyncio.create_task(work, context=context)

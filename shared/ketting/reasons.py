@@ -7,7 +7,7 @@ from ketting.text import shortened
 
 
 class Reason(Enum):
-    """In lower case, a name is the `reason` of an `error`, and so never changes.
+    """A cause's text. Its name in lower case is an `error`'s `reason`, and so never changes.
 
     >>> Reason.UNKNOWN_ROOM(code="k7m2qx")[:3]
     ("there is no room 'k7m2qx'", 'unknown_room', {'code': 'k7m2qx'})

@@ -299,7 +299,7 @@ def _check_round(round_: RaceRound, race: RaceReplay) -> None:
 
 
 def _check_points(round_: RaceRound) -> None:
-    """Hidden misses don't tell whose best answer came first, so equal ones may rank either way."""
+    """Refuse points that the misses don't give. Equal ones, in hidden order, rank either way."""
     last = (None, 1) if isinstance(round_.puzzle, SortedPuzzle) else (None,)
     ranks = [math.inf if miss is None or miss in last else miss for miss in round_.misses]
     for seat, (rank, points) in enumerate(zip(ranks, round_.points, strict=True), 1):

@@ -160,7 +160,7 @@ def _name_columns(row: Sequence[str]) -> list[int]:
 
 
 def _columns_like_names(rows: Sequence[Sequence[str]]) -> list[int]:
-    """Without headings: all but numbers, classes, dates, addresses and the like."""
+    """Guess the names' columns without headings: all but numbers, classes, dates and addresses."""
     cells: defaultdict[int, list[str]] = defaultdict(list)
     for row in rows:
         for column, cell in enumerate(row):

@@ -108,7 +108,7 @@ def is_json(text: str) -> bool:
 
 
 def read_json(text: str) -> object:
-    """Numbers stay text, so that they are read by the same rules as a cell."""
+    """Parse JSON with its numbers as text, so that they are read by the same rules as a cell."""
     try:
         return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:

@@ -21,7 +21,7 @@ APART: dict[str, Any] = {
 
 
 def set_up_output() -> None:
-    """Names come in any script. Not every terminal shows them, and Windows' pipes take no UTF-8."""
+    """Let the output take any script, which some terminals and Windows' pipes otherwise don't."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = "utf-8" if WINDOWS and "PYTHONIOENCODING" not in os.environ else None
@@ -29,14 +29,14 @@ def set_up_output() -> None:
 
 
 def is_broken_pipe(error: BaseException | None) -> bool:
-    """Windows calls it an invalid argument, without a file's name or a number of its own."""
+    """Whether the reader has gone. Windows calls that an invalid argument, and says no more."""
     if WINDOWS and isinstance(error, OSError) and error.errno == errno.EINVAL:
         return not (error.filename or getattr(error, "winerror", None))
     return isinstance(error, BrokenPipeError)
 
 
 def drop_output() -> None:
-    """Once its reader has seen enough, as `head` does, so that no later flush fails too."""
+    """Discard the output once its reader has gone, as `head` does, so that no later flush fails."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -47,14 +47,14 @@ def input_for_thread() -> int:
 
 @cache
 def _moved_input() -> int:
-    """While a thread reads a pipe, Windows holds up all else that touches it, such as NumPy."""
+    """Move standard input aside: while a thread reads a pipe, Windows holds up NumPy and others."""
     moved = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return moved
 
 
 def split_command(line: str, windows: bool = WINDOWS) -> list[str]:
-    """Raises `ValueError`. On Windows a path has backslashes, and may have an O'Brien."""
+    """Split into words, or raise `ValueError`. A Windows path has backslashes, or an O'Brien."""
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if windows:

@@ -11,7 +11,7 @@ def version() -> str:
 
 
 def show_version(asked: bool) -> None:
-    """What `--version` does."""
+    """Print the version and exit, for `--version`."""
     if asked:
         print(f"ketting {version()}")
         raise SystemExit

@@ -62,7 +62,7 @@ def finish(db: Database, hooks: Sequence[Hooks], change: NameChange) -> None:
 
 
 def wiping_of(change: NameChange) -> NameChange:
-    """What is left of an erasure once no row has the name. A restart still wipes the files."""
+    """Return what is left of an erasure once no row has the name: wiping, also after a restart."""
     return change._replace(old=change.new)
 
 

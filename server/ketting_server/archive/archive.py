@@ -43,7 +43,7 @@ class Archive:
         return wire.Events(id_, page.events, not replay.is_done, replay.room.opened.game)
 
     def forget(self, *_: object) -> None:
-        """Logs have been rewritten."""
+        """Drop the bookmarks, since the logs that they are in have been rewritten."""
         self._bookmarks.clear()
 
     async def _find(self, id_: str) -> rooms.Stored:

@@ -53,7 +53,7 @@ class Replay:
 
 
 def replay_all(db: Database, wanted: Sequence[str], check_settings: bool = False) -> list[Replay]:
-    """Each is done, or has its `damage`. Damaged settings would only show at a room's start."""
+    """Replay rooms to their end or their `damage`. Bad settings would only show at a start."""
     replays = [Replay(stored) for stored in rooms.load(db, wanted)]
     while going := [each for each in replays if not (each.is_done or each.damage)]:
         numbers = [each.stored.number for each in going]

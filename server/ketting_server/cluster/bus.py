@@ -50,7 +50,7 @@ class Bus:
         self._heard: dict[str, float] = {}
 
     def reaches(self, node: str) -> bool:
-        """False after a silence that is longer than any failover."""
+        """Whether a node is in reach: not after a silence that is longer than any failover."""
         return self._silence(node) < _UNREACHABLE_SECONDS
 
     def is_late(self, node: str) -> bool:
@@ -74,7 +74,7 @@ class Bus:
         self._filled.set()
 
     def send_soon(self, node: str, message: Message) -> None:
-        """Wait a moment for more: a bundle takes far more CPU than a message in it."""
+        """Send a message with the next bundle, which takes far more CPU than a message in it."""
         self._outbox[node].append(message)
         if self._lingering is None:
             self._lingering = self._loop.call_later(_LINGER_SECONDS, self._filled.set)

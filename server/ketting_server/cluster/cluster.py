@@ -22,7 +22,7 @@ from ketting_server.store.store import Store
 
 
 class Cluster:
-    """In two steps: the rooms need `peers`, and serving other nodes needs the rooms."""
+    """Builds a node's parts in two steps: rooms need `peers`, and serving others needs rooms."""
 
     def __init__(
         self,

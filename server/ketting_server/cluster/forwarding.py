@@ -163,7 +163,7 @@ class Forwarding:
     async def _confirm_unless_stuck(
         self, sender: str, check: CheckTimeout, waiting: set[Session]
     ) -> None:
-        """A move may be lost, or be behind a request that waits for a failed node."""
+        """Confirm a timeout, unless a move may be lost or be held up by a failed node."""
         called = monotonic()
         await self._store.journal.stored()
         await asyncio.sleep(_OVERDUE_SECONDS)

@@ -22,7 +22,7 @@ class Renewal(NamedTuple):
 
 
 class NodeLease:
-    """The database's fence is what keeps two owners apart. This only tells a node when to stop."""
+    """Tells a node when to stop. What keeps two owners apart is the database's fence."""
 
     def __init__(self, node: str, db: Database) -> None:
         self._node = node

@@ -118,7 +118,7 @@ class Membership:
         asyncio.get_running_loop().call_later(1, self._summon_the_absent)
 
     def _summon_the_absent(self) -> None:
-        """The queue may have matched a dead node's players after they had reconnected."""
+        """Summon absent players: the queue may match a dead node's after they have reconnected."""
         for live in self._registry.rooms.values():
             room = live.room
             if room.opened.rated and not room.opened.tournament:
@@ -132,7 +132,7 @@ class Membership:
             self._broadcast.signal(Topic.ORPHANS)
 
     async def _heartbeat(self) -> None:
-        """Nothing here waits for the database, which may be what has failed."""
+        """Send heartbeats and note who is silent, without the database, which may have failed."""
         self._bus.send_heartbeats(self._peers.others)
         if self._bus.works != self._nats_works:
             self._nats_works = not self._nats_works

@@ -76,7 +76,7 @@ class Presence(_Message, tag="Presence"):
 
 
 class CheckTimeout(_Message, tag="Roll"):
-    """Before a clock runs out: have your connections had this `seq`, and could they answer?"""
+    """Asks before a clock runs out: have your connections had this `seq`, and could they answer?"""
 
     id: int
     room: str
@@ -88,11 +88,11 @@ class ConfirmTimeout(_Message, tag="Aye"):
 
 
 class Interrupted(_Message, tag="Hindered"):
-    """The sender's players may have been kept from moving, and its messages may be incomplete."""
+    """Says that the sender's players may have been kept from moving, and its messages lost."""
 
 
 class Summon(_Message, tag="Summon"):
-    """A player has a seat in a running room, and may not know of it."""
+    """Calls a player to their seat in a running room, which they may not know of."""
 
     room: str
     name: str

@@ -41,7 +41,7 @@ class NatsClient:
 
     @property
     def given_up(self) -> bool:
-        """The client reconnects by itself, except after most errors that the server reports."""
+        """Whether the client has stopped reconnecting, as after most errors from the server."""
         return self._nats.is_closed
 
     @property
@@ -101,7 +101,7 @@ class NatsClient:
 
 
 def _credentials(url: str) -> dict[str, Any]:
-    """The client would take a %-escape in the URL literally."""
+    """Read the credentials in a URL, whose %-escapes the client would take literally."""
     parts = urlsplit(url)
     if "@" in parts.path + parts.query + parts.fragment:
         raise ValueError("a part of the password would be taken for the address")

@@ -82,13 +82,13 @@ class RemoteCalls:
             self._bring_up_to_date(sender, live)
 
     def compensate(self, node: str) -> None:
-        """That node's players missed something or were not heard, so they get time and news."""
+        """Give time and news to a node's players, who missed something or were not heard."""
         for live in self._rooms_with(node):
             live.grant_grace()
             self._bring_up_to_date(node, live)
 
     def spare_banks(self, node: str) -> None:
-        """That node may be dead, and its players be back and move before its lease has run out."""
+        """Spare the banks of a silent node's players, who may be back before its lease ends."""
         for live in self._rooms_with(node):
             if has_banks(live.room.settings):
                 live.grant_grace()

@@ -63,7 +63,7 @@ def check_help(room: Room, name: str) -> None:
 
 
 def clock_after(room: Room, name: str) -> dict[str, object]:
-    """A game against the computer keeps its clock. Any other may have had one meant for bots."""
+    """Keep the clock of a game against the computer. Any other's may have been meant for bots."""
     own = {key: value for key, value in room.opened.settings.items() if key in _CLOCK}
     return own if is_against_computer(room, name) else NO_HURRY
 
@@ -74,7 +74,7 @@ def settings_from(game: Game, clock: dict[str, object]) -> dict[str, object]:
 
 
 def players_from(before: Sequence[Player], game: Game, player: Player, level: str) -> list[Player]:
-    """The player keeps their seat or takes the mover's, and house bots of `level` the others'."""
+    """Seat the player in their own seat or the mover's, and house bots of `level` in the rest."""
     own = next((seat for seat in game.alive if before[seat - 1].name == player.name), game.next)
     seated: list[Player] = []
     for seat, earlier in enumerate(before, 1):

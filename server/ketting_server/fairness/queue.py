@@ -43,7 +43,7 @@ class _Turns:
 
 
 class FairQueue(Generic[T]):
-    """Each `pop` is followed by a `charge`, once it is known what the item cost."""
+    """Serves shares in turn. Each `pop` is followed by a `charge`, once its cost is known."""
 
     def __init__(self) -> None:
         self.suspended: set[str] = set()
@@ -98,7 +98,7 @@ class FairQueue(Generic[T]):
         self._addresses.remove(address)
 
     def resume(self, address: str) -> None:
-        """Not between a `pop` and its `charge`."""
+        """Serve an address again. Never call this between a `pop` and its `charge`."""
         self.suspended.remove(address)
         if address in self._players:
             self._line_up(address)

@@ -38,7 +38,7 @@ class Rationed(Generic[T]):
         return taken
 
     def note(self, seconds: Sequence[float]) -> None:
-        """How long each of the last ration took. After a slow one, commits are for moves alone."""
+        """Fit the ration to the last one's times. After a slow one, commits are for moves alone."""
         if total := sum(seconds):
             fitting = int(_SECONDS_PER_COMMIT * len(seconds) / total)
             self._ration = min(max(fitting, 1), _MOST_PER_COMMIT)

@@ -114,7 +114,7 @@ class Scheduler:
             self._arm()
 
     def _take(self, share: Share, step: Step) -> float:
-        """Returns the time at the step's end."""
+        """Run a step, and return the time at its end."""
         self._serving, self._booked_by_step = share[0], 0.0
         try:
             step()

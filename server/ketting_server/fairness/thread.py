@@ -23,7 +23,7 @@ _BUSY_SECONDS, _REST_PER_SECOND, _LONGEST_REST_SECONDS = 0.001, 2, 0.05
 
 
 class FairThread:
-    """A job is never interrupted, so cut long work into jobs of some milliseconds."""
+    """Runs jobs in fair turns. None is interrupted, so each should take only milliseconds."""
 
     def __init__(self, name: str, on_close: Callable[[], None] = lambda: None) -> None:
         self._loop = asyncio.get_running_loop()

@@ -14,7 +14,7 @@ _PAUSE_SECONDS = 0.05
 
 
 class ListWatchers:
-    """Each is told once, so a page that doesn't ask again costs nothing more."""
+    """Tells each watcher of a change once, so a page that doesn't ask again costs nothing more."""
 
     def __init__(self, broadcast: Broadcast, topic: Topic = Topic.ROOMS) -> None:
         self._current: dict[Session, str] = {}  # with the one key that each waits for
@@ -39,7 +39,7 @@ class ListWatchers:
             await asyncio.sleep(_PAUSE_SECONDS)
 
     def _outdate(self, key: str) -> None:
-        """An empty key stands for all."""
+        """Mark a key's watchers as due to be told. An empty key stands for all."""
         for session in [each for each, own in self._current.items() if key in ("", own)]:
             del self._current[session]
             self._outdated[session] = None

@@ -69,7 +69,7 @@ class RematchHandlers:
             self._broadcast.notify(wire.RematchOffered(request.room, name), audience(call.thing))
 
     async def _teach_again(self, call: Call, request: wire.Rematch, old: Room) -> None:
-        """The host starts the next room, since a class is never sure to be complete."""
+        """Open a class's next room. The host starts it: a class is never sure to be complete."""
         host = call.player
         key = creation_key("class", old.id)
         if not (room := await self._reusable(key, unfinished=True)):

@@ -87,7 +87,7 @@ class RoomHandlers:
         return page
 
     async def _hide_chat(self, page: wire.Events) -> None:
-        """A hidden line stays as an empty one, so that `seq` still adds up."""
+        """Empty the lines of banned and muted speakers. They stay, so that `seq` still adds up."""
         if lines := [event for event in page.events if isinstance(event, wire.Said)]:
             speakers = {line.name for line in lines}
             hidden = await self._store.reader.read(chat.hidden, page.room, speakers)

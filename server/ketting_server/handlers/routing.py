@@ -74,7 +74,7 @@ class RoomRouter:
         self._new_rooms.take(call.address, monotonic(), "new rooms from your address")
 
     def check_house(self, call: Call, seats: int) -> None:
-        """For a room that is yet to be opened; one that runs counts for itself."""
+        """Refuse a new room house bots that can't be had. One that runs counts for itself."""
         self.check_house_exists()
         self._house_seats.check(seats, (call.address, call.player.name))
 

@@ -13,7 +13,7 @@ _WATCH_SECONDS = 0.5
 
 
 class RoomClock:
-    """Set when a stage is decided, but running only once the players have been shown it."""
+    """Times a stage. Set when that is decided, it runs only once the players have been shown it."""
 
     __slots__ = ("_deadline", "_loop", "_on_expiry", "_timer", "_timer_at", "stage")
 
@@ -33,7 +33,7 @@ class RoomClock:
 
     @property
     def spent_ms(self) -> int:
-        """More than the stage has, once it is past its deadline."""
+        """The time that the stage has taken: more than it has, once it is past its deadline."""
         if self._deadline is None or self.stage is None:
             return 0
         return self.stage[1] + round(1000 * (self._loop.time() - self._deadline))
@@ -43,7 +43,7 @@ class RoomClock:
         return self._deadline is not None and self._timer is None
 
     def set(self, stage: Stage) -> int:
-        """Returns the milliseconds left."""
+        """Set the clock to a stage, and return the milliseconds left."""
         if stage == self.stage:
             return self.left_ms
         self.stage, self._deadline = stage, None
@@ -64,7 +64,7 @@ class RoomClock:
             self.run(self.stage)
 
     def resume_at(self, when: float) -> None:
-        """After an outage, from which the players may not be back before then."""
+        """Go on after an outage, from which the players may not be back before `when`."""
         self.restart()
 
     def stop(self) -> None:
@@ -95,7 +95,7 @@ class RoomClock:
 
 
 class BankClock(RoomClock):
-    """A bank's time doesn't come back, so none passes while the server is out of reach."""
+    """Times turns that draw on a bank. That time doesn't come back, so none passes in an outage."""
 
     __slots__ = ("_not_before",)
 

@@ -31,7 +31,7 @@ class House:
         self._answer: asyncio.Future[bytes] | None = None
 
     def can_play(self, names: Iterable[str]) -> bool:
-        """False while any of these bots is starting up, which must not cost it its turn."""
+        """Whether these bots are all ready. Starting up must not cost one its turn."""
         starting = {level for level, ready in self._ready.items() if not ready.is_set()}
         return starting.isdisjoint(map(house_level, names))
 
@@ -46,7 +46,7 @@ class House:
             self._send(room, [name for name in names if name not in before])
 
     async def ask(self, question: Question) -> bytes:
-        """One question at a time. The answer is empty if the child failed, or is not running."""
+        """Ask the child, one question at a time. The answer is empty if it fails or is down."""
         if self._child is None:
             return b""
         self._answer = asyncio.get_running_loop().create_future()

@@ -9,7 +9,7 @@ from ketting_server.rate_limit import too_many
 
 
 class HouseSeats:
-    """A room's house bots count against whoever seated the first of them."""
+    """Counts a room's house bots against whoever seated the first of them."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits

@@ -49,7 +49,7 @@ def open_own_room(
 
 
 def check_room_count(db: Database, name: str, room: str | None, limits: Limits) -> None:
-    """Whether a player may be in this room, or else in a new one."""
+    """Refuse a player this room, or else a new one, if it would be one too many."""
     if most := limits.rooms_per_player:
         held = rooms.held_by(db, name)
         if room not in held and len(held) >= most:

@@ -99,7 +99,7 @@ class Registry:
             live.grant_grace()
 
     def restart_house_clocks(self) -> None:
-        """A house bot that has only just started gets its whole turn."""
+        """Restart the house bots' clocks, so that one that has just started gets its whole turn."""
         for live in self.rooms.values():
             if live.house_players:
                 live.clock.restart()

@@ -65,7 +65,7 @@ class Caller(Protocol):
     def address(self) -> str: ...
 
     def book(self, seconds: float) -> None:
-        """Its request has set off this much work."""
+        """Count work that the request has set off against the caller."""
 
     def reply(self, reply: wire.Reply) -> None: ...
 
@@ -130,7 +130,7 @@ class LiveRoom:
         return self._presence
 
     def grant_grace(self) -> None:
-        """After an outage: a full clock, which doesn't run out before clients can be back."""
+        """Give a full clock after an outage, which doesn't run out before clients can be back."""
         self._grace_until = self._loop.time() + _GRACE_SECONDS
         self.clock.resume_at(self._grace_until)
 
@@ -175,7 +175,7 @@ class LiveRoom:
             self._record_and_show([record])
 
     def change_name(self, change: NameChange) -> None:
-        """In memory and in the log at once, so that no record falls between the two."""
+        """Change a name in memory and in the log at once, so that no record falls between them."""
         room = self.room
         room.change_name(change)
         self._journal.write_along(name_places.change_in_room, self._number, change)
@@ -224,7 +224,7 @@ class LiveRoom:
         self._services.house_seats.note(self.room.id, len(self.house_players), asker)
 
     def _expire_in_turn(self) -> None:
-        """Through the scheduler, since one host's thousand clocks can run out together."""
+        """Hand a timeout to the scheduler, as one host's thousand clocks can run out together."""
         self._services.scheduler.soon(self._share, self._expired)
 
     def _say_after(self, line: wire.ChatLine) -> None:
@@ -334,7 +334,7 @@ class LiveRoom:
 
 
 def _log_start(room: Room) -> None:
-    """The log has neither the names nor the places of a class."""
+    """Log that a room has started. The log has neither the names nor the places of a class."""
     names = ", ".join(player.name for player in room.players)
     who = f"a class of {len(room.players)}" if room.opened.lesson else names
     label = room_label(room.id, room.opened.is_listed)

@@ -106,7 +106,7 @@ class MatchmakingHandlers:
         await asyncio.sleep(min(monotonic() - since, 0.5))
 
     async def _pair(self) -> list[tuple[str, list[Ticket]]]:
-        """Outside the commit, which every move waits for."""
+        """Form tables from the tickets. This is outside the commit, which every move waits for."""
         pools = {pool for _, pool in self._holders.values()}
         waiting = await self._store.slow_reader.read(transactions.waiting, pools)
         now, before = round(1000 * monotonic()), self._first_seen
@@ -152,6 +152,6 @@ class MatchmakingHandlers:
         del self._tickets[session]
 
     def _disconnect_all(self) -> None:
-        """The tickets went with the lease. A client that reconnects queues again."""
+        """Drop those whose tickets went with the lease. A client that reconnects queues again."""
         for session in {session for session, _ in self._holders.values()}:
             session.close(CloseCode.SERVICE_RESTART, "the queue was lost")

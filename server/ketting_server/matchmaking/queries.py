@@ -38,7 +38,7 @@ def waiting(db: Database, game: str, seats: int) -> list[Row]:
 
 
 def all_wait(db: Database, ids: Sequence[str]) -> bool:
-    """If so, they do until the transaction ends."""
+    """Whether all these tickets still wait. If so, they do until the transaction ends."""
     db.take_turns()
     query = f"SELECT count(*) FROM tickets WHERE id IN {marks(len(ids))} AND room IS NULL"
     return bool(db.value(query, *ids) == len(ids))

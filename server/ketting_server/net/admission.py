@@ -88,7 +88,7 @@ class Admission:
         return _household(client) if client else peer
 
     def foreign_origin(self, headers: Headers) -> Refusal | None:
-        """Browsers say which page is connecting, and only ours may. Bots say nothing."""
+        """The refusal for a page that is not ours. Browsers name their page, and bots name none."""
         hosts = [host.lower() for host in headers.get_all("Host")]
         for origin in headers.get_all("Origin"):
             if origin.lower().partition("://")[2] in hosts or _origin(origin) in self._origins:

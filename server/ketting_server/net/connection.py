@@ -30,7 +30,7 @@ class CountedSocket(asyncio.Protocol):
         self._stop_timer()
 
     def _drop_stalled_reader(self) -> None:
-        """It can reconnect, and gets a snapshot."""
+        """Drop a client that doesn't read. It can reconnect, and gets a snapshot."""
         log.info("dropped a connection from %s that did not read its messages", self.address)
         metrics.REFUSALS.labels("stalled_reader").inc()
         self._transport.abort()

@@ -72,7 +72,7 @@ class HttpConnection(CountedSocket):
                 self._finish(_TOO_LARGE)
 
     def eof_received(self) -> bool:
-        """A client may be done sending before its request has had its turn."""
+        """Stay open while a request waits: a client may be done sending before its turn."""
         return self._following is not None
 
     def pause_writing(self) -> None:
@@ -126,7 +126,7 @@ class HttpConnection(CountedSocket):
         return plain(*refusal) if refusal else ServerProtocol().accept(request)
 
     def _may_keep_alive(self, request: Request, response: Response) -> bool:
-        """The page is a hundred small files, and each new connection costs round trips."""
+        """Whether to stay open for another file: the page has a hundred, and connecting is slow."""
         options = ",".join(request.headers.get_all("Connection")).lower().replace(",", " ").split()
         wanted = "keep-alive" in options and "close" not in options
         is_file = "ETag" in response.headers and request.protocol == "HTTP/1.1"

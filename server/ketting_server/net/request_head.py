@@ -38,7 +38,7 @@ class RequestHead:
         return bytes(self._stream.buffer)
 
     def feed(self, data: bytes) -> Request | None:
-        """Returns the request once it is whole. Raises `BadHost`, or as `Request.parse` does."""
+        """Add bytes, and return the request once whole. Raises `BadHost`, or as `Request.parse`."""
         if not self._start:
             data = data.lstrip(b"\r\n")
             if data and not data[:1].isalpha():  # such as TLS, which sends no line end
@@ -74,7 +74,7 @@ def _is_host(text: str) -> bool:
 
 
 def _in_origin_form(request: Request) -> Request:
-    """A target may be a whole URL, whose host then replaces the header."""
+    """Turn a target that is a whole URL into a path. Its host replaces the header."""
     if not (url := _ABSOLUTE_FORM.fullmatch(request.path)):
         return request
     headers = request.headers.copy()

@@ -45,7 +45,7 @@ class Receiver(Protocol):
         """Count a frame that is no request against the connection's rate."""
 
     def drained(self) -> None:
-        """The websocket is no longer congested."""
+        """Hear that the websocket is no longer congested."""
 
     def closed(self) -> None: ...
 
@@ -145,7 +145,7 @@ class WebSocket(CountedSocket):
             self._receiver.drained()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        """What has arrived still takes effect, and until then the connection counts."""
+        """Note the loss. What has arrived still takes effect, and until then the socket counts."""
         self._stop_timer()
         self.resume_writing()
         self._lost = True

@@ -24,7 +24,7 @@ _Sigma = Annotated[float, msgspec.Meta(gt=0, lt=1e3)]
 
 
 def skills_for_change(db: Database, game: str, names: Sequence[str]) -> list[Skill | None]:
-    """None for a player whose row is damaged."""
+    """Read skills and keep other changes waiting. A player whose row is damaged has None."""
     db.take_turns()  # two nodes may end games of one player at the same moment
     query = f"SELECT {_COLUMNS} FROM ratings WHERE game = ? AND name IN {marks(len(names))}"
     rows = db.rows(query, game, *names)
@@ -87,7 +87,7 @@ def _listed(row: Row) -> Row:
 
 
 def _ranked(db: Database, game: str, rows: Sequence[Row]) -> list[Rating]:
-    """For rows that follow each other on the leaderboard."""
+    """Give their ranks to rows that follow each other on the leaderboard."""
     if not rows:
         return []
     first, _, best, _ = rows[0]

@@ -199,7 +199,7 @@ class ChainMatch:
             self._timeouts = in_a_row if any(in_a_row) else None
 
     def _advance(self, game: Game) -> tuple[int, ...]:
-        """Returns the seats that this puts out."""
+        """Go on to this position, and return the seats that it puts out."""
         was, turns = self._turns.alive, turns_of(game)
         self._game, self._turns, self.mover = game, turns, turns.next
         self.stage = turns.turn, self.clock.time_ms(turns.next)

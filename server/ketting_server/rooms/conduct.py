@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Conduct(Struct, gc=False):
-    """The times are those of `turns`, which leaves out what was stored without a time."""
+    """A seat's faults and times. `turns` and the times leave out what was stored without a time."""
 
     crashes: int = 0
     timeouts: int = 0  # on the room's clock, or as a runner's `fault`

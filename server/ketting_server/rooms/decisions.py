@@ -24,7 +24,7 @@ def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
 
 
 def chat_text(request: wire.Say) -> str:
-    """At most one character more than a line may have."""
+    """Tidy a line, and cut it to one character more than a line may have."""
     return printable(" ".join(request.text.split(maxsplit=MAX_CHAT))[: MAX_CHAT + 1])
 
 

@@ -53,7 +53,7 @@ class Settings(Protocol):
 
     @property
     def can_be_rated(self) -> bool:
-        """False if somebody may know the answers beforehand."""
+        """Whether a game may be rated: not if somebody may know the answers beforehand."""
 
     @classmethod
     def for_matchmaking(cls, only_bots: bool) -> dict[str, Any]:

@@ -74,7 +74,7 @@ class Race:
 
     @property
     def stage(self) -> tuple[int, int]:
-        """The break after a round has the round's number with a minus."""
+        """The round's number and its milliseconds. The break after it has a minus."""
         if self._in_break:
             return -self._round, self.rules.break_ms
         return self._round, self.rules.round_ms
@@ -174,7 +174,7 @@ class Race:
         return self._round
 
     def results(self) -> list[wire.RoundResult]:
-        """Of the round that has just been scored."""
+        """Each player's result in the round that has just been scored."""
         return [
             wire.RoundResult(
                 name, self._round, own.best, own.miss, len(own.digests), own.took_ms, points
@@ -251,5 +251,5 @@ class Race:
         return solved or seat in self._resigned or self._attempts_left(seat) == 0
 
     def _shown(self, miss: Miss) -> Miss:
-        """Where attempts are limited, a rival's miss would help to guess."""
+        """Hide a miss while attempts are limited, since it would help a rival to guess."""
         return miss if self._scored or self._puzzle.attempts is None else None

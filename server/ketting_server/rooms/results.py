@@ -13,7 +13,7 @@ _PAGE_BYTES = 64 * 1024
 
 
 def collect_results(rows: list[wire.RoundResult], room: Room, event: wire.Event) -> None:
-    """To be called after each event, since a race only keeps the answers of its present round."""
+    """Add a scored round's rows. Call it after each event: a race keeps one round's answers."""
     if isinstance(event, wire.Scored) and room.race:
         rows += room.race.results()
 

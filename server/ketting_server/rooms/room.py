@@ -18,7 +18,7 @@ from ketting_server.rooms.records import Deal, Opened, Record
 
 
 class Room:
-    """Only `apply` adds to what is stored, so replaying the records gives the same room."""
+    """A room's state. Only `apply` adds to what is stored, so a replay gives the same room."""
 
     def __init__(self, id_: str, opened: Opened) -> None:
         self.id = id_
@@ -54,7 +54,7 @@ class Room:
 
     @property
     def conduct(self) -> Sequence[Conduct]:
-        """By seat; empty unless the players have taken turns."""
+        """Each seat's conduct; empty unless the players have taken turns."""
         return getattr(self.match, "conduct", ())
 
     @property
@@ -69,7 +69,7 @@ class Room:
 
     @property
     def fewest_seats(self) -> int:
-        """A position needs a player for each of its seats."""
+        """How many players it takes to start. A position needs one for each of its seats."""
         usual = GAMES[self.opened.game].fewest_seats
         return self.settings.seats if has_position(self.settings) else usual
 

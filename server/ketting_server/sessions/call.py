@@ -21,7 +21,7 @@ class OpenCalls(set["Call"]):
 
 
 class Call:
-    """Only the first reply counts: an outage may have answered `unavailable` already."""
+    """A request until its first reply. No other counts: an outage may have said `unavailable`."""
 
     __slots__ = ("_open", "_subscriptions", "id", "leaves", "room", "session", "thing")
 

@@ -109,7 +109,7 @@ class Dispatcher:
         self._go_on_soon()
 
     def closed(self) -> None:
-        """Requests that arrived before the client itself hung up still take effect."""
+        """Clean up. Requests that arrived before the client itself hung up still take effect."""
         session = self._session
         session.is_open = False
         for each in self._pending:
@@ -123,7 +123,7 @@ class Dispatcher:
             session.on_close.pop()(session)
 
     async def _receive_large(self, data: bytes, text: bool, removed: asyncio.Event) -> None:
-        """The connection's input waits until this request has been dealt with."""
+        """Decode a large request in a thread, and hold the input until it has been dealt with."""
         frames, session = self._shared.large_frames, self._session
         try:
             async with frames.place(session.address):
@@ -194,7 +194,7 @@ class Dispatcher:
         self._start_next()
 
     def _start_next(self) -> None:
-        """One at a time: a burst of them, handled in one go, would hold up every game."""
+        """Start one request: a burst of them, handled in one go, would hold up every game."""
         if (pending := self._next()) is None:
             return
         if pending.call.is_open and (work := self._start(pending.call, pending.request)):
@@ -204,7 +204,7 @@ class Dispatcher:
             self._remove(pending)
 
     def _start(self, call: Call, request: wire.Request | Refused) -> Awaitable[Any] | None:
-        """Returns what the handler still has to do, if anything."""
+        """Hand a request to its handler, and return what that still has to do, if anything."""
         shared = self._shared
         try:
             if isinstance(request, Refused):

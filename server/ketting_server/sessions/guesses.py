@@ -5,7 +5,7 @@ from ketting_server.rate_limit import RateLimit
 
 
 class Guesses:
-    """A connection has few. Its address has many more, as that may be a class that mistypes."""
+    """Allows a connection few guesses, and its address many: that may be a class that mistypes."""
 
     def __init__(self, limits: Limits) -> None:
         self._of_connection = RateLimit(limits.guesses_per_minute, 60)

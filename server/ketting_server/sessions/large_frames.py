@@ -20,11 +20,11 @@ class LargeFrames:
         self._places: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     def place(self, address: str) -> asyncio.Semaphore:
-        """To be held for as long as the decoded request is in memory."""
+        """One of an address's few places, to be held while the decoded request is in memory."""
         return self._places.setdefault(address, asyncio.Semaphore(_AT_ONCE_PER_ADDRESS))
 
     async def decode(self, data: bytes, text: bool) -> tuple[wire.Request | Malformed, float]:
-        """Also returns the seconds that it took."""
+        """Decode a frame in the thread. Return the request and the seconds that it took."""
 
         def timed() -> tuple[wire.Request | Malformed, float]:
             started = thread_time()

@@ -162,7 +162,7 @@ class Subscriptions:
             raise too_many(f"a connection can be in {limits.rooms_per_connection} rooms at once")
 
     def _count_watcher(self, session: Session, room: str) -> None:
-        """Each event is sent to each of them, so one address can't have them everywhere."""
+        """Count a watcher against its address's limit, since each event is sent to each of them."""
         most = self._limits.watchers_per_address
         if not within(len(self._watchers.get(session.address, ())), most):
             raise too_many(f"your address already watches {most} rooms at once")

@@ -27,7 +27,7 @@ class Uploads:
         self._bytes = 0
 
     def add(self, session: Session, offset: int, piece: bytes) -> bytearray:
-        """Returns the file so far. It counts against the limits until `drop`."""
+        """Add a piece, and return the file so far. It counts against the limits until `drop`."""
         if offset == 0:
             self.drop(session)
         if offset != len(self._files.get(session, b"")):

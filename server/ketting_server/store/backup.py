@@ -60,7 +60,7 @@ def _format_of(source: Database) -> int:
 
 
 def _copy_rows(source: Database, copy: Sqlite) -> None:
-    """In the source's own format, so that a new release can back it up before it upgrades it."""
+    """Copy in the source's own format, so that a new release can back up before it upgrades."""
     migrate(copy, MIGRATIONS[: _format_of(source)])
     there = {name for (name,) in copy.rows("SELECT name FROM sqlite_master")}
     copy_all(source, copy, [table for table in TABLES if table in there])

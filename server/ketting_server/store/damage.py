@@ -23,7 +23,7 @@ class Damaged(KettingError):
 
 @contextmanager
 def reading(what: str) -> Iterator[None]:
-    """Around code that makes sense of rows. It runs no query: an outage is no damage."""
+    """Turn a failure to make sense of rows into `Damaged`. Run no query here: an outage is none."""
     try:
         yield
     except (Damaged, Refused):

@@ -92,7 +92,7 @@ class Database(ABC):
 
     @contextmanager
     def connected(self) -> Iterator[None]:
-        """Outside a transaction, each statement is a commit of its own."""
+        """Connect if need be. Outside a transaction, each statement is a commit of its own."""
         try:
             self._connection = self._connection or self._connect()
             yield

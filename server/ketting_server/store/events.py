@@ -93,7 +93,7 @@ def pieces(db: Database, rooms: Sequence[int], first: int, count: int) -> dict[i
 
 
 def decode(piece: str, first: int, count: int) -> Iterator[Record]:
-    """One at a time, as decoding holds the GIL. Raises `ValueError` at one that is missing."""
+    """Yield records singly, as decoding holds the GIL. Raises `ValueError` at a missing one."""
     found = dict(_read_log(f"[{piece}]"))
     for seq in range(first, first + count):
         if seq not in found:

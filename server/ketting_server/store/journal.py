@@ -59,7 +59,7 @@ class _Batch:
 
 
 class Journal:
-    """A commit's outcome can be unknown, so every change must be harmless to repeat."""
+    """Commits changes in groups. An outcome can be unknown, so each must be harmless to repeat."""
 
     def __init__(self, db: Database, node: str, alone: bool) -> None:
         self.node = node

@@ -316,6 +316,6 @@ def check_format(db: Database, newest: int = len(MIGRATIONS)) -> int:
 
 
 def _check_no_node_runs(db: Database) -> None:
-    """A node of an older format would misread the new one, and go by its own rules of access."""
+    """Refuse while an older node runs: it would misread the format, and go by old access rules."""
     if db.shared and db.row("SELECT 1 FROM nodes WHERE expires_at > {now} LIMIT 1"):
         raise StoreError(f"{db} has to be upgraded, and a node is still using it: stop every node")

@@ -30,7 +30,7 @@ def renew(db: Database, node: str) -> bool:
 
 
 def evict_expired(db: Database, by: str) -> None:
-    """Only a node with a fresh lease may: else it may be the database that stood still."""
+    """Delete expired nodes, if `by` has a fresh lease: else the database may have stood still."""
     db.run(
         "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes WHERE expires_at < {now}"
         " AND (SELECT expires_at FROM nodes WHERE id = ?) > {now} + ? FOR UPDATE SKIP LOCKED)",

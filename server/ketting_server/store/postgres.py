@@ -70,7 +70,7 @@ class Postgres(Database):
         return type(self)(self._url)
 
     def reserve(self, alone: bool) -> None:
-        """The lock belongs to the connection, so `_connect` takes it, and takes it again."""
+        """Have `_connect` take the lock, each time anew, since it belongs to the connection."""
         self._alone = alone
         self.disconnect()
 
@@ -110,7 +110,7 @@ class Postgres(Database):
         self.run(f"VACUUM (ANALYZE, TRUNCATE false) {', '.join(tables)}")
 
     def empty_log(self) -> bool:
-        """PostgreSQL's log is shared with other databases, and is reused at its own pace."""
+        """Leave the log alone: other databases share it, and it is reused at its own pace."""
         return True
 
     def _check_fit(self) -> None:

@@ -120,7 +120,7 @@ def summaries_after(db: Database, number: int, most: int) -> list[Row]:
 
 
 def whereabouts(db: Database, wanted: Sequence[str]) -> list[Whereabouts]:
-    """Only a cluster needs the `seq`, and its database has no fresh events."""
+    """Each room's owner and last `seq`. Only a cluster needs that, and has no fresh events."""
     rows = db.rows(
         "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
         f" WHERE id IN {marks(len(wanted))}",
@@ -156,7 +156,7 @@ def count_opened_by(db: Database, name: str) -> int:
 
 
 def set_aside(db: Database, number: int, damaged: bool) -> None:
-    """A damaged room stays stored, but is not listed, run or pruned."""
+    """Mark a room as damaged or not. A damaged one stays, but is not listed, run or pruned."""
     db.run("UPDATE rooms SET set_aside = ? WHERE number = ?", int(damaged), number)
 
 

@@ -65,7 +65,7 @@ class Sqlite(Database):
         self._reservation = lock
 
     def take_turns(self) -> None:
-        """SQLite has one writer at a time anyway."""
+        """Do nothing: SQLite has one writer at a time anyway."""
 
     def format_version(self) -> int:
         return int(self.value("PRAGMA user_version"))
@@ -75,10 +75,10 @@ class Sqlite(Database):
         self.run(f"PRAGMA user_version = {version}")
 
     def take_time(self) -> None:
-        """SQLite never hurries a transaction."""
+        """Do nothing: SQLite never hurries a transaction."""
 
     def continue_numbering(self) -> None:
-        """SQLite goes on from the highest number by itself."""
+        """Do nothing: SQLite goes on from the highest number by itself."""
 
     def batches(self, sql: str) -> Iterator[list[Row]]:
         cursor = self._execute(sql, ())

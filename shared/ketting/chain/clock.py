@@ -30,7 +30,7 @@ class Clock(Struct, frozen=True, gc=False):
         return self.move_ms + self.banks[seat - 1] if self.banks else self.move_ms
 
     def after_turn(self, seat: int, took_ms: int) -> "Clock":
-        """After any turn that was not a timeout."""
+        """The clock after any turn that was not a timeout."""
         if not self.banks:
             return self
         drawn = max(took_ms - self.move_ms, 0)

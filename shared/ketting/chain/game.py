@@ -219,7 +219,7 @@ class Game:
 
 
 def turns_of(game: Game) -> Turns:
-    """Five properties in one call, for the code that the server runs at every move."""
+    """Read five properties in one call, for the code that the server runs at every move."""
     return game._turns
 
 

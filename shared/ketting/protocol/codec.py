@@ -51,7 +51,7 @@ _Integer = Annotated[int, msgspec.Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
 
 
 class _PlainMove(msgspec.Struct, forbid_unknown_fields=True, gc=False):
-    """Nearly every frame is one, and its type alone makes all the checks."""
+    """A move with the usual fields, as nearly every frame is. Its type alone makes the checks."""
 
     type: Literal["move"]
     room: str

@@ -54,7 +54,7 @@ def _blocks(filled: dict[int, str]) -> list[dict[int, str]]:
 
 
 def _is_heading(line: str) -> bool:
-    """Such as "Puzzle 2", and unlike a row of numbers with a slip in it."""
+    """Whether a line is a heading such as "Puzzle 2", and not a row of numbers with a slip."""
     return line.lstrip(' \t,;"')[:2].isalpha() and len(re.findall("[0-9]+", line)) <= 1
 
 
@@ -105,7 +105,7 @@ def _text_rows(filled: dict[int, str]) -> Mapping[int, Sequence[object]]:
 
 
 def _is_title(line: Line, width: int) -> bool:
-    """Words above the table. A row of numbers with a slip in it is not one."""
+    """Whether a line is words above the table, and not a row of numbers with a slip."""
     cells = [cell for cell in line.cells if cell]
     if not any(map(spreadsheet.is_numeric, cells)):
         # One cell of mostly digits is a row with another separator.

@@ -47,7 +47,7 @@ def planted(height: int, width: int, highest: int, rng: Random) -> tuple[Table, 
 
 
 def _column(height: int, highest: int, target: int, rng: Random) -> list[int]:
-    """Every column with this sum is equally likely, so no row stands out as the fix-up."""
+    """Draw a column with this sum. All are equally likely, so no row stands out as the fix-up."""
     while True:
         cells = [rng.randint(1, highest) for _ in range(height - 1)]
         if 1 <= (last := target - sum(cells)) <= highest:

@@ -117,7 +117,7 @@ def _json_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:
 
 
 def _text_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:
-    """Nothing, if the file has no totals."""
+    """Each word with its place and its total; nothing if the file has no totals."""
     filled = spreadsheet.filled_lines(_BULLET.sub("", text))
     below_title = list(filled.values())[1:] or list(filled.values())
     sample = next((line for line in reversed(below_title) if re.search(r"\d", line)), None)
@@ -137,7 +137,7 @@ def _text_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:
 
 
 def _is_broken_clue(cells: list[str]) -> bool:
-    """Unlike a title or a header, a single word with no total or with too much beside it."""
+    """Whether a line is a word with no total or too much beside it, and not a title or header."""
     word, *rest = cells
     if not rest or not word.isalpha() or word == "sep":
         return False

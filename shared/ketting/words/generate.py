@@ -39,7 +39,7 @@ def generate_values(vocabulary: Sequence[str], level: str, rng: Random) -> Gener
 
 
 def generate_sorted(vocabulary: Sequence[str], level: str, rng: Random) -> Generated:
-    """As often in order as not, and when not, then only just."""
+    """Make a list that is as often in order as not, and when not, then only just."""
     descending, strict, in_order = (rng.random() < 0.5 for _ in range(3))
     for _ in range(100):  # A list of anagrams allows only one of the two answers.
         alphabet, values, words = _draw(vocabulary, _GIVEN_VALUES[level], rng)

@@ -36,7 +36,7 @@ def _is_too_long(cells: list[str]) -> bool:
 
 
 def _spaces_part_words(lines: list[Line]) -> bool:
-    """Only where the lines can't be meant as entries, such as "de appel" and "ice cream"."""
+    """Whether spaces part words: only if the lines can't be entries, such as "ice cream"."""
     spaced = [_words(cells[0]) for _, cells in lines if len(cells) == 1 and " " in cells[0]]
     if len(spaced) <= len(lines) / 2:
         return False

@@ -21,7 +21,7 @@ def small_solution(
     steps = 0
 
     def go_on(missing: list[int], unknown: list[int]) -> bool:
-        """By word: what its total still lacks, and how many of its letters have no value."""
+        """Try the next letter, given each word's missing total and number of unknown letters."""
         nonlocal steps
         if len(values) == len(order):
             return True
@@ -48,7 +48,7 @@ def small_solution(
 
 
 def _soonest_whole_first(counts: Sequence[Counter[str]]) -> Iterator[str]:
-    """A word's last letter needs no search, so each next word is that with the fewest left."""
+    """Order the letters, nearest word to whole first: a word's last letter needs no search."""
     unknown = [set(word) for word in counts]
     while unknown := [letters for letters in unknown if letters]:
         nearest = min(unknown, key=len)

@@ -105,7 +105,7 @@ class NameChanges:
                 self._broadcast.signal(kind.topic, code)
 
     async def _change_rooms(self, change: NameChange, only_unfinished: bool) -> bool:
-        """Returns whether all are done, or else some are left to other nodes."""
+        """Change the name in its rooms. Return false if some are left to other nodes."""
         are_done, after = True, 0
         while True:
             found, last = await self._store.slow_reader.read(

@@ -24,7 +24,7 @@ _TEXT_ALONE_MS = 600_000  # how long newcomers get an announcement that has no r
 
 
 class AnnouncementHandlers:
-    """An announcement is only kept in memory, so the restart that it warns of ends it."""
+    """Keeps the latest announcement, in memory only: the restart that it warns of ends it."""
 
     def __init__(self, broadcast: Broadcast, sessions: set[Session]) -> None:
         self._broadcast = broadcast

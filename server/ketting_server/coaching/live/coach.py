@@ -43,7 +43,7 @@ class Coach:
         after: int,
         read: Callable[[], Awaitable[tuple[int, Played]]],
     ) -> queries.ReviewPiece:
-        """What is ready. To begin on the rest, `read` gives the number of seats and the turns."""
+        """Return what is ready, and begin on the rest. `read` gives the seat count and turns."""
         if not 0 <= after <= rules.MAX_TURNS:
             raise Refused(Code.BAD_MESSAGE, f"`after` is from 0 to {rules.MAX_TURNS}")
         page = await self._store.slow_reader.read(queries.page, subject, after)
@@ -63,7 +63,7 @@ class Coach:
         level: str | None,
         found_in: str | None = None,
     ) -> str:
-        """A room where the caller goes on from a position, against house bots."""
+        """Open a room where the caller goes on from a position, against house bots."""
         level = level or _USUAL_LEVEL
         self._router.check_house(call, game.seats - 1)
         self._router.check_level(level)

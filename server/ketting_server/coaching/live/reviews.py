@@ -38,7 +38,7 @@ class Reviews:
         return wish is not None
 
     def check(self, asker: Share) -> None:
-        """Whether there is room for one more."""
+        """Refuse a review that would be one too many."""
         askers, limits = [wish.asker for wish in self._wishes.values()], self._limits
         at_address = sum(address == asker[0] for address, _ in askers)
         if not (

@@ -104,7 +104,7 @@ class LeagueWorkerHandlers:
 
 
 def _without_names(file: bytes) -> ChainReplay:
-    """Only its form is checked: the worker is the organiser's, and so is believed."""
+    """Read a replay without its players, checking only its form: the worker is the organiser's."""
     try:
         return replace(msgspec.json.decode(file, type=ChainReplay), players=())
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

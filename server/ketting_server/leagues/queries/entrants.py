@@ -20,7 +20,7 @@ def of_league(db: Database, code: str) -> list[Author]:
 
 
 def names(db: Database, code: str) -> dict[str, str]:
-    """By id."""
+    """The entrants' names by their ids."""
     return dict(db.rows("SELECT id, name FROM league_entrants WHERE league = ?", code))
 
 
@@ -34,7 +34,7 @@ def get(db: Database, id_: str) -> Author:
 
 
 def count(db: Database, code: str) -> int:
-    """Without those whom the organiser has removed, which makes room for others."""
+    """Count the entrants. Those whom the organiser has removed make room for others."""
     query = "SELECT count(*) FROM league_entrants WHERE league = ? AND removed = 0"
     return int(db.value(query, code))
 

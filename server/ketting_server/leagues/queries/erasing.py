@@ -7,8 +7,10 @@ _LOGS_AT_ONCE = 200
 
 
 def erase_some(db: Database, code: str, name: str) -> bool:
-    """Returns false once nothing is left. Their games stay, and so does their place in a final
-    that is over."""
+    """Erase a part of an entrant's work, or return false once nothing is left.
+
+    Their games stay, and so does their place in a final that is over.
+    """
     row = db.row(
         "SELECT id, playing, stage = 'over' FROM league_entrants JOIN leagues ON code = league"
         " WHERE league = ? AND name = ?",

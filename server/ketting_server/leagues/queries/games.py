@@ -54,7 +54,7 @@ def of_final(db: Database, code: str) -> list[StoredGame]:
 def page(
     db: Database, code: str, entrant: str | None, after: str | None
 ) -> tuple[list[StoredGame], str | None]:
-    """Those that were played, the last drawn first, and the cursor for more."""
+    """A page of the played games, the last drawn first, and the cursor for more."""
     order = f"AND number < ? ORDER BY number DESC LIMIT {PAGE + 1}"
     before = read_cursor(after, 2**62)
     if entrant:
@@ -81,12 +81,12 @@ def played(db: Database, code: str, number: int) -> ChainReplay | None:
 
 
 def logs(db: Database, code: str, number: int) -> dict[str, str]:
-    """By entrant."""
+    """A game's logs, by entrant."""
     return dict(db.rows(f"SELECT entrant, log FROM league_seats WHERE {_ONE}", code, number))
 
 
 def take(db: Database, code: str, number: int, lease: JobLease, now: int) -> bool:
-    """Returns whether the game was still there to be had."""
+    """Lease a game to a worker, and return whether it was still there to be had."""
     free = "ended_at IS NULL AND (lease_until <= ? OR lease_key = ?)"
     change = f"UPDATE league_games SET lease_key = ?, lease_until = ? WHERE {_ONE} AND {free}"
     return bool(db.run(change, *lease, code, number, now, lease.key))
@@ -104,7 +104,7 @@ def end(
     texts: Sequence[str],
     file: ChainReplay | None,
 ) -> None:
-    """The lease's key stays, as that of the report that counted."""
+    """Store a game's result. The lease's key stays, as that of the report that counted."""
     change = f"UPDATE league_games SET outcomes = ?, ended_at = ?, lease_key = ? WHERE {_ONE}"
     db.run(change, as_text(game.outcomes), now_ms(), game.lease.key, code, game.number)
     seats = zip(game.seats, texts, strict=True)
@@ -114,7 +114,7 @@ def end(
 
 
 def drop(db: Database, code: str, number: int | None = None) -> None:
-    """A game before the final that has not been played, or all of those."""
+    """Delete an unplayed game from before the final, or all of those."""
     where = "league = ? AND ended_at IS NULL AND round = 0 AND number = coalesce(?, number)"
     db.run(f"DELETE FROM league_games WHERE {where}", code, number)
 

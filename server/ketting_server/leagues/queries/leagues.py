@@ -35,7 +35,7 @@ def find_created(db: Database, key: str) -> str | None:
 
 
 def free_key_of_another(db: Database, key: str, organiser: str) -> None:
-    """Whoever claims a name that has come free must not get what its former holder opened."""
+    """Release another organiser's key: a name's next holder must not get what the last opened."""
     change = "UPDATE leagues SET creation_key = code WHERE creation_key = ? AND organiser != ?"
     db.run(change, key, organiser)
 
@@ -45,7 +45,7 @@ def count_of(db: Database, organiser: str) -> int:
 
 
 def insert(db: Database, key: str, organiser: str, plan: LeaguePlan) -> None:
-    """Does nothing if the key, or the code that it draws, is taken."""
+    """Add a league, unless the key, or the code that it draws, is taken."""
     columns, now = "code, creation_key, organiser, stage, plan, created_at, changed_at", now_ms()
     row = (ids.new_id(CODE_LENGTH), key, organiser, LeagueStage.OPEN.value, as_text(plan), now, now)
     db.insert(f"leagues ({columns})", [row], unless_there=True)
@@ -61,7 +61,7 @@ def organisers(db: Database, code: str) -> list[str]:
 
 
 def get_for_change(db: Database, code: str) -> StoredLeague:
-    """Other nodes' changes wait for this one."""
+    """Read a league, and keep other nodes' changes waiting for this one."""
     db.take_turns()
     return get(db, code)
 
@@ -72,7 +72,7 @@ def note_change(db: Database, code: str) -> None:
 
 
 def note_change_of_player(db: Database, name: str) -> list[str]:
-    """Returns the leagues that the player is in."""
+    """Raise the revision of the leagues that a player is in, and return their codes."""
     db.take_turns()
     change = f"UPDATE leagues SET revision = revision + 1 WHERE {_OF_PLAYER} RETURNING code"
     return [code for (code,) in db.rows(change, *[name] * 3)]
@@ -87,7 +87,7 @@ def count_game(db: Database, code: str) -> None:
 
 
 def take_numbers(db: Database, code: str, count: int) -> range:
-    """For new games. None is given twice, so a late report can't be taken for another game's."""
+    """Reserve numbers for new games. None is given twice, so no late report fits another game."""
     change = "UPDATE leagues SET last_game = last_game + ? WHERE code = ? RETURNING last_game"
     last = db.value(change, count, code)
     return range(last - count + 1, last + 1)
@@ -154,7 +154,7 @@ def one_ended_before(db: Database, time: int) -> str | None:
 
 
 def delete(db: Database, code: str) -> None:
-    """Its versions and games have to be gone."""
+    """Delete a league whose versions and games are gone."""
     for table in ("league_organisers", "league_entrants"):
         db.run(f"DELETE FROM {table} WHERE league = ?", code)
     db.run("DELETE FROM leagues WHERE code = ?", code)

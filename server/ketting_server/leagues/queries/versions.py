@@ -43,7 +43,7 @@ def current(db: Database, code: str) -> list[StoredVersion]:
 
 
 def of_entrant(db: Database, entrant: str) -> list[StoredVersion]:
-    """Newest first."""
+    """An entrant's versions, newest first."""
     query = f"{_ALL} WHERE entrant = ? AND build != 'uploading' ORDER BY version DESC"
     return readable(db.rows(query, entrant), _version)
 
@@ -108,7 +108,7 @@ def save_score(db: Database, version: StoredVersion) -> None:
 
 
 def take(db: Database, entry: str, lease: JobLease, now: int) -> bool:
-    """Returns whether the build was still there to be had."""
+    """Lease a build to a worker, and return whether it was still there to be had."""
     free = "build = 'waiting' AND (lease_until <= ? OR lease_key = ?)"
     change = "UPDATE league_versions SET lease_key = ?, lease_until = ?"
     return bool(db.run(f"{change} WHERE entry = ? AND {free}", *lease, entry, now, lease.key))
@@ -124,7 +124,7 @@ def bytes_of(db: Database, name: str) -> int:
 
 
 def oldest_spare_file(db: Database, name: str) -> str | None:
-    """Of a player's versions in any league, one that will never play again."""
+    """Find the oldest of a player's files, in any league, that will never play again."""
     where = f"name = ? AND size > 0 AND {_REPLACED}"
     entry: str | None = db.value(
         f"SELECT entry FROM {_WITH_ENTRANT} WHERE {where} ORDER BY submitted_at LIMIT 1", name

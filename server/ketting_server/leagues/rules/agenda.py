@@ -45,7 +45,7 @@ def next_step(
     now: int,
     rng: Random,
 ) -> Step | None:
-    """Builds go first, then the games that are waiting, then new ones."""
+    """Choose a worker's next step: builds first, then the games that wait, then new ones."""
     jobs: list[StoredVersion | StoredGame] = [*field.versions.values(), *unplayed]
     if own := next((job for job in jobs if job.lease.key == worker.key), None):
         return own  # the claim has been sent again
@@ -69,7 +69,7 @@ def next_step(
 
 
 def _to_build(field: Field, worker: Claimant, now: int) -> StoredVersion | None:
-    """An entrant's newest, and one at a time, so that nobody can keep the others waiting."""
+    """Choose a build: an entrant's newest, one at a time, so that nobody keeps others waiting."""
     busy = {each.seat.entrant for each in field.versions.values() if each.lease.until > now}
     newest = {
         version.seat.entrant: version

@@ -15,7 +15,7 @@ ENOUGH_GAMES = 300
 
 
 class Candidate(NamedTuple):
-    """`games` includes those that are `under_way`."""
+    """A version that could play next. `games` includes those that are `under_way`."""
 
     rating: Elo
     games: int
@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
 
 
 def next_table(candidates: Sequence[Candidate], seats: int, rng: Random) -> list[int]:
-    """Indices into `candidates`, by seat."""
+    """Choose who plays next, as indices into `candidates`, by seat."""
     ratings = [each.rating for each in candidates]
     means = sorted(rating.mean for rating in ratings)
     # Chance keeps two close rivals from meeting only each other.

@@ -13,7 +13,7 @@ _PER_POINT = math.log(10) / 400
 
 
 def successor(earlier: Elo) -> Elo:
-    """A new version is probably about as strong as the last, but may be anything."""
+    """Rate a new version: probably about as strong as the last, but it may be anything."""
     return Elo(earlier.mean)
 
 

@@ -51,7 +51,7 @@ class Contender(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Final(Struct):
-    """`field` is empty, and `rounds` may be None, until the last builds are done."""
+    """A league's final. `field` is empty, and `rounds` may be None, until the builds are done."""
 
     swiss: bool
     rounds: int | None
@@ -125,7 +125,7 @@ class StoredVersion(NamedTuple):
 
 
 class StoredGame(NamedTuple):
-    """It is a job until it has `outcomes`. `round` is the final's, and 0 before it."""
+    """A game, which is a job until it has `outcomes`. `round` is the final's, and 0 before it."""
 
     number: int
     round: int

@@ -53,7 +53,7 @@ def shown(
     is_inside: Callable[[str], bool],
     now: int,
 ) -> wire.League:
-    """`is_inside` says whose faults and roster line the asker may see."""
+    """The league as the asker sees it. `is_inside` says whose faults and roster line they may."""
     final = league.final if league.final and league.final.field else None
     return wire.League(
         league=league.code,
@@ -120,7 +120,7 @@ def _with_tally(row: wire.LeagueRow, tally: VersionTally) -> wire.LeagueRow:
 
 
 def _rating(own: StoredVersion) -> tuple[int | None, int | None]:
-    """With a margin of twice its deviation."""
+    """A good version's rating, and a margin of twice its deviation."""
     if own.build is not Build.GOOD:
         return None, None
     return round(own.rating.mean), round(2 * own.rating.deviation)

@@ -40,7 +40,7 @@ class NewRound(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`job` is the reply, if the step can still be taken."""
+    """The step chosen for a worker. `job` is the reply, if the step can still be taken."""
 
     league: StoredLeague
     step: StoredVersion | StoredGame | Drop | NewRound | None
@@ -74,7 +74,7 @@ def choose(db: Database, code: str, worker: Claimant) -> Choice:
 
 
 def take(db: Database, choice: Choice, key: str, limits: Limits) -> wire.Job | None:
-    """None if the worker has to choose again."""
+    """Take the chosen step and return its job, or None if the worker has to choose again."""
     league = leagues.get_for_change(db, code := choice.league.code)
     leagues.note_worker(db, code)
     if (league.stage, league.final) != (choice.league.stage, choice.league.final):
@@ -112,7 +112,7 @@ def renew(db: Database, wish: wire.RenewJob, limits: Limits) -> None:
 
 
 def end_build(db: Database, report: wire.ReportBuild) -> None:
-    """The first report counts, and none once the final has its field."""
+    """Store a build's result. The first report counts, and none once the final has its field."""
     league = leagues.get_for_change(db, report.league)
     version = versions.find(db, league.code, report.entry)
     if (
@@ -131,7 +131,7 @@ def end_build(db: Database, report: wire.ReportBuild) -> None:
 
 
 def end_game(db: Database, report: wire.ReportGame, played: ChainReplay | None) -> bool:
-    """Returns whether this report is the one that counts. That is the first, whoever sends it."""
+    """Store a game's first report, whoever sends it, and return whether this is that one."""
     league = leagues.get_for_change(db, code := report.league)
     if (game := games.find(db, code, report.number)) is None:
         return False

@@ -86,7 +86,7 @@ def one_game(db: Database, is_inside: IsInside, wish: wire.GetLeagueGame) -> wir
 
 
 def replay_of(db: Database, code: str, number: int) -> ChainReplay:
-    """With nameless players, which is enough to play it again."""
+    """A game's replay with nameless players, which is enough to play it again."""
     game = _finished(db, leagues.get(db, code).code, number)
     if not (played := games.played(db, code, number)):
         raise Refused(Code.NOT_ALLOWED, "that game was too long to keep as a replay")

@@ -84,7 +84,7 @@ class Director:
             await step.take(steps.add_games, part, byes, part[-1] is drawn[-1])
 
     async def _open(self, step: "_Steps", tournament: Tournament, due: Sequence[Slot]) -> None:
-        """The rooms are the organiser's, as far as the limits go. Games past those wait."""
+        """Open the games that are due, within the organiser's limits on rooms. The rest wait."""
         limits, organiser = self._limits, tournament.organiser
         if due and limits.rooms_per_player:
             hosted = await self._store.reader.read(rooms.count_hosted, organiser)

@@ -38,7 +38,7 @@ class _Follower:
 
 
 class LiveTournament:
-    """One update runs at a time, and all who ask meanwhile share the next."""
+    """Keeps a tournament up to date. One update runs at a time; all who ask then share the next."""
 
     def __init__(
         self, code: str, organiser: str, store: Store, director: Director, broadcast: Broadcast
@@ -72,12 +72,12 @@ class LiveTournament:
             update.result()
 
     def standings(self) -> wire.Standings:
-        """A copy, since a reply gets an `id`."""
+        """A copy of the standings, since a reply gets an `id`."""
         assert self._shown
         return replace(self._shown.standings)
 
     def add_follower(self, session: Session, summon: bool | None) -> None:
-        """For a connection that has just been sent `standings()`. None keeps its earlier wish."""
+        """Add a connection that has just been sent `standings()`. None keeps its earlier wish."""
         assert self._shown
         tournament = self._shown.tournament
         follower = self.followers.setdefault(session, _Follower())
@@ -96,7 +96,7 @@ class LiveTournament:
             self._begin_update()
 
     def check(self, version: int) -> None:
-        """Now and then: for a lost signal, a limit that has passed, or patience that has."""
+        """Update if a signal was lost, a limit has passed or patience has run out."""
         shown = self._shown
         self._note_awaited()
         is_due = shown and (shown.agenda.has_work or self._is_out_of_patience(shown))
@@ -134,7 +134,7 @@ class LiveTournament:
             self._broadcast.signal(Topic.TOURNAMENT, self._code)
 
     def _present(self, latest: Survey) -> set[str]:
-        """Whoever isn't summoned may follow without being there, as a frozen tab does."""
+        """The players who are there. One not summoned may merely follow, as a frozen tab does."""
         away = returning(latest.tournament, {session.player.name for session in self.followers})
         for session, follower in self.followers.items():
             follower.is_back &= session.player.name in away
@@ -172,7 +172,7 @@ class LiveTournament:
             self.followers.clear()
 
     def _rest_after(self, seconds: float) -> None:
-        """A large field takes long to work out and to send, and must not take the whole server."""
+        """Put off the next update, so that a large field doesn't take the whole server."""
         rest = min(_REST_PER_SECOND_OF_WORK * seconds, _LONGEST_REST_SECONDS)
         self._rest_until = max(self._rest_until, monotonic()) + rest
 
@@ -189,7 +189,7 @@ class LiveTournament:
                 session.summon(room)
 
     def _note_awaited(self) -> None:
-        """Patience only runs while somebody follows, so an outage or a night costs none."""
+        """Note who is awaited, while somebody follows: an outage or a night costs no patience."""
         awaited = self._shown.agenda.awaited if self._shown and self.followers else []
         if awaited != self._awaited:
             self._awaited, self._awaited_since = awaited, monotonic()

@@ -18,7 +18,7 @@ _read_many = msgspec.json.Decoder(list[tuple[int, list[str | None]]]).decode
 
 
 def load(db: Database, code: str) -> list[Entrant]:
-    """In the order of entry. A banned name is removed for as long as the ban lasts."""
+    """The entrants in the order of entry. A banned name is removed while the ban lasts."""
     # As one value: this runs within commits, and the driver lets go of the GIL for every row.
     text = db.value(
         f"SELECT {as_one_text('position', _AS_JSON)}"

@@ -32,7 +32,7 @@ def find_created(db: Database, key: str) -> str | None:
 
 
 def free_key_of_another(db: Database, key: str, organiser: str) -> None:
-    """Whoever claims a name that has come free must not get what its former holder opened."""
+    """Release another organiser's key: a name's next holder must not get what the last opened."""
     change = "UPDATE tournaments SET creation_key = code WHERE creation_key = ? AND organiser != ?"
     db.run(change, key, organiser)
 
@@ -50,7 +50,7 @@ def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
 
 
 def insert(db: Database, key: str, organiser: str, plan: TournamentPlan) -> None:
-    """Does nothing if the key, or the code that it draws, is taken."""
+    """Add a tournament, unless the key, or the code that it draws, is taken."""
     columns = "code, creation_key, organiser, status, version, plan, created_at"
     code, text = ids.new_id(ids.CODE_LENGTH), to_json(plan).decode()
     row = (code, key, organiser, "waiting", 0, text, now_ms())
@@ -74,7 +74,7 @@ def get(db: Database, code: str) -> Tournament:
 
 
 def get_for_change(db: Database, code: str) -> Tournament:
-    """Other nodes' changes then wait. Whoever goes on to change it calls `take_step`."""
+    """Read a tournament, and keep other nodes' changes waiting. To change it, call `take_step`."""
     db.take_turns()
     return get(db, code)
 

@@ -73,7 +73,7 @@ def patience_ms(tournament: Tournament) -> int:
 def _free_to_play(
     tournament: Tournament, slots: Sequence[Slot], playable: Sequence[Slot], present: set[str]
 ) -> Iterator[Slot]:
-    """Everyone plays in the schedule's order. Games that are behind it fill the gaps.
+    """Yield the games that can begin, in the schedule's order. Those behind it fill the gaps.
 
     Those are the games that were put off, and a late entrant's. Nobody waits for one, or a
     player who came back would hold up every rival in turn.

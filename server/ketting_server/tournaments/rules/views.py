@@ -73,7 +73,7 @@ def _rows(tournament: Tournament, fixtures: Sequence[Fixture], is_whole: bool) -
 
 
 def _unrecorded_ending(tournament: Tournament, fixtures: Sequence[Fixture]) -> str | None:
-    """Format 1 has no other trace of a stop than the games that are missing."""
+    """Infer a stop from the games that are missing, since format 1 has no other trace of it."""
     plan, starters = tournament.plan, len(tournament.starters)
     if tournament.status == "waiting" or tournament.seed is not None or plan.swiss:
         return None

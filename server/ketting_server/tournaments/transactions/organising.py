@@ -122,7 +122,7 @@ def stop(db: Database, code: str) -> None:
 
 
 def follow_ban(db: Database, name: str, banned: bool) -> list[str]:
-    """Returns the unfinished tournaments that a ban, or its end, has changed."""
+    """Apply a ban, or its end, and return the unfinished tournaments that it has changed."""
     changed = stored.note_change_of_player(db, name)
     if banned:
         stored.stop_all_of(db, name)

@@ -56,7 +56,7 @@ def schedule(db: Database, code: str, after: str | None) -> Fixtures:
 
 
 def find_damage(db: Database) -> Iterator[Damaged]:
-    """Whatever sets a tournament aside."""
+    """Yield whatever would set a tournament aside."""
     for code in stored.every_code(db):
         found = []
         for row in fixtures.rows(db, code):
