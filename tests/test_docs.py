@@ -87,6 +87,13 @@ def test_the_readme_bot_plays(server, tmp_path):
     assert server.metric('ketting_games_total{game="chain",reason="last_standing"}') == 1
 
 
+@pytest.mark.parametrize("page", ["bots.md", "puzzles.md"])
+def test_python_sessions_show_what_really_happens(page):
+    outcome = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
+    assert outcome.attempted
+    assert not outcome.failed
+
+
 def test_the_rules_show_what_really_happens():
     outcome = doctest.testfile(str(RULES), module_relative=False, encoding="utf-8")
     assert outcome.attempted
