@@ -9,7 +9,7 @@ from ketting.text import quoted
 
 DEFAULT_GAME = games.CHAIN.name
 
-_DAY_MS = 86_400_000
+DAY_MS = 86_400_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ _RACE_OPTIONS = ("rounds", "round_ms", "level", "late_join", "break_ms", "scorin
 
 def _race(type_: GameType, *own_options: str) -> ClientGame:
     options = (*_RACE_OPTIONS, *own_options)
-    return ClientGame(type_, "solve", "puzzle", options, offline_settings={"round_ms": _DAY_MS})
+    return ClientGame(type_, "solve", "puzzle", options, offline_settings={"round_ms": DAY_MS})
 
 
 GAMES = {
@@ -49,7 +49,7 @@ GAMES = {
             "game",
             options=("size", "map", "board", "move_ms", "bank_ms", "increment_ms"),
             full_screen=True,
-            offline_settings={"move_ms": _DAY_MS},
+            offline_settings={"move_ms": DAY_MS},
         ),
         _race(games.SUMS, "table", "tables"),
         _race(games.WORDS, "kind", "language", "words"),

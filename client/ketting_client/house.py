@@ -8,7 +8,6 @@ import asyncio
 import logging
 import os
 import sys
-import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -28,7 +27,7 @@ from ketting_client.bots.process import run_until_stopped
 from ketting_client.connection import TEMPORARY_REFUSALS, Connection
 from ketting_client.games import GAMES
 from ketting_client.players.built_in import prepare
-from ketting_client.waiting import task_group
+from ketting_client.waiting import in_thread, task_group
 from ketting_client.websocket import Unreachable, back_off
 
 log = logging.getLogger(__name__)
@@ -147,20 +146,9 @@ async def _prepare_levels() -> None:
 
 
 async def _orders() -> AsyncIterator[SeatOrder | Question]:
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[bytes | None] = asyncio.Queue()
-
-    descriptor = input_for_thread()
-
-    def read() -> None:
-        # Not sys.stdin, whose lock this thread would still hold when the interpreter exits.
-        with open(descriptor, "rb", closefd=False) as source, suppress(RuntimeError):
-            for line in source:
-                loop.call_soon_threadsafe(lines.put_nowait, line)
-            loop.call_soon_threadsafe(lines.put_nowait, None)
-
-    threading.Thread(target=read, daemon=True).start()
-    while (line := await lines.get()) is not None:
+    # Not sys.stdin, whose lock a waiting thread would still hold when the interpreter exits.
+    source = open(input_for_thread(), "rb", closefd=False)  # noqa: SIM115 (a close would wait too)
+    while line := await in_thread(source.readline):
         try:
             fields = msgspec.json.decode(line, type=dict[str, object])
             if "state" in fields:

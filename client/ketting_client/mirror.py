@@ -4,19 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ketting import protocol as wire
 from ketting.chain import Result
-from ketting.protocol import (
-    ChatSet,
-    Ended,
-    Event,
-    Joined,
-    Left,
-    Progress,
-    RaceState,
-    Round,
-    Snapshot,
-    Started,
-)
+from ketting.protocol import Event, RaceState, Snapshot
 from ketting.protocol.replies import can_count
 
 
@@ -25,32 +15,32 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
     changes: dict[str, Any] = {"seq": event.seq}
     if state := getattr(event, "state", None):
         changes["state"] = state
-    if isinstance(event, Joined | Left | Started):
+    if isinstance(event, wire.Joined | wire.Left | wire.Started):
         seats = (seat for seat, player in enumerate(event.players, 1) if player.name == name)
         changes |= {"players": event.players, "seat": next(seats, 0)}
     match event:
-        case Joined() | Left():
+        case wire.Joined() | wire.Left():
             changes |= {
                 "host": event.host,
-                "host_left": isinstance(event, Left) and event.host_left,
+                "host_left": isinstance(event, wire.Left) and event.host_left,
             }
-        case Started() | Round():
+        case wire.Started() | wire.Round():
             attempts = state.puzzle.attempts if isinstance(state, RaceState) else None
             changes |= {"status": "playing", "attempts_left": attempts, "best": None}
-        case Progress() if isinstance(room.state, RaceState):
+        case wire.Progress() if isinstance(room.state, RaceState):
             changes["state"] = _with_attempt(room.state, event)
             if event.seat == room.seat and room.attempts_left:
                 changes["attempts_left"] = room.attempts_left - 1
-        case ChatSet():
+        case wire.ChatSet():
             changes["chat"] = event.on
-        case Ended():
+        case wire.Ended():
             result = Result(event.reason, event.places)
             changes |= {"status": "over", "result": result}
             changes["rated"] = room.rated and can_count(result)
     return replace(room, **changes)
 
 
-def _with_attempt(state: RaceState, attempt: Progress) -> RaceState:
+def _with_attempt(state: RaceState, attempt: wire.Progress) -> RaceState:
     misses = list(state.misses)
     known = [miss for miss in (misses[attempt.seat - 1], attempt.miss) if miss is not None]
     misses[attempt.seat - 1] = min(known, default=None)

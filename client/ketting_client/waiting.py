@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
@@ -43,6 +43,13 @@ async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
     except ExceptionGroup as group:
         error = group.exceptions[0]
         raise error from error.__cause__
+
+
+async def together(jobs: Iterable[Coroutine[Any, Any, object]]) -> None:
+    """Run the jobs until all have ended, or one has failed."""
+    async with task_group() as group:
+        for job in jobs:
+            group.create_task(job)
 
 
 async def until_first(*jobs: Coroutine[Any, Any, None]) -> None:

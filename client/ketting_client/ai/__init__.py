@@ -6,13 +6,14 @@ from typing import Protocol
 from ketting.chain import Cell, Game
 from ketting.errors import InvalidInput, KettingError
 from ketting.levels import NO_ENGINE, playable_levels
+from ketting.protocol.names import HOUSE_LEVELS
 from ketting.text import quoted
 from ketting_client.ai.analysis.results import Analysis
 from ketting_client.ai.simple import Easy, Random
 
 __all__ = ["LEVELS", "Analysis", "Level", "analyse", "create", "prepare"]
 
-LEVELS = ("random", "easy", "medium", "hard", "max")
+LEVELS = HOUSE_LEVELS
 
 
 class Level(Protocol):

@@ -19,7 +19,7 @@ from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import Fault, Player, Unstartable
 from ketting_client.players.spec import Spec
 from ketting_client.signups import news_for
-from ketting_client.waiting import Changes, task_group
+from ketting_client.waiting import Changes, task_group, together
 
 log = logging.getLogger(__name__)
 
@@ -170,9 +170,7 @@ class Bot:
                 raise Refused.of(message)
 
     async def _resume(self, rooms: list[str]) -> None:
-        async with task_group() as joins:
-            for room in self._notes.broken_off(rooms):
-                joins.create_task(self.take_over(room))
+        await together(map(self.take_over, self._notes.broken_off(rooms)))
         self.settled = True
         self._note_seats()
         self.changes.notify()

@@ -3,12 +3,11 @@
 import logging
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting.text import printable, quoted
+from ketting_client import pages
 from ketting_client.bots import log_lines
 from ketting_client.bots.bot import Bot
 from ketting_client.signups import QueueSignup, TournamentSignup
@@ -75,14 +74,10 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
 async def _take_over_bots_seats(bot: Bot) -> None:
     """Go on where this name sat down as a bot, which may have been on another machine."""
     welcome, request = bot.connection.welcome, wire.List(mine=True, organised=False)
-    while set(welcome.rooms) - bot.seats.keys():
-        page = await bot.connection.request(request, wire.Rooms)
-        for room in page.rooms:
+    if set(welcome.rooms) - bot.seats.keys():
+        for room in await pages.listed_rooms(bot.connection, request):
             if wire.Player(welcome.name, bot=True) in room.players:
                 await bot.take_over(room.room)
-        if page.next is None:
-            return
-        request = replace(request, after=page.next)
 
 
 async def in_tournament(bot: Bot, code: str) -> None:

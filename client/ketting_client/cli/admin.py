@@ -8,11 +8,12 @@ import typer
 
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
+from ketting_client import pages
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson, Server, invited, valued, with_subcommands
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
-from ketting_client.terminal import links, listings, pages, standings
+from ketting_client.terminal import links, listings, standings
 from ketting_client.terminal.console import columns, show, show_json
 from ketting_client.terminal.session.login import visit
 
@@ -69,7 +70,7 @@ def tournaments(
     """List everybody's tournaments, newest first."""
     request = wire.ListAllTournaments(status=status)
     found = _operate(server, admin_token, lambda it: pages.tournaments(it, request))
-    standings.show_list(found, as_json)
+    standings.show_tournaments(found, as_json)
 
 
 @command.command()

@@ -21,8 +21,9 @@ from ketting_client import ai
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions
 from ketting_client.cli.move import read_position
-from ketting_client.cli.options import DAY_MS, AsJson, valued
+from ketting_client.cli.options import AsJson, valued
 from ketting_client.cli.replay import fetch_replay, is_file
+from ketting_client.games import DAY_MS
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
 from ketting_client.terminal.console import show, show_json

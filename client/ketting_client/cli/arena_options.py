@@ -7,14 +7,15 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from ketting.chain import MAPS, Board
+from ketting.chain import Board
 from ketting.chain.board import check_seats
-from ketting_client.cli.options import DAY_MS, bad_input_as_usage_error
+from ketting_client.cli.options import bad_input_as_usage_error
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
+from ketting_client.games import DAY_MS
 from ketting_client.matches.arena.evidence import Sprt
 from ketting_client.matches.arena.saved_games import SavedGames
 from ketting_client.players.budget import TimeControl
-from ketting_client.terminal.settings import Settings
+from ketting_client.terminal.settings import board_of
 
 # Quick games, on a clock that leaves room for a slow move.
 _USUAL_MOVE_MS, _USUAL_THINK_MS = 1000, 50
@@ -73,7 +74,7 @@ class ArenaOptions:
 
 
 def boards_for(options: BoardOptions, seats: int) -> list[Board]:
-    boards = [_board(settings) for settings in options.settings()] or [Board()]
+    boards = [board_of(settings) for settings in options.settings()] or [Board()]
     with bad_input_as_usage_error():
         for board in boards:
             check_seats(board, seats)
@@ -136,9 +137,3 @@ class SaveOptions:
 
     def folder(self) -> SavedGames | None:
         return SavedGames(self.save, self.save_as == "text") if self.save else None
-
-
-def _board(settings: Settings) -> Board:
-    if "map" in settings:
-        return MAPS[settings["map"]]
-    return Board.from_rows(settings["board"]) if "board" in settings else Board(**settings)

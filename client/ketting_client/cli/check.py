@@ -9,9 +9,10 @@ import typer
 
 from ketting.errors import KettingError
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import DAY_MS, AsJson
+from ketting_client.cli.options import AsJson
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, explained
 from ketting_client.cli.room_options import ClockOptions
+from ketting_client.games import DAY_MS
 from ketting_client.matches.player_check import Examination, Finding
 from ketting_client.players.budget import TimeControl
 from ketting_client.players.building import NotBuilt

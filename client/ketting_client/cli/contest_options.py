@@ -9,9 +9,10 @@ from typer import Option
 from ketting.games import CHAIN, GAMES, SUMS, WORDS
 from ketting_client.cli.arena_options import ArenaClock, OpeningOptions, boards_for
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import DAY_MS, Game, flag_name, valued
+from ketting_client.cli.options import Game, PuzzleLevel, Puzzles, flag_name, valued
 from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions
+from ketting_client.games import DAY_MS
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 from ketting_client.sandbox.limits import MEMORY_MB
@@ -25,16 +26,12 @@ MemoryMb = Annotated[
 
 @dataclass(frozen=True)
 class PuzzleOptions:
-    puzzles: Annotated[
-        int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
-    ] = None
+    puzzles: Puzzles = None
     round_ms: Annotated[
         int | None,
         valued("--round-ms", "MS", "Time for a puzzle; 10000 by default.", min=1, max=DAY_MS),
     ] = None
-    level: Annotated[
-        Literal["easy", "medium", "hard", "bot"] | None, Option(help="How hard the puzzles are.")
-    ] = None
+    level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters"] | None,
         Option(help="One kind of word puzzle instead of a mix."),

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from ketting import protocol as wire
+from ketting_client import pages
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking
 from ketting_client.cli.options import AsJson, Game, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
-from ketting_client.terminal import listings, pages, ratings
-from ketting_client.terminal.console import columns, printable_csv, show, show_json
+from ketting_client.terminal import listings, ratings
+from ketting_client.terminal.console import columns, printable_csv, show, show_list
 
 _RECENT_GAMES = 20
 _CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")
@@ -50,25 +51,16 @@ async def _ratings(
     if as_csv:
         cells = ([getattr(row, column) for column in _CSV_COLUMNS] for row in rows)
         sys.stdout.buffer.write(printable_csv([_CSV_COLUMNS, *cells]))
-    elif as_json:
-        show_json(rows)
-    elif rows:
-        note = [listings.PROVISIONAL] * any(row.provisional for row in rows)
-        show(*columns(listings.ratings(rows), right={0, 2, 3}), *note)
-    else:
-        show("No rated games yet. Play one with `ketting play --queue`.")
+        return
+    table = columns(listings.ratings(rows), right={0, 2, 3})
+    table += [listings.PROVISIONAL] * any(row.provisional for row in rows)
+    show_list(rows, as_json, table, "No rated games yet. Play one with `ketting play --queue`.")
 
 
 async def _recent(request: wire.Recent, limit: int, as_json: bool, connection: Connection) -> None:
     games = await pages.listed_rooms(connection, request, limit)
     rated = await ratings.of_player(connection, request.name, request.game)
-    if as_json:
-        show_json(games)
-    elif games:
-        show(
-            *columns(listings.recent(games, request.name)),
-            "`ketting replay ROOM` shows one.",
-            *rated,
-        )
-    else:
-        show(f"{request.name} has finished no public game.", *rated)
+    table = [*columns(listings.recent(games, request.name)), "`ketting replay ROOM` shows one."]
+    show_list(games, as_json, table, f"{request.name} has finished no public game.")
+    if not as_json:
+        show(*rated)

@@ -22,7 +22,7 @@ from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOpt
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
 from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, with_subcommands
-from ketting_client.cli.organising import OrganiserOptions, time_option
+from ketting_client.cli.organising import OrganiserOptions, Rounds, Swiss, Title, time_option
 from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
@@ -35,7 +35,7 @@ from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.limits import MEMORY_MB
 from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
-from ketting_client.terminal.console import Keyboard, columns, show, show_json
+from ketting_client.terminal.console import Keyboard, columns, show, show_json, show_list
 from ketting_client.terminal.session.login import sign_in
 from ketting_client.terminal.wording import counted, moment
 
@@ -60,7 +60,7 @@ class HandInOptions(OrganiserOptions):
 @with_groups
 def create(
     *,
-    title: Annotated[str, valued("--title", "TEXT", "The heading of the standings.")] = "",
+    title: Title = "",
     hand_in: HandInOptions,
     seats: Annotated[int, valued("--seats", "N", "At each table.", min=2, max=9)] = 2,
     boards: BoardOptions,
@@ -160,12 +160,8 @@ def work(
 def final(
     *,
     code: Code,
-    rounds: Annotated[
-        int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
-    ] = None,
-    swiss: Annotated[
-        bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")
-    ] = False,
+    rounds: Rounds = None,
+    swiss: Swiss = False,
     jobs: Annotated[
         int | None,
         valued("--jobs", "N", "Games at once here; 0 leaves them to workers.", min=0, max=256),
@@ -202,12 +198,7 @@ def final(
 
 @command.command("standings")
 @with_groups
-def show_standings(
-    *,
-    code: Code,
-    output: FormatOptions,
-    login: LoginOptions,
-) -> None:
+def show_standings(*, code: Code, output: FormatOptions, login: LoginOptions) -> None:
     """Show the standings. An entry's author and the organiser also see why it can't play."""
     person, code = login_for(code, login, "league")
     name = person.name or credentials.remembered_name()
@@ -245,12 +236,8 @@ def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the leagues that you organise or handed in to, newest first."""
     found = run_signed_in(login, lambda it: it.request(wire.ListLeagues(), wire.Leagues)).leagues
     rows = [(it.league, it.title, it.status, it.organiser, moment(it.deadline)) for it in found]
-    if as_json:
-        show_json(found)
-    elif found:
-        show(*columns([("league", "title", "status", "organiser", "deadline"), *rows]))
-    else:
-        show("You have no leagues here.")
+    table = columns([("league", "title", "status", "organiser", "deadline"), *rows])
+    show_list(found, as_json, table, "You have no leagues here.")
 
 
 @asynccontextmanager

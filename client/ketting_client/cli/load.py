@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.cli.options import Password, bad_input_as_usage_error
+from ketting_client.cli.options import AsJson, Password, bad_input_as_usage_error
 from ketting_client.load.players import KettingTable, check_server
 from ketting_client.load.run import play_all, run_load, seat_all
 from ketting_client.load.table import random_game
@@ -42,7 +42,7 @@ def command(
         typer.Option(min=0, max=60_000, metavar="MS", help="Between a match's moves; 0: flat out."),
     ] = 0,
     password: Password = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure how much your own server can take.
 

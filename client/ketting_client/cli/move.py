@@ -10,10 +10,10 @@ from ketting.chain.board import MAX_SEATS
 from ketting.errors import InvalidInput
 from ketting.text import decode_text
 from ketting_client import ai
+from ketting_client.games import DAY_MS
 
 # Far more than the largest board takes, in any encoding.
 _MAX_BYTES = 1 << 20
-_DAY_MS = 86_400_000
 
 
 def command(
@@ -22,7 +22,7 @@ def command(
         typer.Argument(metavar="[PLAYER]", help="A level, or any other PLAYER of `ketting bot`."),
     ] = "max",
     think_ms: Annotated[
-        int, typer.Option(min=1, max=_DAY_MS, metavar="MS", help="How long to think.")
+        int, typer.Option(min=1, max=DAY_MS, metavar="MS", help="How long to think.")
     ] = 1000,
     trust: Annotated[
         bool, typer.Option("--trust", help="Run an entry without a sandbox, with all your rights.")

@@ -1,17 +1,16 @@
 """One move of a PLAYER that is somebody's program, for `ketting move`."""
 
 import asyncio
-import sys
 from collections.abc import Callable
 
 from ketting.chain import PASS, Cell, Game
 from ketting.errors import KettingError
 from ketting.games import CHAIN
-from ketting.text import printable
 from ketting_client.cli.player_options import parse_player
 from ketting_client.players.budget import Budget
 from ketting_client.players.player import Fault
 from ketting_client.players.spec import Spec
+from ketting_client.terminal.console import remark
 
 # Whoever runs the contest keeps the time. This only ends a program that hangs.
 _PATIENCE_MS = 120_000
@@ -33,5 +32,4 @@ async def _ask(spec: Spec, think_ms: int, read_position: Callable[[], Game]) -> 
             budget = Budget(think_ms + _PATIENCE_MS, think_ms)
             return await player.choose(game, budget) if game.next else PASS
         finally:
-            for line in player.take_output().splitlines():
-                print(printable(line.expandtabs()), file=sys.stderr)
+            remark(*player.take_output().expandtabs().splitlines())

@@ -12,8 +12,6 @@ from ketting.protocol.names import clean_name
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
 from ketting_client.games import DEFAULT_GAME, GAMES
 
-DAY_MS = 86_400_000
-
 if TYPE_CHECKING:
     GameName = str
 else:
@@ -109,6 +107,13 @@ Game = Annotated[
     GameName | None, typer.Option("--game", help=f"The game; {DEFAULT_GAME} by default.")
 ]
 Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
+Puzzles = Annotated[
+    int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
+]
+PuzzleLevel = Annotated[
+    Literal["easy", "medium", "hard", "bot"] | None,
+    typer.Option("--level", help="How hard the puzzles are."),
+]
 AsJson = Annotated[bool, switch("--json", "Print JSON.")]
 
 

@@ -8,13 +8,19 @@ from typing import Annotated, Any
 import typer
 
 from ketting.roster import read_roster
-from ketting.text import printable
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import bad_input_as_usage_error, valued
+from ketting_client.cli.options import bad_input_as_usage_error, switch, valued
+from ketting_client.terminal.console import remark
 from ketting_client.terminal.files import read_file
 from ketting_client.terminal.listings import some
 from ketting_client.terminal.wording import counted
 from ketting_client.times import read_time
+
+Title = Annotated[str, valued("--title", "TEXT", "The heading of the standings.")]
+Rounds = Annotated[
+    int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
+]
+Swiss = Annotated[bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")]
 
 
 def time_option(flag: str, help: str) -> Any:
@@ -30,7 +36,7 @@ def time_option(flag: str, help: str) -> Any:
 def _roster_in(path: Path) -> list[str]:
     """Says what was read, and leaves standard output to `--json`."""
     names = read_file(path, read_roster)
-    typer.echo(printable(f"{path}: {counted(len(names), 'name')}: {some(names)}."), err=True)
+    remark(f"{path}: {counted(len(names), 'name')}: {some(names)}.")
     return names
 
 

@@ -1,7 +1,6 @@
 """What `ketting bot`, `arena` and `check` share: PLAYER, its time to start, and `--trust`."""
 
 import asyncio
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -10,10 +9,12 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.text import printable
-from ketting_client.cli.options import DAY_MS, switch
+from ketting_client.cli.options import switch
+from ketting_client.games import DAY_MS
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import BadPlayer, load
 from ketting_client.players.spec import Spec
+from ketting_client.terminal.console import remark
 
 PLAYER_HELP = (
     "random, easy, medium, hard, max, FILE.py, exec:COMMAND, pipe:COMMAND, or an entry: "
@@ -42,6 +43,5 @@ def explained(player: str) -> Iterator[None]:
     except BadPlayer as error:
         raise typer.BadParameter(str(error), param_hint="PLAYER") from None
     except NotBuilt as fault:
-        for line in fault.log.splitlines():
-            print(f"    {printable(line.expandtabs())}", file=sys.stderr)
+        remark(*(f"    {line.expandtabs()}" for line in fault.log.splitlines()))
         raise KettingError(f"{printable(player)} {fault}") from None

@@ -17,14 +17,14 @@ from ketting.sums.files import read_table, read_tables
 from ketting.words.files import read_words
 from ketting_client.cli.groups import given_options
 from ketting_client.cli.options import (
-    DAY_MS,
     Game,
+    PuzzleLevel,
     bad_input_as_usage_error,
     flag_name,
     switch,
     valued,
 )
-from ketting_client.games import DEFAULT_GAME, games_with_option
+from ketting_client.games import DAY_MS, DEFAULT_GAME, games_with_option
 from ketting_client.terminal.console import show
 from ketting_client.terminal.files import read_file
 from ketting_client.terminal.settings import Settings, size_settings
@@ -92,10 +92,7 @@ class GameOptions:
         int | None,
         valued("--round-ms", "MS", "Time for a puzzle; 120000 by default.", min=50, max=DAY_MS),
     ] = None
-    level: Annotated[
-        Literal["easy", "medium", "hard", "bot"] | None,
-        typer.Option("--level", help="How hard the puzzles are."),
-    ] = None
+    level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters", "numbers"] | None,
         typer.Option("--kind", help="One kind of word puzzle instead of a mix."),

@@ -11,9 +11,9 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking, run_signed_in
 from ketting_client.cli.options import AsJson, GameName, switch, valued
 from ketting_client.connection import Connection
+from ketting_client.pages import listed_rooms
 from ketting_client.terminal import listings
-from ketting_client.terminal.console import columns, show, show_json
-from ketting_client.terminal.pages import listed_rooms
+from ketting_client.terminal.console import columns, show_list
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,6 @@ def command(
 
 
 def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions) -> None:
-    limit = wanted.limit
-    if wanted.as_json:
-        show_json(found[:limit])
-    elif found:
-        more = ["There are more: raise --limit."] * (len(found) > limit)
-        show(*columns(listings.rooms(found[:limit])), *more)
-    else:
-        show("No rooms. Open one with `ketting play`.")
+    shown, more = found[: wanted.limit], ["There are more: raise --limit."]
+    table = columns(listings.rooms(shown)) + more * (len(found) > len(shown))
+    show_list(shown, wanted.as_json, table, "No rooms. Open one with `ketting play`.")

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from ketting.protocol import leagues as wire
-from ketting.text import printable
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_signed_in
 from ketting_client.cli.options import AsJson, switch, valued
@@ -15,7 +14,7 @@ from ketting_client.connection import Connection
 from ketting_client.league import transfer
 from ketting_client.league.standings import NO_WORKER
 from ketting_client.terminal import links
-from ketting_client.terminal.console import show, show_json
+from ketting_client.terminal.console import remark, show, show_json
 
 _PAUSE_SECONDS = 0.5
 
@@ -47,8 +46,7 @@ def command(
     if version := run_signed_in(person, hand_in):
         if version.problem:
             log = (version.log or "").rstrip().expandtabs().splitlines()
-            for line in (*log, f"Version {version.version} can't play: {version.problem}"):
-                typer.echo(printable(line), err=True)
+            remark(*log, f"Version {version.version} can't play: {version.problem}")
             raise typer.Exit(1)
         skipped = version.status == "skipped"
         tell("A later version has taken its place." if skipped else "It is built, and starts.")
@@ -56,7 +54,7 @@ def command(
 
 async def _outcome(connection: Connection, code: str, number: int) -> wire.Version:
     if not (await connection.request(wire.GetLeague(code), wire.League)).working:
-        typer.echo(NO_WORKER, err=True)
+        remark(NO_WORKER)
     while True:
         request = wire.GetVersions(code, connection.welcome.name, number)
         [version] = (await connection.request(request, wire.Versions)).versions

@@ -10,14 +10,22 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
+from ketting_client import pages
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
-from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, with_subcommands
-from ketting_client.cli.organising import EntryOptions
+from ketting_client.cli.options import (
+    AsJson,
+    FormatOptions,
+    Puzzles,
+    switch,
+    valued,
+    with_subcommands,
+)
+from ketting_client.cli.organising import EntryOptions, Rounds, Swiss, Title
 from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
-from ketting_client.terminal import links, listings, pages, standings
-from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal import links, listings, standings
+from ketting_client.terminal.console import columns, show, show_json, show_list
 from ketting_client.terminal.session.login import Login, visit
 from ketting_client.terminal.wording import moment
 
@@ -29,9 +37,7 @@ Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code
 @dataclass(frozen=True, kw_only=True)
 class TournamentOptions(GameOptions):
     # Here --rounds counts the tournament's rounds, so a game's rounds need another flag.
-    rounds: Annotated[
-        int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
-    ] = None
+    rounds: Puzzles = None
 
     def _flag(self, option: str) -> str:
         return "--puzzles" if option == "rounds" else super()._flag(option)
@@ -41,16 +47,12 @@ class TournamentOptions(GameOptions):
 @with_groups
 def create(
     *,
-    title: Annotated[str, valued("--title", "TEXT", "The heading of the standings.")] = "",
-    tournament_rounds: Annotated[
-        int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
-    ] = None,
+    title: Title = "",
+    tournament_rounds: Rounds = None,
     show_up_ms: Annotated[
         int, valued("--show-up-ms", "MS", "How long a game waits for its players.", min=0)
     ] = 15_000,
-    swiss: Annotated[
-        bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")
-    ] = False,
+    swiss: Swiss = False,
     unrated: Annotated[bool, switch("--unrated", "Leave everyone's rating alone.")] = False,
     entry: EntryOptions,
     described: TournamentOptions,
@@ -156,7 +158,7 @@ def remove(
 def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the tournaments that you organise or entered, newest first."""
     found = run_signed_in(login, lambda it: pages.tournaments(it, wire.ListTournaments()))
-    standings.show_list(found, as_json)
+    standings.show_tournaments(found, as_json)
 
 
 @command.command("standings")
@@ -195,12 +197,8 @@ def schedule(*, code: Code, as_json: AsJson = False, login: LoginOptions) -> Non
         return await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
 
     fixtures = run_looking(person, fetch)
-    if as_json:
-        show_json(fixtures)
-    elif fixtures:
-        show(*columns(listings.schedule(fixtures), right={0}))
-    else:
-        show("The schedule is drawn up when the tournament starts.")
+    nothing = "The schedule is drawn up when the tournament starts."
+    show_list(fixtures, as_json, columns(listings.schedule(fixtures), right={0}), nothing)
 
 
 def _organise(login: Login, request: TournamentRequest) -> None:

@@ -1,9 +1,7 @@
 """A league as the folder that a teacher grades from."""
 
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -31,14 +29,10 @@ class LeagueRow(Row, kw_only=True):
     listed_as: str | None
 
 
-class _Source(NamedTuple):
-    language: str | None = None
-    packed: bytes | None = None
-
-
 async def export(connection: Connection, league: wire.League, path: Path) -> int:
     """Returns how many games it holds: the final's, or before the final all that are kept."""
-    _make_room(path)
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):  # no mixing with other games
+        raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
     code, versions = league.league, [await _version(connection, league, row) for row in league.rows]
     entrants = [
         (Entrant(row.name, problem=row.problem or _WHY_NOT.get(row.status)), version.log or "")
@@ -49,7 +43,7 @@ async def export(connection: Connection, league: wire.League, path: Path) -> int
         languages[row.name], packed = await _source(connection, code, version)
         if packed:
             folder.add_source(row.name, packed)
-    async for listed in _games(connection, league):
+    for listed in await _games(connection, league):
         game = await connection.request(wire.GetLeagueGame(code, listed.number), wire.LeagueReplay)
         if game.replay and languages.keys() >= set(game.game.names):
             conduct = map(transfer.conduct_of, listed.outcomes, (log or "" for log in game.logs))
@@ -63,12 +57,6 @@ async def export(connection: Connection, league: wire.League, path: Path) -> int
     return folder.tally.games
 
 
-def _make_room(path: Path) -> None:
-    """An earlier export's games would be mixed up with these."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
-
-
 async def _version(
     connection: Connection, league: wire.League, row: wire.LeagueRow
 ) -> wire.Version:
@@ -76,30 +64,30 @@ async def _version(
     return (await connection.request(request, wire.Versions)).versions[0]
 
 
-async def _source(connection: Connection, code: str, version: wire.Version) -> _Source:
-    source = _Source()
+async def _source(
+    connection: Connection, code: str, version: wire.Version
+) -> tuple[str | None, bytes | None]:
+    """Fetch a version's language and its files as a zip, as far as it has them."""
+    language = packed = None
     with suppress(InvalidInput):  # which is that entry's problem already
         if version.entry:
             found = files.read_upload(*await transfer.download(connection, code, version.entry))
-            source = _Source(packed=files.pack(found))
-            source = source._replace(language=Entry.of(found).recipe.language)
-    return source
+            packed = files.pack(found)
+            language = Entry.of(found).recipe.language
+    return language, packed
 
 
-async def _games(connection: Connection, league: wire.League) -> AsyncIterator[wire.LeagueGame]:
+async def _games(connection: Connection, league: wire.League) -> list[wire.LeagueGame]:
     """Oldest first, so that faults are listed in their order."""
     found: list[wire.LeagueGame] = []
-    after = None
+    request = wire.GetLeagueGames(league.league)
     while True:
-        page = await connection.request(
-            wire.GetLeagueGames(league.league, after=after), wire.LeagueGames
-        )
+        page = await connection.request(request, wire.LeagueGames)
         wanted = [game for game in page.games if game.round or league.total is None]
         found += wanted
-        if (after := page.next) is None or len(wanted) < len(page.games):
-            break
-    for game in reversed(found):
-        yield game
+        if page.next is None or len(wanted) < len(page.games):
+            return found[::-1]
+        request = wire.GetLeagueGames(league.league, after=page.next)
 
 
 def _row(league: wire.League, own: wire.LeagueRow, here: Row, language: str | None) -> LeagueRow:

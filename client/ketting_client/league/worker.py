@@ -26,7 +26,7 @@ from ketting_client.players.player import Fault, Player
 from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.terminal.wording import verdict
-from ketting_client.waiting import task_group
+from ketting_client.waiting import together
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +57,7 @@ async def work(
     """Until the league is over, or `games` of this worker's have counted."""
     with TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True) as folder:
         worker = _Worker(connection, league, sandbox, Path(folder), games)
-        async with task_group() as group:
-            for job in range(jobs):
-                group.create_task(worker.take_jobs(job, jobs))
+        await together(worker.take_jobs(job, jobs) for job in range(jobs))
 
 
 class _Worker:

@@ -3,14 +3,14 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ketting_client.load.table import Table
 from ketting_client.load.websocket import LoadError
-from ketting_client.waiting import task_group
+from ketting_client.waiting import together
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ async def seat_all(tables: Sequence[Table]) -> None:
         for table in waiting:
             await _seat(table)
 
-    await _together(usher() for _ in range(_SEATING_AT_ONCE))
+    await together(usher() for _ in range(_SEATING_AT_ONCE))
 
 
 async def play_all(
@@ -80,7 +80,7 @@ async def play_all(
     end = asyncio.get_running_loop().time() + seconds if seconds else None
     try:
         # Spread over the pace, as real players are.
-        await _together(
+        await together(
             keep_playing(table, pace * number / len(tables)) for number, table in enumerate(tables)
         )
     finally:
@@ -96,9 +96,3 @@ async def _seat(table: Table) -> None:
         await asyncio.wait_for(table.seat(), _SEATING_SECONDS)
     except TimeoutError:
         raise LoadError(f"a match was not open after {_SEATING_SECONDS} s") from None
-
-
-async def _together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
-    async with task_group() as group:
-        for job in jobs:
-            group.create_task(job)

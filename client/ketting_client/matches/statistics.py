@@ -8,7 +8,7 @@ from collections import Counter
 
 Samples = Counter[float]
 
-_Z_95 = 1.959964
+Z_95 = 1.959964
 # Both errors of the sequential test are 5%.
 SPRT_BOUND = math.log(0.95 / 0.05)
 # A few sets can't show how much sets vary, so the estimate starts from this many of the worst.
@@ -38,7 +38,7 @@ def interval(samples: Samples) -> tuple[float, float]:
         squares = sum((value - average) ** 2 * times for value, times in samples.items())
         variance = (squares + _PRIOR_SETS * widest) / (sets - 1 + _PRIOR_SETS)
         flips *= widest / min(variance, widest)
-    pull = _Z_95**2 / flips
+    pull = Z_95**2 / flips
     centre, radius = average + pull / 2, math.sqrt(pull * widest + pull**2 / 4)
     low, high = (centre - radius) / (1 + pull), (centre + radius) / (1 + pull)
     return low if average > 0 else 0.0, high if average < 1 else 1.0

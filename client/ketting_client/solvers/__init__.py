@@ -5,13 +5,14 @@ from random import Random
 from typing import Any
 
 from ketting.errors import InvalidInput
+from ketting.protocol.names import HOUSE_LEVELS
 from ketting.puzzles import LettersPuzzle, Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle
 from ketting.sums.search import try_at_random
 from ketting.sums.table import copy_table
 from ketting.text import quoted
 from ketting_client.solvers.deadline import Deadline
 
-LEVELS = ("random", "easy", "medium", "hard", "max")
+LEVELS = HOUSE_LEVELS
 
 _RANDOM_TRIES = 100
 _TABU_STEPS = {"easy": 0, "medium": 5, "hard": None}

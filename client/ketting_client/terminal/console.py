@@ -25,6 +25,19 @@ def show(*lines: str) -> None:
     sys.stdout.write("".join(f"{printable(line)}\n" for line in lines))
 
 
+def remark(*lines: str) -> None:
+    """Print lines on standard error, which leaves standard output to the result."""
+    sys.stderr.write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def show_list(items: Sequence[object], as_json: bool, table: Iterable[str], nothing: str) -> None:
+    """Print items as JSON, or else their table, or that there are none."""
+    if as_json:
+        show_json(items)
+    else:
+        show(*table if items else [nothing])
+
+
 def show_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
 

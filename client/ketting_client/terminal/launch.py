@@ -10,9 +10,9 @@ from ketting.errors import KettingError
 from ketting.protocol import List
 from ketting_client.connection import Connection
 from ketting_client.games import GAMES, game_named
+from ketting_client.pages import listed_rooms
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
-from ketting_client.terminal.pages import listed_rooms
 from ketting_client.terminal.plain.client import LineClient
 from ketting_client.terminal.session.joining import Hosting, Joining, Watching
 from ketting_client.terminal.session.login import Login, sign_in

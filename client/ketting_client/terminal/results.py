@@ -6,8 +6,8 @@ from msgspec.structs import astuple, replace
 
 from ketting import protocol as wire
 from ketting.protocol.codec import to_json
+from ketting_client import pages
 from ketting_client.connection import Connection
-from ketting_client.terminal import pages
 from ketting_client.terminal.console import columns, printable_csv
 from ketting_client.terminal.wording import clock
 

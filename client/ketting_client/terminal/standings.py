@@ -10,7 +10,13 @@ from ketting.protocol import Refused
 from ketting_client.connection import Connection
 from ketting_client.games import title_of
 from ketting_client.terminal import listings
-from ketting_client.terminal.console import columns, has_screen, printable_csv, show, show_json
+from ketting_client.terminal.console import (
+    columns,
+    has_screen,
+    printable_csv,
+    show,
+    show_list,
+)
 from ketting_client.terminal.wording import counted, moment, tagged
 
 EXPLANATION = (
@@ -49,11 +55,8 @@ def table(of: wire.Standings, brief: bool = False) -> list[str]:
     return [progress(of), *lines, *outlook(of)]
 
 
-def show_list(listed: list[wire.TournamentSummary], as_json: bool) -> None:
-    if as_json:
-        show_json(listed)
-    else:
-        show(*columns(listings.tournaments(listed), right={3}) if listed else ["No tournaments."])
+def show_tournaments(listed: list[wire.TournamentSummary], as_json: bool) -> None:
+    show_list(listed, as_json, columns(listings.tournaments(listed), right={3}), "No tournaments.")
 
 
 def to_csv(of: wire.Standings) -> bytes:

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -30,6 +29,7 @@ from ketting_client.matches.workers import do_all
 from ketting_client.players.built_in import prepare
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.self_check import sandbox_unless
+from ketting_client.terminal.console import remark
 from ketting_client.terminal.progress_bar import ProgressBar
 from ketting_client.terminal.wording import counted, listing
 
@@ -94,7 +94,7 @@ class FolderContest:
 
         with collection.opened(self.folder, self._is_results) as (entries, skipped):
             if skipped:
-                _say(f"Left out, as no programs: {listing(skipped)}")
+                remark(f"Left out, as no programs: {listing(skipped)}")
             if not entries:
                 raise InvalidInput(f"{self.folder} holds no entries")
             if clash := taken & {entry.name for entry in entries}:
@@ -117,9 +117,11 @@ class FolderContest:
 
     def _rules_for(self, players: int) -> Rules:
         if players < 2:
-            _say("Fewer than two can play, so there are no games. A --yardstick would be a rival.")
+            remark(
+                "Fewer than two can play, so there are no games. A --yardstick would be a rival."
+            )
         elif players < self.rules.seats and not self.rules.is_race:
-            _say(f"Only {players} can play, so the games have {players} seats.")
+            remark(f"Only {players} can play, so the games have {players} seats.")
         return replace(self.rules, seats=max(min(self.rules.seats, players), 2))
 
     def _place(self, plan: Plan) -> tuple[Path, Plan]:
@@ -160,7 +162,7 @@ class FolderContest:
             folder.count(game)
             done.add(game.number)
         if done:
-            _say(f"Going on after {counted(len(done), 'game')} of an earlier run.")
+            remark(f"Going on after {counted(len(done), 'game')} of an earlier run.")
         for level in self.yardsticks:  # compiled here once, and not by every worker
             asyncio.run(prepare(level, plan.rules.game))
         specs = [each.spec for each in playing if each.spec]
@@ -203,7 +205,3 @@ async def _admit(rules: Rules, sandbox: Sandbox | None, task: _Task) -> Admissio
     if isinstance(content, str):
         return refused(name, content)
     return await admit(name, content, folder, rules, sandbox)
-
-
-def _say(line: str) -> None:
-    print(printable(line), file=sys.stderr)

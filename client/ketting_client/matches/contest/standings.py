@@ -11,7 +11,6 @@ from ketting_client.matches.admission import Entrant
 from ketting_client.matches.tally import PlayerTotals, Tally
 
 _DRAWS = 1000
-_WIDTH_95 = 2 * 1.959964
 
 
 class Row(Struct, kw_only=True):
@@ -82,7 +81,7 @@ def place_ranges(samples: Sequence[statistics.Samples]) -> list[tuple[int, int]]
         return [(1, 1)] * len(samples)
     low, high = np.array([statistics.interval(own) for own in samples]).T
     # What one player gains the others lose, so differences vary more than independent scores would.
-    spread = (high - low) / _WIDTH_95 * math.sqrt(len(samples) / (len(samples) - 1))
+    spread = (high - low) / (2 * statistics.Z_95) * math.sqrt(len(samples) / (len(samples) - 1))
     drawn = np.random.default_rng(0).normal((low + high) / 2, spread, (_DRAWS, len(samples)))
     places = (-drawn).argsort().argsort() + 1
     best, worst = np.quantile(places, [0.025, 0.975], axis=0, method="nearest")

@@ -17,15 +17,21 @@ _TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
 _PATIENCE_SECONDS = 3
 
 
+class OneRoom(Plan):
+    """A plan for a room that is known once `begin` has returned."""
+
+    room: str
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return isinstance(message, Snapshot) and message.room == self.room
+
+
 @dataclass
-class Watching(Plan):
+class Watching(OneRoom):
     room: str
 
     async def begin(self, connection: Connection) -> str:
         return (await connection.request(wire.Watch(self.room), Snapshot)).game
-
-    def accepts(self, message: Snapshot | Standings) -> bool:
-        return isinstance(message, Snapshot) and message.room == self.room
 
 
 class Joining(Watching):
@@ -39,14 +45,13 @@ class Joining(Watching):
 
 
 @dataclass
-class Hosting(Plan):
+class Hosting(OneRoom):
     game: str
     settings: dict[str, Any]
     private: bool = False
     play: bool = True
     bots: int = 0
     bot_level: str = DEFAULT_BOT_LEVEL
-    _room: str | None = field(default=None, init=False)
 
     @property
     def expects_friends(self) -> bool:
@@ -58,11 +63,8 @@ class Hosting(Plan):
         # A missed first turn loses, so friends get the time to sit down.
         auto_start = not self.expects_friends
         create = wire.Create(self.game, self.settings, self.private, self.play, auto_start)
-        self._room = (await connection.request(create, Snapshot)).room
+        self.room = (await connection.request(create, Snapshot)).room
         return self.game
-
-    def accepts(self, message: Snapshot | Standings) -> bool:
-        return isinstance(message, Snapshot) and message.room == self._room
 
     async def prepare(self, session: RoomSession) -> None:
         await super().prepare(session)
@@ -74,22 +76,18 @@ class Hosting(Plan):
 
 
 @dataclass
-class TeachingAgain(Plan):
+class TeachingAgain(OneRoom):
     """The next room of a finished race's class, whose players are offered a seat in it."""
 
     request: wire.Rematch
-    _room: str | None = field(default=None, init=False)
 
     async def begin(self, connection: Connection) -> str:
         offers = await connection.request(wire.ListOffers(self.request.room), wire.Offers)
         if self.request.settings and connection.welcome.name in offers.names:
             raise KettingError("the class has its next room already: stop that one first")
         following = await connection.request(self.request, Snapshot)
-        self._room = following.room
+        self.room = following.room
         return following.game
-
-    def accepts(self, message: Snapshot | Standings) -> bool:
-        return isinstance(message, Snapshot) and message.room == self._room
 
 
 @dataclass

@@ -86,8 +86,7 @@ def _keep_for_own_links(connection: Connection) -> None:
 
 
 def _connection(login: Login) -> Connection:
-    server = login.server or DEFAULT_SERVER
-    return Connection(server, login.name, token=login.token, password=login.password)
+    return Connection(login.address.page, login.name, token=login.token, password=login.password)
 
 
 async def _corrected(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:

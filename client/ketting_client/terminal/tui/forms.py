@@ -11,7 +11,7 @@ from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select, Static
 
-from ketting.chain import MAPS, Board
+from ketting.chain import MAPS
 from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
@@ -19,7 +19,7 @@ from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
 from ketting_client.games import DEFAULT_GAME, GAMES, games_with_option, title_of
 from ketting_client.terminal.session.joining import DEFAULT_BOT_LEVEL, Hosting, Queueing
 from ketting_client.terminal.session.room_session import Plan
-from ketting_client.terminal.settings import size_settings
+from ketting_client.terminal.settings import board_of, size_settings
 from ketting_client.terminal.tui.dialogs import Dialog
 from ketting_client.terminal.tui.text import literal
 from ketting_client.terminal.wording import duration, sentence
@@ -151,7 +151,7 @@ class RoomForm(_Form):
     def _chain_settings(self, seats: int) -> dict[str, Any]:
         name = self.value("map")
         board = {"map": name} if name else size_settings(self.value("size"))
-        check_seats(MAPS[name] if name else Board(**board), seats)
+        check_seats(board_of(board), seats)
         return board | {key: ms for key in _CLOCK if (ms := self.value(key))}
 
     def _race_settings(self, game: str) -> dict[str, Any]:

@@ -13,10 +13,11 @@ from textual.widgets import Button, Footer, Static
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, RoomSummary
+from ketting_client import pages
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
-from ketting_client.terminal import links, listings, pages
+from ketting_client.terminal import links, listings
 from ketting_client.terminal.session.joining import Competing, Joining, Watching
 from ketting_client.terminal.session.room_session import Plan, RoomSession
 from ketting_client.terminal.tui.dialogs import Ask, Dialog
@@ -55,7 +56,6 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         super().__init__()
         self._connection = connection
         self._rooms: dict[str, RoomSummary] = {}
-        # No list has the private rooms, so those with a seat of ours are kept here.
         self._in_lobby = asyncio.Lock()
         self._is_entering = False
 

@@ -8,9 +8,10 @@ from textual.binding import Binding
 from textual.widgets import Footer, Static
 
 from ketting import protocol as wire
+from ketting_client import pages
 from ketting_client.connection import Connection
 from ketting_client.games import GAMES, title_of
-from ketting_client.terminal import listings, pages, ratings
+from ketting_client.terminal import listings, ratings
 from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.review import open_replay
 from ketting_client.terminal.tui.tables import Listing

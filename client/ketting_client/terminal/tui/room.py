@@ -1,6 +1,7 @@
 """A chain-reaction room: the wait before it, the game, and what comes after."""
 
 import time
+from functools import partial
 
 from rich.text import Text
 from textual import on
@@ -9,7 +10,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Footer, Input, RichLog, Static
 
 from ketting import protocol as wire
-from ketting.chain import MAPS, Board, Game
+from ketting.chain import Game
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting_client.terminal import links, standings
@@ -17,6 +18,7 @@ from ketting_client.terminal.session import chain_moves
 from ketting_client.terminal.session.joining import Queueing
 from ketting_client.terminal.session.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.session.room_session import HURRY_SECONDS, Update
+from ketting_client.terminal.settings import board_of
 from ketting_client.terminal.tui.board import BoardView
 from ketting_client.terminal.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.terminal.tui.seats import seat_table
@@ -64,11 +66,8 @@ class RoomScreen(RoomActions):
     @on(BoardView.Chosen)
     def _place(self, event: BoardView.Chosen) -> None:
         if self.session.is_playing:
-            self.attempt(
-                lambda: chain_moves.send(
-                    self.session, chain_moves.checked_move(self.session, event.cell)
-                )
-            )
+            move = partial(chain_moves.checked_move, self.session, event.cell)
+            self.attempt(lambda: chain_moves.send(self.session, move()))
 
     async def _follow(self) -> None:
         try:
@@ -101,7 +100,7 @@ class RoomScreen(RoomActions):
             case wire.Moved(outcome="placed", x=x, y=y) if before and game:
                 self._board.show_move(before, (x, y), game)
             case Snapshot() | wire.Started():
-                self._board.show(game or _empty_game(room))
+                self._board.show(game or Game(board_of(room.settings)))
                 if game and game.turn > 1:
                     self.attempt(lambda: self._mark_last_move(room, game))
 
@@ -202,10 +201,3 @@ def _news_style(message: wire.Message | None) -> str:
         case wire.Moved() | wire.Resigned():
             return f"dim {SEAT_COLOURS[message.seat - 1]}"
     return "dim"
-
-
-def _empty_game(room: Snapshot) -> Game:
-    settings = room.settings
-    if rows := settings.get("board"):
-        return Game(Board.from_rows(rows))
-    return Game(MAPS.get(settings.get("map", "")) or Board(settings["width"], settings["height"]))
