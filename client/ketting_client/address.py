@@ -58,7 +58,7 @@ class Address:
 
     @property
     def canonical(self) -> "Address":
-        """The same for every way to write this machine's own address."""
+        """This address, in one spelling for all the ways to name this machine."""
         return replace(self, host="localhost") if self.is_local else self
 
     @property
@@ -78,7 +78,7 @@ class Address:
 
 
 def split_invitation(text: str, field: str = "room") -> tuple[str | None, str]:
-    """The server and the id in an invitation link; just the id if that is all there is."""
+    """Split an invitation link into its server and id. A bare id has no server."""
     server, _, query = text.strip().partition("?")
     ids = parse_qs(query.partition("#")[0]).get(field)
     return (server, ids[0].lower()) if ids else (None, text.strip().lower())

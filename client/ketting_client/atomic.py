@@ -11,7 +11,7 @@ from typing import BinaryIO
 def write_atomically(
     path: Path, content: bytes, *, private: bool = False, overwrite: bool = True
 ) -> None:
-    """Neither a crash nor a process that reads or writes at the same time meets half a file.
+    """Write a file so that no crash, and no other process, ever meets half of it.
 
     Only its owner can read a `private` file. Without `overwrite`, the first writer wins.
     """
@@ -47,7 +47,7 @@ def _sync(descriptor: int) -> None:
 
 
 def locked(path: Path) -> BinaryIO | None:
-    """The file, open for appending, unless another process has it. Closing it lets it go."""
+    """Open and lock a file for appending, unless another process has it. Closing unlocks it."""
     file = path.open("a+b")
     try:
         if sys.platform == "win32":

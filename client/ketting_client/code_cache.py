@@ -20,7 +20,7 @@ class Kept(NamedTuple):
 
 
 def find(package: Path, name: str) -> Kept | None:
-    """The first file of that name that is whole."""
+    """Find the first file of that name that is whole."""
     for folder in _folders(package):
         with suppress(OSError):
             content = (folder / name).read_bytes()

@@ -108,7 +108,7 @@ class Connection:
         return message
 
     async def updates(self) -> AsyncIterator[tuple[Message, Snapshot | None]]:
-        """The stream, with each message's room as it was right after that message."""
+        """Yield the stream, with each message's room as it was right after that message."""
         while True:
             yield await self._next()
 
@@ -152,7 +152,7 @@ class Connection:
         return answer
 
     async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
-        """All of a room's events after `after`, however many pages they take."""
+        """Fetch all of a room's events after `after`, however many pages they take."""
         events: list[wire.Event] = []
         while True:
             page = await self.request(wire.History(room, after, states), wire.Events)
@@ -339,7 +339,7 @@ class Connection:
 
 
 def password_wanted(given: str | None) -> Refused:
-    """A refusal that says what to do, for a command that a server with a password keeps out."""
+    """Make the refusal that tells how to give the server's password."""
     cause = "that is not this server's password" if given else "this server asks for its password"
     return Refused(Code.BAD_PASSWORD, f"{cause}: give it with --password or KETTING_PASSWORD")
 

@@ -28,7 +28,7 @@ def new_token() -> str:
 
 
 def token_for(server: Address, name: str) -> str:
-    """The kept token, or a new one. It is kept before it is sent, so a crash can't lose it."""
+    """Return the kept token, or make one. It is kept before it is sent, so no crash loses it."""
     path = _token_path(server, name)
     if not path.exists():
         _write(path, _entry(server, name, new_token()), overwrite=False)
@@ -47,7 +47,7 @@ def keep_token(server: Address, name: str, token: str) -> None:
 
 
 def saved_names(server: Address) -> list[str]:
-    """The names with a token for that server: the remembered one first, then the newest."""
+    """List the names with a token for that server: the remembered one first, then the newest."""
     paths = sorted((home() / "tokens").glob("*.json"), key=lambda path: -path.stat().st_mtime)
     names = []
     for path in paths:
@@ -73,7 +73,7 @@ def bots_folder(server: Address, base: str) -> Path:
 
 
 def remembered_name() -> str | None:
-    """The name that the person at this machine chose. Bots never use it."""
+    """Read the name that the person at this machine chose. Bots never use it."""
     path = home() / "name"
     return (decode_text(path.read_bytes()).strip() or None) if path.exists() else None
 
@@ -83,7 +83,7 @@ def remember_name(name: str) -> None:
 
 
 def file_name(server: Address, key: str) -> str:
-    """A name that any system takes, for what is kept about `key` on that server."""
+    """Make a file name that any system takes, for what is kept about `key` on that server."""
     return hashlib.sha256(f"{server.canonical.page} {key}".encode()).hexdigest()[:24]
 
 

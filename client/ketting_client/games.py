@@ -26,7 +26,7 @@ class ClientGame:
     offline_settings: dict[str, int] = field(default_factory=dict)
 
     def usual_seats(self, taken: int) -> int:
-        """For a room that the host and the house bots take this many seats of."""
+        """Choose the seats of a room in which the host and the house bots take this many."""
         if self.type.is_race and not taken:  # a teacher, who doesn't know how many will come
             return self.type.most_seats
         return max(taken, self.type.fewest_seats)
@@ -58,7 +58,7 @@ GAMES = {
 
 
 def game_named(name: str) -> ClientGame:
-    """For a name that came from a server, which may be newer than this client."""
+    """Look up a game that a server named, which may be newer than this client."""
     if name not in GAMES:
         raise KettingError(f"this version of ketting doesn't know the game {quoted(name)}")
     return GAMES[name]
@@ -69,5 +69,5 @@ def title_of(name: str) -> str:
 
 
 def games_with_option(option: str) -> list[str]:
-    """The games that it is for. None is listed for an option that all have, such as `seats`."""
+    """List the games that an option is for; none for one that all have, such as `seats`."""
     return [name for name, game in GAMES.items() if option in game.options]

@@ -41,7 +41,7 @@ class SeatOrder(msgspec.Struct):
 
 
 class HouseBot:
-    """One name, which is connected for as long as it has rooms."""
+    """Plays one house bot's name, and is connected for as long as it has rooms."""
 
     def __init__(
         self, server: str, token: str, name: str, level: str, searches: SearchQueue

@@ -27,7 +27,7 @@ _MOST_POINTS = 7  # in a cell of a final board
 
 
 def env(board: Board | None = None, seats: int = 2, render_mode: str | None = None) -> Any:
-    """A `ChainEnv` in PettingZoo's usual wrapper, which refuses calls in the wrong order."""
+    """Make a `ChainEnv` in PettingZoo's usual wrapper, which refuses calls out of order."""
     return OrderEnforcingWrapper(ChainEnv(board, seats, render_mode))
 
 
@@ -65,7 +65,7 @@ class ChainEnv(AECEnv):  # type: ignore[misc]  # PettingZoo has no type informat
         return self.observation_spaces[agent]
 
     def action_of(self, cell: Cell) -> int:
-        """The action that places on an (x, y) of the board, or passes for (0, 0)."""
+        """Return the action that places on an (x, y) of the board, or passes for (0, 0)."""
         (x, y), board = cell, self.game.board
         if (x, y) == PASS:
             return self._pass
@@ -74,7 +74,7 @@ class ChainEnv(AECEnv):  # type: ignore[misc]  # PettingZoo has no type informat
         return (y - 1) * board.width + x - 1
 
     def cell_of(self, action: int) -> Cell:
-        """The (x, y) that an action places on; (0, 0) for the pass."""
+        """Return the (x, y) that an action places on; (0, 0) for the pass."""
         if not 0 <= action <= self._pass:
             raise InvalidInput(f"an action is a number from 0 to {self._pass}, not {action}")
         y, x = divmod(operator.index(action), self.game.board.width)
@@ -126,7 +126,7 @@ class ChainEnv(AECEnv):  # type: ignore[misc]  # PettingZoo has no type informat
         return str(self.game) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, as there is nothing to release."""
 
     def _reward_leavers(self, before: Game) -> None:
         """End the seats that just left: each gets (seats it beat - seats that beat it) / rivals."""

@@ -11,7 +11,7 @@ from ketting.protocol.replies import can_count
 
 
 def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
-    """The room after its next event, as the player with this name sees it."""
+    """Apply a room's next event, as the player with this name sees it."""
     changes: dict[str, Any] = {"seq": event.seq}
     if state := getattr(event, "state", None):
         changes["state"] = state

@@ -30,7 +30,7 @@ async def collect(
     items: Callable[[Page], Sequence[Item]],
     limit: int | None = None,
 ) -> list[Item]:
-    """The items of all pages, or just the first `limit`."""
+    """Fetch the items of all pages, or just the first `limit`."""
     found: list[Item] = []
     while True:
         page = await connection.request(request, reply)

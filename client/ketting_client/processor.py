@@ -6,7 +6,7 @@ import sysconfig
 
 
 def numba_settings() -> dict[str, str]:
-    """Variables that Numba has to find when it is imported.
+    """Return variables that Numba has to find when it is imported.
 
     LLVM aborts on its own model of the Snapdragon X, and only guesses at other new ARM processors.
     Their generic target has all the vector instructions that we use.

@@ -21,7 +21,7 @@ def status_in(standings: Standings | None, name: str) -> str | None:
 
 
 def news_for(name: str, before: Standings | None, now: Standings) -> str | None:
-    """What to tell an entrant. Whoever is sent standings follows, and so is back."""
+    """Word a change in an entrant's status. Whoever is sent standings follows, so is back."""
     status = status_in(now, name)
     is_news = status != status_in(before, name) and (now.status != "over" or status == "removed")
     return _NEWS.get(status or "") if is_news else None
@@ -37,7 +37,7 @@ class QueueSignup:
 
     @property
     def is_lost(self) -> bool:
-        """The server forgets the place when the connection is lost."""
+        """Whether the place is gone, as the server forgets it with the connection."""
         return not self._connection.is_connected or self._connection.welcome is not self._welcome
 
     def is_match(self, room: Snapshot) -> bool:
@@ -59,7 +59,7 @@ class QueueSignup:
         await until_first(self._connection.changes.until(lambda: self.is_lost), ask())
 
     async def wait_for_match(self) -> bool:
-        """False if the place was lost without one. The connection is then back."""
+        """Wait for the match. False if the place was lost first; the connection is then back."""
         connection = self._connection
         await connection.changes.until(
             lambda: self._is_matched() or connection.welcome is not self._welcome

@@ -12,7 +12,7 @@ _ON_THE_CLOCK = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[ T]+)?([0-9]{1,2})(
 
 
 def read_time(text: str, now: datetime) -> int:
-    """In milliseconds since 1970. A time without a zone is local, and one without a date today's.
+    """Read a time into milliseconds since 1970. By default it is local, and today's.
 
     >>> now = datetime.fromisoformat("2030-01-01 12:00Z")
     >>> read_time("+90m", now) == read_time("2030-01-01 14:30+01:00", now)

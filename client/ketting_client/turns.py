@@ -13,7 +13,7 @@ def is_playing(room: Snapshot | None) -> bool:
 
 
 def own_turn(room: Snapshot | None) -> int | None:
-    """The number of the turn that waits for that seat. In a race, every round is its turn."""
+    """Return the number of the turn that waits for that seat. In a race, each round is one."""
     if room is None or room.state is None or not is_playing(room):
         return None
     if isinstance(room.state, RaceState):

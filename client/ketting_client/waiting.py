@@ -36,7 +36,7 @@ class Changes:
 
 @asynccontextmanager
 async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
-    """A `TaskGroup` that raises its first error as it is, so that callers can catch it."""
+    """Open a `TaskGroup` that raises its first error as it is, so callers can catch it."""
     try:
         async with asyncio.TaskGroup() as tasks:
             yield tasks

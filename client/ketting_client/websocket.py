@@ -40,7 +40,7 @@ async def open_websocket(address: Address) -> ClientConnection:
 
 
 def back_off() -> Iterator[float]:
-    """Seconds to pause, with jitter so that a restarted server isn't met by everyone at once."""
+    """Yield pauses in seconds, with jitter so that no restarted server meets everyone at once."""
     longest = _FIRST_PAUSE
     while True:
         yield random.uniform(longest / 2, longest)

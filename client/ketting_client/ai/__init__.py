@@ -20,7 +20,7 @@ class Level(Protocol):
     """A player for one game. Different objects may think at once, in different threads."""
 
     def choose(self, game: Game, think_ms: float) -> Cell:
-        """A cell to place on or a pass, found within `think_ms` of wall-clock time."""
+        """Choose a cell to place on or a pass, within `think_ms` of wall-clock time."""
 
 
 _SIMPLE: dict[str, Callable[[int | None], Level]] = {"random": Random, "easy": Easy}
@@ -36,7 +36,7 @@ def prepare(level: str) -> None:
 
 
 def create(level: str, seed: int | None = None) -> Level:
-    """A player for one game. This is cheap once the level is prepared."""
+    """Make a player for one game. This is cheap once the level is prepared."""
     _check(level)
     if level in _SIMPLE:
         return _SIMPLE[level](seed)
@@ -46,7 +46,7 @@ def create(level: str, seed: int | None = None) -> Level:
 
 
 def analyse(game: Game, think_ms: float = 1000) -> Analysis:
-    """Each seat's chances, the best moves and any forced win, found in about `think_ms`.
+    """Find each seat's chances, the best moves and any forced win, in about `think_ms`.
 
     The first call takes longer, as it loads or compiles the engine.
     """

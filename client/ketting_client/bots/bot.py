@@ -34,7 +34,7 @@ class BotOptions:
 
 
 class Bot:
-    """A plan from `joining` takes the seats, and waits on the attributes below with `changes`."""
+    """Plays one name's seats. A plan takes them, and waits on the attributes with `changes`."""
 
     def __init__(
         self, connection: Connection, options: BotOptions, reserved: ReservedName | None
@@ -189,7 +189,7 @@ class Bot:
         self._update_stage(seat)
 
     def _update_stage(self, seat: Seat) -> None:
-        """When a seat starts to wait, to play or is done: log it, count it, or let it go."""
+        """Log, count or let go of a seat that has begun to wait or to play, or is done."""
         room = seat.room
         stage = "done" if seat.done else room.status
         if self._logged_stage.get(room.room) == stage:

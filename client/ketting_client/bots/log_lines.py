@@ -8,7 +8,7 @@ _NAMED_RIVALS = 8
 
 
 def line_for(room: Snapshot) -> str:
-    """What the room's status means for this seat."""
+    """Say what the room's status means for this seat."""
     return printable(f"room {room.room}: {_status(room)}")
 
 
@@ -18,7 +18,7 @@ def verdict_line(round_: int, judged: Judged) -> str:
 
 
 def output_lines(label: str, output: str) -> list[str]:
-    """What a player printed, safe for a terminal."""
+    """Label the lines that a player printed, and make them safe for a terminal."""
     return [printable(f"{label} | {line.expandtabs()}") for line in output.splitlines()]
 
 

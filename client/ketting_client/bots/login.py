@@ -29,7 +29,7 @@ class Login:
 async def signed_in(
     login: Login, name: str | None, stem: str
 ) -> AsyncIterator[tuple[Connection, ReservedName | None]]:
-    """Without a name, the bot takes one after `stem`, and reserves it while it is connected."""
+    """Connect a bot. Without a name it takes one after `stem`, and reserves it meanwhile."""
     if name is not None:
         async with _connected(login, name) as connection:
             yield connection, None

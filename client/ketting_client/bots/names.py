@@ -45,7 +45,7 @@ class ReservedName:
 
 
 def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
-    """Names to try, each locked: those left with a seat, then our others, then new ones."""
+    """Yield names to try, each locked: those left with a seat, our others, then new ones."""
     base = base_name(stem)
     folder = bots_folder(server, base)
     folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +65,7 @@ def free_names(server: Address, stem: str) -> Iterator[ReservedName]:
 
 
 def base_name(stem: str) -> str:
-    """With `bot` in it, so that `max` never takes the name, or the token, of a person called Max.
+    """Make a name with `bot` in it, so that `max` never takes that of a person called Max.
 
     >>> base_name("max"), base_name("mybot")
     ('max bot', 'mybot')

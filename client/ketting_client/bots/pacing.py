@@ -32,7 +32,7 @@ Attempts = dict[tuple[int, int], list[float]]
 
 
 class SearchQueue:
-    """One search at a time, each the shorter as more are waiting."""
+    """Runs one search at a time, each the shorter as more are waiting."""
 
     def __init__(self) -> None:
         self._free = asyncio.Lock()
@@ -47,7 +47,7 @@ class SearchQueue:
 
     @asynccontextmanager
     async def turn(self, budget: Budget, usual_ms: float) -> AsyncIterator[Budget]:
-        """Whoever has waited half their time goes ahead regardless, and hardly thinks."""
+        """Wait for the core, and yield a share of it. After half its time, a bot goes ahead."""
         began, acquired = time.monotonic(), False
         self._backlog += 1
         self._idle.clear()
@@ -98,7 +98,7 @@ class HouseSeat(Seat):
 
 
 def pause_ms(room: Snapshot, level: str, attempts: Attempts) -> float:
-    """How long this turn or round should take."""
+    """Decide how long this turn or round should take."""
     people = [seat for seat, player in enumerate(room.players, 1) if not player.bot]
     state = room.state
     if not people or state is None:
@@ -114,7 +114,7 @@ def pause_ms(room: Snapshot, level: str, attempts: Attempts) -> float:
 
 
 def _needed_ms(state: RaceState, seat: int, attempts: list[float]) -> float:
-    """How much of the round this person can still use."""
+    """Estimate how much of the round this person can still use."""
     allowed = state.puzzle.attempts
     if seat in state.resigned or state.misses[seat - 1] == 0 or len(attempts) == allowed:
         return 0

@@ -13,7 +13,7 @@ from ketting.text import printable
 
 
 class _News(logging.StreamHandler[TextIO]):
-    """The games go on when nobody reads about them any more."""
+    """Prints news, and drops it once nobody reads, so that the games go on."""
 
     def handleError(self, record: logging.LogRecord) -> None:
         if is_broken_pipe(sys.exception()):
@@ -23,7 +23,7 @@ class _News(logging.StreamHandler[TextIO]):
 
 
 class _Printable(logging.Formatter):
-    """Names, faults and the server's words all end up in these lines."""
+    """Makes lines safe for a terminal, as they hold names, faults and the server's words."""
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         return printable(super().formatMessage(record))
@@ -44,7 +44,7 @@ def log_to_console() -> None:
 def run_until_stopped(
     work: Coroutine[Any, Any, None], signals: Iterable[int] = (signal.SIGTERM, signal.SIGINT)
 ) -> None:
-    """SIGTERM and Ctrl-C cancel the work, which is then no failure."""
+    """Run the work until it ends, or SIGTERM or Ctrl-C cancels it, which is no failure."""
 
     async def supervise() -> None:
         task = asyncio.create_task(work)

@@ -37,7 +37,7 @@ async def run_bot(
     pace_ms: int = 0,
     trust: bool = False,
 ) -> None:
-    """What `ketting bot` does. Cancel it to stop without resigning."""
+    """Run a bot, as `ketting bot` does. Cancel it to stop without resigning."""
     options = BotOptions(await load(player, trust), think_ms, pace_ms)
     plan: Callable[[Bot], Awaitable[None]]
     if rooms and tournament:
@@ -71,7 +71,7 @@ def _check_queue(name: str, seats: int) -> None:
 
 
 def _invited(server: str | None, texts: Sequence[str], field: str) -> tuple[Address, list[str]]:
-    """The server and the ids. A link's own server goes before the one that is set."""
+    """Split invitations into their server and ids. A link's server goes before the set one."""
     servers, ids = zip(*(split_invitation(text, field) for text in texts), strict=True)
     if any("://" in each for each in ids):
         raise BadCall(f"that link has no ?{field}= in it")

@@ -25,7 +25,7 @@ _TOO_LATE = (Code.STALE_TURN, Code.STALE_ROUND, Code.NOT_PLAYING, Code.NO_ATTEMP
 
 
 class Seat:
-    """Thinks once for each turn or round, however often the connection is made again."""
+    """Plays one seat. It thinks once a turn or round, however often it has to reconnect."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Seat:
         return None if self._gone else own_turn(self.room)
 
     def _pause_ms(self) -> float:
-        """How long this answer should take at least. It is asked again when the room changes."""
+        """Return the least time for this answer. It is asked again when the room changes."""
         return self._pace_ms
 
     async def _take_turn(self) -> None:
@@ -109,7 +109,7 @@ class Seat:
             await self._send(request)
 
     def _usable_ms(self, time_ms: float) -> float:
-        """The clock ran while the state travelled here, and runs until the answer is back."""
+        """Take off the time that the state took to get here, and the answer takes to get back."""
         margin_ms = min(time_ms / 4, _LONGEST_MARGIN_MS) + self._round_trip_ms
         return max(time_ms - margin_ms, time_ms / 3)
 

@@ -79,7 +79,7 @@ def command(
 
 
 def _load(text: str, trust: bool) -> Spec | Finding:
-    """An entry that doesn't build fails its check, and the others are still tried."""
+    """Load a player, or return why it doesn't build, so that the others are still tried."""
     with explained(text):
         try:
             return asyncio.run(load(text, trust))

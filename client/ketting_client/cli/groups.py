@@ -26,7 +26,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def given_options(group: object) -> dict[str, Any]:
-    """The options that have a value, those of nested groups too."""
+    """Collect the options that have a value, those of nested groups too."""
     found: dict[str, Any] = {}
     for name, value in vars(group).items():
         if is_dataclass(value):

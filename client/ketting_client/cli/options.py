@@ -19,7 +19,7 @@ else:
 
 
 def with_subcommands(summary: str) -> typer.Typer:
-    """A command with subcommands. By itself it lists them, as `ketting` does."""
+    """Make a command with subcommands. By itself it lists them, as `ketting` does."""
     command = typer.Typer(help=summary, rich_markup_mode=None)
 
     @command.callback(invoke_without_command=True)
@@ -39,7 +39,7 @@ def bad_input_as_usage_error(flag: str | None = None) -> Iterator[None]:
 
 
 def invited(text: str, server: str | None, field: str = "room") -> tuple[str | None, str]:
-    """The server and the id, from an id or an invitation link. A link names its own server."""
+    """Split an id or an invitation link into a server and the id. A link names its server."""
     linked, id_ = split_invitation(text, field)
     if linked is None and "://" in id_:
         raise typer.BadParameter(f"that link has no ?{field}= in it")

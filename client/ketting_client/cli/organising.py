@@ -24,7 +24,7 @@ Swiss = Annotated[bool, switch("--swiss", "Pair each round by the standings, for
 
 
 def time_option(flag: str, help: str) -> Any:
-    """For an `int | None`, which gets the milliseconds since 1970."""
+    """Declare an option that reads a time into milliseconds since 1970."""
 
     def parse(text: str) -> int:
         with bad_input_as_usage_error():
@@ -34,7 +34,7 @@ def time_option(flag: str, help: str) -> Any:
 
 
 def _roster_in(path: Path) -> list[str]:
-    """Says what was read, and leaves standard output to `--json`."""
+    """Read a roster, and say what it holds on standard error, clear of `--json`."""
     names = read_file(path, read_roster)
     remark(f"{path}: {counted(len(names), 'name')}: {some(names)}.")
     return names

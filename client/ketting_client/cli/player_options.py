@@ -37,7 +37,7 @@ def parse_player(text: str, trust: bool) -> Spec:
 
 @contextmanager
 def explained(player: str) -> Iterator[None]:
-    """A PLAYER that isn't there is a wrong call. One that doesn't build shows its log."""
+    """Report a PLAYER that isn't there as a wrong call, and a failed build with its log."""
     try:
         yield
     except BadPlayer as error:

@@ -47,7 +47,7 @@ def command(
 
 
 def is_file(source: str) -> bool:
-    """No room's id has a dot or a slash, so a mistyped file is never looked for on a server."""
+    """Tell a file from a room. No id has a dot or a slash, so no typo goes to a server."""
     return "?room=" not in source and (bool({*source} & {*"./\\"}) or Path(source).exists())
 
 

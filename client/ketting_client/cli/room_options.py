@@ -48,7 +48,7 @@ class BoardOptions:
     ] = None
 
     def settings(self) -> list[Settings]:
-        """Those of each board that was named."""
+        """Return the settings of each board that was named."""
         drawn = (read_file(path, Board.from_text) for path in self.board or ())
         return [
             *(_size(text) for text in self.size or ()),
@@ -77,7 +77,7 @@ class ClockOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class GameOptions:
-    """What a room and a tournament have in common. Apart from the boards, each is a setting."""
+    """The options of a game, which a room and a tournament have in common."""
 
     game: Game = None
     seats: Annotated[
@@ -115,7 +115,7 @@ class GameOptions:
         return list(given_options(self))
 
     def chosen_game(self) -> str:
-        """The game that was named, or else the one that the options belong to."""
+        """Return the game that was named, or else the one that the options belong to."""
         games = {flag: fitting for flag in self.given if (fitting := games_with_option(flag))}
         telling = (only[0] for only in games.values() if len(only) == 1)
         game = self.game or next(telling, DEFAULT_GAME)
@@ -129,7 +129,7 @@ class GameOptions:
         return game
 
     def settings(self) -> Settings:
-        """All but the board. What is not given is left to the server."""
+        """Return the settings but the board. What is not given is left to the server."""
         others = {"game", "table", "tables", "words", *given_options(self.boards)}
         settings = {key: value for key, value in given_options(self).items() if key not in others}
         if own := self._own_puzzles():
@@ -200,7 +200,7 @@ class RoomOptions(GameOptions):
 
 @contextmanager
 def bad_settings_as_usage_error() -> Iterator[None]:
-    """Settings that the server refuses are a wrong call like any other."""
+    """Report settings that the server refuses as a wrong call."""
     try:
         yield
     except Refused as refusal:

@@ -123,7 +123,7 @@ def _read(file: str, reader: Callable[[bytes], _Read]) -> _Read:
 
 @contextmanager
 def _thinking(think_ms: int, news: Callable[[], str]) -> Iterator[Deadline]:
-    """A deadline that shows progress, ever less often, and that Ctrl-C brings forward."""
+    """Yield a deadline that shows progress, ever less often, and that Ctrl-C brings forward."""
     due = float(_QUIET_SECONDS)
 
     def show(elapsed: float) -> None:

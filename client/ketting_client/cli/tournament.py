@@ -209,5 +209,5 @@ def _organise(login: Login, request: TournamentRequest) -> None:
 
 
 async def _follow(connection: Connection, code: str) -> wire.Standings:
-    """Only to look: under an entrant's name, this must not show up for their games."""
+    """Follow the standings only to look, so that an entrant doesn't show up for their games."""
     return await connection.request(wire.Follow(code, summon=False), wire.Standings)

@@ -17,14 +17,14 @@ MAX_ENTRIES = 1000
 
 
 class HandIn(NamedTuple):
-    """`read` raises `InvalidInput` for an entry that can't be used."""
+    """One entry of a collection. `read` raises `InvalidInput` if it can't be used."""
 
     name: str
     read: Callable[[], Files]
 
 
 class Collection(NamedTuple):
-    """`skipped` names the documents that lie between the entries."""
+    """A collection's entries, and the names of the documents that lay between them."""
 
     entries: list[HandIn]
     skipped: list[str]
@@ -48,7 +48,7 @@ class _Item(NamedTuple):
 
 @contextmanager
 def opened(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Iterator[Collection]:
-    """The entries by name, to be read one at a time. `is_ours` tells results from entries."""
+    """Open a collection, to read one entry at a time. `is_ours` tells results from entries."""
     if path.is_dir():
         yield _collection(_in_folder(path, is_ours))
     elif path.is_file():
@@ -87,7 +87,7 @@ def _is_hidden(name: str) -> bool:
 
 
 def _wrapper(items: list[_Item]) -> str | None:
-    """A folder that lies alone may hold the entries."""
+    """Name the folder that lies alone, as it may hold the entries."""
     match [item for item in items if not item.is_skipped]:
         case [only] if only.is_folder:
             return only.name
@@ -95,7 +95,7 @@ def _wrapper(items: list[_Item]) -> str | None:
 
 
 def _likelier(wrapped: list[_Item], inner: list[_Item]) -> list[_Item]:
-    """What is in that folder, unless it is plainly a single entry."""
+    """Choose what is in that folder, unless it is plainly a single entry."""
     names = [item.name.lower() for item in inner if not item.is_skipped]
     return wrapped if len(names) < 2 or manifest.NAME in names else inner
 

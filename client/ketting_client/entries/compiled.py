@@ -67,7 +67,7 @@ def _java(files: Files) -> Found:
 
 
 def _class_with(word: str, path: str, texts: dict[str, str]) -> str:
-    """The outer class that is `public`, or that has the `void` main; else the file's name."""
+    """Name the outer class that is `public`, or has the `void` main; else the file's name."""
     depth, name, is_marked = 0, "", False
     for token in _JAVA_TOKEN.finditer(code_of(texts[path])):
         depth += (token[0] == "{") - (token[0] == "}")
@@ -83,7 +83,7 @@ def _class_with(word: str, path: str, texts: dict[str, str]) -> str:
 
 
 def _with_parts(mains: list[str], sources: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each outermost program with its sources: all but those in another program's folder."""
+    """Yield each outermost program with its sources: all but those in another's folder."""
     depth = min((path.count("/") for path in mains), default=0)
     others = tuple(f"{posixpath.dirname(path)}/" for path in mains if path.count("/") > depth)
     parts = [path for path in sources if path not in mains and not path.startswith(others)]
@@ -110,7 +110,7 @@ def _rust(files: Files) -> Found:
 
 
 def _cargo_program(manifest: bytes) -> str:
-    """Where the name can't be read, Cargo is going to say why."""
+    """Read the program's name from Cargo.toml. Where that fails, Cargo is going to say why."""
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         project = tomllib.loads(decode_text(manifest[:_MAX_CARGO_BYTES]))
         return str(project.get("bin", [project.get("package")])[0]["name"])

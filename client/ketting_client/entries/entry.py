@@ -9,13 +9,13 @@ from ketting_client.entries.recipe import Recipe
 
 @dataclass(frozen=True)
 class Entry:
-    """`files` are those of its working folder."""
+    """A program that was handed in: the files of its working folder, and its recipe."""
 
     files: Files
     recipe: Recipe
 
     @staticmethod
     def of(files: Files) -> "Entry":
-        """Raises `InvalidInput` with a cause that its author can put right."""
+        """Find the program in the files, or raise `InvalidInput` for its author."""
         recipe = recipe_for(files)
         return Entry(within(files | recipe.mended, recipe.folder), recipe)

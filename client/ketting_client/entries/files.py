@@ -28,14 +28,14 @@ _MAX_ZIPS_WITHIN_ZIPS = 3
 
 
 def read(path: Path) -> Files:
-    """Raises `InvalidInput` with a cause that the entry's author can put right."""
+    """Read a file, folder or zip. Raises `InvalidInput` with a cause for its author."""
     real = path.resolve()
     name = members.composed(path.name)
     return gather(members.of_folder(real) if real.is_dir() else members.of_path(real, name))
 
 
 def read_upload(name: str, content: bytes) -> Files:
-    """A source file or a zip that was sent under that file name."""
+    """Read a source file or a zip that was sent under that file name."""
     return gather([Member(name, len(content), lambda: content)])
 
 
@@ -76,7 +76,7 @@ def copy_built(source: Path, folder: Path) -> None:
 
 
 def pack(files: Files) -> bytes:
-    """A zip that reads as these files. The same files give the same bytes."""
+    """Zip the files. The same files give the same bytes."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path, content in sorted(files.items()):
@@ -96,7 +96,7 @@ def leads_out(path: str) -> bool:
 
 
 def _write(files: Iterable[tuple[str, bytes]], folder: Path) -> None:
-    """Zips and mail lose the run bit, so every file gets one. The sandbox's user may read all."""
+    """Write files that anybody may read and run: zips and mail lose the run bit."""
     folder.mkdir(parents=True)
     for path, content in files:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -112,7 +112,7 @@ def _unzipped(content: bytes) -> Iterator[Member]:
 
 
 def _checked(found: Iterable[Member], most_mb: int, most_files: int) -> list[Member]:
-    """With a copy in the place of each link. Sizes are judged before anything is read."""
+    """Check paths and sizes before anything is read, and put a copy in each link's place."""
     listed = {member.path: member for member in _limited(found, most_mb, most_files)}
     checked = list(_limited(_without_links(listed), most_mb, most_files))
     folders = {str(above) for each in checked for above in PurePosixPath(each.path).parents}
@@ -166,7 +166,7 @@ def _target(link: Member) -> str:
 
 
 def _unwrapped(files: Files) -> Files:
-    """Without the folders that lie around everything, or everything but a report."""
+    """Strip the folders that lie around everything, or everything but a report."""
     while True:
         tops = {path.partition("/")[0] for path in files if "/" in path or not _is_report(path)}
         if len(tops) != 1 or tops <= files.keys():

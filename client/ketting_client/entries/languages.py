@@ -19,7 +19,7 @@ _TEST = re.compile(r"(^|/)(tests?/|test_)|[._](test|spec)\.\w+$")
 
 
 def recipe_for(files: Files) -> Recipe:
-    """Raises `InvalidInput` unless the entry has a manifest, or holds exactly one program."""
+    """Work out an entry's recipe. Raises `InvalidInput` without a manifest or one program."""
     found = (
         dict(_manifests(files))
         or dict([*_python(files), *_javascript(files), *compiled.programs(files)])
@@ -75,13 +75,13 @@ def _javascript(files: Files) -> Found:
 
 
 def _without_tests(files: Files, suffixes: tuple[str, ...]) -> list[str]:
-    """A test imports the program, and would so pass for the main file."""
+    """List the sources but tests, which import the program and would pass for the main file."""
     paths = named(files, suffixes)
     return [path for path in paths if not _TEST.search(path)] or paths
 
 
 def _executables(files: Files) -> Found:
-    """Only where there is no source, of which they would be the build or its script."""
+    """Yield binaries and scripts: the last resort, as beside sources they are only a build."""
     for path, content in files.items():
         if content.startswith((b"#!", b"\x7fELF")):
             yield path, Recipe("executable", "exec", (f"./{path}",))
@@ -100,7 +100,7 @@ def _why_no_program(files: Files) -> str:
 
 
 def _scripts(files: Files) -> Files:
-    """With Windows' line ends, a script's first line names no program, and make goes wrong too."""
+    """Give scripts and makefiles Unix line ends, without which `#!` and make go wrong."""
     return {
         path: content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
         for path, content in files.items()

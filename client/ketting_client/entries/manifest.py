@@ -28,7 +28,7 @@ def read(content: bytes) -> Recipe:
 
 
 def compilers_not_found(log: str) -> list[str]:
-    """Those that make or the shell has missed, by a build's output."""
+    """List the compilers that a build's output reports as missing."""
     return [found[1] for found in _NOT_FOUND.finditer(log)]
 
 

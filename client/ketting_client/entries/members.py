@@ -25,7 +25,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 
 
 class Member(NamedTuple):
-    """`path` has forward slashes. A link reads as the path that it leads to."""
+    """A file in a folder or zip. `path` has forward slashes, and a link reads as its target."""
 
     path: str
     size: int
@@ -38,12 +38,12 @@ def is_clutter(path: str) -> bool:
 
 
 def composed(name: str) -> str:
-    """A Mac stores é as e and an accent, where a program that opens the file says é."""
+    """Compose accents: a Mac stores é as e and an accent, where a program says é."""
     return unicodedata.normalize("NFC", name)
 
 
 def of_path(path: Path, name: str, skip: Callable[[str], bool] = is_clutter) -> Iterator[Member]:
-    """The file under that name, or the folder's files below it. Pipes and devices are left out."""
+    """Yield a file under that name, or a folder's files below it, but no pipes or devices."""
     pending = [(path, name)]
     while pending:
         path, name = pending.pop()

@@ -15,7 +15,7 @@ PYTHON = "python3"
 
 @dataclass(frozen=True)
 class Recipe:
-    """For a `file`, which has `choose` or `solve`, `run` is only its path."""
+    """How to build and run an entry. For a `file`, with `choose` or `solve`, `run` is its path."""
 
     language: str
     kind: Literal["file", "exec", "pipe"]

@@ -26,7 +26,7 @@ def in_utf8(texts: dict[str, str]) -> Files:
 
 
 def code_of(text: str) -> str:
-    """Without comments and strings."""
+    """Blank out comments and strings."""
     return _NOT_CODE.sub(" ", text)
 
 

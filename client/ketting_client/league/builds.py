@@ -49,7 +49,7 @@ class Builds:
 
     @contextmanager
     def using(self, seats: Sequence[JobSeat]) -> Iterator[None]:
-        """Afterwards, the builds that have failed or been replaced are deleted."""
+        """Keep the seats' builds meanwhile, and then delete those that failed or were replaced."""
         entries = Counter(seat.entry for seat in seats)
         self._in_use += entries
         try:
@@ -99,5 +99,5 @@ async def admit_upload(
 
 
 def _unable(name: str, cause: str) -> Admission:
-    """It is left for another worker."""
+    """Refuse an entry on this machine only, which leaves it to another worker."""
     return refused(name, cause)._replace(lacks_tool=True)

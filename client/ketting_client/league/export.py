@@ -30,7 +30,7 @@ class LeagueRow(Row, kw_only=True):
 
 
 async def export(connection: Connection, league: wire.League, path: Path) -> int:
-    """Returns how many games it holds: the final's, or before the final all that are kept."""
+    """Write a league's folder, and count its games: the final's, or else all that are kept."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):  # no mixing with other games
         raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
     code, versions = league.league, [await _version(connection, league, row) for row in league.rows]
@@ -78,7 +78,7 @@ async def _source(
 
 
 async def _games(connection: Connection, league: wire.League) -> list[wire.LeagueGame]:
-    """Oldest first, so that faults are listed in their order."""
+    """Fetch the games to export, oldest first, so that faults are listed in their order."""
     found: list[wire.LeagueGame] = []
     request = wire.GetLeagueGames(league.league)
     while True:
@@ -91,7 +91,7 @@ async def _games(connection: Connection, league: wire.League) -> list[wire.Leagu
 
 
 def _row(league: wire.League, own: wire.LeagueRow, here: Row, language: str | None) -> LeagueRow:
-    """The server's figures, with those that only the games themselves give."""
+    """Merge the server's figures, with those that only the games themselves give."""
     known = {
         name: value for name, value in asdict(own).items() if name in LeagueRow.__struct_fields__
     }
@@ -115,7 +115,7 @@ def _rivals(league: wire.League) -> int:
 
 
 def _places_by_rating(own: wire.LeagueRow, rows: list[wire.LeagueRow]) -> tuple[int, int]:
-    """Behind all who are surely better, and ahead of all who are surely worse."""
+    """Bound a place: behind all who are surely better, and ahead of all who are surely worse."""
     placed = [row for row in rows if row.place]
 
     def is_above(one: wire.LeagueRow, other: wire.LeagueRow) -> bool:

@@ -36,7 +36,7 @@ def rules_of(league: wire.League) -> Rules:
 
 
 def packed(path: Path) -> tuple[str, bytes]:
-    """An entry as one file, with its name. Raises `InvalidInput` unless it holds one program."""
+    """Pack an entry into a named file. Raises `InvalidInput` unless it holds one program."""
     try:
         Entry.of(found := files.read(path))
     except InvalidInput as error:
@@ -47,7 +47,7 @@ def packed(path: Path) -> tuple[str, bytes]:
 
 
 async def submit(connection: Connection, code: str, name: str, content: bytes) -> int:
-    """Returns the new version's number."""
+    """Upload an entry in pieces, and return its version's number."""
     if len(content) > (most := connection.welcome.limits["entry_bytes"]):
         raise InvalidInput(f"an entry takes at most {most / 2**20:g} MB here, as a zip")
     key = secrets.token_hex(12)
@@ -60,7 +60,7 @@ async def submit(connection: Connection, code: str, name: str, content: bytes) -
 
 
 async def download(connection: Connection, code: str, entry: str) -> tuple[str, bytes]:
-    """The file as it was handed in, with its name."""
+    """Download the file as it was handed in, with its name."""
     content = bytearray()
     while True:
         piece = await connection.request(wire.Download(code, entry, len(content)), wire.Piece)
@@ -70,7 +70,7 @@ async def download(connection: Connection, code: str, entry: str) -> tuple[str, 
 
 
 async def report_game(connection: Connection, code: str, key: str, game: PlayedGame) -> bool:
-    """Returns whether it counted. A connection takes one report at a time."""
+    """Upload a game, and return whether it counted. A connection takes one at a time."""
     file = replay.write(game.replay)
     file = file if len(file) <= wire.MAX_REPLAY_BYTES else b""
     outcomes = list(map(_outcome, game.replay.result.places, game.conduct))
@@ -94,7 +94,7 @@ async def report_game(connection: Connection, code: str, key: str, game: PlayedG
 
 
 def conduct_of(outcome: wire.Outcome, log: str) -> Conduct:
-    """In a log, only the lines of faults start with a bracket."""
+    """Rebuild a seat's conduct from a report. In a log, only faults start with a bracket."""
     faults = [line[1:-1] for line in log.split("\n") if line.startswith("[")]
     counts = (outcome.crashes, outcome.timeouts, outcome.illegal, outcome.turns)
     return Conduct(*counts, outcome.total_ms, outcome.longest_ms, log=log, faults=faults)
@@ -105,7 +105,7 @@ def start_of(text: str, size: int) -> str:
 
 
 def game_log(conduct: Conduct, size: int) -> str:
-    """All of it if it fits, and else its faults and the end of what it printed."""
+    """Cut a seat's log to size, keeping its faults and the end of what it printed."""
     if len(whole := conduct.log.encode(errors="replace")) <= size:
         return whole.decode()
     faults = start_of("".join(f"[{fault}]\n" for fault in conduct.faults), size // 2)

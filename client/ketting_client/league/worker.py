@@ -54,7 +54,7 @@ async def work(
     jobs: int,
     games: int | None = None,
 ) -> None:
-    """Until the league is over, or `games` of this worker's have counted."""
+    """Build and play until the league is over, or `games` of this worker's have counted."""
     with TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True) as folder:
         worker = _Worker(connection, league, sandbox, Path(folder), games)
         await together(worker.take_jobs(job, jobs) for job in range(jobs))
@@ -86,7 +86,7 @@ class _Worker:
                         await (self._play if job.number else self._build)(job, key, process)
 
     async def _claim(self, key: str) -> wire.Job | None:
-        """One job asks at a time, so that an idle worker asks once a second whatever its size."""
+        """Wait for a job. One task asks at a time, so any idle worker asks once a second."""
         async with self._claiming:
             while not (self._is_over or self._counted == self._wanted):
                 if self._counted + self._playing != self._wanted:

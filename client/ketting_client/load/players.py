@@ -50,7 +50,7 @@ class KettingTable(Table):
         await ask(self.lines[1], wire.Join(self.room))
 
     async def open_room(self) -> str:
-        """A room with the first player seated."""
+        """Open a room with the first player seated."""
         return await ask(self.lines[0], wire.Create(CHAIN.name, SETTINGS, private=True))
 
     def write_move(self, turn: int, x: int, y: int) -> bytes:

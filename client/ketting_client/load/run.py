@@ -29,12 +29,12 @@ class Outcome:
         return len(self.latencies)
 
     def latency_ms(self, share: float) -> float:
-        """The time within which this share of the moves reached the opponent."""
+        """Return the time within which this share of the moves reached the opponent."""
         return 1000 * self.latencies[min(int(share * self.moves), self.moves - 1)]
 
 
 def run_load(work: Coroutine[Any, Any, T]) -> T:
-    """As `asyncio.run`, on the fastest loop there is and with all the sockets allowed."""
+    """Run the work on the fastest loop there is, with all the sockets allowed."""
     with suppress(ImportError, ValueError):
         import resource
 

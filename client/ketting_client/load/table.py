@@ -13,7 +13,7 @@ Script = list[Cell]
 
 
 def random_game(rng: Random) -> Script:
-    """The moves of a whole game on the usual board."""
+    """Play a random game on the usual board, and return its moves."""
     game, moves = Game(), []
     while game.next:
         moves.append(rng.choice(game.legal_moves()))
@@ -41,7 +41,7 @@ class Table(ABC):
 
     @abstractmethod
     def read(self, message: bytes) -> int | None:
-        """The turn that a message says was played, if any; raises `LoadError`."""
+        """Return the turn that a message says was played, if any; raises `LoadError`."""
 
     async def play(self, pace: float = 0, until: int | None = None) -> None:
         """Play on to a turn or the end, a move every `pace` seconds or else flat out."""
@@ -72,7 +72,7 @@ class Table(ABC):
             line.send(message)
 
     def _take(self, message: bytes, awaited: int) -> None:
-        """A player waits for the odd turns or the even ones: those of the opponent."""
+        """Time an opponent's move as it arrives, and answer it. `awaited` is its turn's parity."""
         try:
             turn = self.read(message)
         except LoadError as error:

@@ -16,7 +16,7 @@ class Usage(NamedTuple):
 
 
 def read_usage(addresses: Iterable[Address]) -> Usage | None:
-    """Summed over the servers; None if one doesn't tell, as only those on Linux do."""
+    """Sum the servers' usage; None if one doesn't tell, as only those on Linux do."""
     try:
         found = [_read(address) for address in addresses]
     except (OSError, HTTPException, KeyError, ValueError):

@@ -17,7 +17,7 @@ class LoadError(KettingError):
 
 
 class LoadSocket(asyncio.Protocol):
-    """Messages go to `on_message` once that is set, and until then wait for `receive`."""
+    """A websocket that hands messages to `on_message`, or until that is set to `receive`."""
 
     def __init__(self, url: str) -> None:
         self.on_message: Callable[[bytes], None] | None = None

@@ -17,7 +17,7 @@ from ketting_client.sandbox.bubblewrap import Sandbox
 
 
 class Entrant(Struct, frozen=True):
-    """`problem` is why it can't play, as a sentence without its capital and full stop."""
+    """An entry in a contest. `problem` is why it can't play, without capital and full stop."""
 
     name: str
     language: str | None = None
@@ -26,7 +26,7 @@ class Entrant(Struct, frozen=True):
 
 
 class Admission(NamedTuple):
-    """There is a `spec` unless the entrant has a problem."""
+    """What came of building and starting an entry: a `spec`, unless it has a problem."""
 
     entrant: Entrant
     log: str = ""
@@ -43,7 +43,7 @@ async def admit(
     sandbox: Sandbox | None,
     strict: bool = False,
 ) -> Admission:
-    """`folder` is made for its build, and has to stay for as long as it plays.
+    """Build an entry and see whether it starts. `folder` is made, and stays while it plays.
 
     `strict` also refuses a program that ends without waiting for a position or giving a move.
     """

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Losses:
     def lines(self, replay: Replay, title: str) -> Iterator[tuple[str, str]]:
-        """Each loser's name, and a line about the game with that title."""
+        """Yield each loser's name, and a line about the game with that title."""
         if not isinstance(replay, ChainReplay) or "max" not in playable_levels():
             return
         turns = list(replay.turns())

@@ -23,7 +23,7 @@ _PUZZLE_KINDS = ((SUMS.name, SUMS.name), *((WORDS.name, kind) for kind in puzzle
 
 
 class Finding(msgspec.Struct):
-    """`given` is the position or puzzle in which it went wrong, and `output` what it printed."""
+    """A trial's result. For a fault, `given` is the position or puzzle, and `output` its print."""
 
     trial: str
     fault: str | None = None
@@ -48,7 +48,7 @@ def positions() -> dict[str, Game]:
 
 
 class Examination:
-    """One player's trials. `conduct` adds up its times and faults as they go."""
+    """Puts one player through the trials. `conduct` adds up its times and faults."""
 
     def __init__(self, spec: Spec, time: TimeControl, start_ms: float | None = None) -> None:
         self.conduct = Conduct()

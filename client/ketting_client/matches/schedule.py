@@ -37,7 +37,7 @@ def pairings(
     seed: int,
     seats: int | None = None,
 ) -> Iterator[Pairing]:
-    """Games without end, numbered from 1. With fewer seats than players, it is a round robin."""
+    """Yield games without end, from 1. With fewer seats than players, it is a round robin."""
     rng, numbers, seats = Random(seed), count(1), seats or players
     for board_as_given in cycle(boards):
         board = with_walls(board_as_given, walls, seats, rng)
@@ -100,7 +100,7 @@ def games_in_a_round(players: int, seats: int) -> int:
 
 
 def tables(players: int, seats: int) -> Iterator[tuple[int, ...]]:
-    """Tables at which every two players meet, and all sit equally often. Pairs meet just once.
+    """Yield tables at which all meet all, and sit equally often. Pairs meet just once.
 
     The players stand in a circle, and a table's shape is turned all the way round it. Shapes are
     added until every distance along the circle occurs in one.
@@ -122,7 +122,7 @@ def tables(players: int, seats: int) -> Iterator[tuple[int, ...]]:
 
 
 def with_walls(board: Board, share: float, seats: int, rng: Random) -> Board:
-    """The board with that share of its open cells walled up, still in one piece."""
+    """Wall up that share of a board's open cells, leaving it in one piece."""
     cells_left = max(seats + 2, round((1 - share) * len(board.cells)))
     for cell in rng.sample(board.cells, len(board.cells)):
         if len(board.cells) <= cells_left:
@@ -135,7 +135,7 @@ def with_walls(board: Board, share: float, seats: int, rng: Random) -> Board:
 
 
 def random_opening(game: Game, rounds: int, rng: Random) -> tuple[Cell, ...]:
-    """Random moves that explode nothing, so that nobody is out before the players take over."""
+    """Draw moves that explode nothing, so that nobody is out before the players take over."""
     moves = []
     for _ in range(rounds * game.seats):
         capacity = game.board.capacity

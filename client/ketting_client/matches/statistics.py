@@ -17,7 +17,7 @@ _RESERVED_MASS = 1e-3
 
 
 def elo(expected_score: float) -> float:
-    """The lead in rating that predicts this score."""
+    """Return the lead in rating that predicts this score."""
     if not 0 < expected_score < 1:
         return math.copysign(math.inf, expected_score - 0.5)
     return 400 * math.log10(expected_score / (1 - expected_score))
@@ -28,7 +28,7 @@ def mean(samples: Samples) -> float:
 
 
 def interval(samples: Samples) -> tuple[float, float]:
-    """A 95% interval for the mean: Wilson's, for as many coin flips as would vary this little.
+    """Estimate the mean's 95% interval: Wilson's, for as many coin flips as vary this little.
 
     Unlike the mean ± 1.96 standard errors, it stays honest when every set has the same score.
     """
@@ -45,12 +45,12 @@ def interval(samples: Samples) -> tuple[float, float]:
 
 
 def log_likelihood_ratio(samples: Samples, elo0: float, elo1: float) -> float:
-    """The evidence for a lead of `elo1` over one of `elo0`: the generalised SPRT's statistic."""
+    """Weigh a lead of `elo1` against one of `elo0`, by the generalised SPRT's statistic."""
     return _log_likelihood(samples, elo1) - _log_likelihood(samples, elo0)
 
 
 def _log_likelihood(samples: Samples, lead: float) -> float:
-    """Of the likeliest distribution with that lead, relative to the one that was seen.
+    """Compare the likeliest distribution with that lead to the one that was seen.
 
     It weights each value by 1 / (1 + tilt × (value − target)), with the tilt that makes the
     mean come out at the target. A trace of both extremes ensures that there is one.

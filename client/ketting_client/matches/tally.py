@@ -49,7 +49,7 @@ class PlayerTotals:
 
 
 class Tally:
-    """The totals of games that come in any order. Players are indexes into `names`."""
+    """Adds up games that come in any order. Players are indexes into `names`."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.games = 0

@@ -82,7 +82,7 @@ def _do_in_workers(
 
 
 class WorkProcess:
-    """One such process, with its share of the cores, for a caller that finds its own tasks."""
+    """A worker process with its share of the cores, for a caller that finds its own tasks."""
 
     def __init__(self, job: int, jobs: int) -> None:
         self._pipe, self._process = _start(_call, _share_of_cores(job, jobs))

@@ -11,7 +11,7 @@ _MOVES_TO_GO = 20
 
 @dataclass(frozen=True)
 class Budget:
-    """A player is stopped at `limit_ms`. `wish_ms` is how long the user would have it think."""
+    """The time for one answer: it is stopped at `limit_ms`, and the user wishes `wish_ms`."""
 
     limit_ms: float
     wish_ms: float | None = None
@@ -27,7 +27,7 @@ class Budget:
         return max(1, min(usable, self.wish_ms or usable))
 
     def paced(self) -> "Budget":
-        """For a player that leaves it to us to spread its bank over the game."""
+        """Limit it to this turn's share, for a player that doesn't spread its bank itself."""
         return replace(self, limit_ms=min(self.limit_ms, self.share_ms))
 
 

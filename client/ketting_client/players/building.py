@@ -36,7 +36,7 @@ _ERROR = re.compile(r"[Ee]rror(\[\w+\])?: |undefined reference|\.go:\d+:|: not f
 
 
 class NotBuilt(Fault):
-    """`log` is what the build printed."""
+    """An entry did not build. `log` is what the build printed."""
 
     def __init__(self, cause: str, log: str = "") -> None:
         super().__init__(cause)
@@ -55,7 +55,7 @@ class Built(NamedTuple):
 async def build(
     name: str, entry: Entry, folder: Path, sandbox: Sandbox | None, seconds: float = BUILD_SECONDS
 ) -> Built:
-    """Raises `NotBuilt`. `folder` is made, and has to stay for as long as the player is used."""
+    """Build an entry into a new `folder`, which stays while it plays. Raises `NotBuilt`."""
     recipe, log = entry.recipe, _Log()
     _check_tools(recipe.tools, sandbox)
     try:
@@ -101,7 +101,7 @@ async def _compile(
 
 
 async def _run(place: Workplace, command: tuple[str, ...], log: "_Log", limit_ms: float) -> float:
-    """Returns the time that it took, less that in which a busy machine kept it waiting."""
+    """Run a build step, and return its time less what a busy machine kept it waiting."""
     start, watch = len(log.text), Stopwatch()
     child = await place.start(command, log)
     try:
@@ -117,7 +117,7 @@ async def _run(place: Workplace, command: tuple[str, ...], log: "_Log", limit_ms
 
 
 def _from_scratch(step: Command) -> Command:
-    """Files lose their times on the way here, so make can't tell that a binary is out of date."""
+    """Have make build everything: files lose their times here, so it can't tell what is old."""
     return f"export MAKEFLAGS=-B; {step}" if isinstance(step, str) and not WINDOWS else step
 
 
@@ -133,7 +133,7 @@ def _words(command: Command, sandbox: Sandbox | None) -> tuple[str, ...]:
 
 
 def _for_cmd(line: str) -> list[str]:
-    """A manifest is written for `sh`, but cmd knows no `./bot`, and Windows has no `python3`."""
+    """Translate a line of `sh` for cmd, which knows no `./bot` and no `python3`."""
     try:
         program, *rest = split_command(line)
     except ValueError as error:

@@ -21,7 +21,7 @@ _prepared: set[tuple[str, str]] = set()
 
 
 class BuiltIn(Player):
-    """Gets ready for `game` only, so that no puzzle waits for the chain engine to compile."""
+    """A built-in level for one `game`, so that no puzzle waits for the chain engine to compile."""
 
     def __init__(self, level: str, game: str, seed: int | None = None) -> None:
         super().__init__()
@@ -34,10 +34,10 @@ class BuiltIn(Player):
             self._engine = ai.create(self._level, self._seed)
 
     def _abandon(self) -> None:
-        """A search can't be interrupted. It runs out on its own engine, which is then dropped."""
+        """Let the search run out on its own engine, as it can't be interrupted."""
 
     def _usage(self) -> Usage:
-        """A level never sleeps, and a referee's process does little else meanwhile."""
+        """Report this process's time: a level never sleeps, and a referee does little meanwhile."""
         cpu_ms = 1000 * time.process_time()
         return Usage(cpu_ms, runnable=True, waited_ms=1000 * time.perf_counter() - cpu_ms)
 

@@ -43,7 +43,7 @@ class Output:
 
 
 class Child(asyncio.SubprocessProtocol, ABC):
-    """When it exits or is killed, so is all that it has started."""
+    """A player's process. When it exits or is killed, so is all that it has started."""
 
     def __init__(self, output: Output) -> None:
         self._output = output
@@ -61,7 +61,7 @@ class Child(asyncio.SubprocessProtocol, ABC):
     def _end(self) -> None: ...
 
     def breach(self) -> str | None:
-        """The limit of a sandbox that ended it, if any. It is told once."""
+        """Return the limit of a sandbox that ended it, if any. It is told once."""
         return None
 
     @property
@@ -88,7 +88,7 @@ class Child(asyncio.SubprocessProtocol, ABC):
         self._unread.clear()
 
     async def read_line(self) -> str:
-        """Its next line that isn't blank, without the spaces and line end around it."""
+        """Read its next line that isn't blank, without the spaces and line end around it."""
         while True:
             if breach := self.breach():
                 raise Fault(breach)

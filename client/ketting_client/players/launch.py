@@ -21,14 +21,14 @@ SCRIPT_HOST = Path(__file__).with_name("script_host.py")
 
 @dataclass(frozen=True)
 class Launch:
-    """An entry runs in a copy of its `folder`, and any other program in our working folder."""
+    """A command and its place: a copy of an entry's `folder`, or else our working folder."""
 
     command: tuple[str, ...]
     folder: Path | None = None
     sandbox: Sandbox | None = None
 
     def variables(self) -> Mapping[str, str]:
-        """Outside a sandbox, it has our environment less its secrets."""
+        """Return its environment outside a sandbox: ours, less the secrets."""
         variables = {name: value for name, value in os.environ.items() if name not in _SECRETS}
         if WINDOWS:  # where Python would print to its pipes in a code page
             variables.setdefault("PYTHONIOENCODING", "utf-8")
@@ -39,7 +39,7 @@ class Launch:
         return variables
 
     def explain(self, program: str, error: OSError) -> str:
-        """The system's own words mislead where the file is there."""
+        """Say why a program can't be run, as the system's words mislead where the file is there."""
         if error.errno == errno.ENOEXEC:
             return "it is no program for this machine, or a script without a #! line"
         if error.errno == errno.ENOENT and Path(self.folder or "", program).is_file():

@@ -25,7 +25,7 @@ class BadPlayer(InvalidInput):
 
 
 async def load(text: str, trust: bool = False) -> Spec:
-    """Raises `BadPlayer`, `SandboxError`, or `NotBuilt` with words that follow the player's name.
+    """Load any PLAYER. Raises `BadPlayer`, `SandboxError` or `NotBuilt`.
 
     With `trust`, an entry is built and played without a sandbox.
     """
@@ -52,7 +52,7 @@ async def _spec(text: str, trust: bool) -> Spec:
 
 
 def _python(path: str) -> Spec:
-    """It stays where it is, with the modules beside it and our working folder."""
+    """Load a Python file in place, with the modules beside it and our working folder."""
     if python_source.examine(Path(path).read_bytes()).is_program:
         return Spec(path, "exec", (sys.executable, str(Path(path).absolute())))
     return Spec.parse(path)

@@ -60,11 +60,11 @@ class Player(ABC):
         await self.ready()
 
     async def choose(self, game: Game, budget: Budget) -> Cell:
-        """Its move, which may be illegal, by the wall clock. Raises `Fault` if it gives none."""
+        """Ask for a move, legal or not, by the wall clock. Raises `Fault` if it gives none."""
         return await self._on_the_clock(lambda rest: self._choose(game, rest), budget)
 
     async def choose_timed(self, game: Game, budget: Budget, watch: Stopwatch) -> Cell:
-        """As `choose`, for a referee on this machine: only the player's own time counts."""
+        """Ask for a move, for a referee on this machine: only the player's own time counts."""
         await self.ready()
         with self._afresh_on_failure():
             await self._present(game)
@@ -74,11 +74,11 @@ class Player(ABC):
                 raise self._overtime(budget) from None
 
     async def solve(self, puzzle: Puzzle, budget: Budget) -> Any:
-        """Its answer, which is well formed. Raises `Fault` if it gives none."""
+        """Ask for a well-formed answer. Raises `Fault` if it gives none."""
         return await self._on_the_clock(lambda rest: self._solve(puzzle, rest), budget)
 
     async def solve_timed(self, puzzle: Puzzle, budget: Budget, watch: Stopwatch) -> Any:
-        """As `solve`, with only the player's own time counted."""
+        """Ask for an answer, with only the player's own time counted."""
         await self.ready()
         with self._afresh_on_failure():
             try:
@@ -87,7 +87,7 @@ class Player(ABC):
                 raise self._overtime(budget) from None
 
     def take_output(self) -> str:
-        """The end of what it has printed besides its answers since the last call."""
+        """Take the end of what it has printed besides its answers since the last call."""
         return ""
 
     async def close(self) -> None:
@@ -112,10 +112,10 @@ class Player(ABC):
         raise Fault("plays only chain reaction")
 
     async def _present(self, game: Game) -> None:  # noqa: B027 (most have nothing to do)
-        """Whatever has to happen for this position before the player's own time begins."""
+        """Do what this position needs before the player's own time begins."""
 
     def _overtime(self, budget: Budget) -> Overtime:
-        """Called while the player is still at it, so that it can be looked at for a cause."""
+        """Word a timeout while the player is still at it, and can be looked at for a cause."""
         return Overtime(f"gave no answer within {budget.limit_ms:.0f} ms")
 
     def _warm_up(self) -> asyncio.Task[Fault | None]:

@@ -46,7 +46,7 @@ class _Program(Player):
         await self._place.settled()
 
     async def close(self) -> None:
-        """This takes a moment at most, and is seen through also if the caller is cancelled."""
+        """End the program. That takes a moment at most, and is finished even if cancelled."""
         closing = asyncio.create_task(self._close())
         try:
             await asyncio.shield(closing)
@@ -92,7 +92,7 @@ class Contest(_Program):
     _input: Input | None = None
 
     async def probe(self) -> None:
-        """A sound program waits for a position. Only one that exits instead is shown a real one."""
+        """See whether it waits for a position. Only one that exits instead is shown a real one."""
         try:
             await self._run_briefly(None)
         except Fault:
@@ -125,7 +125,7 @@ class Contest(_Program):
         return await self._launch(self._input.pipe)
 
     async def _present(self, game: Game) -> None:
-        """It can't think before it reads the position, so up to `start_ms` of that is free."""
+        """Start it on the position. It can't think before reading, so up to `start_ms` is free."""
 
         async def start_up() -> None:
             while self._has_not_read() and not (child.is_silent or child.unread):

@@ -19,7 +19,7 @@ def workplace_for(launch: Launch) -> Workplace:
 
 
 class Sandboxed(Workplace):
-    """One box serves the whole game, unless the program goes over a limit."""
+    """A workplace in one box for the whole game, unless the program goes over a limit."""
 
     _box: Box | None = None
 
@@ -72,7 +72,7 @@ class _BoxedChild(Child):
         self._processes: list[str] | None = None
 
     def usage(self) -> Usage:
-        """A process that nobody waits for takes its CPU time with it when it exits.
+        """Measure the box. A process that nobody waits for takes its CPU time along as it exits.
 
         So while processes come and go, the program is not taken to be waiting for the machine.
         """
@@ -90,7 +90,7 @@ class _BoxedChild(Child):
 
 
 def _look(proc: Path) -> tuple[float, bool, list[str]]:
-    """The CPU time in a box in ms, whether anything in it wants a core, and its processes."""
+    """Read a box's CPU time in ms, whether anything in it wants a core, and its processes."""
     ticks, runnable = 0, False
     processes = [name for name in os.listdir(proc) if name.isdigit()]  # noqa: PTH208 (for speed)
     for pid in processes:
@@ -108,6 +108,6 @@ def _has_running(process: Path) -> bool:
 
 
 def _stat(task: str) -> list[bytes]:
-    """The fields after its name, starting with its state."""
+    """Read a task's fields after its name, starting with its state."""
     with open(f"{task}/stat", "rb", buffering=0) as file:  # noqa: PTH123 (for speed)
         return file.read(4096).rpartition(b")")[2].split()

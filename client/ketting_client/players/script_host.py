@@ -77,7 +77,7 @@ def _answer(module: ModuleType, question: dict[str, Any]) -> object:
 
 
 def _plain(value: Any) -> object:
-    """NumPy's numbers and arrays as Python's own, and anything else in words."""
+    """Turn NumPy's numbers and arrays into Python's own, and anything else into words."""
     return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 

@@ -37,7 +37,7 @@ class Spec:
 
     @staticmethod
     def parse(text: str) -> "Spec":
-        """Any PLAYER but an entry. Raises `InvalidInput` also for a file that isn't there."""
+        """Parse any PLAYER but an entry. Raises `InvalidInput` also for a missing file."""
         if text in LEVELS:
             return Spec(text, "level", (text,))
         if text.startswith("exec:"):
@@ -79,7 +79,7 @@ class Spec:
                 return Pipe(launch, start_ms or START_MS)
 
     async def make_ready(self, player: Player, game: str) -> None:
-        """Raises `Fault` if the player doesn't start, and `Unfit` if the game isn't for it."""
+        """Wait for the player to start. Raises `Fault` if not, or `Unfit` for the wrong game."""
         await player.ready()
         if game in player.games:
             return

@@ -25,11 +25,11 @@ class Stopwatch:
 
     @property
     def own_ms(self) -> float:
-        """Threads that compute at once count once."""
+        """The player's own time, in which threads that compute at once count once."""
         return min(self._awake_ms, self.cpu_ms + self._idle_ms)
 
     def is_past(self, limit_ms: float) -> bool:
-        """The second bound ends the wait for a player that never gets a core at all."""
+        """Tell whether time is up. A second bound ends the wait for one that never gets a core."""
         return self.own_ms > limit_ms or self._awake_ms > 20 * limit_ms + 5000
 
     def begin(self, now_ms: float, usage: Usage) -> None:
@@ -54,7 +54,7 @@ class Stopwatch:
     async def run(
         self, work: Coroutine[Any, Any, T], limit_ms: float, usage: Callable[[], Usage]
     ) -> T:
-        """Raises `TimeoutError` unless the work is done within that much of the player's time."""
+        """Time the work, and raise `TimeoutError` after that much of the player's own time."""
         before = _with_our_wait(usage())
         self.begin(_now_ms(), before)
         task = asyncio.create_task(work)
@@ -72,7 +72,7 @@ class Stopwatch:
 
 
 def _with_our_wait(usage: Usage) -> Usage:
-    """Nor is it the player's time while we wait for a core, with its question or its answer."""
+    """Add our own wait for a core, with a question or an answer, as not the player's time."""
     return usage._replace(waited_ms=usage.waited_ms + waited_ms(threading.get_native_id()))
 
 

@@ -12,7 +12,7 @@ _SEARCH_SECONDS = 0.01
 
 
 class Usage(NamedTuple):
-    """Only Linux tells more than the CPU time."""
+    """What a process has had of the machine. Only Linux tells more than the CPU time."""
 
     cpu_ms: float = 0
     #: Whether it is computing, or would be if the machine let it.
@@ -36,12 +36,12 @@ class ProcessTree:
             self._members[pid] = psutil.Process(pid)
 
     def exited(self) -> None:
-        """The system adds a child's time to its parent's account, where it can still be read."""
+        """Read the final CPU time from our own account, to which the system has added it."""
         self._cpu_ms = max(self._cpu_ms, _reaped_cpu_ms() - self._reaped_before_ms)
         self._members.clear()
 
     def _find_descendants(self) -> None:
-        """Only new processes are asked for their parent, as asking all takes milliseconds."""
+        """Add new descendants. Only new processes are asked, as asking all takes milliseconds."""
         pids = psutil.pids()
         for pid in (pid for pid in pids if pid not in self._seen):
             with suppress(psutil.Error):
@@ -73,7 +73,7 @@ def waited_ms(thread_id: int) -> float:
 
 
 def _is_runnable(pid: int) -> bool:
-    """Any thread will do, as the main one may be waiting for the others."""
+    """Tell whether any of its threads wants a core, as the main one may wait for the others."""
     if not psutil.LINUX:
         return False
     with os.scandir(f"/proc/{pid}/task") as threads:

@@ -11,7 +11,7 @@ from ketting_client.players.player import Unstartable
 
 
 class Workplace:
-    """On this machine, with all our rights. A program with a folder gets a copy of it."""
+    """Runs programs on this machine, with all our rights. One with a folder gets a copy of it."""
 
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
@@ -25,7 +25,7 @@ class Workplace:
     async def start(
         self, command: tuple[str, ...], output: Output, stdin: int | None = None
     ) -> Child:
-        """Every player's process starts here. Without a `stdin`, it reads what it is written."""
+        """Start a player's process. Without a `stdin`, it reads what it is written."""
         try:
             return await self._start(command, output, stdin)
         except OSError as error:
@@ -33,7 +33,7 @@ class Workplace:
             raise Unstartable(f"could not be started: {cause}") from None
 
     def pause(self) -> None:
-        """Only a sandbox keeps a program from running between its turns."""
+        """Keep the program from running between its turns, which only a sandbox does."""
 
     def resume(self) -> None:
         pass

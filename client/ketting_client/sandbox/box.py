@@ -25,7 +25,7 @@ class SandboxError(KettingError):
 
 
 class Box:
-    """It runs one program at a time. Its scratch folder lasts until it ends.
+    """A running sandbox, for one program at a time. Its scratch folder lasts until it ends.
 
     It ends when it is closed, and when its program goes over a limit.
     """
@@ -46,7 +46,7 @@ class Box:
 
     @staticmethod
     async def open(sandbox: Sandbox, folder: Path, tools: Sequence[Path] = ()) -> "Box":
-        """With a copy of `folder` to work in. `tools` are files of ours that it finds in `OWN`."""
+        """Start a box on a copy of `folder`. `tools` are files of ours that it finds in `OWN`."""
         ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             try:
@@ -75,14 +75,14 @@ class Box:
         return Path(f"/proc/self/fd/{self._folders[1]}")
 
     def take_breach(self) -> str | None:
-        """The limit that ended it, in words that follow the program's name. It is told once."""
+        """Return, once, the limit that ended it, in words that follow the program's name."""
         breach, self._breach = self._breach, None
         return breach
 
     async def start(
         self, command: Sequence[str], protocol: asyncio.SubprocessProtocol, stdin: int | None
     ) -> None:
-        """As `loop.subprocess_exec`. Raises `OSError` if the system refuses the command."""
+        """Start a program, as `loop.subprocess_exec` does. Raises `OSError` if that is refused."""
         program = ProgramTransport(protocol, self._end, self._count_output)
         async with program.connected(stdin) as pipes:
             self._programs.append(program)
@@ -112,7 +112,7 @@ class Box:
                 raise SandboxError("the sandbox does not answer")
 
     async def close(self) -> str:
-        """Returns what bubblewrap and the warden had to say, once nothing in the box runs."""
+        """End the box, and return what bubblewrap and the warden had to say."""
         self._finish()
         while self._folders:
             os.close(self._folders.pop())
@@ -165,7 +165,7 @@ class Box:
                 self._finish()
 
     def _finish(self, exceeded: str | None = None) -> None:
-        """The warden exits when its socket closes, and takes everything with it."""
+        """Close the warden's socket, at which it exits and takes everything with it."""
         if self.has_ended:
             return
         self.has_ended, self._breach = True, exceeded and self._limits.exceeded(exceeded)

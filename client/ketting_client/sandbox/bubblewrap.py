@@ -37,7 +37,7 @@ class Sandbox:
     async def launch(
         self, folder: Path, control: int, tools: Sequence[Path]
     ) -> subprocess.Popen[bytes]:
-        """A warden that takes orders on the socket `control`. Trouble shows on standard error."""
+        """Start a warden that takes orders on `control`. Trouble shows on standard error."""
         with ExitStack() as opened:
 
             def pipe() -> tuple[int, int]:
@@ -92,7 +92,7 @@ class Sandbox:
 
 @contextmanager
 def _on_one_core() -> Iterator[None]:
-    """What is started meanwhile stays on it: threads gain an entry nothing, and cost no game."""
+    """Pin what is started meanwhile to one core: threads then gain nothing, and cost no game."""
     usable = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [psutil.Process().cpu_num()])
     try:
@@ -116,9 +116,9 @@ def _as_user() -> tuple[str, ...]:
 
 
 def _as_root(news: int, gate: int) -> Iterator[str]:
-    """Root owns the system's files and has no limit on processes, even without its privileges.
+    """Give the sandbox a second user, and the warden what it needs to run the program as that one.
 
-    So the sandbox gets a second user, and the warden what it needs to run the program as that one.
+    Root owns the system's files and has no limit on processes, even without its privileges.
     """
     yield from ("--info-fd", str(news), "--userns-block-fd", str(gate))
     for privilege in ("CAP_SETUID", "CAP_SETGID", "CAP_KILL"):

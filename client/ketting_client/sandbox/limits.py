@@ -18,7 +18,7 @@ class Limits:
     output_mb: int = 1
 
     def exceeded(self, limit: str) -> str:
-        """What a program did, to follow its name."""
+        """Word the limit that a program went over, to follow its name."""
         return {
             "memory": f"used more than {self.memory_mb} MB",
             "processes": f"started more than {self.processes} processes and threads",

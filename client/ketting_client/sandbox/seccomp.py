@@ -79,7 +79,7 @@ def _instructions(kernel_name: int, column: int) -> Iterator[bytes]:
 def _judged(
     call: int, argument: int, mask: int, value: int, if_equal: int, otherwise: int
 ) -> Iterator[bytes]:
-    """The verdict on a call, by whether these bits of an argument have that value."""
+    """Judge a call by whether these bits of an argument have that value."""
     yield _do(_IF_EQUAL, call, else_skip=5)
     yield _do(_LOAD, _ARGUMENTS + 8 * argument)
     yield _do(_AND, mask)

@@ -35,7 +35,7 @@ async def sandbox_unless(trust: bool, memory_mb: int, private: Iterable[Path]) -
 
 
 async def checked_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:
-    """Raises `SandboxError` with the cause and the cure. No entry will see the `private` paths."""
+    """Make and test a sandbox that hides `private`. A `SandboxError` has cause and cure."""
     try:
         sandbox = Sandbox(_bubblewrap(), View.of_this_machine(private), limits)
         await prove(sandbox)
@@ -90,7 +90,7 @@ def cure_for(cause: str, root: Path = Path("/")) -> str:
 
 
 async def prove(sandbox: Sandbox) -> None:
-    """A program of ours tries what no entry may do, on a file and a port of ours."""
+    """Have a program of ours try what no entry may do, on a file and a port of ours."""
     small = replace(sandbox, limits=Limits(memory_mb=_MEMORY_MB))
     with tempfile.TemporaryDirectory() as ours, socket.create_server(("127.0.0.1", 0)) as listener:
         canary, empty = Path(ours, "canary"), Path(ours, "entry")

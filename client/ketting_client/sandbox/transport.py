@@ -10,7 +10,7 @@ _PIPE_BYTES = 2**16
 
 
 class ProgramTransport(asyncio.SubprocessTransport):
-    """It tells its protocol the same as the transport of an ordinary child process does."""
+    """The transport of a program in a box, which acts as that of an ordinary child process."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class ProgramTransport(asyncio.SubprocessTransport):
 
     @asynccontextmanager
     async def connected(self, stdin: int | None) -> AsyncIterator[list[int]]:
-        """The program's ends of the pipes, which have to be sent off within the block."""
+        """Yield the program's ends of the pipes, which have to be sent off within the block."""
         theirs: list[int] = []
         try:
             if stdin is None:

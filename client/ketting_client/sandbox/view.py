@@ -39,7 +39,7 @@ _TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pkg", "src"
 
 @dataclass(frozen=True)
 class View:
-    """`mounts` are bubblewrap's arguments, and `path` is the PATH within."""
+    """What a sandbox sees: `mounts` are bubblewrap's arguments, and `path` is the PATH within."""
 
     mounts: tuple[str, ...]
     path: tuple[str, ...]
@@ -47,7 +47,7 @@ class View:
 
     @staticmethod
     def of_this_machine(private: Iterable[Path] = ()) -> "View":
-        """`private` paths stay hidden also where they lie in a system folder, as in /usr/src."""
+        """Work out the view. `private` paths stay hidden also in a system folder, as /usr/src."""
         tools = [folder for name in _TOOLS if (folder := _home_of(name))]
         python = Path(sys.base_prefix).resolve()
         # The kit is compiled out here, by us: an entry can only read the result.
@@ -87,7 +87,7 @@ class View:
 
 
 def _home_of(tool: str) -> Path | None:
-    """The folder above the tool's `bin`."""
+    """Find the folder above the tool's `bin`."""
     if not (found := shutil.which(tool)):
         return None
     folder = Path(found).resolve().parent.parent
@@ -109,7 +109,7 @@ def _package(name: str) -> list[Path]:
 
 
 def _search_kit(code: Path | None) -> Iterator[str]:
-    """A `ketting_client` that has nothing else in it, and the kit's machine code."""
+    """Mount a `ketting_client` that has only the search kit in it, and the kit's machine code."""
     places = {Path(OWN, "lib", _CLIENT.name, name): _CLIENT / name for name in _SEARCH_KIT}
     if code:
         places[Path(_CODE_CACHE, "ketting", code.name)] = code.resolve()
@@ -127,7 +127,7 @@ def _never_shown() -> Iterator[Path]:
 
 
 def _mounts(shown: Iterable[Path], hidden: Iterable[Path]) -> Iterator[str]:
-    """From the root down, as the deepest rule about a path is the one that counts."""
+    """List the mounts from the root down, as the deepest rule about a path counts."""
     rules = {path.resolve(): False for path in hidden} | dict.fromkeys(shown, True)
     applied: dict[Path, bool] = {}
     for path, show in sorted(rules.items()):

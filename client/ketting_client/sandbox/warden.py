@@ -94,7 +94,7 @@ class Warden:
         self._control.send("\0".join(map(str, words)).encode())
 
     def _spawn(self, command: Sequence[str], pipes: Sequence[int]) -> tuple[int, int]:
-        """The process, and the system's reason if it refused the command."""
+        """Start a process, and return it with the system's reason if it refused the command."""
         listening, telling = os.pipe()
         if not (pid := os.fork()):
             try:
@@ -143,12 +143,12 @@ class Warden:
         return None
 
     def _reaped(self, stat: "_Stat") -> bool:
-        """Orphans become our children, and would stay for ever after their exit."""
+        """Reap the children that have exited, orphans too, which would else stay for ever."""
         is_orphan = stat.parent == 1 and stat.pid != self._program
         return is_orphan and os.waitpid(stat.pid, os.WNOHANG)[0] != 0
 
     def _has_slipped(self, processes: Sequence["_Stat"]) -> bool:
-        """A program can arrange for a SIGCONT. It is stopped again, and its CPU time tells."""
+        """Stop the program again, as it can arrange a SIGCONT, and tell whether it has run."""
         _signal_everybody(signal.SIGSTOP)
         reaped = os.times()
         cpu = reaped.children_user + reaped.children_system + sum(stat.cpu for stat in processes)
@@ -173,7 +173,7 @@ def _processes() -> Iterator[_Stat]:
 
 
 def _memory(pid: int) -> tuple[int, int]:
-    """The bytes that it has, and the most that it has had, without the files that it maps."""
+    """Read the bytes that it has, and the most it has had, without the files that it maps."""
     with suppress(OSError):
         # Any thread tells it for the process, except one that has exited, as the first may have.
         for thread in os.listdir(f"/proc/{pid}/task"):
@@ -186,7 +186,7 @@ def _memory(pid: int) -> tuple[int, int]:
 
 
 def _read(path: str) -> bytes:
-    """Nothing, if the process has gone meanwhile."""
+    """Read a file of a process, or nothing if that has gone meanwhile."""
     with suppress(OSError), open(path, "rb", buffering=0) as file:
         return file.read(2**16)
     return b""

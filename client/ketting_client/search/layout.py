@@ -35,14 +35,14 @@ class Layout:
         self._empty = int.from_bytes(empty, "little")
 
     def cells(self, game: Game) -> bytearray:
-        """Those of a finished game, which may be overfull, are left empty."""
+        """Lay out a game's cells. Those of a finished game may be overfull, and are left empty."""
         codes = self._empty
         if game.next:
             codes += (self._bytewise(game.owners) << OWNER_SHIFT) - self._bytewise(game.points)
         return bytearray(codes.to_bytes(len(self.moves), "little"))
 
     def shared(self, cells: bytearray) -> rules.Cells:
-        """The same memory, as the fast rules take it."""
+        """Wrap the same memory as the fast rules take it."""
         return self._array.from_buffer(cells)
 
     def work(self) -> rules.Work:

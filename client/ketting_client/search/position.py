@@ -54,7 +54,7 @@ class Position:
         return self._turn.alive
 
     def legal_moves(self) -> list[Cell]:
-        """Where the mover may place, in reading order; nowhere once the game is over."""
+        """List where the mover may place, in reading order; nowhere once the game is over."""
         return [*compress(self._open, self._cells.translate(self._turn.legal, WALLS))]
 
     def play(self, x: int, y: int) -> None:
@@ -79,26 +79,26 @@ class Position:
         self._cells[part] = before
 
     def owner_at(self, x: int, y: int) -> int:
-        """The seat that holds (x, y), or 0."""
+        """Return the seat that holds (x, y), or 0."""
         if not self._turn.seat:
             return self.to_game().owner_at(x, y)
         cell = self._index.get((x, y))
         return self._cells[cell] >> OWNER_SHIFT if cell else NOBODY
 
     def points_at(self, x: int, y: int) -> int:
-        """The points on (x, y); 0 on a wall or off the board."""
+        """Return the points on (x, y); 0 on a wall or off the board."""
         if not self._turn.seat:
             return self.to_game().points_at(x, y)
         return points_of(self._cells[self._index.get((x, y), NOWHERE)])
 
     def cells_of(self, seat: int) -> list[Cell]:
-        """The cells that a seat holds, in reading order."""
+        """List the cells that a seat holds, in reading order."""
         if not self._turn.seat:
             return self.to_game().cells_of(seat)
         return [*compress(self._open, self._cells.translate(owned_by(seat), WALLS))]
 
     def to_game(self) -> Game:
-        """The `Game` that the same moves lead to.
+        """Return the `Game` that the same moves lead to.
 
         Only that knows the order in which seats went out, and the wave at which a win stopped.
         """
@@ -115,7 +115,7 @@ class Position:
         return str(self.to_game())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy gets memory of its own, and can undo as far."""
+        """Copy by replaying the moves, so that a copy has its own memory and can undo as far."""
         return _after, (self._start, [self._moves[step[0]] for step in self._steps])
 
     def _play_in_full(self, turn: Turn, cell: int) -> None:

@@ -28,7 +28,7 @@ def prepare(level: str) -> None:
 
 
 def solve(puzzle: Puzzle, level: str, think_ms: float, seed: int | None = None) -> Any:
-    """A well-formed answer: the best that this level finds in time. Safe in any thread.
+    """Find the best well-formed answer that this level can in time. Safe in any thread.
 
     >>> solve(SumsPuzzle([[1, 2], [1, 2]]), "max", think_ms=1000) in ([[0, 1]], [[1, 1]])
     True

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 
 class Deadline:
-    """Solvers ask `passed()` every few milliseconds, which also lets `watcher` show progress."""
+    """A solver's time. It asks `passed()` every few milliseconds, which also calls `watcher`."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class Deadline:
         return elapsed >= self.seconds or (self._whole is not None and self._whole.passed())
 
     def part(self, share: float) -> "Deadline":
-        """A deadline for this share of the time that is left."""
+        """Make a deadline for this share of the time that is left."""
         part = Deadline((self.seconds - self.elapsed()) * share, self._clock)
         part._whole = self
         return part

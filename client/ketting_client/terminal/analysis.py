@@ -21,7 +21,7 @@ _TURNING_POINTS = 12
 
 
 def percent(chance: float) -> str:
-    """Rounding never makes a chance look certain."""
+    """Write a chance as a percentage, which rounding never makes look certain."""
     if 0 < chance < 0.01 or 0.99 < chance < 1:
         return "<1%" if chance < 0.5 else ">99%"
     return f"{chance:.0%}"
@@ -41,7 +41,7 @@ def accuracy_text(turns: list[ReviewedTurn], names: list[str]) -> str:
 
 
 def strip(turns: list[ReviewedTurn], total: int, seat: int, at: int, width: int) -> list[str]:
-    """A low graph of the turns so far, out of `total`, with a caret under turn `at`."""
+    """Draw a low graph of the turns so far, out of `total`, with a caret under turn `at`."""
     groups, step = _in_columns(turns, total, width - _MARGIN - 1)
     chances = [fmean(turn.chances[seat - 1] for turn in group) for group in groups]
     signs, caret = "".join(map(_sign, groups)), (at - 1) // step
@@ -83,7 +83,7 @@ def _fall(turn: ReviewedTurn) -> str:
 
 
 def _graphs(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Iterator[str]:
-    """With two seats, one graph tells both players' chances."""
+    """Draw each player's chances. With two seats, one graph tells both."""
     seats = len(replay.players)
     groups, _ = _in_columns(turns, len(turns), width)
     last = final_chances(replay.result, seats)
@@ -101,7 +101,7 @@ def _graphs(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Itera
 def _in_columns(
     turns: list[ReviewedTurn], total: int, width: int
 ) -> tuple[list[list[ReviewedTurn]], int]:
-    """The turns of each column, and how many a full one has."""
+    """Group the turns into columns, and say how many a full one has."""
     step = max(-(-total // max(width - 1, _TICK_EVERY)), 1)
     return [turns[start : start + step] for start in range(0, len(turns), step)], step
 

@@ -43,12 +43,12 @@ def show_json(value: object) -> None:
 
 
 def printable_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    """A CSV file that is safe in a spreadsheet, and in a terminal too."""
+    """Make a CSV file that is safe in a spreadsheet, and in a terminal too."""
     return to_csv([printable(it) if isinstance(it, str) else it for it in row] for row in rows)
 
 
 def columns(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> list[str]:
-    """Lines in which the cells of each column align, those numbered in `right` to the right."""
+    """Align rows in columns, those numbered in `right` to the right."""
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
 
@@ -85,7 +85,7 @@ class Keyboard:
         self._reading: asyncio.Future[bytes] | None = None
 
     async def line(self) -> str | None:
-        """The next line, or None at the end of the input. Cancelling this loses nothing."""
+        """Read the next line, or None at the end of the input. Cancelling this loses nothing."""
         while not (self._ended or b"\n" in self._unread or len(self._unread) > _LONGEST_LINE):
             reading = partial(_read, input_for_thread())
             self._reading = self._reading or asyncio.create_task(in_thread(reading))
@@ -102,7 +102,7 @@ class Keyboard:
         return await self.line()
 
     async def ask_secret(self, question: str) -> str | None:
-        """As `ask`, without showing what is typed: the screen may be a projector's."""
+        """Ask without showing what is typed: the screen may be a projector's."""
         with _without_echo():
             return await self.ask(question)
 

@@ -116,7 +116,7 @@ async def _saved_game(connection: Connection) -> str | None:
 
 
 def _against_the_house(plan: Hosting) -> Hosting:
-    """Nobody else can come, so bots take the other seats; and nobody waits, so there is no rush."""
+    """Fill the other seats with bots, as nobody else can come, and take the rush off the clock."""
     bots = plan.bots or plan.settings["seats"] - plan.play
     settings = GAMES[plan.game].offline_settings | plan.settings | {"seats": bots + plan.play}
     return replace(plan, settings=settings, bots=bots, private=False)

@@ -23,7 +23,7 @@ def link(connection: Connection, field: str, value: str) -> str:
 
 
 def caveat(connection: Connection) -> tuple[str, ...]:
-    """The warning that goes with a link that is of no use to anybody else."""
+    """Return the warning that goes with a link that is of no use to anybody else."""
     return LOCAL_ONLY if Address.parse(public_page(connection)).is_local else ()
 
 
@@ -42,7 +42,7 @@ def show_qr_code(text: str) -> None:
 
 
 def command(connection: Connection, *words: str) -> str:
-    """A `ketting` command line that reaches the same server under the same name."""
+    """Write a `ketting` command line that reaches the same server under the same name."""
     name, address = connection.welcome.name, connection.address
     server = ["--server", address.page] * (address != Address.parse(DEFAULT_SERVER))
     who = ["--name", name] * (name not in ("", credentials.remembered_name()))
@@ -50,12 +50,12 @@ def command(connection: Connection, *words: str) -> str:
 
 
 def identity_link(page: str, name: str, token: str) -> str:
-    """The secret goes after the `#`, which a browser sends to nobody."""
+    """Make an identity's link. The secret goes after the `#`, which a browser sends to nobody."""
     return f"{page}/#{urlencode({'name': name, 'token': token}, quote_via=quote)}"
 
 
 def split_identity_link(text: str) -> tuple[str, str, str]:
-    """The server, the name and the token."""
+    """Split an identity's link into the server, the name and the token."""
     page, _, fragment = text.strip().partition("#")
     fields = parse_qs(fragment)
     if not {"name", "token"} <= fields.keys():

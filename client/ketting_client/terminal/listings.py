@@ -14,7 +14,7 @@ _MOST_NAMES = 3
 
 
 def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
-    """A narrow table leaves out the long ids of private rooms."""
+    """Tabulate rooms. A narrow table leaves out the long ids of private ones."""
     table: Table = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
     for room in listed:
         status = "reserved" if room.reserved and room.status == "waiting" else room.status
@@ -27,7 +27,7 @@ def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
 
 
 def recent(listed: Iterable[wire.RoomSummary], name: str) -> Table:
-    """Games of this player."""
+    """Tabulate a player's games."""
     table: Table = [("Room", "Game", "Ended", "Rated", "Places")]
     key = name_key(name)
     for room in listed:

@@ -11,7 +11,7 @@ _REDRAW_SECONDS, _REPEAT_SECONDS = 0.1, 10
 
 
 class ProgressBar:
-    """Redrawn in a terminal, and repeated now and then in a log. `total` is None if unknown."""
+    """A bar that is redrawn in a terminal, and repeated in a log. `total` is None if unknown."""
 
     def __init__(self, what: str, total: int | None, done: int = 0) -> None:
         console = Console(stderr=True)

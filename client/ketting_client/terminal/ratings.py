@@ -15,7 +15,7 @@ _MOST_LISTED = 9
 
 
 async def after_game(connection: Connection, room: Snapshot) -> list[str]:
-    """A player is told of their own rating, and a spectator of everybody's."""
+    """Word a game's rating changes: a player's own, or everybody's for a spectator."""
     changes: tuple[wire.RatingChange, ...] = ()
     with suppress(Refused, TimeoutError):  # the game's end matters more
         async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -30,7 +30,7 @@ async def after_game(connection: Connection, room: Snapshot) -> list[str]:
 
 
 async def of_player(connection: Connection, name: str, game: str | None = None) -> list[str]:
-    """A line for each game in which they have a rating."""
+    """Fetch a line for each game in which they have a rating."""
     lines = []
     for each in [game] if game else GAMES:
         page = await connection.request(wire.Leaderboard(each, name=name), wire.Ratings)

@@ -11,7 +11,7 @@ Settings = dict[str, Any]
 
 
 def size_settings(text: str) -> Settings:
-    """From `9x6`, or from `9` for a square."""
+    """Read a board's size from `9x6`, or from `9` for a square."""
     if not (match := re.fullmatch(r"\s*(\d{1,4})\s*(?:[x×*]\s*(\d{1,4})\s*)?", text.lower())):
         raise InvalidInput(f"{quoted(text)} is no size: write the width and height, as in 9x6")
     board = Board(int(match[1]), int(match[2] or match[1]))

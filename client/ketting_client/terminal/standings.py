@@ -32,7 +32,7 @@ def progress(of: wire.Standings) -> str:
 
 
 def outlook(of: wire.Standings) -> list[str]:
-    """What a start would mean, or who it is waiting for."""
+    """Say what a start would mean, or who it is waiting for."""
     if of.expected_games and of.expected_ms:
         minutes = max(round(of.expected_ms / 60_000), 1)
         length = f"{minutes} min" if minutes < 120 else f"{minutes / 60:.0f} hours"

@@ -26,7 +26,7 @@ _REASONS = {
 
 
 def sentence(cause: object) -> str:
-    """An error's message as it reads in running text."""
+    """Write an error's message as it reads in running text."""
     text = str(cause)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "…")) else ".")
 
@@ -70,7 +70,7 @@ def tagged(name: str, bot: bool) -> str:
 
 
 def setup(game: str, settings: dict[str, Any]) -> str:
-    """A room's settings in a few words, such as `ring 10×10, 1 min a move`."""
+    """Sum up a room's settings, such as `ring 10×10, 1 min a move`."""
     if "move_ms" in settings:
         size = f"{settings['width']}×{settings['height']}" if "width" in settings else ""
         board = f"{settings.get('map') or ''} {size}".strip()
@@ -96,13 +96,13 @@ def heading(room: Snapshot | RoomSummary) -> str:
 
 
 def ranking(players: Iterable[Player], result: Result) -> list[tuple[int, str]]:
-    """The places and the names, best first; none if the game was not decided."""
+    """List the places and the names, best first; none if the game was not decided."""
     places = zip(result.places, (player.name for player in players), strict=False)
     return sorted(places, key=lambda each: each[0])
 
 
 def why_ended(result: Result) -> str:
-    """Nothing, if the game ran its course."""
+    """Say why a game ended early; nothing if it ran its course."""
     return _REASONS.get(result.reason, "")
 
 

@@ -41,7 +41,7 @@ class Opinion(NamedTuple):
 
 
 class Analyst:
-    """Remembers what it searched, so keep one for a game, and use it in one thread at a time."""
+    """Judges positions. It remembers its searches, so keep one for a game, in one thread."""
 
     def __init__(self) -> None:
         self._search, self._alphabeta, self._mcts = new(Search), new(AlphaBeta), new(Mcts)
@@ -67,7 +67,7 @@ class Analyst:
         return Verdict(chances, None, promising)
 
     def opinion(self, game: Game, effort: Effort) -> Opinion:
-        """What the levels' search makes of a game that is not over, if nobody passes."""
+        """Search an unfinished game as the levels do, as if nobody passes."""
         search, is_duel = self._search, len(game.alive) == 2
         speed = _ALPHABETA_NODES_PER_MS if is_duel else _MCTS_NODES_PER_MS
         nodes, search.deadline = effort.limits(game.board, speed)
@@ -79,7 +79,7 @@ class Analyst:
         return Opinion(ratings, [cell_at(game.board, cell) for cell in (search.best, *cells)])
 
     def _after_a_pass(self, game: Game, effort: Effort) -> list[float] | None:
-        """A pass gets half at most: a rival whom it hurts passes too, until the game stalls."""
+        """Estimate the chances after a pass: half at most, as a rival whom it hurts passes too."""
         after = game.play(*PASS)
         if after.result:
             return final_chances(after.result, game.seats)

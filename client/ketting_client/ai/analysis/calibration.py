@@ -22,7 +22,7 @@ def factors() -> dict[str, float]:
 
 
 def chances(ratings: Sequence[float], factor: float) -> list[float]:
-    """For the seats that are still in, a softmax of how far each is behind the leader."""
+    """Turn the ratings of the seats that are in into chances, by a softmax of their leads."""
     highest = max(ratings)
     leads = [factor * (highest - rating) ** _LEAD_POWER for rating in ratings]
     weights = [math.exp(-min(lead, _LARGEST_LEAD)) for lead in leads]

@@ -23,7 +23,7 @@ class Effort(NamedTuple):
         return Effort(self.ms * share, self.timed)
 
     def limits(self, board: Board, nodes_per_ms: int) -> tuple[int, int]:
-        """The most nodes, and the deadline, for a search that starts now."""
+        """Return the most nodes, and the deadline, for a search that starts now."""
         if self.timed:
             return _UNLIMITED, time.monotonic_ns() + int(self.ms * 1e6)
         return int(self.ms * nodes_per_ms * min(1, _USUAL_CELLS / len(board.cells))), _UNLIMITED

@@ -19,7 +19,7 @@ class LosingTurns:
         self._analyst, self._reviewer = Analyst(), Reviewer(_THINK_MS)
 
     def find(self, turns: Sequence[tuple[Game, Cell]], seat: int) -> ReviewedTurn | None:
-        """Of its turns since it last stood level, the one after which its chance fell most."""
+        """Review the seat's turn that lost the most chance since it last stood level."""
         falls, later = {}, 0.0
         for game, played in reversed([turn for turn in turns if turn[0].next == seat]):
             chance = self._analyst.judge(game, _GLANCE).chances[seat - 1]

@@ -29,7 +29,7 @@ def analyse(game: Game, effort: Effort) -> Analysis:
 
 
 def candidates(game: Game, verdict: Verdict) -> list[Cell]:
-    """Every move, the most promising first. A pass is among them only if it is the best."""
+    """List every move, the most promising first. A pass is among them only if it is the best."""
     return list(dict.fromkeys([*verdict.promising, *game.legal_moves()]))
 
 

@@ -66,7 +66,7 @@ class Prover:
         self._proof = new(Proof)
 
     def prove(self, game: Game, effort: Effort) -> tuple[int, Cell | None] | None:
-        """The seat that can force an unshared win, and its quickest way if it is to move."""
+        """Find the seat that can force an unshared win, and its quickest way if it is to move."""
         proof, root = self._proof, self._proof.line[0]
         proof.max_nodes, proof.deadline = effort.limits(game.board, _NODES_PER_MS)
         proof.nodes, proof.stopped = 0, False
@@ -148,7 +148,7 @@ def _list_moves(here: Ply, attacking: bool, moves: int) -> int:
 
 @inlined
 def _take_turn(position: Position, move: int, scratch: Scratch) -> None:
-    """Unlike the levels, a rival may pass in round one too."""
+    """Play a move or a pass. Unlike the levels, a rival may pass in round one too."""
     if move != PASSING:
         play(position, move, scratch)
         return

@@ -16,7 +16,7 @@ _GAMES_REMEMBERED = 200
 
 
 class Reviewer:
-    """Given a game's turns in order, also between other games', it searches each position once."""
+    """Reviews turns. Given each game's turns in order, it searches a position only once."""
 
     def __init__(self, think_ms: float) -> None:
         self._analyst, self._effort = Analyst(), Effort(think_ms * _SEARCH_SHARE)
@@ -47,12 +47,12 @@ class Reviewer:
         return ReviewedTurn(game.turn, seat, played, best, chances, loss, mark, before.proven, good)
 
     def hint(self, game: Game, think_ms: float) -> tuple[Cell, float]:
-        """The best move, and the mover's chance after it."""
+        """Find the best move, and the mover's chance after it."""
         verdict = self._analyst.judge(game, Effort(think_ms))
         return verdict.promising[0], verdict.chances[game.next - 1]
 
     def _reaching(self, chance: float, game: Game, moves: list[Cell]) -> list[Cell]:
-        """The moves that keep that chance: at a glance, and again when fewer share the effort."""
+        """Pick the moves that keep that chance: at a glance, and then with more effort each."""
         for _ in range(2):
             effort = self._effort.part(0.5 / max(len(moves), 1))
             moves = [move for move in moves if self._chance_after(game, move, effort) > chance]

@@ -11,7 +11,7 @@ _CELLS_PER_SEAT = 3
 
 
 def random_start(rng: random.Random, seats: int) -> Game:
-    """An empty board: often a usual one, and otherwise any size and shape."""
+    """Draw an empty board: often a usual one, and otherwise any size and shape."""
     draw = rng.random()
     if draw < 0.45:
         return Game(rng.choice(_USUAL_BOARDS), seats)
@@ -21,7 +21,7 @@ def random_start(rng: random.Random, seats: int) -> Game:
 
 
 def walled_start(rng: random.Random, seats: int) -> Game:
-    """An empty board with at least one wall."""
+    """Draw an empty board with at least one wall."""
     while not (game := random_start(rng, seats)).board.walls:
         pass
     return game

@@ -11,7 +11,7 @@ from ketting_client.ai.native.records import Array
 
 
 def parts_of(name: str, rows: int) -> Array:
-    """For each row of a network's table, the numbers of the parts that it is the sum of."""
+    """List, for each row of a network's table, the parts that it is the sum of."""
     index = np.arange(rows)
     match name.rpartition(".")[2]:
         case "patterns":
@@ -32,7 +32,7 @@ def parts_of(name: str, rows: int) -> Array:
 
 
 def _pattern_groups(index: Array) -> list[list[Array]]:
-    """A pattern and its mirror image have the same parts."""
+    """Group the patterns into parts, which a pattern shares with its mirror image."""
     centre, first, between, second = np.unravel_index(index, (CENTRES, LOOKS, LOOKS, LOOKS))
     low, high = np.minimum(first, second), np.maximum(first, second)
 

@@ -60,7 +60,7 @@ class Gradient(Record):
 
 
 class Losses(Record):
-    """Sums, each with its number of terms."""
+    """The losses so far: sums, each with its number of terms."""
 
     value: float = field(np.float64)  # squared errors
     values: int = field(np.int64)
@@ -123,7 +123,7 @@ def _learn_move(
 
 @inlined
 def _rated_seats(sample: Sample) -> int:
-    """With two seats only the mover is rated, against a rival whose rating is 0."""
+    """Count the seats to rate. Of two, only the mover is, against a rival rated 0."""
     return 1 if sample.two_seats else int(bit_count(sample.position.alive))
 
 

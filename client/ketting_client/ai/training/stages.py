@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 
 class Stage(NamedTuple):
-    """Its result depends only on these values, the seed and the weights that it starts from."""
+    """A stage of training. These values, the seed and the first weights fix its result."""
 
     name: str
     start: str | None  # an earlier stage, or None for random weights

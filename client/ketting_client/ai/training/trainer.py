@@ -72,7 +72,7 @@ class Trainer:
         self._optimiser.step(self._gradient, stage.rate * min(left, self._steps / _WARM_UP))
 
     def progress(self) -> Progress:
-        """The games so far, and the mean losses since the last call."""
+        """Report the games so far, and the mean losses since the last call."""
         losses = self._work.losses
         progress = Progress(
             self._games, (losses.value / losses.values) ** 0.5, losses.policy / losses.policies
@@ -102,7 +102,7 @@ class Trainer:
         self._games += 1
 
     def _recent(self, count: int) -> Array:
-        """The places of samples, drawn from the later half of the stage so far."""
+        """Draw the places of samples, drawn from the later half of the stage so far."""
         buffer_size = self._stage.buffer_size
         span = min(self._moves // 2 + 1, buffer_size)
         places: Array = (self._moves - 1 - self._rng.integers(span, size=count)) % buffer_size

@@ -50,7 +50,7 @@ class FolderContest:
     trust: bool = False
 
     def run(self) -> "Outcome":
-        """After Ctrl-C during the games, it returns what there is."""
+        """Build, play and report. After Ctrl-C during the games, report what there is."""
         if self.out:
             self._checked(self.out, None)
         with tempfile.TemporaryDirectory(prefix="ketting-") as builds:
@@ -78,7 +78,7 @@ class FolderContest:
         return printable(path.name if path.is_dir() else path.stem)
 
     def _admit_all(self, builds: Path) -> tuple[list[Admission], dict[str, str]]:
-        """In the order of their names, with the digests of their files."""
+        """Build all entries, and return them by name, with the digests of their files."""
         admissions = [yardstick(level) for level in dict.fromkeys(self.yardsticks)]
         taken = {each.entrant.name for each in admissions}
         digests: dict[str, str] = {}
@@ -125,7 +125,7 @@ class FolderContest:
         return replace(self.rules, seats=max(min(self.rules.seats, players), 2))
 
     def _place(self, plan: Plan) -> tuple[Path, Plan]:
-        """The folder for the results, and the plan of the games in it if it has some already."""
+        """Choose the folder for the results, with the plan of any games that it has already."""
         if self.out:
             return self.out, self._checked(self.out, plan) or plan
         out, number = Path(f"{self._title}-results"), 1

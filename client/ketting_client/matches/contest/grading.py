@@ -30,10 +30,10 @@ _NAME_CHARACTERS = 60
 
 
 class GradingFolder:
-    """Every game is given to it once, by `save` or, if an earlier run saved it, by `count`."""
+    """Writes a contest's folder. Give it each game once: to `save`, or if saved to `count`."""
 
     def __init__(self, path: Path, entrants: Sequence[tuple[Entrant, str]]) -> None:
-        """Each entrant comes with the log of its build."""
+        """Make the folders, and write each entrant's build log."""
         self._entrants = [entrant for entrant, _ in entrants]
         self.tally = Tally([entrant.name for entrant in self._entrants])
         self._path = path
@@ -74,7 +74,7 @@ class GradingFolder:
         (self._folder(name) / "source.zip").write_bytes(packed)
 
     def finish(self, heading: Heading, rows: Sequence[Row] | None = None) -> None:
-        """`rows` are by default those of the standings. A subclass's fields become columns too."""
+        """Write the results and the report. The fields of a subclass of rows become columns too."""
         rows = self.rows() if rows is None else rows
         columns = (type(rows[0]) if rows else Row).__struct_fields__
         table = printable_csv([columns, *map(msgspec.structs.astuple, rows)])
@@ -97,12 +97,12 @@ def replay_path(folder: Path, number: int) -> Path:
 
 
 def _encoded(text: str) -> bytes:
-    """The file's bytes, without what would steer the terminal of a teacher who prints it."""
+    """Encode a text without what would steer the terminal of a teacher who prints it."""
     return printable_lines(text).encode()
 
 
 def _folder_names(names: Iterable[str]) -> dict[str, str]:
-    """Names that every system takes, and that differ also where case doesn't count."""
+    """Make folder names that every system takes, and that differ in more than case."""
     folders: dict[str, str] = {}
     taken: set[str] = set()
     for name in names:

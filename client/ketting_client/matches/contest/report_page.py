@@ -29,7 +29,7 @@ _SHADES = 4
 
 
 class Heading(NamedTuple):
-    """`terms` says what was played. `warnings` are what a reader has to know before the figures."""
+    """A report's top: its title, what was played, and what to know before the figures."""
 
     title: str
     terms: str
@@ -43,7 +43,7 @@ def report(
     folders: Mapping[str, str],
     lost: Mapping[str, int],
 ) -> Iterator[str]:
-    """The page in pieces. By entry, `folders` has its logs and `lost` its number of defeats."""
+    """Yield the page in pieces. By entry, `folders` has its logs and `lost` its defeats."""
     placed = [row for row in rows if row.place]
     entries = sum(not row.yardstick for row in rows)
     yield f"""<!doctype html>

@@ -47,7 +47,7 @@ def holds_a_contest(folder: Path) -> bool:
 
 
 def stored_plan(folder: Path) -> Plan | None:
-    """That of the games in the folder, if it has any. Raises `Occupied` for others' files."""
+    """Read the plan of a folder's games, if it has any. Raises `Occupied` for others' files."""
     if not holds_a_contest(folder):
         if theirs := [name for name in _OURS if (folder / name).exists()]:
             raise Occupied(f"{folder} already has {listing(theirs)}, not from a contest")
@@ -77,7 +77,7 @@ def difference(old: Plan, new: Plan) -> str | None:
 
 
 class Journal:
-    """A line for each game, which is written once its replay is safe. One run has it at a time."""
+    """Notes each game once its replay is safe. One run has it at a time."""
 
     def __init__(self, folder: Path, plan: Plan) -> None:
         make_private_folder(folder)
@@ -95,7 +95,7 @@ class Journal:
         self._file.close()
 
     def earlier_games(self) -> Iterator[PlayedGame]:
-        """A game whose line was cut off, or whose replay is lost or damaged, is left out."""
+        """Yield the games of earlier runs, but none whose line or replay is lost or damaged."""
         for start in self._latest_lines():
             self._file.seek(start)
             line = msgspec.json.decode(self._file.readline(), type=_Line)
@@ -106,7 +106,7 @@ class Journal:
             yield PlayedGame(line.number, game, line.conduct)
 
     def _latest_lines(self) -> list[int]:
-        """Where each game's line starts. One that had to be played again has two."""
+        """Find where each game's line starts. One that had to be played again has two."""
         starts, end, text = {}, self._file.seek(0), b"\n"
         for text in self._file:
             with suppress(ValueError):

@@ -74,7 +74,7 @@ def _row(entrant: Entrant, own: PlayerTotals) -> Row:
 
 
 def place_ranges(samples: Sequence[statistics.Samples]) -> list[tuple[int, int]]:
-    """For each player, the middle 95% of its places when every score is drawn from its interval."""
+    """Find each player's middle 95% of places, drawing every score from its interval."""
     import numpy as np
 
     if len(samples) < 2:

@@ -33,7 +33,7 @@ def triangular(basis: list[Vector], words: Words) -> list[Level]:
 
 
 def _directions(basis: list[Vector]) -> dict[int, tuple[int, ...]]:
-    """How each letter that is still loose moves. Letters that move alike fix one another."""
+    """Work out how each loose letter moves. Letters that move alike fix one another."""
     directions = {}
     for letter, column in enumerate(zip(*basis, strict=True)):
         if unit := math.gcd(*column):
@@ -43,7 +43,7 @@ def _directions(basis: list[Vector]) -> dict[int, tuple[int, ...]]:
 
 
 def _most_constraining(loose: dict[int, tuple[int, ...]], words: Words) -> int:
-    """The letter that fixes the most others, or else brings the most words close to done."""
+    """Pick the letter that fixes the most others, or else nearly finishes the most words."""
     alike = Counter(loose.values())
     urgency = dict.fromkeys(alike, 0.0)
     for word in words:
@@ -54,7 +54,7 @@ def _most_constraining(loose: dict[int, tuple[int, ...]], words: Words) -> int:
 
 
 def reduced(vector: Vector, levels: Sequence[Level]) -> Vector:
-    """The vector with whole steps taken out, to keep its numbers small."""
+    """Take whole steps out of the vector, to keep its numbers small."""
     for step, letter, _ in levels:
         vector = plus(vector, -nearest(vector[letter], step[letter]), step)
     return vector

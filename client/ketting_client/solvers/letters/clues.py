@@ -25,7 +25,7 @@ class Clues:
     _lattice: Lattice = field(default_factory=lambda: Lattice([], []))
 
     def adding(self, word: str, total: int) -> "Clues | None":
-        """These clues and one more, or None if no distinct integers fit them all."""
+        """Add one more clue, or return None if no distinct integers fit them all."""
         letters, terms, wider = self._extended(word)
         lattice = wider.where(terms, total)
         if lattice is None or lattice.equal_pair():
@@ -33,7 +33,7 @@ class Clues:
         return Clues(letters, (*self._words, terms), (*self._totals, total), lattice)
 
     def why_refused(self, word: str, total: int) -> str:
-        """Why `adding` refused this word."""
+        """Say why `adding` refused this word."""
         letters, terms, lattice = self._extended(word)
         base, step = lattice.reach(terms)
         if not step:
@@ -52,7 +52,7 @@ class Clues:
         return self._named(self._search.anywhere(rng))
 
     def values(self, low: int, high: int, deadline: Deadline, rng: Random) -> dict[str, int] | None:
-        """Distinct values in the range for the words' letters, or None if there are none."""
+        """Find distinct values in the range for the words' letters, or None if there are none."""
         if high - low + 1 < len(self._letters):
             return None
         for point in self._search.within(low, high, rng):
@@ -67,7 +67,7 @@ class Clues:
         return Search(self._lattice, self._words, self._totals)
 
     def _extended(self, word: str) -> tuple[str, list[int], Lattice]:
-        """The letters with this word's, the word as coordinates, and the lattice to match."""
+        """Add a word's letters, and return them with the word's coordinates and the new lattice."""
         letters = "".join(dict.fromkeys(self._letters + word))
         terms = [letters.index(letter) for letter in word]
         return letters, terms, self._lattice.widened(len(letters) - len(self._letters))

@@ -14,7 +14,7 @@ class Lattice(NamedTuple):
     basis: list[Vector]
 
     def widened(self, extra: int) -> "Lattice":
-        """With so many more coordinates, which take any value."""
+        """Add so many more coordinates, which take any value."""
         if not extra:
             return self
         old, new = [0] * len(self.origin), [0] * extra
@@ -22,12 +22,12 @@ class Lattice(NamedTuple):
         return Lattice(self.origin + new, units + [vector + new for vector in self.basis])
 
     def reach(self, terms: Sequence[int]) -> tuple[int, int]:
-        """The sum of these coordinates takes the values `base` + k·`step`: (base, step)."""
+        """Return (base, step), where the sum of these coordinates takes values base + k·step."""
         step, _, _ = split(self.basis, terms)
         return _sum(self.origin, terms), step
 
     def where(self, terms: Sequence[int], total: int) -> "Lattice | None":
-        """The points whose coordinates at `terms` add up to `total`, if there are any."""
+        """Keep the points whose coordinates at `terms` add up to `total`, if there are any."""
         step, mover, rest = split(self.basis, terms)
         short = total - _sum(self.origin, terms)
         if not step:
@@ -37,7 +37,7 @@ class Lattice(NamedTuple):
         return Lattice(plus(self.origin, short // step, mover), rest)
 
     def equal_pair(self) -> tuple[int, int] | None:
-        """Two coordinates that are equal at every point.
+        """Find two coordinates that are equal at every point.
 
         Without any, some point has all its coordinates distinct, because no lattice is covered
         by finitely many thinner ones.
@@ -75,7 +75,7 @@ def plus(vector: Vector, times: int, other: Vector) -> Vector:
 
 
 def nearest(numerator: int, denominator: int) -> int:
-    """The quotient, rounded to the nearest integer."""
+    """Divide, rounding to the nearest integer."""
     return (2 * numerator + denominator) // (2 * denominator)
 
 

@@ -30,7 +30,7 @@ class LongestRun(NamedTuple):
 def find_longest_run(
     words: Sequence[str], totals: Sequence[int], span: Span | None, deadline: Deadline, rng: Random
 ) -> LongestRun:
-    """The longest run with distinct values, within `span` if there is one."""
+    """Find the longest run with distinct values, within `span` if there is one."""
     runs, blocker = [Clues()], None
     for word, total in zip(words, totals, strict=True):
         if (longer := runs[-1].adding(word, total)) is None:

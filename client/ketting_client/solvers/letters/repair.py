@@ -9,7 +9,7 @@ _ACCEPT_WORSE = 0.03
 
 
 def repaired(puzzle: LettersPuzzle, repairs: int, deadline: Deadline, rng: Random) -> list[int]:
-    """The values with the fewest wrong totals that so many repairs come across."""
+    """Repair so many times, and return the values that had the fewest wrong totals."""
     values = best = _substituted(puzzle, rng)
     wrong = _wrong(puzzle, values)
     fewest = len(wrong)
@@ -33,7 +33,7 @@ def repaired(puzzle: LettersPuzzle, repairs: int, deadline: Deadline, rng: Rando
 
 
 def completed(puzzle: LettersPuzzle, known: dict[str, int], rng: Random) -> dict[str, int]:
-    """The known values, and unused ones for the other letters."""
+    """Give the letters without a value unused ones."""
     drawn = rng.sample(range(puzzle.low, puzzle.high + 1), len(puzzle.alphabet))
     taken = set(known.values())
     unused = (value for value in drawn if value not in taken)
@@ -56,7 +56,7 @@ def _substituted(puzzle: LettersPuzzle, rng: Random) -> dict[str, int]:
 
 
 def _wrong(puzzle: LettersPuzzle, values: dict[str, int]) -> list[tuple[str, int]]:
-    """The words with a wrong total, and what each is short of."""
+    """List the words with a wrong total, and what each is short of."""
     return [
         (word, short)
         for word, total in zip(puzzle.words, puzzle.totals, strict=True)

@@ -47,7 +47,7 @@ class Search:
             self._counts[:, at] = np.bincount(word, minlength=len(letters))
 
     def anywhere(self, rng: Random) -> Vector:
-        """A solution in no particular range, which takes no search."""
+        """Find a solution in no particular range, which takes no search."""
         spread = 1
         while True:
             point = self._origin
@@ -58,7 +58,7 @@ class Search:
             spread += 1 + spread // 2
 
     def within(self, low: int, high: int, rng: Random) -> Iterator[Vector | None]:
-        """Yields None while it works, and solutions. If it ends without one, there is none."""
+        """Yield solutions, and None while working. If it ends without one, there is none."""
         if any(not low <= self._origin[at] <= high for at in self._fixed):
             return
         if not self._levels:
@@ -70,7 +70,7 @@ class Search:
             yield from _descend(origin[None], list(self._stages(lows, highs)), rng)
 
     def _number_type(self, bound: int) -> type:
-        """Machine integers if nothing can overflow them, and else Python's."""
+        """Choose machine integers if nothing can overflow them, and else Python's."""
         largest = [abs(x) for x in self._origin]
         for step, letter, _ in self._levels:
             times = (bound + largest[letter]) // step[letter] + 1
@@ -78,7 +78,7 @@ class Search:
         return np.int64 if max(*largest, bound) * _BATCH**2 < 2**60 else object
 
     def _letter_ranges(self, origin: Numbers, low: int, high: int) -> tuple[Numbers, Numbers]:
-        """Each letter's range, narrowed by what the others in its words can make up for."""
+        """Narrow each letter's range by what the others in its words can make up for."""
         lows, highs = np.full_like(origin, low), np.full_like(origin, high)
         lows[self._fixed] = highs[self._fixed] = origin[self._fixed]
         totals = np.array(self._totals, origin.dtype)
@@ -101,7 +101,7 @@ class Search:
 
     @cached_property
     def _bounded(self) -> list[tuple[Numbers, list[int]]]:
-        """A level bounds the letters that it fixes, and what each word's loose letters owe."""
+        """Bound the letters that a level fixes, and what each word's loose letters owe."""
         loose_counts = self._counts.copy()
         alone = np.identity(len(self._origin), np.int64)
         loose_counts[self._fixed] = 0
@@ -138,7 +138,7 @@ def _descend(points: Numbers, stages: list[_Stage], rng: Random) -> Iterator[Vec
 
 
 def _multiples(points: Numbers, stage: _Stage) -> tuple[Numbers, Numbers]:
-    """For each point, the first multiple of the step that keeps it in bounds, and how many do."""
+    """Find each point's first multiple of the step that keeps it in bounds, and how many do."""
     values, steps = points @ stage.forms, stage.step @ stage.forms
     under, over = values - stage.lows, stage.highs - values
     back = (np.where(steps > 0, under, over) // abs(steps)).min(axis=1)
@@ -147,7 +147,7 @@ def _multiples(points: Numbers, stage: _Stage) -> tuple[Numbers, Numbers]:
 
 
 def _scattered(count: int, number_type: np.dtype[Any], rng: Random) -> Iterator[Numbers]:
-    """All numbers below `count`, in batches that are each spread over the whole range."""
+    """Yield all numbers below `count`, in batches that are each spread over the whole range."""
     stride = 1
     if count > _BATCH:
         while math.gcd(stride := rng.randrange(count // 4, count), count) > 1:

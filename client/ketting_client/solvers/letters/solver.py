@@ -12,7 +12,7 @@ _LAST_REPAIRS = 20_000
 
 
 def best_values(puzzle: LettersPuzzle, deadline: Deadline, rng: Random) -> list[int]:
-    """A solution, or else values with few wrong totals."""
+    """Find a solution, or else values with few wrong totals."""
     known = _solution(puzzle, deadline.part(_EXACT_SHARE), rng)
     if known is None:
         return repaired(puzzle, _LAST_REPAIRS, deadline, rng)

@@ -21,7 +21,7 @@ _OVERHEAD = 5_000
 
 
 def search(table: Rows, rng: Random) -> Iterator[Shifts | None]:
-    """Yields None while it works, and any solution. If it ends without one, there is none."""
+    """Yield any solution, and None while working. If it ends without one, there is none."""
     width = len(table[0])
     rows = _reduced(table)
     if sum(map(sum, rows)) % width:
@@ -34,21 +34,21 @@ def search(table: Rows, rng: Random) -> Iterator[Shifts | None]:
 
 
 def _reduced(table: Rows) -> Rows:
-    """The table with the same solutions and the smallest numbers."""
+    """Make the table with the same solutions and the smallest numbers."""
     rows = [[cell - low for cell in row] for row, low in zip(table, map(min, table), strict=True)]
     unit = math.gcd(*(cell for row in rows for cell in row)) or 1
     return [[cell // unit for cell in row] for row in rows]
 
 
 def _period(row: Sequence[int]) -> int:
-    """How many different rotations the row has."""
+    """Count the row's different rotations."""
     return next(p for p in range(1, len(row) + 1) if not len(row) % p and rotated(row, p) == row)
 
 
 def _candidates(
     rows: Hashes, options: Sequence[range], width: int, rng: Random
 ) -> Iterator[Shifts | None]:
-    """Shifts modulo `width` that even out the table when it is folded to that many columns.
+    """Yield shifts modulo `width` that even out the table when folded to that many columns.
 
     A solution also solves every narrower fold. Those are far cheaper to solve, and each of their
     solutions leaves only a few shifts a row.
@@ -73,7 +73,7 @@ def _candidates(
 
 
 def _hashes(rows: Hashes, width: int, rng: Random) -> Hashes:
-    """The hash of each row at each shift. The weights repeat every `width` columns, to fold it."""
+    """Hash each row at each shift. The weights repeat every `width` columns, to fold it."""
     weights = [rng.getrandbits(64) for _ in range(width - 1)]
     weights.append(-sum(weights) % 2**64)
     places = np.arange(rows.shape[1])[:, None] - np.arange(width)

@@ -22,7 +22,7 @@ _LARGEST_BATCH = 1 << 19
 
 
 def zero_sums(lists: Sequence[Hashes]) -> Iterator[list[int] | None]:
-    """Every choice that adds up to zero, as an index into each list.
+    """Yield every choice that adds up to zero, as an index into each list.
 
     In between it yields None, so that the caller can watch the time.
     """
@@ -69,7 +69,7 @@ class _Merged:
         self._lengths[row] = len(hashes)
 
     def picks(self, index: int) -> dict[int, int]:
-        """What each list gave to the sum at `index`."""
+        """Return what each list gave to the sum at `index`."""
         picks = {}
         for row, length in self._lengths.items():
             index, picks[row] = divmod(index, length)
@@ -90,7 +90,7 @@ class _Pairs:
         self._starts = np.cumsum(self._counts) - self._counts
 
     def batches(self, residue: int) -> Iterator[tuple[Hashes, Indices, Indices]]:
-        """The sums with this residue and their terms' places: in one batch, unless they crowd."""
+        """Yield the sums with this residue and their terms' places, in one batch if they fit."""
         wanted = (residue - self._first_residues) & self._mask
         counts = self._counts[wanted]
         ends = np.cumsum(counts)
@@ -104,7 +104,7 @@ class _Pairs:
             begin, done = end, int(ends[end - 1])
 
     def terms(self, first: int, second: int) -> tuple[int, int]:
-        """The indices into the two lists, for places from a batch."""
+        """Return the indices into the two lists, for places from a batch."""
         return int(first), int(self._order[second])
 
 
@@ -118,7 +118,7 @@ def _matches(left: _Pairs, right: _Pairs, residue: int) -> Iterator[tuple[int, .
 
 
 def _equal(ours: Hashes, theirs: Hashes) -> Iterator[tuple[int, int]]:
-    """The places of equal numbers. Sieving first is several times faster than sorting."""
+    """Find the places of equal numbers. Sieving first is several times faster than sorting."""
     likely_theirs = _sieve(theirs, ours, skip=0)
     likely_ours = _sieve(ours, theirs[likely_theirs], skip=16)
     likely_theirs = likely_theirs[_sieve(theirs[likely_theirs], ours[likely_ours], skip=24)]
@@ -131,7 +131,7 @@ def _equal(ours: Hashes, theirs: Hashes) -> Iterator[tuple[int, int]]:
 
 
 def _sieve(numbers: Hashes, known: Hashes, skip: int) -> Indices:
-    """The places of the numbers that share some bits, `skip` from the top, with a known one."""
+    """Find the numbers that share some bits, `skip` from the top, with a known one."""
     bits = (len(numbers) + len(known)).bit_length() + 3
     shift, mask = 64 - skip - bits, (1 << bits) - 1
     seen = np.zeros(1 << bits, np.bool_)

@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 def solve_table(
     table: Rows, deadline: Deadline, rng: Random, improved: Callable[[float], None] | None = None
 ) -> Outcome:
-    """A solution, or else the lowest error found. `improved` is told each lower error."""
+    """Find a solution, or else the lowest error. `improved` is told each lower error."""
     best = _Best(table, rng, improved)
     # From the greedy position, the rows that the search can't take on at once start out well.
     start = best.shifts
@@ -50,7 +50,7 @@ def solve_table(
 
 
 def lower_error(table: Rows, steps: int | None, deadline: Deadline, rng: Random) -> Outcome:
-    """The greedy solver, and then so many steps of local search, or as many as help."""
+    """Solve greedily, and then take so many steps of local search, or as many as help."""
     best = _Best(table, rng)
     best.settle(steps, deadline)
     return best.outcome()

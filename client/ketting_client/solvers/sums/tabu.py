@@ -35,12 +35,12 @@ class Neighbourhood:
         self._largest = float(np.abs(cells).max())
 
     def sums(self, shifts: Shifts) -> Floats:
-        """The centred column sums for each set of shifts."""
+        """Compute the centred column sums for each set of shifts."""
         sums: Floats = self._turned[self._rows, shifts].sum(axis=1)
         return sums
 
     def changes(self, shifts: Shifts, sums: Floats) -> Floats:
-        """Half the change in ΣS², by set of shifts, row and that row's next shift."""
+        """Compute half the change in ΣS², by set of shifts, row and that row's next shift."""
         changes = (sums @ self._turned.reshape(-1, self.width).T).reshape(
             len(sums), self.height, -1
         )
@@ -49,7 +49,7 @@ class Neighbourhood:
         return changes
 
     def greedy(self) -> list[int]:
-        """The shifts that the exercise's greedy solver ends with."""
+        """Return the shifts that the exercise's greedy solver ends with."""
         shifts = [0] * self.height
         while move := self._best_move(shifts):
             row, places = move
@@ -57,7 +57,7 @@ class Neighbourhood:
         return shifts
 
     def _best_move(self, shifts: list[int]) -> tuple[int, int] | None:
-        """Floats are quick but inexact, so they only make a shortlist. Integers choose from it."""
+        """Find the best move. Quick floats make a shortlist, and exact integers choose from it."""
         now = np.array([shifts])
         sums = self.sums(now)
         changes = self.changes(now, sums)[0]
@@ -79,7 +79,7 @@ class Neighbourhood:
         return min(_MOST_WALKERS, max(1, _MOVES_A_STEP // (self.height * self.width)))
 
     def walk(self, start: list[int], rng: Random) -> Iterator[list[int] | None]:
-        """An endless tabu search by many walkers. A step yields its shifts if they set a record.
+        """Search without end, by many tabu walkers. A step yields its shifts if they set a record.
 
         Each walker makes its best move, uphill if need be, but never in the row it just moved.
         Now and then one moves at random, which keeps them apart and out of circles.
@@ -107,5 +107,5 @@ class Neighbourhood:
 
 
 def _rotations(rows: Floats) -> Floats:
-    """A view of each row at each shift."""
+    """View each row at each shift."""
     return sliding_window_view(np.hstack((rows, rows[:, :-1])), rows.shape[1], axis=1)

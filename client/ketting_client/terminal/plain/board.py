@@ -11,7 +11,7 @@ _MARGIN, _CELL = 2, 4
 
 
 def draw(game: Game) -> list[str]:
-    """The board with its coordinates, in strips if it is wider than the terminal."""
+    """Draw the board with its coordinates, in strips if it is wider than the terminal."""
     width = game.board.width
     fitting = (shutil.get_terminal_size().columns - _MARGIN) // _CELL
     strips = -(-width // max(fitting, 1)) if sys.stdout.isatty() else 1
@@ -26,7 +26,7 @@ def draw(game: Game) -> list[str]:
 
 
 def describe(game: Game, names: list[str]) -> list[str]:
-    """The same position in sentences, which a screen reader handles better than a grid."""
+    """Tell a position in sentences, which a screen reader handles better than a grid."""
     board = game.board
     walls = ", ".join(f"{x} {y}" for x, y in sorted(board.walls))
     lines = [f"{board.width} columns, {board.height} rows. Walls: {walls or 'none'}."]

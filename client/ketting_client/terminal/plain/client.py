@@ -23,7 +23,7 @@ _VIEWS: dict[type, type[View]] = {wire.ChainState: ChainView, wire.RaceState: Ra
 
 
 class LineClient:
-    """Without a keyboard, it only watches."""
+    """Shows a session line by line, and does what is typed. Without a keyboard, it watches."""
 
     def __init__(self, session: RoomSession, keyboard: Keyboard | None) -> None:
         self.session = session
@@ -80,7 +80,7 @@ class LineClient:
             self._set_reminder()
 
     def _set_reminder(self) -> None:
-        """There is no running clock to look at, so say when time is nearly up."""
+        """Arrange to say when time is nearly up, as there is no running clock to look at."""
 
         def remind() -> None:
             if self.session.connected and self.session.room and self.view.expects_input:
@@ -115,7 +115,7 @@ class LineClient:
         return []
 
     def _standings(self, latest: wire.Standings) -> list[str]:
-        """Only when they have changed, and never in the middle of a game."""
+        """Tell the standings if they have changed, but never in the middle of a game."""
         stage = (latest.status, latest.played, len(latest.rows))
         if stage == self._standings_shown or self.session.is_playing:
             return []
@@ -158,7 +158,7 @@ class LineClient:
         await session.catch_up()
 
     async def _next_line(self, keyboard: Keyboard) -> str | None:
-        """A person may linger after the game. A script ends with it, unless it has more to say."""
+        """Read a line. A person may linger after the game; a script with no more to say ends."""
         line = None
 
         async def read() -> None:

@@ -278,7 +278,7 @@ _SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
 
 
 def parse(line: str) -> tuple[Command, str] | None:
-    """The command on this line and its argument, if there is one."""
+    """Find the command on this line and its argument, if there is one."""
     word, _, argument = line.removeprefix("/").partition(" ")
     command = COMMANDS.get(_SYNONYMS.get(word.lower(), word.lower()))
     if command is None or (argument and not command.argument):

@@ -33,10 +33,10 @@ class PuzzleInput(ABC, Generic[P]):
 
     @abstractmethod
     def question(self) -> list[str]:
-        """What is asked, and how to answer."""
+        """Say what is asked, and how to answer."""
 
     def working(self) -> list[str]:
-        """Where the person has got to, for the puzzles that are solved step by step."""
+        """Show where the person has got to, for the puzzles that are solved step by step."""
         return []
 
     @abstractmethod
@@ -45,7 +45,7 @@ class PuzzleInput(ABC, Generic[P]):
 
     @abstractmethod
     def spelled(self, answer: Any) -> str:
-        """An answer as a person would type it."""
+        """Write an answer as a person would type it."""
 
     def claims(self, line: str) -> bool:
         return False
@@ -198,7 +198,7 @@ _INPUTS: dict[type[Puzzle], type[PuzzleInput[Any]]] = {
 
 
 def input_for(puzzle: Puzzle, best: Any = None) -> PuzzleInput[Any]:
-    """An empty input, or one that goes on from the best answer so far."""
+    """Make an empty input, or one that goes on from the best answer so far."""
     return _INPUTS[type(puzzle)](puzzle, best)
 
 

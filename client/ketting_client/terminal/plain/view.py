@@ -27,17 +27,17 @@ class View(ABC):
 
     @abstractmethod
     def picture(self) -> list[str]:
-        """The game as it stands."""
+        """Show the game as it stands."""
 
     @abstractmethod
     def after(self, update: Update) -> list[str]:
-        """What to show on top of an update's news."""
+        """Return what to show on top of an update's news."""
 
     @abstractmethod
     async def play(self, line: str) -> None: ...
 
     def in_words(self) -> list[str]:
-        """The picture for a screen reader."""
+        """Tell the picture for a screen reader."""
         return self.picture()
 
     def claims(self, line: str) -> bool:

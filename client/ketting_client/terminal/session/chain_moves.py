@@ -16,7 +16,7 @@ def game_in(room: Snapshot | None) -> Game | None:
 
 
 def holdings(owners: list[str], points: list[str], seat: int) -> tuple[int, int]:
-    """How many cells and points a seat has."""
+    """Count a seat's cells and points."""
     cells = zip("".join(owners), "".join(points), strict=True)
     held = [int(count) for owner, count in cells if owner == str(seat)]
     return len(held), sum(held)

@@ -41,7 +41,7 @@ async def play_on(session: RoomSession, room: str, turn: int, level: str | None 
 
 
 async def review(replay: ChainReplay) -> AsyncIterator[ReviewedTurn]:
-    """Made on this machine, so it needs no server and no house bots."""
+    """Review a game on this machine, which needs no server and no house bots."""
     await prepare("max", CHAIN.name)
     from ketting_client.ai.analysis.reviewer import Reviewer
 

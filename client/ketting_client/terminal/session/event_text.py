@@ -78,7 +78,7 @@ def of_step(
     misses: Misses,
     max_timeouts: int | None = None,
 ) -> list[str]:
-    """It also notes the step in `misses`."""
+    """Word a step, and note it in `misses`."""
     if detail.cause == "timeouts":
         action = f"is {misses.in_words(step.seat, max_timeouts)}, and out of the game"
     elif detail.cause == "removed":
@@ -102,7 +102,7 @@ def room_ending(room: Snapshot, result: Result) -> list[str]:
 
 
 def solo_ending(player: wire.Player, result: Result, score: int, rounds: int) -> list[str]:
-    """Alone, a point is a solved puzzle, and first place is only a win if they all are."""
+    """Word the end of a race alone, which is only a win if every puzzle was solved."""
     closing = verdict([player], result) if score == rounds else why_ended(result)
     solved = f"{player.name} solved {score} of {counted(rounds, 'puzzle')}."
     return [f"Game over. {solved} {closing}".rstrip()]

@@ -48,7 +48,7 @@ async def look(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:
 
 
 def _with_advice(error: Refused) -> Refused:
-    """The refusal, if a name could lift it. Any other is raised."""
+    """Add advice to a refusal that a name could lift, and raise any other."""
     if error.code != Code.NOT_ALLOWED:
         raise error
     return Refused(error.code, f"{error}; if you took part, give your --name and --token")

@@ -10,20 +10,20 @@ _TIMES = {1: "", 2: " twice in a row", 3: " three times in a row"}
 
 
 class Misses:
-    """Each seat's latest, as far as they were seen."""
+    """Counts each seat's latest timeouts and crashes in a row, as far as they were seen."""
 
     def __init__(self) -> None:
         self._in_a_row: dict[int, list[str]] = defaultdict(list)
 
     def note(self, seat: int, ending: str) -> None:
-        """`ending` is a turn's fault, or else its outcome."""
+        """Note how a turn ended: by its fault, or else its outcome."""
         if ending in ("timeout", "crash"):
             self._in_a_row[seat].append(ending)
         else:
             self._in_a_row.pop(seat, None)
 
     def in_words(self, seat: int, count: int | None = None) -> str:
-        """Such as `out of time three times in a row`."""
+        """Word a seat's misses, such as `out of time three times in a row`."""
         seen = self._in_a_row[seat]
         count = count or len(seen) or 1
         what = "without a move" if "crash" in seen else "out of time"

@@ -65,6 +65,6 @@ async def _own_server() -> AsyncIterator[str]:
 
 
 def _environment() -> dict[str, str]:
-    """Ours, without whatever the user has set for a real server."""
+    """Copy our environment, without whatever the user has set for a real server."""
     kept = {key: value for key, value in os.environ.items() if not key.startswith("KETTING_")}
     return kept | {"KETTING_STOP_WITH_STDIN": "1"}

@@ -24,7 +24,7 @@ class Moment(NamedTuple):
 
 
 async def fetch(connection: Connection, room: str) -> Replay:
-    """The replay of a finished room, checked against the rules as a file's would be."""
+    """Fetch the replay of a finished room, checked against the rules as a file's would be."""
     was_in_it = room in connection.rooms
     snapshot = await connection.request(wire.Watch(room), wire.Snapshot)
     if not was_in_it:
@@ -60,7 +60,7 @@ def moments(replay: ChainReplay) -> list[Moment]:
 
 
 def position_at(replay: Replay, turn: int) -> Game:
-    """The position in which that turn was played; one turn past the last gives the final one."""
+    """Find the position in which a turn was played. One past the last gives the final one."""
     if not isinstance(replay, ChainReplay):
         raise InvalidInput("only a game of chain reaction has turns")
     positions = {game.turn: game for _, game in replay.positions()}

@@ -101,7 +101,7 @@ class RoomSession:
 
     @property
     def leaving_ends_room(self) -> bool:
-        """A lesson, or a room with its opener's own puzzles, passes to no other host."""
+        """Whether leaving closes the room: a lesson, or own puzzles, pass to no other host."""
         room = self.room
         is_theirs = room is not None and (room.lesson or room.own_puzzles) and not room.tournament
         return is_theirs and self.is_host and self.is_waiting
@@ -238,7 +238,7 @@ class RoomSession:
         return room is not None and room.room == snapshot.room and room.seq < snapshot.seq
 
     def _accept(self, message: Message, after: Snapshot | None) -> bool:
-        """Whether a message concerns this session. If so, its room moves on to `after`."""
+        """Take a message in if it concerns this session, and say whether it did."""
         room = self.room
         match message:
             case wire.Welcome() | Disconnected():

@@ -31,7 +31,7 @@ _THEME = Theme(
 
 
 class KettingApp(App[object]):
-    """It ends when its first screen is dismissed, with that screen's result."""
+    """The full-screen app. It ends with its first screen, and with that screen's result."""
 
     TITLE = "Ketting"
     CSS_PATH = "app.tcss"
@@ -51,7 +51,7 @@ class KettingApp(App[object]):
 
 
 async def show_lobby(connection: Connection) -> RoomSession | None:
-    """Returns a session that has begun in a puzzle room, if that is where the person went."""
+    """Run the lobby, and return the session of a puzzle room if the person went to one."""
     result = await _run(LobbyScreen(connection))
     return result if isinstance(result, RoomSession) else None
 

@@ -78,7 +78,7 @@ class BoardView(ScrollView, can_focus=True, inherit_bindings=False):
         self.refresh()
 
     def offset_of(self, cell: Cell) -> Offset:
-        """Where a cell's top left corner is in this widget."""
+        """Return where a cell's top left corner is in this widget."""
         return self._region_of(cell).offset + self._margin - self.scroll_offset
 
     def action_step(self, right: int, down: int) -> None:

@@ -39,7 +39,7 @@ class Choose(Dialog[T], Generic[T]):
 
 
 def confirmation(question: str, deed: str) -> Choose[bool]:
-    """The safe answer comes first, so that one Enter too many does no harm."""
+    """Ask whether to go ahead. The safe answer is first, so one Enter too many does no harm."""
     return Choose(question, {"Go back": False, deed: True})
 
 

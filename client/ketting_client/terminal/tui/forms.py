@@ -32,7 +32,7 @@ _NO_WALLS = _MIXED = ""
 
 
 def _field(label: str, control: Widget) -> Widget:
-    """It is shown for the games that have the option which the control's id names."""
+    """Label a control, which is shown for the games with the option that its id names."""
     games = games_with_option(control.id or "") or GAMES
     return HorizontalGroup(Label(label), control, classes=" ".join(["field", *games]))
 
@@ -79,7 +79,7 @@ class _Form(Dialog[Plan]):
                 yield Button("Cancel", action="screen.dismiss(None)", compact=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """The arrows go from field to field, unless a list of choices is open."""
+        """Let the arrows go from field to field, unless a list of choices is open."""
         return action != "walk" or not any(select.expanded for select in self.query(Select))
 
     def action_walk(self, down: bool) -> None:

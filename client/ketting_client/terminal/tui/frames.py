@@ -17,7 +17,7 @@ class Frame(NamedTuple):
 
 
 def cascade(before: Game, cell: Cell) -> list[Frame]:
-    """The frames between a placement and the settled board; none if nothing explodes."""
+    """List the frames between a placement and the settled board; none if nothing explodes."""
     if not (waves := before.waves(*cell)):
         return []
     owners = _with(before.owners, cell, before.next)

@@ -36,7 +36,7 @@ _MOST_ROOMS = 100
 
 
 class LobbyScreen(Page[RoomSession | KettingError | None]):
-    """Dismissed with a session in a puzzle room, which is the line client's, or with a failure."""
+    """The lobby. It ends with a puzzle room's session, for the line client, or with a failure."""
 
     AUTO_FOCUS = "Button"
     BINDINGS = [
@@ -79,11 +79,11 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         return action != "computer" or bool(self._connection.welcome.house_bots)
 
     async def open(self, layer: Layer[T]) -> T | None:
-        """Keys that come while the server lets us into a room are passed over."""
+        """Open a layer, unless the server is just letting us into a room."""
         return None if self._is_entering else await super().open(layer)
 
     def action_to_rooms(self) -> None:
-        """Enter goes to a room if there is one, and else to the first button."""
+        """Focus the rooms if there are any, and else the first button."""
         if self.is_open:
             self.set_focus(self.query_one("Listing" if self._rooms else "Button"))
 

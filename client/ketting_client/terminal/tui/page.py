@@ -27,7 +27,7 @@ class Layer(Screen[T]):
 
     @property
     def is_open(self) -> bool:
-        """False once it is being taken apart, which its workers outlive for a moment."""
+        """Whether it is on the stack. Its workers outlive that for a moment."""
         return self.app.is_running and self in self.app.screen_stack
 
 

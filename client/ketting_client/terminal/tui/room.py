@@ -34,7 +34,7 @@ _BELL_SECONDS = 30
 
 
 class RoomScreen(RoomActions):
-    """Dismissed with the failure that ended the session, if there was one."""
+    """A room's screen. It is dismissed with the failure that ended the session, if any."""
 
     AUTO_FOCUS = "BoardView"
 
@@ -105,7 +105,7 @@ class RoomScreen(RoomActions):
                     self.attempt(lambda: self._mark_last_move(room, game))
 
     async def _mark_last_move(self, room: Snapshot, game: Game) -> None:
-        """A snapshot doesn't tell it, and whoever comes back wants to know."""
+        """Fetch and mark the last move, which a snapshot doesn't tell whoever comes back."""
         events = await self.session.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
         moves = [each for each in events if isinstance(each, wire.Moved)]
         placed = [(move.x, move.y) for move in moves if move.outcome == "placed"]

@@ -24,7 +24,7 @@ def seat_table(
     seats: int = 0,
     bank_seconds: Sequence[float] = (),
 ) -> Table:
-    """Who sits where, and with what. Up to `seats`, the free ones are listed too."""
+    """Tabulate who sits where, and with what. Up to `seats`, the free ones are listed too."""
     table = Table(
         Column(no_wrap=True, width=2),
         Column(no_wrap=True, ratio=1),
@@ -63,7 +63,7 @@ def seat_table(
 
 
 def _marked_away(name: Text) -> Table:
-    """A long name gives way to the mark."""
+    """Mark a name as away. A long name gives way to the mark."""
     line = Table.grid(Column(no_wrap=True, ratio=1), Column(style="dim"), expand=True)
     line.add_row(name, " away")
     return line

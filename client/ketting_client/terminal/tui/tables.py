@@ -51,7 +51,7 @@ class Listing(DataTable[Text]):
 
 
 def _widths(table: Table, room: int) -> list[int]:
-    """What each column needs, the widest giving way until they all fit."""
+    """Give each column what it needs, the widest giving way until they all fit."""
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     while sum(widths) + _PADDING * len(widths) > room and max(widths) > 1:
         widths[widths.index(max(widths))] -= 1

@@ -6,5 +6,5 @@ from ketting.text import printable
 
 
 def literal(*lines: str, style: str = "") -> Text:
-    """Lines in which neither markup nor escape codes have any effect."""
+    """Make a text in which neither markup nor escape codes have any effect."""
     return Text("\n".join(map(printable, lines)), style)

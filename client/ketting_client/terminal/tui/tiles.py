@@ -32,7 +32,7 @@ class Tile(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def draw(tile: Tile, size: Size) -> tuple[tuple[str, ...], Style]:
-    """The tile's lines and their style. A wall has capacity 0."""
+    """Draw a tile's lines, with their style. A wall has capacity 0."""
     width, height = size
     lines = _lines(tile, size) if tile.capacity else ["░" * width] * height
     style = _style(tile) if tile.capacity else _WALL
