@@ -16,7 +16,7 @@ from ketting_server.store.journal import Journal
 _ANSWER_SECONDS = 1.0
 
 
-class _Pending(NamedTuple):
+class _OpenCheck(NamedTuple):
     waiting_for: set[str]
     go_on: Callable[[], None]
     timer: asyncio.TimerHandle
@@ -27,7 +27,7 @@ class TimeoutCheck:
         self._bus = bus
         self._journal = journal
         self._ids = itertools.count()
-        self._pending: dict[int, _Pending] = {}
+        self._pending: dict[int, _OpenCheck] = {}
 
     def start(self, live: LiveRoom, others: Iterable[str], go_on: Callable[[], None]) -> None:
         id_, seq = next(self._ids), live.room.seq
@@ -35,7 +35,7 @@ class TimeoutCheck:
         if absent(live):  # who may be on any node, trying to get in
             nodes.update(filter(self._bus.reaches, others))
         timer = asyncio.get_running_loop().call_later(_ANSWER_SECONDS, self._miss, id_, live)
-        self._pending[id_] = _Pending(nodes, go_on, timer)
+        self._pending[id_] = _OpenCheck(nodes, go_on, timer)
         for node in nodes:
             self._journal.then(self._bus.send, node, CheckTimeout(id_, live.room.id, seq))
 

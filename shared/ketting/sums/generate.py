@@ -8,18 +8,18 @@ from ketting.sums.search import play_greedily
 from ketting.sums.table import Table, copy_table, imbalance, moves_for, rotated
 
 
-class _Level(NamedTuple):
+class _SumsLevel(NamedTuple):
     sides: tuple[int, ...]
     highest: int
     beats_greedy: bool
 
 
 _LEVELS = {
-    "easy": _Level((3,), 9, beats_greedy=False),
-    "medium": _Level((4,), 9, beats_greedy=True),
-    "hard": _Level((5, 6), 9, beats_greedy=True),
+    "easy": _SumsLevel((3,), 9, beats_greedy=False),
+    "medium": _SumsLevel((4,), 9, beats_greedy=True),
+    "hard": _SumsLevel((5, 6), 9, beats_greedy=True),
     # Prime widths, because a composite one folds into a smaller puzzle.
-    "bot": _Level((11, 13), 99, beats_greedy=True),
+    "bot": _SumsLevel((11, 13), 99, beats_greedy=True),
 }
 
 

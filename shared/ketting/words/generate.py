@@ -10,23 +10,23 @@ from ketting.words.puzzle import LettersPuzzle, SortedPuzzle, SortPuzzle, Values
 from ketting.words.values import alphabet_of, is_sorted, sort_words, word_values
 
 
-class _Level(NamedTuple):
+class _WordsLevel(NamedTuple):
     words: int
     lengths: range
     values: range
 
 
 _GIVEN_VALUES = {
-    "easy": _Level(3, range(3, 5), range(1, 10)),
-    "medium": _Level(5, range(4, 7), range(1, 21)),
-    "hard": _Level(7, range(5, 10), range(-20, 21)),
-    "bot": _Level(50, range(3, 10), range(-999, 1000)),
+    "easy": _WordsLevel(3, range(3, 5), range(1, 10)),
+    "medium": _WordsLevel(5, range(4, 7), range(1, 21)),
+    "hard": _WordsLevel(7, range(5, 10), range(-20, 21)),
+    "bot": _WordsLevel(50, range(3, 10), range(-999, 1000)),
 }
 _SECRET_VALUES = {
-    "easy": _Level(5, range(1, 5), range(1, 10)),
-    "medium": _Level(5, range(2, 5), range(1, 10)),
-    "hard": _Level(8, range(3, 6), range(1, 21)),
-    "bot": _Level(26, range(4, 10), range(1, 27)),
+    "easy": _WordsLevel(5, range(1, 5), range(1, 10)),
+    "medium": _WordsLevel(5, range(2, 5), range(1, 10)),
+    "hard": _WordsLevel(8, range(3, 6), range(1, 21)),
+    "bot": _WordsLevel(26, range(4, 10), range(1, 27)),
 }
 _FEWEST_BOT_CLUES = 18
 
@@ -88,7 +88,7 @@ GENERATORS: dict[str, Callable[[Sequence[str], str, Random], Generated]] = {
 
 
 def _draw(
-    vocabulary: Sequence[str], level: _Level, rng: Random
+    vocabulary: Sequence[str], level: _WordsLevel, rng: Random
 ) -> tuple[str, list[int], list[str]]:
     """An alphabet, its values and some words."""
     pool = _fitting(vocabulary, level)
@@ -97,7 +97,7 @@ def _draw(
     return alphabet, rng.choices(level.values, k=len(alphabet)), words
 
 
-def _fitting(vocabulary: Sequence[str], level: _Level) -> Sequence[str]:
+def _fitting(vocabulary: Sequence[str], level: _WordsLevel) -> Sequence[str]:
     """The words of the level's lengths, or all of a list that has few such words."""
     fitting = [word for word in vocabulary if len(word) in level.lengths]
     return fitting if len(fitting) >= 3 * level.words else vocabulary
