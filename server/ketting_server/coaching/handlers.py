@@ -1,7 +1,6 @@
 """The engine as a coach in rooms: reviews, hints, takebacks and playing on from a position."""
 
 import asyncio
-import secrets
 
 from ketting import protocol as wire
 from ketting.chain import Game
@@ -16,7 +15,7 @@ from ketting_server.handlers.routing import RoomRouter
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.store.ids import creation_key
+from ketting_server.store.ids import creation_key, request_key
 from ketting_server.store.store import Store
 
 _HINT_SECONDS = 60
@@ -84,7 +83,7 @@ class CoachingHandlers:
         rules.check_finished(room)
         if not (game := turns.positions.get(request.turn)):
             raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
-        key = creation_key("play on", call.player.name, request.key or secrets.token_hex())
+        key = request_key("play on", call.player.name, request.key)
         following = await self._open_from(call, key, room, game, room.id, request.level)
         await self._router.find_and_route(call, wire.Watch(following))
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from ketting.chain.review import ReviewedTurn
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.store import ids
 from ketting_server.store.damage import Damaged, damage_in, reading
 from ketting_server.store.database import Database, Row
@@ -57,7 +57,7 @@ def add(db: Database, subject: Subject, start: int, piece: ReviewPiece) -> None:
     """Store a piece, unless its game has been deleted meanwhile."""
     shelf, key = subject
     insert = f"INSERT INTO {shelf.insert} WHERE {shelf.where} ON CONFLICT DO NOTHING"
-    db.run(insert, start, to_json(piece).decode(), *key)
+    db.run(insert, start, as_text(piece), *key)
 
 
 def page(db: Database, subject: Subject, after: int) -> ReviewPiece:

@@ -1,7 +1,5 @@
 """Opening rooms, and the lists that need no room."""
 
-import secrets
-
 from ketting import protocol as wire
 from ketting.protocol import Code, Player
 from ketting_server import access
@@ -18,7 +16,7 @@ from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.store import listings, players, rooms
 from ketting_server.store.database import Database
-from ketting_server.store.ids import creation_key
+from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
 
@@ -45,7 +43,7 @@ class LobbyHandlers:
 
     async def _create(self, call: Call, request: wire.Create) -> None:
         player = call.player
-        key = creation_key("room", player.name, request.key or secrets.token_hex())
+        key = request_key("room", player.name, request.key)
         room = request.key and await self._store.reader.read(rooms.find_own, key, player.name)
         if not room:
             await self._router.check_new_room(call)

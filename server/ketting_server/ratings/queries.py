@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from ketting.protocol import Rated, Rating, Ratings, RoomSummary
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting.text import printable
 from ketting_server.pairing.ratings import PROVISIONAL_GAMES, Skill
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
@@ -42,7 +42,7 @@ def save_after_game(db: Database, game: str, name: str, skill: Skill) -> None:
 
 
 def save_changes(db: Database, number: int, summary: RoomSummary) -> None:
-    db.run("UPDATE rooms SET summary = ? WHERE number = ?", to_json(summary).decode(), number)
+    db.run("UPDATE rooms SET summary = ? WHERE number = ?", as_text(summary), number)
 
 
 def changes(db: Database, room: str) -> Rated | None:

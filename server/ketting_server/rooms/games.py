@@ -1,5 +1,7 @@
 """The games that a room can hold. All that the server knows of one is in its settings' class."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -25,15 +27,21 @@ def check_game(game: str, code: Code = Code.BAD_SETTINGS) -> None:
         raise Refused(code, f"there is no game {quoted(game)}; try {', '.join(SETTINGS)}")
 
 
-def check_settings(game: str, given: dict[str, Any]) -> dict[str, Any]:
-    """A host's settings in full, ready to be stored."""
-    check_game(game)
+@contextmanager
+def refusing_bad_settings() -> Iterator[None]:
     try:
-        stored: dict[str, Any] = msgspec.to_builtins(load_settings(game, given).checked())
+        yield
     except msgspec.ValidationError as error:
         raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
     except InvalidInput as error:
         raise Refused(Code.BAD_SETTINGS, error.cause) from None
+
+
+def check_settings(game: str, given: dict[str, Any]) -> dict[str, Any]:
+    """A host's settings in full, ready to be stored."""
+    check_game(game)
+    with refusing_bad_settings():
+        stored: dict[str, Any] = msgspec.to_builtins(load_settings(game, given).checked())
     return without_nil(stored)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.rooms.records import Record
 from ketting_server.store.database import Database, Row, as_one_text, marks
 from ketting_server.store.nodes import FENCE
@@ -31,14 +31,14 @@ _read_record = msgspec.json.Decoder(Record).decode
 
 
 def event_row(number: int, seq: int, record: Record) -> Row:
-    return number, seq, to_json(record).decode()
+    return number, seq, as_text(record)
 
 
 def append(db: Database, events: Sequence[Row], again: bool = False) -> None:
     """Add rows to the log. If `again`, an earlier attempt may have stored them after all."""
     if db.shared:
         if events:
-            db.run(_APPEND + " ON CONFLICT DO NOTHING" * again, to_json(events).decode())
+            db.run(_APPEND + " ON CONFLICT DO NOTHING" * again, as_text(events))
     elif again:
         _file_fresh(db, db.value("SELECT count(*) FROM fresh_events"))
         db.insert("events", events, unless_there=True)
@@ -59,7 +59,7 @@ def append_fenced(db: Database, node: str, events: Sequence[Row]) -> bool:
     if not db.shared:
         db.insert("events", events)
         return True
-    return bool(db.run(f"{_APPEND} WHERE EXISTS ({FENCE})", to_json(events).decode(), node))
+    return bool(db.run(f"{_APPEND} WHERE EXISTS ({FENCE})", as_text(events), node))
 
 
 def last_seqs(db: Database, rooms: Sequence[int]) -> dict[int, int]:

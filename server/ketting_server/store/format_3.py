@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.lookalikes import look
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.store.database import Database, Row
@@ -78,8 +78,8 @@ def _has_class(opened: Opened, second: str | None) -> bool:
 
 def _store(db: Database, number: int, opened: Opened, summary: str) -> None:
     db.run("UPDATE rooms SET unlisted = ? WHERE number = ?", int(not opened.is_listed), number)
-    record = to_json(opened).decode()
+    record = as_text(opened)
     for log in _LOGS:
         db.run(f"UPDATE {log} SET record = ? WHERE room = ? AND seq = 0", record, number)
     marked = msgspec.json.decode(summary) | {"lesson": opened.lesson, "private": opened.private}
-    db.run("UPDATE rooms SET summary = ? WHERE number = ?", to_json(marked).decode(), number)
+    db.run("UPDATE rooms SET summary = ? WHERE number = ?", as_text(marked), number)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ketting.protocol import RoomSummary
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.rooms.records import NameChange, Record
 from ketting_server.store.database import Database, Row
 
@@ -114,14 +114,10 @@ def _changed(text: str, change: NameChange, type_: Any, changed: Callable[[T], T
     try:
         before = msgspec.json.decode(text, type=type_)
     except msgspec.DecodeError:  # a damaged row must not keep the name either
-        return text.replace(_in_json(change.old), _in_json(change.new))
-    return text if (after := changed(before)) == before else to_json(after).decode()
-
-
-def _in_json(name: str) -> str:
-    return to_json(name).decode()
+        return text.replace(as_text(change.old), as_text(change.new))
+    return text if (after := changed(before)) == before else as_text(after)
 
 
 def _pattern(name: str) -> str:
-    escaped = _in_json(name).replace("!", "!!").replace("%", "!%").replace("_", "!_")
+    escaped = as_text(name).replace("!", "!!").replace("%", "!%").replace("_", "!_")
     return f"%{escaped}%"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ketting.protocol import RoomSummary
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.rooms.records import Opened, Record
 from ketting_server.store import events, ids
 from ketting_server.store.damage import reading
@@ -61,7 +61,7 @@ def insert(
         "INSERT INTO rooms (id, creation_key, owner, game, unlisted, status, host, summary, opener)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
         *(summary.room, key, node, summary.game, int(not opened.is_listed), summary.status),
-        *(summary.host, to_json(summary).decode(), opener),
+        *(summary.host, as_text(summary), opener),
     )
     if number is not None:
         events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])
@@ -79,7 +79,7 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
             summary.status,
             host,
             summary.ended_at,
-            to_json(summary).decode(),
+            as_text(summary),
             number,
         ),
     )

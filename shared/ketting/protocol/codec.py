@@ -165,6 +165,11 @@ def convert_message(fields: dict[str, Any], game_of: GameOf = lambda _: None) ->
     return message  # type: ignore[no-any-return]
 
 
+def as_text(value: object) -> str:
+    """The value's JSON as a string, such as a database column takes."""
+    return to_json(value).decode()
+
+
 def without_nil(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
 

@@ -7,7 +7,7 @@ import msgspec
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
-from ketting.protocol.codec import to_json, to_msgpack
+from ketting.protocol.codec import as_text, to_msgpack
 from ketting.text import printable
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
@@ -48,7 +48,7 @@ class AnnouncementHandlers:
         if not 0 <= (request.restart_ms or 0) <= _LATEST_RESTART_MS:
             raise Refused(Code.BAD_MESSAGE, f"restart_ms is from 0 to {_LATEST_RESTART_MS}")
         text = printable(" ".join(request.text.split()))
-        encoded = to_json(wire.Announcement(text, request.restart_ms)).decode()
+        encoded = as_text(wire.Announcement(text, request.restart_ms))
         log.info("the operator announced %s", encoded)
         self._broadcast.signal(Topic.ANNOUNCEMENT, encoded)
         return wire.Ok()

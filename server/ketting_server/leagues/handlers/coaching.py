@@ -1,6 +1,5 @@
 """The engine as a coach for a league's games: reviews, and playing on from a position."""
 
-import secrets
 from itertools import islice
 
 from ketting.errors import InvalidInput
@@ -16,7 +15,7 @@ from ketting_server.leagues.queries.games import REVIEWS
 from ketting_server.leagues.transactions import looking
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.store.ids import creation_key
+from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
 _TURNS_AT_ONCE = 32
@@ -52,7 +51,7 @@ class LeagueCoachingHandlers:
         replay, played = await self._read(request.league, request.number)
         if not (game := next((game for game, _ in played if game.turn == request.turn), None)):
             raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
-        key = creation_key("play on", call.player.name, request.key or secrets.token_hex())
+        key = request_key("play on", call.player.name, request.key)
         room = await self._coach.open(
             call, key, game, replay.players, rules.NO_HURRY, request.level
         )

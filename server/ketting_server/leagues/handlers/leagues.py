@@ -1,6 +1,5 @@
 """Organising a league, handing in to it, and looking at it."""
 
-import secrets
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
@@ -27,7 +26,7 @@ from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.uploads import decoded
 from ketting_server.store.database import now_ms
-from ketting_server.store.ids import creation_key
+from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
 
@@ -71,7 +70,7 @@ class LeagueHandlers:
         plan = await self._compute.run(checks.make_plan, request)
         roster = await self._compute.run(check_roster, request.roster)
         name, wish = call.player.name, replace(request, roster=roster)
-        key = creation_key("league", name, request.key or secrets.token_hex())
+        key = request_key("league", name, request.key)
         code = await self._write(organising.create, key, name, plan, wish, self._limits)
         call.thing = await self._read(hooks.look_up, code, name)
         return await self._show(call, code)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from ketting.protocol import Player
+from ketting.protocol.codec import as_text
 from ketting.protocol.leagues import Outcome
 from ketting.replay import ChainReplay, write
 from ketting_server.coaching.queries import Shelf
-from ketting_server.leagues.queries.leagues import as_text
 from ketting_server.leagues.rules.records import Contender, JobLease, StoredGame
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, marks, now_ms

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import msgspec
 
 from ketting.protocol import Code, Refused
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting.protocol.leagues import Leagues, LeagueSummary
 from ketting.text import quoted
 from ketting_server.leagues.rules.records import Final, LeaguePlan, LeagueStage, StoredLeague
@@ -94,7 +94,7 @@ def take_numbers(db: Database, code: str, count: int) -> range:
 
 
 def set_plan(db: Database, code: str, plan: LeaguePlan) -> None:
-    db.run("UPDATE leagues SET plan = ? WHERE code = ?", to_json(plan).decode(), code)
+    db.run("UPDATE leagues SET plan = ? WHERE code = ?", as_text(plan), code)
 
 
 def set_deadline(db: Database, code: str, deadline: int | None) -> None:
@@ -163,10 +163,6 @@ def delete(db: Database, code: str) -> None:
 def find_damage(db: Database) -> Iterator[Damaged]:
     yield from damage_in(db.batches(f"SELECT {_COLUMNS} FROM leagues"), _league)
     yield from damage_in(db.batches("SELECT code, roster FROM leagues"), _roster)
-
-
-def as_text(value: object) -> str:
-    return to_json(value).decode()
 
 
 def _row(db: Database, code: str, columns: str) -> Row:

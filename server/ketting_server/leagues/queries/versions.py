@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from ketting_server.leagues.queries.leagues import as_text
+from ketting.protocol.codec import as_text
 from ketting_server.leagues.rules.records import (
     Build,
     Contender,

@@ -4,9 +4,8 @@ import msgspec
 
 from ketting.chain import Board
 from ketting.chain.board import check_seats
-from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
-from ketting.protocol.codec import explain, without_nil
+from ketting.protocol.codec import without_nil
 from ketting.protocol.leagues import CreateLeague
 from ketting.reasons import Reason
 from ketting.roster import MAX_ROSTER
@@ -18,6 +17,7 @@ from ketting_server.leagues.rules.records import (
     StoredLeague,
     Terms,
 )
+from ketting_server.rooms.games import refusing_bad_settings
 from ketting_server.rosters.rules import check_boards, check_title
 
 MAX_ENTRANTS = MAX_ROSTER
@@ -29,15 +29,11 @@ _YEAR_MS = 366 * 86_400_000
 def make_plan(request: CreateLeague) -> LeaguePlan:
     title = check_title(request.title)
     check_boards(request.boards)
-    try:
+    with refusing_bad_settings():
         terms = msgspec.convert(without_nil(request.settings), Terms)
         boards = [Board.from_rows(rows) for rows in request.boards] or [Board()]
         for board in boards:
             check_seats(board, terms.seats)
-    except msgspec.ValidationError as error:
-        raise Refused(Code.BAD_SETTINGS, f"settings: {explain(error)}") from None
-    except InvalidInput as error:
-        raise Refused(Code.BAD_SETTINGS, error.cause) from None
     rows = [board.rows for board in boards]
     return LeaguePlan(title, terms, rows, request.late_entry)
 

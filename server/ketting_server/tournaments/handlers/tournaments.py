@@ -1,6 +1,5 @@
 """Organising, entering and following tournaments."""
 
-import secrets
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.store.damage import Damaged
 from ketting_server.store.database import now_ms
-from ketting_server.store.ids import creation_key
+from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 from ketting_server.tournaments.live.tournament import LiveTournament
 from ketting_server.tournaments.live.tournaments import LiveTournaments
@@ -57,7 +56,7 @@ class TournamentHandlers:
         check_co_organisers(helpers, "tournament")
         planning.check_start_time(starts_at, now_ms())
         plan = await self._compute.run(planning.make_plan, request)
-        key = creation_key("tournament", name, request.key or secrets.token_hex())
+        key = request_key("tournament", name, request.key)
         code = await self._write(
             organising.create, key, name, plan, self._limits, helpers, starts_at
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ketting.protocol import Fixture, Fixtures, RoomSummary
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting_server.store.damage import Damaged, reading
 from ketting_server.store.database import Database, Row, as_one_text, marks
 from ketting_server.store.listings import read_cursor
@@ -28,9 +28,9 @@ _read_many = msgspec.json.Decoder(list[tuple[int, tuple[int, str | None, Fixture
 
 
 def add(db: Database, code: str, slots: Sequence[Slot]) -> None:
-    rows = [(code, at, None, board, to_json(fixture).decode()) for at, board, fixture in slots]
+    rows = [(code, at, None, board, as_text(fixture)) for at, board, fixture in slots]
     if db.shared:
-        db.run(_ADD, to_json(rows).decode())
+        db.run(_ADD, as_text(rows))
     else:
         db.insert("fixtures", rows)
 
@@ -38,7 +38,7 @@ def add(db: Database, code: str, slots: Sequence[Slot]) -> None:
 def save(db: Database, code: str, slot: Slot) -> None:
     db.run(
         "UPDATE fixtures SET room = ?, fixture = ? WHERE tournament = ? AND number = ?",
-        *(slot.fixture.room, to_json(slot.fixture).decode(), code, slot.number),
+        *(slot.fixture.room, as_text(slot.fixture), code, slot.number),
     )
 
 

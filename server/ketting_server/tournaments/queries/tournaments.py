@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ketting.protocol import Code, Refused, Tournaments, TournamentSummary
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import as_text
 from ketting.reasons import Reason
 from ketting_server.pairing.entrants import Status
 from ketting_server.store import ids
@@ -52,7 +52,7 @@ def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
 def insert(db: Database, key: str, organiser: str, plan: TournamentPlan) -> None:
     """Add a tournament, unless the key, or the code that it draws, is taken."""
     columns = "code, creation_key, organiser, status, version, plan, created_at"
-    code, text = ids.new_id(ids.CODE_LENGTH), to_json(plan).decode()
+    code, text = ids.new_id(ids.CODE_LENGTH), as_text(plan)
     row = (code, key, organiser, "waiting", 0, text, now_ms())
     db.insert(f"tournaments ({columns})", [row], unless_there=True)
 
@@ -107,7 +107,7 @@ def note_change_of_player(db: Database, name: str) -> list[str]:
 
 
 def set_plan(db: Database, code: str, plan: TournamentPlan) -> None:
-    db.run("UPDATE tournaments SET plan = ? WHERE code = ?", to_json(plan).decode(), code)
+    db.run("UPDATE tournaments SET plan = ? WHERE code = ?", as_text(plan), code)
 
 
 def set_start_time(db: Database, code: str, starts_at: int | None) -> None:

@@ -5,6 +5,7 @@ may try, and none has to lead.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from time import thread_time
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from ketting.protocol import Fixtures, RoomSummary, Standings
 from ketting_server.live.new_rooms import open_room
-from ketting_server.store.damage import Damaged, reading
+from ketting_server.store.damage import Damaged, damage_in, reading
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.tournaments.queries import entrants, fixtures
@@ -58,12 +59,7 @@ def schedule(db: Database, code: str, after: str | None) -> Fixtures:
 def find_damage(db: Database) -> Iterator[Damaged]:
     """Yield whatever would set a tournament aside."""
     for code in stored.every_code(db):
-        found = []
-        for row in fixtures.rows(db, code):
-            try:
-                fixtures.read_row(code, row)
-            except Damaged as damage:
-                found.append(damage)
+        found = list(damage_in([fixtures.rows(db, code)], partial(fixtures.read_row, code)))
         try:
             stored.get(db, code) if found else survey(db, code)
         except Damaged as damage:
