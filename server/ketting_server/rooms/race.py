@@ -1,7 +1,6 @@
 """A race on puzzles: everyone gets the same one, round after round."""
 
 import hashlib
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from ketting.protocol.errors import refused_as
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting.reasons import Reason
-from ketting.scoring import race_places
+from ketting.scoring import race_places, round_points
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import (
     Answered,
@@ -34,7 +33,6 @@ from ketting_server.rooms.records import (
 _KEPT_AS_SENT_BYTES = 1024
 # After this many in a round, an answer that is no better is judged but leaves no record.
 _RECORDED_TRIES = 30
-_LAST_PLACE = (math.inf, 0)
 
 
 class RaceRules(NamedTuple):
@@ -225,21 +223,13 @@ class Race:
         return wire.Scored(room, seq, self._round, misses, points, self._deal[self._round - 1][1])
 
     def _points(self) -> list[int]:
-        solved = [int(attempts.miss == 0) for attempts in self._attempts]
         if not self.rules.speed_counts:
-            return solved
-        ranks = [self._rank(attempts) for attempts in self._attempts]
-        beaten = (sum(own < other for other in ranks) for own in ranks)
-        return [sum(parts) for parts in zip(solved, beaten, strict=True)]
+            return [int(attempts.miss == 0) for attempts in self._attempts]
+        answers = [(attempts.miss, attempts.best_seq) for attempts in self._attempts]
+        return round_points(answers, true_or_false=isinstance(self._puzzle, SortedPuzzle))
 
     def _places(self) -> tuple[int, ...]:
         return race_places(self._scores, self._resigned)
-
-    def _rank(self, attempts: _Attempts) -> tuple[float, int]:
-        # With only true and false to choose from, a wrong answer is worth no more than none.
-        if attempts.miss is None or (attempts.miss and isinstance(self._puzzle, SortedPuzzle)):
-            return _LAST_PLACE
-        return attempts.miss, attempts.best_seq
 
     def _attempts_left(self, seat: int) -> int | None:
         # A house bot answers once. If it misses, people should not have to wait for the clock.
