@@ -9,7 +9,7 @@ from statistics import median
 from bench.common import megabytes, ratio, running, scripts
 from ketting import protocol as wire
 from ketting_client.address import Address
-from ketting_client.load.players import SETTINGS, KettingTable, arrive, ask
+from ketting_client.load.ketting_table import SETTINGS, KettingTable, arrive, ask
 from ketting_client.load.run import play_all, run_load, seat_all
 from tests.support.servers import Server
 

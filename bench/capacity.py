@@ -13,7 +13,7 @@ from bench import archive, cascade
 from bench.common import cpu_seconds, machine, megabytes, running, scratch, scripts
 from ketting import protocol as wire
 from ketting_client.address import Address
-from ketting_client.load.players import KettingTable, arrive, ask
+from ketting_client.load.ketting_table import KettingTable, arrive, ask
 from ketting_client.load.run import play_all, run_load, seat_all
 from tests.support.servers import Server
 

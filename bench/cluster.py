@@ -16,9 +16,9 @@ import psutil
 from bench.common import cpu_seconds, machine, ratio, running, scratch, scripts
 from ketting import protocol as wire
 from ketting_client.address import Address
-from ketting_client.load.players import SETTINGS, KettingTable, arrive, ask
+from ketting_client.load.ketting_table import SETTINGS, KettingTable, arrive, ask
+from ketting_client.load.load_table import MoveScript
 from ketting_client.load.run import play_all, run_load, seat_all
-from ketting_client.load.table import Script
 from tests.support.servers import Server
 from tests.support.services import Nats, Postgres
 
@@ -41,7 +41,7 @@ CpuClock = Callable[[], float]
 class ForwardedTable(KettingTable):
     """A room is owned where it is created, so a host on another node opens it."""
 
-    def __init__(self, script: Script, owner: Address, players: list[Address]) -> None:
+    def __init__(self, script: MoveScript, owner: Address, players: list[Address]) -> None:
         super().__init__(script, players)
         self._owner = owner
 
@@ -52,7 +52,7 @@ class ForwardedTable(KettingTable):
         return await ask(self.lines[0], wire.Join(room))
 
 
-def lay(script: Script, number: int, nodes: list[Server], forwarded: bool) -> KettingTable:
+def lay(script: MoveScript, number: int, nodes: list[Server], forwarded: bool) -> KettingTable:
     addresses = [Address.parse(node.url) for node in nodes]
     owner = addresses.pop(number % len(addresses))
     if not forwarded:

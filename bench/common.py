@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from ketting_client.load.load_table import LoadTable, MoveScript, random_game
 from ketting_client.load.run import play_all, seat_all
-from ketting_client.load.table import Script, Table, random_game
 from tests.support.servers import Server
 
 
-def scripts(count: int) -> list[Script]:
+def scripts(count: int) -> list[MoveScript]:
     """The same games in every run."""
     rng = Random(0)
     different = [random_game(rng) for _ in range(min(count, 200))]
@@ -49,7 +49,9 @@ def megabytes(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e6
 
 
-async def cpu_per_move(tables: Sequence[Table], pids: Sequence[int]) -> tuple[float, float, float]:
+async def cpu_per_move(
+    tables: Sequence[LoadTable], pids: Sequence[int]
+) -> tuple[float, float, float]:
     """Play each table's game flat out: µs of CPU a move, moves a second, and p99 in ms."""
     try:
         await seat_all(tables)

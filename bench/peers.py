@@ -18,9 +18,9 @@ from statistics import median
 from bench.common import cpu_per_move, machine, ratio, running, scratch, scripts
 from bench.rivals.tables import BoardgameTable, ColyseusTable, RelayTable
 from ketting_client.address import Address
-from ketting_client.load.players import KettingTable
+from ketting_client.load.ketting_table import KettingTable
+from ketting_client.load.load_table import LoadTable, MoveScript
 from ketting_client.load.run import run_load
-from ketting_client.load.table import Script, Table
 from tests.support.releases import environment_of
 from tests.support.servers import Server, free_port
 
@@ -31,7 +31,7 @@ RIVALS = {
     "boardgame.io": (["node", "boardgame.js"], BoardgameTable),
 }
 
-Entrant = tuple[int, Callable[[Script], Table]]  # a process, and how to lay a table on it
+Entrant = tuple[int, Callable[[MoveScript], LoadTable]]  # a process, and how to lay a table on it
 
 
 def ketting(server: Server) -> Entrant:

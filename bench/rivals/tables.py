@@ -8,8 +8,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import msgspec
 
-from ketting_client.load.table import Script, Table
-from ketting_client.load.websocket import LoadError, LoadSocket
+from ketting_client.load.load_socket import LoadError, LoadSocket
+from ketting_client.load.load_table import LoadTable, MoveScript
 
 
 class _Turn(msgspec.Struct, gc=False):
@@ -19,8 +19,8 @@ class _Turn(msgspec.Struct, gc=False):
 _turn_in = msgspec.msgpack.Decoder(_Turn).decode
 
 
-class RivalTable(Table):
-    def __init__(self, script: Script, port: int) -> None:
+class RivalTable(LoadTable):
+    def __init__(self, script: MoveScript, port: int) -> None:
         super().__init__(script)
         self.location = f"127.0.0.1:{port}"
 

@@ -21,9 +21,9 @@ from ketting.protocol import Refused, Snapshot
 from ketting.protocol.names import house_level
 from ketting.system import input_for_thread, set_up_output
 from ketting.text import printable, quoted
-from ketting_client.bots.coach import answer_questions
+from ketting_client.bots.answering import answer_questions
+from ketting_client.bots.bot_process import run_until_stopped
 from ketting_client.bots.pacing import HouseSeat, SearchQueue
-from ketting_client.bots.process import run_until_stopped
 from ketting_client.connection import TEMPORARY_REFUSALS, Connection
 from ketting_client.games import GAMES
 from ketting_client.players.built_in import prepare

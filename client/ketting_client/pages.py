@@ -18,16 +18,22 @@ Paged = (
     | wire.GetResults
 )
 Item = TypeVar("Item")
-Page = TypeVar(
-    "Page", wire.Rooms, wire.Ratings, wire.Fixtures, wire.Players, wire.Tournaments, wire.Results
+PagedReply = TypeVar(
+    "PagedReply",
+    wire.Rooms,
+    wire.Ratings,
+    wire.Fixtures,
+    wire.Players,
+    wire.Tournaments,
+    wire.Results,
 )
 
 
 async def collect(
     connection: Connection,
     request: Paged,
-    reply: type[Page],
-    items: Callable[[Page], Sequence[Item]],
+    reply: type[PagedReply],
+    items: Callable[[PagedReply], Sequence[Item]],
     limit: int | None = None,
 ) -> list[Item]:
     """Fetch the items of all pages, or just the first `limit`."""

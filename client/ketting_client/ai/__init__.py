@@ -8,7 +8,7 @@ from ketting.errors import InvalidInput, KettingError
 from ketting.levels import NO_ENGINE, playable_levels
 from ketting.protocol.names import HOUSE_LEVELS
 from ketting.text import quoted
-from ketting_client.ai.analysis.results import Analysis
+from ketting_client.ai.analysis.rated_moves import Analysis
 from ketting_client.ai.simple import Easy, Random
 
 __all__ = ["LEVELS", "Analysis", "Level", "analyse", "create", "prepare"]
@@ -51,10 +51,10 @@ def analyse(game: Game, think_ms: float = 1000) -> Analysis:
     The first call takes longer, as it loads or compiles the engine.
     """
     _check("max")
-    from ketting_client.ai.analysis import position
+    from ketting_client.ai.analysis import position_analysis
     from ketting_client.ai.analysis.effort import Effort
 
-    return position.analyse(game, Effort(think_ms, timed=True))
+    return position_analysis.analyse(game, Effort(think_ms, timed=True))
 
 
 def _check(level: str) -> None:

@@ -12,11 +12,11 @@ from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot
 from ketting.text import printable
 from ketting_client.bots import log_lines
-from ketting_client.bots.names import ReservedName
-from ketting_client.bots.seat import Seat
+from ketting_client.bots.default_names import ReservedName
+from ketting_client.bots.seat import BotSeat
 from ketting_client.bots.seat_notes import SeatNotes
 from ketting_client.connection import Connection, Disconnected
-from ketting_client.players.player import Fault, Player, Unstartable
+from ketting_client.players.player import BotPlayer, Fault, Unstartable
 from ketting_client.players.spec import Spec
 from ketting_client.signups import news_for
 from ketting_client.waiting import Changes, task_group, together
@@ -41,7 +41,7 @@ class Bot:
     ) -> None:
         self.connection = connection
         self.changes = Changes()
-        self.seats: dict[str, Seat] = {}
+        self.seats: dict[str, BotSeat] = {}
         #: Whether a seat that the server hands it is its plan's. Its name may have others.
         self.expects: Callable[[Snapshot], bool] = lambda _: False
         #: The games that have begun, the resumed ones too.
@@ -54,7 +54,7 @@ class Bot:
         self._options, self._reserved = options, reserved
         self._notes = SeatNotes(connection.address, connection.welcome.name)
         # By game, a player that has been started ahead of its seat.
-        self._spares: dict[str, Player] = {}
+        self._spares: dict[str, BotPlayer] = {}
         self._logged_stage: dict[str, str] = {}
         self._standings: wire.Standings | None = None
         # The stream lags behind the rooms, so it may yet bring an old snapshot of one of these.
@@ -126,10 +126,10 @@ class Bot:
             except Refused as refusal:
                 log.warning("room %s: %s", printable(room), refusal)
 
-    def _create(self, game: str) -> Player:
+    def _create(self, game: str) -> BotPlayer:
         return self._options.spec.create(game, start_ms=_START_MS)
 
-    def _failure(self, player: Player, fault: Fault) -> KettingError:
+    def _failure(self, player: BotPlayer, fault: Fault) -> KettingError:
         spec = self._options.spec
         for line in log_lines.output_lines(spec.stem, player.take_output()):
             log.warning("%s", line)
@@ -181,14 +181,14 @@ class Bot:
             return
         options = self._options
         player = self._spares.pop(room.game, None) or self._create(room.game)
-        seat = Seat(self.connection, room, player, options.think_ms, options.pace_ms)
+        seat = BotSeat(self.connection, room, player, options.think_ms, options.pace_ms)
         self.seats[room.room] = seat
         self._notes.hold(room.room)
         self._spawn(seat.play())
         self._note_seats()
         self._update_stage(seat)
 
-    def _update_stage(self, seat: Seat) -> None:
+    def _update_stage(self, seat: BotSeat) -> None:
         """Log, count or let go of a seat that has begun to wait or to play, or is done."""
         room = seat.room
         stage = "done" if seat.done else room.status
@@ -209,7 +209,7 @@ class Bot:
             self._note_seats()
         self.changes.notify()
 
-    def _note_conduct(self, seat: Seat) -> None:
+    def _note_conduct(self, seat: BotSeat) -> None:
         if seat.has_worked:
             self.crashed_games.clear()
         elif seat.crash:

@@ -12,7 +12,7 @@ from ketting import protocol as wire
 from ketting.chain import Cell, Game
 from ketting.protocol import RaceState, Snapshot
 from ketting.puzzles import Puzzle
-from ketting_client.bots.seat import Seat
+from ketting_client.bots.seat import BotSeat
 from ketting_client.connection import Connection
 from ketting_client.players.budget import Budget
 from ketting_client.players.built_in import BuiltIn
@@ -28,7 +28,7 @@ _LONGEST_ROUND_MS = 600_000
 _CORRECTION_MS = 15_000
 
 #: By round and seat, how far into the round each attempt came, in milliseconds.
-Attempts = dict[tuple[int, int], list[float]]
+AttemptTimes = dict[tuple[int, int], list[float]]
 
 
 class SearchQueue:
@@ -80,13 +80,13 @@ class HousePlayer(BuiltIn):
             return await super()._solve(puzzle, share)
 
 
-class HouseSeat(Seat):
+class HouseSeat(BotSeat):
     def __init__(
         self, connection: Connection, room: Snapshot, level: str, searches: SearchQueue
     ) -> None:
         super().__init__(connection, room, HousePlayer(level, room.game, searches))
         self._level = level
-        self._attempts: Attempts = {}
+        self._attempts: AttemptTimes = {}
 
     def notice(self, message: wire.Message) -> None:
         if isinstance(message, wire.Progress):
@@ -97,7 +97,7 @@ class HouseSeat(Seat):
         return pause_ms(self.room, self._level, self._attempts)
 
 
-def pause_ms(room: Snapshot, level: str, attempts: Attempts) -> float:
+def pause_ms(room: Snapshot, level: str, attempts: AttemptTimes) -> float:
     """Decide how long this turn or round should take."""
     people = [seat for seat, player in enumerate(room.players, 1) if not player.bot]
     state = room.state

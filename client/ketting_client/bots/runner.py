@@ -7,9 +7,9 @@ from functools import partial
 from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
-from ketting_client.bots import joining
+from ketting_client.bots import bot_plans
 from ketting_client.bots.bot import Bot, BotOptions
-from ketting_client.bots.login import Login, signed_in
+from ketting_client.bots.bot_login import BotLogin, signed_in
 from ketting_client.games import DEFAULT_GAME, GAMES
 from ketting_client.players.loading import load
 
@@ -44,18 +44,18 @@ async def run_bot(
         raise BadCall("play either in rooms or in a tournament")
     if tournament:
         address, (code,) = _invited(server, [tournament], "tournament")
-        plan = partial(joining.in_tournament, code=code)
+        plan = partial(bot_plans.in_tournament, code=code)
     elif rooms:
         address, ids = _invited(server, [rooms] if isinstance(rooms, str) else rooms, "room")
-        plan = partial(joining.in_rooms, rooms=ids)
+        plan = partial(bot_plans.in_rooms, rooms=ids)
     else:
         _check_queue(game, seats)
         address = Address.parse(server or DEFAULT_SERVER)
         plan = partial(
-            joining.in_queue, game=game, seats=seats, games=games, concurrency=concurrency
+            bot_plans.in_queue, game=game, seats=seats, games=games, concurrency=concurrency
         )
 
-    login = Login(address, token, password)
+    login = BotLogin(address, token, password)
     async with signed_in(login, name, options.spec.stem) as (connection, reserved):
         log.info("connected to %s as %s", address.page, printable(connection.welcome.name))
         await Bot(connection, options, reserved).run(plan)

@@ -13,7 +13,7 @@ from ketting.text import printable
 from ketting_client.bots import log_lines
 from ketting_client.connection import Connection
 from ketting_client.players.budget import Budget, share_ms
-from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.player import BotPlayer, Fault, Overtime
 from ketting_client.turns import own_turn
 from ketting_client.waiting import Changes
 
@@ -24,14 +24,14 @@ _LONGEST_MARGIN_MS = 500
 _TOO_LATE = (Code.STALE_TURN, Code.STALE_ROUND, Code.NOT_PLAYING, Code.NO_ATTEMPTS)
 
 
-class Seat:
+class BotSeat:
     """Plays one seat. It thinks once a turn or round, however often it has to reconnect."""
 
     def __init__(
         self,
         connection: Connection,
         room: Snapshot,
-        player: Player,
+        player: BotPlayer,
         think_ms: float | None = None,
         pace_ms: float = 0,
     ) -> None:

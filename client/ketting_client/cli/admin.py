@@ -10,7 +10,7 @@ from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client import pages
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson, Server, invited, valued, with_subcommands
+from ketting_client.cli.options import AsJson, ServerOption, invited, valued, with_subcommands
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, standings
@@ -30,14 +30,14 @@ AdminToken = Annotated[
         help="The token that the server was started with.",
     ),
 ]
-Player = Annotated[str, typer.Argument(metavar="NAME")]
+PlayerName = Annotated[str, typer.Argument(metavar="NAME")]
 NewName = Annotated[str, typer.Argument(metavar="NEW")]
-Room = Annotated[str, typer.Argument(metavar="ROOM")]
-Code = Annotated[str, typer.Argument(metavar="CODE")]
+RoomId = Annotated[str, typer.Argument(metavar="ROOM")]
+TournamentCode = Annotated[str, typer.Argument(metavar="CODE")]
 
 
 @command.command()
-def players(admin_token: AdminToken, as_json: AsJson = False, server: Server = None) -> None:
+def players(admin_token: AdminToken, as_json: AsJson = False, server: ServerOption = None) -> None:
     """List every name."""
 
     async def fetch(connection: Connection) -> list[wire.Account]:
@@ -53,7 +53,7 @@ def players(admin_token: AdminToken, as_json: AsJson = False, server: Server = N
 
 @command.command()
 @with_groups
-def rooms(*, admin_token: AdminToken, wanted: ListOptions, server: Server = None) -> None:
+def rooms(*, admin_token: AdminToken, wanted: ListOptions, server: ServerOption = None) -> None:
     """List the rooms, the private ones too."""
     request, limit = wire.ListAll(wanted.game, wanted.status), wanted.limit
     found = _operate(server, admin_token, lambda it: pages.listed_rooms(it, request, limit + 1))
@@ -65,7 +65,7 @@ def tournaments(
     admin_token: AdminToken,
     status: Annotated[Status | None, typer.Option("--status", help="All by default.")] = None,
     as_json: AsJson = False,
-    server: Server = None,
+    server: ServerOption = None,
 ) -> None:
     """List everybody's tournaments, newest first."""
     request = wire.ListAllTournaments(status=status)
@@ -74,7 +74,7 @@ def tournaments(
 
 
 @command.command()
-def stop(code: Code, admin_token: AdminToken, server: Server = None) -> None:
+def stop(code: TournamentCode, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Stop a tournament. Its games under way are played out."""
     _, code = invited(code, server, "tournament")  # as for `end`
     _ask(server, admin_token, wire.StopTournament(code))
@@ -82,35 +82,37 @@ def stop(code: Code, admin_token: AdminToken, server: Server = None) -> None:
 
 
 @command.command()
-def ban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
+def ban(name: PlayerName, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Disconnect a name and keep it out."""
     _ask(server, admin_token, wire.Ban(name))
     show(f"{name} is banned.")
 
 
 @command.command()
-def unban(name: Player, admin_token: AdminToken, server: Server = None) -> None:
+def unban(name: PlayerName, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Let a banned name back in."""
     _ask(server, admin_token, wire.Ban(name, False))
     show(f"{name} is welcome again.")
 
 
 @command.command()
-def rename(name: Player, to: NewName, admin_token: AdminToken, server: Server = None) -> None:
+def rename(
+    name: PlayerName, to: NewName, admin_token: AdminToken, server: ServerOption = None
+) -> None:
     """Give a player another name, in all their games too. Their token goes on working."""
     _ask(server, admin_token, wire.Rename(name, to))
     show(f"{name} is now {to}.")
 
 
 @command.command()
-def erase(name: Player, admin_token: AdminToken, server: Server = None) -> None:
+def erase(name: PlayerName, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Remove a name with its chat, ratings and entries, for good. Its games stay."""
     _ask(server, admin_token, wire.Erase(name))
     show(f"{name} is erased. Earlier backups and logs still have the name.")
 
 
 @command.command()
-def end(room: Room, admin_token: AdminToken, server: Server = None) -> None:
+def end(room: RoomId, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Stop a room, with no result."""
     # A link comes from somebody else, so it doesn't get to say where the admin token goes.
     _, room = invited(room, server)
@@ -119,7 +121,7 @@ def end(room: Room, admin_token: AdminToken, server: Server = None) -> None:
 
 
 @command.command()
-def chat(room: Room, admin_token: AdminToken, server: Server = None) -> None:
+def chat(room: RoomId, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Print a room's chat, with what muted and banned players said."""
     _, room = invited(room, server)  # as for `end`
     request = wire.GetChat(room, whole=True)
@@ -135,7 +137,7 @@ def announce(
     restart_in: Annotated[
         int | None, valued("--restart-in", "MINUTES", "Count down to a restart.", min=0, max=1440)
     ] = None,
-    server: Server = None,
+    server: ServerOption = None,
 ) -> None:
     """Tell everybody of a restart, or anything else. With neither, take that back."""
     request = wire.Announce(text, None if restart_in is None else restart_in * 60_000)
@@ -145,7 +147,7 @@ def announce(
 
 
 @command.command("reset-token")
-def reset_token(name: Player, admin_token: AdminToken, server: Server = None) -> None:
+def reset_token(name: PlayerName, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Give a name a new token, in place of one that was lost."""
 
     async def reset(connection: Connection) -> None:

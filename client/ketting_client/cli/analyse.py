@@ -27,7 +27,7 @@ from ketting_client.games import DAY_MS
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
 from ketting_client.terminal.console import show, show_json
-from ketting_client.terminal.files import read_file
+from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.plain import board
 from ketting_client.terminal.session.replays import position_at
 

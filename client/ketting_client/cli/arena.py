@@ -21,7 +21,7 @@ from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
 from ketting_client.matches.arena import report
 from ketting_client.matches.arena.evidence import Evidence
-from ketting_client.matches.losses import Losses
+from ketting_client.matches.losses import LossFinder
 from ketting_client.matches.referee import Referee
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import games_in_a_round, pairings
@@ -66,7 +66,7 @@ def command(
     schedule = pairings(len(specs), boards, walls, opening, seed, seats)
     rules = Rules(seats=seats, time=arena.clock.control(), start_ms=start_ms)
     referee, evidence = Referee(rules, names, specs, odds), Evidence(names, seats, sprt)
-    finder, lost = Losses(), list[tuple[int, str]]()
+    finder, lost = LossFinder(), list[tuple[int, str]]()
     own_cores = any(spec.sandbox for spec in specs)  # a sandbox stays on the core that it starts on
     played = do_all(referee.play, islice(schedule, games), arena.jobs or usable_cores(), own_cores)
     try:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ketting_client.bots.process import log_to_console, run_until_stopped
+from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for

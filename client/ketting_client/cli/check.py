@@ -33,7 +33,7 @@ class CheckClock(ClockOptions):
         return TimeControl(self.move_ms, _THINK_MS, self.bank_ms or 0, self.increment_ms or 0)
 
 
-class Verdict(msgspec.Struct):
+class CheckReport(msgspec.Struct):
     """What `--json` prints of a player."""
 
     player: str
@@ -61,7 +61,7 @@ def command(
 ) -> None:
     """Try bots on awkward positions, and say what they do wrong."""
     loaded = [_load(text, trust) for text in players]
-    verdicts: list[Verdict] = []
+    verdicts: list[CheckReport] = []
     for text, spec in zip(players, loaded, strict=True):
         if len(players) > 1 and not as_json:
             show(*[""] * bool(verdicts), text)
@@ -69,7 +69,7 @@ def command(
             examination = Examination(spec, clock.control(), start_ms)
             verdicts.append(asyncio.run(_check(spec, examination, aloud=not as_json)))
         else:
-            verdicts.append(Verdict(text, False, [spec]))
+            verdicts.append(CheckReport(text, False, [spec]))
             if not as_json:
                 _show(spec, in_full=True)
     if as_json:
@@ -87,7 +87,7 @@ def _load(text: str, trust: bool) -> Spec | Finding:
             return Finding("building", str(fault), output=fault.log)
 
 
-async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:
+async def _check(spec: Spec, examination: Examination, aloud: bool) -> CheckReport:
     findings: list[Finding] = []
     async for finding in examination.findings():
         if aloud:
@@ -95,7 +95,7 @@ async def _check(spec: Spec, examination: Examination, aloud: bool) -> Verdict:
             _show(finding, in_full=not any(earlier.fault for earlier in findings))
         findings.append(finding)
     passed = not any(finding.fault for finding in findings)
-    verdict = Verdict(spec.text, passed, findings, **examination.conduct.figures())
+    verdict = CheckReport(spec.text, passed, findings, **examination.conduct.figures())
     if aloud and examination.conduct.turns:
         show(_figures(verdict))
     if aloud and verdict.passed:
@@ -114,7 +114,7 @@ def _show(finding: Finding, in_full: bool) -> None:
         show("", "It was given:", *finding.given.split("\n"))
 
 
-def _figures(verdict: Verdict) -> str:
+def _figures(verdict: CheckReport) -> str:
     return (
         f"{verdict.mean_move_ms:.1f} ms a move (wall {verdict.mean_wall_ms:.1f}, "
         f"CPU {verdict.mean_cpu_ms:.1f}), {verdict.max_move_ms:.0f} at most; "
@@ -122,7 +122,7 @@ def _figures(verdict: Verdict) -> str:
     )
 
 
-def _conclusion(verdict: Verdict) -> str:
+def _conclusion(verdict: CheckReport) -> str:
     failures = sum(finding.fault is not None for finding in verdict.checks)
     outcome = f"failed {failures} of" if failures else "passed all"
     return f"{verdict.player} {outcome} {len(verdict.checks)} checks"

@@ -14,7 +14,7 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.options import AsJson
 from ketting_client.cli.player_options import Trust
 from ketting_client.matches.contest import grading, report_page
-from ketting_client.matches.contest.folder_contest import FolderContest, Outcome
+from ketting_client.matches.contest.folder_contest import ContestRun, FolderContest
 from ketting_client.matches.workers import usable_cores
 from ketting_client.terminal.console import columns, paragraphs, show, show_json
 from ketting_client.terminal.wording import counted
@@ -79,7 +79,7 @@ def command(
         raise typer.Exit(_STOPPED)
 
 
-def _lines(outcome: Outcome) -> Iterator[str]:
+def _lines(outcome: ContestRun) -> Iterator[str]:
     tally, rows, heading = outcome.folder.tally, outcome.folder.rows(), outcome.heading("")
     yield f"{counted(tally.games, 'game')}: {heading.terms}"
     table = [

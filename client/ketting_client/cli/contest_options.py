@@ -9,7 +9,7 @@ from typer import Option
 from ketting.games import CHAIN, GAMES, SUMS, WORDS
 from ketting_client.cli.arena_options import ArenaClock, OpeningOptions, boards_for
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import Game, PuzzleLevel, Puzzles, flag_name, valued
+from ketting_client.cli.options import GameOption, PuzzleCount, PuzzleLevel, flag_name, valued
 from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions
 from ketting_client.games import DAY_MS
@@ -26,7 +26,7 @@ MemoryMb = Annotated[
 
 @dataclass(frozen=True)
 class PuzzleOptions:
-    puzzles: Puzzles = None
+    puzzles: PuzzleCount = None
     round_ms: Annotated[
         int | None,
         valued("--round-ms", "MS", "Time for a puzzle; 10000 by default.", min=1, max=DAY_MS),
@@ -41,7 +41,7 @@ class PuzzleOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class RulesOptions:
-    game: Game = None
+    game: GameOption = None
     seats: Annotated[
         int | None,
         valued("--seats", "N", "2 to 9; 2 by default, and 64 for puzzles.", min=2, max=64),

@@ -7,7 +7,12 @@ import typer
 from ketting_client import credentials
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_signed_in
-from ketting_client.cli.options import Name, Server, Token, bad_input_as_usage_error
+from ketting_client.cli.options import (
+    NameOption,
+    ServerOption,
+    TokenOption,
+    bad_input_as_usage_error,
+)
 from ketting_client.connection import Connection
 from ketting_client.terminal import links
 from ketting_client.terminal.console import show
@@ -32,9 +37,9 @@ def import_(
     link: Annotated[
         str | None, typer.Argument(metavar="LINK", help="From the page or `ketting identity`.")
     ] = None,
-    server: Server = None,
-    name: Name = None,
-    token: Token = None,
+    server: ServerOption = None,
+    name: NameOption = None,
+    token: TokenOption = None,
 ) -> None:
     """Check an identity with its server, and use it from now on."""
     outer: Login = context.obj

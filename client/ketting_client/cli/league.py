@@ -16,7 +16,7 @@ from ketting.errors import KettingError
 from ketting.protocol import leagues as wire
 from ketting.system import join_command
 from ketting_client import credentials
-from ketting_client.bots.process import log_to_console, run_until_stopped
+from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
 from ketting_client.cli.groups import with_groups
@@ -41,7 +41,7 @@ from ketting_client.terminal.wording import counted, moment
 
 command = with_subcommands("Run a league, to which programs are handed in.")
 
-Code = Annotated[str, typer.Argument(metavar="CODE", help="The league's code or link.")]
+LeagueCode = Annotated[str, typer.Argument(metavar="CODE", help="The league's code or link.")]
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def create(
 @with_groups
 def change(
     *,
-    code: Code,
+    code: LeagueCode,
     hand_in: HandInOptions,
     no_deadline: Annotated[bool, switch("--no-deadline", "Keep it open until the final.")] = False,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody hand in.")] = False,
@@ -137,7 +137,7 @@ def change(
 @with_groups
 def work(
     *,
-    code: Code,
+    code: LeagueCode,
     games: Annotated[int | None, valued("--games", "N", "Stop after this many.", min=1)] = None,
     jobs: Jobs = None,
     trust: Trust = False,
@@ -159,7 +159,7 @@ def work(
 @with_groups
 def final(
     *,
-    code: Code,
+    code: LeagueCode,
     rounds: Rounds = None,
     swiss: Swiss = False,
     jobs: Annotated[
@@ -198,7 +198,7 @@ def final(
 
 @command.command("standings")
 @with_groups
-def show_standings(*, code: Code, output: FormatOptions, login: LoginOptions) -> None:
+def show_standings(*, code: LeagueCode, output: FormatOptions, login: LoginOptions) -> None:
     """Show the standings. An entry's author and the organiser also see why it can't play."""
     person, code = login_for(code, login, "league")
     name = person.name or credentials.remembered_name()
@@ -216,7 +216,7 @@ def show_standings(*, code: Code, output: FormatOptions, login: LoginOptions) ->
 @with_groups
 def export(
     *,
-    code: Code,
+    code: LeagueCode,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     login: LoginOptions,
 ) -> None:

@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.cli.options import AsJson, Password, bad_input_as_usage_error
-from ketting_client.load.players import KettingTable, check_server
+from ketting_client.cli.options import AsJson, PasswordOption, bad_input_as_usage_error
+from ketting_client.load.ketting_table import KettingTable, check_server
+from ketting_client.load.load_table import random_game
 from ketting_client.load.run import play_all, run_load, seat_all
-from ketting_client.load.table import random_game
-from ketting_client.load.usage import read_usage
+from ketting_client.load.server_usage import read_usage
 
 _DIFFERENT_GAMES = 50
 _SATURATED = 0.9
@@ -41,7 +41,7 @@ def command(
         int,
         typer.Option(min=0, max=60_000, metavar="MS", help="Between a match's moves; 0: flat out."),
     ] = 0,
-    password: Password = None,
+    password: PasswordOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure how much your own server can take.

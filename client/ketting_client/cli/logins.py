@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ketting_client.address import Address
-from ketting_client.cli.options import Name, Password, Server, Token, invited
+from ketting_client.cli.options import (
+    NameOption,
+    PasswordOption,
+    ServerOption,
+    TokenOption,
+    invited,
+)
 from ketting_client.connection import Connection
 from ketting_client.terminal.console import Keyboard
 from ketting_client.terminal.session.login import Login, sign_in
@@ -20,10 +26,10 @@ T = TypeVar("T")
 class LoginOptions(Login):
     """A login as options, for a name that may be new to the server, or for a visit without one."""
 
-    server: Server = None
-    name: Name = None
-    token: Token = None
-    password: Password = None
+    server: ServerOption = None
+    name: NameOption = None
+    token: TokenOption = None
+    password: PasswordOption = None
 
 
 def run_signed_in(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:

@@ -69,7 +69,7 @@ def _checked_name(name: str | None) -> str | None:
         return None if name is None else clean_name(name)
 
 
-Server = Annotated[
+ServerOption = Annotated[
     str | None,
     typer.Option(
         "--server",
@@ -79,13 +79,13 @@ Server = Annotated[
         help=f"The server's URL or host:port; {DEFAULT_SERVER} by default.",
     ),
 ]
-Name = Annotated[
+NameOption = Annotated[
     str | None,
     typer.Option(
         "--name", envvar="KETTING_NAME", metavar="NAME", callback=_checked_name, help="Who you are."
     ),
 ]
-Token = Annotated[
+TokenOption = Annotated[
     str | None,
     typer.Option(
         "--token",
@@ -94,7 +94,7 @@ Token = Annotated[
         help="The name's token, if it was claimed on another machine.",
     ),
 ]
-Password = Annotated[
+PasswordOption = Annotated[
     str | None,
     typer.Option(
         "--password",
@@ -103,11 +103,11 @@ Password = Annotated[
         help="The server's password, if it has one and you have no name there yet.",
     ),
 ]
-Game = Annotated[
+GameOption = Annotated[
     GameName | None, typer.Option("--game", help=f"The game; {DEFAULT_GAME} by default.")
 ]
 Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
-Puzzles = Annotated[
+PuzzleCount = Annotated[
     int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
 ]
 PuzzleLevel = Annotated[

@@ -11,8 +11,8 @@ from ketting.roster import read_roster
 from ketting_client.cli.groups import given_options
 from ketting_client.cli.options import bad_input_as_usage_error, switch, valued
 from ketting_client.terminal.console import remark
-from ketting_client.terminal.files import read_file
 from ketting_client.terminal.listings import some
+from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.wording import counted
 from ketting_client.times import read_time
 

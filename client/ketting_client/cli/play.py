@@ -12,9 +12,9 @@ from ketting_client.cli.logins import LoginOptions, login_for
 from ketting_client.cli.options import Plain, flag_name, switch, valued
 from ketting_client.cli.room_options import RoomOptions, bad_settings_as_usage_error
 from ketting_client.games import DEFAULT_GAME, GAMES
-from ketting_client.terminal import launch
-from ketting_client.terminal.session import joining
-from ketting_client.terminal.session.room_session import Plan
+from ketting_client.terminal import startup
+from ketting_client.terminal.session import room_plans
+from ketting_client.terminal.session.room_session import RoomPlan
 
 
 @with_groups
@@ -59,30 +59,30 @@ def command(
     others |= {"private": private, "no_play": no_play}
     given = [*described.given, *(flag for flag, value in others.items() if value)]
 
-    plan: Plan
+    plan: RoomPlan
     if room:
         _refuse(given, "a ROOM", but=("no_play",))
         login, room = login_for(room, login)
-        plan = joining.Watching(room) if no_play else joining.Joining(room)
+        plan = room_plans.Watching(room) if no_play else room_plans.Joining(room)
     elif tournament:
         _refuse(given, "--tournament", but=("tournament",))
         login, code = login_for(tournament, login, "tournament")
-        plan = joining.Competing(code)
+        plan = room_plans.Competing(code)
     elif again:
         _refuse(given, "--again", but=("again", "no_play", *described.given))
         login, finished = login_for(again, login)
-        plan = joining.TeachingAgain(_rematch(finished, described))
+        plan = room_plans.TeachingAgain(_rematch(finished, described))
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
         game, seats = described.game or DEFAULT_GAME, described.seats or 2
-        plan = joining.Queueing(game, seats, bots=not people_only)
+        plan = room_plans.Queueing(game, seats, bots=not people_only)
     else:
         plan = _hosting(described, bots or int(bool(bot_level)), play=not no_play)
         plan = replace(plan, private=private, bot_level=bot_level or plan.bot_level)
     is_specific = bool(room or set(given) - {"offline"})
-    options = launch.PlayOptions(plan, is_specific, plain, offline)
+    options = startup.PlayOptions(plan, is_specific, plain, offline)
     with bad_settings_as_usage_error():
-        asyncio.run(launch.play(login, options))
+        asyncio.run(startup.play(login, options))
 
 
 def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:
@@ -100,7 +100,7 @@ def _rematch(finished: str, described: RoomOptions) -> wire.Rematch:
     return wire.Rematch(finished, chosen.game, chosen.settings)
 
 
-def _hosting(described: RoomOptions, bots: int, play: bool) -> joining.Hosting:
+def _hosting(described: RoomOptions, bots: int, play: bool) -> room_plans.Hosting:
     game = described.chosen_game()
     board, *more = described.boards.settings() or [{}]
     if more:
@@ -109,4 +109,4 @@ def _hosting(described: RoomOptions, bots: int, play: bool) -> joining.Hosting:
     settings = {"seats": GAMES[game].usual_seats(taken)} | described.settings() | board
     if taken > settings["seats"]:
         raise typer.BadParameter(f"{taken} players need as many seats", param_hint="--seats")
-    return joining.Hosting(game, settings, play=play, bots=bots)
+    return room_plans.Hosting(game, settings, play=play, bots=bots)

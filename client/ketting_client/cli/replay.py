@@ -11,7 +11,7 @@ from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking
 from ketting_client.cli.options import Plain, valued
 from ketting_client.terminal.console import has_screen, show
-from ketting_client.terminal.files import read_file
+from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.plain.replay import describe
 from ketting_client.terminal.session import replays
 

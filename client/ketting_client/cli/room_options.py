@@ -17,7 +17,7 @@ from ketting.sums.files import read_table, read_tables
 from ketting.words.files import read_words
 from ketting_client.cli.groups import given_options
 from ketting_client.cli.options import (
-    Game,
+    GameOption,
     PuzzleLevel,
     bad_input_as_usage_error,
     flag_name,
@@ -26,8 +26,8 @@ from ketting_client.cli.options import (
 )
 from ketting_client.games import DAY_MS, DEFAULT_GAME, games_with_option
 from ketting_client.terminal.console import show
-from ketting_client.terminal.files import read_file
-from ketting_client.terminal.settings import Settings, size_settings
+from ketting_client.terminal.named_files import read_file
+from ketting_client.terminal.settings import WireSettings, size_settings
 from ketting_client.terminal.wording import counted, listing
 
 _DEFAULT_ROUNDS = 3
@@ -47,7 +47,7 @@ class BoardOptions:
         list[Path] | None, valued("--board", "FILE", "A board drawn with X and dots.")
     ] = None
 
-    def settings(self) -> list[Settings]:
+    def settings(self) -> list[WireSettings]:
         """Return the settings of each board that was named."""
         drawn = (read_file(path, Board.from_text) for path in self.board or ())
         return [
@@ -79,7 +79,7 @@ class ClockOptions:
 class GameOptions:
     """The options of a game, which a room and a tournament have in common."""
 
-    game: Game = None
+    game: GameOption = None
     seats: Annotated[
         int | None, valued("--seats", "N", "2 to 9 for chain, 1 to 64 for puzzles.", min=1, max=64)
     ] = None
@@ -128,7 +128,7 @@ class GameOptions:
                 )
         return game
 
-    def settings(self) -> Settings:
+    def settings(self) -> WireSettings:
         """Return the settings but the board. What is not given is left to the server."""
         others = {"game", "table", "tables", "words", *given_options(self.boards)}
         settings = {key: value for key, value in given_options(self).items() if key not in others}
@@ -187,7 +187,7 @@ class RoomOptions(GameOptions):
         typer.Option("--scoring", help="With solved, being quicker earns nothing."),
     ] = None
 
-    def settings(self) -> Settings:
+    def settings(self) -> WireSettings:
         if self.table or self.tables:
             self._refuse("--table" if self.table else "--tables", "level")
         if self.words:
@@ -209,12 +209,12 @@ def bad_settings_as_usage_error() -> Iterator[None]:
         raise
 
 
-def _size(text: str) -> Settings:
+def _size(text: str) -> WireSettings:
     with bad_input_as_usage_error("--size"):
         return size_settings(text)
 
 
-def _map(name: str) -> Settings:
+def _map(name: str) -> WireSettings:
     if name.lower() not in MAPS:
         raise typer.BadParameter(f"the maps are {', '.join(MAPS)}", param_hint="--map")
     return {"map": name.lower()}

@@ -16,7 +16,7 @@ from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_
 from ketting_client.cli.options import (
     AsJson,
     FormatOptions,
-    Puzzles,
+    PuzzleCount,
     switch,
     valued,
     with_subcommands,
@@ -31,13 +31,15 @@ from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")
 
-Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code or link.")]
+TournamentCode = Annotated[
+    str, typer.Argument(metavar="CODE", help="The tournament's code or link.")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentOptions(GameOptions):
     # Here --rounds counts the tournament's rounds, so a game's rounds need another flag.
-    rounds: Puzzles = None
+    rounds: PuzzleCount = None
 
     def _flag(self, option: str) -> str:
         return "--puzzles" if option == "rounds" else super()._flag(option)
@@ -97,7 +99,7 @@ def create(
 @with_groups
 def change(
     *,
-    code: Code,
+    code: TournamentCode,
     swiss: Annotated[
         bool | None, typer.Option("--swiss/--no-swiss", help="Pair each round by the standings.")
     ] = None,
@@ -121,7 +123,7 @@ def change(
 
 @command.command()
 @with_groups
-def start(*, code: Code, login: LoginOptions) -> None:
+def start(*, code: TournamentCode, login: LoginOptions) -> None:
     """Start the games."""
     person, code = login_for(code, login, "tournament")
     _organise(person, wire.StartTournament(code))
@@ -129,7 +131,7 @@ def start(*, code: Code, login: LoginOptions) -> None:
 
 @command.command()
 @with_groups
-def stop(*, code: Code, login: LoginOptions) -> None:
+def stop(*, code: TournamentCode, login: LoginOptions) -> None:
     """Open no more games. Those under way are played out, and count."""
     person, code = login_for(code, login, "tournament")
     _organise(person, wire.StopTournament(code))
@@ -139,7 +141,7 @@ def stop(*, code: Code, login: LoginOptions) -> None:
 @with_groups
 def remove(
     *,
-    code: Code,
+    code: TournamentCode,
     entrant: Annotated[
         str | None, typer.Argument(metavar="NAME", help="Yourself by default.")
     ] = None,
@@ -165,7 +167,7 @@ def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
 @with_groups
 def show_standings(
     *,
-    code: Code,
+    code: TournamentCode,
     live: Annotated[bool, switch("--live", "Follow the tournament to its end.")] = False,
     output: FormatOptions,
     login: LoginOptions,
@@ -188,7 +190,7 @@ def show_standings(
 
 @command.command()
 @with_groups
-def schedule(*, code: Code, as_json: AsJson = False, login: LoginOptions) -> None:
+def schedule(*, code: TournamentCode, as_json: AsJson = False, login: LoginOptions) -> None:
     """List every game, with its room and its result."""
     person, code = login_for(code, login, "tournament")
 

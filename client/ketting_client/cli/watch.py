@@ -8,7 +8,7 @@ import typer
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for
 from ketting_client.cli.options import Plain
-from ketting_client.terminal import launch
+from ketting_client.terminal import startup
 
 
 @with_groups
@@ -19,4 +19,4 @@ def command(
     login: LoginOptions,
 ) -> None:
     """Follow a room until its game ends."""
-    asyncio.run(launch.watch(*login_for(room, login), plain))
+    asyncio.run(startup.watch(*login_for(room, login), plain))

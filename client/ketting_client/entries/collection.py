@@ -30,7 +30,7 @@ class Collection(NamedTuple):
     skipped: list[str]
 
 
-class _Item(NamedTuple):
+class _TopItem(NamedTuple):
     """A file or a folder at the top. The paths of its members start with its name."""
 
     name: str
@@ -60,23 +60,23 @@ def opened(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Ite
         raise InvalidInput(f"there is no folder or zip {quoted(str(path), 200)}")
 
 
-def _in_folder(folder: Path, is_ours: Callable[[Path], bool]) -> list[_Item]:
+def _in_folder(folder: Path, is_ours: Callable[[Path], bool]) -> list[_TopItem]:
     items = []
     for path in folder.iterdir():
         if not (_is_hidden(name := members.composed(path.name)) or is_ours(path)):
             is_folder = path.is_dir() and not path.is_symlink()
-            items.append(_Item(name, is_folder, partial(members.of_path, path, name)))
+            items.append(_TopItem(name, is_folder, partial(members.of_path, path, name)))
     wrapper = _wrapper(items)
     paths = (path for path in folder.iterdir() if members.composed(path.name) == wrapper)
     return _likelier(items, _in_folder(next(paths), is_ours)) if wrapper else items
 
 
-def _in_zip(found: Iterable[Member]) -> list[_Item]:
+def _in_zip(found: Iterable[Member]) -> list[_TopItem]:
     groups: dict[str, list[Member]] = defaultdict(list)
     for member in found:
         if not _is_hidden(top := member.path.partition("/")[0]):
             groups[top].append(member)
-    items = [_Item(top, "/" in group[0].path, group.copy) for top, group in groups.items()]
+    items = [_TopItem(top, "/" in group[0].path, group.copy) for top, group in groups.items()]
     if wrapper := _wrapper(items):
         return _likelier(items, _in_zip(_within(groups[wrapper])))
     return items
@@ -86,7 +86,7 @@ def _is_hidden(name: str) -> bool:
     return name.startswith(".") or members.is_clutter(name)
 
 
-def _wrapper(items: list[_Item]) -> str | None:
+def _wrapper(items: list[_TopItem]) -> str | None:
     """Name the folder that lies alone, as it may hold the entries."""
     match [item for item in items if not item.is_skipped]:
         case [only] if only.is_folder:
@@ -94,7 +94,7 @@ def _wrapper(items: list[_Item]) -> str | None:
     return None
 
 
-def _likelier(wrapped: list[_Item], inner: list[_Item]) -> list[_Item]:
+def _likelier(wrapped: list[_TopItem], inner: list[_TopItem]) -> list[_TopItem]:
     """Choose what is in that folder, unless it is plainly a single entry."""
     names = [item.name.lower() for item in inner if not item.is_skipped]
     return wrapped if len(names) < 2 or manifest.NAME in names else inner
@@ -104,8 +104,8 @@ def _within(found: Iterable[Member]) -> Iterator[Member]:
     return (member._replace(path=member.path.partition("/")[2]) for member in found)
 
 
-def _collection(items: list[_Item]) -> Collection:
-    namesakes: dict[str, list[_Item]] = defaultdict(list)
+def _collection(items: list[_TopItem]) -> Collection:
+    namesakes: dict[str, list[_TopItem]] = defaultdict(list)
     for item in sorted(items, key=lambda item: item.name):
         if not item.is_skipped:
             namesakes[item.entry_name.casefold()].append(item)
@@ -117,7 +117,7 @@ def _collection(items: list[_Item]) -> Collection:
     )
 
 
-def _read(namesakes: list[_Item]) -> Files:
+def _read(namesakes: list[_TopItem]) -> Files:
     item, *others = namesakes
     if others:
         names = " and ".join(quoted(each.name, 200) for each in namesakes)
@@ -128,7 +128,7 @@ def _read(namesakes: list[_Item]) -> Files:
         raise InvalidInput(f"it can't be read: {error.strerror}") from None
 
 
-def _no_link(item: _Item) -> Iterator[Member]:
+def _no_link(item: _TopItem) -> Iterator[Member]:
     for member in item.members():
         if member.is_link:
             raise InvalidInput("it is a link, which could lead to anybody's files")

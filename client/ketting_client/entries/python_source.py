@@ -20,7 +20,7 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _MAX_PARSED_BYTES = 2**19
 
 
-class Source(NamedTuple):
+class PythonSource(NamedTuple):
     #: It defines `choose` or `solve`.
     is_bot: bool
     #: It does something when it is run, and is no bot.
@@ -30,13 +30,13 @@ class Source(NamedTuple):
     imports: set[str]
 
 
-def examine(content: bytes) -> Source:
+def examine(content: bytes) -> PythonSource:
     text = decode_text(content)
     reads_input = bool(_READS_INPUT.search(text))
     imports = set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
     if (module := _parsed(text)) is None:
         is_bot = bool(_DEFINITION.search(text))
-        return Source(is_bot, reads_input and not is_bot, reads_input, imports)
+        return PythonSource(is_bot, reads_input and not is_bot, reads_input, imports)
     nodes = list(_at_the_top(module))
     defined = {name for node in nodes for name in _defined_by(node)}
     defined |= {name for n in ast.walk(module) if isinstance(n, ast.Global) for name in n.names}
@@ -44,7 +44,7 @@ def examine(content: bytes) -> Source:
     is_bot = bool(defined & _FUNCTIONS)
     may_be_bot = is_bot or (not reads_input and bool((defined | used) & _UNFORESEEABLE))
     acts = any(isinstance(node, ast.Call) for node in nodes)
-    return Source(is_bot, acts and not may_be_bot, reads_input, imports)
+    return PythonSource(is_bot, acts and not may_be_bot, reads_input, imports)
 
 
 def _parsed(text: str) -> ast.Module | None:

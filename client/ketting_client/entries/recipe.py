@@ -7,7 +7,7 @@ from typing import Literal
 from ketting_client.entries.files import Files
 
 #: A line for the system's shell, or the words of a command.
-Command = str | tuple[str, ...]
+RecipeCommand = str | tuple[str, ...]
 
 #: In a command, this stands for the Python that runs Ketting.
 PYTHON = "python3"
@@ -19,8 +19,8 @@ class Recipe:
 
     language: str
     kind: Literal["file", "exec", "pipe"]
-    run: Command
-    build: tuple[Command, ...] = ()
+    run: RecipeCommand
+    build: tuple[RecipeCommand, ...] = ()
     #: What the machine has to have.
     tools: tuple[str, ...] = ()
     #: Sources that a compiler would refuse as they were saved, in a form that it takes.

@@ -16,16 +16,16 @@ from ketting.protocol.leagues import JobSeat
 from ketting_client.connection import Connection
 from ketting_client.entries.files import read_upload
 from ketting_client.league.transfer import download
-from ketting_client.matches.admission import Admission, admit, refused
+from ketting_client.matches.entry_admission import EntryAdmission, admit, refused
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.workers import WorkProcess
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 
-class _Built(NamedTuple):
+class _KeptBuild(NamedTuple):
     seat: JobSeat
     folder: Path
-    admission: Admission
+    admission: EntryAdmission
 
 
 class Builds:
@@ -34,17 +34,19 @@ class Builds:
     ) -> None:
         self._download = partial(download, connection, code)
         self._rules, self._sandbox, self._folder = rules, sandbox, folder
-        self._built: dict[str, _Built] = {}
+        self._built: dict[str, _KeptBuild] = {}
         self._building: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._in_use: Counter[str | None] = Counter()
 
-    async def get(self, seat: JobSeat, process: WorkProcess, strict: bool = False) -> Admission:
+    async def get(
+        self, seat: JobSeat, process: WorkProcess, strict: bool = False
+    ) -> EntryAdmission:
         assert seat.entry
         async with self._building[seat.entry]:
             if seat.entry not in self._built:
                 folder = Path(mkdtemp(dir=self._folder))
                 admission = await self._admit(seat, folder / "entry", process, strict)
-                self._built[seat.entry] = _Built(seat, folder, admission)
+                self._built[seat.entry] = _KeptBuild(seat, folder, admission)
         return self._built[seat.entry].admission
 
     @contextmanager
@@ -60,7 +62,7 @@ class Builds:
 
     async def _admit(
         self, seat: JobSeat, folder: Path, process: WorkProcess, strict: bool
-    ) -> Admission:
+    ) -> EntryAdmission:
         try:
             upload = await self._download(seat.entry or "")
         except Refused as refusal:
@@ -87,7 +89,7 @@ async def admit_upload(
     rules: Rules,
     sandbox: Sandbox | None,
     strict: bool,
-) -> Admission:
+) -> EntryAdmission:
     try:
         return await admit(name, read_upload(*upload), folder, rules, sandbox, strict)
     except InvalidInput as error:
@@ -98,6 +100,6 @@ async def admit_upload(
         return _unable(name, f"the worker failed on it: {type(error).__name__}: {error}")
 
 
-def _unable(name: str, cause: str) -> Admission:
+def _unable(name: str, cause: str) -> EntryAdmission:
     """Refuse an entry on this machine only, which leaves it to another worker."""
     return refused(name, cause)._replace(lacks_tool=True)

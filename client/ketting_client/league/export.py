@@ -12,17 +12,17 @@ from ketting_client.connection import Connection
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
 from ketting_client.league import transfer
-from ketting_client.matches.admission import Entrant
 from ketting_client.matches.contest import grading
 from ketting_client.matches.contest.report_page import Heading
-from ketting_client.matches.contest.standings import Row
+from ketting_client.matches.contest.standings import ContestRow
+from ketting_client.matches.entry_admission import ContestEntrant
 from ketting_client.matches.played import PlayedGame
 from ketting_client.terminal.wording import counted
 
 _WHY_NOT = {"waiting": "it has not been built yet", "removed": "it was removed from the league"}
 
 
-class LeagueRow(Row, kw_only=True):
+class ExportedRow(ContestRow, kw_only=True):
     version: int
     rating: int | None
     margin: int | None
@@ -35,7 +35,10 @@ async def export(connection: Connection, league: wire.League, path: Path) -> int
         raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
     code, versions = league.league, [await _version(connection, league, row) for row in league.rows]
     entrants = [
-        (Entrant(row.name, problem=row.problem or _WHY_NOT.get(row.status)), version.log or "")
+        (
+            ContestEntrant(row.name, problem=row.problem or _WHY_NOT.get(row.status)),
+            version.log or "",
+        )
         for row, version in zip(league.rows, versions, strict=True)
     ]
     folder, languages, missing = grading.GradingFolder(path, entrants), {}, 0
@@ -90,13 +93,15 @@ async def _games(connection: Connection, league: wire.League) -> list[wire.Leagu
         request = wire.GetLeagueGames(league.league, after=page.next)
 
 
-def _row(league: wire.League, own: wire.LeagueRow, here: Row, language: str | None) -> LeagueRow:
+def _row(
+    league: wire.League, own: wire.LeagueRow, here: ContestRow, language: str | None
+) -> ExportedRow:
     """Merge the server's figures, with those that only the games themselves give."""
     known = {
-        name: value for name, value in asdict(own).items() if name in LeagueRow.__struct_fields__
+        name: value for name, value in asdict(own).items() if name in ExportedRow.__struct_fields__
     }
     known |= {"language": language, "problem": here.problem}
-    row = LeagueRow(**asdict(here) | known)
+    row = ExportedRow(**asdict(here) | known)
     if league.total is None:
         row.score = own.points / (own.games * _rivals(league)) if own.games else 0
         row.best_place, row.worst_place = _places_by_rating(own, league.rows)

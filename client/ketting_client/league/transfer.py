@@ -14,7 +14,7 @@ from ketting.text import printable
 from ketting_client.connection import Connection
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
@@ -93,18 +93,18 @@ async def report_game(connection: Connection, code: str, key: str, game: PlayedG
     return await send()
 
 
-def conduct_of(outcome: wire.Outcome, log: str) -> Conduct:
+def conduct_of(outcome: wire.Outcome, log: str) -> PlayerConduct:
     """Rebuild a seat's conduct from a report. In a log, only faults start with a bracket."""
     faults = [line[1:-1] for line in log.split("\n") if line.startswith("[")]
     counts = (outcome.crashes, outcome.timeouts, outcome.illegal, outcome.turns)
-    return Conduct(*counts, outcome.total_ms, outcome.longest_ms, log=log, faults=faults)
+    return PlayerConduct(*counts, outcome.total_ms, outcome.longest_ms, log=log, faults=faults)
 
 
 def start_of(text: str, size: int) -> str:
     return text.encode(errors="replace")[:size].decode(errors="ignore")
 
 
-def game_log(conduct: Conduct, size: int) -> str:
+def game_log(conduct: PlayerConduct, size: int) -> str:
     """Cut a seat's log to size, keeping its faults and the end of what it printed."""
     if len(whole := conduct.log.encode(errors="replace")) <= size:
         return whole.decode()
@@ -114,7 +114,7 @@ def game_log(conduct: Conduct, size: int) -> str:
     return faults + "\n".join(line for line in end if not line.startswith("["))
 
 
-def _outcome(place: int, conduct: Conduct) -> wire.Outcome:
+def _outcome(place: int, conduct: PlayerConduct) -> wire.Outcome:
     counts = (conduct.crashes, conduct.timeouts, conduct.illegal, conduct.turns)
     return wire.Outcome(place, *counts, round(conduct.total_ms), round(conduct.longest_ms))
 

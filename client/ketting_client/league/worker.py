@@ -22,7 +22,7 @@ from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.referee import Referee
 from ketting_client.matches.schedule import contest_pairings
 from ketting_client.matches.workers import WorkProcess
-from ketting_client.players.player import Fault, Player
+from ketting_client.players.player import BotPlayer, Fault
 from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.terminal.wording import verdict
@@ -43,7 +43,7 @@ _LEFT_TO_OTHERS = (
 class _GivenUp(Spec):
     """The seat of an entrant who was removed after the game had been drawn."""
 
-    async def make_ready(self, player: Player, game: str) -> None:
+    async def make_ready(self, player: BotPlayer, game: str) -> None:
         raise Fault("is no longer in the league")
 
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ketting_client.load.table import Table
-from ketting_client.load.websocket import LoadError
+from ketting_client.load.load_socket import LoadError
+from ketting_client.load.load_table import LoadTable
 from ketting_client.waiting import together
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ _SEATING_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LoadRun:
     seconds: float
     own_cpu_seconds: float
     latencies: list[float]  # one for each move, sorted
@@ -47,7 +47,7 @@ def run_load(work: Coroutine[Any, Any, T]) -> T:
         return runner.run(work)
 
 
-async def seat_all(tables: Sequence[Table]) -> None:
+async def seat_all(tables: Sequence[LoadTable]) -> None:
     waiting = iter(tables)
 
     async def usher() -> None:
@@ -58,11 +58,11 @@ async def seat_all(tables: Sequence[Table]) -> None:
 
 
 async def play_all(
-    tables: Sequence[Table], pace: float = 0, seconds: float | None = None
-) -> Outcome:
+    tables: Sequence[LoadTable], pace: float = 0, seconds: float | None = None
+) -> LoadRun:
     """Play each seated table's game, or, given `seconds`, one game after another for that long."""
 
-    async def keep_playing(table: Table, delay: float) -> None:
+    async def keep_playing(table: LoadTable, delay: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout_at(end):
                 await asyncio.sleep(delay)
@@ -88,10 +88,10 @@ async def play_all(
     elapsed, cpu = time.perf_counter() - started, time.process_time() - cpu
     if not (latencies := sorted(each for table in tables for each in table.latencies)):
         raise LoadError("the server took no move in that time")
-    return Outcome(elapsed, cpu, latencies)
+    return LoadRun(elapsed, cpu, latencies)
 
 
-async def _seat(table: Table) -> None:
+async def _seat(table: LoadTable) -> None:
     try:
         await asyncio.wait_for(table.seat(), _SEATING_SECONDS)
     except TimeoutError:

@@ -11,7 +11,7 @@ _KEPT_OUTPUT = 64 * 1024
 
 
 @dataclass
-class Conduct:
+class PlayerConduct:
     """A player's turns and faults. The clock goes by its own time, as in `total_ms`."""
 
     crashes: int = 0
@@ -35,7 +35,7 @@ class Conduct:
     def per_turn(self, ms: float) -> float:
         return ms / max(self.turns, 1)
 
-    def add_figures(self, other: "Conduct") -> None:
+    def add_figures(self, other: "PlayerConduct") -> None:
         """Add another game's counts and times."""
         self.crashes += other.crashes
         self.timeouts += other.timeouts

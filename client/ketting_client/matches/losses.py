@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ketting_client.ai.analysis.losing_turn import LosingTurns
 
 
-class Losses:
+class LossFinder:
     def lines(self, replay: Replay, title: str) -> Iterator[tuple[str, str]]:
         """Yield each loser's name, and a line about the game with that title."""
         if not isinstance(replay, ChainReplay) or "max" not in playable_levels():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ketting.replay import Replay
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 
 
 @dataclass
@@ -12,7 +12,7 @@ class PlayedGame:
 
     number: int
     replay: Replay
-    conduct: list[Conduct]
+    conduct: list[PlayerConduct]
     #: Its pairing's. A game that was read back from a file has none.
     seating: tuple[int, ...] = ()
 

@@ -10,10 +10,10 @@ from ketting import puzzles
 from ketting.chain import MAPS, PASS, Board, Cell, Game
 from ketting.chain.position import ChainState
 from ketting.games import CHAIN, SUMS, WORDS
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.referee import why_illegal
 from ketting_client.players.budget import Budget, TimeControl
-from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.player import BotPlayer, Fault, Overtime
 from ketting_client.players.spec import Spec, Unfit
 from ketting_client.players.stopwatch import Stopwatch
 
@@ -51,7 +51,7 @@ class Examination:
     """Puts one player through the trials. `conduct` adds up its times and faults."""
 
     def __init__(self, spec: Spec, time: TimeControl, start_ms: float | None = None) -> None:
-        self.conduct = Conduct()
+        self.conduct = PlayerConduct()
         self._spec, self._time, self._start_ms = spec, time, start_ms
 
     async def findings(self) -> AsyncIterator[Finding]:
@@ -72,10 +72,10 @@ class Examination:
                 async with self._create(name) as fresh:
                     yield await self._try_puzzle(f"a puzzle of kind {kind}", fresh, puzzle)
 
-    def _create(self, game: str) -> Player:
+    def _create(self, game: str) -> BotPlayer:
         return self._spec.create(game, start_ms=self._start_ms)
 
-    async def _try_position(self, trial: str, player: Player, game: Game) -> Finding:
+    async def _try_position(self, trial: str, player: BotPlayer, game: Game) -> Finding:
         seat, clock = game.next, self._time.clock(game.seats)
         try:
             for _ in range(_TURNS):
@@ -93,7 +93,7 @@ class Examination:
             return self._failure(trial, fault, game.to_text(), player)
         return Finding(trial)
 
-    async def _try_puzzle(self, trial: str, player: Player, puzzle: puzzles.Puzzle) -> Finding:
+    async def _try_puzzle(self, trial: str, player: BotPlayer, puzzle: puzzles.Puzzle) -> Finding:
         budget = Budget(self._time.move_ms, self._time.think_ms)
         try:
             with self._timed() as watch:
@@ -110,7 +110,7 @@ class Examination:
         finally:
             self.conduct.add_turn(watch)
 
-    def _failure(self, trial: str, fault: Fault, given: str, player: Player) -> Finding:
+    def _failure(self, trial: str, fault: Fault, given: str, player: BotPlayer) -> Finding:
         if isinstance(fault, Overtime):
             self.conduct.timeouts += 1
         elif isinstance(fault, _BadMove):

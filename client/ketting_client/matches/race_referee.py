@@ -10,17 +10,17 @@ from ketting.games import Miss
 from ketting.puzzles import Puzzle, SortedPuzzle, generate
 from ketting.replay import RaceReplay, RaceRound
 from ketting.scoring import race_places, round_points
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import Pairing
 from ketting_client.players.budget import Budget
-from ketting_client.players.player import Fault, Player
+from ketting_client.players.player import BotPlayer, Fault
 from ketting_client.players.spec import Spec
 from ketting_client.players.stopwatch import Stopwatch
 
 
-class Attempt(NamedTuple):
+class TimedAttempt(NamedTuple):
     """How far off an answer was, or None without one, and how long it took."""
 
     miss: Miss = None
@@ -64,11 +64,11 @@ async def play_race(
 
 
 async def _attempt_all(
-    spec: Spec, player: Player, rules: Rules, puzzles: Sequence[Puzzle], number: int
-) -> tuple[list[Attempt], Conduct]:
+    spec: Spec, player: BotPlayer, rules: Rules, puzzles: Sequence[Puzzle], number: int
+) -> tuple[list[TimedAttempt], PlayerConduct]:
     """Get one player's answer to each puzzle. One that fails to start gets no more of them."""
     budget = Budget(rules.time.move_ms, rules.time.think_ms)
-    attempts, conduct = [Attempt()] * len(puzzles), Conduct()
+    attempts, conduct = [TimedAttempt()] * len(puzzles), PlayerConduct()
     for index, puzzle in enumerate(puzzles):
         when, watch = f"game {number}, puzzle {index + 1}", Stopwatch()
         try:
@@ -78,7 +78,7 @@ async def _attempt_all(
             break
         try:
             answer = await player.solve_timed(puzzle, budget, watch)
-            attempts[index] = Attempt(puzzle.miss(answer), round(watch.own_ms))
+            attempts[index] = TimedAttempt(puzzle.miss(answer), round(watch.own_ms))
         except Fault as fault:
             conduct.add_failure(when, fault, player.take_output())
         conduct.add_turn(watch)
@@ -86,7 +86,7 @@ async def _attempt_all(
     return attempts, conduct
 
 
-def scored(puzzle: Puzzle, solution: Any, attempts: Sequence[Attempt]) -> RaceRound:
+def scored(puzzle: Puzzle, solution: Any, attempts: Sequence[TimedAttempt]) -> RaceRound:
     """Score one puzzle as a room does."""
     by_time = sorted(enumerate(attempts, 1), key=lambda each: each[1].took_ms)
     return RaceRound(

@@ -9,13 +9,13 @@ from ketting.chain import PASS, Board, Game, Result
 from ketting.games import CHAIN
 from ketting.replay import ChainReplay, Entry, Resignation, take_step
 from ketting.text import printable
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.race_referee import play_race
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import Pairing
 from ketting_client.players.budget import TimeControl
-from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.player import BotPlayer, Fault, Overtime
 from ketting_client.players.spec import Spec
 from ketting_client.players.stopwatch import Stopwatch
 
@@ -69,7 +69,9 @@ class Referee:
         )
         return PlayedGame(pairing.number, replay, conduct, pairing.seating)
 
-    async def _play_chain(self, pairing: Pairing) -> tuple[list[_TimedStep], Result, list[Conduct]]:
+    async def _play_chain(
+        self, pairing: Pairing
+    ) -> tuple[list[_TimedStep], Result, list[PlayerConduct]]:
         game = Game(Board.from_rows(pairing.rows), len(pairing.seating))
         turns = [_TimedStep(move) for move in pairing.opening]
         for move in pairing.opening:
@@ -117,12 +119,12 @@ class Referee:
 
 class _RefereedSeat:
     def __init__(
-        self, spec: Spec, player: Player, time: TimeControl, game_number: int, turn: int
+        self, spec: Spec, player: BotPlayer, time: TimeControl, game_number: int, turn: int
     ) -> None:
         self.spec, self.player = spec, player
         # A clock to itself, as players may have different times.
         self.clock = time.clock(seats=1)
-        self.conduct = Conduct()
+        self.conduct = PlayerConduct()
         #: The cause for which it is resigned at its next turn.
         self.leaves_for: str | None = None
         self._time, self._game_number, self._turn = time, game_number, turn

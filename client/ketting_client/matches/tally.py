@@ -12,7 +12,7 @@ import msgspec
 from ketting import scoring
 from ketting.replay import ChainReplay
 from ketting_client.matches import statistics
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 
 _KEPT_LOG = 4096
@@ -27,7 +27,7 @@ class PlayerTotals:
     points: float = 0
     wins: int = 0
     rivals_met: int = 0
-    conduct: Conduct = field(default_factory=Conduct)
+    conduct: PlayerConduct = field(default_factory=PlayerConduct)
     #: Its score in each game that was not a repeat.
     scores: statistics.Samples = field(default_factory=Counter)
     _first_fault_in: float = math.inf

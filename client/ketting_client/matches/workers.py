@@ -14,11 +14,11 @@ from multiprocessing.context import SpawnProcess
 from typing import Any, TypeVar, cast
 
 from ketting.errors import KettingError
-from ketting_client.bots.process import run_until_stopped
+from ketting_client.bots.bot_process import run_until_stopped
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
-Work = Callable[[Task], Coroutine[Any, Any, Result]]
+Done = TypeVar("Done")
+Work = Callable[[Task], Coroutine[Any, Any, Done]]
 
 _TIDY_SECONDS = 3
 _DIED = "one of the arena's own processes died"
@@ -30,8 +30,8 @@ def usable_cores() -> int:
 
 
 def do_all(
-    work: Work[Task, Result], tasks: Iterator[Task], jobs: int, own_cores: bool = False
-) -> Generator[Result]:
+    work: Work[Task, Done], tasks: Iterator[Task], jobs: int, own_cores: bool = False
+) -> Generator[Done]:
     """Yield the results as they come. Ctrl-C is raised only once the caller has dealt with all
     that have. With `own_cores`, the cores are shared out between the jobs."""
     if jobs > 1:
@@ -45,8 +45,8 @@ def do_all(
 
 
 def _do_in_workers(
-    work: Work[Task, Result], tasks: Iterator[Task], jobs: int, own_cores: bool
-) -> Iterator[Result]:
+    work: Work[Task, Done], tasks: Iterator[Task], jobs: int, own_cores: bool
+) -> Iterator[Done]:
     workers, busy = {}, []
     try:
         for job, task in enumerate(islice(tasks, jobs)):
@@ -88,10 +88,10 @@ class WorkProcess:
         self._pipe, self._process = _start(_call, _share_of_cores(job, jobs))
         self._waiting = ThreadPoolExecutor(1)
 
-    async def do(self, work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
-        def exchange() -> Result:
+    async def do(self, work: Callable[[], Coroutine[Any, Any, Done]]) -> Done:
+        def exchange() -> Done:
             self._pipe.send(work)
-            return cast(Result, _received(self._pipe))
+            return cast(Done, _received(self._pipe))
 
         try:
             return await asyncio.wrap_future(self._waiting.submit(exchange))
@@ -106,11 +106,11 @@ class WorkProcess:
         self._pipe.close()
 
 
-async def _call(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+async def _call(work: Callable[[], Coroutine[Any, Any, Done]]) -> Done:
     return await work()
 
 
-def _start(work: Work[Task, Result], cores: list[int] | None) -> tuple[Connection, SpawnProcess]:
+def _start(work: Work[Task, Done], cores: list[int] | None) -> tuple[Connection, SpawnProcess]:
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     worker = context.Process(target=_work, args=(work, theirs, cores), daemon=True)
@@ -147,7 +147,7 @@ def _ctrl_c_put_off() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def _work(work: Work[Task, Result], pipe: Connection, cores: list[int] | None) -> None:
+def _work(work: Work[Task, Done], pipe: Connection, cores: list[int] | None) -> None:
     if cores:
         os.sched_setaffinity(0, cores)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -156,7 +156,7 @@ def _work(work: Work[Task, Result], pipe: Connection, cores: list[int] | None) -
         run_until_stopped(_serve(work, pipe), signals=[signal.SIGTERM])
 
 
-async def _serve(work: Work[Task, Result], pipe: Connection) -> None:
+async def _serve(work: Work[Task, Done], pipe: Connection) -> None:
     while True:
         try:
             pipe.send(await work(pipe.recv()))

@@ -17,7 +17,7 @@ from ketting.text import printable
 from ketting_client.entries import files
 from ketting_client.entries.entry import Entry
 from ketting_client.entries.manifest import compilers_not_found
-from ketting_client.entries.recipe import PYTHON, Command
+from ketting_client.entries.recipe import PYTHON, RecipeCommand
 from ketting_client.players.child import Output
 from ketting_client.players.launch import Launch
 from ketting_client.players.player import Fault
@@ -116,7 +116,7 @@ async def _run(place: Workplace, command: tuple[str, ...], log: "_Log", limit_ms
     return watch.own_ms
 
 
-def _from_scratch(step: Command) -> Command:
+def _from_scratch(step: RecipeCommand) -> RecipeCommand:
     """Have make build everything: files lose their times here, so it can't tell what is old."""
     return f"export MAKEFLAGS=-B; {step}" if isinstance(step, str) and not WINDOWS else step
 
@@ -126,7 +126,7 @@ def _first_error(output: str) -> str:
     return printable(next(filter(_ERROR.search, lines), "")[:200])
 
 
-def _words(command: Command, sandbox: Sandbox | None) -> tuple[str, ...]:
+def _words(command: RecipeCommand, sandbox: Sandbox | None) -> tuple[str, ...]:
     if isinstance(command, str):
         return ("cmd", "/c", *_for_cmd(command)) if WINDOWS else ("sh", "-c", command)
     return (sys.executable, *command[1:]) if command[0] == PYTHON and not sandbox else command

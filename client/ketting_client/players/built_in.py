@@ -9,7 +9,7 @@ from ketting.puzzles import Puzzle
 from ketting_client import ai, solvers
 from ketting_client.games import game_named
 from ketting_client.players.budget import Budget
-from ketting_client.players.player import Player
+from ketting_client.players.player import BotPlayer
 from ketting_client.players.usage import Usage
 from ketting_client.waiting import in_thread
 
@@ -20,7 +20,7 @@ _USUAL_PUZZLE_MS = 10_000
 _prepared: set[tuple[str, str]] = set()
 
 
-class BuiltIn(Player):
+class BuiltIn(BotPlayer):
     """A built-in level for one `game`, so that no puzzle waits for the chain engine to compile."""
 
     def __init__(self, level: str, game: str, seed: int | None = None) -> None:

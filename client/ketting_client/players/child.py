@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import cast
 
 from ketting.system import APART, WINDOWS
-from ketting_client.players import jobs, reaper
+from ketting_client.players import reaper, windows_jobs
 from ketting_client.players.player import Fault, Unstartable
 from ketting_client.players.usage import ProcessTree, Usage
 
@@ -21,7 +21,7 @@ _KEPT_BYTES = 4 * 1024
 _SETTLE_SECONDS = 0.25
 # A shell's words for a command that it can't run, and for one that it can't find.
 _NOT_RUN = (126, 127)
-_groups = jobs if WINDOWS else reaper
+_groups = windows_jobs if WINDOWS else reaper
 
 
 class Output:

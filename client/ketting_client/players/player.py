@@ -30,7 +30,7 @@ class Unstartable(Fault):
     """The system refuses to run the program at all."""
 
 
-class Player(ABC):
+class BotPlayer(ABC):
     """One player for one game. After a fault, it starts afresh in the background."""
 
     #: What it can play; certain once it is ready.

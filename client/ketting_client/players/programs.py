@@ -16,7 +16,7 @@ from ketting_client.games import GAMES
 from ketting_client.players.budget import Budget
 from ketting_client.players.child import Child, Output
 from ketting_client.players.launch import SCRIPT_HOST, Input, Launch
-from ketting_client.players.player import Fault, Overtime, Player
+from ketting_client.players.player import BotPlayer, Fault, Overtime
 from ketting_client.players.sandboxed import workplace_for
 from ketting_client.players.stopwatch import Stopwatch
 from ketting_client.players.usage import Usage
@@ -28,7 +28,7 @@ _POLL_SECONDS = 0.001
 _PROBE_SECONDS = 0.5
 
 
-class _Program(Player):
+class _Program(BotPlayer):
     def __init__(self, launch: Launch, start_ms: float) -> None:
         super().__init__()
         self._command, self._start_ms = launch.command, start_ms
@@ -86,7 +86,7 @@ class _Program(Player):
         return f"it printed {quoted(begun)} without a line end" if begun else ""
 
 
-class Contest(_Program):
+class ExecProgram(_Program):
     """`exec:COMMAND`: started for each move with the position on its input."""
 
     _input: Input | None = None
@@ -183,7 +183,7 @@ class _Resident(_Program):
         return answer
 
 
-class Pipe(_Resident):
+class PipeProgram(_Resident):
     """`pipe:COMMAND`: prints `ready`, and then `x y` for each {seat, state}."""
 
     _LATE = "did not print and flush `ready` within {seconds:g} s"
@@ -201,7 +201,7 @@ class Pipe(_Resident):
         return super()._why_silent() or ("does it flush its output after each move?" * suspect)
 
 
-class Script(_Resident):
+class ScriptProgram(_Resident):
     """FILE.py, run by `script_host` so that nothing it does can harm this process."""
 
     _LATE = "was still loading after {seconds:g} s"

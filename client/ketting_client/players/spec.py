@@ -12,8 +12,8 @@ from ketting_client.ai import LEVELS
 from ketting_client.games import game_named
 from ketting_client.players.built_in import BuiltIn
 from ketting_client.players.launch import Launch
-from ketting_client.players.player import Fault, Player
-from ketting_client.players.programs import Contest, Pipe, Script
+from ketting_client.players.player import BotPlayer, Fault
+from ketting_client.players.programs import ExecProgram, PipeProgram, ScriptProgram
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 START_MS = 20_000
@@ -65,20 +65,22 @@ class Spec:
         files = (word for word in self.words[1:] if len(word) < 255 and Path(word).is_file())
         return Path(next(files, self.words[0])).stem
 
-    def create(self, game: str, seed: int | None = None, start_ms: float | None = None) -> Player:
+    def create(
+        self, game: str, seed: int | None = None, start_ms: float | None = None
+    ) -> BotPlayer:
         launch = Launch(self.words, self.folder, self.sandbox)
         match self.kind:
             case "level":
                 return BuiltIn(self.text, game, seed)
             case "file":
-                command = Script.command(self.words[0], seed, self.sandbox is not None)
-                return Script(replace(launch, command=command), start_ms or START_MS)
+                command = ScriptProgram.command(self.words[0], seed, self.sandbox is not None)
+                return ScriptProgram(replace(launch, command=command), start_ms or START_MS)
             case "exec":
-                return Contest(launch, start_ms or EXEC_START_MS)
+                return ExecProgram(launch, start_ms or EXEC_START_MS)
             case "pipe":
-                return Pipe(launch, start_ms or START_MS)
+                return PipeProgram(launch, start_ms or START_MS)
 
-    async def make_ready(self, player: Player, game: str) -> None:
+    async def make_ready(self, player: BotPlayer, game: str) -> None:
         """Wait for the player to start. Raises `Fault` if not, or `Unfit` for the wrong game."""
         await player.ready()
         if game in player.games:

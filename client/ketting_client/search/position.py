@@ -7,7 +7,7 @@ from typing import Any
 from ketting.chain import Board, Cell, Game, NotPlaying
 from ketting.errors import KettingError
 from ketting_client.fast_rules.rules import NOBODY, OWNER_SHIFT
-from ketting_client.search.layout import NOWHERE, WALLS, layout_of, place, points_of
+from ketting_client.search.byte_layout import NOWHERE, WALLS, layout_of, place, points_of
 from ketting_client.search.turn import Turn, owned_by, turn_after, turn_of
 
 #: The cell that was played, the part of the board that changed, what that held, and the turn.

@@ -6,7 +6,7 @@ import random
 from ketting.chain import Game
 from ketting.errors import InvalidInput
 from ketting_client.fast_rules.rules import DICE, DICE_BITS, WINS
-from ketting_client.search.layout import as_bits, layout_of, play_games
+from ketting_client.search.byte_layout import as_bits, layout_of, play_games
 from ketting_client.search.position import Position
 
 # Ctrl-C is only noticed between batches.

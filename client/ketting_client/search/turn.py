@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from ketting.chain.turns import Seats, Turns
 from ketting_client.fast_rules.rules import NOBODY, OWNER_SHIFT, TWO_BITS, with_a_point
-from ketting_client.search.layout import as_bits
+from ketting_client.search.byte_layout import as_bits
 
 _CODES = range(256)
 

@@ -7,12 +7,12 @@ from ketting.sums.table import Rows, after_moves, column_sums
 
 if TYPE_CHECKING:
     from ketting_client.solvers.letters.longest_run import LongestRun
-    from ketting_client.solvers.sums.solver import Outcome
+    from ketting_client.solvers.sums.solver import BestMoves
 
 _LINE = 80
 
 
-def sums_data(outcome: "Outcome") -> dict[str, Any]:
+def sums_data(outcome: "BestMoves") -> dict[str, Any]:
     return {
         "solved": outcome.error == 0,
         "moves": outcome.moves,
@@ -21,7 +21,7 @@ def sums_data(outcome: "Outcome") -> dict[str, Any]:
     }
 
 
-def sums_text(table: Rows, outcome: "Outcome") -> str:
+def sums_text(table: Rows, outcome: "BestMoves") -> str:
     lowest = f"The lowest error found is {outcome.error:.3f}."
     if outcome.error == 0:
         verdict = "Solved." if outcome.moves else "The table is already solved."

@@ -6,16 +6,16 @@ from ketting import protocol as wire
 from ketting.protocol.names import name_key
 from ketting_client.terminal.wording import gain, moment, ranking, setup, tagged
 
-Table = list[tuple[str, ...]]
+TextTable = list[tuple[str, ...]]
 
 PROVISIONAL = "A rating with ? is provisional."
 
 _MOST_NAMES = 3
 
 
-def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
+def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> TextTable:
     """Tabulate rooms. A narrow table leaves out the long ids of private ones."""
-    table: Table = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
+    table: TextTable = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
     for room in listed:
         status = "reserved" if room.reserved and room.status == "waiting" else room.status
         id_ = "private" if narrow and room.private else room.room
@@ -26,9 +26,9 @@ def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> Table:
     return table
 
 
-def recent(listed: Iterable[wire.RoomSummary], name: str) -> Table:
+def recent(listed: Iterable[wire.RoomSummary], name: str) -> TextTable:
     """Tabulate a player's games."""
-    table: Table = [("Room", "Game", "Ended", "Rated", "Places")]
+    table: TextTable = [("Room", "Game", "Ended", "Rated", "Places")]
     key = name_key(name)
     for room in listed:
         places = ranking(room.players, room.result) if room.result else []
@@ -40,21 +40,21 @@ def recent(listed: Iterable[wire.RoomSummary], name: str) -> Table:
     return table
 
 
-def ratings(listed: Iterable[wire.Rating]) -> Table:
-    table: Table = [("#", "Name", "Rating", "Games")]
+def ratings(listed: Iterable[wire.Rating]) -> TextTable:
+    table: TextTable = [("#", "Name", "Rating", "Games")]
     for row in listed:
         rating = f"{row.rating}{'?' if row.provisional else ' '}"
         table.append((str(row.rank), tagged(row.name, row.bot), rating, str(row.games)))
     return table
 
 
-def accounts(listed: Iterable[wire.Account]) -> Table:
+def accounts(listed: Iterable[wire.Account]) -> TextTable:
     rows = ((tagged(it.name, it.bot), moment(it.created_at), "banned" * it.banned) for it in listed)
     return [("Name", "Since", ""), *rows]
 
 
-def schedule(fixtures: Iterable[wire.Fixture]) -> Table:
-    table: Table = [("Round", "Room", "Players by seat, with their places")]
+def schedule(fixtures: Iterable[wire.Fixture]) -> TextTable:
+    table: TextTable = [("Round", "Room", "Players by seat, with their places")]
     for fixture in fixtures:
         marks = [f" ({place or 'no-show'})" for place in fixture.places or ()]
         names = map(str.__add__, fixture.names, marks) if marks else fixture.names
@@ -62,8 +62,8 @@ def schedule(fixtures: Iterable[wire.Fixture]) -> Table:
     return table
 
 
-def tournaments(listed: Iterable[wire.TournamentSummary]) -> Table:
-    table: Table = [("Code", "Game", "Status", "Entrants", "Organiser", "Title")]
+def tournaments(listed: Iterable[wire.TournamentSummary]) -> TextTable:
+    table: TextTable = [("Code", "Game", "Status", "Entrants", "Organiser", "Title")]
     for row in listed:
         planned = f"starts {moment(row.starts_at)}" if row.starts_at else row.status
         status = (row.ending or planned).replace("_", " ")

@@ -7,10 +7,10 @@ from ketting.chain import MAPS, Board
 from ketting.errors import InvalidInput
 from ketting.text import quoted
 
-Settings = dict[str, Any]
+WireSettings = dict[str, Any]
 
 
-def size_settings(text: str) -> Settings:
+def size_settings(text: str) -> WireSettings:
     """Read a board's size from `9x6`, or from `9` for a square."""
     if not (match := re.fullmatch(r"\s*(\d{1,4})\s*(?:[x×*]\s*(\d{1,4})\s*)?", text.lower())):
         raise InvalidInput(f"{quoted(text)} is no size: write the width and height, as in 9x6")
@@ -18,7 +18,7 @@ def size_settings(text: str) -> Settings:
     return {"width": board.width, "height": board.height}
 
 
-def board_of(settings: Settings) -> Board:
+def board_of(settings: WireSettings) -> Board:
     """Make the board that a room's settings draw, name or give the size of."""
     if rows := settings.get("board"):
         return Board.from_rows(rows)

@@ -7,7 +7,7 @@ import pytest
 from ketting.chain import PASS, Board, Game
 from ketting.chain.review import accuracy
 from ketting_client import ai
-from ketting_client.ai.analysis import calibration, position
+from ketting_client.ai.analysis import calibration, position_analysis
 from ketting_client.ai.analysis.effort import Effort
 from ketting_client.ai.analysis.losing_turn import LosingTurns
 from ketting_client.ai.analysis.proof import Prover
@@ -56,9 +56,9 @@ def test_a_rival_that_can_stall_is_not_beaten():
     game = WIN_IN_ONE
     for _ in range(3):
         game = game.play(*PASS)
-    assert position.analyse(game, Effort(20)).chances[0] > 0.5
+    assert position_analysis.analyse(game, Effort(20)).chances[0] > 0.5
     game = game.play(*PASS).play(*PASS)
-    analysis = position.analyse(game, Effort(20))
+    analysis = position_analysis.analyse(game, Effort(20))
     assert analysis.proven is None
     assert analysis.chances[1] >= 0.5
 
@@ -68,7 +68,7 @@ def test_passes_in_round_one_count_towards_a_stall():
     for _ in range(6):
         game = game.play(*PASS)
     assert game.play(*PASS).result.reason == "stalled"
-    assert position.analyse(game, Effort(20)).proven is None
+    assert position_analysis.analyse(game, Effort(20)).proven is None
 
 
 def test_a_win_is_certain_and_comes_first():
@@ -87,7 +87,7 @@ def test_any_position_gets_chances_and_lines_that_can_be_played():
     rng = random.Random(2)
     games = [game for _ in range(12) for game in eventful_game(rng)]
     for game in [*rng.sample(games, 30), Game(Board(32, 32), 9), Game(Board(32, 32))]:
-        analysis = position.analyse(game, Effort(2))
+        analysis = position_analysis.analyse(game, Effort(2))
         assert math.isclose(sum(analysis.chances), 1)
         assert {seat for seat, chance in enumerate(analysis.chances, 1) if chance} <= {*game.alive}
         chances = [move.chance for move in analysis.moves]

@@ -6,10 +6,10 @@ import pytest
 
 from ketting import replay
 from ketting.chain import Board, Game
-from ketting_client.matches.admission import Entrant
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.contest.grading import GradingFolder
 from ketting_client.matches.contest.report_page import Heading
+from ketting_client.matches.entry_admission import ContestEntrant
 from ketting_client.matches.played import PlayedGame
 from tests.client.cli.people import finished_game
 from tests.client.cli.test_docs import examples
@@ -78,8 +78,8 @@ async def test_the_arena_points_at_the_turn_where_each_game_was_lost(ketting):
 
 def test_a_contests_report_leads_to_each_entrys_losses(tmp_path):
     game = replay.read(json.dumps(SLIPS | {"players": [{"name": n, "bot": True} for n in "AB"]}))
-    folder = GradingFolder(tmp_path, [(Entrant(name), "") for name in "AB"])
-    folder.save(PlayedGame(1, game, [Conduct(), Conduct()]))
+    folder = GradingFolder(tmp_path, [(ContestEntrant(name), "") for name in "AB"])
+    folder.save(PlayedGame(1, game, [PlayerConduct(), PlayerConduct()]))
     folder.finish(Heading("Cup", ""))
     assert 'href="entries/B/losses.txt"' in (tmp_path / "report.html").read_text("utf-8")
     assert (tmp_path / "entries/B/losses.txt").read_text().startswith("games/game-0001.json, turn")

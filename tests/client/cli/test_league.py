@@ -13,7 +13,7 @@ from ketting.protocol import leagues as wire
 from ketting_client.entries import files
 from ketting_client.league import builds
 from ketting_client.league.transfer import conduct_of, game_log
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 from tests.client.cli.people import eventually
@@ -136,7 +136,7 @@ async def test_a_killed_workers_game_is_played_again(
 
 
 def test_a_long_log_keeps_its_faults_and_its_end():
-    conduct = Conduct()
+    conduct = PlayerConduct()
     conduct.add_fault("game 1, turn 1", "crashed", "")
     conduct.add_output("game 1, turn 2", "[é]\n" * 20_000 + "the end")
     log = game_log(conduct, 1000)

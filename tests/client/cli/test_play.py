@@ -9,8 +9,8 @@ import pytest
 
 from ketting import protocol as wire
 from ketting_client import credentials
-from ketting_client.terminal import launch
-from ketting_client.terminal.session.joining import Hosting
+from ketting_client.terminal import startup
+from ketting_client.terminal.session.room_plans import Hosting
 
 
 @pytest.fixture
@@ -133,5 +133,5 @@ async def test_an_offline_puzzle_is_solo_has_no_clock_and_is_not_won_by_giving_u
 
 @pytest.mark.parametrize(("given", "round_ms"), [({}, 86_400_000), ({"round_ms": 5000}, 5000)])
 def test_a_bot_brings_no_clock_to_an_offline_puzzle(given, round_ms):
-    plan = launch._against_the_house(Hosting("words", {"seats": 2, **given}, bots=1))
+    plan = startup._against_the_house(Hosting("words", {"seats": 2, **given}, bots=1))
     assert (plan.bots, plan.settings["round_ms"]) == (1, round_ms)

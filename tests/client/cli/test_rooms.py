@@ -2,7 +2,7 @@ import json
 
 from ketting_client import credentials
 from ketting_client.address import Address
-from ketting_client.bots.names import free_names
+from ketting_client.bots.default_names import free_names
 from tests.client.cli.people import open_room
 
 

@@ -5,7 +5,7 @@ from ketting.protocol import Player
 from ketting.replay import ChainReplay
 from ketting_client.matches.arena import report
 from ketting_client.matches.arena.evidence import Evidence, Sprt
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.schedule import pairings
 
@@ -20,7 +20,7 @@ def games(count, players=2, seats=2, *, different=True):
             board=pairing.rows,
             steps=[(pairing.number * different, 1)],
         )
-        conduct = [Conduct(faults=[f"game {pairing.number}"]) for _ in places]
+        conduct = [PlayerConduct(faults=[f"game {pairing.number}"]) for _ in places]
         yield PlayedGame(pairing.number, replay, conduct, pairing.seating)
 
 

@@ -22,8 +22,8 @@ PLAYOUTS += "print(playouts(Game(), 3, seed=1))"
 PROGRAM = """
 import sys
 from ketting.chain import Game
-from ketting_client.search import Position, layout
-assert layout.place is not layout.rules.place
+from ketting_client.search import Position, byte_layout
+assert byte_layout.place is not byte_layout.rules.place
 print(*Position(Game.from_text(sys.stdin.read())).legal_moves()[0], sep="\\n")
 """
 
@@ -98,15 +98,15 @@ ENTRY = """
 import pkgutil
 import ketting_client
 from ketting_client.fast_rules import machine_code
-from ketting_client.search import Position, layout, playouts
+from ketting_client.search import Position, byte_layout, playouts
 
 def choose(game):
     code = machine_code.prepare()
-    kit = [*ketting_client.__path__, layout.__file__, machine_code.__file__]
+    kit = [*ketting_client.__path__, byte_layout.__file__, machine_code.__file__]
     kit += [str(code), str(code.parent)] if code else []
     tell(
         wins=playouts(game, 3, seed=1),
-        compiled=layout.place is not layout.rules.place,
+        compiled=byte_layout.place is not byte_layout.rules.place,
         modules=[module.name for module in pkgutil.iter_modules(ketting_client.__path__)],
         writable=[path for path in kit if os.access(path, os.W_OK)],
         changed=bool(code) and any(map(can, [code.unlink, lambda: code.write_bytes(b"poison")])),

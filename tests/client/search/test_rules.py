@@ -12,14 +12,14 @@ import pytest
 from ketting.chain import PASS, Board, Game, NotPlaying
 from ketting.errors import InvalidInput, KettingError
 from ketting_client.fast_rules import rules
-from ketting_client.search import Position, layout, playouts, random_games
+from ketting_client.search import Position, byte_layout, playouts, random_games
 from ketting_client.search import position as position_module
 from tests.client.ai.positions import eventful_game
 
 
 @pytest.fixture(params=["compiled", "plain"])
 def either_way(request, monkeypatch):
-    assert layout.place is not rules.place
+    assert byte_layout.place is not rules.place
     if request.param == "plain":
         monkeypatch.setattr(position_module, "place", rules.place)
         monkeypatch.setattr(random_games, "play_games", rules.play_games)
@@ -69,7 +69,7 @@ def test_a_position_plays_and_undoes_as_the_rules_do(either_way):
 
 def by_the_rules(game, n, seed):
     """The kit's own dice, thrown on a `Game`."""
-    board, wins = layout.layout_of(game.board), [0] * game.seats
+    board, wins = byte_layout.layout_of(game.board), [0] * game.seats
     work = board.work()
     work[rules.DICE] = random.Random(seed).getrandbits(rules.DICE_BITS)
     for _ in range(n):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ketting.puzzles import LANGUAGES, LEVELS, LettersPuzzle, generate, puzzles_from_words
 from ketting.words.numbers import names_to_twenty
 from ketting.words.values import alphabet_of, word_values
-from ketting_client.solvers.letters import search
+from ketting_client.solvers.letters import lattice_search
 from ketting_client.solvers.letters.longest_run import find_longest_run
 from ketting_client.solvers.letters.repair import repaired
 from ketting_client.solvers.letters.solver import best_values
@@ -52,7 +52,7 @@ def every_record(words, totals, low, high):
 def test_records_agree_with_trying_everything(clues, low, batch):
     words, totals = clues
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "_BATCH", batch)
+        patch.setattr(lattice_search, "_BATCH", batch)
         longest = find_longest_run(words, totals, (low, 4), never(), Random(0))
     assert (longest.length, longest.largest) == every_record(words, totals, low, 4)
     assert totals_of(words[: longest.length], longest.values) == totals[: longest.length]

@@ -4,7 +4,7 @@ from ketting.chain import Cell, Game
 from ketting.chain.review import INACCURACY, ReviewedTurn, mark_for
 from ketting_client.ai.analysis.analyst import Analyst, Verdict
 from ketting_client.ai.analysis.effort import Effort
-from ketting_client.ai.analysis.position import candidates
+from ketting_client.ai.analysis.position_analysis import candidates
 
 # A turn's effort goes to the position after it. If it seems to have cost something, as much goes
 # to the position after the best move, and if it did, to finding which other moves were good.

@@ -11,7 +11,7 @@ import typer
 from ketting.commands import run
 from ketting_client.ai.engine import weights
 from ketting_client.ai.engine.search import Networks
-from ketting_client.ai.training.stages import STAGES, Stage
+from ketting_client.ai.training.stages import STAGES, TrainingStage
 from ketting_client.ai.training.trainer import Trainer
 
 _STEPS_PER_REPORT = 250
@@ -36,7 +36,7 @@ def train(
         weights.save(_run_stage(stage, seed, start), result)
 
 
-def _run_stage(stage: Stage, seed: int, start: Networks | None) -> Networks:
+def _run_stage(stage: TrainingStage, seed: int, start: Networks | None) -> Networks:
     trainer = Trainer(stage, seed, start)
     for step in range(1, stage.steps + 1):
         trainer.step()

@@ -36,7 +36,7 @@ class Optimiser:
     """Moves the networks down a gradient."""
 
     def __init__(self, networks: Networks) -> None:
-        self._tables = {name: _Table(name, array) for name, array in arrays(networks)}
+        self._tables = {name: _WeightTable(name, array) for name, array in arrays(networks)}
         self._steps = 0
 
     def step(self, gradient: Gradient, rate: float) -> None:
@@ -47,7 +47,7 @@ class Optimiser:
             self._tables[name].step(slope.reshape(-1, LANES), rate)
 
 
-class _Table:
+class _WeightTable:
     """Each row is what it was at the start, plus the parts that it shares with other rows."""
 
     def __init__(self, name: str, target: Array) -> None:

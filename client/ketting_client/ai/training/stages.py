@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 
-class Stage(NamedTuple):
+class TrainingStage(NamedTuple):
     """A stage of training. These values, the seed and the first weights fix its result."""
 
     name: str
@@ -28,16 +28,23 @@ class Stage(NamedTuple):
 
 
 _FROM_RANDOM = partial(
-    Stage, start=None, steps=300, rate=0.01, points_weight=1, moves=512, breadth=8, temperature=1
+    TrainingStage,
+    start=None,
+    steps=300,
+    rate=0.01,
+    points_weight=1,
+    moves=512,
+    breadth=8,
+    temperature=1,
 )
-_SECOND = partial(Stage, points_weight=0.2, td_lambda=0.7)
-_WALLED = partial(Stage, kind="duel", steps=4000, walled=True, nodes=250, breadth=30)
+_SECOND = partial(TrainingStage, points_weight=0.2, td_lambda=0.7)
+_WALLED = partial(TrainingStage, kind="duel", steps=4000, walled=True, nodes=250, breadth=30)
 
 STAGES = (
     _FROM_RANDOM("duel-1", kind="duel"),
     _SECOND("duel-2", "duel-1", "duel", steps=3000, rate=0.006, moves=512),
-    Stage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
-    Stage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
+    TrainingStage("duel-3", "duel-2", "duel", steps=8000, rate=0.003, breadth=24, early_games=0.3),
+    TrainingStage("duel", "duel-3", "duel", steps=6000, rate=0.0015, nodes=250, breadth=30),
     _WALLED("walled-1", "duel", rate=0.002),
     _WALLED("walled-2", "walled-1", rate=0.0015, early_games=0.3),
     _WALLED(
@@ -51,5 +58,5 @@ STAGES = (
     ),
     _FROM_RANDOM("crowd-1", kind="crowd"),
     _SECOND("crowd-2", "crowd-1", "crowd", steps=2500, rate=0.008),
-    Stage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),
+    TrainingStage("crowd", "crowd-2", "crowd", steps=6000, rate=0.003),
 )

@@ -15,7 +15,7 @@ from ketting_client.ai.training.boards import random_start, walled_start
 from ketting_client.ai.training.gradients import Gradient, Losses, Workspace, add_gradients
 from ketting_client.ai.training.optimiser import Optimiser, randomise
 from ketting_client.ai.training.selfplay import Sample, SelfPlay, play_game
-from ketting_client.ai.training.stages import Stage
+from ketting_client.ai.training.stages import TrainingStage
 
 _SEATS = {"duel": (2,), "crowd": (3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9, 9)}
 _STARTS = 1000
@@ -27,7 +27,7 @@ _LATE = 0.6  # how full the board is when the late game begins
 _NO_LIMIT = 1 << 62
 
 
-class Progress(NamedTuple):
+class TrainingReport(NamedTuple):
     games: int
     value_error: float
     policy_loss: float
@@ -36,7 +36,7 @@ class Progress(NamedTuple):
 class Trainer:
     """Improves `networks` in place. The same seed and calls give the same weights."""
 
-    def __init__(self, stage: Stage, seed: int, start: Networks | None = None) -> None:
+    def __init__(self, stage: TrainingStage, seed: int, start: Networks | None = None) -> None:
         self.networks = new(Networks) if start is None else start
         self._stage, self._self_play = stage, new(SelfPlay)
         self._self_play.td_lambda = stage.td_lambda
@@ -71,10 +71,10 @@ class Trainer:
         add_gradients(self._gradient, self.networks, self._samples, batch, search, self._work)
         self._optimiser.step(self._gradient, stage.rate * min(left, self._steps / _WARM_UP))
 
-    def progress(self) -> Progress:
+    def progress(self) -> TrainingReport:
         """Report the games so far, and the mean losses since the last call."""
         losses = self._work.losses
-        progress = Progress(
+        progress = TrainingReport(
             self._games, (losses.value / losses.values) ** 0.5, losses.policy / losses.policies
         )
         self._work.losses = new(Losses)

@@ -17,11 +17,11 @@ from ketting.text import printable
 from ketting_client.entries import collection, files
 from ketting_client.entries.collection import HandIn
 from ketting_client.entries.files import Files
-from ketting_client.matches.admission import Admission, admit, refused, yardstick
 from ketting_client.matches.contest import resuming
 from ketting_client.matches.contest.grading import GradingFolder
 from ketting_client.matches.contest.report_page import Heading
-from ketting_client.matches.contest.resuming import Journal, Occupied, Plan
+from ketting_client.matches.contest.resuming import ContestJournal, ContestPlan, Occupied
+from ketting_client.matches.entry_admission import EntryAdmission, admit, refused, yardstick
 from ketting_client.matches.referee import Referee
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import contest_length, contest_pairings
@@ -49,7 +49,7 @@ class FolderContest:
     jobs: int = 1
     trust: bool = False
 
-    def run(self) -> "Outcome":
+    def run(self) -> "ContestRun":
         """Build, play and report. After Ctrl-C during the games, report what there is."""
         if self.out:
             self._checked(self.out, None)
@@ -59,11 +59,11 @@ class FolderContest:
             rules = self._rules_for(len(playing))
             players = {each.entrant.name: digests.get(each.entrant.name, "") for each in playing}
             seed = secrets.randbelow(10**6) if self.seed is None else self.seed
-            out, plan = self._place(Plan(rules, players, not self.trust, seed))
-            with Journal(out, plan) as journal:
+            out, plan = self._place(ContestPlan(rules, players, not self.trust, seed))
+            with ContestJournal(out, plan) as journal:
                 folder = GradingFolder(out, [(each.entrant, each.log) for each in admissions])
                 total = contest_length(rules, len(playing), self.rounds, self.games)
-                outcome = Outcome(out, plan, folder, total)
+                outcome = ContestRun(out, plan, folder, total)
                 try:
                     self._play(plan, playing, total, folder, journal)
                 except KeyboardInterrupt:
@@ -77,7 +77,7 @@ class FolderContest:
         path = self.folder.resolve()
         return printable(path.name if path.is_dir() else path.stem)
 
-    def _admit_all(self, builds: Path) -> tuple[list[Admission], dict[str, str]]:
+    def _admit_all(self, builds: Path) -> tuple[list[EntryAdmission], dict[str, str]]:
         """Build all entries, and return them by name, with the digests of their files."""
         admissions = [yardstick(level) for level in dict.fromkeys(self.yardsticks)]
         taken = {each.entrant.name for each in admissions}
@@ -124,7 +124,7 @@ class FolderContest:
             remark(f"Only {players} can play, so the games have {players} seats.")
         return replace(self.rules, seats=max(min(self.rules.seats, players), 2))
 
-    def _place(self, plan: Plan) -> tuple[Path, Plan]:
+    def _place(self, plan: ContestPlan) -> tuple[Path, ContestPlan]:
         """Choose the folder for the results, with the plan of any games that it has already."""
         if self.out:
             return self.out, self._checked(self.out, plan) or plan
@@ -135,7 +135,7 @@ class FolderContest:
             number += 1
             out = Path(f"{self._title}-results-{number}")
 
-    def _checked(self, out: Path, plan: Plan | None) -> Plan | None:
+    def _checked(self, out: Path, plan: ContestPlan | None) -> ContestPlan | None:
         advice = "choose another --out, or delete that folder"
         if out.resolve() == self.folder.resolve():
             raise Occupied("the results can't go between the entries: choose another --out")
@@ -151,11 +151,11 @@ class FolderContest:
 
     def _play(
         self,
-        plan: Plan,
-        playing: Sequence[Admission],
+        plan: ContestPlan,
+        playing: Sequence[EntryAdmission],
         total: int,
         folder: GradingFolder,
-        journal: Journal,
+        journal: ContestJournal,
     ) -> None:
         done = set()
         for game in journal.earlier_games():
@@ -178,9 +178,9 @@ class FolderContest:
 
 
 @dataclass
-class Outcome:
+class ContestRun:
     out: Path
-    plan: Plan
+    plan: ContestPlan
     folder: GradingFolder
     total: int
     was_stopped: bool = False
@@ -200,7 +200,7 @@ class Outcome:
         return Heading(title, f"{rules.in_words()}{memory}, seed {self.plan.seed}", warnings)
 
 
-async def _admit(rules: Rules, sandbox: Sandbox | None, task: _Task) -> Admission:
+async def _admit(rules: Rules, sandbox: Sandbox | None, task: _Task) -> EntryAdmission:
     name, content, folder = task
     if isinstance(content, str):
         return refused(name, content)

@@ -15,10 +15,10 @@ import msgspec
 from ketting import replay
 from ketting.text import printable_lines
 from ketting_client.atomic import make_private_folder, write_atomically
-from ketting_client.matches.admission import Entrant
 from ketting_client.matches.contest.report_page import LOSSES, Heading, report
-from ketting_client.matches.contest.standings import Row, standings
-from ketting_client.matches.losses import Losses
+from ketting_client.matches.contest.standings import ContestRow, standings
+from ketting_client.matches.entry_admission import ContestEntrant
+from ketting_client.matches.losses import LossFinder
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.tally import Tally
 from ketting_client.terminal.console import printable_csv
@@ -32,12 +32,12 @@ _NAME_CHARACTERS = 60
 class GradingFolder:
     """Writes a contest's folder. Give it each game once: to `save`, or if saved to `count`."""
 
-    def __init__(self, path: Path, entrants: Sequence[tuple[Entrant, str]]) -> None:
+    def __init__(self, path: Path, entrants: Sequence[tuple[ContestEntrant, str]]) -> None:
         """Make the folders, and write each entrant's build log."""
         self._entrants = [entrant for entrant, _ in entrants]
         self.tally = Tally([entrant.name for entrant in self._entrants])
         self._path = path
-        self._losses = Losses()
+        self._losses = LossFinder()
         self._lost = Counter[str]()
         self._folders = _folder_names(self.tally.index)
         make_private_folder(path)
@@ -67,16 +67,16 @@ class GradingFolder:
             self._append(name, LOSSES, [f"{line}\n"])
             self._lost[name] += 1
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ContestRow]:
         return standings(self._entrants, self.tally)
 
     def add_source(self, name: str, packed: bytes) -> None:
         (self._folder(name) / "source.zip").write_bytes(packed)
 
-    def finish(self, heading: Heading, rows: Sequence[Row] | None = None) -> None:
+    def finish(self, heading: Heading, rows: Sequence[ContestRow] | None = None) -> None:
         """Write the results and the report. The fields of a subclass of rows become columns too."""
         rows = self.rows() if rows is None else rows
-        columns = (type(rows[0]) if rows else Row).__struct_fields__
+        columns = (type(rows[0]) if rows else ContestRow).__struct_fields__
         table = printable_csv([columns, *map(msgspec.structs.astuple, rows)])
         links = {name: f"{ENTRIES}/{folder}" for name, folder in self._folders.items()}
         parts = report(heading, rows, self.tally, links, self._lost)

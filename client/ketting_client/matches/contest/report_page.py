@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ketting_client.matches.contest.standings import Row
+from ketting_client.matches.contest.standings import ContestRow
 from ketting_client.matches.tally import Tally
 from ketting_client.terminal.wording import counted
 
@@ -38,7 +38,7 @@ class Heading(NamedTuple):
 
 def report(
     heading: Heading,
-    rows: Sequence[Row],
+    rows: Sequence[ContestRow],
     tally: Tally,
     folders: Mapping[str, str],
     lost: Mapping[str, int],
@@ -77,12 +77,12 @@ def repeats(tally: Tally) -> Iterator[str]:
         )
 
 
-def place_range(row: Row) -> str:
+def place_range(row: ContestRow) -> str:
     best, worst = row.best_place, row.worst_place
     return str(best) if best == worst else f"{best}–{worst}"
 
 
-def _standings(rows: Sequence[Row]) -> Iterator[str]:
+def _standings(rows: Sequence[ContestRow]) -> Iterator[str]:
     yield """<h2>Standings</h2>
 <p>A point for each rival beaten, and half for a tie; the score is the share of the points that were
 to be had. <b>Could be</b> is how sure a place is: with endless games it would lie in that range,
@@ -105,7 +105,10 @@ to be had. <b>Could be</b> is how sure a place is: with endless games it would l
 
 
 def _notes(
-    title: str, notes: Sequence[tuple[Row, str | None]], folders: Mapping[str, str], file: str
+    title: str,
+    notes: Sequence[tuple[ContestRow, str | None]],
+    folders: Mapping[str, str],
+    file: str,
 ) -> Iterator[str]:
     if lines := [
         f'<tr><th scope="row">{_name(row)}<td>{escape(note)}'
@@ -116,7 +119,7 @@ def _notes(
         yield from (f'<h2>{title}</h2>\n<table class="notes">\n', *lines, "</table>\n")
 
 
-def _cross_table(rows: Sequence[Row], tally: Tally) -> Iterator[str]:
+def _cross_table(rows: Sequence[ContestRow], tally: Tally) -> Iterator[str]:
     yield """<h2>Cross table</h2>
 <p>How often the row's entry finished ahead of the column's, and how often behind it.</p>
 <div class="wide"><table class="cross">
@@ -138,7 +141,7 @@ def _meeting(tally: Tally, name: str, rival: str) -> str:
     return f'<td class="s{round(_SHADES * ahead / (ahead + behind))}">{ahead:g}–{behind:g}'
 
 
-def _name(row: Row) -> str:
+def _name(row: ContestRow) -> str:
     name = f"<bdi>{escape(row.name)}</bdi>"
     if row.yardstick:
         return f"<em>{name}</em>"

@@ -14,7 +14,7 @@ from ketting import replay
 from ketting.errors import InvalidInput, KettingError
 from ketting.text import quoted
 from ketting_client.atomic import locked, make_private_folder, write_atomically
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.contest import grading
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
@@ -24,7 +24,7 @@ _PLAN, _JOURNAL = ".ketting-contest.json", ".ketting-games.jsonl"
 _OURS = (grading.RESULTS, grading.REPORT, grading.GAMES, grading.ENTRIES)
 
 
-class Plan(Struct):
+class ContestPlan(Struct):
     """What has to be the same for games to count together. `players` has their files' digests."""
 
     rules: Rules
@@ -37,16 +37,16 @@ class Occupied(KettingError):
     """The folder holds something else than this contest."""
 
 
-class _Line(Struct):
+class _JournalLine(Struct):
     number: int
-    conduct: list[Conduct]
+    conduct: list[PlayerConduct]
 
 
 def holds_a_contest(folder: Path) -> bool:
     return os.path.isfile(folder / _PLAN)  # noqa: PTH113 (also false where we may not look)
 
 
-def stored_plan(folder: Path) -> Plan | None:
+def stored_plan(folder: Path) -> ContestPlan | None:
     """Read the plan of a folder's games, if it has any. Raises `Occupied` for others' files."""
     if not holds_a_contest(folder):
         if theirs := [name for name in _OURS if (folder / name).exists()]:
@@ -55,12 +55,12 @@ def stored_plan(folder: Path) -> Plan | None:
     if not any((folder / grading.GAMES).glob("*.json")):
         return None
     try:
-        return msgspec.json.decode((folder / _PLAN).read_bytes(), type=Plan)
+        return msgspec.json.decode((folder / _PLAN).read_bytes(), type=ContestPlan)
     except msgspec.DecodeError:
         raise Occupied(f"{folder / _PLAN} is damaged") from None
 
 
-def difference(old: Plan, new: Plan) -> str | None:
+def difference(old: ContestPlan, new: ContestPlan) -> str | None:
     for names, change in (
         (new.players.keys() - old.players.keys(), "did not play in it"),
         (old.players.keys() - new.players.keys(), "can no longer play"),
@@ -76,10 +76,10 @@ def difference(old: Plan, new: Plan) -> str | None:
     return None if old.seed == new.seed else f"its seed is {old.seed}"
 
 
-class Journal:
+class ContestJournal:
     """Notes each game once its replay is safe. One run has it at a time."""
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
+    def __init__(self, folder: Path, plan: ContestPlan) -> None:
         make_private_folder(folder)
         if not (file := locked(folder / _JOURNAL)):
             raise KettingError(f"another contest is writing to {folder}")
@@ -98,7 +98,7 @@ class Journal:
         """Yield the games of earlier runs, but none whose line or replay is lost or damaged."""
         for start in self._latest_lines():
             self._file.seek(start)
-            line = msgspec.json.decode(self._file.readline(), type=_Line)
+            line = msgspec.json.decode(self._file.readline(), type=_JournalLine)
             try:
                 game = replay.read(grading.replay_path(self._folder, line.number).read_bytes())
             except (InvalidInput, FileNotFoundError):
@@ -110,7 +110,7 @@ class Journal:
         starts, end, text = {}, self._file.seek(0), b"\n"
         for text in self._file:
             with suppress(ValueError):
-                starts[msgspec.json.decode(text, type=_Line).number] = end
+                starts[msgspec.json.decode(text, type=_JournalLine).number] = end
             end += len(text)
         if not text.endswith(b"\n"):
             self._file.write(b"\n")
@@ -119,5 +119,5 @@ class Journal:
 
     def add(self, game: PlayedGame) -> None:
         brief = [replace(each, log="", output_at_first_fault="") for each in game.conduct]
-        self._file.write(msgspec.json.encode(_Line(game.number, brief)) + b"\n")
+        self._file.write(msgspec.json.encode(_JournalLine(game.number, brief)) + b"\n")
         self._file.flush()

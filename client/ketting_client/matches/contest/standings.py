@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from ketting.scoring import places_by
 from ketting_client.matches import statistics
-from ketting_client.matches.admission import Entrant
+from ketting_client.matches.entry_admission import ContestEntrant
 from ketting_client.matches.tally import PlayerTotals, Tally
 
 _DRAWS = 1000
 
 
-class Row(Struct, kw_only=True):
+class ContestRow(Struct, kw_only=True):
     """An entry's results, as `--json` and results.csv have them.
 
     `score` is the share of the points that it could have had, and decides the place. With endless
@@ -39,7 +39,7 @@ class Row(Struct, kw_only=True):
     first_fault: str | None = None
 
 
-def standings(entrants: Sequence[Entrant], tally: Tally) -> list[Row]:
+def standings(entrants: Sequence[ContestEntrant], tally: Tally) -> list[ContestRow]:
     """List the entries, best first. Those that have not played come last, without a place."""
     everyone = [(_row(each, own), own) for each, own in zip(entrants, tally.players, strict=True)]
     playing = [(row, own) for row, own in everyone if own.rivals_met]
@@ -56,8 +56,8 @@ def standings(entrants: Sequence[Entrant], tally: Tally) -> list[Row]:
     return sorted(rows, key=lambda row: (row.place or math.inf, row.name.casefold()))
 
 
-def _row(entrant: Entrant, own: PlayerTotals) -> Row:
-    return Row(
+def _row(entrant: ContestEntrant, own: PlayerTotals) -> ContestRow:
+    return ContestRow(
         name=entrant.name,
         points=own.points,
         games=own.places.total(),

@@ -5,34 +5,34 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ketting_client.solvers.letters.lattice import Vector, nearest, plus, split
+from ketting_client.solvers.letters.lattice import LatticeVector, nearest, plus, split
 
 Words = Sequence[Sequence[int]]
 """Each word as the coordinates of its letters."""
 
 
-class Level(NamedTuple):
-    step: Vector
+class BasisLevel(NamedTuple):
+    step: LatticeVector
     """What one more of this level's multiple adds to a point."""
     letter: int
     fixes: list[int]
     """The letters that no later level changes, `letter` among them."""
 
 
-def triangular(basis: list[Vector], words: Words) -> list[Level]:
-    levels: list[Level] = []
+def triangular(basis: list[LatticeVector], words: Words) -> list[BasisLevel]:
+    levels: list[BasisLevel] = []
     while basis:
         loose = _directions(basis)
         letter = _most_constraining(loose, words)
         _, step, basis = split(basis, [letter])
-        levels.append(Level(step, letter, [at for at in loose if loose[at] == loose[letter]]))
+        levels.append(BasisLevel(step, letter, [at for at in loose if loose[at] == loose[letter]]))
     return [
         level._replace(step=reduced(level.step, levels[depth + 1 :]))
         for depth, level in enumerate(levels)
     ]
 
 
-def _directions(basis: list[Vector]) -> dict[int, tuple[int, ...]]:
+def _directions(basis: list[LatticeVector]) -> dict[int, tuple[int, ...]]:
     """Work out how each loose letter moves. Letters that move alike fix one another."""
     directions = {}
     for letter, column in enumerate(zip(*basis, strict=True)):
@@ -53,7 +53,7 @@ def _most_constraining(loose: dict[int, tuple[int, ...]], words: Words) -> int:
     return max(loose, key=lambda at: (alike[loose[at]], urgency[loose[at]]))
 
 
-def reduced(vector: Vector, levels: Sequence[Level]) -> Vector:
+def reduced(vector: LatticeVector, levels: Sequence[BasisLevel]) -> LatticeVector:
     """Take whole steps out of the vector, to keep its numbers small."""
     for step, letter, _ in levels:
         vector = plus(vector, -nearest(vector[letter], step[letter]), step)

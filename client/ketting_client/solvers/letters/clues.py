@@ -7,8 +7,8 @@ from random import Random
 
 from ketting_client.solvers.deadline import Deadline
 from ketting_client.solvers.letters.basis import Words
-from ketting_client.solvers.letters.lattice import Lattice, Vector
-from ketting_client.solvers.letters.search import Search
+from ketting_client.solvers.letters.lattice import Lattice, LatticeVector
+from ketting_client.solvers.letters.lattice_search import LatticeSearch
 
 
 class OutOfTime(Exception):
@@ -63,8 +63,8 @@ class Clues:
         return None
 
     @cached_property
-    def _search(self) -> Search:
-        return Search(self._lattice, self._words, self._totals)
+    def _search(self) -> LatticeSearch:
+        return LatticeSearch(self._lattice, self._words, self._totals)
 
     def _extended(self, word: str) -> tuple[str, list[int], Lattice]:
         """Add a word's letters, and return them with the word's coordinates and the new lattice."""
@@ -72,5 +72,5 @@ class Clues:
         terms = [letters.index(letter) for letter in word]
         return letters, terms, self._lattice.widened(len(letters) - len(self._letters))
 
-    def _named(self, point: Vector) -> dict[str, int]:
+    def _named(self, point: LatticeVector) -> dict[str, int]:
         return dict(sorted(zip(self._letters, point, strict=True)))

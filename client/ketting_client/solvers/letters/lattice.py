@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-Vector = list[int]
+LatticeVector = list[int]
 
 
 class Lattice(NamedTuple):
     """The points `origin` plus any whole multiples of the `basis` vectors."""
 
-    origin: Vector
-    basis: list[Vector]
+    origin: LatticeVector
+    basis: list[LatticeVector]
 
     def widened(self, extra: int) -> "Lattice":
         """Add so many more coordinates, which take any value."""
@@ -49,7 +49,9 @@ class Lattice(NamedTuple):
         return next((i, j) for i, j in pairs if columns[i] == columns[j])
 
 
-def split(basis: Sequence[Vector], terms: Sequence[int]) -> tuple[int, Vector, list[Vector]]:
+def split(
+    basis: Sequence[LatticeVector], terms: Sequence[int]
+) -> tuple[int, LatticeVector, list[LatticeVector]]:
     """Rewrite a basis so that only one vector changes the sum at `terms`, by Euclid's algorithm.
 
     Returns what that vector adds (0 if there is none), the vector, and the others.
@@ -70,7 +72,7 @@ def split(basis: Sequence[Vector], terms: Sequence[int]) -> tuple[int, Vector, l
             moving.append((other_step - times * step, plus(other, -times, mover)))
 
 
-def plus(vector: Vector, times: int, other: Vector) -> Vector:
+def plus(vector: LatticeVector, times: int, other: LatticeVector) -> LatticeVector:
     return [x + times * y for x, y in zip(vector, other, strict=True)]
 
 
@@ -79,5 +81,5 @@ def nearest(numerator: int, denominator: int) -> int:
     return (2 * numerator + denominator) // (2 * denominator)
 
 
-def _sum(vector: Vector, terms: Sequence[int]) -> int:
+def _sum(vector: LatticeVector, terms: Sequence[int]) -> int:
     return sum(map(vector.__getitem__, terms))

@@ -15,7 +15,7 @@ _HEAD_START = 1.0
 _MOST_PATIENCE = 3000
 
 
-class Outcome(NamedTuple):
+class BestMoves(NamedTuple):
     moves: list[list[int]]
     error: float
     impossible: bool = False
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 
 def solve_table(
     table: Rows, deadline: Deadline, rng: Random, improved: Callable[[float], None] | None = None
-) -> Outcome:
+) -> BestMoves:
     """Find a solution, or else the lowest error. `improved` is told each lower error."""
     best = _Best(table, rng, improved)
     # From the greedy position, the rows that the search can't take on at once start out well.
@@ -49,7 +49,7 @@ def solve_table(
     return best.outcome()
 
 
-def lower_error(table: Rows, steps: int | None, deadline: Deadline, rng: Random) -> Outcome:
+def lower_error(table: Rows, steps: int | None, deadline: Deadline, rng: Random) -> BestMoves:
     """Solve greedily, and then take so many steps of local search, or as many as help."""
     best = _Best(table, rng)
     best.settle(steps, deadline)
@@ -96,8 +96,8 @@ class _Best:
             taken += 1
             idle = 0 if self.step() else idle + 1
 
-    def outcome(self) -> Outcome:
-        return Outcome(
+    def outcome(self) -> BestMoves:
+        return BestMoves(
             moves_for(self.shifts), math.sqrt(self.imbalance / self._neighbourhood.width)
         )
 

@@ -8,7 +8,7 @@ from ketting.errors import InvalidInput
 from ketting.text import quoted
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.plain import board
-from ketting_client.terminal.plain.view import View
+from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.session import chain_moves
 from ketting_client.terminal.session.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.session.room_session import RoomSession, Update
@@ -18,7 +18,7 @@ from ketting_client.turns import own_turn
 _CELL = re.compile(r"\(?\s*(-?\d{1,9})[\s,;]+(-?\d{1,9})\s*\)?")
 
 
-class ChainView(View):
+class ChainView(GameView):
     def __init__(self, session: RoomSession) -> None:
         super().__init__(session)
         self._played: int | None = None

@@ -8,10 +8,10 @@ from ketting.protocol import Snapshot
 from ketting_client.games import game_named
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, show
-from ketting_client.terminal.plain import commands
+from ketting_client.terminal.plain import line_commands
 from ketting_client.terminal.plain.chain import ChainView
+from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.plain.race import RaceView
-from ketting_client.terminal.plain.view import View
 from ketting_client.terminal.session import event_text
 from ketting_client.terminal.session.room_session import HURRY_SECONDS, RoomSession, Update
 from ketting_client.terminal.wording import heading, listing, sentence, tagged
@@ -19,7 +19,7 @@ from ketting_client.waiting import until_first
 
 _GRACE_SECONDS = 0.3
 # Games whose states are of one type are shown alike.
-_VIEWS: dict[type, type[View]] = {wire.ChainState: ChainView, wire.RaceState: RaceView}
+_VIEWS: dict[type, type[GameView]] = {wire.ChainState: ChainView, wire.RaceState: RaceView}
 
 
 class LineClient:
@@ -30,7 +30,7 @@ class LineClient:
         self.is_done = False
         self._keyboard = keyboard
         self._is_live = keyboard is not None and keyboard.is_live
-        self._views: dict[str, View] = {}
+        self._views: dict[str, GameView] = {}
         self._standings_shown: object = None
         self._reminder: asyncio.TimerHandle | None = None
 
@@ -48,7 +48,7 @@ class LineClient:
         return self.session.room
 
     @property
-    def view(self) -> View:
+    def view(self) -> GameView:
         if (room := self.room).room not in self._views:
             view = _VIEWS[game_named(room.game).type.state]
             self._views = {room.room: view(self.session)}
@@ -193,15 +193,15 @@ class LineClient:
             return False
         return bool(len(self.room.players) == self.room.settings["seats"])
 
-    def _command(self, line: str) -> tuple[commands.Command, str] | None:
-        return None if self.session.room and self.view.claims(line) else commands.parse(line)
+    def _command(self, line: str) -> tuple[line_commands.LineCommand, str] | None:
+        return None if self.session.room and self.view.claims(line) else line_commands.parse(line)
 
     async def _execute(self, line: str) -> None:
         command, argument = self._command(line) or (None, "")
         if (
             self._is_live
             and not self.session.connected
-            and command is not commands.COMMANDS["quit"]
+            and command is not line_commands.COMMANDS["quit"]
         ):
             raise KettingError("not connected: try again when the server is back")
         if command is None:

@@ -8,14 +8,14 @@ from ketting.errors import KettingError
 from ketting.protocol import RaceState
 from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, ValuesPuzzle
 from ketting_client.terminal.console import columns, show
+from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.plain.puzzle_input import input_for
-from ketting_client.terminal.plain.view import View
 from ketting_client.terminal.session.room_session import RoomSession, Update
 from ketting_client.terminal.wording import clock, counted
 from ketting_client.turns import own_turn
 
 
-class Attempt:
+class OwnRound:
     """This person's part in one round."""
 
     def __init__(self, room: wire.Snapshot, state: RaceState) -> None:
@@ -30,10 +30,10 @@ class Attempt:
         return self.best_miss == 0 or self.attempts_left == 0
 
 
-class RaceView(View):
+class RaceView(GameView):
     def __init__(self, session: RoomSession) -> None:
         super().__init__(session)
-        self._latest: Attempt | None = None
+        self._latest: OwnRound | None = None
 
     @property
     def expects_input(self) -> bool:
@@ -85,7 +85,7 @@ class RaceView(View):
         if answer is not None and (limited or attempt.puzzle.miss(answer) < attempt.best_miss):
             await self._hand_in(attempt, answer)
 
-    async def _hand_in(self, attempt: Attempt, answer: Any) -> None:
+    async def _hand_in(self, attempt: OwnRound, answer: Any) -> None:
         request = wire.Answer(self.room.room, attempt.round, answer)
         judged = await self.session.connection.request(request, wire.Judged)
         attempt.best_miss = min(attempt.best_miss, judged.miss)
@@ -107,12 +107,12 @@ class RaceView(View):
         return f"{clock(self.session.seconds_left)} left" if self.session.is_timed else "no hurry"
 
     @property
-    def _attempt(self) -> Attempt | None:
+    def _attempt(self) -> OwnRound | None:
         state = self.room.state
         if isinstance(state, RaceState) and not (
             self._latest and self._latest.round == state.round
         ):
-            self._latest = Attempt(self.room, state)
+            self._latest = OwnRound(self.room, state)
         return self._latest
 
     def _rival(self, seat: int, miss: float | None, before: wire.Snapshot | None) -> list[str]:

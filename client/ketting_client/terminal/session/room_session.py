@@ -37,8 +37,8 @@ class Update(NamedTuple):
     news: list[str]
 
 
-class Plan(ABC):
-    """How a session gets its room. The plans are in `joining`."""
+class RoomPlan(ABC):
+    """How a session gets its room. The plans are in `room_plans`."""
 
     @property
     def waiting_for(self) -> str:
@@ -69,7 +69,7 @@ class Plan(ABC):
 class RoomSession:
     """What the line client and the full-screen client show and act on."""
 
-    def __init__(self, connection: Connection, plan: Plan) -> None:
+    def __init__(self, connection: Connection, plan: RoomPlan) -> None:
         self.connection = connection
         self.plan = plan
         #: As of the last update. The connection's own copy may be further on.

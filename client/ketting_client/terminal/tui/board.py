@@ -15,7 +15,7 @@ from textual.timer import Timer
 
 from ketting.chain import Board, Cell, Game
 from ketting_client.terminal.tui import tiles
-from ketting_client.terminal.tui.frames import Frame, cascade
+from ketting_client.terminal.tui.animation import Frame, cascade
 
 # The coordinates stay in view while the cells scroll.
 _RULERS = Spacing(top=1, right=0, bottom=0, left=3)

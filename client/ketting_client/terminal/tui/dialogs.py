@@ -10,8 +10,8 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Layer
-from ketting_client.terminal.tui.text import literal
 
 T = TypeVar("T")
 

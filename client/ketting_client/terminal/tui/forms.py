@@ -17,11 +17,11 @@ from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
 from ketting_client.games import DEFAULT_GAME, GAMES, games_with_option, title_of
-from ketting_client.terminal.session.joining import DEFAULT_BOT_LEVEL, Hosting, Queueing
-from ketting_client.terminal.session.room_session import Plan
+from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, Hosting, Queueing
+from ketting_client.terminal.session.room_session import RoomPlan
 from ketting_client.terminal.settings import board_of, size_settings
 from ketting_client.terminal.tui.dialogs import Dialog
-from ketting_client.terminal.tui.text import literal
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.wording import duration, sentence
 
 _CLOCK = ("move_ms", "bank_ms", "increment_ms")
@@ -58,7 +58,7 @@ def _time_or_none(id_: str, choices: Iterable[int]) -> Select[Any]:
     return _select(id_, [("none", 0), *((duration(each), each) for each in choices)], 0)
 
 
-class _Form(Dialog[Plan]):
+class _Form(Dialog[RoomPlan]):
     AUTO_FOCUS = "#go"
     BINDINGS = [
         Binding("up", "walk(False)", priority=True),
@@ -89,7 +89,7 @@ class _Form(Dialog[Plan]):
     def fields(self) -> ComposeResult: ...
 
     @abstractmethod
-    def plan(self) -> Plan: ...
+    def plan(self) -> RoomPlan: ...
 
     def value(self, id_: str) -> Any:
         control = self.query_one(f"#{id_}")
@@ -139,7 +139,7 @@ class RoomForm(_Form):
         yield _field("Time a round", _time("round_ms", 120_000))
         yield _field("Listed", _select("private", [("yes", False), ("no, private", True)], False))
 
-    def plan(self) -> Plan:
+    def plan(self) -> RoomPlan:
         game, bots = self.value("game"), self.value("bots") if self._against_bots else 0
         seats = bots + 1 if bots else int(self.value("seats") or 0)
         is_race = GAMES[game].type.is_race
@@ -170,5 +170,5 @@ class QueueForm(_Form):
         yield _field("Seats", _one_of("seats", range(2, MAX_SEATS + 1), 2))
         yield _field("Against", _select("bots", [("anybody", True), ("people only", False)], True))
 
-    def plan(self) -> Plan:
+    def plan(self) -> RoomPlan:
         return Queueing(self.value("game"), self.value("seats"), self.value("bots"))

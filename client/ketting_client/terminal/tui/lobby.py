@@ -18,15 +18,15 @@ from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
 from ketting_client.terminal import links, listings
-from ketting_client.terminal.session.joining import Competing, Joining, Watching
-from ketting_client.terminal.session.room_session import Plan, RoomSession
+from ketting_client.terminal.session.room_plans import Competing, Joining, Watching
+from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
 from ketting_client.terminal.tui.dialogs import Ask, Dialog
 from ketting_client.terminal.tui.forms import QueueForm, RoomForm
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Layer, Page
 from ketting_client.terminal.tui.ratings import LeaderboardScreen
 from ketting_client.terminal.tui.room import RoomScreen
 from ketting_client.terminal.tui.tables import Listing
-from ketting_client.terminal.tui.text import literal
 
 T = TypeVar("T")
 
@@ -107,7 +107,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
 
     @on(Listing.RowSelected)
     def _join_or_watch(self) -> None:
-        def plan(room: RoomSummary) -> Plan:
+        def plan(room: RoomSummary) -> RoomPlan:
             is_early = room.status == "waiting" or room.settings.get("late_join", False)
             is_open = is_early and len(room.players) < room.seats
             may_sit = self._has_seat(room) or (is_open and not room.reserved)
@@ -115,11 +115,11 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
 
         self._enter_chosen(plan)
 
-    def _enter_chosen(self, plan: Callable[[RoomSummary], Plan]) -> None:
+    def _enter_chosen(self, plan: Callable[[RoomSummary], RoomPlan]) -> None:
         if room := self._rooms.get(self.query_one(Listing).chosen or ""):
             self.attempt(lambda: self._enter(plan(room)))
 
-    def _enter_by(self, form: Dialog[Plan]) -> None:
+    def _enter_by(self, form: Dialog[RoomPlan]) -> None:
         async def ask() -> None:
             if plan := await self.open(form):
                 await self._enter(plan)
@@ -143,7 +143,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
             except Refused as second:
                 raise (refusal if second.code == Code.NO_TOURNAMENT else second) from None
 
-    async def _enter(self, plan: Plan) -> None:
+    async def _enter(self, plan: RoomPlan) -> None:
         if self._is_entering or not self.is_on_top:
             return
         self._is_entering = True
@@ -152,7 +152,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         finally:
             self._is_entering = False
 
-    async def _run_session(self, plan: Plan) -> None:
+    async def _run_session(self, plan: RoomPlan) -> None:
         async with self._in_lobby:
             session = RoomSession(self._connection, plan)
             if not game_named(await plan.begin(self._connection)).full_screen:

@@ -12,10 +12,10 @@ from ketting_client import pages
 from ketting_client.connection import Connection
 from ketting_client.games import GAMES, title_of
 from ketting_client.terminal import listings, ratings
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.review import open_replay
 from ketting_client.terminal.tui.tables import Listing
-from ketting_client.terminal.tui.text import literal
 
 _MOST_RATINGS = 1000
 _MOST_GAMES = 100
@@ -34,7 +34,7 @@ class _ListPage(Page[None]):
         yield Static(id="status")
         yield Footer()
 
-    def _fill(self, heading: str, table: listings.Table, keys: list[str], status: str) -> None:
+    def _fill(self, heading: str, table: listings.TextTable, keys: list[str], status: str) -> None:
         self.query_one("#heading", Static).update(literal(heading))
         self.query_one(Listing).fill(table, keys)
         self.query_one("#status", Static).update(status if keys else "Nothing here yet.")

@@ -11,9 +11,9 @@ from textual.widgets import Footer, Static
 from ketting.replay import ChainReplay
 from ketting_client.terminal.session import replays
 from ketting_client.terminal.tui.board import BoardView
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.seats import seat_table
-from ketting_client.terminal.tui.text import literal
 from ketting_client.terminal.wording import listing, verdict
 
 _STEP_SECONDS = 0.5

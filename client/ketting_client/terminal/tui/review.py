@@ -16,12 +16,12 @@ from ketting_client.connection import Connection
 from ketting_client.terminal import analysis
 from ketting_client.terminal.session import coaching, replays
 from ketting_client.terminal.tui.board import BoardView
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.replay import ReplayScreen
-from ketting_client.terminal.tui.text import literal
 
 #: Starts a game against the computer from the position before that turn.
-PlayOn = Callable[[int], Awaitable[None]]
+StartAtTurn = Callable[[int], Awaitable[None]]
 
 
 class ReviewScreen(ReplayScreen):
@@ -34,7 +34,7 @@ class ReviewScreen(ReplayScreen):
     ]
 
     def __init__(
-        self, replay: ChainReplay, room: str | None = None, play_on: PlayOn | None = None
+        self, replay: ChainReplay, room: str | None = None, play_on: StartAtTurn | None = None
     ) -> None:
         super().__init__(replay, room)
         self._start_game = play_on
@@ -149,7 +149,7 @@ class ReviewScreen(ReplayScreen):
 
 
 async def open_replay(
-    page: Page[Any], connection: Connection, room: str, play_on: PlayOn | None = None
+    page: Page[Any], connection: Connection, room: str, play_on: StartAtTurn | None = None
 ) -> None:
     replay = await replays.fetch(connection, room)
     if not isinstance(replay, ChainReplay):

@@ -15,14 +15,14 @@ from ketting.errors import KettingError
 from ketting.protocol import Snapshot
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.session import chain_moves
-from ketting_client.terminal.session.joining import Queueing
 from ketting_client.terminal.session.misses import LAST_CHANCE, has_last_chance
+from ketting_client.terminal.session.room_plans import Queueing
 from ketting_client.terminal.session.room_session import HURRY_SECONDS, Update
 from ketting_client.terminal.settings import board_of
 from ketting_client.terminal.tui.board import BoardView
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.terminal.tui.seats import seat_table
-from ketting_client.terminal.tui.text import literal
 from ketting_client.terminal.tui.tiles import SEAT_COLOURS
 from ketting_client.terminal.wording import clock, heading, verdict
 from ketting_client.turns import own_turn

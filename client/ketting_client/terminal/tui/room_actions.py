@@ -14,7 +14,7 @@ from ketting.protocol import Snapshot
 from ketting.protocol.names import house_level
 from ketting_client.terminal import links
 from ketting_client.terminal.session import chain_moves, coaching
-from ketting_client.terminal.session.joining import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.session.room_session import RoomSession
 from ketting_client.terminal.tui import tiles
 from ketting_client.terminal.tui.board import BoardView

@@ -8,7 +8,7 @@ from rich.text import Text
 from ketting.chain import Game, Result
 from ketting.protocol import Player
 from ketting_client.terminal.session.chain_moves import holdings
-from ketting_client.terminal.tui.text import literal
+from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.tiles import SEAT_COLOURS
 from ketting_client.terminal.wording import clock
 

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import DataTable
 
-from ketting_client.terminal.listings import Table
-from ketting_client.terminal.tui.text import literal
+from ketting_client.terminal.listings import TextTable
+from ketting_client.terminal.tui.literal_text import literal
 
 _PADDING = 2
 _SCROLLBAR = 1
@@ -16,7 +16,7 @@ _SCROLLBAR = 1
 class Listing(DataTable[Text]):
     def __init__(self) -> None:
         super().__init__(cursor_type="row")
-        self._shown: Table = []
+        self._shown: TextTable = []
         self._keys: Sequence[str] = ()
 
     @property
@@ -24,7 +24,7 @@ class Listing(DataTable[Text]):
         """The key of the row under the cursor."""
         return self._keys[self.cursor_row] if self._keys else None
 
-    def fill(self, table: Table, keys: Sequence[str]) -> None:
+    def fill(self, table: TextTable, keys: Sequence[str]) -> None:
         """Show other rows. The cursor stays with its own, wherever that has moved to."""
         if (table, keys) != (self._shown, self._keys):
             chosen, self._shown, self._keys = self.chosen, table, keys
@@ -50,7 +50,7 @@ class Listing(DataTable[Text]):
         self.move_cursor(row=self._keys.index(chosen) if chosen in self._keys else 0)
 
 
-def _widths(table: Table, room: int) -> list[int]:
+def _widths(table: TextTable, room: int) -> list[int]:
     """Give each column what it needs, the widest giving way until they all fit."""
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     while sum(widths) + _PADDING * len(widths) > room and max(widths) > 1:

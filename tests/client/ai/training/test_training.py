@@ -9,7 +9,7 @@ from ketting_client.ai.engine import weights
 from ketting_client.ai.training import __main__ as command
 from ketting_client.ai.training import trainer
 from ketting_client.ai.training.boards import walled_start
-from ketting_client.ai.training.stages import STAGES, Stage
+from ketting_client.ai.training.stages import STAGES, TrainingStage
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,7 @@ def test_a_walled_start_always_has_a_wall():
 
 @pytest.mark.parametrize("kind", ["duel", "crowd"])
 def test_both_networks_learn_a_fixed_set_of_games(kind):
-    stage = Stage("test", None, kind, steps=1000, rate=0.003, points_weight=1, nodes=50)
+    stage = TrainingStage("test", None, kind, steps=1000, rate=0.003, points_weight=1, nodes=50)
     learner = trainer.Trainer(stage, seed=1)
     learner.step()
     before = learner.progress()

@@ -7,13 +7,13 @@ from ketting import protocol as wire
 from ketting.chain import Result
 from ketting.puzzles import SortedPuzzle, generate
 from ketting.replay import ChainReplay
-from ketting_client.matches.admission import Entrant
-from ketting_client.matches.conduct import Conduct
+from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.contest.grading import GradingFolder
 from ketting_client.matches.contest.report_page import Heading
 from ketting_client.matches.contest.standings import place_ranges, standings
+from ketting_client.matches.entry_admission import ContestEntrant
 from ketting_client.matches.played import PlayedGame
-from ketting_client.matches.race_referee import Attempt, scored
+from ketting_client.matches.race_referee import TimedAttempt, scored
 from ketting_client.matches.tally import Tally
 
 
@@ -24,15 +24,18 @@ def game(number, places, course=None, conduct=None):
         board=("." * 11,),
         steps=[(course or number, 0)],
     )
-    return PlayedGame(number, replay, conduct or [Conduct() for _ in places])
+    return PlayedGame(number, replay, conduct or [PlayerConduct() for _ in places])
 
 
 def test_a_point_for_each_rival_beaten_and_half_for_a_tie():
-    entrants = [*map(Entrant, "abc"), Entrant("broken", problem="it is")]
+    entrants = [*map(ContestEntrant, "abc"), ContestEntrant("broken", problem="it is")]
     tally = Tally([each.name for each in entrants])
-    late, early = Conduct(crashes=1, faults=["late"]), Conduct(illegal=2, faults=["early", "too"])
-    tally.add(game(2, {"a": 3, "b": 1, "c": 1}, conduct=[late, Conduct(), Conduct()]))
-    tally.add(game(1, {"a": 1, "b": 2, "c": 3}, conduct=[early, Conduct(), Conduct()]))
+    late, early = (
+        PlayerConduct(crashes=1, faults=["late"]),
+        PlayerConduct(illegal=2, faults=["early", "too"]),
+    )
+    tally.add(game(2, {"a": 3, "b": 1, "c": 1}, conduct=[late, PlayerConduct(), PlayerConduct()]))
+    tally.add(game(1, {"a": 1, "b": 2, "c": 3}, conduct=[early, PlayerConduct(), PlayerConduct()]))
     rows = standings(entrants, tally)
     assert [(row.name, row.place, row.points, row.wins, row.games) for row in rows] == [
         ("b", 1, 2.5, 0, 2),
@@ -49,7 +52,7 @@ def test_only_different_games_make_a_place_sure():
         tally = Tally("ab")
         for number in range(1, 21):
             tally.add(game(number, {"a": 1, "b": 2}, course))
-        return standings([*map(Entrant, "ab")], tally)[0].worst_place
+        return standings([*map(ContestEntrant, "ab")], tally)[0].worst_place
 
     assert (worst_place(None), worst_place(7)) == (1, 2)
 
@@ -72,17 +75,17 @@ def test_the_true_place_is_within_the_range():
 
 def test_a_race_ranks_by_miss_and_then_by_time():
     puzzle, solution = generate("sums", "easy", Random(1))
-    attempts = [Attempt(0, 9), Attempt(0, 5), Attempt(2.5, 1), Attempt()]
+    attempts = [TimedAttempt(0, 9), TimedAttempt(0, 5), TimedAttempt(2.5, 1), TimedAttempt()]
     assert scored(puzzle, solution, attempts).points == [3, 4, 1, 0]
     guess, solution = generate("words", "easy", Random(1), "sorted")
     assert isinstance(guess, SortedPuzzle)
-    assert scored(guess, solution, [Attempt(1, 1), Attempt()]).points == [0, 0]
+    assert scored(guess, solution, [TimedAttempt(1, 1), TimedAttempt()]).points == [0, 0]
 
 
 def test_names_and_faults_stay_text_in_the_grading_folder(tmp_path):
     names = ["=<script>x", "..", "a:b", "a?b", "CON"]
-    folder = GradingFolder(tmp_path / "out", [(Entrant(name), "") for name in names])
-    rude = Conduct(faults=["turn 5: <img src=x>"], log="said")
+    folder = GradingFolder(tmp_path / "out", [(ContestEntrant(name), "") for name in names])
+    rude = PlayerConduct(faults=["turn 5: <img src=x>"], log="said")
     folder.save(game(1, {names[0]: 1, "..": 2}, conduct=[rude, rude]))
     folder.finish(Heading("<b>", "<u>"))
     page = (tmp_path / "out/report.html").read_text("utf-8")

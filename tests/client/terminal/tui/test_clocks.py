@@ -1,5 +1,5 @@
 from ketting import protocol as wire
-from ketting_client.terminal.session.joining import Joining
+from ketting_client.terminal.session.room_plans import Joining
 from tests.client.cli.people import open_room, play_turns
 from tests.client.terminal.tui.driving import in_room
 

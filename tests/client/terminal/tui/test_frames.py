@@ -2,7 +2,7 @@ from random import Random
 
 from ketting.chain import Board, Game
 from ketting_client.terminal.tui import tiles
-from ketting_client.terminal.tui.frames import cascade
+from ketting_client.terminal.tui.animation import cascade
 from tests.support.boards import random_game
 
 

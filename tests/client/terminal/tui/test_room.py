@@ -1,7 +1,7 @@
 """Textual's pilot plays against a real server."""
 
 from ketting import protocol as wire
-from ketting_client.terminal.session.joining import Competing, Hosting, Joining, Watching
+from ketting_client.terminal.session.room_plans import Competing, Hosting, Joining, Watching
 from tests.client.cli.people import eventually, open_room, play_turns
 from tests.client.terminal.tui.driving import in_room
 

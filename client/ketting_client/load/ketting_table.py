@@ -13,8 +13,8 @@ from ketting.protocol.codec import decode_message, to_msgpack
 from ketting.protocol.message import PROTOCOL
 from ketting_client.address import Address
 from ketting_client.connection import password_wanted
-from ketting_client.load.table import Script, Table
-from ketting_client.load.websocket import LoadError, LoadSocket
+from ketting_client.load.load_socket import LoadError, LoadSocket
+from ketting_client.load.load_table import LoadTable, MoveScript
 
 # Long enough for the first match to wait until the last is seated.
 SETTINGS = {"move_ms": 600_000}
@@ -36,8 +36,10 @@ class _Heard(msgspec.Struct, gc=False):
 _decode = msgspec.msgpack.Decoder(_Heard).decode
 
 
-class KettingTable(Table):
-    def __init__(self, script: Script, addresses: Sequence[Address], password: str | None = None):
+class KettingTable(LoadTable):
+    def __init__(
+        self, script: MoveScript, addresses: Sequence[Address], password: str | None = None
+    ):
         super().__init__(script)
         self.room = ""
         self._addresses = addresses

@@ -14,9 +14,9 @@ from ketting.replay import ChainReplay
 from ketting_client.games import game_named
 from ketting_client.terminal import analysis, links, results, standings
 from ketting_client.terminal.console import columns, show
-from ketting_client.terminal.plain.view import View
+from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.session import coaching, replays
-from ketting_client.terminal.session.joining import DEFAULT_BOT_LEVEL, seat_bots
+from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.session.room_session import RoomSession
 from ketting_client.turns import own_turn
 
@@ -31,7 +31,7 @@ class Client(Protocol):
     def room(self) -> wire.Snapshot: ...
 
     @property
-    def view(self) -> View: ...
+    def view(self) -> GameView: ...
 
     def picture(self) -> list[str]: ...
 
@@ -71,7 +71,7 @@ def _at_once(_: RoomSession) -> bool:
     return True
 
 
-class Command(NamedTuple):
+class LineCommand(NamedTuple):
     run: Callable[[Client, str], Awaitable[None]]
     help: str
     argument: str = ""
@@ -245,39 +245,39 @@ async def _quit(client: Client, _: str) -> None:
 
 
 COMMANDS = {
-    "start": Command(_start, "start the game or the tournament (host)", is_due=_startable),
-    "bot": Command(_bot, "seat a house bot (host)", "[LEVEL]"),
-    "kick": Command(_kick, "remove a player while seats are open (host)", "NAME"),
-    "qr": Command(_qr, "show the invitation as a QR code"),
-    "end": Command(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
-    "next": Command(_next, "end the break between rounds (host)", is_due=_in_a_break),
-    "stop": Command(_stop, "end the game as it stands (host)"),
-    "results": Command(_results, "show the answers of the scored rounds"),
-    "leave": Command(_leave, "give up your seat before the start", is_due=_at_once),
-    "resign": Command(_resign, "give up the game", is_due=lambda session: session.is_playing),
-    "hint": Command(_hint, "ask for a good move, against the computer", is_due=_to_move),
-    "undo": Command(_undo, "take your last move back, against the computer", is_due=_to_move),
-    "show": Command(_show, "show the room or the game again"),
-    "cells": Command(_cells, "list the cells in words, for a screen reader"),
-    "standings": Command(_standings, "show the tournament's standings", is_due=_at_once),
-    "say": Command(_say, "chat", "TEXT"),
-    "mute": Command(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
-    "unmute": Command(_unmute, "show it again", "[NAME]", _at_once),
-    "chat": Command(_chat, "switch the room's chat (host)", "on|off"),
-    "silence": Command(_silence, "mute one player for the whole room (host)", "NAME"),
-    "unsilence": Command(_unsilence, "let them chat again (host)", "NAME"),
-    "rematch": Command(_rematch, "play again with the same people", is_due=_finished),
-    "review": Command(_review, "show where the game was won and lost", is_due=_finished),
-    "from": Command(_from, "play on against the computer", "TURN [LEVEL]", _finished),
-    "save": Command(_save, "save the finished game's replay", "[FILE]", _finished),
-    "help": Command(_help, "show this", is_due=_at_once),
-    "quit": Command(_quit, "go away and keep your seat", is_due=_at_once),
+    "start": LineCommand(_start, "start the game or the tournament (host)", is_due=_startable),
+    "bot": LineCommand(_bot, "seat a house bot (host)", "[LEVEL]"),
+    "kick": LineCommand(_kick, "remove a player while seats are open (host)", "NAME"),
+    "qr": LineCommand(_qr, "show the invitation as a QR code"),
+    "end": LineCommand(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
+    "next": LineCommand(_next, "end the break between rounds (host)", is_due=_in_a_break),
+    "stop": LineCommand(_stop, "end the game as it stands (host)"),
+    "results": LineCommand(_results, "show the answers of the scored rounds"),
+    "leave": LineCommand(_leave, "give up your seat before the start", is_due=_at_once),
+    "resign": LineCommand(_resign, "give up the game", is_due=lambda session: session.is_playing),
+    "hint": LineCommand(_hint, "ask for a good move, against the computer", is_due=_to_move),
+    "undo": LineCommand(_undo, "take your last move back, against the computer", is_due=_to_move),
+    "show": LineCommand(_show, "show the room or the game again"),
+    "cells": LineCommand(_cells, "list the cells in words, for a screen reader"),
+    "standings": LineCommand(_standings, "show the tournament's standings", is_due=_at_once),
+    "say": LineCommand(_say, "chat", "TEXT"),
+    "mute": LineCommand(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
+    "unmute": LineCommand(_unmute, "show it again", "[NAME]", _at_once),
+    "chat": LineCommand(_chat, "switch the room's chat (host)", "on|off"),
+    "silence": LineCommand(_silence, "mute one player for the whole room (host)", "NAME"),
+    "unsilence": LineCommand(_unsilence, "let them chat again (host)", "NAME"),
+    "rematch": LineCommand(_rematch, "play again with the same people", is_due=_finished),
+    "review": LineCommand(_review, "show where the game was won and lost", is_due=_finished),
+    "from": LineCommand(_from, "play on against the computer", "TURN [LEVEL]", _finished),
+    "save": LineCommand(_save, "save the finished game's replay", "[FILE]", _finished),
+    "help": LineCommand(_help, "show this", is_due=_at_once),
+    "quit": LineCommand(_quit, "go away and keep your seat", is_due=_at_once),
 }
 _OVER_OTHERS = ("bot", "kick", "end", "next", "stop", "chat", "silence", "unsilence")
 _SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
 
 
-def parse(line: str) -> tuple[Command, str] | None:
+def parse(line: str) -> tuple[LineCommand, str] | None:
     """Find the command on this line and its argument, if there is one."""
     word, _, argument = line.removeprefix("/").partition(" ")
     command = COMMANDS.get(_SYNONYMS.get(word.lower(), word.lower()))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ketting_client.solvers.letters.basis import Words, reduced, triangular
-from ketting_client.solvers.letters.lattice import Lattice, Vector, plus
+from ketting_client.solvers.letters.lattice import Lattice, LatticeVector, plus
 
 Numbers = NDArray[Any]
 
@@ -22,7 +22,7 @@ _BATCH = 256
 _NARROWINGS = 3
 
 
-class _Stage(NamedTuple):
+class _BoundedLevel(NamedTuple):
     """A level in one range: `points @ forms` must come to lie between `lows` and `highs`."""
 
     step: Numbers
@@ -32,7 +32,7 @@ class _Stage(NamedTuple):
     fixed: list[int]
 
 
-class Search:
+class LatticeSearch:
     """Searches the lattice on which the words have their totals, if it has no `equal_pair`."""
 
     def __init__(self, lattice: Lattice, words: Words, totals: Sequence[int]) -> None:
@@ -46,7 +46,7 @@ class Search:
         for at, word in enumerate(words):
             self._counts[:, at] = np.bincount(word, minlength=len(letters))
 
-    def anywhere(self, rng: Random) -> Vector:
+    def anywhere(self, rng: Random) -> LatticeVector:
         """Find a solution in no particular range, which takes no search."""
         spread = 1
         while True:
@@ -57,7 +57,7 @@ class Search:
                 return point
             spread += 1 + spread // 2
 
-    def within(self, low: int, high: int, rng: Random) -> Iterator[Vector | None]:
+    def within(self, low: int, high: int, rng: Random) -> Iterator[LatticeVector | None]:
         """Yield solutions, and None while working. If it ends without one, there is none."""
         if any(not low <= self._origin[at] <= high for at in self._fixed):
             return
@@ -94,10 +94,10 @@ class Search:
                 break
         return lows, highs
 
-    def _stages(self, lows: Numbers, highs: Numbers) -> Iterator[_Stage]:
+    def _stages(self, lows: Numbers, highs: Numbers) -> Iterator[_BoundedLevel]:
         for level, (forms, fixed) in zip(self._levels, self._bounded, strict=True):
             step = np.array(level.step, lows.dtype)
-            yield _Stage(step, forms, lows @ forms, highs @ forms, fixed)
+            yield _BoundedLevel(step, forms, lows @ forms, highs @ forms, fixed)
 
     @cached_property
     def _bounded(self) -> list[tuple[Numbers, list[int]]]:
@@ -114,12 +114,14 @@ class Search:
         return bounded
 
 
-def _moves(word: Sequence[int], fixes: list[int], step: Vector) -> bool:
+def _moves(word: Sequence[int], fixes: list[int], step: LatticeVector) -> bool:
     """Whether a step changes what the word's fixed letters are worth."""
     return sum(step[letter] for letter in word if letter in fixes) != 0
 
 
-def _descend(points: Numbers, stages: list[_Stage], rng: Random) -> Iterator[Vector | None]:
+def _descend(
+    points: Numbers, stages: list[_BoundedLevel], rng: Random
+) -> Iterator[LatticeVector | None]:
     if not stages:
         yield points[abs(points).max(axis=1).argmin()].tolist()
         return
@@ -137,7 +139,7 @@ def _descend(points: Numbers, stages: list[_Stage], rng: Random) -> Iterator[Vec
             yield from _descend(children, stages[1:], rng)
 
 
-def _multiples(points: Numbers, stage: _Stage) -> tuple[Numbers, Numbers]:
+def _multiples(points: Numbers, stage: _BoundedLevel) -> tuple[Numbers, Numbers]:
     """Find each point's first multiple of the step that keeps it in bounds, and how many do."""
     values, steps = points @ stage.forms, stage.step @ stage.forms
     under, over = values - stage.lows, stage.highs - values

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ketting.errors import KettingError
 from ketting.protocol import PROTOCOL, Code, Hello, Refused, Welcome
 from ketting_client.address import Address
-from ketting_client.bots.names import ReservedName, free_names
+from ketting_client.bots.default_names import ReservedName, free_names
 from ketting_client.connection import Connection, password_wanted
 from ketting_client.credentials import has_token, keep_token
 from ketting_client.websocket import Unreachable
@@ -19,7 +19,7 @@ _ANSWER_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
-class Login:
+class BotLogin:
     address: Address
     token: str | None = field(repr=False)
     password: str | None = field(repr=False)
@@ -27,7 +27,7 @@ class Login:
 
 @asynccontextmanager
 async def signed_in(
-    login: Login, name: str | None, stem: str
+    login: BotLogin, name: str | None, stem: str
 ) -> AsyncIterator[tuple[Connection, ReservedName | None]]:
     """Connect a bot. Without a name it takes one after `stem`, and reserves it meanwhile."""
     if name is not None:
@@ -53,7 +53,7 @@ async def signed_in(
     raise KettingError(f"found no name for this bot, so give it one with --name: {taken}")
 
 
-async def _claim_if_new(login: Login, name: str) -> None:
+async def _claim_if_new(login: BotLogin, name: str) -> None:
     """Ask without a token: a class that tried tokens on `max bot` would lock its owner out."""
     if login.token or has_token(login.address, name):
         return
@@ -65,7 +65,7 @@ async def _claim_if_new(login: Login, name: str) -> None:
 
 
 @asynccontextmanager
-async def _connected(login: Login, name: str | None) -> AsyncIterator[Connection]:
+async def _connected(login: BotLogin, name: str | None) -> AsyncIterator[Connection]:
     server, now = login.address.page, asyncio.get_running_loop().time
     give_up = now() + _PATIENCE_SECONDS
     connection = Connection(server, name, token=login.token, password=login.password, by_bot=True)

@@ -7,12 +7,12 @@ from time import perf_counter
 
 from ketting.chain import Game
 from ketting.chain.board import Cell
-from ketting_client.load.websocket import LoadError, LoadSocket
+from ketting_client.load.load_socket import LoadError, LoadSocket
 
-Script = list[Cell]
+MoveScript = list[Cell]
 
 
-def random_game(rng: Random) -> Script:
+def random_game(rng: Random) -> MoveScript:
     """Play a random game on the usual board, and return its moves."""
     game, moves = Game(), []
     while game.next:
@@ -21,8 +21,8 @@ def random_game(rng: Random) -> Script:
     return moves
 
 
-class Table(ABC):
-    def __init__(self, script: Script) -> None:
+class LoadTable(ABC):
+    def __init__(self, script: MoveScript) -> None:
         self.script = script
         self.lines: list[LoadSocket] = []  # by seat
         self.latencies: list[float] = []  # seconds from each move until the opponent saw it

@@ -3,7 +3,7 @@
 from ketting.chain import Cell, Game
 from ketting_client.ai.analysis.analyst import Analyst, Verdict, warm_up
 from ketting_client.ai.analysis.effort import Effort
-from ketting_client.ai.analysis.results import Analysis, Move
+from ketting_client.ai.analysis.rated_moves import Analysis, Move
 
 _MOVES_TRIED, _MOVES_SHOWN = 10, 5
 _LINE_TURNS = 6

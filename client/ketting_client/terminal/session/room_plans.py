@@ -9,7 +9,7 @@ from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot, Standings
 from ketting_client.connection import Connection
 from ketting_client.signups import QueueSignup, TournamentSignup
-from ketting_client.terminal.session.room_session import Plan, RoomSession
+from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
 
 DEFAULT_BOT_LEVEL = "easy"
 
@@ -17,7 +17,7 @@ _TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
 _PATIENCE_SECONDS = 3
 
 
-class OneRoom(Plan):
+class OneRoom(RoomPlan):
     """A plan for a room that is known once `begin` has returned."""
 
     room: str
@@ -91,7 +91,7 @@ class TeachingAgain(OneRoom):
 
 
 @dataclass
-class Queueing(Plan):
+class Queueing(RoomPlan):
     game: str
     seats: int = 2
     bots: bool = True
@@ -123,7 +123,7 @@ class Queueing(Plan):
 
 
 @dataclass
-class Competing(Plan):
+class Competing(RoomPlan):
     code: str
     _signup: TournamentSignup = field(init=False)
 

@@ -16,7 +16,7 @@ from ketting_client.players.spec import Spec
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 
-class Entrant(Struct, frozen=True):
+class ContestEntrant(Struct, frozen=True):
     """An entry in a contest. `problem` is why it can't play, without capital and full stop."""
 
     name: str
@@ -25,10 +25,10 @@ class Entrant(Struct, frozen=True):
     is_yardstick: bool = False
 
 
-class Admission(NamedTuple):
+class EntryAdmission(NamedTuple):
     """What came of building and starting an entry: a `spec`, unless it has a problem."""
 
-    entrant: Entrant
+    entrant: ContestEntrant
     log: str = ""
     spec: Spec | None = None
     #: Whether the problem is this machine's, and not the entry's.
@@ -42,7 +42,7 @@ async def admit(
     rules: Rules,
     sandbox: Sandbox | None,
     strict: bool = False,
-) -> Admission:
+) -> EntryAdmission:
     """Build an entry and see whether it starts. `folder` is made, and stays while it plays.
 
     `strict` also refuses a program that ends without waiting for a position or giving a move.
@@ -70,13 +70,13 @@ async def admit(
                 said = player.take_output()
                 cause = said.strip().rpartition("\n")[2][:200]
                 return refused(name, f"it {fault}{cause and f': {cause}'}", language, log + said)
-    return Admission(Entrant(name, language), log, spec)
+    return EntryAdmission(ContestEntrant(name, language), log, spec)
 
 
-def refused(name: str, problem: str, language: str | None = None, log: str = "") -> Admission:
-    return Admission(Entrant(name, language, printable(problem)), log)
+def refused(name: str, problem: str, language: str | None = None, log: str = "") -> EntryAdmission:
+    return EntryAdmission(ContestEntrant(name, language, printable(problem)), log)
 
 
-def yardstick(level: str) -> Admission:
-    entrant = Entrant(f"{level} (built-in)", is_yardstick=True)
-    return Admission(entrant, spec=Spec.parse(level))
+def yardstick(level: str) -> EntryAdmission:
+    entrant = ContestEntrant(f"{level} (built-in)", is_yardstick=True)
+    return EntryAdmission(entrant, spec=Spec.parse(level))

@@ -19,7 +19,7 @@ _DIGITS = bytes.maketrans(b"X0123456789", bytes([0, *range(10)]))
 _Work = c_int64 * rules.WORK_LENGTH
 
 
-class Layout:
+class ByteLayout:
     """Where a board's cells lie: a row of wall above and below, and a wall after each row."""
 
     def __init__(self, board: Board) -> None:
@@ -55,7 +55,7 @@ class Layout:
         return int.from_bytes(digits.encode().translate(_DIGITS), "little")
 
 
-layout_of = lru_cache(maxsize=64)(Layout)
+layout_of = lru_cache(maxsize=64)(ByteLayout)
 
 
 def points_of(code: int) -> int:

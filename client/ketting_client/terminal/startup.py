@@ -14,11 +14,11 @@ from ketting_client.pages import listed_rooms
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
 from ketting_client.terminal.plain.client import LineClient
-from ketting_client.terminal.session.joining import Hosting, Joining, Watching
 from ketting_client.terminal.session.login import Login, sign_in
 from ketting_client.terminal.session.looking import look
 from ketting_client.terminal.session.offline import offline_connection
-from ketting_client.terminal.session.room_session import Plan, RoomSession
+from ketting_client.terminal.session.room_plans import Hosting, Joining, Watching
+from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
 from ketting_client.terminal.wording import sentence, verdict
 from ketting_client.websocket import Unreachable
 
@@ -32,7 +32,7 @@ _MOST_BOTS = MAX_SEATS - 1
 class PlayOptions:
     """What `ketting play` was asked for."""
 
-    plan: Plan
+    plan: RoomPlan
     #: False if no flag said anything about the room, so that the lobby or a saved game will do.
     is_specific: bool = True
     plain: bool = False
@@ -98,7 +98,7 @@ async def _offer_offline(
 
 async def _play_offline(connection: Connection, options: PlayOptions, keyboard: Keyboard) -> None:
     assert isinstance(options.plan, Hosting)
-    plan: Plan = _against_the_house(options.plan)
+    plan: RoomPlan = _against_the_house(options.plan)
     if not options.is_specific and (saved := await _saved_game(connection)):
         show("Going on with your unfinished game. For a new one, add --bots.")
         plan = Joining(saved)
@@ -123,7 +123,11 @@ def _against_the_house(plan: Hosting) -> Hosting:
 
 
 async def _run_session(
-    connection: Connection, plan: Plan, plain: bool, keyboard: Keyboard | None, farewell: Farewell
+    connection: Connection,
+    plan: RoomPlan,
+    plain: bool,
+    keyboard: Keyboard | None,
+    farewell: Farewell,
 ) -> None:
     session = RoomSession(connection, plan)
     if game_named(await plan.begin(connection)).full_screen and has_screen() and not plain:

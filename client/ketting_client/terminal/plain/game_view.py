@@ -6,7 +6,7 @@ from ketting.protocol import Snapshot
 from ketting_client.terminal.session.room_session import RoomSession, Update
 
 
-class View(ABC):
+class GameView(ABC):
     """One room's game: how it is shown, and what the lines mean that are no command."""
 
     def __init__(self, session: RoomSession) -> None:
