@@ -135,7 +135,7 @@ def announce(
     admin_token: AdminToken,
     text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
     restart_in: Annotated[
-        int | None, valued("--restart-in", "MINUTES", "Count down to a restart.", min=0, max=1440)
+        int | None, valued("MINUTES", "Count down to a restart.", min=0, max=1440)
     ] = None,
     server: ServerOption = None,
 ) -> None:

@@ -21,9 +21,8 @@ from ketting_client import ai
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions
 from ketting_client.cli.move import read_position
-from ketting_client.cli.options import AsJson, valued
+from ketting_client.cli.options import AsJson, millis, number
 from ketting_client.cli.replay import fetch_replay, is_file
-from ketting_client.games import DAY_MS
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
 from ketting_client.terminal.console import show, show_json
@@ -46,11 +45,9 @@ def command(
         ),
     ],
     turn: Annotated[
-        int | None, valued("--turn", "N", "Only analyse the position before turn N.")
+        int | None, number("Only analyse the position before turn N.", min=None)
     ] = None,
-    think_ms: Annotated[
-        int | None, valued("--think-ms", "MS", _THINK_HELP, min=1, max=DAY_MS)
-    ] = None,
+    think_ms: Annotated[int | None, millis(_THINK_HELP)] = None,
     as_json: AsJson = False,
     login: LoginOptions,
 ) -> None:

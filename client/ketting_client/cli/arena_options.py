@@ -9,9 +9,8 @@ from typer import Option
 
 from ketting.chain import Board
 from ketting.chain.board import check_seats
-from ketting_client.cli.options import bad_input_as_usage_error
+from ketting_client.cli.options import bad_input_as_usage_error, millis, number, valued
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
-from ketting_client.games import DAY_MS
 from ketting_client.matches.arena.evidence import Sprt
 from ketting_client.matches.arena.saved_games import SavedGames
 from ketting_client.players.budget import TimeControl
@@ -21,20 +20,15 @@ from ketting_client.terminal.settings import board_of
 _USUAL_MOVE_MS, _USUAL_THINK_MS = 1000, 50
 _LEAST_ODDS, _MOST_ODDS = 0.001, 1000
 
-Seed = Annotated[int | None, Option(metavar="N", help="Repeat an earlier run.")]
-Jobs = Annotated[
-    int | None, Option(min=1, max=256, metavar="N", help="Games at once; by default the cores.")
-]
+Seed = Annotated[int | None, number("Repeat an earlier run.", min=None)]
+Jobs = Annotated[int | None, number("Games at once; by default the cores.", max=256)]
 
 
 @dataclass(frozen=True)
 class ArenaClock(ClockOptions):
-    move_ms: Annotated[
-        int | None, Option(min=1, max=DAY_MS, metavar="MS", help="A move's limit; 1000 by default.")
-    ] = None
+    move_ms: Annotated[int | None, millis("A move's limit; 1000 by default.")] = None
     think_ms: Annotated[
-        int | None,
-        Option(min=1, metavar="MS", help="The time that players are told: 80% of MOVE-MS, or 50."),
+        int | None, millis("The time that players are told: 80% of MOVE-MS, or 50.", max=None)
     ] = None
 
     def control(self) -> TimeControl:
@@ -48,10 +42,10 @@ class ArenaClock(ClockOptions):
 @dataclass(frozen=True)
 class OpeningOptions:
     walls: Annotated[
-        int, Option(min=0, max=50, metavar="PERCENT", help="Add random walls for each opening.")
+        int, valued("PERCENT", "Add random walls for each opening.", min=0, max=50)
     ] = 0
     opening: Annotated[
-        int, Option(min=0, max=1000, metavar="ROUNDS", help="Random rounds before the players'.")
+        int, valued("ROUNDS", "Random rounds before the players'.", min=0, max=1000)
     ] = 2
 
 
@@ -59,13 +53,10 @@ class OpeningOptions:
 class ArenaOptions:
     """Which games are played, and how."""
 
-    games: Annotated[
-        int | None, Option(min=1, metavar="N", help="How many games; about 100 by default.")
-    ] = None
+    games: Annotated[int | None, number("How many games; about 100 by default.")] = None
     clock: ArenaClock
     seats: Annotated[
-        int | None,
-        Option(min=2, max=9, metavar="N", help="At a table; the last PLAYER fills the rest."),
+        int | None, number("At a table; the last PLAYER fills the rest.", min=2, max=9)
     ] = None
     boards: BoardOptions
     openings: OpeningOptions
@@ -89,7 +80,7 @@ class FieldOptions:
         bool, Option("--round-robin", help="All meet all, at tables of --seats (2).")
     ] = False
     time_odds: Annotated[
-        str | None, Option(metavar="X,Y", help="A factor for each PLAYER's times, such as 1,4.")
+        str | None, valued("X,Y", "A factor for each PLAYER's times, such as 1,4.")
     ] = None
 
     def factors(self, players: int) -> list[float]:
@@ -113,12 +104,8 @@ class SprtOptions:
     sprt: Annotated[
         bool, Option("--sprt", help="Stop once it is known whether the first PLAYER is stronger.")
     ] = False
-    elo0: Annotated[
-        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should fail the SPRT.")
-    ] = 0
-    elo1: Annotated[
-        int, Option(min=-800, max=800, metavar="ELO", help="A lead that should pass it.")
-    ] = 30
+    elo0: Annotated[int, valued("ELO", "A lead that should fail the SPRT.", min=-800, max=800)] = 0
+    elo1: Annotated[int, valued("ELO", "A lead that should pass it.", min=-800, max=800)] = 30
 
     def test(self) -> Sprt | None:
         if self.elo0 >= self.elo1:
@@ -128,9 +115,7 @@ class SprtOptions:
 
 @dataclass(frozen=True)
 class SaveOptions:
-    save: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Keep each game, and its players' stderr.")
-    ] = None
+    save: Annotated[Path | None, valued("FOLDER", "Keep the games and players' stderr.")] = None
     save_as: Annotated[
         Literal["replay", "text"], Option(help="Replay files, or the contest's text.")
     ] = "replay"

@@ -9,7 +9,7 @@ from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for
-from ketting_client.cli.options import GameName
+from ketting_client.cli.options import GameName, millis, number, valued
 from ketting_client.cli.player_options import PLAYER_HELP, Trust, explained
 from ketting_client.games import DEFAULT_GAME
 
@@ -19,27 +19,18 @@ def command(
     *,
     player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)] = "max",
     room: Annotated[
-        list[str] | None,
-        Option("--room", metavar="ROOM", help="A room's id or invitation; may be repeated."),
+        list[str] | None, valued("ROOM", "A room's id or invitation; may be repeated.", "--room")
     ] = None,
-    tournament: Annotated[
-        str | None, Option(metavar="CODE", help="A tournament's code or invitation.")
-    ] = None,
+    tournament: Annotated[str | None, valued("CODE", "A tournament's code or invitation.")] = None,
     game: Annotated[GameName, Option(help="The game to queue for.")] = DEFAULT_GAME,
-    seats: Annotated[
-        int, Option(min=1, max=64, metavar="N", help="The number of seats to queue for.")
-    ] = 2,
-    games: Annotated[
-        int | None, Option(min=1, metavar="N", help="Stop queueing after this many games.")
-    ] = None,
-    concurrency: Annotated[
-        int, Option(min=1, metavar="K", help="Queue until this many games run at once.")
-    ] = 1,
+    seats: Annotated[int, number("The number of seats to queue for.", max=64)] = 2,
+    games: Annotated[int | None, number("Stop queueing after this many games.")] = None,
+    concurrency: Annotated[int, valued("K", "Queue until this many games run at once.", min=1)] = 1,
     think_ms: Annotated[
-        int | None, Option(min=1, metavar="MS", help="Time to think, if the clock allows it.")
+        int | None, millis("Time to think, if the clock allows it.", max=None)
     ] = None,
     pace_ms: Annotated[
-        int, Option(min=0, metavar="MS", help="Take at least this long a move, for spectators.")
+        int, millis("Take at least this long a move, for spectators.", min=0, max=None)
     ] = 0,
     trust: Trust = False,
     login: LoginOptions,

@@ -9,10 +9,9 @@ import typer
 
 from ketting.errors import KettingError
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson
+from ketting_client.cli.options import AsJson, millis
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, explained
 from ketting_client.cli.room_options import ClockOptions
-from ketting_client.games import DAY_MS
 from ketting_client.matches.player_check import Examination, Finding
 from ketting_client.players.budget import TimeControl
 from ketting_client.players.building import NotBuilt
@@ -25,9 +24,7 @@ _THINK_MS = 50
 
 @dataclass(frozen=True)
 class CheckClock(ClockOptions):
-    move_ms: Annotated[
-        int, typer.Option(min=1, max=DAY_MS, metavar="MS", help="The limit for each move.")
-    ] = 2000
+    move_ms: Annotated[int, millis("The limit for each move.")] = 2000
 
     def control(self) -> TimeControl:
         return TimeControl(self.move_ms, _THINK_MS, self.bank_ms or 0, self.increment_ms or 0)

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
 
 from ketting_client.ai import LEVELS
 from ketting_client.cli.arena_options import Jobs, Seed
 from ketting_client.cli.contest_options import RulesOptions
 from ketting_client.cli.groups import with_groups
-from ketting_client.cli.options import AsJson
+from ketting_client.cli.options import AsJson, number, valued
 from ketting_client.cli.player_options import Trust
 from ketting_client.matches.contest import grading, report_page
 from ketting_client.matches.contest.folder_contest import ContestRun, FolderContest
@@ -33,18 +32,14 @@ def command(
         Path, typer.Argument(metavar="FOLDER", help="A folder or a zip, with the entries in it.")
     ],
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="For the results; FOLDER-results by default.")
+        Path | None, valued("DIR", "For the results; FOLDER-results by default.")
     ] = None,
     rounds: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="How often all meet all; by default, for 20 games each."),
+        int | None, number("How often all meet all; by default, for 20 games each.")
     ] = None,
-    games: Annotated[
-        int | None, Option(min=1, metavar="N", help="About this many games, instead of rounds.")
-    ] = None,
+    games: Annotated[int | None, number("About this many games, instead of rounds.")] = None,
     yardstick: Annotated[
-        list[str] | None,
-        Option(metavar="LEVEL", help="Let a built-in level join; may be repeated."),
+        list[str] | None, valued("LEVEL", "Let a built-in level join; may be repeated.")
     ] = None,
     options: RulesOptions,
     seed: Seed = None,

@@ -9,10 +9,17 @@ from typer import Option
 from ketting.games import CHAIN, GAMES, SUMS, WORDS
 from ketting_client.cli.arena_options import ArenaClock, OpeningOptions, boards_for
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import GameOption, PuzzleCount, PuzzleLevel, flag_name, valued
+from ketting_client.cli.options import (
+    GameOption,
+    PuzzleCount,
+    PuzzleLevel,
+    flag_name,
+    millis,
+    number,
+    valued,
+)
 from ketting_client.cli.player_options import StartMs
 from ketting_client.cli.room_options import BoardOptions
-from ketting_client.games import DAY_MS
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
 from ketting_client.sandbox.limits import MEMORY_MB
@@ -20,17 +27,14 @@ from ketting_client.sandbox.limits import MEMORY_MB
 _ROUND_MS = 10_000
 
 MemoryMb = Annotated[
-    int, valued("--memory-mb", "MB", "For each entry in a game.", min=16, max=2**20)
+    int, valued("MB", "For each entry in a game.", "--memory-mb", min=16, max=2**20)
 ]
 
 
 @dataclass(frozen=True)
 class PuzzleOptions:
     puzzles: PuzzleCount = None
-    round_ms: Annotated[
-        int | None,
-        valued("--round-ms", "MS", "Time for a puzzle; 10000 by default.", min=1, max=DAY_MS),
-    ] = None
+    round_ms: Annotated[int | None, millis("Time for a puzzle; 10000 by default.")] = None
     level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters"] | None,
@@ -43,8 +47,7 @@ class PuzzleOptions:
 class RulesOptions:
     game: GameOption = None
     seats: Annotated[
-        int | None,
-        valued("--seats", "N", "2 to 9; 2 by default, and 64 for puzzles.", min=2, max=64),
+        int | None, number("2 to 9; 2 by default, and 64 for puzzles.", min=2, max=64)
     ] = None
     boards: BoardOptions
     openings: OpeningOptions

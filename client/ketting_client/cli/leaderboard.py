@@ -10,7 +10,7 @@ from ketting import protocol as wire
 from ketting_client import pages
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking
-from ketting_client.cli.options import AsJson, GameOption, switch, valued
+from ketting_client.cli.options import AsJson, GameOption, number, switch
 from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
 from ketting_client.terminal import listings, ratings
@@ -27,9 +27,7 @@ def command(
         str | None, typer.Argument(metavar="NAME", help="Show this player's ratings and games.")
     ] = None,
     game: GameOption = None,
-    limit: Annotated[
-        int | None, valued("--limit", "N", "At most this many; by default 20 games.", min=1)
-    ] = None,
+    limit: Annotated[int | None, number("At most this many; by default 20 games.")] = None,
     as_csv: Annotated[bool, switch("--csv", "Print the ratings as CSV.")] = False,
     as_json: AsJson = False,
     login: LoginOptions,

@@ -21,7 +21,14 @@ from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
-from ketting_client.cli.options import AsJson, FormatOptions, switch, valued, with_subcommands
+from ketting_client.cli.options import (
+    AsJson,
+    FormatOptions,
+    number,
+    switch,
+    valued,
+    with_subcommands,
+)
 from ketting_client.cli.organising import OrganiserOptions, Rounds, Swiss, Title, time_option
 from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
@@ -62,7 +69,7 @@ def create(
     *,
     title: Title = "",
     hand_in: HandInOptions,
-    seats: Annotated[int, valued("--seats", "N", "At each table.", min=2, max=9)] = 2,
+    seats: Annotated[int, number("At each table.", min=2, max=9)] = 2,
     boards: BoardOptions,
     openings: OpeningOptions,
     clock: ArenaClock,
@@ -112,8 +119,8 @@ def change(
     no_deadline: Annotated[bool, switch("--no-deadline", "Keep it open until the final.")] = False,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody hand in.")] = False,
     alone: Annotated[bool, switch("--no-co-organiser", "Run it alone.")] = False,
-    remove: Annotated[str | None, valued("--remove", "NAME", "Disqualify an entrant.")] = None,
-    readmit: Annotated[str | None, valued("--readmit", "NAME", "Undo that.")] = None,
+    remove: Annotated[str | None, valued("NAME", "Disqualify an entrant.")] = None,
+    readmit: Annotated[str | None, valued("NAME", "Undo that.")] = None,
     login: LoginOptions,
 ) -> None:
     """Change the deadline, who takes part, or who runs it."""
@@ -138,7 +145,7 @@ def change(
 def work(
     *,
     code: LeagueCode,
-    games: Annotated[int | None, valued("--games", "N", "Stop after this many.", min=1)] = None,
+    games: Annotated[int | None, number("Stop after this many.")] = None,
     jobs: Jobs = None,
     trust: Trust = False,
     login: LoginOptions,
@@ -163,8 +170,7 @@ def final(
     rounds: Rounds = None,
     swiss: Swiss = False,
     jobs: Annotated[
-        int | None,
-        valued("--jobs", "N", "Games at once here; 0 leaves them to workers.", min=0, max=256),
+        int | None, number("Games at once here; 0 leaves them to workers.", min=0, max=256)
     ] = None,
     start_at: Annotated[int | None, time_option("--start-at", "Wait until then.")] = None,
     trust: Trust = False,

@@ -9,7 +9,14 @@ from typing import Annotated
 import typer
 
 from ketting_client.address import DEFAULT_SERVER, Address
-from ketting_client.cli.options import AsJson, PasswordOption, bad_input_as_usage_error
+from ketting_client.cli.options import (
+    AsJson,
+    PasswordOption,
+    bad_input_as_usage_error,
+    millis,
+    number,
+    valued,
+)
 from ketting_client.load.ketting_table import KettingTable, check_server
 from ketting_client.load.load_table import random_game
 from ketting_client.load.run import play_all, run_load, seat_all
@@ -31,16 +38,9 @@ def command(
             help=f"The server; {DEFAULT_SERVER} by default. Repeat it for a cluster's nodes.",
         ),
     ] = None,
-    matches: Annotated[
-        int, typer.Option(min=1, max=25_000, metavar="N", help="Two-seat matches at once.")
-    ] = 200,
-    seconds: Annotated[
-        int, typer.Option(min=1, max=3600, metavar="S", help="How long to play.")
-    ] = 10,
-    pace_ms: Annotated[
-        int,
-        typer.Option(min=0, max=60_000, metavar="MS", help="Between a match's moves; 0: flat out."),
-    ] = 0,
+    matches: Annotated[int, number("Two-seat matches at once.", max=25_000)] = 200,
+    seconds: Annotated[int, valued("S", "How long to play.", min=1, max=3600)] = 10,
+    pace_ms: Annotated[int, millis("Between a match's moves; 0: flat out.", min=0, max=60_000)] = 0,
     password: PasswordOption = None,
     as_json: AsJson = False,
 ) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -10,7 +11,7 @@ import typer
 from ketting.errors import InvalidInput
 from ketting.protocol.names import clean_name
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
-from ketting_client.games import DEFAULT_GAME, GAMES
+from ketting_client.games import DAY_MS, DEFAULT_GAME, GAMES
 
 if TYPE_CHECKING:
     GameName = str
@@ -51,8 +52,13 @@ def switch(flag: str, help: str) -> Any:
     return typer.Option(flag, help=help)
 
 
-def valued(flag: str, metavar: str, help: str, **limits: Any) -> Any:
-    return typer.Option(flag, metavar=metavar, help=help, **limits)
+def valued(metavar: str, help: str, *flag: str, **limits: Any) -> Any:
+    """Declare an option with a value. Without a `flag`, it is named after its parameter."""
+    return typer.Option(*flag, metavar=metavar, help=help, **limits)
+
+
+number = partial(valued, "N", min=1)
+millis = partial(valued, "MS", min=1, max=DAY_MS)
 
 
 def flag_name(field: str) -> str:
@@ -107,9 +113,7 @@ GameOption = Annotated[
     GameName | None, typer.Option("--game", help=f"The game; {DEFAULT_GAME} by default.")
 ]
 Plain = Annotated[bool, switch("--plain", "Print lines instead of filling the screen.")]
-PuzzleCount = Annotated[
-    int | None, valued("--puzzles", "N", "Puzzles in a game; 3 by default.", min=1, max=50)
-]
+PuzzleCount = Annotated[int | None, number("Puzzles in a game; 3 by default.", "--puzzles", max=50)]
 PuzzleLevel = Annotated[
     Literal["easy", "medium", "hard", "bot"] | None,
     typer.Option("--level", help="How hard the puzzles are."),

@@ -9,17 +9,15 @@ import typer
 
 from ketting.roster import read_roster
 from ketting_client.cli.groups import given_options
-from ketting_client.cli.options import bad_input_as_usage_error, switch, valued
+from ketting_client.cli.options import bad_input_as_usage_error, number, switch, valued
 from ketting_client.terminal.console import remark
 from ketting_client.terminal.listings import some
 from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.wording import counted
 from ketting_client.times import read_time
 
-Title = Annotated[str, valued("--title", "TEXT", "The heading of the standings.")]
-Rounds = Annotated[
-    int | None, valued("--rounds", "N", "By default, everyone meets everyone.", min=1)
-]
+Title = Annotated[str, valued("TEXT", "The heading of the standings.", "--title")]
+Rounds = Annotated[int | None, number("By default, everyone meets everyone.", "--rounds")]
 Swiss = Annotated[bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")]
 
 
@@ -30,7 +28,7 @@ def time_option(flag: str, help: str) -> Any:
         with bad_input_as_usage_error():
             return read_time(text, datetime.now().astimezone())
 
-    return valued(flag, "TIME", f"{help} As 14:30, 2030-05-17 14:30 or +10m.", parser=parse)
+    return valued("TIME", f"{help} As 14:30, 2030-05-17 14:30 or +10m.", flag, parser=parse)
 
 
 def _roster_in(path: Path) -> list[str]:
@@ -44,11 +42,9 @@ def _roster_in(path: Path) -> list[str]:
 class OrganiserOptions:
     """What can be chosen for a new tournament or league, and changed later."""
 
-    roster: Annotated[
-        Path | None, valued("--roster", "FILE", "Who may enter: a list, CSV, .xlsx or .ods.")
-    ] = None
+    roster: Annotated[Path | None, valued("FILE", "Who may enter: list, CSV, xlsx or ods.")] = None
     co_organisers: Annotated[
-        list[str] | None, valued("--co-organiser", "NAME", "Who else runs it; repeat for more.")
+        list[str] | None, valued("NAME", "Who else runs it; repeat for more.", "--co-organiser")
     ] = None
 
     def given(self) -> dict[str, Any]:

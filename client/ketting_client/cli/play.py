@@ -9,7 +9,7 @@ import typer
 from ketting import protocol as wire
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for
-from ketting_client.cli.options import Plain, flag_name, switch, valued
+from ketting_client.cli.options import Plain, flag_name, number, switch, valued
 from ketting_client.cli.room_options import RoomOptions, bad_settings_as_usage_error
 from ketting_client.games import DEFAULT_GAME, GAMES
 from ketting_client.terminal import startup
@@ -26,13 +26,13 @@ def command(
     queue: Annotated[bool, switch("--queue", "Wait for a rated match.")] = False,
     people_only: Annotated[bool, switch("--people-only", "With --queue: meet no bots.")] = False,
     tournament: Annotated[
-        str | None, valued("--tournament", "CODE", "Enter a tournament and play its games.")
+        str | None, valued("CODE", "Enter a tournament and play its games.")
     ] = None,
     again: Annotated[
-        str | None, valued("--again", "ROOM", "Open the next room for that race's class.")
+        str | None, valued("ROOM", "Open the next room for that race's class.")
     ] = None,
     offline: Annotated[bool, switch("--offline", "Play house bots without a server.")] = False,
-    bots: Annotated[int, valued("--bots", "N", "Seat this many house bots.", min=0, max=63)] = 0,
+    bots: Annotated[int, number("Seat this many house bots.", min=0, max=63)] = 0,
     bot_level: Annotated[
         Literal["random", "easy", "medium", "hard", "max"] | None,
         typer.Option("--bot-level", help="How strong they are; easy by default."),

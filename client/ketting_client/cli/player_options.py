@@ -9,8 +9,7 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.text import printable
-from ketting_client.cli.options import switch
-from ketting_client.games import DAY_MS
+from ketting_client.cli.options import millis, switch
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import BadPlayer, load
 from ketting_client.players.spec import Spec
@@ -21,12 +20,7 @@ PLAYER_HELP = (
     "a source file, a folder or a zip."
 )
 
-StartMs = Annotated[
-    int | None,
-    typer.Option(
-        min=1, max=DAY_MS, metavar="MS", help="Time to start in; 20000, or 2000 for exec:."
-    ),
-]
+StartMs = Annotated[int | None, millis("Time to start in; 20000, or 2000 for exec:.")]
 Trust = Annotated[bool, switch("--trust", "Run entries without a sandbox, with all your rights.")]
 
 

@@ -9,7 +9,7 @@ import typer
 from ketting.replay import ChainReplay, Replay, read
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking
-from ketting_client.cli.options import Plain, valued
+from ketting_client.cli.options import Plain, number, valued
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.plain.replay import describe
@@ -24,9 +24,9 @@ def command(
     ],
     turn: Annotated[
         int | None,
-        valued("--turn", "N", "Only print the position before turn N, in the contest's text."),
+        number("Only print the position before turn N, in the contest's text.", min=None),
     ] = None,
-    save: Annotated[Path | None, valued("--save", "FILE", "Only write the replay's file.")] = None,
+    save: Annotated[Path | None, valued("FILE", "Only write the replay's file.")] = None,
     plain: Plain = False,
     login: LoginOptions,
 ) -> None:

@@ -21,10 +21,12 @@ from ketting_client.cli.options import (
     PuzzleLevel,
     bad_input_as_usage_error,
     flag_name,
+    millis,
+    number,
     switch,
     valued,
 )
-from ketting_client.games import DAY_MS, DEFAULT_GAME, games_with_option
+from ketting_client.games import DEFAULT_GAME, games_with_option
 from ketting_client.terminal.console import show
 from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.settings import WireSettings, size_settings
@@ -37,15 +39,9 @@ _OF_FRESH_PUZZLES = ("rounds", "level", "kind")
 
 @dataclass(frozen=True)
 class BoardOptions:
-    size: Annotated[
-        list[str] | None, valued("--size", "WxH", "An open board; 10x10 by default.")
-    ] = None
-    map: Annotated[list[str] | None, valued("--map", "NAME", "A built-in board, such as ring.")] = (
-        None
-    )
-    board: Annotated[
-        list[Path] | None, valued("--board", "FILE", "A board drawn with X and dots.")
-    ] = None
+    size: Annotated[list[str] | None, valued("WxH", "An open board; 10x10 by default.")] = None
+    map: Annotated[list[str] | None, valued("NAME", "A built-in board, such as ring.")] = None
+    board: Annotated[list[Path] | None, valued("FILE", "A board drawn with X and dots.")] = None
 
     def settings(self) -> list[WireSettings]:
         """Return the settings of each board that was named."""
@@ -61,18 +57,9 @@ class BoardOptions:
 class ClockOptions:
     """The time for moves. `arena` and `check` extend it, with a --move-ms of their own."""
 
-    move_ms: Annotated[
-        int | None,
-        valued("--move-ms", "MS", "Time for a move; 60000 by default.", min=50, max=DAY_MS),
-    ] = None
-    bank_ms: Annotated[
-        int | None,
-        valued("--bank-ms", "MS", "Each seat's reserve for longer moves.", min=0, max=DAY_MS),
-    ] = None
-    increment_ms: Annotated[
-        int | None,
-        valued("--increment-ms", "MS", "Added to the bank after each move.", min=0, max=DAY_MS),
-    ] = None
+    move_ms: Annotated[int | None, millis("Time for a move; 60000 by default.", min=50)] = None
+    bank_ms: Annotated[int | None, millis("Each seat's reserve for longer moves.", min=0)] = None
+    increment_ms: Annotated[int | None, millis("Added to the bank after each move.", min=0)] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,35 +67,24 @@ class GameOptions:
     """The options of a game, which a room and a tournament have in common."""
 
     game: GameOption = None
-    seats: Annotated[
-        int | None, valued("--seats", "N", "2 to 9 for chain, 1 to 64 for puzzles.", min=1, max=64)
-    ] = None
+    seats: Annotated[int | None, number("2 to 9 for chain, 1 to 64 for puzzles.", max=64)] = None
     boards: BoardOptions
     clock: ClockOptions
-    rounds: Annotated[
-        int | None, valued("--rounds", "N", "How many puzzles; 3 by default.", min=1, max=50)
-    ] = None
-    round_ms: Annotated[
-        int | None,
-        valued("--round-ms", "MS", "Time for a puzzle; 120000 by default.", min=50, max=DAY_MS),
-    ] = None
+    rounds: Annotated[int | None, number("How many puzzles; 3 by default.", max=50)] = None
+    round_ms: Annotated[int | None, millis("Time for a puzzle; 120000 by default.", min=50)] = None
     level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters", "numbers"] | None,
         typer.Option("--kind", help="One kind of word puzzle instead of a mix."),
     ] = None
-    language: Annotated[str | None, valued("--language", "CODE", "Of the words: en, nl or fr.")] = (
-        None
-    )
+    language: Annotated[str | None, valued("CODE", "Of the words: en, nl or fr.")] = None
     table: Annotated[
-        list[Path] | None, valued("--table", "FILE", "Your own sum puzzle; repeat for more rounds.")
+        list[Path] | None, valued("FILE", "Your own sum puzzle; repeat for more rounds.")
     ] = None
     tables: Annotated[
-        Path | None, valued("--tables", "FILE", "Your own sum puzzles, with empty rows between.")
+        Path | None, valued("FILE", "Your own sum puzzles, with empty rows between.")
     ] = None
-    words: Annotated[
-        Path | None, valued("--words", "FILE", "Your own word list to make puzzles of.")
-    ] = None
+    words: Annotated[Path | None, valued("FILE", "Your own word list to make puzzles of.")] = None
 
     @property
     def given(self) -> list[str]:
@@ -179,9 +155,7 @@ class RoomOptions(GameOptions):
     late_join: Annotated[bool | None, switch("--late-join", "Let players in after the start.")] = (
         None
     )
-    break_ms: Annotated[
-        int | None, valued("--break-ms", "MS", "A pause between rounds.", min=0, max=DAY_MS)
-    ] = None
+    break_ms: Annotated[int | None, millis("A pause between rounds.", min=0)] = None
     scoring: Annotated[
         Literal["race", "solved"] | None,
         typer.Option("--scoring", help="With solved, being quicker earns nothing."),

@@ -9,7 +9,7 @@ from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking, run_signed_in
-from ketting_client.cli.options import AsJson, GameName, switch, valued
+from ketting_client.cli.options import AsJson, GameName, number, switch
 from ketting_client.connection import Connection
 from ketting_client.pages import listed_rooms
 from ketting_client.terminal import listings
@@ -22,7 +22,7 @@ class ListOptions:
     status: Annotated[
         Status | None, typer.Option("--status", help="By default, the rooms that are not over.")
     ] = None
-    limit: Annotated[int, valued("--limit", "N", "List at most this many.", min=1)] = 200
+    limit: Annotated[int, number("List at most this many.")] = 200
     as_json: AsJson = False
 
 

@@ -18,17 +18,14 @@ from ketting.text import quoted
 from ketting.words.files import plain_word, read_clues
 from ketting.words.numbers import NUMBER_NAME_LANGUAGES, names_to_twenty
 from ketting.words.puzzle import MAX_NUMBER, check_clues
+from ketting_client.cli.options import AsJson, millis, number
 from ketting_client.solvers import reports
 from ketting_client.solvers.deadline import Deadline
 
 command = typer.Typer(help="Solve a sum puzzle, or find letter values.")
 
 _Read = TypeVar("_Read")
-_ThinkMs = Annotated[
-    int,
-    typer.Option(min=0, max=2**40, metavar="MS", help="Stop after this long, with the best found."),
-]
-_Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_ThinkMs = Annotated[int, millis("Stop after this long, with the best found.", min=0, max=2**40)]
 _THINK_MS = 10_000
 _QUIET_SECONDS = 2
 
@@ -37,7 +34,7 @@ _QUIET_SECONDS = 2
 def sums(
     file: Annotated[str, typer.Argument(help="A table as CSV or JSON; - for standard input.")],
     think_ms: _ThinkMs = _THINK_MS,
-    as_json: _Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Rotate a table's rows until all columns have the same sum."""
     table = _read(file, read_table)
@@ -59,14 +56,12 @@ def words(
             "or your own words and totals.",
         ),
     ],
-    low: Annotated[
-        int | None, typer.Option(min=-MAX_NUMBER, metavar="N", help="The lowest value allowed.")
-    ] = None,
+    low: Annotated[int | None, number("The lowest value allowed.", min=-MAX_NUMBER)] = None,
     high: Annotated[
-        int | None, typer.Option(max=MAX_NUMBER, metavar="N", help="The highest value allowed.")
+        int | None, number("The highest value allowed.", min=None, max=MAX_NUMBER)
     ] = None,
     think_ms: _ThinkMs = _THINK_MS,
-    as_json: _Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Find distinct letter values that give words their totals.
 

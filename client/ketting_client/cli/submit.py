@@ -23,7 +23,7 @@ _PAUSE_SECONDS = 0.5
 def command(
     *,
     entry: Annotated[Path, typer.Argument(metavar="ENTRY", help="A source file, folder or zip.")],
-    league: Annotated[str, valued("--league", "CODE", "The league's code or link.")],
+    league: Annotated[str, valued("CODE", "The league's code or link.")],
     wait: Annotated[bool, switch("--wait", "Wait to see whether it builds and starts.")] = False,
     as_json: AsJson = False,
     login: LoginOptions,

@@ -17,8 +17,9 @@ from ketting_client.cli.options import (
     AsJson,
     FormatOptions,
     PuzzleCount,
+    millis,
+    number,
     switch,
-    valued,
     with_subcommands,
 )
 from ketting_client.cli.organising import EntryOptions, Rounds, Swiss, Title
@@ -52,7 +53,7 @@ def create(
     title: Title = "",
     tournament_rounds: Rounds = None,
     show_up_ms: Annotated[
-        int, valued("--show-up-ms", "MS", "How long a game waits for its players.", min=0)
+        int, millis("How long a game waits for its players.", min=0, max=None)
     ] = 15_000,
     swiss: Swiss = False,
     unrated: Annotated[bool, switch("--unrated", "Leave everyone's rating alone.")] = False,
@@ -103,7 +104,7 @@ def change(
     swiss: Annotated[
         bool | None, typer.Option("--swiss/--no-swiss", help="Pair each round by the standings.")
     ] = None,
-    rounds: Annotated[int | None, valued("--rounds", "N", "0 for the usual number.", min=0)] = None,
+    rounds: Annotated[int | None, number("0 for the usual number.", min=0)] = None,
     entry: EntryOptions,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody enter.")] = False,
     no_start: Annotated[bool, switch("--no-start-at", "Start it by hand.")] = False,
