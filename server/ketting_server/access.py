@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Refused, leagues
+from ketting.protocol import Code, Refused, groups, leagues
 from ketting.protocol.names import name_key
 from ketting.reasons import Reason
 
@@ -20,6 +20,7 @@ class Access(Enum):
     ANYONE = auto()
     GREETED = auto()  # has sent `visit` or `hello`
     VISITOR = auto()  # and the server lets it in
+    PROJECTOR = auto()  # has the link to one room, whether or not the server lets it in
     TOLD_PASSWORD = auto()
     PLAYER = auto()
     OPERATOR = auto()
@@ -30,10 +31,12 @@ class Access(Enum):
 class Asker(NamedTuple):
     name: str  # empty for a visitor
     is_operator: bool = False
+    is_let_in: bool = True
+    is_projector: bool = False  # of the room that it asks about
 
 
 class Thing(NamedTuple):
-    """A room, a tournament or a league, as far as access goes."""
+    """A room, a tournament, a league or a group, as far as access goes."""
 
     kind: str
     host: str | None  # of a tournament or a league, whoever opened it
@@ -46,6 +49,8 @@ class Thing(NamedTuple):
     among_equals: bool = False
     runs_its_course: bool = False  # since its result counts
     is_rematch: bool = False
+    removed: Collection[str] = ()
+    insiders: Collection[str] | None = None  # of its group, if it has one; only the asker matters
 
     @property
     def is_finished_lesson(self) -> bool:
@@ -54,17 +59,21 @@ class Thing(NamedTuple):
     def belongs_to(self, name: str) -> bool:
         return name == self.host or name in self.organisers or name in self.players
 
+    def shuts_out(self, name: str) -> bool:
+        return self.insiders is not None and name not in self.insiders
+
 
 class Rule(NamedTuple):
     needs: Access
     check: Callable[[Asker, Thing, Any], None] | None = None
+    for_projector: bool = False
 
 
 def check_connection(kind: type, shown: Set[Access]) -> None:
     """Refuse a request that this connection may not send, whatever it is about."""
     if (rule := RULES.get(kind)) is None:
         raise Refused(Code.NOT_ALLOWED, "nobody may ask that")
-    if rule.needs in shown:
+    if rule.needs in shown or (rule.for_projector and Access.PROJECTOR in shown):
         return
     if Access.GREETED in shown and Access.VISITOR not in shown:
         raise Refused(Code.BAD_PASSWORD, Reason.PASSWORD_WANTED())
@@ -75,8 +84,15 @@ def check_connection(kind: type, shown: Set[Access]) -> None:
 
 def check(asker: Asker, thing: Thing, request: wire.Request) -> None:
     """Refuse a request that the asker may not make of this thing, although they have its code."""
-    if rule := RULES[type(request)].check:
-        rule(asker, thing, request)
+    rule = RULES[type(request)]
+    if rule.for_projector and asker.is_projector:
+        return
+    if not asker.is_let_in:
+        raise Refused(Code.BAD_PASSWORD, Reason.PASSWORD_WANTED())
+    if thing.shuts_out(asker.name) and not (asker.is_operator and rule.check in _FOR_OPERATOR):
+        raise Refused(Code.NOT_ALLOWED, Reason.FOR_MEMBERS())
+    if rule.check:
+        rule.check(asker, thing, request)
 
 
 def hello_first() -> Refused:
@@ -87,13 +103,14 @@ def hello_first() -> Refused:
 
 
 def may_see(name: str, thing: Thing) -> bool:
-    return not (thing.is_finished_lesson or thing.is_sealed) or thing.belongs_to(name)
+    is_closed = thing.is_finished_lesson or thing.is_sealed
+    return not thing.shuts_out(name) and (thing.belongs_to(name) or not is_closed)
 
 
 def may_list(name: str, room: wire.RoomSummary) -> bool:
     """Whether even the operator's list may have this room, whose places are a class's marks."""
     own = (room.host, *(player.name for player in room.players))
-    return not (room.lesson and room.result) or name in own
+    return not ((room.lesson or room.group) and room.result) or name in own
 
 
 def may_learn_code(name: str, table: Thing) -> bool:
@@ -121,6 +138,8 @@ def _anybody(asker: Asker, thing: Thing, _: object) -> None:
 def _onlooker(asker: Asker, thing: Thing, _: object = None) -> None:
     if may_see(asker.name, thing):
         return
+    if thing.shuts_out(asker.name):
+        raise Refused(Code.NOT_ALLOWED, Reason.FOR_MEMBERS())
     if thing.is_sealed:
         raise Refused(Code.NOT_ALLOWED, Reason.TABLE_SEALED())
     cause = Reason.LESSON_CLOSED()
@@ -129,10 +148,10 @@ def _onlooker(asker: Asker, thing: Thing, _: object = None) -> None:
 
 def _reader(asker: Asker, room: Thing, wish: wire.GetChat) -> None:
     """Let the operator read any chat whole, to judge a complaint."""
+    if wish.whole and not asker.is_operator:
+        raise _for_operator()
     if not wish.whole:
         _onlooker(asker, room)
-    elif not asker.is_operator:
-        raise _for_operator()
 
 
 def _speaker(asker: Asker, room: Thing, _: wire.Say) -> None:
@@ -183,8 +202,15 @@ def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
     _organiser(asker, thing)
 
 
+def _opener_or_operator(asker: Asker, thing: Thing, _: object) -> None:
+    if not asker.is_operator and asker.name != thing.host:
+        raise Refused(Code.NOT_HOST, Reason.NOT_ORGANISER(what=thing.kind))
+
+
 def _changer(
-    asker: Asker, thing: Thing, wish: wire.ChangeTournament | leagues.ChangeLeague
+    asker: Asker,
+    thing: Thing,
+    wish: wire.ChangeTournament | leagues.ChangeLeague | groups.ChangeGroup,
 ) -> None:
     _organiser(asker, thing)
     if wish.co_organisers is not None and asker.name != thing.host:
@@ -208,28 +234,34 @@ def _each(rule: Rule, *kinds: type[wire.Request]) -> dict[type, Rule]:
     return dict.fromkeys(kinds, rule)
 
 
+#: The rules by which a group's events are not closed to the operator.
+_FOR_OPERATOR = (_reader, _organiser_or_operator, _opener_or_operator)
+
 _VISITOR, _PLAYER = Access.VISITOR, Access.PLAYER
 
 RULES: dict[type, Rule] = {
     **_each(Rule(Access.ANYONE), wire.Hello, wire.Visit),
-    **_each(Rule(Access.GREETED), wire.Operate),
-    **_each(Rule(_VISITOR), wire.List, wire.Recent, wire.Leaderboard, wire.DrawQr, wire.Unfollow),
-    **_each(Rule(_PLAYER), wire.Create, wire.CreateTournament, leagues.CreateLeague),
+    **_each(Rule(Access.GREETED), wire.Operate, wire.OpenProjector),
+    **_each(Rule(_VISITOR), wire.List, wire.Recent, wire.Leaderboard, wire.Unfollow),
+    **_each(Rule(_VISITOR, for_projector=True), wire.DrawQr),
+    # Without a `group`, these are about nothing.
+    **_each(Rule(_PLAYER, _organiser), wire.Create, wire.CreateTournament, leagues.CreateLeague),
     **_each(Rule(_PLAYER), wire.ListTournaments, leagues.ListLeagues),
     **_each(Rule(_PLAYER), wire.Queue, wire.Unqueue, wire.ReadPuzzles, wire.ReadRoster),
     # A room. Playing takes a seat, which the room looks up anyway.
-    **_each(Rule(_PLAYER), wire.Move, wire.Answer, wire.Resign),
-    **_each(Rule(_VISITOR, _anybody), wire.Unwatch),
-    **_each(Rule(_VISITOR, _onlooker), wire.Watch, wire.History, wire.GetReview),
-    **_each(Rule(_VISITOR, _onlooker), wire.ListOffers, wire.RatingChanges),
+    **_each(Rule(_PLAYER), wire.Move, wire.Answer, wire.Draft, wire.Resign),
+    **_each(Rule(_VISITOR, _anybody, for_projector=True), wire.Unwatch),
+    **_each(Rule(_VISITOR, _onlooker, for_projector=True), wire.Watch, wire.History),
+    **_each(Rule(_VISITOR, _onlooker), wire.GetReview, wire.ListOffers, wire.RatingChanges),
     **_each(Rule(_VISITOR, _reader), wire.GetChat),
     **_each(Rule(_PLAYER, _onlooker), wire.Join, wire.Leave, wire.Rematch),
     **_each(Rule(_PLAYER, _onlooker), wire.GetHint, wire.PlayOn),
     **_each(Rule(_PLAYER, _speaker), wire.Say),
     **_each(Rule(_PLAYER, _participant), wire.GetResults),
     **_each(Rule(_PLAYER, _starter), wire.Start),
-    **_each(Rule(_PLAYER, _host), wire.Kick, wire.AddBot, wire.Mute, wire.SetChat),
+    **_each(Rule(_PLAYER, _host), wire.Kick, wire.Readmit, wire.AddBot, wire.Mute, wire.SetChat),
     **_each(Rule(_PLAYER, _pacer), wire.Stop, wire.EndRound, wire.NextRound, wire.TakeBack),
+    **_each(Rule(_PLAYER, _pacer), wire.MakeProjectorLink),
     # A tournament
     **_each(Rule(_VISITOR, _anybody), wire.Follow, wire.Schedule),
     **_each(Rule(_PLAYER, _anybody), wire.Enter),
@@ -244,6 +276,12 @@ RULES: dict[type, Rule] = {
     **_each(Rule(_PLAYER, _anybody), leagues.Submit, leagues.LeaguePlayOn),
     **_each(Rule(_PLAYER, _organiser), leagues.StartFinal, leagues.ClaimJob, leagues.RenewJob),
     **_each(Rule(_PLAYER, _organiser), leagues.ReportBuild, leagues.ReportGame),
+    # A group. `may_see_work` decides on its marks, student numbers and invitations.
+    **_each(Rule(_PLAYER), groups.CreateGroup, groups.ListGroups, groups.JoinGroup),
+    **_each(Rule(_PLAYER, _anybody), groups.GetGroup, groups.GroupResults),
+    **_each(Rule(_PLAYER, _changer), groups.ChangeGroup),
+    **_each(Rule(_PLAYER, _organiser), groups.KeepPuzzles, groups.GetPuzzles),
+    **_each(Rule(_VISITOR, _opener_or_operator), groups.DeleteGroup),
     # The server
     **_each(Rule(Access.OPERATOR), wire.ListAll, wire.ListAllTournaments, wire.ListPlayers),
     **_each(Rule(Access.OPERATOR), wire.Ban, wire.ResetToken, wire.Rename, wire.Erase),

@@ -3,14 +3,14 @@
 Each hook runs within the transaction of whatever set it off.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ketting.protocol import RoomSummary
+from ketting.protocol.groups import GroupEvent
 from ketting_server.access import Thing
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.records import NameChange
-from ketting_server.rosters.erasing import RosterPlace
 from ketting_server.store.damage import Damaged
 from ketting_server.store.database import Database
 
@@ -25,16 +25,39 @@ class SavedRoom(NamedTuple):
     was_set_aside: bool = False  # so its log can't tell its tournament
 
 
+class GroupHooks(NamedTuple):
+    """What a group needs of one kind of its events."""
+
+    table: str  # with the columns `code`, `group_code` and `event`
+    #: Those of a group that meet a condition on that table, which takes these values.
+    find: Callable[..., list[GroupEvent]]
+    is_unfinished: str  # such a condition
+    points: Callable[[Database, str], Mapping[str, float]]  # by name, of one that is over
+    expel: Callable[[Database, str, str, bool], None]  # a name from one, or take that back
+    stop: Callable[[Database, str], None]
+    delete_some: Callable[[Database, str], None]  # of one, whose row goes last
+
+
 class Competition(NamedTuple):
     """The hooks of a kind of thing that has a code, organisers and a roster."""
 
     field: str  # that names one in a request
     topic: str  # that is signalled with the code of one that has changed
-    rosters: RosterPlace
     look_up: Callable[[Database, str, str], Thing]  # by its code, for an asker
     codes_with: Callable[[Database, str], list[str]]  # this name
     change_name: Callable[[Database, str, NameChange], bool]  # false if it takes another commit
     after_ban: Callable[[Database, str, bool], list[str]]  # returns the codes that it changed
+    in_group: GroupHooks
+
+    def codes_to_change(self, db: Database, change: NameChange) -> list[str]:
+        codes = self.codes_with(db, change.old)
+        if change.group:
+            return [code for code in self.codes_of(db, change.group) if code in codes]
+        return codes
+
+    def codes_of(self, db: Database, group: str, condition: str = "TRUE") -> list[str]:
+        query = f"SELECT code FROM {self.in_group.table} WHERE group_code = ? AND {condition}"
+        return [code for (code,) in db.rows(query, group)]
 
 
 class Hooks(NamedTuple):

@@ -34,6 +34,7 @@ class _Rates(Struct, frozen=True):
     tournaments_per_player: int = 20
     running_tournaments_per_player: int = 20
     stored_tournaments_per_player: int = 1_000
+    groups_per_player: int = 100
     leagues_per_player: int = 100
     games_per_league: int = 50_000
     entry_bytes_per_player: int = 64 * 2**20

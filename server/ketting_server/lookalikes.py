@@ -53,9 +53,10 @@ def is_legible(name: str) -> bool:
 
 
 def is_reserved(name: str) -> bool:
-    """Whether it looks like a house bot's name, or like the placeholder of an erased one."""
+    """Whether it looks like a house bot's name, or like what stands in for an absent player."""
     levels = "|".join(map(look, HOUSE_LEVELS))
-    return bool(regex.fullmatch(rf"house ({levels})( [\dlo]+)?|erased [\dlo]{{6}}", look(name)))
+    pattern = rf"house ({levels})( [\dlo]+)?|(erased|{look('member')}) [\dlo]{{6}}"
+    return bool(regex.fullmatch(pattern, look(name)))
 
 
 def _shown(name: str) -> str:

@@ -31,6 +31,9 @@ from ketting_server.coaching.live.reviews import Reviews
 from ketting_server.config import Config
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.thread import FairThread
+from ketting_server.groups import hooks as groups_hooks
+from ketting_server.groups.handlers import GroupHandlers
+from ketting_server.groups.live import Doorkeeper
 from ketting_server.handlers.chat import ChatHandlers
 from ketting_server.handlers.gate import Gate
 from ketting_server.handlers.lessons import LessonHandlers
@@ -39,6 +42,7 @@ from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
 from ketting_server.handlers.rematch import RematchHandlers
 from ketting_server.handlers.rooms import RoomHandlers
 from ketting_server.handlers.routing import RoomRouter
+from ketting_server.hooks import competitions
 from ketting_server.leagues import hooks as leagues_hooks
 from ketting_server.leagues.handlers.coaching import LeagueCoachingHandlers
 from ketting_server.leagues.handlers.leagues import LeagueHandlers
@@ -92,6 +96,7 @@ HOOKS = [
         coaching_hooks,
         tournaments_hooks,
         leagues_hooks,
+        groups_hooks,
     )
 ]
 
@@ -249,10 +254,19 @@ class _Server:
         name_changes = NameChanges(store, registry, broadcast, HOOKS)
         league_parts = (limits, store, LeagueStorage(limits), broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
+        kinds, sessions = competitions(HOOKS), self._sessions
+        doorkeeper = Doorkeeper(store, registry, broadcast, self._subscriptions, sessions, kinds)
+        groups = GroupHandlers(
+            limits, store, broadcast, self._compute, doorkeeper, name_changes, kinds
+        )
+        self._jobs += [doorkeeper.checking.run, groups.watchers.run]
         self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
-            AuthHandlers(config, store, house, guesses, announcements.tell_newcomer).routes
+            AuthHandlers(
+                config, store, house, guesses, announcements.tell_newcomer, groups.use_invitation
+            ).routes
+            | groups.routes
             | announcements.routes
             | ChatHandlers(limits, store, self._archive, router, broadcast).routes
             | lobby.routes

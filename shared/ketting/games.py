@@ -9,6 +9,7 @@ from ketting.chain.position import ChainState
 from ketting.puzzles import Puzzle
 
 MAX_RACERS = 64
+MAX_SEAT_NUMBER = 2 * MAX_RACERS  # a removed player frees their seat, but not its number
 
 Miss = int | float | None
 
@@ -23,6 +24,7 @@ class RaceState(Struct, omit_defaults=True, gc=False):
     time_ms: int
     resigned: list[int] = field(default_factory=lambda: [])  # noqa: PIE807 (so [] stays on the wire)
     break_ms: int | None = None  # left of the break after this round, once that has begun
+    absent: list[int] = []  # those of `resigned` who were removed, and so count for nobody
 
 
 class GameType(NamedTuple):

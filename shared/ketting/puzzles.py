@@ -114,12 +114,13 @@ def puzzles_from_words(
     words: Sequence[str], rounds: int, level: str, rng: Random, kind: str | None = None
 ) -> list[Puzzle]:
     """A puzzle for each round from a teacher's list. Without `kind`, the kinds take turns."""
-    return list(islice(endless_from_words(words, level, rng, kind), rounds))
+    return [puzzle for puzzle, _ in islice(deal_from_words(words, level, rng, kind), rounds)]
 
 
-def endless_from_words(
+def deal_from_words(
     words: Sequence[str], level: str, rng: Random, kind: str | None = None
-) -> Iterator[Puzzle]:
+) -> Iterator[tuple[Puzzle, Any]]:
+    """Make puzzles from a teacher's list without end, each with a solution."""
     _one_of(LEVELS, level, "level")
     check_listed(words)
     vocabulary = list(dict.fromkeys(map(plain_word, words)))
@@ -132,9 +133,9 @@ def endless_from_words(
         kinds = [_one_of(WORD_KINDS, kind, "kind")]
     for each in cycle(kinds):
         some = rng.sample(usable, _ENOUGH_WORDS) if len(usable) > _ENOUGH_WORDS else vocabulary
-        puzzle, _ = GENERATORS[each](some, level, rng)
+        puzzle, solution = GENERATORS[each](some, level, rng)
         puzzle.check()
-        yield puzzle
+        yield puzzle, solution
 
 
 def _one_of(choices: Collection[str], choice: object, what: str) -> str:

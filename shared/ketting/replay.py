@@ -13,7 +13,7 @@ from ketting.chain import PASS, Board, Cell, Game, NotPlaying, Result
 from ketting.chain.drawing import outline
 from ketting.chain.position import Start
 from ketting.errors import InvalidInput, located
-from ketting.games import CHAIN, GAMES, MAX_RACERS, Miss
+from ketting.games import CHAIN, GAMES, MAX_SEAT_NUMBER, Miss
 from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
 from ketting.scoring import places_by, race_places
@@ -131,6 +131,7 @@ class RaceRound(Struct):
     points: list[int] = []
     solution: Any = None
     removed: list[int] = []  # those of `resigned` that did not choose to
+    absent: list[int] = []  # seats that counted for nobody's points, having been removed
 
 
 class RaceReplay(_Replay, kw_only=True):
@@ -144,8 +145,10 @@ class RaceReplay(_Replay, kw_only=True):
         return list(map(sum, zip_longest(nothing_yet, *by_round, fillvalue=0)))
 
     def _check(self) -> None:
-        if len(self.players) > MAX_RACERS or len(self.rounds) > MAX_ROUNDS:
-            raise InvalidInput(f"a race has at most {MAX_RACERS} seats and {MAX_ROUNDS} rounds")
+        if len(self.players) > MAX_SEAT_NUMBER or len(self.rounds) > MAX_ROUNDS:
+            raise InvalidInput(
+                f"a race has at most {MAX_SEAT_NUMBER} seats and {MAX_ROUNDS} rounds"
+            )
         for number, round_ in enumerate(self.rounds, 1):
             with located(round=number):
                 _check_round(round_, self)
@@ -272,8 +275,13 @@ def _rounds(history: Iterable[wire.Event]) -> list[RaceRound]:
                 rounds[-1].resigned.append(event.seat)
                 if event.cause == "removed":
                     rounds[-1].removed.append(event.seat)
+            case wire.Readmitted() if event.state:
+                for each in rounds:
+                    each.resigned = [it for it in each.resigned if it in event.state.resigned]
+                    each.removed = [it for it in each.removed if it in event.state.resigned]
             case wire.Scored():
                 last = rounds[-1]
+                last.absent = event.state.absent if event.state else []
                 last.misses, last.points, last.solution = event.misses, event.points, event.solution
     return rounds
 
@@ -292,17 +300,20 @@ def _check_round(round_: RaceRound, race: RaceReplay) -> None:
         fewest = 1 if race.settings.get("late_join") else seats
         if not fewest <= len(round_.points) == len(round_.misses) <= seats:
             raise InvalidInput("the misses and the points are not one for each player")
+        misses = [None if at in round_.absent else it for at, it in enumerate(round_.misses, 1)]
         if race.settings.get("scoring") != "solved":
             _check_points(round_)
-        elif round_.points != [int(miss == 0) for miss in round_.misses]:
+        elif round_.points != [int(miss == 0) for miss in misses]:
             raise InvalidInput("the points are not one for each player who solved it")
 
 
 def _check_points(round_: RaceRound) -> None:
     """Refuse points that the misses don't give. Equal ones, in hidden order, rank either way."""
     last = (None, 1) if isinstance(round_.puzzle, SortedPuzzle) else (None,)
-    ranks = [math.inf if miss is None or miss in last else miss for miss in round_.misses]
-    for seat, (rank, points) in enumerate(zip(ranks, round_.points, strict=True), 1):
-        worse, level = sum(other > rank for other in ranks), ranks.count(rank)
+    present = {at: it for at, it in enumerate(round_.misses, 1) if at not in round_.absent}
+    ranks = {seat: math.inf if it is None or it in last else it for seat, it in present.items()}
+    for seat, points in enumerate(round_.points, 1):
+        rank, others = ranks.get(seat, math.inf), list(ranks.values())
+        worse, level = sum(other > rank for other in others), max(others.count(rank), 1)
         if not worse <= points - (rank == 0) < worse + level:
             raise InvalidInput(f"the points of seat {seat} do not follow from the misses")

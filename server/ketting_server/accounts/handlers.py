@@ -31,6 +31,9 @@ log = logging.getLogger(__name__)
 
 _SHORTEST_TOKEN = 32
 
+#: Refuses an invitation that is not open, and gives one that is to the name, if there is one.
+UseInvitation = Callable[[Database, str, str | None], object]
+
 
 class AuthHandlers:
     def __init__(
@@ -40,7 +43,9 @@ class AuthHandlers:
         house: House,
         guesses: RateLimit,
         on_welcome: Callable[[Session], None],
+        use_invitation: UseInvitation,
     ) -> None:
+        self._use_invitation = use_invitation
         self._on_welcome = on_welcome
         self._config = config
         self._store = store
@@ -77,7 +82,7 @@ class AuthHandlers:
             claim, seats = await self._store.reader.read(_look_up, name, hello)
             if not (claim and claim.accepts(token)):
                 # First, or an outsider could find out which names are taken.
-                self._check_password(session, hello.password)
+                await self._check_entry(session, hello)
             claim = claim or await self._claim(session, name, token, hello)
             player = await self._recognise(session, claim, token, hello)
         if not call.is_open:
@@ -97,9 +102,12 @@ class AuthHandlers:
             self._guesses.spend(guesser, now)
         return is_right
 
-    def _check_password(self, session: Session, given: str | None) -> None:
-        if not self._has_password(session, given):
-            if given is None:
+    async def _check_entry(self, session: Session, hello: wire.Hello) -> None:
+        if hello.invitation is not None:
+            session.check_guesses()
+            await self._store.reader.read(self._use_invitation, hello.invitation, None)
+        elif not self._has_password(session, hello.password):
+            if hello.password is None:
                 raise Refused(Code.BAD_PASSWORD, "this server asks a password for a new name")
             raise Refused(Code.BAD_PASSWORD, "that is not this server's password")
 
@@ -109,7 +117,15 @@ class AuthHandlers:
             raise Refused(Code.BAD_TOKEN, "a token of your own has 32 or more random characters")
         self._new_names.take(session.address, now, "new names from your address")
         log.debug("%s claims the name %s", session.address, quoted(name))
-        return await self._store.journal.write(_claim, name, token, hello.bot or hello.by_bot)
+        return await self._store.journal.write(self._store_claim, name, token, hello)
+
+    def _store_claim(self, db: Database, name: str, token: str, hello: wire.Hello) -> Claim:
+        db.take_turns()
+        transactions.check_claimable(db, name)
+        claim = players.claim(db, name, token, hello.bot or hello.by_bot)
+        if hello.invitation is not None and claim.accepts(token):  # so it admits one name only
+            self._use_invitation(db, hello.invitation, claim.name)
+        return claim
 
     async def _recognise(
         self, session: Session, claim: Claim, token: str, hello: wire.Hello
@@ -162,9 +178,3 @@ def _look_up(db: Database, name: str, hello: wire.Hello) -> tuple[Claim | None, 
         return None, []
     transactions.check_playable(db, claim.name)
     return claim, rooms.seated_in(db, claim.name)
-
-
-def _claim(db: Database, name: str, token: str, bot: bool) -> Claim:
-    db.take_turns()
-    transactions.check_claimable(db, name)
-    return players.claim(db, name, token, bot)

@@ -20,10 +20,10 @@ def begin(db: Database, hooks: Sequence[Hooks], name: str, to: str | None) -> Na
     db.take_turns()
     for change in name_places.pending_changes(db):
         is_same = change.erased if to is None else change.new == to
-        if name_key(change.old) == name_key(name) and is_same:
+        if name_key(change.old) == name_key(name) and is_same and not change.group:
             return change
     for each in (name, to or name):
-        if _is_changing(db, each):
+        if name_places.is_changing(db, each):
             raise Refused(Code.NOT_ALLOWED, f"{quoted(each)} is being changed; wait for that")
     player = players.get(db, name)
     change = NameChange(player.name, to or _placeholder(db, hooks), erased=to is None)
@@ -39,7 +39,7 @@ def begin(db: Database, hooks: Sequence[Hooks], name: str, to: str | None) -> Na
     follow = "UPDATE former_names SET name = ? WHERE name = ? AND digest NOT LIKE ?"
     # An erasure needs the former spellings until it has been through the rosters.
     db.run(follow, to, player.name, f"{erasing.SPELLING}%" if change.erased else "")
-    db.insert("name_changes", [(change.old, change.new, int(change.erased), 0)])
+    name_places.add_pending(db, change, playable=False)
     name_places.change_column(db, "mutes.name", name_places.Erasing.DELETES_THE_ROW, change)
     for each_feature in hooks:
         each_feature.change_name(db, change)
@@ -58,7 +58,7 @@ def finish(db: Database, hooks: Sequence[Hooks], change: NameChange) -> None:
         db.run("DELETE FROM former_names WHERE name = ?", change.old)
         for each in hooks:  # the games that it was taken out of have rated the placeholder
             each.change_name(db, wiping_of(change))
-        db.insert("name_changes", [(change.new, change.new, 1, 1)])
+        name_places.add_pending(db, wiping_of(change), playable=True)
 
 
 def wiping_of(change: NameChange) -> NameChange:
@@ -78,7 +78,7 @@ def check_playable(db: Database, name: str) -> None:
 
 def check_claimable(db: Database, name: str) -> None:
     """Refuse a name that is being changed, or its next owner would inherit what is left of it."""
-    if _is_changing(db, name):
+    if name_places.is_changing(db, name):
         raise Unavailable("the name is being changed")
 
 
@@ -93,13 +93,6 @@ def _digest(name: str, token_hash: str) -> str:
     return hashlib.sha256(f"{token_hash} {name_key(name)}".encode()).hexdigest()
 
 
-def _is_changing(db: Database, name: str) -> bool:
-    names = (
-        each for change in name_places.pending_changes(db) for each in (change.old, change.new)
-    )
-    return name_key(name) in map(name_key, names)
-
-
 def _check_free(db: Database, name: str, instead_of: str) -> None:
     holder = players.find(db, name)
     if holder and (holder.name != instead_of or name == instead_of):
@@ -112,5 +105,6 @@ def _placeholder(db: Database, hooks: Sequence[Hooks]) -> str:
         name = "Erased " + "".join(secrets.choice("23456789") for _ in range(6))
         has_entered = any(kind.codes_with(db, name) for kind in competitions(hooks))
         has_played = db.row("SELECT 1 FROM seats WHERE name = ? LIMIT 1", name)
-        if not (players.find(db, name) or has_played or has_entered):
+        is_listed = db.row("SELECT 1 FROM members WHERE name = ? LIMIT 1", name)
+        if not (players.find(db, name) or has_played or has_entered or is_listed):
             return name

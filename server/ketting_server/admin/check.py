@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ketting_server.archive.replaying import replay_all
 from ketting_server.hooks import Hooks
+from ketting_server.rosters import members
 from ketting_server.store import players
 from ketting_server.store.damage import Damaged, damage_in
 from ketting_server.store.database import Database
@@ -19,7 +20,12 @@ def find_damage(db: Database, hooks: Sequence[Hooks]) -> Iterator[Damaged]:
     with db.transaction(write=False):
         require_newest_format(db)
         db.take_time()
-        for find in (players.find_damage, _in_rooms, *(each.find_damage for each in hooks)):
+        for find in (
+            players.find_damage,
+            _in_rooms,
+            members.find_damage,
+            *(each.find_damage for each in hooks),
+        ):
             yield from find(db)
 
 

@@ -15,6 +15,7 @@ from ketting_server.live.room import LiveRoom
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.rooms.thing import room_as_thing
+from ketting_server.rosters.events import look_up_group
 from ketting_server.sessions.call import Call, Summons
 from ketting_server.sessions.routes import Handled, Routes
 from ketting_server.store import rooms
@@ -33,6 +34,7 @@ class Gate:
         hooks: Sequence[Hooks],
     ) -> None:
         self._look_ups = {kind.field: kind.look_up for kind in competitions(hooks)}
+        self._look_ups["group"] = look_up_group
         self._store = store
         self._archive = archive
         self._rooms = live_rooms
@@ -46,8 +48,10 @@ class Gate:
         }
 
     def _pass(self, handle: Handle, call: Call, request: wire.Request) -> Handled:
+        if call.room is None and not self._field_of(request):
+            return handle(call, request)
         live = self._rooms.get(call.room or "")
-        if live is None or live.room.opened.tournament:
+        if live is None or live.room.opened.tournament or live.room.opened.group:
             return self._look_up_and_pass(handle, call, request)
         _admit(call, request, room_as_thing(live.room.opened, live.room))
         return handle(call, request)
@@ -59,17 +63,20 @@ class Gate:
         outcome = handle(call, request)
         return await outcome if isawaitable(outcome) else outcome
 
+    def _field_of(self, request: wire.Request) -> str:
+        """The field that names what a request is about, if it is no room."""
+        return next((it for it in self._look_ups if getattr(request, it, None) is not None), "")
+
     async def _look_up(self, call: Call, request: wire.Request) -> Thing:
         read, name = self._store.reader.read, call.player.name
         if call.room is None:
-            field = next(each for each in self._look_ups if hasattr(request, each))
+            field = self._field_of(request)
             return await read(self._look_ups[field], getattr(request, field), name)
         opened, room = await self._outline(call.room)
-        if not opened.tournament:
+        if not (code := opened.tournament or opened.group):
             return room_as_thing(opened, room)
-        return room_as_thing(
-            opened, room, await read(self._look_ups["tournament"], opened.tournament, name)
-        )
+        look_up = self._look_ups["tournament" if opened.tournament else "group"]
+        return room_as_thing(opened, room, await read(look_up, code, name))
 
     async def _outline(self, id_: str) -> tuple[Opened, Room | wire.RoomSummary]:
         if live := self._rooms.get(id_):
@@ -87,7 +94,9 @@ def _admit(call: Call, request: wire.Request, thing: Thing) -> None:
     """Ask the policy. Past the limit on guesses, a right code is answered like a wrong one."""
     session = call.session
     is_known = call.room in session.rooms or isinstance(call, Summons)
+    is_known |= call.room is not None and call.room == session.shows
+    is_known |= call.player.name in (thing.insiders or ())
     if not (is_known or thing.is_listed or thing.belongs_to(call.player.name)):
         session.check_guesses()
-    access.check(session.asker, thing, request)
+    access.check(session.asker(call.room), thing, request)
     call.thing = thing

@@ -4,11 +4,15 @@ from functools import partial
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 from ketting_server.archive.archive import Archive
 from ketting_server.fairness.thread import FairThread
 from ketting_server.rooms.results import collect_results, results_page
+from ketting_server.rosters import members
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
+from ketting_server.store import listings, projectors
+from ketting_server.store.database import Database
 from ketting_server.store.listings import read_cursor
 from ketting_server.store.store import Store
 
@@ -22,6 +26,8 @@ class LessonHandlers:
         self._compute = compute
         self.routes: Routes = {
             wire.GetResults: Route(self._results, Order.READ),
+            wire.MakeProjectorLink: Route(self._make_link),
+            wire.OpenProjector: Route(self._open_projector),
             wire.DrawQr: Route(self._draw_qr, Order.READ),
         }
 
@@ -34,10 +40,30 @@ class LessonHandlers:
             results_page, replay.room, rows, call.player.name, call.thing, skipped
         )
 
+    async def _make_link(self, call: Call, request: wire.MakeProjectorLink) -> wire.ProjectorLink:
+        link = await self._store.journal.write(projectors.link_to, request.room)
+        return wire.ProjectorLink(request.room, link)
+
+    async def _open_projector(self, call: Call, request: wire.OpenProjector) -> wire.Projector:
+        await self._store.journal.stored()
+        shown = await self._store.reader.read(_projector, request.link)
+        call.session.show(shown.room)
+        return shown
+
     async def _draw_qr(self, call: Call, request: wire.DrawQr) -> wire.QrCode:
         if not 1 <= len(request.text.encode()) <= _MAX_QR_BYTES:
             raise Refused(Code.BAD_MESSAGE, f"a QR code holds 1 to {_MAX_QR_BYTES} bytes")
         return await self._compute.run(_qr_code, request.text)
+
+
+def _projector(db: Database, link: str) -> wire.Projector:
+    if (room := listings.summary(db, projectors.room_of(db, link) or "")) is None:
+        raise Refused(Code.NO_ROOM, Reason.PROJECTOR_EXPIRED())
+    seated = {player.name for player in room.players}
+    everyone = members.of(db, room.group) if room.group else ()
+    return wire.Projector(
+        room.room, {str(it.name): it.listed_as for it in everyone if it.name in seated}
+    )
 
 
 def _qr_code(text: str) -> wire.QrCode:

@@ -1,4 +1,4 @@
-"""The connections that want to hear when `list`, or `league`, would show something else."""
+"""The connections that want to hear when `list`, `league` or a group would show something else."""
 
 import asyncio
 
@@ -17,14 +17,14 @@ class ListWatchers:
     """Tells each watcher of a change once, so a page that doesn't ask again costs nothing more."""
 
     def __init__(self, broadcast: Broadcast, topic: Topic = Topic.ROOMS) -> None:
-        self._current: dict[Session, str] = {}  # with the one key that each waits for
+        self._current: dict[Session, set[str]] = {}  # with the keys that each waits for
         self._outdated: dict[Session, None] = {}  # as an ordered set
         self._changed = asyncio.Event()
         broadcast.listen(topic, self._outdate)
 
-    def add(self, session: Session, key: str = "") -> None:
+    def add(self, session: Session, *keys: str) -> None:
         if session.is_open and session not in self._outdated:
-            self._current[session] = key
+            self._current[session] = set(keys)
             if self._forget not in session.on_close:
                 session.on_close.append(self._forget)
 
@@ -40,7 +40,7 @@ class ListWatchers:
 
     def _outdate(self, key: str) -> None:
         """Mark a key's watchers as due to be told. An empty key stands for all."""
-        for session in [each for each, own in self._current.items() if key in ("", own)]:
+        for session in [each for each, own in self._current.items() if not key or key in own]:
             del self._current[session]
             self._outdated[session] = None
             self._changed.set()

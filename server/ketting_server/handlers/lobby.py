@@ -10,7 +10,7 @@ from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.new_rooms import check_stored_rooms, open_own_room
 from ketting_server.rooms.games import check_game, check_settings
-from ketting_server.rooms.opening import is_lesson
+from ketting_server.rooms.opening import as_asked
 from ketting_server.rooms.records import Opened
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
@@ -49,14 +49,7 @@ class LobbyHandlers:
             await self._router.check_new_room(call)
             # Checking a large board or a list of puzzles takes a while.
             settings = await self._compute.run(check_settings, request.game, request.settings)
-            opened = Opened(
-                request.game,
-                settings,
-                player.name,
-                request.private,
-                request.auto_start,
-                lesson=is_lesson(request.game, settings, request.play),
-            )
+            opened = as_asked(request, settings, player.name)
             room = await self.open(call, key, opened, [player] if request.play else [])
         await self._router.find_and_route(call, wire.Watch(room))
 

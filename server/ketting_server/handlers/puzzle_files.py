@@ -7,7 +7,7 @@ from ketting.errors import InvalidInput
 from ketting.games import SUMS, WORDS
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import MAX_FRAME_BYTES, to_json
-from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, endless_from_words
+from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, deal_from_words
 from ketting.reasons import Reason
 from ketting.roster import read_roster
 from ketting.sums.files import read_tables
@@ -61,9 +61,9 @@ class PuzzleFileHandlers:
             )
         else:
             words = await self._compute.run(read_words, bytes(file))
-            supply = endless_from_words(words, request.level, SystemRandom(), request.kind)
+            supply = deal_from_words(words, request.level, SystemRandom(), request.kind)
             while len(puzzles) < request.rounds and call.session.is_open:
-                puzzles.append(await self._compute.run(supply.__next__))
+                puzzles.append((await self._compute.run(supply.__next__))[0])
         if len(to_json(puzzles)) > _MAX_PUZZLES_BYTES:
             raise InvalidInput(Reason.PUZZLES_TOO_LARGE(n=_MAX_PUZZLES_BYTES // 1024))
         return wire.Puzzles(puzzles, words)

@@ -12,15 +12,17 @@ from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.registry import Registry
 from ketting_server.rooms.games import check_settings
-from ketting_server.rooms.opening import rematch_of, settings_to_teach_again
+from ketting_server.rooms.opening import next_for_class, rematch_of, settings_to_teach_again
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.store import listings, rooms
+from ketting_server.store import chat, listings, projectors, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import creation_key
 from ketting_server.store.store import Store
+
+_MOST_MISSED = 50
 
 OpenRoom = Callable[[Call, str, Opened, list[Player]], Awaitable[str]]
 
@@ -58,8 +60,9 @@ class RematchHandlers:
             raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
         if request.game is not None or request.settings is not None:
             raise Refused(Code.NOT_HOST, "only the host of a class can choose what it plays next")
-        key, class_key = (creation_key(kind, request.room) for kind in ("rematch", "class"))
-        if room := await self._reusable(class_key) or await self._reusable(key):
+        key = creation_key("rematch", request.room)
+        lesson = await self._store.reader.read(_next_lesson, request.room)
+        if room := lesson.room if lesson else await self._reusable(key):
             await self._router.check_room_count(call, room)
         else:
             room = await self._open_rematch(call, key, found.room)
@@ -72,20 +75,15 @@ class RematchHandlers:
         """Open a class's next room. The host starts it: a class is never sure to be complete."""
         host = call.player
         key = creation_key("class", old.id)
-        if not (room := await self._reusable(key, unfinished=True)):
+        waiting = await self._store.reader.read(_next_lesson, old.id)
+        if not (room := waiting.room if waiting else await self._reusable(key, unfinished=True)):
             game, settings = request.game or old.opened.game, request.settings
             given = settings_to_teach_again(old) if settings is None else settings
             settings = await self._compute.run(check_settings, game, given)
-            opened = Opened(
-                game,
-                settings,
-                host.name,
-                old.opened.private,
-                auto_start=False,
-                lesson=True,
-            )
+            opened = next_for_class(old, request, settings, host.name)
             seated = [host] if old.seat_of(host.name) else []
             room = await self._open(call, key, opened, seated)
+            await self._store.journal.write(_hand_on, old.id, room)
         await self._router.find_and_route(call, wire.Watch(room))
         self._broadcast.notify(wire.RematchOffered(old.id, host.name), audience(call.thing))
 
@@ -112,12 +110,26 @@ class RematchHandlers:
 
 
 def _offers(db: Database, id_: str) -> list[str]:
-    lesson = _created(db, creation_key("class", id_))
-    if lesson and not lesson.result:
+    if lesson := _next_lesson(db, id_):
         return [lesson.host]
     rematch = _created(db, creation_key("rematch", id_))
     seated = rematch.players if rematch and rematch.status == "waiting" else ()
     return [player.name for player in seated if not house_level(player.name)]
+
+
+def _next_lesson(db: Database, id_: str) -> wire.RoomSummary | None:
+    """The room where this one's class is now, also if it has played others in between."""
+    for _ in range(_MOST_MISSED):
+        if (lesson := _created(db, creation_key("class", id_))) is None or not lesson.result:
+            return lesson
+        id_ = lesson.room
+    return None
+
+
+def _hand_on(db: Database, old: str, new: str) -> None:
+    for name in chat.muted(db, old):
+        chat.set_muted(db, new, name, True)
+    projectors.hand_on(db, old, new)
 
 
 def _created(db: Database, key: str) -> wire.RoomSummary | None:

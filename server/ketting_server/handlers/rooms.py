@@ -1,7 +1,7 @@
 """Requests about one room."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ketting import protocol as wire
 from ketting_server.archive.archive import Archive
@@ -35,9 +35,10 @@ class RoomHandlers:
         self._archive = archive
         self._hooks = hooks
         self.routes: Routes = {
-            **dict.fromkeys((wire.Move, wire.Answer), Route(router.route, Order.PLAY)),
+            **dict.fromkeys((wire.Move, wire.Answer, wire.Draft), Route(router.route, Order.PLAY)),
             **dict.fromkeys(
-                (wire.Resign, wire.Start, wire.Kick, wire.SetChat), Route(router.route)
+                (wire.Resign, wire.Start, wire.Kick, wire.Readmit, wire.SetChat),
+                Route(router.route),
             ),
             **dict.fromkeys((wire.Stop, wire.EndRound, wire.NextRound), Route(router.route)),
             wire.Join: Route(self._join, Order.SEAT),
@@ -83,14 +84,14 @@ class RoomHandlers:
         page = await self._archive.history(
             request.room, request.after, request.states, call.thing.is_sealed
         )
-        await self._hide_chat(page)
+        await self._hide_chat(page, call.thing.removed)
         return page
 
-    async def _hide_chat(self, page: wire.Events) -> None:
+    async def _hide_chat(self, page: wire.Events, removed: Collection[str]) -> None:
         """Empty the lines of banned and muted speakers. They stay, so that `seq` still adds up."""
         if lines := [event for event in page.events if isinstance(event, wire.Said)]:
             speakers = {line.name for line in lines}
             hidden = await self._store.reader.read(chat.hidden, page.room, speakers)
             for line in lines:
-                if line.name in hidden:
+                if line.name in hidden or line.name in removed:
                     line.text = ""

@@ -19,7 +19,8 @@ def save_room(db: Database, hooks: Sequence[Hooks], room: SavedRoom) -> None:
     if summary.rated or room.tournament or room.was_set_aside:
         db.take_turns()
         for change in name_places.pending_changes(db):  # which have yet to reach this room
-            summary = change.of_summary(summary)
+            if change.group in (None, summary.group):
+                summary = change.of_summary(summary)
     for each in hooks:
         each.after_game(db, room._replace(summary=summary))
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 from ketting_server.live.clock import RoomClock
 from ketting_server.rooms.chain import ChainMatch
+from ketting_server.rooms.race import Race
 from ketting_server.rooms.room import Room
+from ketting_server.store.database import now_ms
 
 MOST_MS = 500
 REFILL_MS = 100
+_RESTARTED_MS = 250  # a clock that is this far behind has been started anew
 
 
 @dataclass(slots=True)
@@ -59,5 +62,9 @@ class Timekeeper:
         if (round_trip_ms or name in self._lags) and isinstance(match, ChainMatch):
             self.note_lag(name, round_trip_ms)
             took_ms -= self._lags[name].end_turn(took_ms - match.clock.move_ms)
+        elif isinstance(match, Race) and match.round_opened_at:
+            had_ms = now_ms() - match.round_opened_at
+            if had_ms > took_ms + _RESTARTED_MS:  # the puzzle was in view before that too
+                return had_ms
         # It may still come in while the timeout is being confirmed.
         return took_ms if took_ms < (most := match.stage[1]) else most

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ketting.protocol import Player
 from ketting.reasons import Reason
 from ketting_server.limits import Limits
@@ -9,6 +11,7 @@ from ketting_server.rate_limit import too_many
 from ketting_server.rooms import views
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.rooms.room import Room
+from ketting_server.rosters.events import add_to_group
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
 
@@ -25,6 +28,7 @@ def open_room(
 
     The `opener` is the player who asked for it, and None for the queue and a tournament.
     """
+    opened = replace(opened, opened_at=now_ms())
     log: list[Record] = [opened, *(Joined(player.name, player.bot) for player in players)]
     while (found := rooms.find_created(db, key)) is None:
         id_ = ids.new_id(ids.PRIVATE_LENGTH if opened.private else ids.PUBLIC_LENGTH)
@@ -43,9 +47,13 @@ def open_own_room(
     if found and not (opened.lineup or rooms.find_own(db, key, opened.host)):
         rooms.free_key(db, found)
         found = None
-    if found is None:
-        check_room_count(db, opened.host, None, limits)
-    return open_room(db, node, key, opened, players, opener=opened.host)
+    if found:
+        return found
+    check_room_count(db, opened.host, None, limits)
+    id_ = open_room(db, node, key, opened, players, opener=opened.host)
+    if opened.group and not opened.lineup:  # pupils' own rematches earn no marks
+        add_to_group(db, "rooms", "id", id_, opened.group)
+    return id_
 
 
 def check_room_count(db: Database, name: str, room: str | None, limits: Limits) -> None:

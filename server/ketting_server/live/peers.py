@@ -18,6 +18,8 @@ class Topic(StrEnum):
     PLAYER = auto()
     ORPHANS = auto()
     LEAGUE = auto()
+    GROUP = auto()  # what `get_group` shows
+    OUSTED = auto()  # somebody is no longer in a group: its code, a space and the name
     ROOMS = auto()  # what `list` shows
     NAMES = auto()  # a rename or an erasure has begun
     LOGS = auto()  # a room's log has been rewritten

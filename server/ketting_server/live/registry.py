@@ -173,4 +173,6 @@ class Registry:
         live.resume()
         if live.room.opened.is_listed:
             self._services.broadcast.signal(Topic.ROOMS)
+        elif live.room.opened.group:
+            self._services.broadcast.signal(Topic.GROUP, live.room.opened.group)
         self.report_presence(id_)

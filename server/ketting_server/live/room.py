@@ -29,8 +29,20 @@ from ketting_server.logs import room_label
 from ketting_server.rooms import views
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
-from ketting_server.rooms.decisions import chat_text, decide, unseating
-from ketting_server.rooms.records import Answered, Joined, Left, Moved, NameChange, Record
+from ketting_server.rooms.decisions import chat_text, decide, expulsion, unseating
+from ketting_server.rooms.records import (
+    Answered,
+    Ended,
+    Joined,
+    Left,
+    Moved,
+    NameChange,
+    NextRound,
+    Record,
+    Scored,
+    Started,
+    is_about_removal,
+)
 from ketting_server.rooms.room import Room
 from ketting_server.rooms.thing import room_as_thing
 from ketting_server.store import name_places
@@ -42,6 +54,7 @@ from ketting_server.store.journal import Journal
 log = logging.getLogger(__name__)
 
 _CHANGES_SUMMARY = frozenset({wire.Joined, wire.Left, wire.Started, wire.Ended})
+_OPEN_A_ROUND = frozenset({Started, NextRound})
 _TIMED = (Moved, Answered)
 _PLAYS = frozenset({wire.Move, wire.Answer})
 # Clients pause for up to three seconds between their attempts to get through.
@@ -157,6 +170,9 @@ class LiveRoom:
             record.took_ms = self._timekeeper.charge(player.name, caller.round_trip_ms)
         elif isinstance(request, wire.Say) and not record:
             self._say_after(wire.ChatLine(player.name, chat_text(request)))
+        elif isinstance(request, wire.Draft) and room.race:
+            took_ms = self._timekeeper.charge(player.name, caller.round_trip_ms)
+            room.race.keep_draft(room.seat_of(player.name), request, took_ms)
         events = self._record([record] if record else ())
         if self._crowd or type(record) is not Moved:
             self._book(caller, events)
@@ -173,6 +189,15 @@ class LiveRoom:
         """Take out a player who is no longer in the room's tournament."""
         if record := unseating(self.room, name, by_choice):
             self._record_and_show([record])
+
+    def expel(self, name: str) -> None:
+        """Take out a player who is no longer in the room's group."""
+        if record := expulsion(self.room, name):
+            self._record_and_show([record])
+
+    def end(self) -> None:
+        if not self.room.result:
+            self._record_and_show([Ended("stopped")])
 
     def change_name(self, change: NameChange) -> None:
         """Change a name in memory and in the log at once, so that no record falls between them."""
@@ -259,8 +284,15 @@ class LiveRoom:
 
     def _record(self, records: Iterable[Record]) -> list[wire.Event]:
         """Apply and store these records, and all that follow from them."""
-        events = list(map(self._apply, records))
-        while record := self.room.follow_up():
+        room, events = self.room, list[wire.Event]()
+        for each in records:
+            if type(each) is Scored and room.race:
+                events += map(self._apply, room.race.due_drafts())
+            events.append(self._apply(each))
+            if type(each) is not Moved and is_about_removal(each):
+                self._save()
+                self._journal.then(self._services.broadcast.notify, wire.HistoryChanged(room.id))
+        while record := room.follow_up():
             events.append(self._apply(record))
         if not events:
             self.clock.set(self.room.stage(self._abandon_ms))
@@ -270,6 +302,8 @@ class LiveRoom:
 
     def _apply(self, record: Record) -> wire.Event:
         room = self.room
+        if type(record) in _OPEN_A_ROUND:
+            record.at = now_ms()  # type: ignore[union-attr]
         event = room.apply(record)
         time_ms = self.clock.set(room.stage(self._abandon_ms))
         if room.match and isinstance(event, WITH_STATE):
@@ -311,6 +345,8 @@ class LiveRoom:
         room = self.room
         if room.opened.is_listed:
             self._services.broadcast.signal(Topic.ROOMS)
+        elif (group := room.opened.group) and isinstance(event, wire.Started | wire.Ended):
+            self._services.broadcast.signal(Topic.GROUP, group)
         if isinstance(event, wire.Started):
             _log_start(room)
         elif isinstance(event, wire.Ended):

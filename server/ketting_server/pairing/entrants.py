@@ -23,7 +23,6 @@ class Entrant(Struct, gc=False):
     bot: bool
     status: Status = Status.IN
     late: bool = False  # entered after the start
-    listed_as: str | None = None  # their name on the roster
     byes: int = 0  # in a Swiss tournament; in others, the schedule tells
     conduct: Conduct = field(default_factory=Conduct)
 

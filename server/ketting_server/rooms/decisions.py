@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from ketting import protocol as wire
-from ketting.games import GAMES
+from ketting.games import GAMES, MAX_SEAT_NUMBER
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_name, name_key
 from ketting.protocol.requests import RoomRequest
@@ -34,11 +34,22 @@ def unseating(room: Room, name: str, by_choice: bool) -> records.Record | None:
         return None
     if room.match is None:
         return records.Left(name, kicked=not by_choice)
+    if room.race and room.is_managed and not by_choice:
+        return room.race.remove(seat)
     try:
         room.match.decide(seat, wire.Resign(room.id))
     except Refused:
         return None
     return records.Resigned(seat, None if by_choice else "removed")
+
+
+def expulsion(room: Room, name: str) -> records.Record | None:
+    """What takes out a player who is no longer in the room's group, until they are again."""
+    if room.result or not (seat := room.seat_of(name)):
+        return None
+    if room.race:
+        return room.race.remove(seat, by_group=True)
+    return unseating(room, name, by_choice=False) if room.match else records.Left(name)
 
 
 def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
@@ -50,13 +61,24 @@ def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Re
     return room.match.decide(seat, request)
 
 
+def _draft(room: Room, player: Player, request: wire.Draft) -> Decision:
+    if not room.seat_of(player.name):
+        raise _not_seated()
+    if room.race is None or room.result:
+        raise Refused(Code.NOT_PLAYING, "only a race that is under way takes a draft")
+    return None, wire.Ok(room.id)
+
+
 def _watch(room: Room, player: Player, request: wire.Watch) -> Decision:
     return None, None
 
 
 def _join(room: Room, player: Player, request: wire.Join) -> Decision:
-    if room.seat_of(player.name):
-        return None, None
+    if seat := room.seat_of(player.name):
+        absence = room.race and room.race.absent.get(seat)
+        # The policy lets them in, so they are back in the group.
+        is_back = absence and absence.by_group and not room.result
+        return _readmission(room, player.name) if is_back else None, None
     _check_free_seat(room, player.name)
     return records.Joined(player.name, player.bot), None
 
@@ -76,7 +98,8 @@ def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
 
 
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
-    _check_open(room)
+    if not room.is_managed:
+        _check_waiting(room)
     if room.opened.tournament:
         raise Refused(Code.NOT_ALLOWED, Reason.SCHEDULE_DECIDES())
     for seated in room.players:
@@ -87,6 +110,23 @@ def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
                 return room.race.remove(room.seat_of(seated.name)), wire.Ok(room.id)
             return records.Left(seated.name, kicked=True), wire.Ok(room.id)
     raise Refused(Code.NOT_SEATED, Reason.NO_SEAT(name=request.name))
+
+
+def _readmit(room: Room, player: Player, request: wire.Readmit) -> Decision:
+    if not room.is_managed:
+        _check_waiting(room)
+    for name in (*room.kicked, *(each.name for each in room.players)):
+        if name_key(name) == name_key(request.name):
+            return _readmission(room, name), wire.Ok(room.id)
+    return None, wire.Ok(room.id)
+
+
+def _readmission(room: Room, name: str) -> records.Record | None:
+    race, seat = room.race, room.seat_of(name)
+    if race and seat in race.absent and room.is_full:
+        raise Refused(Code.ROOM_FULL, "every seat is taken")
+    is_out = race.is_out(seat) if race and seat else name in room.kicked
+    return records.Readmitted(name) if is_out else None
 
 
 def _start(room: Room, player: Player, request: wire.Start) -> Decision:
@@ -161,7 +201,7 @@ def _check_free_seat(room: Room, name: str, invited: bool = False) -> None:
     _check_open(room)
     if name in room.kicked and not invited:
         raise Refused(Code.NOT_ALLOWED, Reason.KICKED())
-    if len(room.players) == room.settings.seats:
+    if room.is_full or len(room.players) == MAX_SEAT_NUMBER:
         raise Refused(Code.ROOM_FULL, "every seat is taken")
     if room.opened.lineup and name not in room.opened.lineup:
         raise Refused(Code.ROOM_FULL, Reason.SEATS_KEPT())
@@ -171,11 +211,13 @@ _DECIDERS: dict[type[RoomRequest], Callable[[Room, Player, Any], Decision]] = {
     wire.Move: _play,
     wire.Answer: _play,
     wire.Resign: _play,
+    wire.Draft: _draft,
     wire.Watch: _watch,
     wire.Join: _join,
     wire.AddBot: _add_bot,
     wire.Leave: _leave,
     wire.Kick: _kick,
+    wire.Readmit: _readmit,
     wire.Start: _start,
     wire.Say: _say,
     wire.SetChat: _set_chat,

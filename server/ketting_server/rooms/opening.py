@@ -3,30 +3,63 @@
 from typing import Any
 
 from ketting.games import GAMES
+from ketting.protocol import Code, Create, Refused, Rematch
+from ketting.reasons import Reason
+from ketting.text import printable
 from ketting_server.rooms.records import Opened
 from ketting_server.rooms.room import Room
 
+MAX_TITLE = 80
 
-def is_lesson(game: str, settings: dict[str, Any], host_plays: bool) -> bool:
-    return GAMES[game].is_race and (not host_plays or "late_join" in settings)
+
+def as_asked(wish: Create, settings: dict[str, Any], host: str) -> Opened:
+    has_class = not wish.play or "late_join" in settings or wish.group is not None
+    return Opened(
+        *(wish.game, settings, host, wish.private, wish.auto_start),
+        lesson=GAMES[wish.game].is_race and has_class,
+        title=check_title(wish.title),
+        group=wish.group,
+    )
+
+
+def check_title(title: str) -> str:
+    if len(title) > MAX_TITLE:
+        raise Refused(Code.BAD_SETTINGS, Reason.TITLE_TOO_LONG(n=MAX_TITLE))
+    return printable(title.strip())
 
 
 def rematch_of(old: Room, asker: str) -> Opened:
     """The same players with their seats moved up by one, on puzzles that none of them has seen."""
     opened = old.opened
-    after_equals = opened.is_among_equals or opened.lesson
+    after_equals = opened.is_among_equals or opened.lesson or opened.group is not None
     # Among equals, nobody could end a break that was meant to last until the host goes on.
-    dropped = ("puzzles", "break_ms") if after_equals else ("puzzles",)
+    dropped = ("puzzles", "break_ms", "host_paced") if after_equals else ("puzzles",)
     settings = {key: value for key, value in opened.settings.items() if key not in dropped}
-    first, *others = (player.name for player in old.players)
+    first, *others = (player.name for player in old.players if player.name not in old.removed)
     return Opened(
         opened.game,
-        settings | {"seats": len(old.players)},
+        settings | {"seats": 1 + len(others)},
         host=asker,
         private=opened.private,
         lineup=(*others, first),
         lesson=opened.lesson,
         after_equals=after_equals,
+        group=opened.group,
+    )
+
+
+def next_for_class(old: Room, wish: Rematch, settings: dict[str, Any], host: str) -> Opened:
+    """The class's next room, with all that its host has decided about the pupils."""
+    opened = old.opened
+    by_group = [seat for seat, it in old.race.absent.items() if it.by_group] if old.race else []
+    return Opened(
+        *(wish.game or opened.game, settings, host, opened.private),
+        auto_start=False,
+        lesson=True,
+        title=opened.title if wish.title is None else check_title(wish.title),
+        group=opened.group,
+        kicked=tuple(name for name in old.removed if old.seat_of(name) not in by_group),
+        chat=old.chat,
     )
 
 

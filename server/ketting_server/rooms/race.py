@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ class RaceRules(NamedTuple):
     break_ms: int
     late_join: bool
     speed_counts: bool
+    host_paced: bool = False
 
 
 @dataclass(slots=True)
@@ -57,7 +59,9 @@ class Race:
     def __init__(self, players: Sequence[wire.Player], deal: Deal, rules: RaceRules) -> None:
         self.rules = rules
         self.answered: Counter[int] = Counter()  # by seat, in all rounds
-        self.removed: set[int] = set()  # by the host, who wants no more of them
+        self.removed: list[int] = []  # by the host, who wants no more of them
+        self.absent: dict[int, Resigned] = {}  # those of them who count for nobody's points
+        self.round_opened_at: int | None = None
         self._deal = deal
         self._round = 1
         self._scored = False
@@ -67,6 +71,7 @@ class Race:
         self._resigned: list[int] = []
         self._attempts: list[_Attempts] = []
         self._house: set[int] = set()
+        self._drafts: dict[int, Answered] = {}  # not stored, as clients send them again
         for player in players:
             self.add_player(player)
 
@@ -74,7 +79,7 @@ class Race:
     def stage(self) -> tuple[int, int]:
         """The round's number and its milliseconds. The break after it has a minus."""
         if self._in_break:
-            return -self._round, self.rules.break_ms
+            return -self._round, 0 if self.rules.host_paced else self.rules.break_ms
         return self._round, self.rules.round_ms
 
     def add_player(self, player: wire.Player) -> None:
@@ -106,8 +111,28 @@ class Race:
             raise Refused(Code.NOT_ALLOWED, f"round {after} is still running")
         return NextRound() if after == self._round and self._in_break else None
 
-    def remove(self, seat: int) -> Record | None:
-        return None if seat in self._resigned else Resigned(seat, "removed")
+    def remove(self, seat: int, by_group: bool = False) -> Record | None:
+        return None if seat in self.removed else Resigned(seat, "removed", True, by_group)
+
+    def is_out(self, seat: int) -> bool:
+        return seat in self._resigned
+
+    def readmit(self, seat: int) -> None:
+        self._resigned.remove(seat)
+        self.removed = [each for each in self.removed if each != seat]
+        self.absent.pop(seat, None)
+
+    def keep_draft(self, seat: int, draft: wire.Draft, took_ms: int) -> None:
+        """Note an answer in the making in place of the last, unless it would be refused."""
+        self._drafts.pop(seat, None)
+        with suppress(Refused):
+            record, _ = self.decide(seat, wire.Answer(draft.room, draft.round, draft.answer))
+            if isinstance(record, Answered):
+                self._drafts[seat] = replace(record, took_ms=took_ms)
+
+    def due_drafts(self) -> list[Answered]:
+        """The drafts that count if the round ends now, oldest first."""
+        return [draft for seat, draft in self._drafts.items() if not self._is_done(seat)]
 
     def stop(self) -> Record:
         return Ended("stopped", self._places()) if self._scored else Scored(stopped=True)
@@ -128,6 +153,7 @@ class Race:
             case Answered():
                 attempts = self._attempts[record.seat - 1]
                 attempts.digests.add(record.digest)
+                self._drafts.pop(record.seat, None)
                 self.answered[record.seat] += 1
                 if attempts.miss is None or record.miss < attempts.miss:
                     attempts.miss, attempts.best = record.miss, record.answer
@@ -135,14 +161,19 @@ class Race:
                 miss, done = self._shown(record.miss), self._is_done(record.seat)
                 return wire.Progress(room, seq, self._round, record.seat, miss, done)
             case Resigned():
-                self._resigned.append(record.seat)
+                if record.seat not in self._resigned:
+                    self._resigned.append(record.seat)
                 if record.cause == "removed":
-                    self.removed.add(record.seat)
+                    self.removed.append(record.seat)
+                if record.absent:
+                    self.absent[record.seat] = record
                 return wire.Resigned(room, seq, record.seat, (record.seat,), cause=record.cause)
             case Scored():
-                self._stopped = record.stopped
+                self._stopped, self._drafts = record.stopped, {}
                 return self._score(room, seq)
             case _:
+                assert isinstance(record, NextRound)
+                self.round_opened_at = record.at
                 self._round += 1
                 self._scored = False
                 self._attempts = [_Attempts() for _ in self._scores]
@@ -157,6 +188,7 @@ class Race:
             time_ms=0 if self._scored else time_ms,
             resigned=sorted(self._resigned),
             break_ms=time_ms if self._in_break else None,
+            absent=sorted(self.absent),
         )
 
     state_for_msgpack = state
@@ -166,6 +198,10 @@ class Race:
 
     def secrets(self, seat: int) -> tuple[int | None, Any]:
         return self._attempts_left(seat), self._attempts[seat - 1].best
+
+    @property
+    def scores(self) -> Sequence[int]:
+        return self._scores
 
     @property
     def rounds_opened(self) -> int:
@@ -187,7 +223,8 @@ class Race:
 
     @property
     def _in_break(self) -> bool:
-        return self._scored and self.rules.break_ms > 0 and self._has_more_rounds
+        has_breaks = self.rules.break_ms > 0 or self.rules.host_paced
+        return self._scored and has_breaks and self._has_more_rounds
 
     @property
     def _puzzle(self) -> Puzzle:
@@ -223,10 +260,14 @@ class Race:
         return wire.Scored(room, seq, self._round, misses, points, self._deal[self._round - 1][1])
 
     def _points(self) -> list[int]:
-        if not self.rules.speed_counts:
-            return [int(attempts.miss == 0) for attempts in self._attempts]
-        answers = [(attempts.miss, attempts.best_seq) for attempts in self._attempts]
-        return round_points(answers, true_or_false=isinstance(self._puzzle, SortedPuzzle))
+        present = {seat: it for seat, it in enumerate(self._attempts, 1) if seat not in self.absent}
+        answers = [(attempts.miss, attempts.best_seq) for attempts in present.values()]
+        if self.rules.speed_counts:
+            won = round_points(answers, true_or_false=isinstance(self._puzzle, SortedPuzzle))
+        else:
+            won = [int(miss == 0) for miss, _ in answers]
+        by_seat = dict(zip(present, won, strict=True))
+        return [by_seat.get(seat, 0) for seat in range(1, len(self._attempts) + 1)]
 
     def _places(self) -> tuple[int, ...]:
         return race_places(self._scores, self._resigned)

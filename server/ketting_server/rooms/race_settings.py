@@ -35,6 +35,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     late_join: bool | None = None
     break_ms: Annotated[int, Meta(ge=0, le=_DAY_MS)] | None = None
     scoring: str | None = None
+    host_paced: bool | None = None
 
     @property
     def can_be_rated(self) -> bool:
@@ -55,12 +56,13 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
             self,
             rounds=len(self.puzzles) if self.puzzles else self.rounds,
             late_join=self.late_join or None,
+            host_paced=self.host_paced or None,
             break_ms=self.break_ms or None,
             scoring=None if self.scoring == "race" else self.scoring,
         )
 
     def shown(self) -> dict[str, Any]:
-        return without_nil(asdict(self) | {"puzzles": None})
+        return without_nil(asdict(self) | {"puzzles": None, "words": None})
 
     def deal(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
         if self.puzzles is not None:
@@ -69,7 +71,8 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     def start(self, players: Sequence[Player], deal: Deal) -> Race:
         speed_counts = self.scoring != "solved"
-        rules = RaceRules(self.round_ms, self.break_ms or 0, bool(self.late_join), speed_counts)
+        late_join, host_paced = bool(self.late_join), bool(self.host_paced)
+        rules = RaceRules(self.round_ms, self.break_ms or 0, late_join, speed_counts, host_paced)
         return Race(players, deal, rules)
 
     def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
@@ -82,18 +85,24 @@ class WordsSettings(SumsSettings, frozen=True):
 
     kind: str = "mixed"
     language: str = "en"
+    words: list[str] | None = None  # the host's own, to make fresh puzzles from
 
     @property
     def can_be_rated(self) -> bool:
-        return super().can_be_rated and self.kind != "numbers"
+        return super().can_be_rated and self.kind != "numbers" and self.words is None
 
     def checked(self) -> Self:
         _check_choice("kind", self.kind, (*puzzles.WORD_KINDS, "mixed", "numbers"))
         languages = puzzles.NUMBER_NAME_LANGUAGES if self.kind == "numbers" else puzzles.LANGUAGES
         _check_choice("language", self.language, languages)
+        if self.words is not None:
+            next(self._fresh(Random(0)))  # which refuses a list that makes no puzzles
         return super().checked()
 
     def _fresh(self, rng: Random) -> Iterator[tuple[Puzzle, Any]]:
+        if self.words is not None:
+            kind = None if self.kind == "mixed" else self.kind
+            return puzzles.deal_from_words(self.words, self.level, rng, kind)
         if self.kind == "numbers":
             others = (each for each in puzzles.NUMBER_NAME_LANGUAGES if each != self.language)
             return map(puzzles.number_names, cycle([self.language, *others]))

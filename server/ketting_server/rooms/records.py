@@ -37,6 +37,12 @@ class Opened(_Record, tag="opened"):
     origin: tuple[str, int] | None = None  # the room and the turn that its position comes from
     lesson: bool = False  # a race that its host sets for a class, or what that class plays next
     after_equals: bool = False  # a rematch of a game in which no player was in charge
+    title: str = ""
+    opened_at: int | None = None
+    group: str | None = None
+    # What a class's last room has handed on.
+    kicked: tuple[str, ...] = ()
+    chat: bool = True
 
     @property
     def counts(self) -> bool:
@@ -45,7 +51,7 @@ class Opened(_Record, tag="opened"):
 
     @property
     def is_listed(self) -> bool:
-        return not (self.private or self.lesson)
+        return not (self.private or self.lesson or self.group)
 
     @property
     def is_rematch(self) -> bool:
@@ -81,6 +87,7 @@ class Left(_Record, tag="left"):
 
 class Started(_Record, tag="started"):
     deal: Deal
+    at: int | None = None  # milliseconds since 1970
 
 
 class Moved(_Record, tag="m"):
@@ -97,6 +104,12 @@ class TimedOut(_Record, tag="timeout"):
 class Resigned(_Record, tag="resigned"):
     seat: int
     cause: str | None = None
+    absent: bool = False  # from then on, the seat counts for nobody's points
+    by_group: bool = False  # so it lasts only while they are out of the group
+
+
+class Readmitted(_Record, tag="readmitted"):
+    name: str
 
 
 class Answered(_Record, tag="answered"):
@@ -112,7 +125,7 @@ class Scored(_Record, tag="scored"):
 
 
 class NextRound(_Record, tag="round"):
-    pass
+    at: int | None = None
 
 
 class Said(_Record, tag="said"):
@@ -137,6 +150,7 @@ Record = (
     | Moved
     | TimedOut
     | Resigned
+    | Readmitted
     | Answered
     | Scored
     | NextRound
@@ -146,12 +160,21 @@ Record = (
 )
 
 
+def is_about_removal(record: Record) -> bool:
+    """Whether it hides a player and their chat, or brings them back."""
+    match record:
+        case Readmitted() | Left(kicked=True) | Resigned(absent=True):
+            return True
+    return False
+
+
 class NameChange(NamedTuple):
-    """The operator renames a player, or erases one and leaves a placeholder."""
+    """A player is renamed, or erased for a placeholder. Or a group's member changes players."""
 
     old: str
     new: str
     erased: bool
+    group: str | None = None  # if it holds only for this group's events
 
     def of(self, name: str) -> str:
         return self.new if name == self.old else name
@@ -163,11 +186,12 @@ class NameChange(NamedTuple):
         return tuple(replace(player, name=self.of(player.name)) for player in players)
 
     def of_summary(self, room: RoomSummary) -> RoomSummary:
-        return replace(room, host=self.of(room.host), players=self.of_players(room.players))
+        players, removed = self.of_players(room.players), self.of_all(room.removed)
+        return replace(room, host=self.of(room.host), players=players, removed=removed)
 
     def of_opened(self, opened: Opened) -> Opened:
-        lineup, absentees = self.of_all(opened.lineup), self.of_all(opened.absentees)
-        return replace(opened, host=self.of(opened.host), lineup=lineup, absentees=absentees)
+        lists = {it: self.of_all(getattr(opened, it)) for it in ("lineup", "absentees", "kicked")}
+        return replace(opened, host=self.of(opened.host), **lists)
 
     def of_record(self, record: Record) -> Record:
         match record:
@@ -175,6 +199,6 @@ class NameChange(NamedTuple):
                 return self.of_opened(record)
             case Said(name=self.old) if self.erased:
                 return Said(self.new, "")  # the record stays, since its place is its `seq`
-            case Joined() | Left() | Said():
+            case Joined() | Left() | Readmitted() | Said():
                 return replace(record, name=self.of(record.name))
         return record

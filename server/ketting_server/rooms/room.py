@@ -28,8 +28,8 @@ class Room:
         self.players: tuple[Player, ...] = ()
         self.host = opened.host
         self.host_left = False  # and nobody has taken over yet
-        self.kicked: tuple[str, ...] = ()
-        self.chat = True
+        self.kicked = opened.kicked
+        self.chat = opened.chat
         self.changes: dict[str, int] = {}  # how many records each author has
         self.match: Match | None = None
         self.result: Result | None = None
@@ -68,6 +68,23 @@ class Room:
         return is_on and self.race is not None and self.race.rules.late_join
 
     @property
+    def is_managed(self) -> bool:
+        """Whether it is a race under way in which the host can remove and readmit players."""
+        is_lesson = self.opened.is_for_class and self.race is not None and not self.result
+        return is_lesson or self.takes_latecomers
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        seats = self.race.removed if self.race else ()
+        return (*self.kicked, *(self.players[seat - 1].name for seat in seats))
+
+    @property
+    def is_full(self) -> bool:
+        """Whether no seat is left. A removed player's is free again, but keeps its number."""
+        absent = len(self.race.absent) if self.race else 0
+        return len(self.players) - absent >= self.settings.seats
+
+    @property
     def fewest_seats(self) -> int:
         """How many players it takes to start. A position needs one for each of its seats."""
         usual = GAMES[self.opened.game].fewest_seats
@@ -86,7 +103,8 @@ class Room:
         if self.result:
             return None
         if self.match:
-            return self.match.stage
+            stage = self.match.stage
+            return stage if stage[1] or not self.race else None  # until the host goes on
         if self.opened.tournament:
             return "show up", self.opened.show_up_ms
         return None if self.attended else ("abandon", abandon_ms)
@@ -151,10 +169,18 @@ class Room:
             self.id, self.seq, record.name, self.players, self.host, record.kicked, self.host_left
         )
 
+    def _readmit(self, record: records.Readmitted) -> wire.Event:
+        self.kicked = tuple(name for name in self.kicked if name != record.name)
+        if self.race and (seat := self.seat_of(record.name)):
+            self.race.readmit(seat)
+        return wire.Readmitted(self.id, self.seq, record.name)
+
     def _start(self, record: records.Started) -> wire.Event:
         if lineup := self.opened.lineup:
             self._seat(sorted(self.players, key=lambda player: lineup.index(player.name)))
         self.match = self.settings.start(self.players, record.deal)
+        if self.race:
+            self.race.round_opened_at = record.at
         return wire.Started(self.id, self.seq, self.players)
 
     def _say(self, record: records.Said) -> wire.Event:
@@ -182,7 +208,8 @@ class Room:
         if opened.is_rematch:
             return self.host_left  # nobody else can take its seats
         # An heir could go through the puzzles, which the host may yet set elsewhere.
-        is_personal = (opened.lesson or opened.has_own_puzzles) and not opened.tournament
+        is_personal = opened.lesson or opened.has_own_puzzles or bool(opened.group)
+        is_personal &= not opened.tournament
         return is_personal and (self.host_left or self.host != opened.host)
 
     def _missing(self) -> list[str]:
@@ -197,6 +224,7 @@ def author_of(record: Record) -> str | None:
 _CHANGES = {
     records.Joined: Room._join,
     records.Left: Room._leave,
+    records.Readmitted: Room._readmit,
     records.Started: Room._start,
     records.Said: Room._say,
     records.ChatSet: Room._set_chat,

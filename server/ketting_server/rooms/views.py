@@ -1,6 +1,7 @@
 """A room as clients see it."""
 
 from ketting import protocol as wire
+from ketting import scoring
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.replies import can_count
@@ -43,6 +44,10 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         lesson=opened.lesson,
         own_puzzles=opened.has_own_puzzles,
         among_equals=opened.is_among_equals,
+        title=opened.title,
+        opened_at=opened.opened_at,
+        group=opened.group,
+        removed=room.removed,
     )
 
 
@@ -66,7 +71,18 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
         ended_at=now if room.result else None,
         host_left=room.host_left,
         lesson=room.opened.lesson,
+        title=room.opened.title,
+        opened_at=room.opened.opened_at,
+        group=room.opened.group,
+        removed=room.removed,
+        points=_points(room) if room.opened.group else (),
     )
+
+
+def _points(room: Room) -> tuple[float, ...]:
+    if not room.result:
+        return ()
+    return tuple(room.race.scores if room.race else scoring.points(room.result.places))
 
 
 class HistoryPage:

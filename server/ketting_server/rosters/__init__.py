@@ -1,1 +1,1 @@
-"""What tournaments and leagues have in common: a title, a roster and co-organisers."""
+"""Who organises a group, a tournament or a league, and who may take part."""

@@ -1,37 +1,30 @@
-"""Finding an erased player's lines on the rosters of tournaments and leagues, and replacing them.
+"""Finding an erased player's lines on every roster, and replacing them.
 
 A school writes a name its own way, so no query finds these lines: every roster is read.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
-import msgspec
-
-from ketting.protocol.codec import to_json
 from ketting.roster import find_on_roster, lines_of, names_within, spellings
 from ketting_server.rooms.records import NameChange
+from ketting_server.rosters import members
+from ketting_server.rosters.rules import Member
+from ketting_server.store.damage import Damaged
 from ketting_server.store.database import Database
+from ketting_server.store.listings import OWN_GROUPS
+from ketting_server.store.name_places import Erasing, change_column
 
 #: Starts the digests in `former_names` that stand for a spelling, and not for a token.
 SPELLING = "spelling "
 
+NAME_PLACES = {
+    "members.name": Erasing.LEAVES_A_PLACEHOLDER,
+    "organisers.name": Erasing.DELETES_THE_ROW,
+    "groups.organiser": Erasing.LEAVES_A_PLACEHOLDER,
+}
+
 _ROSTERS_AT_ONCE = 5
-
-
-class RosterPlace(NamedTuple):
-    """Where a kind of competition keeps its roster and its entrants."""
-
-    table: str
-    column: str
-    has_roster: str  # a pattern for that column
-    entrants: str
-    key: str
-    is_in: str  # whether an entrant still has a claim to their line
-    read: Callable[[str], list[str]]  # from that column's text
-    write: Callable[[str, list[str]], object]  # into it, before it is JSON again
-    note_change: Callable[[Database, str], object]
 
 
 def remember(db: Database, change: NameChange) -> None:
@@ -41,70 +34,61 @@ def remember(db: Database, change: NameChange) -> None:
         db.insert("former_names", [(digest, change.new)])
 
 
-def search(
-    db: Database, kind: RosterPlace, places: Sequence[RosterPlace], name: str, after: str
-) -> tuple[dict[str, list[str]], str | None]:
-    """The player's lines on the next rosters, by their codes, and where to go on from."""
-    rows = db.rows(
-        f"SELECT code, {kind.column} FROM {kind.table} WHERE code > ? AND {kind.column} LIKE ?"
-        f" ORDER BY code LIMIT {_ROSTERS_AT_ONCE}",
-        *(after, kind.has_roster),
+def search(db: Database, name: str, after: str) -> tuple[list[Member], str | None]:
+    """Find the player's lines on the next rosters, and where to go on from.
+
+    In a group they can only be told by the invitation, and a line like theirs is a namesake's.
+    """
+    rosters = db.rows(
+        "SELECT DISTINCT roster FROM members WHERE roster > ? AND invitation IS NULL"
+        f" ORDER BY roster LIMIT {_ROSTERS_AT_ONCE}",
+        after,
     )
-    found = {}
-    for code, text in rows:
-        try:
-            lines = _own_lines(
-                db, kind, code, kind.read(text), name, _listed_names(db, places, name)
-            )
-        except msgspec.DecodeError:
-            lines = [name] if _in_json(name) in text else []
-        if lines:
-            found[code] = lines
-    return found, rows[-1][0] if rows else None
+    listed_as = [each.listed_as for each in members.where(db, "name = ?", name)]
+    found: list[Member] = []
+    for (roster,) in rosters:
+        with suppress(Damaged):
+            lines = members.where(db, "roster = ? AND invitation IS NULL", roster)
+            found += _own_lines(db, lines, name, listed_as)
+    return found, rosters[-1][0] if rosters else None
 
 
-def replace_lines(
-    db: Database, kind: RosterPlace, code: str, lines: list[str], change: NameChange
-) -> None:
+def replace_lines(db: Database, lines: list[Member], change: NameChange) -> None:
     """Put the placeholder on those lines. Removing them could empty a roster, and open it."""
-    db.take_turns()
-    text = db.value(f"SELECT {kind.column} FROM {kind.table} WHERE code = ?", code)
-    if text is None or _in_json(change.new) in text:  # once more would take a namesake's line
-        return
-    try:
-        roster = kind.read(text)
-        for line in set(lines) & set(roster):
-            roster[roster.index(line)] = change.new
-        text = _in_json(kind.write(text, roster))
-    except msgspec.DecodeError:  # a damaged row must not keep the name either
-        roster, text = [], text.replace(_in_json(change.old), _in_json(change.new))
-    db.run(f"UPDATE {kind.table} SET {kind.column} = ? WHERE code = ?", text, code)
-    for line in set(lines) - set(roster):  # somebody may have been removed for taking it
+    # Once more on one roster would take a namesake's line.
+    done = {each.roster for each in members.where(db, "listed_as = ?", change.new)}
+    for line in (each for each in lines if each.roster not in done):
+        update = (
+            "UPDATE members SET listed_as = ? WHERE roster = ? AND number = ? AND listed_as = ?"
+        )
+        db.run(update, change.new, line.roster, line.number, line.listed_as)
+
+
+def change_name(db: Database, change: NameChange) -> list[str]:
+    """Change a player's name on every roster and among all organisers. Returns which it was on."""
+    rows = db.rows(OWN_GROUPS, change.old, change.old)
+    if change.erased:
         db.run(
-            f"UPDATE {kind.entrants} SET listed_as = ?"
-            f" WHERE {kind.key} = ? AND listed_as = ? AND name != ?",
-            *(change.new, code, line, change.old),
+            "UPDATE members SET listed_as = ?, student_id = NULL, invitation = NULL,"
+            " removed = CASE WHEN invitation IS NULL THEN removed ELSE 1 END WHERE name = ?",
+            *(change.new, change.old),
         )
-    kind.note_change(db, code)
+    for place, erasing in NAME_PLACES.items():
+        change_column(db, place, erasing, change)
+    return [roster for (roster,) in rows]
 
 
-def _own_lines(
-    db: Database, kind: RosterPlace, code: str, roster: list[str], name: str, listed_as: list[str]
-) -> list[str]:
-    entered: dict[str, str] = dict(
-        db.rows(
-            f"SELECT name, coalesce(listed_as, name) FROM {kind.entrants}"
-            f" WHERE {kind.key} = ? AND {kind.is_in}",
-            code,
-        )
-    )
-    entered_as = entered.pop(name, name)
-    names = [entered_as, name, *_former_names(db, roster, name), *listed_as]
-    return [
-        line
-        for line in lines_of(roster, names, list(entered.values()))
-        if line == entered_as or _count_rivals(db, line, name) < roster.count(line)
-    ]
+def _own_lines(db: Database, roster: list[Member], name: str, listed_as: list[str]) -> list[Member]:
+    own = [each for each in roster if each.name == name]
+    others = [each.listed_as for each in roster if each.name not in (None, name)]
+    texts = [each.listed_as for each in roster if not each.removed]
+    names = [*(each.listed_as for each in own), name, *_former_names(db, texts, name), *listed_as]
+    for text in lines_of(texts, names, others):
+        free = [each for each in roster if each.listed_as == text and each.name is None]
+        is_new = all(each.listed_as != text for each in own)
+        if is_new and _count_rivals(db, text, name) < texts.count(text):
+            own += free[:1]
+    return own
 
 
 def _former_names(db: Database, roster: list[str], name: str) -> list[str]:
@@ -113,18 +97,6 @@ def _former_names(db: Database, roster: list[str], name: str) -> list[str]:
     known = {digest for (digest,) in db.rows(query, name, f"{SPELLING}%")}
     guesses = (guess for line in roster for guess in names_within(line)) if known else ()
     return [guess for guess in guesses if known & _digests(guess)]
-
-
-def _listed_names(db: Database, places: Sequence[RosterPlace], name: str) -> list[str]:
-    """The lines under which the player has entered anything."""
-    return [
-        line
-        for kind in places
-        for (line,) in db.rows(
-            f"SELECT DISTINCT listed_as FROM {kind.entrants} WHERE name = ? AND {kind.is_in}", name
-        )
-        if line
-    ]
 
 
 def _count_rivals(db: Database, line: str, name: str) -> int:
@@ -138,7 +110,3 @@ def _count_rivals(db: Database, line: str, name: str) -> int:
 
 def _digests(name: str) -> set[str]:
     return {SPELLING + hashlib.sha256(each.encode()).hexdigest() for each in spellings(name)}
-
-
-def _in_json(value: object) -> str:
-    return to_json(value).decode()

@@ -1,31 +1,39 @@
 """What an organiser may give, and which line of a roster a player may enter under."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ketting.errors import Cause
 from ketting.protocol import Code, Refused
 from ketting.protocol.errors import refused_as
 from ketting.reasons import Reason
 from ketting.roster import clean_roster, find_on_roster
-from ketting.text import printable
 
 MAX_CO_ORGANISERS = 10
-MAX_TITLE = 80
 MAX_BOARDS = 20
 
 # Stands where an erased player was listed, and admits nobody.
 _PLACEHOLDER = re.compile(r"Erased \d{6}").fullmatch
 
 
+class Member(NamedTuple):
+    """A line of a roster."""
+
+    roster: str
+    number: int
+    listed_as: str
+    name: str | None = None  # in the events: the player's if `bound`, or else what stands in for it
+    bound: bool = False
+    removed: bool = False
+    student_id: str | None = None
+    invitation: str | None = None  # only in a group, where it stays once it is used
+
+
 def require(condition: bool, cause: str | Cause) -> None:
     if not condition:
         raise Refused(Code.BAD_SETTINGS, cause)
-
-
-def check_title(title: str) -> str:
-    require(len(title) <= MAX_TITLE, Reason.TITLE_TOO_LONG(n=MAX_TITLE))
-    return printable(title.strip())
 
 
 def check_boards(boards: Sequence[object]) -> None:
@@ -50,7 +58,25 @@ def roster_line(roster: Sequence[str], name: str) -> str | None:
     return line
 
 
-def check_line_is_free(roster: Sequence[str], line: str, taken_by: Sequence[str]) -> None:
-    if taken_by and len(taken_by) >= roster.count(line):
-        cause = Reason.ROSTER_LINE_TAKEN(name=taken_by[0])
-        raise Refused(Code.NOT_ALLOWED, cause)
+def first_free(namesakes: Sequence[Member], name: str) -> Member:
+    """Choose among the lines with one text. One that a disqualified player has is not free."""
+    for line in sorted(namesakes, key=lambda each: each.name != name):
+        if line.name in (None, name):
+            return line
+    if not namesakes:  # the roster has just been changed
+        raise Refused(Code.NOT_ALLOWED, Reason.NOT_ON_ROSTER(name=name))
+    raise Refused(Code.NOT_ALLOWED, Reason.ROSTER_LINE_TAKEN(name=namesakes[0].name or ""))
+
+
+def relisted(roster: str, before: Sequence[Member], lines: Sequence[str]) -> list[Member]:
+    """The members for other lines. Whoever's line is gone stays behind them, as removed."""
+    holders: dict[str, list[str]] = defaultdict(list)
+    for each in before:
+        if each.name:
+            holders[each.listed_as].append(each.name)
+    listed = [(line, holders[line].pop(0) if holders[line] else None, False) for line in lines]
+    dropped = [(line, name, True) for line, names in holders.items() for name in names]
+    return [
+        Member(roster, number, line, name, name is not None, removed)
+        for number, (line, name, removed) in enumerate([*listed, *dropped], 1)
+    ]

@@ -23,7 +23,13 @@ log = logging.getLogger(__name__)
 
 VISITOR = Player("", bot=False)
 
-_WRONG_GUESSES = (Code.NO_ROOM, Code.NO_TOURNAMENT, Code.NO_LEAGUE)
+_WRONG_GUESSES = (
+    Code.NO_ROOM,
+    Code.NO_TOURNAMENT,
+    Code.NO_LEAGUE,
+    Code.NO_GROUP,
+    Code.BAD_INVITATION,
+)
 
 _numbers = itertools.count()
 
@@ -32,7 +38,7 @@ class Session:
     __slots__ = (
         *("_guesses", "_loop", "_number", "_pace", "_scheduler", "_socket", "access", "finished"),
         *("is_open", "on_close", "player", "rooms", "seats", "send_encoded", "summon"),
-        "was_dropped",
+        *("shows", "was_dropped"),
     )
 
     def __init__(
@@ -50,6 +56,7 @@ class Session:
         self.rooms: dict[str, str] = {}  # the rooms that it is in, and under which name
         self.finished: list[str] = []  # those of them that are over, oldest first
         self.seats: list[str] = []  # `welcome.rooms`
+        self.shows: str | None = None  # the room that it has a projector's link to
         self.on_close: list[Callable[[Session], None]] = []
         self.send_encoded = socket.send
         #: Brings the connection into a room where the server has given its player a seat.
@@ -77,9 +84,13 @@ class Session:
     def is_let_in(self) -> bool:
         return Access.VISITOR in self.access
 
-    @property
-    def asker(self) -> Asker:
-        return Asker(self.player.name, Access.OPERATOR in self.access)
+    def asker(self, room: str | None) -> Asker:
+        is_projector = room is not None and room == self.shows
+        return Asker(self.player.name, Access.OPERATOR in self.access, self.is_let_in, is_projector)
+
+    def show(self, room: str) -> None:
+        self.shows = room
+        self.access.add(Access.PROJECTOR)
 
     def sign_in(self, player: Player, seats: list[str]) -> None:
         self.player, self.seats = player, seats

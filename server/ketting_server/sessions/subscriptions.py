@@ -22,11 +22,12 @@ _OWN_CONNECTIONS = 4
 
 
 class _Subscribers:
-    __slots__ = ("catching_up", "finished", "names", "sent")
+    __slots__ = ("catching_up", "finished", "group", "names", "sent")
 
     def __init__(self) -> None:
         self.sent: dict[Session, int] = {}
         self.names: Counter[str] = Counter()
+        self.group: str | None = None
         self.finished = False
         self.catching_up = False
 
@@ -69,7 +70,7 @@ class Subscriptions:
                 self._check_place_for_spectator(session, subscribers, len(snapshot.players))
             if not (snapshot.result or (takes_part and subscribers.names[name] < _OWN_CONNECTIONS)):
                 self._count_watcher(session, room)
-        self._rooms[room] = subscribers
+        self._rooms[room], subscribers.group = subscribers, snapshot.group
         self._leaving.discard((session, room))
         self._uncount(subscribers, session.rooms.get(room))
         subscribers.sent[session] = snapshot.seq
@@ -107,6 +108,13 @@ class Subscriptions:
         if not subscribers.sent:
             del self._rooms[room]
         self._loop.call_soon(self.on_presence, room)
+
+    def remove_from_group(self, session: Session, group: str) -> bool:
+        """Take a connection out of a group's rooms, and return whether it was in any."""
+        rooms = [each for each in session.rooms if self._rooms[each].group == group]
+        for room in rooms:
+            self.remove(session, room)
+        return bool(rooms)
 
     def deliver(self, room: str, seq: int, last: bool, event: Outgoing) -> None:
         """Send an event to those for whom it is the next. A gap is filled from the log."""

@@ -1,4 +1,5 @@
-"""The migration to format 3, which makes stored rooms as private as new ones of their kind."""
+"""The migration to format 3: rosters get tables of their own, and stored rooms become as private
+as new ones of their kind."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from ketting.protocol.codec import as_text
 from ketting_server.lookalikes import look
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.store.database import Database, Row
+from ketting_server.store.format_3_groups import add_groups
 from ketting_server.store.ids import creation_key
 
 _AT_ONCE = 500
@@ -22,6 +24,7 @@ def migrate(db: Database) -> None:
     db.run("ALTER TABLE nodes DROP COLUMN format")
     db.run("ALTER TABLE rooms RENAME COLUMN private TO unlisted")
     _mark_rooms(db)
+    add_groups(db)
     for key, name in db.rows("SELECT key, name FROM players"):
         db.run("UPDATE players SET look = ? WHERE key = ?", look(str(name)), key)
 

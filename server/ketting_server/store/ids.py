@@ -5,6 +5,7 @@ import re
 import secrets
 
 from ketting_server.logs import room_label
+from ketting_server.store.database import Database
 
 # Without the characters that people mistake for each other when copying from a screen.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -22,6 +23,17 @@ def new_id(length: int) -> str:
 def label_of(room: object) -> str:
     """A damaged room's id for the log. A short one stays whole, or its row could not be found."""
     return room_label(str(room), is_listed=len(str(room)) <= PUBLIC_LENGTH)
+
+
+def created_by(db: Database, table: str, key: str, organiser: str) -> str | None:
+    """The code of the group, tournament or league that this organiser has opened under a key.
+
+    Whoever claims a name that has come free must not get what its former holder opened.
+    """
+    change = f"UPDATE {table} SET creation_key = code WHERE creation_key = ? AND organiser != ?"
+    db.run(change, key, organiser)
+    code: str | None = db.value(f"SELECT code FROM {table} WHERE creation_key = ?", key)
+    return code
 
 
 def creation_key(*parts: object) -> str:

@@ -12,6 +12,14 @@ from ketting_server.store.ids import label_of
 
 PAGE = 50
 
+#: SQL, which takes a name twice: the groups that it organises or is in.
+OWN_GROUPS = (
+    "SELECT roster FROM organisers WHERE name = ?"
+    " UNION SELECT roster FROM members WHERE name = ? AND bound = 1 AND removed = 0"
+)
+#: Keeps out of a list what belongs to any other group.
+NOT_SHUT_OUT = f"(group_code IS NULL OR group_code IN ({OWN_GROUPS}))"
+
 _read_summary = msgspec.json.Decoder(RoomSummary).decode
 
 
@@ -55,9 +63,9 @@ def mine(db: Database, name: str, asked: List) -> Rooms:
         f" UNION SELECT number FROM rooms WHERE host = ? AND {ended}"
         f"{'' if asked.organised else no_table}"
         f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended})"
-        " AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
+        f" AND {NOT_SHUT_OUT} AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
         f" AND status = coalesce(?, status) ORDER BY number DESC LIMIT {PAGE + 1}",
-        *(name, int(status == "over"), name, name, read_cursor(after, 2**62), game, status),
+        *(name, int(status == "over"), *[name] * 4, read_cursor(after, 2**62), game, status),
     )
     return _page(rows)
 

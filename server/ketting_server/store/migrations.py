@@ -276,9 +276,9 @@ MIGRATIONS: list[Migration] = [
 # In an order that suits the references. Leases and the queue belong to running servers.
 TABLES = (
     *("players", "rooms", "events", "seats", "ratings"),
-    *("tournaments", "co_organisers", "entrants", "fixtures"),
+    *("groups", "members", "organisers", "puzzle_sets", "tournaments", "entrants", "fixtures"),
     *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
-    *("leagues", "league_organisers", "league_entrants", "league_versions", "league_files"),
+    *("leagues", "league_entrants", "league_versions", "league_files"),
     *("league_games", "league_seats", "league_replays", "league_reviews"),
 )
 

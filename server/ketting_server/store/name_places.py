@@ -12,6 +12,7 @@ import msgspec
 
 from ketting.protocol import RoomSummary
 from ketting.protocol.codec import as_text
+from ketting.protocol.names import name_key
 from ketting_server.rooms.records import NameChange, Record
 from ketting_server.store.database import Database, Row
 
@@ -38,8 +39,19 @@ _HOLDS = "LIKE ? ESCAPE '!'"
 
 
 def pending_changes(db: Database) -> list[NameChange]:
-    rows = db.rows("SELECT old, new, erased FROM name_changes")
-    return [NameChange(old, new, bool(erased)) for old, new, erased in rows]
+    rows = db.rows("SELECT old, new, erased, group_code FROM name_changes")
+    return [NameChange(old, new, bool(erased), group) for old, new, erased, group in rows]
+
+
+def add_pending(db: Database, change: NameChange, playable: bool) -> None:
+    """Store a change for `accounts` to carry out. Unless `playable`, the new name waits."""
+    row = (change.old, change.new, int(change.erased), int(playable), change.group)
+    db.insert("name_changes", [row])
+
+
+def is_changing(db: Database, name: str) -> bool:
+    names = (each for change in pending_changes(db) for each in (change.old, change.new))
+    return name_key(name) in map(name_key, names)
 
 
 def search_rooms(
@@ -49,16 +61,18 @@ def search_rooms(
 
     No index can tell: somebody who sat down and left again is only in the log.
     """
+    group = (change.group,) if change.group else ()
     some = (
         "SELECT number, id, ended_at IS NOT NULL AS is_over FROM rooms WHERE number > ?"
+        f"{' AND group_code = ?' * len(group)}"
         f"{' AND ended_at IS NULL' * only_unfinished} ORDER BY number LIMIT {_ROOMS_AT_ONCE}"
     )
-    rows, numbers = db.rows(some, after), set()
+    rows, numbers = db.rows(some, after, *group), set()
     for table in ("events", "fresh_events") if rows else ():
         for number, text in db.rows(
             f"SELECT room, record FROM {table}"
             f" WHERE room IN (SELECT number FROM ({some}) AS page) AND record {_HOLDS}",
-            *(after, _pattern(change.old)),
+            *(after, *group, _pattern(change.old)),
         ):
             # The same text may as well be a line of chat, or a word in a puzzle.
             if number not in numbers and _changed(text, change, Record, change.of_record) != text:

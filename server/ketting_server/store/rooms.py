@@ -58,10 +58,10 @@ def insert(
     opened = log[0]
     assert isinstance(opened, Opened)
     number = db.value(
-        "INSERT INTO rooms (id, creation_key, owner, game, unlisted, status, host, summary, opener)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
+        "INSERT INTO rooms (id, creation_key, owner, game, unlisted, status, host, summary,"
+        f" opener, group_code) VALUES {marks(10)} ON CONFLICT DO NOTHING RETURNING number",
         *(summary.room, key, node, summary.game, int(not opened.is_listed), summary.status),
-        *(summary.host, as_text(summary), opener),
+        *(summary.host, as_text(summary), opener, opened.group),
     )
     if number is not None:
         events.append(db, [events.event_row(number, *numbered) for numbered in enumerate(log)])
@@ -167,10 +167,17 @@ def unfinished_set_aside(db: Database, id_: str) -> Row | None:
 
 def prune(db: Database, ended_before: int, most: int) -> int:
     """Delete some of the rooms that ended long ago, and return how many."""
-    old = db.rows(
-        "SELECT number FROM rooms WHERE ended_at < ? AND set_aside = 0 LIMIT ?", ended_before, most
-    )
-    if numbers := [number for (number,) in old]:
+    return _delete(db, "ended_at < ? AND set_aside = 0 AND group_code IS NULL", ended_before, most)
+
+
+def delete_of_group(db: Database, group: str, most: int) -> int:
+    """Delete some of a group's rooms that no longer run, and return how many."""
+    return _delete(db, "group_code = ? AND (ended_at IS NOT NULL OR set_aside = 1)", group, most)
+
+
+def _delete(db: Database, condition: str, value: object, most: int) -> int:
+    found = db.rows(f"SELECT number FROM rooms WHERE {condition} LIMIT ?", value, most)
+    if numbers := [number for (number,) in found]:
         events.delete(db, numbers)
         for table, column in (*((each, "room") for each in _BY_ROOM), ("rooms", "number")):
             db.run(f"DELETE FROM {table} WHERE {column} IN {marks(len(numbers))}", *numbers)

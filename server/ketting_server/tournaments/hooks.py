@@ -1,36 +1,31 @@
 """What tournaments do when a game ends, a name changes or a player is banned."""
 
-import msgspec
 from msgspec.structs import replace
 
 from ketting.protocol import Fixture
 from ketting_server.access import Thing
-from ketting_server.hooks import Competition, Hooks, SavedRoom
+from ketting_server.hooks import Competition, GroupHooks, Hooks, SavedRoom
 from ketting_server.live.peers import Topic
 from ketting_server.pairing.entrants import Status
 from ketting_server.rooms.records import NameChange
-from ketting_server.rosters.erasing import RosterPlace
+from ketting_server.rosters import organisers
 from ketting_server.store import name_places
 from ketting_server.store.database import Database
 from ketting_server.store.name_places import Erasing
 from ketting_server.tournaments.queries import entrants, fixtures, tournaments
-from ketting_server.tournaments.rules.records import TournamentPlan
 from ketting_server.tournaments.transactions import organising, steps
 
 NAME_PLACES = {
     "tournaments.organiser": ("code", Erasing.LEAVES_A_PLACEHOLDER),
-    "co_organisers.name": ("tournament", Erasing.DELETES_THE_ROW),
     "entrants.name": ("tournament", Erasing.LEAVES_A_PLACEHOLDER),
 }
 
-_read_plan = msgspec.json.Decoder(TournamentPlan).decode
-
 
 def _look_up(db: Database, code: str, asker: str) -> Thing:
-    organiser, status = tournaments.organiser_and_status(db, code)
-    organisers = (organiser, *tournaments.co_organisers(db, code))
+    organiser, status, group = tournaments.outline(db, code)
+    thing = organisers.as_thing(db, "tournament", code, organiser, group, asker)
     players = (asker,) if entrants.has_entered(db, code, asker) else ()
-    return Thing("tournament", organiser, organisers, players, is_over=status == "over")
+    return thing._replace(players=players, is_over=status == "over")
 
 
 def _after_game(db: Database, room: SavedRoom) -> None:
@@ -38,7 +33,8 @@ def _after_game(db: Database, room: SavedRoom) -> None:
     if not code:
         return
     for change in name_places.pending_changes(db):  # so that the result finds its entrant
-        if any(player.name == change.new for player in room.summary.players):
+        is_here = change.group in (None, room.summary.group)
+        if is_here and any(player.name == change.new for player in room.summary.players):
             _change_name(db, code, change)
     organising.record(db, code, room.summary, room.conduct)
 
@@ -61,8 +57,6 @@ def _erase(db: Database, code: str, change: NameChange) -> None:
         return
     organiser, status = row
     entrant, values = "WHERE tournament = ? AND name = ?", (code, change.old)
-    update = f"UPDATE entrants SET listed_as = ? {entrant} AND listed_as IS NOT NULL"
-    db.run(update, change.new, *values)
     if status == "waiting":
         db.run(f"DELETE FROM entrants {entrant}", *values)
     elif status == "playing":
@@ -72,19 +66,21 @@ def _erase(db: Database, code: str, change: NameChange) -> None:
         tournaments.stop(db, code)
 
 
-_ROSTERS = RosterPlace(
-    *("tournaments", "plan", '%"roster":["%'),
-    *("entrants", "tournament", "status NOT IN ('removed', 'barred')"),
-    read=lambda plan: _read_plan(plan).roster,
-    write=lambda plan, roster: replace(_read_plan(plan), roster=roster),
-    note_change=tournaments.take_step,
+def _points(db: Database, code: str) -> dict[str, float]:
+    return {row.name: row.points for row in steps.survey(db, code).standings.rows}
+
+
+_IN_GROUP = GroupHooks(
+    *("tournaments", tournaments.of_group, "status != 'over'", _points),
+    *(organising.expel, organising.stop, tournaments.delete_some),
 )
 
 HOOKS = Hooks(
     after_game=_after_game,
     find_damage=steps.find_damage,
     competition=Competition(
-        *("tournament", Topic.AGENDA, _ROSTERS, _look_up),
-        *(tournaments.codes_with, _change_name, organising.follow_ban),
+        *("tournament", Topic.AGENDA, _look_up, tournaments.codes_with, _change_name),
+        after_ban=organising.follow_ban,
+        in_group=_IN_GROUP,
     ),
 )

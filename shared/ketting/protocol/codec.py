@@ -12,7 +12,7 @@ import msgpack
 import msgspec
 
 from ketting.games import GAMES
-from ketting.protocol import events, leagues, replies, requests
+from ketting.protocol import events, groups, leagues, replies, requests
 from ketting.protocol.errors import Code, Refused
 from ketting.protocol.events import Event, Notice, UnknownEvent
 from ketting.protocol.message import PROTOCOL, Message
@@ -33,18 +33,19 @@ to_msgpack = msgspec.msgpack.Encoder().encode
 to_json = msgspec.json.Encoder().encode
 
 
-def _by_type(module: ModuleType, base: type[M]) -> dict[object, type[M]]:
-    about_something = (RoomRequest, TournamentRequest, leagues.LeagueRequest)
+def _by_type(base: type[M], *modules: ModuleType) -> dict[object, type[M]]:
+    about_something = (RoomRequest, TournamentRequest, leagues.LeagueRequest, groups.GroupRequest)
     abstract = (Message, Request, *about_something, Reply, Event, Notice)
     return {
         kind.__struct_config__.tag: kind
+        for module in modules
         for kind in vars(module).values()
         if isinstance(kind, type) and issubclass(kind, base) and kind not in abstract
     }
 
 
-REQUESTS = _by_type(requests, Request) | _by_type(leagues, Request)
-FROM_SERVER = _by_type(replies, Message) | _by_type(events, Message) | _by_type(leagues, Reply)
+REQUESTS = _by_type(Request, requests, leagues, groups)
+FROM_SERVER = _by_type(Reply, leagues, groups) | _by_type(Message, replies, events)
 
 
 _Integer = Annotated[int, msgspec.Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
@@ -138,6 +139,8 @@ def _fields_of(kind: type[msgspec.Struct]) -> dict[str, type[msgspec.Struct] | N
     info = msgspec.inspect.type_info(kind)
     assert isinstance(info, msgspec.inspect.StructType)
     items = {field.name: getattr(field.type, "item_type", None) for field in info.fields}
+    # Of a union, the struct comes last.
+    items = {name: getattr(item, "types", [item])[-1] for name, item in items.items()}
     return {name: getattr(item, "cls", None) for name, item in items.items()}
 
 

@@ -25,6 +25,8 @@ class Code(StrEnum):
     NO_PLAYER = auto()
     NO_TOURNAMENT = auto()
     NO_LEAGUE = auto()
+    NO_GROUP = auto()
+    BAD_INVITATION = auto()
     ROOM_FULL = auto()
     ROOM_STARTED = auto()
     TOO_FEW_PLAYERS = auto()

@@ -56,6 +56,11 @@ class Resigned(Event):
     cause: str | None = None  # `timeouts` or `removed`; None if the player chose to
 
 
+class Readmitted(Event):
+    name: str
+    state: RaceState | None = None  # after the start
+
+
 class Round(Event):
     round: int
     state: RaceState | None = None
@@ -94,7 +99,7 @@ class UnknownEvent(Event):
     """Stands in for an event from a later server, so that `seq` still adds up."""
 
 
-WITH_STATE = (Moved, Started, Resigned, Round, Scored, Joined)
+WITH_STATE = (Moved, Started, Resigned, Round, Scored, Joined, Readmitted)
 
 
 class Notice(Message):
@@ -120,6 +125,12 @@ class RematchOffered(Notice):
 
 class HistoryChanged(Notice):
     """Names or chat in the room are no longer as they were sent, and have to be read again."""
+
+
+class ShutOut(Message):
+    """You are no longer in this group, and so hear no more of its events."""
+
+    group: str
 
 
 class Announcement(Message):

@@ -28,6 +28,7 @@ class CreateLeague(Request):
     co_organisers: list[str] = []
     late_entry: bool = False
     key: str | None = None
+    group: str | None = None
 
 
 class ListLeagues(Request):
@@ -132,6 +133,7 @@ class League(Reply):
     total: int | None
     working: bool
     rows: list[LeagueRow]
+    group: str | None = None
 
 
 class LeagueSummary(Struct, gc=False):

@@ -73,6 +73,11 @@ class RoomSummary(Struct, gc=False):
     changes: tuple[RatingChange, ...] = ()  # by seat, after a rated game
     host_left: bool = False
     lesson: bool = False
+    title: str = ""
+    opened_at: int | None = None
+    group: str | None = None
+    removed: tuple[str, ...] = ()  # whom the host has removed
+    points: tuple[float, ...] = ()  # by seat, after a game of a group
 
     def __post_init__(self) -> None:
         self.rated = self.rated and can_count(self.result)
@@ -111,6 +116,10 @@ class Snapshot(Reply):
     lesson: bool = False
     own_puzzles: bool = False
     among_equals: bool = False  # no player has a host's powers over another
+    title: str = ""
+    opened_at: int | None = None  # milliseconds since 1970
+    group: str | None = None
+    removed: tuple[str, ...] = ()  # by the host; in a race, they stay among the `players`
 
 
 class Judged(Reply):
@@ -140,6 +149,16 @@ class Results(Reply):
 class Puzzles(Reply):
     puzzles: list[Puzzle]
     words: list[str] = []
+
+
+class ProjectorLink(Reply):
+    room: str
+    link: str
+
+
+class Projector(Reply):
+    room: str
+    listed_as: dict[str, str]  # of the room's players who are members of its group
 
 
 class QrCode(Reply):
@@ -252,6 +271,7 @@ class Standings(Reply):
     show_up_ms: int = 15_000
     expected_games: int | None = None
     expected_ms: int | None = None
+    group: str | None = None
 
 
 class TournamentsChanged(Message):
@@ -272,6 +292,7 @@ class TournamentSummary(Struct, gc=False):
     entered: bool  # whether the asker did
     ending: str | None = None
     starts_at: int | None = None
+    group: str | None = None
 
 
 class Tournaments(Reply):

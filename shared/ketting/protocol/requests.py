@@ -20,6 +20,7 @@ class Hello(Request):
     password: str | None = None
     resume: bool = False  # nobody chose the name just now, so an erased one stays erased
     by_bot: bool = False  # plays as a bot on this connection, also under a person's name
+    invitation: str | None = None  # to a group; a new name needs no password with one
 
 
 class Visit(Request):
@@ -45,6 +46,8 @@ class Create(Request):
     play: bool = True
     auto_start: bool = True
     key: str | None = None
+    title: str = ""
+    group: str | None = None
 
 
 # In a room
@@ -78,6 +81,12 @@ class Kick(RoomRequest):
     name: str
 
 
+class Readmit(RoomRequest):
+    """The host takes back a `kick`, or gives a seat back to a pupil who resigned."""
+
+    name: str
+
+
 class AddBot(RoomRequest):
     level: str
 
@@ -96,6 +105,13 @@ class Move(RoomRequest):
 class Answer(RoomRequest):
     round: int
     answer: Any
+
+
+class Draft(RoomRequest):
+    """An answer in the making, which is handed in if the round ends first. None withdraws it."""
+
+    round: int
+    answer: Any = None
 
 
 class History(RoomRequest):
@@ -129,6 +145,7 @@ class Rematch(RoomRequest):
 
     game: str | None = None
     settings: dict[str, Any] | None = None
+    title: str | None = None
 
 
 class ListOffers(RoomRequest):
@@ -164,6 +181,16 @@ class ReadPuzzles(Request):
     rounds: int = 3
     level: str = "easy"
     kind: str | None = None
+
+
+class MakeProjectorLink(RoomRequest):
+    """Asks for a secret with which another machine can show this room, and nothing else."""
+
+
+class OpenProjector(Request):
+    """Lets this connection watch the room of that link, or the next one of its class."""
+
+    link: str
 
 
 class DrawQr(Request):
@@ -242,6 +269,7 @@ class CreateTournament(Request):
     roster: list[str] = []
     co_organisers: list[str] = []
     starts_at: int | None = None  # milliseconds since 1970
+    group: str | None = None
 
 
 class ReadRoster(Request):

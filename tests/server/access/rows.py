@@ -41,6 +41,9 @@ ROWS = [
     *_rows("server", INSIDE, draw_qr={"text": "x"}, unfollow={"tournament": "x"}),
     *_rows("server", NAMED, create=_NO_GAME, create_tournament=_NO_GAME),
     *_rows("server", NAMED, create_league={"deadline": 1}, list_tournaments={}, list_leagues={}),
+    *_rows("server", ROLES - {"silent"}, open_projector={"link": "x"}),
+    *_rows("server", NAMED, create_group={"title": ""}, list_groups={}),
+    *_rows("server", NAMED, join_group={"invitation": "x"}),
     *_rows("server", NAMED, queue=_NO_GAME, unqueue=_NO_GAME),
     *_rows("server", NAMED, read_puzzles=_NO_GAME | _FILE, read_roster=_FILE),
     *_rows("server", OPERATOR, list_all={}, list_all_tournaments={}, list_players={}),
@@ -50,17 +53,18 @@ ROWS = [
     *_rows("room", INSIDE, watch={}, history={"states": True}, get_chat={}, review={}),
     *_rows("room", INSIDE, list_offers={}, rating_changes={}),
     *_rows("room", INSIDE, "sees_hidden", get_chat={"whole": True}),
-    *_rows("room", INSIDE, "has_code", unwatch={}),
+    *_rows("room", INSIDE, "is_inside", unwatch={}),
     *_rows("room", NAMED, "has_code", move={"turn": 0, "x": 1, "y": 1}),
     *_rows("room", NAMED, "has_code", answer={"round": 0, "answer": 0}, resign={}),
+    *_rows("room", NAMED, "has_code", draft={"round": 0}),
     *_rows("room", NAMED, join={}, leave={}, rematch={}, hint={}, play_on={"turn": 0}),
     *_rows("room", NAMED, "speaks", say={"text": ""}),
     *_rows("room", NAMED, "takes_part", results={}),
     *_rows("room", NAMED, "starts", start={}),
     *_rows("room", NAMED, "hosts", kick=_NOBODY, add_bot={"level": "easy"}),
-    *_rows("room", NAMED, "hosts", mute=_NOBODY, set_chat={"on": True}),
+    *_rows("room", NAMED, "hosts", mute=_NOBODY, readmit=_NOBODY, set_chat={"on": True}),
     *_rows("room", NAMED, "paces", stop={}, end_round={"round": 9}, next_round={"round": 9}),
-    *_rows("room", NAMED, "paces", take_back={}),
+    *_rows("room", NAMED, "paces", take_back={}, make_projector_link={}),
     *_rows("room", OPERATOR, "has_code", end_room={}),
     #
     *_rows("tournament", INSIDE, follow={"summon": False}, schedule={}),
@@ -80,10 +84,18 @@ ROWS = [
     *_rows("league", NAMED, "organises", claim_job=_JOB, renew_job=_JOB),
     *_rows("league", NAMED, "organises", report_build={"entry": "x"}),
     *_rows("league", NAMED, "organises", report_game=_JOB | {"number": 99}),
+    #
+    *_rows("group", NAMED, get_group={}, group_results={}),
+    *_rows("group", NAMED, "organises", change_group={}, get_puzzles={"title": "kept"}),
+    *_rows("group", NAMED, "organises", keep_puzzles=_NO_GAME | {"title": "x"}),
+    *_rows("group", NAMED, "organises", create=_NO_GAME, create_tournament=_NO_GAME),
+    *_rows("group", NAMED, "organises", create_league={"deadline": 1}),
+    *_rows("group", NAMED, "opened", change_group={"co_organisers": ["nobody at all"]}),
+    *_rows("group", NAMED | OPERATOR, "deletes", delete_group={}),
 ]
 
 #: After one of these has succeeded, the scene is no longer as it was built.
 CHANGING = {
     *("join", "leave", "resign", "rematch", "start", "stop", "end_room"),
-    *("enter", "withdraw", "start_tournament", "stop_tournament", "start_final"),
+    *("enter", "withdraw", "start_tournament", "stop_tournament", "start_final", "delete_group"),
 }

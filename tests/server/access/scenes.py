@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tests.server.access.cast import INSIDE, WITHOUT_CODE
-from tests.support import leagues
+from tests.support import groups, leagues
 
 HOLDERS = INSIDE - WITHOUT_CODE
 ORGANISERS = {"host", "co_organiser"}
@@ -265,6 +265,75 @@ async def _play_league_game(cast, code, printed):
     return await cast.host.ok("report_game", league=code, **leagues.report_of(job) | {"logs": logs})
 
 
+_IN_GROUP = {"player", *ORGANISERS}
+_GROUP_RIGHTS = _EVENT_RIGHTS | {"sees": _IN_GROUP, "deletes": {"host", "operator"}}
+
+
+async def _group(cast):
+    """Returns its code and its secrets. `removed` is its third member, whom a scene removes."""
+    line, number, puzzles = secrets.token_hex(), secrets.token_hex(), Puzzles()
+    pupils, absent = [cast.player, cast.classmate, cast.removed], [{"name": line, "id": number}]
+    code = await groups.opened(cast.host, pupils, absent, co_organisers=[cast.co_organiser.name])
+    kept = {"title": "kept", "game": "words", "puzzles": puzzles.settings()["puzzles"]}
+    members = (await cast.host.ok("keep_puzzles", group=code, **kept))["members"]
+    planted = dict.fromkeys((number, members[3]["invitation"], *puzzles.words), ORGANISERS)
+    # They were shown the roster when they joined.
+    return code, planted | dict.fromkeys((line, cast.classmate.name), _IN_GROUP | {"removed"})
+
+
+async def group(cast, stage):
+    code, planted = await _group(cast)
+    await groups.taught(cast.host, code, [cast.classmate], [cast.player, cast.removed])
+    await cast.host.ok("change_group", group=code, remove=3)
+    return Scene("group", code, False, _GROUP_RIGHTS, planted)
+
+
+async def group_lesson(cast, stage):
+    """What is said after a removal must not reach the member, who was in the room."""
+    (code, planted), puzzles, said = await _group(cast), Puzzles(), secrets.token_hex()
+    wishes = {"game": "words", "settings": puzzles.settings(seats=5), "play": False, "group": code}
+    await _fill(cast, room := (await cast.host.ok("create", **wishes))["room"], remove=False)
+    if stage != "waiting":
+        await cast.host.ok("start", room=room)
+        await cast.classmate.ok("answer", room=room, round=1, answer=[puzzles.wrong_answer])
+    await cast.host.ok("change_group", group=code, remove=3)
+    await cast.removed.next("shut_out", group=code)
+    if stage == "over":
+        await cast.host.ok("stop", room=room)
+    await cast.classmate.ok("say", room=room, text=said)
+    planted |= puzzles.secrets(NOBODY) | {str(puzzles.wrong_answer): ORGANISERS}
+    planted[said] = _IN_GROUP | {"operator"}
+    planted[cast.classmate.name] |= {"operator"}
+    rights = room_rights(_IN_GROUP, ORGANISERS, takes_part=_IN_GROUP, is_inside=_IN_GROUP)
+    return Scene("room", room, False, rights, planted)
+
+
+async def group_tournament(cast, stage):
+    code, planted = await _group(cast)
+    wishes = {"game": "sums", "rounds": 1, "show_up_ms": _DAY_MS, "group": code}
+    cup = (await cast.host.ok("create_tournament", **wishes))["tournament"]
+    for client in (cast.player, cast.classmate, cast.removed):
+        await client.ok("enter", tournament=cup)
+    await cast.host.ok("change_group", group=code, remove=3)
+    if stage != "waiting":
+        await _start(cast, cup)
+    planted[cast.classmate.name] |= {"operator"}
+    return Scene("tournament", cup, False, _GROUP_RIGHTS, planted)
+
+
+async def group_league(cast, stage):
+    (code, planted), source = await _group(cast), secrets.token_hex(9)
+    league = await leagues.opened(cast.host, group=code)
+    for client in (cast.player, cast.removed):
+        await leagues.hand_in(client, league)
+    await leagues.hand_in(cast.classmate, league, source.encode())
+    await cast.host.ok("change_group", group=code, remove=3)
+    own = await cast.classmate.ok("versions", league=league, name=cast.classmate.name)
+    entry, encoded = own["versions"][0]["entry"], base64.b64encode(source.encode()).decode()
+    planted |= dict.fromkeys((entry, encoded), ORGANISERS)
+    return Scene("league", league, False, _GROUP_RIGHTS, planted, entry=entry)
+
+
 async def server(cast, stage):
     return Scene("server", "", True, {"sees": INSIDE})
 
@@ -294,6 +363,9 @@ SCENES = _at(
     table_with_own_puzzles=table_with_own_puzzles,
     tournament=tournament,
     league=league,
+    group_lesson=group_lesson,
 )
+SCENES |= _at(("waiting", "playing"), group_tournament=group_tournament)
+SCENES |= _at(("waiting",), group_league=group_league) | _at(("playing",), group=group)
 SCENES |= _at(("playing", "over"), matched=matched) | _at(("over",), watched_lesson=watched_lesson)
 SCENES |= _at(("running",), server=server)

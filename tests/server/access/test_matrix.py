@@ -23,11 +23,13 @@ from tests.server.access.scenes import HOLDERS, ORGANISERS, SCENES
 _BY_POLICY = re.compile(
     "hello_first|bad_password|not_host|for the operator|lesson is over|table is closed"
     "|no player has a say|runs its course|can chat|results are for|only its author"
+    "|only for the members"
 )
 _LOOKS = {
     "room": [("watch", {}), ("history", {"states": True}), ("results", {}), ("get_chat", {})],
     "tournament": [("follow", {"summon": False}), ("schedule", {}), ("unfollow", {})],
     "league": [("league", {}), ("league_games", {})],
+    "group": [("get_group", {}), ("group_results", {})],
 }
 _PLAYING_THROUGH = [
     ("start", {}),
@@ -95,6 +97,7 @@ class Trial:
         """Go through every list, and look at whatever it has of this cast."""
         client, classmate = self._cast[role], self._cast.classmate.name
         asked = [("recent", {"name": classmate}), ("list_tournaments", {}), ("list_leagues", {})]
+        asked += [("list_groups", {})]
         for status in (None, "over"):
             asked += [("list", {"status": status, "mine": mine}) for mine in (False, True)]
             asked += [("list_all", {"status": status})]
@@ -127,7 +130,8 @@ class Trial:
                 self.faults.append(f"outside: {_around(text, served + log)}")
 
     def _is_allowed(self, row, role):
-        rights = self.scene.rights | {"has_code": INSIDE, "stops": {*ORGANISERS, "operator"}}
+        rights = {"has_code": INSIDE, "is_inside": INSIDE, "stops": {*ORGANISERS, "operator"}}
+        rights |= self.scene.rights
         if row.about == "server":
             return role in row.senders
         return role in row.senders and role in rights[row.right]
@@ -141,7 +145,9 @@ class Trial:
     async def _follow_up(self, role, reply, is_own=False):
         """Look at each thing that a reply names, and play a room of one's own through."""
         client = self._cast[role]
-        for kind, code in re.findall(r'"(room|tournament|league)": "(\w+)"', json.dumps(reply)):
+        for kind, code in re.findall(
+            r'"(room|tournament|league|group)": "(\w+)"', json.dumps(reply)
+        ):
             if (role, code) in self._followed or role in OUTSIDE:
                 continue
             self._followed.add((role, code))

@@ -1,7 +1,6 @@
 """What an erasure takes off rosters, and that no byte of it stays in the database."""
 
 import asyncio
-import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ketting_server.accounts import transactions
+from ketting_server.rosters import members
 from ketting_server.server import HOOKS
 from ketting_server.store.opening import locate, open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
@@ -37,9 +37,7 @@ def leave_in_free_space(server, text):
 def roster_of(server, code):
     """With … for a placeholder."""
     with closing(locate(str(server.db))) as db, db.transaction(write=False):
-        plan = db.value("SELECT plan FROM tournaments WHERE code = ?", code)
-        text = db.value("SELECT roster FROM leagues WHERE code = ?", code)
-    roster = json.loads(plan)["roster"] if plan else json.loads(text)
+        roster = [each.listed_as for each in members.of(db, code) if not each.removed]
     return ["…" if line.startswith("Erased ") else line for line in roster]
 
 

@@ -11,6 +11,7 @@ from ketting_server.leagues import hooks as leagues
 from ketting_server.rooms import records
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.room import Room
+from ketting_server.rosters import erasing
 from ketting_server.store import name_places as places
 from ketting_server.store.opening import open_database
 from ketting_server.tournaments import hooks as tournaments
@@ -20,8 +21,8 @@ SPECIAL = """
     players.key players.name players.look tickets.name ratings.name mutes.name
     name_changes.old name_changes.new former_names.name
     rooms.summary events.record fresh_events.record late_chat.text
-    tournaments.plan entrants.listed_as fixtures.fixture
-    leagues.roster league_entrants.listed_as league_seats.log league_files.data
+    members.listed_as members.student_id fixtures.fixture
+    league_seats.log league_files.data
     league_versions.file league_versions.problem league_versions.log
 """.split()  # noqa: SIM905
 NAMELESS = """
@@ -29,14 +30,18 @@ NAMELESS = """
     rooms.id rooms.creation_key rooms.owner rooms.game rooms.status
     reviews.piece tickets.id tickets.node tickets.game tickets.room
     tournaments.code tournaments.creation_key tournaments.status tournaments.ending
-    co_organisers.tournament entrants.tournament entrants.status fixtures.tournament fixtures.room
+    tournaments.plan entrants.tournament entrants.status fixtures.tournament fixtures.room
     leagues.code leagues.creation_key leagues.stage leagues.plan leagues.final
-    league_organisers.league league_entrants.id league_entrants.league league_files.entry
+    league_entrants.id league_entrants.league league_files.entry
     league_versions.entry league_versions.league league_versions.entrant league_versions.upload_key
     league_versions.build league_versions.tally league_versions.lease_key
     league_games.league league_games.seats league_games.outcomes league_games.lease_key
     league_seats.league league_seats.entrant league_replays.league league_replays.replay
     league_reviews.league league_reviews.piece
+    groups.code groups.creation_key groups.title groups.change_key organisers.roster
+    members.roster members.invitation puzzle_sets.group_code puzzle_sets.title puzzle_sets.game
+    puzzle_sets.content name_changes.group_code rooms.group_code rooms.projector
+    tournaments.group_code leagues.group_code
 """.split()  # noqa: SIM905
 
 
@@ -48,6 +53,7 @@ def test_every_column_of_text_is_known(tmp_path):
             " AND c.type NOT IN ('INTEGER', 'BIGINT', 'DOUBLE PRECISION')"
         )
     known = [*places.IN_ROOM, *tournaments.NAME_PLACES, *leagues.NAME_PLACES, *SPECIAL, *NAMELESS]
+    known += erasing.NAME_PLACES
     assert sorted(known) == sorted(column for (column,) in columns)
 
 
@@ -59,7 +65,16 @@ def test_every_text_in_a_record_is_changed_or_known_to_be_no_name():
         record = kind(*(texts.get(field.type, 0) for field in msgspec.structs.fields(kind)))
         fields = msgspec.structs.asdict(change.of_record(record))
         left_alone |= {name for name, value in fields.items() if "Old" in repr(value)}
-    assert left_alone == {"game", "tournament", "fault", "cause", "digest", "reason"}
+    assert left_alone == {
+        "game",
+        "tournament",
+        "fault",
+        "cause",
+        "digest",
+        "reason",
+        "title",
+        "group",
+    }
 
 
 def test_a_running_room_becomes_what_its_rewritten_log_gives():

@@ -14,7 +14,7 @@ from ketting.text import quoted
 from ketting_server.accounts import transactions
 from ketting_server.accounts.live.wiping import Wiping
 from ketting_server.accounts.transactions import wiping_of
-from ketting_server.hooks import Competition, Hooks, competitions
+from ketting_server.hooks import Hooks, competitions
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.live.registry import Registry
@@ -52,12 +52,16 @@ class NameChanges:
         """Rename a player, or without `to` erase one, and return when nothing is left of it."""
         change = await self._store.journal.write(transactions.begin, self._hooks, name, to)
         self._broadcast.signal(Topic.PLAYER, change.old)
+        await self.see_through(change)
+        return change
+
+    async def see_through(self, change: NameChange) -> None:
+        """Return once a change that has been stored as pending is done."""
         self._broadcast.signal(Topic.NAMES)
         while {change, wiping_of(change)} & await self._pending():
             self._wiping.check(wiping_of(change))
             await asyncio.sleep(_WAIT_SECONDS)
             self.working.run_soon()  # it may have stopped at another node's room
-        return change
 
     async def _pending(self) -> set[NameChange]:
         return set(await self._store.reader.read(name_places.pending_changes))
@@ -76,13 +80,12 @@ class NameChanges:
             await self._wiping.advance(wipings)
 
     async def _advance(self, change: NameChange) -> None:
-        self._broadcast.signal_here(Topic.PLAYER, change.old)  # in case the signal was lost
-        kinds = competitions(self._hooks)
-        for kind in kinds if change.erased else ():  # while its entries say which lines were its
-            await self._erase_from_rosters(change, kind, [each.rosters for each in kinds])
+        if not change.group:
+            self._broadcast.signal_here(Topic.PLAYER, change.old)  # in case the signal was lost
+            await self._change_rosters(change)
         # Before the rooms, or a tournament would open more of them with the old name.
-        for kind in kinds:
-            for code in await self._store.slow_reader.read(kind.codes_with, change.old):
+        for kind in competitions(self._hooks):
+            for code in await self._store.slow_reader.read(kind.codes_to_change, change):
                 while not await self._commit(change, kind.change_name, code):
                     pass
                 self._broadcast.signal(kind.topic, code)
@@ -93,16 +96,14 @@ class NameChanges:
                 self._broadcast.signal(Topic.ROOMS)
                 self.working.run_soon()
 
-    async def _erase_from_rosters(
-        self, change: NameChange, kind: Competition, places: list[erasing.RosterPlace]
-    ) -> None:
+    async def _change_rosters(self, change: NameChange) -> None:
         after: str | None = ""
-        while after is not None:
-            read = self._store.slow_reader.read
-            found, after = await read(erasing.search, kind.rosters, places, change.old, after)
-            for code, lines in found.items():
-                await self._commit(change, erasing.replace_lines, kind.rosters, code, lines)
-                self._broadcast.signal(kind.topic, code)
+        while change.erased and after is not None:  # while the lines that it took still tell
+            found, after = await self._store.slow_reader.read(erasing.search, change.old, after)
+            if found:
+                await self._commit(change, erasing.replace_lines, found)
+        for roster in await self._commit(change, erasing.change_name):
+            self._broadcast.signal(Topic.GROUP, roster)
 
     async def _change_rooms(self, change: NameChange, only_unfinished: bool) -> bool:
         """Change the name in its rooms. Return false if some are left to other nodes."""

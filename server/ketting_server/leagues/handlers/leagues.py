@@ -42,6 +42,7 @@ class LeagueHandlers:
         self._limits = limits
         self._read, self._write = store.slow_reader.read, store.journal.write
         self._storage = storage
+        self._broadcast = broadcast
         self._changed = partial(broadcast.signal, Topic.LEAGUE)
         self._compute = compute
         self._standings = looking.StandingsCache()
@@ -72,6 +73,8 @@ class LeagueHandlers:
         name, wish = call.player.name, replace(request, roster=roster)
         key = request_key("league", name, request.key)
         code = await self._write(organising.create, key, name, plan, wish, self._limits)
+        if request.group:
+            self._broadcast.signal(Topic.GROUP, request.group)
         call.thing = await self._read(hooks.look_up, code, name)
         return await self._show(call, code)
 

@@ -10,8 +10,10 @@ from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row
 
 _ALL = (
-    "SELECT id, name, listed_as, removed + coalesce(banned, 0), latest, playing"
-    " FROM league_entrants LEFT JOIN players USING (name)"
+    "SELECT id, name, (SELECT min(listed_as) FROM members WHERE members.name = entrant.name"
+    " AND roster = (SELECT coalesce(group_code, code) FROM leagues WHERE code = league)),"
+    " removed + expelled + coalesce(banned, 0), latest, playing"
+    " FROM league_entrants AS entrant LEFT JOIN players USING (name)"
 )
 
 
@@ -39,19 +41,19 @@ def count(db: Database, code: str) -> int:
     return int(db.value(query, code))
 
 
-def listed_as(db: Database, code: str, line: str) -> list[str]:
-    query = "SELECT name FROM league_entrants WHERE league = ? AND listed_as = ? AND removed = 0"
-    return [name for (name,) in db.rows(query, code, line)]
-
-
-def add(db: Database, code: str, name: str, line: str | None) -> Author:
+def add(db: Database, code: str, name: str) -> Author:
     id_ = ids.new_id(ids.PRIVATE_LENGTH)
-    db.insert("league_entrants (id, league, name, listed_as)", [(id_, code, name, line)])
+    db.insert("league_entrants (id, league, name)", [(id_, code, name)])
     return get(db, id_)
 
 
 def set_removed(db: Database, id_: str, removed: bool) -> None:
     db.run("UPDATE league_entrants SET removed = ? WHERE id = ?", int(removed), id_)
+
+
+def set_expelled(db: Database, code: str, name: str, expelled: bool) -> None:
+    change = "UPDATE league_entrants SET expelled = ? WHERE league = ? AND name = ?"
+    db.run(change, int(expelled), code, name)
 
 
 def set_latest(db: Database, id_: str, version: int) -> None:

@@ -1,43 +1,35 @@
 """Leagues and their organisers. A row that makes no sense raises `Damaged`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import msgspec
 
+from ketting.games import CHAIN
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import as_text
+from ketting.protocol.groups import GroupEvent
 from ketting.protocol.leagues import Leagues, LeagueSummary
 from ketting.text import quoted
 from ketting_server.leagues.rules.records import Final, LeaguePlan, LeagueStage, StoredLeague
+from ketting_server.rosters import events, organisers
 from ketting_server.store import ids
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
 from ketting_server.store.database import Database, Row, now_ms
+from ketting_server.store.listings import NOT_SHUT_OUT
 
 #: Longer than a tournament's, by which the lobby tells them apart.
 CODE_LENGTH = 14
 
 _LISTED = 200
-_COLUMNS = "code, organiser, stage, plan, deadline, final, revision, games, worked_at"
+_COLUMNS = "code, organiser, stage, plan, deadline, final, revision, games, worked_at, group_code"
 _OF_PLAYER = (
     "code IN (SELECT code FROM leagues WHERE organiser = ?"
-    " UNION SELECT league FROM league_organisers WHERE name = ?"
+    " UNION SELECT roster FROM organisers WHERE name = ?"
     " UNION SELECT league FROM league_entrants WHERE name = ?)"
 )
 
 _read_plan = msgspec.json.Decoder(LeaguePlan).decode
 _read_final = msgspec.json.Decoder(Final).decode
-_read_roster = msgspec.json.Decoder(list[str]).decode
-
-
-def find_created(db: Database, key: str) -> str | None:
-    code: str | None = db.value("SELECT code FROM leagues WHERE creation_key = ?", key)
-    return code
-
-
-def free_key_of_another(db: Database, key: str, organiser: str) -> None:
-    """Release another organiser's key: a name's next holder must not get what the last opened."""
-    change = "UPDATE leagues SET creation_key = code WHERE creation_key = ? AND organiser != ?"
-    db.run(change, key, organiser)
 
 
 def count_of(db: Database, organiser: str) -> int:
@@ -52,12 +44,14 @@ def insert(db: Database, key: str, organiser: str, plan: LeaguePlan) -> None:
 
 
 def get(db: Database, code: str) -> StoredLeague:
-    return _league(_row(db, code, _COLUMNS))._replace(co_organisers=_co_organisers(db, code))
+    league = _league(_row(db, code, _COLUMNS))
+    helpers = organisers.beside(db, league.group or code, league.organiser)
+    return league._replace(co_organisers=helpers)
 
 
-def organisers(db: Database, code: str) -> list[str]:
-    """Whoever opened it, and then its co-organisers."""
-    return [*_row(db, code, "organiser"), *_co_organisers(db, code)]
+def organiser_and_group(db: Database, code: str) -> tuple[str, str | None]:
+    organiser, group = _row(db, code, "organiser, group_code")
+    return organiser, group
 
 
 def get_for_change(db: Database, code: str) -> StoredLeague:
@@ -110,19 +104,6 @@ def restart_count(db: Database, code: str) -> None:
     db.run("UPDATE leagues SET games = 0 WHERE code = ?", code)
 
 
-def roster(db: Database, code: str) -> list[str]:
-    return _roster((code, db.value("SELECT roster FROM leagues WHERE code = ?", code)))
-
-
-def set_roster(db: Database, code: str, names: list[str]) -> None:
-    db.run("UPDATE leagues SET roster = ? WHERE code = ?", as_text(names), code)
-
-
-def set_co_organisers(db: Database, code: str, names: Collection[str]) -> None:
-    db.run("DELETE FROM league_organisers WHERE league = ?", code)
-    db.insert("league_organisers", [(code, name) for name in names])
-
-
 def takes_part(db: Database, code: str, name: str) -> bool:
     query = f"SELECT 1 FROM leagues WHERE code = ? AND {_OF_PLAYER}"
     return bool(ids.could_be_id(code) and db.row(query, code, *[name] * 3))
@@ -134,8 +115,9 @@ def codes_with(db: Database, name: str) -> list[str]:
 
 
 def of_player(db: Database, name: str) -> Leagues:
-    query = f"SELECT {_COLUMNS} FROM leagues WHERE {_OF_PLAYER} ORDER BY created_at DESC"
-    found = readable(db.rows(f"{query} LIMIT {_LISTED}", *[name] * 3), _league)
+    query = f"SELECT {_COLUMNS} FROM leagues WHERE {_OF_PLAYER} AND {NOT_SHUT_OUT}"
+    rows = db.rows(f"{query} ORDER BY created_at DESC LIMIT {_LISTED}", *[name] * 5)
+    found = readable(rows, _league)
     return Leagues(
         [
             LeagueSummary(it.code, it.plan.title, it.stage.value, it.organiser, it.deadline)
@@ -144,9 +126,19 @@ def of_player(db: Database, name: str) -> Leagues:
     )
 
 
+def of_group(db: Database, group: str, condition: str, *values: object) -> list[GroupEvent]:
+    def event(row: Row) -> GroupEvent:
+        it = _league(row[2:])
+        status = "over" if it.stage is LeagueStage.OVER else "playing"
+        return GroupEvent(row[0], "league", it.code, it.plan.title, CHAIN.name, status, row[1])
+
+    query = f"SELECT event, created_at, {_COLUMNS} FROM leagues WHERE group_code = ?"
+    return list(map(event, db.rows(f"{query} AND {condition}", group, *values)))
+
+
 def one_ended_before(db: Database, time: int) -> str | None:
     """A league that has taken no entries and played no game since then."""
-    closed = "(stage != 'open' OR deadline < ?)"
+    closed = "(stage != 'open' OR deadline < ?) AND group_code IS NULL"
     code: str | None = db.value(
         f"SELECT code FROM leagues WHERE changed_at < ? AND {closed} LIMIT 1", time, time
     )
@@ -155,14 +147,13 @@ def one_ended_before(db: Database, time: int) -> str | None:
 
 def delete(db: Database, code: str) -> None:
     """Delete a league whose versions and games are gone."""
-    for table in ("league_organisers", "league_entrants"):
-        db.run(f"DELETE FROM {table} WHERE league = ?", code)
+    events.delete_people(db, code)
+    db.run("DELETE FROM league_entrants WHERE league = ?", code)
     db.run("DELETE FROM leagues WHERE code = ?", code)
 
 
 def find_damage(db: Database) -> Iterator[Damaged]:
-    yield from damage_in(db.batches(f"SELECT {_COLUMNS} FROM leagues"), _league)
-    yield from damage_in(db.batches("SELECT code, roster FROM leagues"), _roster)
+    return damage_in(db.batches(f"SELECT {_COLUMNS} FROM leagues"), _league)
 
 
 def _row(db: Database, code: str, columns: str) -> Row:
@@ -172,22 +163,12 @@ def _row(db: Database, code: str, columns: str) -> Row:
     return row
 
 
-def _co_organisers(db: Database, code: str) -> list[str]:
-    rows = db.rows("SELECT name FROM league_organisers WHERE league = ? ORDER BY name", code)
-    return [name for (name,) in rows]
-
-
 def _league(row: Row) -> StoredLeague:
-    code, organiser, stage, plan, deadline, final, *counts = row
+    code, organiser, stage, plan, deadline, final, *counts, group = row
     with reading(f"league {code}"):
         plan, final = _read_plan(plan), final and _read_final(final)
         assert plan.seats > 1, "too few seats"
         assert (final is None) == (stage == LeagueStage.OPEN), "the final does not fit the stage"
         deadline = msgspec.convert(deadline, int | None)
-        counts = msgspec.convert(counts, list[int])
-        return StoredLeague(code, organiser, [], LeagueStage(stage), plan, deadline, final, *counts)
-
-
-def _roster(row: Row) -> list[str]:
-    with reading(f"the roster of league {row[0]}"):
-        return _read_roster(row[1])
+        rest = msgspec.convert([*counts, group], tuple[int, int, int, str | None])
+        return StoredLeague(code, organiser, [], LeagueStage(stage), plan, deadline, final, *rest)

@@ -18,7 +18,8 @@ from ketting_server.leagues.rules.records import (
     Terms,
 )
 from ketting_server.rooms.games import refusing_bad_settings
-from ketting_server.rosters.rules import check_boards, check_title
+from ketting_server.rooms.opening import check_title
+from ketting_server.rosters.rules import check_boards
 
 MAX_ENTRANTS = MAX_ROSTER
 

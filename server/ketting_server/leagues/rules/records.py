@@ -71,13 +71,14 @@ class StoredLeague(NamedTuple):
     revision: int  # rises with every change that shows
     games: int  # how many have been played before the final
     worked_at: int  # when a worker last asked for a job
+    group: str | None = None
 
 
 class Author(NamedTuple):
     id: str
     name: str
     listed_as: str | None  # their name on the roster
-    is_out: bool  # removed or banned
+    is_out: bool  # removed, banned or out of the group
     latest: int  # their newest version; 0 while the first is on its way
     playing: int  # their newest good version, or 0
 

@@ -70,6 +70,7 @@ def shown(
         total=finals.total_games(final, league.plan.seats) if final else None,
         working=now - league.worked_at < 2 * WORKER_SEEN_MS,
         rows=[row if is_inside(row.name) else _public(row) for row in all_rows],
+        group=league.group,
     )
 
 

@@ -14,7 +14,7 @@ from ketting_server.leagues.rules.records import (
 )
 from ketting_server.limits import Limits
 from ketting_server.rate_limit import too_many
-from ketting_server.rosters import rules as rosters
+from ketting_server.rosters import members
 from ketting_server.store import players
 from ketting_server.store.database import Database, now_ms
 
@@ -26,9 +26,7 @@ def roster_line(db: Database, code: str, name: str) -> str | None:
     """Find the line for a first piece, outside its commit, since comparing names takes a while."""
     league, entrant = leagues.get(db, code), entrants.find(db, code, name)
     checks.check_hand_in(league, entrant, now_ms())
-    if entrant:
-        return None
-    return rosters.roster_line(leagues.roster(db, code), name)
+    return None if entrant else members.find_line(db, code, name)
 
 
 def add_piece(
@@ -73,11 +71,8 @@ def _admit(db: Database, code: str, name: str, line: str | None) -> Author:
         raise Refused(
             Code.ROOM_FULL, Reason.TOO_MANY_ENTRANTS(what="league", n=checks.MAX_ENTRANTS)
         )
-    if line:
-        rosters.check_line_is_free(
-            leagues.roster(db, code), line, entrants.listed_as(db, code, line)
-        )
-    return entrants.add(db, code, name, line)
+    members.take_line(db, code, line, name)
+    return entrants.add(db, code, name)
 
 
 def _begin(db: Database, entrant: Author, wish: Submit) -> StoredVersion | None:

@@ -14,6 +14,7 @@ from ketting_server.leagues.queries import entrants, games, leagues, versions
 from ketting_server.leagues.rules import views
 from ketting_server.leagues.rules.records import StoredGame
 from ketting_server.leagues.transactions.organising import entrant_named, field_of
+from ketting_server.rosters import members
 from ketting_server.store.database import Database, now_ms
 
 #: Whether the asker may see the source, logs and faults of this author.
@@ -32,7 +33,7 @@ class StandingsCache:
         league = leagues.get(db, code)
         if (known := self._known.pop(code, None)) is None or known[0] != league.revision:
             rows = views.rows(league, field_of(db, code), games.of_final(db, code))
-            known = league.revision, rows, len(leagues.roster(db, code))
+            known = league.revision, rows, members.count(db, league.group or code)
         self._known[code] = known
         if len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)

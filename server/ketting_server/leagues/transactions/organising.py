@@ -1,7 +1,7 @@
 """What organisers and the operator do to a league."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -14,9 +14,11 @@ from ketting_server.leagues.rules import final
 from ketting_server.leagues.rules.records import Author, Field, Final, LeaguePlan, LeagueStage
 from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
+from ketting_server.rosters import events
 from ketting_server.store import players
 from ketting_server.store.damage import Damaged
 from ketting_server.store.database import Database
+from ketting_server.store.ids import created_by
 
 
 def create(
@@ -27,16 +29,16 @@ def create(
     wish: wire.CreateLeague,
     limits: Limits,
 ) -> str:
-    leagues.free_key_of_another(db, key, organiser)
-    if code := leagues.find_created(db, key):
+    if code := created_by(db, "leagues", key, organiser):
         return code
     if not within(leagues.count_of(db, organiser), most := limits.leagues_per_player):
         raise too_many(f"this server keeps {most} leagues for a name, and you have that many")
-    while (code := leagues.find_created(db, key)) is None:
+    while (code := created_by(db, "leagues", key, organiser)) is None:
         leagues.insert(db, key, organiser, plan)
     leagues.set_deadline(db, code, wish.deadline or None)
-    leagues.set_roster(db, code, wish.roster)
-    _set_co_organisers(db, code, organiser, wish.co_organisers)
+    events.set_people(db, code, organiser, wish.group, wish.roster, wish.co_organisers)
+    if wish.group:
+        events.add_to_group(db, "leagues", "code", code, wish.group)
     return code
 
 
@@ -49,13 +51,15 @@ def change(db: Database, wish: wire.ChangeLeague) -> None:
         leagues.set_deadline(db, code, wish.deadline or None)
     if wish.late_entry is not None:
         leagues.set_plan(db, code, replace(league.plan, late_entry=wish.late_entry))
-    if wish.roster is not None:
-        leagues.set_roster(db, code, wish.roster)
-    if wish.co_organisers is not None:
-        _set_co_organisers(db, code, league.organiser, wish.co_organisers)
+    events.set_people(db, code, league.organiser, league.group, wish.roster, wish.co_organisers)
     for name, removed in (wish.remove, True), (wish.readmit, False):
         if name is not None:
             entrants.set_removed(db, entrant_named(db, code, name).id, removed)
+
+
+def expel(db: Database, code: str, name: str, expelled: bool) -> None:
+    leagues.note_change(db, code)
+    entrants.set_expelled(db, code, name, expelled)
 
 
 def close(db: Database, wish: wire.StartFinal) -> None:
@@ -99,21 +103,19 @@ def prune(db: Database, before: int, most: int) -> int:
         return len(old)
     if (code := leagues.one_ended_before(db, before)) is None:
         return 0
+    delete_some(db, code, most)
+    return 1
+
+
+def delete_some(db: Database, code: str, most: int = 20) -> None:
     if numbers := games.numbers_up_to(db, code, 2**62, most):
         games.delete(db, code, numbers)
     elif entry := versions.any_of_league(db, code):
         versions.delete(db, [entry])
     else:
         leagues.delete(db, code)
-    return 1
 
 
 def find_damage(db: Database) -> Iterator[Damaged]:
     for table in (leagues, entrants, versions, games):
         yield from table.find_damage(db)
-
-
-def _set_co_organisers(db: Database, code: str, organiser: str, names: Sequence[str]) -> None:
-    leagues.set_co_organisers(
-        db, code, {players.get(db, name).name for name in names} - {organiser}
-    )

@@ -57,9 +57,10 @@ class TournamentHandlers:
         planning.check_start_time(starts_at, now_ms())
         plan = await self._compute.run(planning.make_plan, request)
         key = request_key("tournament", name, request.key)
-        code = await self._write(
-            organising.create, key, name, plan, self._limits, helpers, starts_at
-        )
+        wish = replace(request, roster=await self._compute.run(check_roster, request.roster))
+        code = await self._write(organising.create, key, name, plan, self._limits, wish)
+        if request.group:
+            self._broadcast.signal(Topic.GROUP, request.group)
         self._show(call, await self._live.current(code))
 
     async def _change(self, call: Call, request: wire.ChangeTournament) -> None:

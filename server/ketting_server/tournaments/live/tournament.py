@@ -8,6 +8,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ketting import protocol as wire
+from ketting.protocol import Refused
 from ketting.protocol.codec import to_msgpack
 from ketting_server import tasks
 from ketting_server.live.broadcast import Broadcast
@@ -115,7 +116,7 @@ class LiveTournament:
             return
         if isinstance(error := done.exception(), Damaged):
             report(error)
-        elif error and not isinstance(error, Unavailable):
+        elif error and not isinstance(error, Unavailable | Refused):  # it may have been deleted
             log.error("a tournament could not go on", exc_info=error)
         elif self._again:
             self._begin_update()
@@ -159,6 +160,9 @@ class LiveTournament:
         return latest
 
     def _show(self, latest: Survey) -> None:
+        before = self._shown.tournament.status if self._shown else "waiting"
+        if (group := latest.tournament.group) and latest.tournament.status != before:
+            self._broadcast.signal(Topic.GROUP, group)
         self._shown, version, started = latest, latest.tournament.version, monotonic()
         self._note_awaited()
         if behind := [session for session, it in self.followers.items() if it.version < version]:

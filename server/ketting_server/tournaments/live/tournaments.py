@@ -38,6 +38,7 @@ class LiveTournaments:
         self._followed: dict[Session, set[str]] = {}
         broadcast.listen(Topic.TOURNAMENT, self._tell_followers)
         broadcast.listen(Topic.AGENDA, self._go_on)
+        broadcast.listen(Topic.OUSTED, self._oust)
 
     async def current(self, code: str) -> LiveTournament:
         """The tournament, once it has done what is due and its standings are up to date."""
@@ -85,6 +86,13 @@ class LiveTournaments:
     def _forget(self, session: Session) -> None:
         for code in self._followed.pop(session):
             self.unfollow(session, code)
+
+    def _oust(self, key: str) -> None:
+        group, _, name = key.partition(" ")
+        for live in self._live.values():
+            if live.followers and live.standings().group == group:
+                for session in [each for each in live.followers if name in ("", each.player.name)]:
+                    del live.followers[session]
 
     def _tell_followers(self, code: str) -> None:
         if (live := self._live.get(code)) and live.followers:

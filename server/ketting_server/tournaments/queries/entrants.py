@@ -10,7 +10,8 @@ from ketting_server.store.damage import reading
 from ketting_server.store.database import Database, as_one_text, in_order, marks
 
 _CONDUCT = ("crashes", "timeouts", "illegal", "turns", "total_ms", "longest_ms")
-_COLUMNS = ("name", "entrants.bot", "status", "late", "listed_as", "byes", "banned", *_CONDUCT)
+_IS_KEPT_OUT = "expelled | coalesce(banned, 0)"
+_COLUMNS = ("name", "entrants.bot", "status", "late", "byes", _IS_KEPT_OUT, *_CONDUCT)
 # As text, since JSON can't hold all that a damaged row may.
 _AS_JSON = f"{{json_array}}({', '.join(f'CAST({column} AS TEXT)' for column in _COLUMNS)})"
 
@@ -36,12 +37,17 @@ def has_entered(db: Database, code: str, name: str) -> bool:
 
 
 def add(db: Database, code: str, entrant: Entrant, position: int) -> None:
-    row = (code, entrant.name, int(entrant.bot), position, int(entrant.late), entrant.listed_as)
-    db.insert("entrants (tournament, name, bot, position, late, listed_as)", [row])
+    row = (code, entrant.name, int(entrant.bot), position, int(entrant.late))
+    db.insert("entrants (tournament, name, bot, position, late)", [row])
 
 
 def delete(db: Database, code: str, name: str) -> None:
     db.run("DELETE FROM entrants WHERE tournament = ? AND name = ?", code, name)
+
+
+def set_expelled(db: Database, code: str, name: str, expelled: bool) -> None:
+    change = "UPDATE entrants SET expelled = ? WHERE tournament = ? AND name = ?"
+    db.run(change, int(expelled), code, name)
 
 
 def set_status(db: Database, code: str, names: Sequence[str], status: Status, *of: Status) -> None:
@@ -73,10 +79,10 @@ def add_conduct(db: Database, code: str, name: str, game: Conduct) -> None:
 
 
 def _entrant(code: str, row: list[str | None]) -> Entrant:
-    name, bot, status, late, listed_as, byes, banned, *conduct = row
+    name, bot, status, late, byes, is_kept_out, *conduct = row
     with reading(f"entrant {name!r} of tournament {code}"):
-        if banned == "1" and status != Status.BARRED:
+        if is_kept_out == "1" and status != Status.BARRED:
             status = Status.REMOVED
         fields = {"name": name, "bot": bot, "status": status, "late": late, "byes": byes}
-        rest = {"listed_as": listed_as, "conduct": dict(zip(_CONDUCT, conduct, strict=True))}
+        rest = {"conduct": dict(zip(_CONDUCT, conduct, strict=True))}
         return msgspec.convert(fields | rest, Entrant, strict=False)

@@ -7,34 +7,25 @@ import msgspec
 
 from ketting.protocol import Code, Refused, Tournaments, TournamentSummary
 from ketting.protocol.codec import as_text
+from ketting.protocol.groups import GroupEvent
 from ketting.reasons import Reason
 from ketting_server.pairing.entrants import Status
+from ketting_server.rosters import members, organisers
 from ketting_server.store import ids
 from ketting_server.store.damage import readable, reading
 from ketting_server.store.database import Database, Row, marks, now_ms
-from ketting_server.store.listings import PAGE, bad_cursor
+from ketting_server.store.listings import NOT_SHUT_OUT, PAGE, bad_cursor
 from ketting_server.tournaments.queries import entrants
 from ketting_server.tournaments.rules.records import Tournament, TournamentPlan
 
 _CODES_AT_ONCE = 500
 _OF_PLAYER = (
     "code IN (SELECT code FROM tournaments WHERE organiser = ?"
-    " UNION SELECT tournament FROM co_organisers WHERE name = ?"
+    " UNION SELECT roster FROM organisers WHERE name = ?"
     " UNION SELECT tournament FROM entrants WHERE name = ? AND status != 'barred')"
 )
 
 _read_plan = msgspec.json.Decoder(TournamentPlan).decode
-
-
-def find_created(db: Database, key: str) -> str | None:
-    code: str | None = db.value("SELECT code FROM tournaments WHERE creation_key = ?", key)
-    return code
-
-
-def free_key_of_another(db: Database, key: str, organiser: str) -> None:
-    """Release another organiser's key: a name's next holder must not get what the last opened."""
-    change = "UPDATE tournaments SET creation_key = code WHERE creation_key = ? AND organiser != ?"
-    db.run(change, key, organiser)
 
 
 def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
@@ -59,7 +50,7 @@ def insert(db: Database, key: str, organiser: str, plan: TournamentPlan) -> None
 
 def get(db: Database, code: str) -> Tournament:
     organiser, status, version_, step, plan, *rest = _row(
-        db, code, "organiser, status, version, step, plan, starts_at, seed, ending"
+        db, code, "organiser, status, version, step, plan, starts_at, seed, ending, group_code"
     )
     with reading(f"the plan of tournament {code}"):
         plan = _read_plan(plan)
@@ -67,9 +58,10 @@ def get(db: Database, code: str) -> Tournament:
     everyone = entrants.load(db, code)
     taking_part = [each for each in everyone if each.status is not Status.BARRED]
     barred = [each.name for each in everyone if each.status is Status.BARRED]
-    helpers = co_organisers(db, code)
+    roster = rest[-1] or code
+    people = organisers.beside(db, roster, organiser), members.count(db, roster)
     return Tournament(
-        code, organiser, status, version_, step, plan, taking_part, barred, helpers, *rest
+        code, organiser, status, version_, step, plan, taking_part, barred, *people, *rest
     )
 
 
@@ -144,16 +136,17 @@ def organiser_and_version(db: Database, code: str) -> tuple[str, int]:
     return organiser, version
 
 
-def organiser_and_status(db: Database, code: str) -> tuple[str, str]:
-    organiser, status = _row(db, code, "organiser, status")
-    return organiser, status
+def outline(db: Database, code: str) -> tuple[str, str, str | None]:
+    """Its organiser, its status and its group, which even a damaged one has."""
+    organiser, status, group = _row(db, code, "organiser, status, group_code")
+    return organiser, status, group
 
 
 def codes_with(db: Database, name: str) -> list[str]:
     """The tournaments that have this name, also as one that is kept out."""
     rows = db.rows(
         "SELECT code FROM tournaments WHERE organiser = ?"
-        " UNION SELECT tournament FROM co_organisers WHERE name = ?"
+        " UNION SELECT code FROM tournaments JOIN organisers ON roster = code WHERE name = ?"
         " UNION SELECT tournament FROM entrants WHERE name = ?",
         *(name, name, name),
     )
@@ -182,14 +175,25 @@ def every_code(db: Database) -> list[str]:
     return [code for (code,) in db.rows("SELECT code FROM tournaments ORDER BY code")]
 
 
-def co_organisers(db: Database, code: str) -> list[str]:
-    rows = db.rows("SELECT name FROM co_organisers WHERE tournament = ? ORDER BY name", code)
-    return [name for (name,) in rows]
+def of_group(db: Database, group: str, condition: str, *values: object) -> list[GroupEvent]:
+    def event(row: Row) -> GroupEvent:
+        number, code, plan, status, created_at = row
+        with reading(f"the plan of tournament {code}"):
+            plan = _read_plan(plan)
+        return GroupEvent(number, "tournament", code, plan.title, plan.game, status, created_at)
+
+    query = (
+        "SELECT event, code, plan, status, created_at FROM tournaments"
+        f" WHERE group_code = ? AND coalesce(ending, '') != 'called_off' AND {condition}"
+    )
+    return list(map(event, db.rows(query, group, *values)))
 
 
-def set_co_organisers(db: Database, code: str, names: set[str]) -> None:
-    db.run("DELETE FROM co_organisers WHERE tournament = ?", code)
-    db.insert("co_organisers", [(code, name) for name in names])
+def delete_some(db: Database, code: str) -> None:
+    some = f"SELECT number FROM fixtures WHERE tournament = ? LIMIT {_CODES_AT_ONCE}"
+    if not db.run(f"DELETE FROM fixtures WHERE tournament = ? AND number IN ({some})", code, code):
+        db.run("DELETE FROM entrants WHERE tournament = ?", code)
+        db.run("DELETE FROM tournaments WHERE code = ?", code)
 
 
 def page(
@@ -199,26 +203,26 @@ def page(
     if cursor is None:
         raise bad_cursor()
     rows = db.rows(
-        "SELECT created_at, code, plan, status, organiser, ending, starts_at,"
+        "SELECT created_at, code, plan, status, organiser, ending, starts_at, group_code,"
         " (SELECT count(*) FROM entrants WHERE tournament = code AND entrants.status != 'barred'),"
         " (SELECT entrants.status FROM entrants WHERE tournament = code AND name = ?)"
         " FROM tournaments WHERE (created_at, code) < (?, ?) AND status = coalesce(?, status)"
-        f"{'' if everybodys else f' AND {_OF_PLAYER}'}"
+        f"{'' if everybodys else f' AND {_OF_PLAYER} AND {NOT_SHUT_OUT}'}"
         f" ORDER BY created_at DESC, code DESC LIMIT {PAGE + 1}",
         *(asker, int(cursor[1]), cursor[2], status),
-        *([] if everybodys else [asker] * 3),
+        *([] if everybodys else [asker] * 5),
     )
     following = "{} {}".format(*rows[PAGE - 1]) if len(rows) > PAGE else None
     return Tournaments(readable(rows[:PAGE], _summary), following)
 
 
 def _summary(row: Row) -> TournamentSummary:
-    _, code, plan, status, organiser, ending, starts_at, count, own_status = row
+    _, code, plan, status, organiser, ending, starts_at, group, count, own_status = row
     with reading(f"the plan of tournament {code}"):
         plan = _read_plan(plan)
     entered = own_status not in (None, Status.BARRED)
     return TournamentSummary(
-        code, plan.title, plan.game, status, organiser, count, entered, ending, starts_at
+        code, plan.title, plan.game, status, organiser, count, entered, ending, starts_at, group
     )
 
 

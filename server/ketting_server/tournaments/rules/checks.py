@@ -10,7 +10,6 @@ from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.pairing.schedule import MAX_ENTRANTS
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.records import Opened
-from ketting_server.rosters.rules import check_line_is_free, roster_line
 from ketting_server.tournaments.rules.draw import first_round_on
 from ketting_server.tournaments.rules.records import Slot, Tournament
 
@@ -36,11 +35,7 @@ def entrant_named(tournament: Tournament, name: str) -> Entrant | None:
     return next((entrant for entrant in tournament.entrants if entrant.name == name), None)
 
 
-def line_to_enter_under(tournament: Tournament, name: str) -> str | None:
-    return None if entrant_named(tournament, name) else roster_line(tournament.plan.roster, name)
-
-
-def new_entrant(tournament: Tournament, player: Player, listed_as: str | None) -> Entrant | None:
+def new_entrant(tournament: Tournament, player: Player) -> Entrant | None:
     """Who to add for an `enter`; None if they have entered already."""
     known = entrant_named(tournament, player.name)
     if player.name in tournament.barred or (known and known.status is Status.REMOVED):
@@ -52,11 +47,8 @@ def new_entrant(tournament: Tournament, player: Player, listed_as: str | None) -
     (check_unfinished if tournament.plan.late_entry else check_waiting)(tournament)
     if len(tournament.entrants) >= MAX_ENTRANTS:
         raise Refused(Code.ROOM_FULL, Reason.TOO_MANY_ENTRANTS(what="tournament", n=MAX_ENTRANTS))
-    if listed_as:
-        earlier = [each.name for each in tournament.entrants if each.listed_as == listed_as]
-        check_line_is_free(tournament.plan.roster, listed_as, earlier)
     late = tournament.status == "playing"
-    return Entrant(player.name, player.bot, late=late, listed_as=listed_as)
+    return Entrant(player.name, player.bot, late=late)
 
 
 def status_after_withdrawal(
@@ -109,11 +101,12 @@ def fixture_room(tournament: Tournament, slot: Slot) -> tuple[Opened, list[Playe
         plan.game,
         settings,
         host=tournament.organiser,
-        private=bool(plan.roster) or plan.has_own_puzzles,
+        private=bool(tournament.roster_size or tournament.group) or plan.has_own_puzzles,
         rated=rated,
         lineup=tuple(player.name for player in players),
         tournament=tournament.code,
         show_up_ms=plan.show_up_ms,
+        group=tournament.group,
     )
     return opened, players
 

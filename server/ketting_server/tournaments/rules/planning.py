@@ -8,7 +8,8 @@ from ketting import protocol as wire
 from ketting.protocol.codec import without_nil
 from ketting.reasons import Reason
 from ketting_server.rooms.games import check_settings
-from ketting_server.rosters.rules import check_boards, check_roster, check_title, require
+from ketting_server.rooms.opening import check_title
+from ketting_server.rosters.rules import check_boards, require
 from ketting_server.tournaments.rules.records import TournamentPlan
 
 _SHAPE = ("width", "height", "board", "map")
@@ -29,14 +30,14 @@ def make_plan(request: wire.CreateTournament) -> TournamentPlan:
     require(seats > 1, "a tournament needs two seats or more at a table")
     require(all(each["seats"] == seats for each in boards), "every board needs the same seats")
     plan = TournamentPlan(request.game, title, boards, request.rounds, request.show_up_ms, puzzles)
-    plan.rated, plan.swiss, plan.late_entry = request.rated, request.swiss, request.late_entry
-    plan.roster = check_roster(request.roster)
+    plan.swiss, plan.late_entry = request.swiss, request.late_entry
+    plan.rated = request.rated and not request.group  # or its results would be on the leaderboard
+    require(not any(each.get("host_paced") for each in boards), "nobody paces a tournament's table")
     return _checked(plan)
 
 
 def changed_plan(plan: TournamentPlan, wish: wire.ChangeTournament) -> TournamentPlan:
-    """The plan after a wish whose roster has been checked."""
-    fields = ("roster", "late_entry", "swiss", "rounds")
+    fields = ("late_entry", "swiss", "rounds")
     plan = replace(plan, **without_nil({field: getattr(wish, field) for field in fields}))
     return _checked(replace(plan, rounds=plan.rounds or None))
 

@@ -20,7 +20,6 @@ class TournamentPlan(Struct, omit_defaults=True):
     rated: bool = True
     swiss: bool = False
     late_entry: bool = False
-    roster: list[str] = []  # who may enter; anybody if it is empty
 
     @property
     def seats(self) -> int:
@@ -55,9 +54,11 @@ class Tournament(NamedTuple):
     entrants: list[Entrant]
     barred: list[str]
     co_organisers: list[str]
+    roster_size: int = 0  # anybody may enter if it is 0, and there is no group
     starts_at: int | None = None
     seed: int | None = None  # of the schedule, until all of that is stored
     ending: str | None = None  # `stopped` or `called_off`
+    group: str | None = None
 
     @property
     def starters(self) -> list[Entrant]:

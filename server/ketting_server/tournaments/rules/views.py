@@ -44,10 +44,11 @@ def shown(tournament: Tournament, slots: Sequence[Slot]) -> Standings:
         rated=plan.rated and settings.can_be_rated,
         swiss=plan.swiss,
         late_entry=plan.late_entry,
-        roster_size=len(plan.roster),
+        roster_size=tournament.roster_size,
         co_organisers=tournament.co_organisers,
         starts_at=tournament.starts_at,
         show_up_ms=plan.show_up_ms,
+        group=tournament.group,
     )
     present = [entrant for entrant in tournament.entrants if entrant.status is Status.IN]
     tables = tables_in_a_round(plan, len(present))

@@ -16,9 +16,11 @@ from ketting_server.limits import Limits, within
 from ketting_server.pairing.entrants import Status
 from ketting_server.rate_limit import too_many
 from ketting_server.rooms.conduct import Conduct
+from ketting_server.rosters import events, members
 from ketting_server.store import players
 from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Database
+from ketting_server.store.ids import created_by
 from ketting_server.tournaments.queries import entrants, fixtures
 from ketting_server.tournaments.queries import tournaments as stored
 from ketting_server.tournaments.rules import checks as rules
@@ -32,23 +34,23 @@ def create(
     organiser: str,
     plan: TournamentPlan,
     limits: Limits,
-    co_organisers: Sequence[str] = (),
-    starts_at: int | None = None,
+    wish: wire.CreateTournament,
 ) -> str:
-    stored.free_key_of_another(db, key, organiser)
-    if code := stored.find_created(db, key):
+    if code := created_by(db, "tournaments", key, organiser):
         return code
     kept, waiting, _ = stored.count_of(db, organiser)
     if not within(waiting, most := limits.tournaments_per_player):
         raise too_many(Reason.TOO_MANY_WAITING(n=most))
     if not within(kept, most := limits.stored_tournaments_per_player):
         raise too_many(f"this server keeps {most} tournaments for a name, and you have that many")
-    while (code := stored.find_created(db, key)) is None:
+    while (code := created_by(db, "tournaments", key, organiser)) is None:
         stored.insert(db, key, organiser, plan)
-    _set_co_organisers(db, code, organiser, co_organisers)
-    if starts_at:
+    events.set_people(db, code, organiser, wish.group, wish.roster, wish.co_organisers)
+    if wish.group:
+        events.add_to_group(db, "tournaments", "code", code, wish.group)
+    if wish.starts_at:
         _check_running(db, organiser, limits)
-        stored.set_start_time(db, code, starts_at)
+        stored.set_start_time(db, code, wish.starts_at)
     return code
 
 
@@ -60,8 +62,8 @@ def change(db: Database, wish: wire.ChangeTournament, limits: Limits) -> None:
     plan = changed_plan(tournament.plan, wish)
     stored.take_step(db, code)
     stored.set_plan(db, code, plan)
-    if wish.co_organisers is not None:
-        _set_co_organisers(db, code, tournament.organiser, wish.co_organisers)
+    opener, group = tournament.organiser, tournament.group
+    events.set_people(db, code, opener, group, wish.roster, wish.co_organisers)
     if wish.starts_at is not None:
         if wish.starts_at and not tournament.starts_at:
             _check_running(db, tournament.organiser, limits)
@@ -69,13 +71,13 @@ def change(db: Database, wish: wire.ChangeTournament, limits: Limits) -> None:
 
 
 def roster_line(db: Database, code: str, name: str) -> str | None:
-    """Find the line for `enter`, outside its commit, since comparing names takes a while."""
-    return rules.line_to_enter_under(stored.get(db, code), name)
+    return None if entrants.has_entered(db, code, name) else members.find_line(db, code, name)
 
 
 def enter(db: Database, code: str, player: Player, listed_as: str | None = None) -> None:
     tournament = stored.get_for_change(db, code)
-    if entrant := rules.new_entrant(tournament, player, listed_as):
+    if entrant := rules.new_entrant(tournament, player):
+        members.take_line(db, code, listed_as, player.name)
         stored.take_step(db, code)
         entrants.add(db, code, entrant, position=tournament.version + 1)
 
@@ -91,6 +93,12 @@ def withdraw(db: Database, code: str, asker: str, name: str, for_good: bool) -> 
         entrants.set_status(db, code, [name], status)
     else:
         entrants.delete(db, code, name)
+        members.release_line(db, code, name)
+
+
+def expel(db: Database, code: str, name: str, expelled: bool) -> None:
+    stored.take_step(db, code)
+    entrants.set_expelled(db, code, name, expelled)
 
 
 def start(db: Database, code: str, limits: Limits) -> None:
@@ -155,7 +163,3 @@ def _start(db: Database, tournament: Tournament) -> None:
 def _check_running(db: Database, organiser: str, limits: Limits) -> None:
     if not within(stored.count_of(db, organiser)[2], most := limits.running_tournaments_per_player):
         raise too_many(Reason.TOO_MANY_RUNNING(n=most))
-
-
-def _set_co_organisers(db: Database, code: str, organiser: str, names: Sequence[str]) -> None:
-    stored.set_co_organisers(db, code, {players.get(db, name).name for name in names} - {organiser})

@@ -17,6 +17,7 @@ const PLACES = {
 /** @type {Record<string, string>} */
 const BY_CODE = {
   bad_answer: t("that answer can’t be used"),
+  bad_invitation: t("that invitation can’t be used"),
   bad_message: t("the server did not understand that"),
   bad_name: t("that name can’t be used"),
   bad_password: t("that is not this server’s password"),
@@ -27,6 +28,7 @@ const BY_CODE = {
   hello_first: t("pick a name first"),
   name_taken: t("that name is taken; pick another"),
   no_attempts: t("you have no attempts left"),
+  no_group: t("there is no such group"),
   no_league: t("there is no such league"),
   no_player: t("there is no such player"),
   no_room: t("there is no such room"),

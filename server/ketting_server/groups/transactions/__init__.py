@@ -1,0 +1,1 @@
+"""What happens to a group within one transaction."""
