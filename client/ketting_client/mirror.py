@@ -24,6 +24,8 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
                 "host": event.host,
                 "host_left": isinstance(event, wire.Left) and event.host_left,
             }
+            if isinstance(event, wire.Left) and event.kicked:
+                changes["removed"] = (*room.removed, event.name)
         case wire.Started() | wire.Round():
             attempts = state.puzzle.attempts if isinstance(state, RaceState) else None
             changes |= {"status": "playing", "attempts_left": attempts, "best": None}
@@ -31,6 +33,10 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
             changes["state"] = _with_attempt(room.state, event)
             if event.seat == room.seat and room.attempts_left:
                 changes["attempts_left"] = room.attempts_left - 1
+        case wire.Resigned(cause="removed") if isinstance(state, RaceState):
+            changes["removed"] = (*room.removed, room.players[event.seat - 1].name)
+        case wire.Readmitted():
+            changes["removed"] = tuple(each for each in room.removed if each != event.name)
         case wire.ChatSet():
             changes["chat"] = event.on
         case wire.Ended():

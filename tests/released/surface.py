@@ -53,11 +53,19 @@ def _public_names():
     for package in PACKAGES:
         folder = Path(import_module(package).__file__).parent
         for path in sorted(folder.rglob("*.py")):
-            if re.search("^__all__", path.read_text(encoding="utf-8"), re.MULTILINE):
+            if re.search(r"^__all__|import \*", path.read_text(encoding="utf-8"), re.MULTILINE):
                 parts = path.relative_to(folder.parent).with_suffix("").parts
                 module = import_module(".".join(parts).removesuffix(".__init__"))
-                for name in module.__all__:
+                for name in getattr(module, "__all__", None) or _own_names(module):
                     yield f"{module.__name__}.{name}", getattr(module, name)
+
+
+def _own_names(module):
+    """Of a module that gathers others with `import *`, without what those merely use."""
+    yield from re.findall(r"import (\w+) as \1", inspect.getsource(module))
+    for name, value in vars(module).items():
+        if name.isupper() or getattr(value, "__module__", "").startswith(module.__name__):
+            yield name
 
 
 def _python(name, value, classes):

@@ -21,6 +21,8 @@ Forwarded = (
     | wire.Stop
     | wire.EndRound
     | wire.NextRound
+    | wire.Readmit
+    | wire.Draft
 )
 
 

@@ -185,7 +185,7 @@ async def test_more_than_a_payload_is_split_and_a_message_too_large_counts_as_lo
 
 async def test_a_message_from_a_newer_node_is_skipped(bus):
     bus, came, losses = bus
-    for message in (["Novelty", 1], ["Tell", "room", b"", "a later field"]):
+    for message in (["Novelty", 1], ["Tell", "room", b"", None, "a later field"]):
         bus.send("one", message)
     await eventually(lambda: came)
     assert (came, losses) == ([Notify("room", b"")], [])

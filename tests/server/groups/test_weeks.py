@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -48,7 +48,7 @@ class Weeks(RuleBasedStateMachine):
 
     def teardown(self):
         for client in self._clients:
-            self._run(client.close())
+            self._run(client.socket.close())
         self._runner.close()
 
     @rule()
@@ -125,7 +125,7 @@ class Weeks(RuleBasedStateMachine):
         self._server.kill()
         self._server.start()
         for client in list(self._clients):
-            self._run(client.close())
+            self._run(client.socket.close())
             fresh = self._run(self._connect(client.name, token=client.token))
             vars(client).update(vars(fresh))
             self._clients.remove(fresh)
@@ -160,5 +160,7 @@ class Weeks(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.bulk)])
 def test_random_weeks(start_server, examples):
-    server, sizes = start_server(), settings(max_examples=examples, stateful_step_count=30)
+    # Shrinking would start the server hundreds of times.
+    sizes = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
+    server = start_server()
     run_state_machine_as_test(lambda: Weeks(server), settings=sizes)

@@ -19,7 +19,7 @@ class Bot:
         self.standings = {}
         self.client = None
         self._nodes, self._record, self._rng, self._patience = nodes, record, rng, patience
-        self._token = name.ljust(32, "-")
+        self.token = name.ljust(32, "-")
         self._ids = itertools.count(1)
         self._replies = {}
         self._turns = set()
@@ -70,7 +70,7 @@ class Bot:
                     reply.set_result({"type": "error", "code": "unavailable"})
 
     async def _greet(self):
-        hello = {"protocol": 1, "name": self.name, "token": self._token}
+        hello = {"protocol": 1, "name": self.name, "token": self.token}
         while (welcome := await self._ask("hello", **hello))["type"] == "error":
             await asyncio.sleep(_RETRY_SECONDS)
         self._welcomed.set()

@@ -51,7 +51,7 @@ async def run(cluster, postgres, nats, faults, seed, players, move_ms):
         record.lasting = [bot.client.seen for bot in bots]
         for task in (*connections, *hosting, organising):
             task.cancel()
-    await _read_back(cluster, record)
+    await _read_back(cluster, record, organiser=bots[-4])
     return record
 
 
@@ -109,8 +109,8 @@ async def _quiet(cluster, bots):
         await asyncio.sleep(0.1)
 
 
-async def _read_back(cluster, record):
-    reader = await arrive(cluster.nodes[0], "reader")
+async def _read_back(cluster, record, organiser):
+    reader = await arrive(cluster.nodes[0], organiser)  # to whom a table names its tournament
     for (room,) in cluster.rows("SELECT id FROM rooms"):
         record.logs[room] = await reader.history(room, states=True)
         record.rooms[room] = await reader.ok("watch", room=room)
