@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bench.isolation import leagues, scenes
+from bench.isolation import groups, leagues, scenes
 from bench.isolation.gang import ADMIN_TOKEN, Abuser, Frames, Gang, again
 from bench.isolation.scenes import DAY_MS, HARD_PUZZLES, LARGE_PUZZLES, MARKS, NESTED
 from tests.support.raw import request
@@ -202,6 +202,13 @@ ABUSERS: dict[str, Abuser] = {
     "unwatch": about(crowded_race, ("unwatch", {}), ("watch", {})),
     "start": in_own_rooms("start", game="sums", settings={"rounds": 50}, auto_start=False),
     "kick": about(waiting_race, ("kick", {"name": MARKS})),
+    "readmit": about(
+        partial(crowded_race, late_join=True),
+        *((type_, {"name": "abuser 1"}) for type_ in ("kick", "readmit")),
+    ),
+    "draft": about(crowded_race, ("draft", {"round": 1, "answer": [[0, 1]] * 5_000})),
+    "make_projector_link": about(crowded_race, ("make_projector_link", {})),
+    "open_projector": plain(("open_projector", {"link": "x" * 26})),
     "add_bot": about(
         room_for_bots, ("add_bot", {"level": "random"}), ("kick", {"name": "House random"})
     ),
@@ -260,6 +267,7 @@ ABUSERS: dict[str, Abuser] = {
     "unfollow": of_tournament(("unfollow", {}), ("follow", {})),
     "schedule": of_tournament(("schedule", {})),
     **leagues.ABUSERS,
+    **groups.ABUSERS,
     "operate": plain(("operate", {"token": "x" * 60_000})),
     "list_players": as_operator(plain(("list_players", {}))),
     "list_all": as_operator(after(scenes.many_rooms, ("list_all", {}))),

@@ -33,7 +33,7 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
             changes["state"] = _with_attempt(room.state, event)
             if event.seat == room.seat and room.attempts_left:
                 changes["attempts_left"] = room.attempts_left - 1
-        case wire.Resigned(cause="removed") if isinstance(state, RaceState):
+        case wire.Resigned() if isinstance(state, RaceState) and event.seat in state.absent:
             changes["removed"] = (*room.removed, room.players[event.seat - 1].name)
         case wire.Readmitted():
             changes["removed"] = tuple(each for each in room.removed if each != event.name)

@@ -89,7 +89,7 @@ def check(asker: Asker, thing: Thing, request: wire.Request) -> None:
         return
     if not asker.is_let_in:
         raise Refused(Code.BAD_PASSWORD, Reason.PASSWORD_WANTED())
-    if thing.shuts_out(asker.name) and not (asker.is_operator and rule.check in _FOR_OPERATOR):
+    if thing.shuts_out(asker.name) and rule.check not in _SEE_TO_OUTSIDERS:
         raise Refused(Code.NOT_ALLOWED, Reason.FOR_MEMBERS())
     if rule.check:
         rule.check(asker, thing, request)
@@ -194,7 +194,7 @@ def _organiser(asker: Asker, thing: Thing, _: object = None) -> None:
         raise Refused(Code.NOT_HOST, Reason.NOT_ORGANISER(what=thing.kind))
 
 
-def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
+def _organiser_or_operator(asker: Asker, thing: Thing, _: object = None) -> None:
     if asker.is_operator:
         return
     if not asker.name:
@@ -203,6 +203,7 @@ def _organiser_or_operator(asker: Asker, thing: Thing, _: object) -> None:
 
 
 def _opener_or_operator(asker: Asker, thing: Thing, _: object) -> None:
+    _organiser_or_operator(asker, thing)
     if not asker.is_operator and asker.name != thing.host:
         raise Refused(Code.NOT_HOST, Reason.NOT_ORGANISER(what=thing.kind))
 
@@ -234,8 +235,8 @@ def _each(rule: Rule, *kinds: type[wire.Request]) -> dict[type, Rule]:
     return dict.fromkeys(kinds, rule)
 
 
-#: The rules by which a group's events are not closed to the operator.
-_FOR_OPERATOR = (_reader, _organiser_or_operator, _opener_or_operator)
+#: These let the operator into a group's events, and keep all other outsiders out themselves.
+_SEE_TO_OUTSIDERS = (_reader, _organiser_or_operator, _opener_or_operator)
 
 _VISITOR, _PLAYER = Access.VISITOR, Access.PLAYER
 

@@ -96,7 +96,7 @@ class GroupHandlers:
         self._broadcast.signal(Topic.GROUP, code)
         await self._doorkeeper.oust(code, [""])
         await self._doorkeeper.wait_until_deleted(code)
-        await self._name_changes.see_through(organising.wiping_after(code))
+        self._broadcast.signal(Topic.NAMES)
         return Ok()
 
     async def _list(self, call: Call, request: wire.ListGroups) -> wire.Groups:

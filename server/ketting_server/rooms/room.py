@@ -75,7 +75,7 @@ class Room:
 
     @property
     def removed(self) -> tuple[str, ...]:
-        seats = self.race.removed if self.race else ()
+        seats = self.race.removed if self.race and not self.opened.counts else ()
         return (*self.kicked, *(self.players[seat - 1].name for seat in seats))
 
     @property

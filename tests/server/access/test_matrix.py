@@ -21,7 +21,7 @@ from tests.server.access.scenes import HOLDERS, ORGANISERS, SCENES
 
 # Other refusals are the game's own, and come behind the policy.
 _BY_POLICY = re.compile(
-    "hello_first|bad_password|not_host|for the operator|lesson is over|table is closed"
+    "hello_first|bad_password|not_host|for the operator|this lesson is over|table is closed"
     "|no player has a say|runs its course|can chat|results are for|only its author"
     "|only for the members"
 )

@@ -11,7 +11,7 @@ from tests.server.handlers.test_leagues import play_out
 from tests.server.handlers.test_tournaments import next_game
 from tests.support import groups, leagues
 from tests.support.groups import TABLE, lesson, marks, taught
-from tests.support.servers import run
+from tests.support.servers import eventually, run
 
 
 @pytest.fixture
@@ -104,10 +104,13 @@ async def test_nothing_is_left_of_a_deleted_group(start_server, connect):
     await teacher.ok("keep_puzzles", group=code, title="Week 1", game="sums", puzzles=[TABLE])
     assert in_files(server, "Absent Pupil", "Week 1") == ["Absent Pupil", "Week 1"]
     await teacher.ok("delete_group", group=code)
+
+    def filled():
+        with closing(locate(str(server.db))) as db, db.transaction(write=False):
+            return [it for it in (*TABLES, "fresh_events") if db.row(f"SELECT 1 FROM {it}")]
+
+    await eventually(lambda: filled() == ["players"])
     assert not in_files(server, "Absent Pupil", "Week 1")
-    with closing(locate(str(server.db))) as db, db.transaction(write=False):
-        filled = [it for it in (*TABLES, "fresh_events") if db.row(f"SELECT 1 FROM {it}")]
-    assert filled == ["players"]
 
 
 async def test_a_backup_has_the_group_and_retention_spares_it(start_server, connect, tmp_path):

@@ -109,7 +109,7 @@ async def test_namesakes_keep_their_lines(events, operator, arrive, last):
         await each.enter(namesake)
     await twice.enter(pupil)
     await operator.ok("erase", name=pupil.name)
-    assert twice.roster() == ["…", line]
+    assert twice.roster() == [line, "…"]
     assert taken.roster() == [line, f"{last}, Jan Piet"]
     assert unentered.roster() == [line]
 

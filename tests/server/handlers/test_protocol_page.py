@@ -8,6 +8,8 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from ketting import protocol as wire
+from ketting.chain.review import ReviewedTurn
+from ketting.protocol import groups
 from ketting.protocol.codec import FROM_SERVER, REQUESTS
 from ketting.protocol.events import UnknownEvent
 from ketting_server.rooms.games import SETTINGS
@@ -75,7 +77,8 @@ def test_the_tables_of_events_have_each_one_with_exactly_its_fields():
 
 
 def test_every_message_from_the_server_and_each_of_its_fields_is_named():
-    public = [getattr(wire, name) for name in wire.__all__]
+    public = [*vars(wire).values(), *vars(groups).values()]
+    public = [each for each in public if each not in (UnknownEvent, ReviewedTurn)]
     structs = [kind for kind in public if isinstance(kind, type) and issubclass(kind, Struct)]
     types = {name for name, kind in FROM_SERVER.items() if kind is not UnknownEvent}
     assert types | {name for kind in structs for name in kind.__struct_fields__} <= names_in(PROSE)

@@ -21,7 +21,7 @@ class Surroundings:
             return "teacher", self.version
         self.surveys += 1
         return Survey(
-            SimpleNamespace(version=self.version, status="playing", entrants=[]),
+            SimpleNamespace(version=self.version, status="playing", entrants=[], group=None),
             Agenda(),
             None,
             [],

@@ -38,8 +38,8 @@ def db(tmp_path):
 
 
 def create(db, key="key", limits=None, game="chain", **wishes):
-    plan = planning.make_plan(wire.CreateTournament(game, **wishes))
-    code = organising.create(db, key, "teacher", plan, limits or Limits())
+    plan = planning.make_plan(wish := wire.CreateTournament(game, **wishes))
+    code = organising.create(db, key, "teacher", plan, limits or Limits(), wish)
     for name in ("ann", "bob"):
         organising.enter(db, code, Player(name, True))
     return code

@@ -1,4 +1,4 @@
-"""The last step of an erasure: wiping the deleted rows from the database's files."""
+"""The last step of erasing a name or deleting a group: wiping the rows from the files."""
 
 import logging
 from time import monotonic
@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 60  # an attempt holds up the moves, also one that fails
 _PATIENT_TRIES = 20
+_REST_PER_SECOND = 500
 
 
 class Wiping:
@@ -20,12 +21,15 @@ class Wiping:
         self._journal = journal
         self._tried: set[NameChange] = set()
         self._failure: str | None = None
-        self._retry_at = 0.0
+        self._retry_at = self._rest_until = 0.0
         self._waits = 0
 
     async def advance(self, erasures: set[NameChange]) -> None:
         """Wipe for all of these at once, and forget them unless a reader is in the way."""
-        maintain = self._journal.maintain
+        maintain, began = self._journal.maintain, monotonic()
+        # Anybody can delete a group, and a wipe holds up the moves.
+        if all(each.group for each in erasures) and began < self._rest_until:
+            return
         if not erasures <= self._tried or (self._failure and monotonic() > self._retry_at):
             self._failure, self._waits = None, 0
             try:
@@ -34,6 +38,7 @@ class Wiping:
                 self._failure, self._retry_at = str(error), monotonic() + _RETRY_SECONDS
                 log.error("can't wipe an erased name from the database's free space: %s", error)
             self._tried = erasures
+            self._rest_until = began + _REST_PER_SECOND * (monotonic() - began)
         # Also after a failure, whose writes may have filled the disk.
         if not await maintain(lambda db: db.empty_log()):
             self._waits += 1

@@ -95,13 +95,9 @@ def delete_some(db: Database, kinds: Sequence[Competition], code: str) -> bool:
             kind.in_group.delete_some(db, each)
             return True
     if queries.delete(db, code):
-        name_places.add_pending(db, wiping_after(code), playable=True)
+        # A change of nothing, which only leaves the wiping of the files to do.
+        name_places.add_pending(db, NameChange(code, code, True, group=code), playable=True)
     return False
-
-
-def wiping_after(code: str) -> NameChange:
-    """The change that wipes deleted rows from the database's files, as after an erasure."""
-    return NameChange(code, code, erased=True)
 
 
 def _member(db: Database, code: str, number: int) -> Member:
