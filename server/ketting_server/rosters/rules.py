@@ -9,7 +9,7 @@ from ketting.errors import Cause
 from ketting.protocol import Code, Refused
 from ketting.protocol.errors import refused_as
 from ketting.reasons import Reason
-from ketting.roster import clean_roster, find_on_roster
+from ketting.roster import clean_roster, find_on_roster, spellings
 
 MAX_CO_ORGANISERS = 10
 MAX_BOARDS = 20
@@ -68,14 +68,20 @@ def first_free(namesakes: Sequence[Member], name: str) -> Member:
     raise Refused(Code.NOT_ALLOWED, Reason.ROSTER_LINE_TAKEN(name=namesakes[0].name or ""))
 
 
+def _in_any_order(line: str) -> str:
+    return max(spellings(line), key=len)
+
+
 def relisted(roster: str, before: Sequence[Member], lines: Sequence[str]) -> list[Member]:
     """The members for other lines. Whoever's line is gone stays behind them, as removed."""
-    holders: dict[str, list[str]] = defaultdict(list)
-    for each in before:
-        if each.name:
-            holders[each.listed_as].append(each.name)
-    listed = [(line, holders[line].pop(0) if holders[line] else None, False) for line in lines]
-    dropped = [(line, name, True) for line, names in holders.items() for name in names]
+    holders: dict[str, list[Member]] = defaultdict(list)
+    for each in (it for it in before if it.name):
+        holders[_in_any_order(each.listed_as)].append(each)
+    listed = []
+    for line in lines:
+        namesakes = holders[_in_any_order(line)]
+        listed.append((line, namesakes.pop(0).name if namesakes else None, False))
+    dropped = [(it.listed_as, it.name, True) for left in holders.values() for it in left]
     return [
         Member(roster, number, line, name, name is not None, removed)
         for number, (line, name, removed) in enumerate([*listed, *dropped], 1)

@@ -11,6 +11,7 @@ import pytest
 from tests.server.handlers.test_matchmaking import matched
 from tests.server.handlers.test_tournaments import next_game, started
 from tests.server.store.formats.make import TOKENS
+from tests.support import leagues
 from tests.support.puzzles import SUMS
 from tests.support.releases import LATEST_RELEASE, environment_of
 from tests.support.servers import run
@@ -114,3 +115,33 @@ async def test_what_a_class_played_leaves_the_lists(start_server, connect, tmp_p
     assert lesson in json.dumps(await pupil.ok("list", mine=True, status="over"))
     assert (await pupil.ok("watch", room=again))["among_equals"]
     assert (await pupil.ok("watch", room=inherited))["result"]["reason"] == "abandoned"
+
+
+async def test_stored_rosters_and_organisers_go_on_working(start_server, connect, tmp_path):
+    old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
+    names = ("Teacher", "Helper", "Zoe Li", "Bo Berg", "Cy Claes", "Li Zoe", "Berg Bo")
+    teacher, *_ = clients = [await connect(old, name) for name in names]
+    people = {"roster": ["Li, Zoë", "Bo Berg", "Cy Claes"], "co_organisers": ["Helper"]}
+    cup = (await teacher.ok("create_tournament", game="chain", **people))["tournament"]
+    league = await leagues.opened(teacher, **people)
+    for entrant in clients[2:4]:
+        await entrant.ok("enter", tournament=cup)
+        await leagues.hand_in(entrant, league)
+    await teacher.ok("change_league", league=league, remove="Bo Berg")
+    await teacher.ok("change_league", league=league, roster=people["roster"][1:])
+    before = await teacher.ok("follow", tournament=cup), await teacher.ok("league", league=league)
+    old.stop()
+
+    server = start_server(db=old.db)
+    _, helper, _, _, cy, *swapped = [
+        await connect(server, it.name, token=it.token) for it in clients
+    ]
+    after = await helper.ok("follow", tournament=cup), await helper.ok("league", league=league)
+    assert [each | {"id": 0} for each in after] == [each | {"id": 0} for each in before]
+    for other in (helper, *swapped):
+        assert await other.refused("enter", tournament=cup) == "not_allowed"
+        wish = {"league": league, "key": "k", "file": "a.py", "data": "eA=="}
+        assert await other.refused("submit", **wish) == "not_allowed"
+    await cy.ok("enter", tournament=cup)
+    await leagues.hand_in(cy, league)
+    await helper.ok("start_tournament", tournament=cup)
