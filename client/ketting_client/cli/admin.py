@@ -9,7 +9,7 @@ import typer
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
 from ketting_client import pages
-from ketting_client.cli.groups import with_groups
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, ServerOption, invited, valued, with_subcommands
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
@@ -52,7 +52,7 @@ def players(admin_token: AdminToken, as_json: AsJson = False, server: ServerOpti
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def rooms(*, admin_token: AdminToken, wanted: ListOptions, server: ServerOption = None) -> None:
     """List the rooms, the private ones too."""
     request, limit = wire.ListAll(wanted.game, wanted.status), wanted.limit

@@ -18,9 +18,9 @@ from ketting.games import CHAIN
 from ketting.replay import ChainReplay, Replay
 from ketting.text import decode_text
 from ketting_client import ai
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions
 from ketting_client.cli.move import read_position
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, millis, number
 from ketting_client.cli.replay import fetch_replay, is_file
 from ketting_client.players.built_in import prepare
@@ -34,7 +34,7 @@ _POSITION_MS = 1000
 _THINK_HELP = f"How long to think: {_POSITION_MS} about a position, {THINK_MS} about each turn."
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     source: Annotated[

@@ -16,7 +16,7 @@ from ketting_client.cli.arena_options import (
     SprtOptions,
     boards_for,
 )
-from ketting_client.cli.groups import with_groups
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
 from ketting_client.matches.arena import report
@@ -32,7 +32,7 @@ from ketting_client.terminal.progress_bar import ProgressBar
 _GAMES, _SPRT_GAMES = 100, 20_000
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     players: Annotated[

@@ -7,14 +7,14 @@ from typer import Option
 
 from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.bots.runner import BadCall, run_bot
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import GameName, millis, number, valued
 from ketting_client.cli.player_options import PLAYER_HELP, Trust, explained
 from ketting_client.games import DEFAULT_GAME
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     player: Annotated[str, typer.Argument(metavar="PLAYER", help=PLAYER_HELP)] = "max",

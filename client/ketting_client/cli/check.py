@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from ketting.errors import KettingError
-from ketting_client.cli.groups import with_groups
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, millis
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, explained
 from ketting_client.cli.room_options import ClockOptions
@@ -45,7 +45,7 @@ class CheckReport(msgspec.Struct):
     mean_cpu_ms: float = 0
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     players: Annotated[

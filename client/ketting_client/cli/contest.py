@@ -9,7 +9,7 @@ import typer
 from ketting_client.ai import LEVELS
 from ketting_client.cli.arena_options import Jobs, Seed
 from ketting_client.cli.contest_options import RulesOptions
-from ketting_client.cli.groups import with_groups
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, number, valued
 from ketting_client.cli.player_options import Trust
 from ketting_client.matches.contest import grading, report_page
@@ -25,7 +25,7 @@ _HEADINGS = (
 _STOPPED = 130
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     folder: Annotated[

@@ -8,7 +8,7 @@ from typer import Option
 
 from ketting.games import CHAIN, GAMES, SUMS, WORDS
 from ketting_client.cli.arena_options import ArenaClock, OpeningOptions, boards_for
-from ketting_client.cli.groups import given_options
+from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import (
     GameOption,
     PuzzleCount,

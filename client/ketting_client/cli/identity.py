@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from ketting_client import credentials
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
     NameOption,
     ServerOption,
@@ -22,7 +22,7 @@ command = typer.Typer(rich_markup_mode=None)
 
 
 @command.callback(invoke_without_command=True)
-@with_groups
+@with_option_sets
 def identity(*, context: typer.Context, login: LoginOptions) -> None:
     """Show your name and token, to use them elsewhere."""
     context.obj = login

@@ -8,8 +8,8 @@ import typer
 
 from ketting import protocol as wire
 from ketting_client import pages
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, GameOption, number, switch
 from ketting_client.connection import Connection
 from ketting_client.games import DEFAULT_GAME
@@ -20,7 +20,7 @@ _RECENT_GAMES = 20
 _CSV_COLUMNS = ("rank", "name", "bot", "rating", "games", "provisional")
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     player: Annotated[

@@ -19,8 +19,8 @@ from ketting_client import credentials
 from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
     AsJson,
     FormatOptions,
@@ -64,7 +64,7 @@ class HandInOptions(OrganiserOptions):
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def create(
     *,
     title: Title = "",
@@ -111,7 +111,7 @@ def create(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def change(
     *,
     code: LeagueCode,
@@ -141,7 +141,7 @@ def change(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def work(
     *,
     code: LeagueCode,
@@ -163,7 +163,7 @@ def work(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def final(
     *,
     code: LeagueCode,
@@ -203,7 +203,7 @@ def final(
 
 
 @command.command("standings")
-@with_groups
+@with_option_sets
 def show_standings(*, code: LeagueCode, output: FormatOptions, login: LoginOptions) -> None:
     """Show the standings. An entry's author and the organiser also see why it can't play."""
     person, code = login_for(code, login, "league")
@@ -219,7 +219,7 @@ def show_standings(*, code: LeagueCode, output: FormatOptions, login: LoginOptio
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def export(
     *,
     code: LeagueCode,
@@ -237,7 +237,7 @@ def export(
 
 
 @command.command("list")
-@with_groups
+@with_option_sets
 def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the leagues that you organise or handed in to, newest first."""
     found = run_signed_in(login, lambda it: it.request(wire.ListLeagues(), wire.Leagues)).leagues

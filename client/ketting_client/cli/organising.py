@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ketting.roster import read_roster
-from ketting_client.cli.groups import given_options
+from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import bad_input_as_usage_error, number, switch, valued
 from ketting_client.terminal.console import remark
 from ketting_client.terminal.listings import some

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from ketting import protocol as wire
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import Plain, flag_name, number, switch, valued
 from ketting_client.cli.room_options import RoomOptions, bad_settings_as_usage_error
 from ketting_client.games import DEFAULT_GAME, GAMES
@@ -17,7 +17,7 @@ from ketting_client.terminal.session import room_plans
 from ketting_client.terminal.session.room_session import RoomPlan
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     room: Annotated[

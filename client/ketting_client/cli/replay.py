@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ketting.replay import ChainReplay, Replay, read
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import Plain, number, valued
 from ketting_client.terminal.console import has_screen, show
 from ketting_client.terminal.named_files import read_file
@@ -16,7 +16,7 @@ from ketting_client.terminal.plain.replay import describe
 from ketting_client.terminal.session import replays
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     source: Annotated[

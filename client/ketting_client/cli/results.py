@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import FormatOptions
 from ketting_client.terminal import results
 from ketting_client.terminal.console import show, show_json
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     room: Annotated[str, typer.Argument(metavar="ROOM", help="A race's id or invitation link.")],

@@ -15,7 +15,7 @@ from ketting.chain import MAPS, Board
 from ketting.protocol import Code, Refused
 from ketting.sums.files import read_table, read_tables
 from ketting.words.files import read_words
-from ketting_client.cli.groups import given_options
+from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import (
     GameOption,
     PuzzleLevel,

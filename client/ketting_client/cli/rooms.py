@@ -7,8 +7,8 @@ import typer
 
 from ketting import protocol as wire
 from ketting.protocol.requests import Status
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, run_looking, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, GameName, number, switch
 from ketting_client.connection import Connection
 from ketting_client.pages import listed_rooms
@@ -26,7 +26,7 @@ class ListOptions:
     as_json: AsJson = False
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     wanted: ListOptions,

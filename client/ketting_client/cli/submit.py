@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ketting.protocol import leagues as wire
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, switch, valued
 from ketting_client.connection import Connection
 from ketting_client.league import transfer
@@ -19,7 +19,7 @@ from ketting_client.terminal.console import remark, show, show_json
 _PAUSE_SECONDS = 0.5
 
 
-@with_groups
+@with_option_sets
 def command(
     *,
     entry: Annotated[Path, typer.Argument(metavar="ENTRY", help="A source file, folder or zip.")],

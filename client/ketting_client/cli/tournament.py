@@ -11,8 +11,8 @@ from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
 from ketting_client import pages
-from ketting_client.cli.groups import with_groups
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
+from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
     AsJson,
     FormatOptions,
@@ -47,7 +47,7 @@ class TournamentOptions(GameOptions):
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def create(
     *,
     title: Title = "",
@@ -97,7 +97,7 @@ def create(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def change(
     *,
     code: TournamentCode,
@@ -123,7 +123,7 @@ def change(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def start(*, code: TournamentCode, login: LoginOptions) -> None:
     """Start the games."""
     person, code = login_for(code, login, "tournament")
@@ -131,7 +131,7 @@ def start(*, code: TournamentCode, login: LoginOptions) -> None:
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def stop(*, code: TournamentCode, login: LoginOptions) -> None:
     """Open no more games. Those under way are played out, and count."""
     person, code = login_for(code, login, "tournament")
@@ -139,7 +139,7 @@ def stop(*, code: TournamentCode, login: LoginOptions) -> None:
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def remove(
     *,
     code: TournamentCode,
@@ -157,7 +157,7 @@ def remove(
 
 
 @command.command("list")
-@with_groups
+@with_option_sets
 def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
     """List the tournaments that you organise or entered, newest first."""
     found = run_signed_in(login, lambda it: pages.tournaments(it, wire.ListTournaments()))
@@ -165,7 +165,7 @@ def list_own(*, as_json: AsJson = False, login: LoginOptions) -> None:
 
 
 @command.command("standings")
-@with_groups
+@with_option_sets
 def show_standings(
     *,
     code: TournamentCode,
@@ -190,7 +190,7 @@ def show_standings(
 
 
 @command.command()
-@with_groups
+@with_option_sets
 def schedule(*, code: TournamentCode, as_json: AsJson = False, login: LoginOptions) -> None:
     """List every game, with its room and its result."""
     person, code = login_for(code, login, "tournament")

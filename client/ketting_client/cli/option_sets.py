@@ -1,6 +1,6 @@
-"""Groups of options, so that commands which share options declare them once.
+"""Sets of options, so that commands which share options declare them once.
 
-A group is a dataclass whose fields are options, or further groups. A command takes it as one
+A set is a dataclass whose fields are options, or further sets. A command takes it as one
 parameter, and `--help` lists its options in that place. A new field reaches every such command.
 """
 
@@ -12,8 +12,8 @@ from inspect import Parameter
 from typing import Any
 
 
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer each group's options as parameters, and hand the command the groups."""
+def with_option_sets(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each set's options as parameters, and hand the command the sets."""
 
     @wraps(command)
     def expanded(**values: Any) -> None:
@@ -25,10 +25,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     return expanded
 
 
-def given_options(group: object) -> dict[str, Any]:
-    """Collect the options that have a value, those of nested groups too."""
+def given_options(options: object) -> dict[str, Any]:
+    """Collect the options that have a value, those of nested sets too."""
     found: dict[str, Any] = {}
-    for name, value in vars(group).items():
+    for name, value in vars(options).items():
         if is_dataclass(value):
             found |= given_options(value)
         elif value not in (None, []):
@@ -38,7 +38,7 @@ def given_options(group: object) -> dict[str, Any]:
 
 def _options(owner: Callable[..., object]) -> Iterator[Parameter]:
     for parameter in inspect.signature(owner).parameters.values():
-        if _is_group(parameter):
+        if _is_set(parameter):
             yield from _options(parameter.annotation)
         else:
             yield parameter.replace(kind=Parameter.KEYWORD_ONLY)
@@ -46,11 +46,11 @@ def _options(owner: Callable[..., object]) -> Iterator[Parameter]:
 
 def _call(owner: Callable[..., object], values: dict[str, Any]) -> object:
     arguments = {
-        name: _call(parameter.annotation, values) if _is_group(parameter) else values[name]
+        name: _call(parameter.annotation, values) if _is_set(parameter) else values[name]
         for name, parameter in inspect.signature(owner).parameters.items()
     }
     return owner(**arguments)
 
 
-def _is_group(parameter: Parameter) -> bool:
+def _is_set(parameter: Parameter) -> bool:
     return is_dataclass(parameter.annotation)
