@@ -8,7 +8,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import cycle, islice
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,6 +16,7 @@ from ketting.errors import InvalidInput
 from ketting.reasons import Reason
 from ketting.sums.generate import generate_sums
 from ketting.sums.puzzle import SumsPuzzle
+from ketting.sums.search import has_solution
 from ketting.text import quoted
 from ketting.words.files import check_listed, plain_word
 from ketting.words.generate import GENERATORS
@@ -28,12 +29,14 @@ __all__ = [
     "LEVELS",
     "NUMBER_NAME_LANGUAGES",
     "WORD_KINDS",
+    "Doubts",
     "LettersPuzzle",
     "Puzzle",
     "SortPuzzle",
     "SortedPuzzle",
     "SumsPuzzle",
     "ValuesPuzzle",
+    "doubts_about",
     "generate",
     "number_names",
     "puzzles_from_words",
@@ -108,6 +111,26 @@ def check_puzzle(game: str, data: object) -> Puzzle:
     if size > MAX_PUZZLE_BYTES:
         raise InvalidInput(f"the puzzle takes {size} bytes, and the limit is {MAX_PUZZLE_BYTES}")
     return puzzle
+
+
+class Doubts(NamedTuple):
+    """Tables, by their numbers from 1."""
+
+    unsolvable: list[int]
+    unsure: list[int]  # a short search could not tell
+
+
+def doubts_about(puzzles: Sequence[Puzzle]) -> Doubts:
+    """Which of a host's own tables have no solution, or may have none.
+
+    >>> doubts_about([SumsPuzzle([[1, 2], [1, 2]]), SumsPuzzle([[1, 2], [1, 3]])])
+    Doubts(unsolvable=[2], unsure=[])
+    """
+    doubts = Doubts([], [])
+    for number, puzzle in enumerate(puzzles, 1):
+        if isinstance(puzzle, SumsPuzzle) and not (solvable := has_solution(puzzle.table)):
+            (doubts.unsure if solvable is None else doubts.unsolvable).append(number)
+    return doubts
 
 
 def puzzles_from_words(

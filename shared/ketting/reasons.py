@@ -107,6 +107,7 @@ class Reason(Enum):
     )
     WORKBOOK_TOO_LARGE = "the workbook is larger than the limit of {what}"
     NO_NAMES = "there are no names in it"
+    NO_SUCH_COLUMN = "the file has no column {n}"
     NO_TABLE = "the file holds no table of numbers"
     TOO_MANY_TABLES = "the file has more tables than the limit of {n}"
     PUZZLES_TOO_LARGE = "the puzzles are over the limit of {n} KiB"

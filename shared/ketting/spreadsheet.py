@@ -23,6 +23,8 @@ _NUMERIC = re.compile(r"[+-]?[.,]?[0-9][0-9.,/' ]*(?:[eE][+-]?[0-9]+)?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
 # A spreadsheet's #DIV/0! or #N/A is a cell. Text that is copied from a chat can have ``` around it.
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|```)")
+# No comments: a heading `#`, a number such as `#007`, and a row that also ends in `#`.
+_ROW_WITH_HASH = re.compile(r"#(?:[A-Za-z]*[0-9][\w.-]*)?[,;\t]+[^,;\t]|.*[,;\t]#\s*$")
 _QUOTED_CELL = re.compile(r'(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])')
 _FILLED = re.compile(r'[^\s,;"]')
 _QUOTED = re.compile(r'"[^"]*"')
@@ -49,15 +51,21 @@ def read_rows(data: bytes | str) -> list[Line]:
     """
     # A quoted cell, such as an address, can run over several lines.
     text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), file_text(data))
-    lines = filled_lines(text)
-    # A title can hold any punctuation, so the last line tells the separator.
-    last = _QUOTED.sub("", lines[max(lines)]) if lines else ""
-    rows = split_cells(lines, next((each for each in "\t;" if each in last), ","))
+    lines = filled_lines(text, keep=_ROW_WITH_HASH)
+    rows = split_cells(lines, _commonest_separator(lines.values()))
     return [
         Line(number, cells[: max(at for at, cell in enumerate(cells, 1) if cell)])
         for number, cells in rows
         if any(cells) and cells[0] != "sep="
     ]
+
+
+def _commonest_separator(lines: Iterable[str]) -> str:
+    """The one that most lines have, since a title, a total or a cell can hold any of them."""
+    bare = [_QUOTED.sub("", line) for line in lines]
+    if len(bare) > 1 and bare[0].count(",") == 1:  # which may be a title's
+        del bare[0]
+    return max("\t;,", key=lambda each: sum(each in line for line in bare) or each == ",")
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
@@ -119,12 +127,12 @@ def read_json(text: str) -> object:
         raise InvalidInput("the JSON is nested too deeply") from None
 
 
-def filled_lines(text: str) -> dict[int, str]:
-    """The lines by number, without empty rows and `#` comments."""
+def filled_lines(text: str, keep: re.Pattern[str] | None = None) -> dict[int, str]:
+    """The lines by number, without empty rows and `#` comments, other than those to `keep`."""
     filled = (
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
-        if _FILLED.search(line) and not _COMMENT.match(line)
+        if _FILLED.search(line) and (not _COMMENT.match(line) or (keep and keep.match(line)))
     )
     lines = dict(islice(filled, MAX_LINES + 1))
     if len(lines) > MAX_LINES:

@@ -7,9 +7,9 @@ from ketting.errors import InvalidInput
 from ketting.games import SUMS, WORDS
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import MAX_FRAME_BYTES, to_json
-from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, deal_from_words
+from ketting.puzzles import MAX_ROUNDS, Puzzle, SumsPuzzle, deal_from_words, doubts_about
 from ketting.reasons import Reason
-from ketting.roster import read_roster
+from ketting.roster import read_class_list
 from ketting.sums.files import read_tables
 from ketting.words.files import read_words
 from ketting.workbook import is_workbook
@@ -44,7 +44,7 @@ class PuzzleFileHandlers:
             if awaits_more := request.more:
                 return wire.Ok()
             if isinstance(request, wire.ReadRoster):
-                return wire.Roster(await self._compute.run(read_roster, bytes(file)))
+                return await self._compute.run(_roster, request, bytes(file))
             return await self._read(call, request, file)
         except InvalidInput as error:
             raise Refused(Code.BAD_SETTINGS, error.cause) from None
@@ -66,7 +66,13 @@ class PuzzleFileHandlers:
                 puzzles.append((await self._compute.run(supply.__next__))[0])
         if len(to_json(puzzles)) > _MAX_PUZZLES_BYTES:
             raise InvalidInput(Reason.PUZZLES_TOO_LARGE(n=_MAX_PUZZLES_BYTES // 1024))
-        return wire.Puzzles(puzzles, words)
+        return wire.Puzzles(puzzles, words, *await self._compute.run(doubts_about, puzzles))
+
+
+def _roster(request: wire.ReadRoster, file: bytes) -> wire.Roster:
+    read = read_class_list(file, request.name_columns, request.id_column)
+    columns = [wire.RosterColumn(*column) for column in read.columns]
+    return wire.Roster(read.names, read.ids, columns, read.name_columns, read.id_column)
 
 
 def _check(request: wire.ReadPuzzles) -> None:

@@ -149,6 +149,8 @@ class Results(Reply):
 class Puzzles(Reply):
     puzzles: list[Puzzle]
     words: list[str] = []
+    unsolvable: list[int] = []  # tables, from 1
+    unsure: list[int] = []
 
 
 class ProjectorLink(Reply):
@@ -278,8 +280,17 @@ class TournamentsChanged(Message):
     """Comes once after a `list_tournaments` with `notify`, when you have entered one."""
 
 
+class RosterColumn(Struct, gc=False):
+    heading: str
+    sample: str
+
+
 class Roster(Reply):
     names: list[str]
+    ids: list[str | None] = []
+    columns: list[RosterColumn] = []
+    name_columns: list[int] = []
+    id_column: int | None = None
 
 
 class TournamentSummary(Struct, gc=False):

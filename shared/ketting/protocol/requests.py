@@ -278,6 +278,8 @@ class ReadRoster(Request):
     data: str
     offset: int = 0
     more: bool = False
+    name_columns: list[int] | None = None  # from 0, in the name's order
+    id_column: int | None = None  # -1 for none
 
 
 class ListTournaments(Request):

@@ -57,7 +57,7 @@ def small_solution(table: Rows) -> list[int] | None:
     """Shifts that solve a table of up to about 7×7. None also when it is larger."""
     width, half = len(table[0]), (len(table) + 1) // 2
     target, rest = divmod(sum(map(sum, table)), width)
-    if rest or width ** (len(table) // 2) * len(table) * width > 20_000:
+    if rest or not _is_small(table):
         return None
     wanted = [target - cell for cell in table[0]]
     upper = {tuple(sums): shifts for shifts, sums in _all_sums(table[1:half], width)}
@@ -65,6 +65,26 @@ def small_solution(table: Rows) -> list[int] | None:
         if (match := upper.get(tuple(map(sub, wanted, sums)))) is not None:
             return [0, *match, *shifts]
     return None
+
+
+def has_solution(table: Rows) -> bool | None:
+    """Whether the table can be solved, or None where a short search can't tell.
+
+    >>> has_solution([[1, 2], [1, 2]]), has_solution([[1, 5], [1, 3]])
+    (True, False)
+    """
+    spreads = [max(row) - min(row) for row in table]
+    # The other rows can't make up for a row that is more uneven than all of them together.
+    if sum(map(sum, table)) % len(table[0]) or 2 * max(spreads) > sum(spreads):
+        return False
+    if _is_small(table):
+        return small_solution(table) is not None
+    return True if imbalance(table) == 0 else None
+
+
+def _is_small(table: Rows) -> bool:
+    height, width = len(table), len(table[0])
+    return bool(width ** (height // 2) * height * width <= 20_000)
 
 
 def _all_sums(rows: Rows, width: int) -> Iterator[tuple[Sequence[int], list[int]]]:

@@ -604,6 +604,7 @@ export default {
   "refusal: no_open_cell": "le plateau n’a aucune case ouverte",
   "refusal: no_rematch": "une revanche suit une partie jouée jusqu’au bout",
   "refusal: no_seat": "'{name}' n’a pas de place dans cette salle",
+  "refusal: no_such_column": "le fichier n’a pas de colonne {n}",
   "refusal: no_table": "il n’y a aucun tableau de nombres",
   "refusal: no_text": "ce n’est pas du texte : enregistrez la liste en CSV, .xlsx ou .ods",
   "refusal: no_title": "donnez-lui un titre",

@@ -604,6 +604,7 @@ export default {
   "refusal: no_open_cell": "het bord heeft geen open vakje",
   "refusal: no_rematch": "een revanche kan alleen na een uitgespeelde partij",
   "refusal: no_seat": "'{name}' zit niet in deze kamer",
+  "refusal: no_such_column": "het bestand heeft geen kolom {n}",
   "refusal: no_table": "er staat geen tabel met getallen in",
   "refusal: no_text": "dit is geen tekst: bewaar de lijst als CSV, .xlsx of .ods",
   "refusal: no_title": "geef een titel op",

@@ -1,14 +1,13 @@
-"""A roster: who may enter, read from a school's file, and which of them a player is."""
+"""A roster: its names, and which of them a player is."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ketting.errors import InvalidInput
 from ketting.reasons import Reason
-from ketting.spreadsheet import read_rows
 from ketting.text import printable, quoted
 
 MAX_ROSTER = 500
@@ -21,47 +20,6 @@ _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""}
 )
 _BETWEEN_WORDS = re.compile(r"[\s,._\-‐–()/・]+")
-
-# The headings of the columns that hold a name, as `_words` spells them.
-_HEADINGS = {
-    "whole": (
-        "full name, display name, student name, pupil name, student, pupil, learner, participant,"
-        " volledige naam, naam leerling, leerlingnaam, leerling, deelnemer, nom complet,"
-        " nom prenom, prenom nom, nom et prenom, nom de leleve, eleve, eleves, etudiant"
-    ),
-    "first": "first name, firstname, given name, forename, first, roepnaam, voornaam, prenom",
-    "middle": "tussenvoegsel, tussenvoegsels, voorvoegsel, voorvoegsels, tussenv, tv",
-    "last": (
-        "last name, lastname, surname, family name, last, achternaam, familienaam, nom de famille"
-    ),
-    "any": "name, names, naam, namen, nom, noms",
-}
-_PART_OF = {heading: part for part, known in _HEADINGS.items() for heading in known.split(", ")}
-_ROWS_ABOVE_HEADINGS = 20
-_NO_PART_OF_A_NAME = re.compile(r"[0-9@]|^[a-z]$|^(?:true|false)$", re.IGNORECASE)
-
-
-def read_roster(data: bytes | str) -> list[str]:
-    r"""The names in a list, or in a CSV file or workbook with other columns beside them.
-
-    >>> read_roster("Class 6B\nNr;Achternaam;Tussenvoegsel;Roepnaam\n1;Vries;de;Jan\n2;Li;;Mei")
-    ['Jan de Vries', 'Mei Li']
-    """
-    rows = [line.cells for line in read_rows(data)]
-    if len(rows) > 2 * MAX_ROSTER:
-        raise InvalidInput(Reason.ROSTER_TOO_LONG(n=MAX_ROSTER))
-    headings = [_name_columns(row) for row in rows[:_ROWS_ABOVE_HEADINGS]]
-    if columns := max(headings, key=len, default=[]):
-        heading = rows[at := headings.index(columns)]
-        rows = [row for row in rows[at + 1 :] if row != heading]
-        if len(heading) == 1:  # so a comma in a row is part of its name
-            columns = _columns_like_names(rows)
-    else:
-        columns = _columns_like_names(rows)
-    names = (" ".join(row[column] for column in columns if column < len(row)) for row in rows)
-    if not (roster := clean_roster(list(names))):
-        raise InvalidInput(Reason.NO_NAMES())
-    return roster
 
 
 def clean_roster(names: Sequence[str]) -> list[str]:
@@ -116,7 +74,7 @@ def spellings(name: str) -> set[str]:
     >>> sorted(spellings("Vries, Zoë de"))
     ['de vries zoe', 'vrieszoede']
     """
-    words = _words(name)
+    words = plain_words(name)
     return {"".join(words), " ".join(sorted(words))} if words else {name}
 
 
@@ -127,7 +85,7 @@ def names_within(line: str) -> Iterator[str]:
     ['Jan de Vries', 'jan de', 'jan vries', 'de vries']
     """
     yield line
-    words = _words(line)[:_MOST_WORDS]
+    words = plain_words(line)[:_MOST_WORDS]
     for count in range(len(words) - 1, 1, -1):
         yield from map(" ".join, combinations(words, count))
 
@@ -135,9 +93,9 @@ def names_within(line: str) -> Iterator[str]:
 def _best_lines(roster: Sequence[str], name: str) -> list[str]:
     if name in roster:
         return [name]
-    if not (own := _words(name)):
+    if not (own := plain_words(name)):
         return []
-    listed = {line: _words(line) for line in roster}
+    listed = {line: plain_words(line) for line in roster}
     # Joined, since not every language puts a space between names.
     found = [line for line, words in listed.items() if "".join(words) == "".join(own)]
     found = found or [line for line, words in listed.items() if sorted(words) == sorted(own)]
@@ -146,33 +104,7 @@ def _best_lines(roster: Sequence[str], name: str) -> list[str]:
     return found
 
 
-def _name_columns(row: Sequence[str]) -> list[int]:
-    """The columns that make up a name, in its order, if this row has their headings."""
-    found: dict[str, int] = {}
-    for column, cell in enumerate(row):
-        if len(cell) <= MAX_LISTED_NAME and (part := _PART_OF.get(" ".join(_words(cell)))):
-            found.setdefault(part, column)
-    # Beside a first or a last name, a plain "name" is the other of the two.
-    for parts in (("first", "middle", "last"), ("whole",), ("first", "middle", "any")):
-        if parts[0] in found and parts[-1] in found:
-            return [found[part] for part in parts if part in found]
-    return [found[part] for part in ("first", "any", "last") if part in found]
-
-
-def _columns_like_names(rows: Sequence[Sequence[str]]) -> list[int]:
-    """Guess the names' columns without headings: all but numbers, classes, dates and addresses."""
-    cells: defaultdict[int, list[str]] = defaultdict(list)
-    for row in rows:
-        for column, cell in enumerate(row):
-            cells[column] += [cell] if cell else []
-    return [
-        column
-        for column, own in cells.items()
-        if 2 * sum(bool(_NO_PART_OF_A_NAME.search(cell)) for cell in own) < len(own)
-        and not (len(own) > 3 and len(set(own)) == 1)
-    ] or [0]
-
-
-def _words(name: str) -> list[str]:
+def plain_words(name: str) -> list[str]:
+    """The words in lower case, without accents and punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
     return [word for word in _BETWEEN_WORDS.split(plain.translate(_PLAIN_LETTERS)) if word]
