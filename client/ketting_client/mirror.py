@@ -24,7 +24,9 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
                 "host": event.host,
                 "host_left": isinstance(event, wire.Left) and event.host_left,
             }
-            if isinstance(event, wire.Left) and event.kicked:
+            if isinstance(event, wire.Joined):
+                changes["removed"] = tuple(each for each in room.removed if each != event.name)
+            elif event.kicked:
                 changes["removed"] = (*room.removed, event.name)
         case wire.Started() | wire.Round():
             attempts = state.puzzle.attempts if isinstance(state, RaceState) else None

@@ -1,6 +1,7 @@
-"""What groups do when the database is checked."""
+"""What groups do when an organiser is erased, or the database is checked."""
 
 from ketting_server.groups import queries
+from ketting_server.groups.transactions import organising
 from ketting_server.hooks import Hooks
 
-HOOKS = Hooks(find_damage=queries.find_damage)
+HOOKS = Hooks(change_name=organising.outlive, find_damage=queries.find_damage)

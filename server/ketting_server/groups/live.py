@@ -40,12 +40,13 @@ class Doorkeeper:
         self._kinds = kinds
         self.checking = Periodic(_CHECK_SECONDS, self._check)
         broadcast.listen(Topic.OUSTED, self._unsubscribe)
-        broadcast.listen(Topic.OUSTED, self.checking.run_soon)
+        broadcast.listen(Topic.MEMBERS, self.checking.run_soon)
 
     async def oust(self, group: str, names: Sequence[str]) -> None:
         """Put these names out of a group's events. An empty one stands for everybody."""
         for name in names:
             self._broadcast.signal(Topic.OUSTED, f"{group} {name}")
+        self._broadcast.signal(Topic.MEMBERS)
         await self._clear_rooms()
 
     async def wait_until_deleted(self, group: str) -> None:
@@ -55,7 +56,13 @@ class Doorkeeper:
 
     def _unsubscribe(self, key: str) -> None:
         group, _, name = key.partition(" ")
-        for session in [each for each in self._sessions if name in ("", each.player.name)]:
+        if name == organising.PROJECTORS:
+            sessions = [each for each in self._sessions if each.shows_for == group]
+        else:
+            sessions = [each for each in self._sessions if name in ("", each.player.name)]
+        for session in sessions:
+            if session.shows_for == group:
+                session.shows = session.shows_for = None
             if self._subscriptions.remove_from_group(session, group) or name:
                 session.send(wire.ShutOut(group))
 
@@ -68,10 +75,10 @@ class Doorkeeper:
 
     async def _clear_rooms(self) -> None:
         read, node = self._store.reader.read, self._store.journal.node
-        for id_, name in await read(queries.seats_of_the_removed, node):
+        for id_, names in (await read(queries.removed_by_room, node)).items():
             # A tournament sees to its own tables.
             if (live := self._rooms.get(id_)) and not live.room.opened.tournament:
-                live.expel(name)
+                live.follow_group(names)
         for id_ in await read(queries.rooms_of_the_deleted, node):
             if live := self._rooms.get(id_):
                 live.end()

@@ -34,15 +34,26 @@ def title_and_organiser(db: Database, code: str) -> tuple[str, str]:
 def of_player(db: Database, name: str) -> list[Row]:
     """The code, title and organiser of each group that a player organises or is in."""
     query = f"SELECT code, title, organiser FROM groups WHERE code IN ({OWN_GROUPS})"
-    return db.rows(f"{query} ORDER BY created_at DESC LIMIT {_LISTED}", name, name)
+    # Anybody can name a co-organiser, so those groups come last.
+    helps = "organiser != ? AND code IN (SELECT roster FROM organisers WHERE name = ?)"
+    return db.rows(f"{query} ORDER BY ({helps}), created_at DESC LIMIT {_LISTED}", *[name] * 4)
 
 
-def count_opened_by(db: Database, name: str) -> int:
-    return int(db.value("SELECT count(*) FROM groups WHERE organiser = ?", name))
+def count_joined_by(db: Database, name: str) -> int:
+    query = "SELECT count(*) FROM members WHERE name = ? AND invitation IS NOT NULL"
+    return int(db.value(query, name))
 
 
 def count_events(db: Database, code: str) -> int:
     return int(db.value("SELECT events FROM groups WHERE code = ?", code) or 0)
+
+
+def opened_by(db: Database, name: str) -> list[str]:
+    return [code for (code,) in db.rows("SELECT code FROM groups WHERE organiser = ?", name)]
+
+
+def set_opener(db: Database, code: str, name: str) -> None:
+    db.run("UPDATE groups SET organiser = ? WHERE code = ?", name, code)
 
 
 def set_title(db: Database, code: str, title: str) -> None:
@@ -89,7 +100,7 @@ def points_in_room(db: Database, id_: str) -> dict[str, float]:
     if (room := summary(db, id_)) is None:
         return {}
     by_seat = zip(room.players, room.points, strict=True)
-    return {it.name: points for it, points in by_seat if it.name not in room.removed}
+    return {it.name: points for it, points in by_seat if points is not None}
 
 
 def has_rooms(db: Database, group: str) -> bool:
@@ -113,14 +124,18 @@ def rename_mutes(db: Database, group: str, old: str, new: str) -> None:
 _RUNNING_HERE = "owner = ? AND group_code IS NOT NULL AND ended_at IS NULL"
 
 
-def seats_of_the_removed(db: Database, node: str) -> list[Row]:
-    """A room and a name, for each removed member with a seat in a room that this node runs."""
-    return db.rows(
+def removed_by_room(db: Database, node: str) -> dict[str, set[str]]:
+    """For each room of a group that this node runs, the removed members with a seat there."""
+    running = db.rows(f"SELECT id FROM rooms WHERE {_RUNNING_HERE}", node)
+    removed: dict[str, set[str]] = {id_: set() for (id_,) in running}
+    for id_, name in db.rows(
         "SELECT id, seats.name FROM rooms JOIN seats ON room = rooms.number"
         " JOIN members ON roster = group_code AND members.name = seats.name"
         f" WHERE {_RUNNING_HERE} AND removed = 1",
         node,
-    )
+    ):
+        removed.setdefault(id_, set()).add(name)
+    return removed
 
 
 def rooms_of_the_deleted(db: Database, node: str) -> list[str]:

@@ -46,8 +46,8 @@ class LessonHandlers:
 
     async def _open_projector(self, call: Call, request: wire.OpenProjector) -> wire.Projector:
         await self._store.journal.stored()
-        shown = await self._store.reader.read(_projector, request.link)
-        call.session.show(shown.room)
+        shown, group = await self._store.reader.read(_projector, request.link)
+        call.session.show(shown.room, group)
         return shown
 
     async def _draw_qr(self, call: Call, request: wire.DrawQr) -> wire.QrCode:
@@ -56,14 +56,13 @@ class LessonHandlers:
         return await self._compute.run(_qr_code, request.text)
 
 
-def _projector(db: Database, link: str) -> wire.Projector:
+def _projector(db: Database, link: str) -> tuple[wire.Projector, str | None]:
     if (room := listings.summary(db, projectors.room_of(db, link) or "")) is None:
         raise Refused(Code.NO_ROOM, Reason.PROJECTOR_EXPIRED())
     seated = {player.name for player in room.players}
     everyone = members.of(db, room.group) if room.group else ()
-    return wire.Projector(
-        room.room, {str(it.name): it.listed_as for it in everyone if it.name in seated}
-    )
+    listed_as = {str(it.name): it.listed_as for it in everyone if it.name in seated}
+    return wire.Projector(room.room, listed_as), room.group
 
 
 def _qr_code(text: str) -> wire.QrCode:

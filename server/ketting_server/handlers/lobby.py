@@ -43,7 +43,7 @@ class LobbyHandlers:
 
     async def _create(self, call: Call, request: wire.Create) -> None:
         player = call.player
-        key = request_key("room", player.name, request.key)
+        key = request_key("room", player.name, request.key, request.group)
         room = request.key and await self._store.reader.read(rooms.find_own, key, player.name)
         if not room:
             await self._router.check_new_room(call)

@@ -89,9 +89,13 @@ class RematchHandlers:
 
     async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
         await self._router.check_new_room(call)
-        if house := [player for player in old.players if house_level(player.name)]:
+        opened = rematch_of(old, call.player.name)
+        if house := [it for it in old.players if house_level(it.name) and it.name in opened.lineup]:
             self._router.check_house(call, len(house))
-        return await self._open(call, key, rematch_of(old, call.player.name), house)
+        room = await self._open(call, key, opened, house)
+        if opened.has_pupils:
+            await self._store.journal.write(_keep_mutes, old.id, room)
+        return room
 
     async def _reusable(self, key: str, unfinished: bool = False) -> str | None:
         """The room that was opened under this key.
@@ -126,9 +130,13 @@ def _next_lesson(db: Database, id_: str) -> wire.RoomSummary | None:
     return None
 
 
-def _hand_on(db: Database, old: str, new: str) -> None:
+def _keep_mutes(db: Database, old: str, new: str) -> None:
     for name in chat.muted(db, old):
         chat.set_muted(db, new, name, True)
+
+
+def _hand_on(db: Database, old: str, new: str) -> None:
+    _keep_mutes(db, old, new)
     projectors.hand_on(db, old, new)
 
 

@@ -43,8 +43,8 @@ def open_own_room(
 ) -> str:
     """Open a room that its host asks for. Counting here leaves no gap for a second request."""
     found = rooms.find_created(db, key)
-    # A rematch's key is everybody's. Any other has the name in it, which may have changed hands.
-    if found and not (opened.lineup or rooms.find_own(db, key, opened.host)):
+    # A rematch's key is shared, as a group's is. Any other has a name, which may change hands.
+    if found and not (opened.lineup or opened.group or rooms.find_own(db, key, opened.host)):
         rooms.free_key(db, found)
         found = None
     if found:

@@ -19,6 +19,7 @@ class Topic(StrEnum):
     ORPHANS = auto()
     LEAGUE = auto()
     GROUP = auto()  # what `get_group` shows
+    MEMBERS = auto()  # a group's running rooms may have somebody to put out or let back
     OUSTED = auto()  # somebody is no longer in a group: its code, a space and the name
     ROOMS = auto()  # what `list` shows
     NAMES = auto()  # a rename or an erasure has begun

@@ -141,7 +141,7 @@ class Registry:
             share = address, name or live.room.host
             self._dealing[live.room.id] = spawn(self._deal(replay.stored, live), share)
         else:
-            self._run(live)
+            self._run(replay.stored, live)
 
     async def _deal(self, stored: rooms.Stored, live: LiveRoom) -> None:
         try:
@@ -153,7 +153,7 @@ class Registry:
         except Damaged as damage:
             self._set_aside(stored, damage)
         else:
-            self._run(live)
+            self._run(stored, live)
         finally:
             if self._dealing.get(stored.id) is asyncio.current_task():
                 del self._dealing[stored.id]
@@ -166,11 +166,17 @@ class Registry:
     def _mark(self, stored: rooms.Stored, damaged: bool) -> None:
         self._store.journal.write_along(rooms.set_aside, stored.number, damaged)
 
-    def _run(self, live: LiveRoom) -> None:
+    def _run(self, stored: rooms.Stored, live: LiveRoom) -> None:
         id_ = live.room.id
         self.rooms[id_] = live
         self._subscriptions.catch_up(id_, live.room.seq)
-        live.resume()
+        try:
+            with reading(f"room {ids.label_of(id_)}"):
+                live.resume()
+        except Damaged as damage:  # or one room would keep the server from starting
+            self.release(id_)
+            self._set_aside(stored, damage)
+            return
         if live.room.opened.is_listed:
             self._services.broadcast.signal(Topic.ROOMS)
         elif live.room.opened.group:

@@ -29,7 +29,7 @@ from ketting_server.logs import room_label
 from ketting_server.rooms import views
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
-from ketting_server.rooms.decisions import chat_text, decide, expulsion, unseating
+from ketting_server.rooms.decisions import chat_text, decide, group_change, unseating
 from ketting_server.rooms.records import (
     Answered,
     Ended,
@@ -190,10 +190,11 @@ class LiveRoom:
         if record := unseating(self.room, name, by_choice):
             self._record_and_show([record])
 
-    def expel(self, name: str) -> None:
-        """Take out a player who is no longer in the room's group."""
-        if record := expulsion(self.room, name):
-            self._record_and_show([record])
+    def follow_group(self, removed: Collection[str]) -> None:
+        """Take out the players who are no longer in the room's group, and let the others back."""
+        for player in self.room.players:
+            if record := group_change(self.room, player.name, player.name in removed):
+                self._record_and_show([record])
 
     def end(self) -> None:
         if not self.room.result:
@@ -372,11 +373,11 @@ class LiveRoom:
 def _log_start(room: Room) -> None:
     """Log that a room has started. The log has neither the names nor the places of a class."""
     names = ", ".join(player.name for player in room.players)
-    who = f"a class of {len(room.players)}" if room.opened.lesson else names
+    who = f"a class of {len(room.players)}" if room.opened.has_pupils else names
     label = room_label(room.id, room.opened.is_listed)
     log.info("room %s started: %s between %s", label, room.opened.game, who)
 
 
 def _log_end(room: Room, end: wire.Ended) -> None:
-    places = "" if room.opened.lesson else f", places {list(end.places)}"
+    places = "" if room.opened.has_pupils else f", places {list(end.places)}"
     log.info("room %s ended: %s%s", room_label(room.id, room.opened.is_listed), end.reason, places)

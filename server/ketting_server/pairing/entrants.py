@@ -25,6 +25,7 @@ class Entrant(Struct, gc=False):
     late: bool = False  # entered after the start
     byes: int = 0  # in a Swiss tournament; in others, the schedule tells
     conduct: Conduct = field(default_factory=Conduct)
+    expelled: bool = False  # from its group. As that can be undone, their games are only put off
 
     @property
     def is_out(self) -> bool:

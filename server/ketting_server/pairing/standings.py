@@ -41,7 +41,7 @@ def standings(
     else:
         points = {each.name: points[each.name] + bye_points * each.byes for each in entrants}
     tiebreak = _points_of_those_beaten(points, halves)
-    placed = [entrant.name for entrant in entrants if entrant.status is not Status.REMOVED]
+    placed = [it.name for it in entrants if not (it.expelled or it.status is Status.REMOVED)]
     merits = [(-points[name], -tiebreak[name], -wins[name]) for name in placed]
     place_of = dict(zip(placed, places_by(merits), strict=True))
 
@@ -57,7 +57,7 @@ def standings(
             games=games[name],
             forfeits=forfeits[name],
             byes=entrant.byes,
-            status=entrant.status.value,
+            status=(Status.REMOVED if entrant.expelled else entrant.status).value,
             crashes=conduct.crashes,
             timeouts=conduct.timeouts,
             illegal=conduct.illegal,

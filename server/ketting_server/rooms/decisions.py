@@ -43,10 +43,15 @@ def unseating(room: Room, name: str, by_choice: bool) -> records.Record | None:
     return records.Resigned(seat, None if by_choice else "removed")
 
 
-def expulsion(room: Room, name: str) -> records.Record | None:
-    """What takes out a player who is no longer in the room's group, until they are again."""
+def group_change(room: Room, name: str, is_removed: bool) -> records.Record | None:
+    """What keeps a player out of the room for as long as they are out of its group."""
     if room.result or not (seat := room.seat_of(name)):
         return None
+    if not is_removed:
+        absence = room.race.absent.get(seat) if room.race else None
+        return (
+            records.Readmitted(name) if absence and absence.by_group and not room.is_full else None
+        )
     if room.race:
         return room.race.remove(seat, by_group=True)
     return unseating(room, name, by_choice=False) if room.match else records.Left(name)
@@ -74,11 +79,8 @@ def _watch(room: Room, player: Player, request: wire.Watch) -> Decision:
 
 
 def _join(room: Room, player: Player, request: wire.Join) -> Decision:
-    if seat := room.seat_of(player.name):
-        absence = room.race and room.race.absent.get(seat)
-        # The policy lets them in, so they are back in the group.
-        is_back = absence and absence.by_group and not room.result
-        return _readmission(room, player.name) if is_back else None, None
+    if room.seat_of(player.name):
+        return None, None
     _check_free_seat(room, player.name)
     return records.Joined(player.name, player.bot), None
 

@@ -31,34 +31,39 @@ def check_title(title: str) -> str:
 def rematch_of(old: Room, asker: str) -> Opened:
     """The same players with their seats moved up by one, on puzzles that none of them has seen."""
     opened = old.opened
-    after_equals = opened.is_among_equals or opened.lesson or opened.group is not None
+    after_equals = opened.is_among_equals or opened.has_pupils
     # Among equals, nobody could end a break that was meant to last until the host goes on.
-    dropped = ("puzzles", "break_ms", "host_paced") if after_equals else ("puzzles",)
+    dropped = ("puzzles", "words", *(("break_ms", "host_paced") if after_equals else ()))
     settings = {key: value for key, value in opened.settings.items() if key not in dropped}
-    first, *others = (player.name for player in old.players if player.name not in old.removed)
+    names = [player.name for player in old.players if player.name not in old.removed]
+    if len(names) < old.fewest_seats:
+        raise Refused(
+            Code.TOO_FEW_PLAYERS, Reason.SEATS_EMPTY(seated=len(names), n=old.fewest_seats)
+        )
+    first, *others = names
     return Opened(
         opened.game,
-        settings | {"seats": 1 + len(others)},
+        settings | {"seats": len(names)},
         host=asker,
         private=opened.private,
         lineup=(*others, first),
         lesson=opened.lesson,
         after_equals=after_equals,
         group=opened.group,
+        chat=old.chat or not opened.has_pupils,
     )
 
 
 def next_for_class(old: Room, wish: Rematch, settings: dict[str, Any], host: str) -> Opened:
     """The class's next room, with all that its host has decided about the pupils."""
     opened = old.opened
-    by_group = [seat for seat, it in old.race.absent.items() if it.by_group] if old.race else []
     return Opened(
         *(wish.game or opened.game, settings, host, opened.private),
         auto_start=False,
         lesson=True,
         title=opened.title if wish.title is None else check_title(wish.title),
         group=opened.group,
-        kicked=tuple(name for name in old.removed if old.seat_of(name) not in by_group),
+        kicked=tuple(old.struck_off),
         chat=old.chat,
     )
 

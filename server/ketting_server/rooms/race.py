@@ -209,11 +209,13 @@ class Race:
 
     def results(self) -> list[wire.RoundResult]:
         """Each player's result in the round that has just been scored."""
+        by_seat = zip(self._names, self._attempts, self._points(), strict=True)
         return [
             wire.RoundResult(
                 name, self._round, own.best, own.miss, len(own.digests), own.took_ms, points
             )
-            for name, own, points in zip(self._names, self._attempts, self._points(), strict=True)
+            for seat, (name, own, points) in enumerate(by_seat, 1)
+            if seat not in self.absent
         ]
 
     @property

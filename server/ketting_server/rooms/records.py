@@ -58,6 +58,10 @@ class Opened(_Record, tag="opened"):
         return bool(self.lineup) and not self.counts
 
     @property
+    def has_pupils(self) -> bool:
+        return self.lesson or self.group is not None
+
+    @property
     def is_for_class(self) -> bool:
         return self.lesson and not self.lineup
 
@@ -68,6 +72,10 @@ class Opened(_Record, tag="opened"):
     @property
     def has_own_puzzles(self) -> bool:
         return "puzzles" in self.settings
+
+    @property
+    def has_own_material(self) -> bool:
+        return self.has_own_puzzles or "words" in self.settings
 
     @property
     def shares_its_puzzles(self) -> bool:

@@ -24,7 +24,7 @@ def results_page(
     """One page of the rows that this player may see, by round and then by seat."""
     if not GAMES[room.opened.game].is_race:
         raise Refused(Code.BAD_MESSAGE, "only a race has results by round")
-    removed = set(room.removed)
+    removed = set(room.struck_off)
     own = (it for it in rows if it.name not in removed and may_see_work(name, it.name, thing))
     page: list[wire.RoundResult] = []
     size = 0

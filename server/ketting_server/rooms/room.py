@@ -75,8 +75,15 @@ class Room:
 
     @property
     def removed(self) -> tuple[str, ...]:
-        seats = self.race.removed if self.race and not self.opened.counts else ()
+        seats = self.race.absent if self.race else ()
         return (*self.kicked, *(self.players[seat - 1].name for seat in seats))
+
+    @property
+    def struck_off(self) -> list[str]:
+        """Those of `removed` whom the host removed, not the group. They have no results."""
+        absences = self.race.absent.values() if self.race else ()
+        by_group = {self.players[each.seat - 1].name for each in absences if each.by_group}
+        return [name for name in self.removed if name not in by_group]
 
     @property
     def is_full(self) -> bool:
@@ -155,6 +162,7 @@ class Room:
             self.race.change_name(change)
 
     def _join(self, record: records.Joined) -> wire.Event:
+        self.kicked = tuple(name for name in self.kicked if name != record.name)  # a house bot
         self._seat([*self.players, Player(record.name, record.bot)])
         if self.race:
             self.race.add_player(self.players[-1])
@@ -208,7 +216,7 @@ class Room:
         if opened.is_rematch:
             return self.host_left  # nobody else can take its seats
         # An heir could go through the puzzles, which the host may yet set elsewhere.
-        is_personal = opened.lesson or opened.has_own_puzzles or bool(opened.group)
+        is_personal = opened.lesson or opened.has_own_material or bool(opened.group)
         is_personal &= not opened.tournament
         return is_personal and (self.host_left or self.host != opened.host)
 

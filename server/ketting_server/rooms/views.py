@@ -79,10 +79,12 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
     )
 
 
-def _points(room: Room) -> tuple[float, ...]:
+def _points(room: Room) -> tuple[float | None, ...]:
     if not room.result:
         return ()
-    return tuple(room.race.scores if room.race else scoring.points(room.result.places))
+    won = room.race.scores if room.race else scoring.points(room.result.places)
+    struck_off, by_seat = set(room.struck_off), zip(room.players, won, strict=False)
+    return tuple(None if player.name in struck_off else points for player, points in by_seat)
 
 
 class HistoryPage:

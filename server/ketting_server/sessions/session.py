@@ -38,7 +38,7 @@ class Session:
     __slots__ = (
         *("_guesses", "_loop", "_number", "_pace", "_scheduler", "_socket", "access", "finished"),
         *("is_open", "on_close", "player", "rooms", "seats", "send_encoded", "summon"),
-        *("shows", "was_dropped"),
+        *("shows", "shows_for", "was_dropped"),
     )
 
     def __init__(
@@ -57,6 +57,7 @@ class Session:
         self.finished: list[str] = []  # those of them that are over, oldest first
         self.seats: list[str] = []  # `welcome.rooms`
         self.shows: str | None = None  # the room that it has a projector's link to
+        self.shows_for: str | None = None  # that room's group
         self.on_close: list[Callable[[Session], None]] = []
         self.send_encoded = socket.send
         #: Brings the connection into a room where the server has given its player a seat.
@@ -88,8 +89,8 @@ class Session:
         is_projector = room is not None and room == self.shows
         return Asker(self.player.name, Access.OPERATOR in self.access, self.is_let_in, is_projector)
 
-    def show(self, room: str) -> None:
-        self.shows = room
+    def show(self, room: str, group: str | None) -> None:
+        self.shows, self.shows_for = room, group
         self.access.add(Access.PROJECTOR)
 
     def sign_in(self, player: Player, seats: list[str]) -> None:

@@ -40,6 +40,9 @@ def creation_key(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def request_key(kind: str, name: str, own_key: str | None) -> str:
-    """The creation key of a player's request. Without a key of its own, it repeats no other."""
-    return creation_key(kind, name, own_key or secrets.token_hex())
+def request_key(kind: str, name: str, own_key: str | None, group: str | None = None) -> str:
+    """The creation key of a player's request. Without a key of its own, it repeats no other.
+
+    The group is part of it, or leaving that out would get a former organiser back into an event.
+    """
+    return creation_key(kind, name, own_key or secrets.token_hex(), *filter(None, [group]))

@@ -19,6 +19,12 @@ def room_of(db: Database, link: str) -> str | None:
     return db.value(query, link, now_ms() - _LASTS_MS) if ids.could_be_id(link) else None
 
 
+def revoke_all(db: Database, group: str) -> None:
+    db.run(
+        "UPDATE rooms SET projector = NULL WHERE group_code = ? AND projector IS NOT NULL", group
+    )
+
+
 def hand_on(db: Database, old: str, new: str) -> None:
     link = f"SELECT projector FROM rooms WHERE id = ? AND {_IS_VALID}"
     db.run(f"UPDATE rooms SET projector = ({link}) WHERE id = ?", old, now_ms() - _LASTS_MS, new)

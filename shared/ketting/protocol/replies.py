@@ -77,7 +77,7 @@ class RoomSummary(Struct, gc=False):
     opened_at: int | None = None
     group: str | None = None
     removed: tuple[str, ...] = ()  # whom the host has removed
-    points: tuple[float, ...] = ()  # by seat, after a game of a group
+    points: tuple[float | None, ...] = ()  # by seat, after a game of a group
 
     def __post_init__(self) -> None:
         self.rated = self.rated and can_count(self.result)

@@ -158,17 +158,34 @@ async def test_a_removal_holds_everywhere_until_it_is_undone(teacher, ann, bob, 
 
     await teacher.ok("change_group", group=code, readmit=1)
     assert "removed" not in await statuses()
+    await teacher.next("readmitted", room=room, name=ann.name)
+    fixtures = (await teacher.ok("schedule", tournament=cup))["fixtures"]
+    assert not [each for each in fixtures if each.get("places") and not each.get("room")]
     for each in (waiting, room):
         assert (await ann.ok("join", room=each))["seat"] == 1
     await ann.ok("answer", room=room, round=1, answer=SOLUTION)
 
 
-async def test_a_colleague_has_a_say_for_as_long_as_they_are_one(teacher, ann, bob):
+async def test_a_colleague_has_a_say_for_as_long_as_they_are_one(teacher, ann, bob, cas):
     code = await groups.opened(teacher, [ann], co_organisers=[bob.name])
     theirs, own = await lesson(teacher, code, [ann]), await lesson(bob, code, [ann])
     await bob.ok("stop", room=theirs)
     assert len((await bob.ok("results", room=theirs))["rows"]) == 1
+    link = (await bob.ok("make_projector_link", room=own))["link"]
+    await cas.ok("open_projector", link=link)
+    wishes = {
+        "create": {"game": "chain"},
+        "create_tournament": {"game": "chain"},
+        "create_league": {},
+    }
+    for type_, wish in wishes.items():
+        await bob.ok(type_, group=code, key="k", **wish)
     await teacher.ok("change_group", group=code, co_organisers=[])
+    for type_, wish in wishes.items():
+        assert "group" not in await bob.ok(type_, key="k", **wish)
+    await cas.next("shut_out", group=code)
+    assert await cas.refused("watch", room=own) == "not_allowed"
+    assert await cas.refused("open_projector", link=link) == "no_room"
     await bob.next("shut_out", group=code)
     assert await bob.refused("watch", room=own) == "not_allowed"
     await teacher.ok("stop", room=own)
@@ -187,6 +204,50 @@ async def test_a_rename_and_an_erasure_reach_the_group(teacher, ann, bob, operat
     assert (second["status"], namesake["listed_as"]) == ("removed", bob.name)
     assert await marks(teacher, code) == {1: [1], 2: [1], 3: [None]}
     assert await teacher.refused("change_group", group=code, reinvite=2) == "no_player"
+
+
+async def test_a_removal_takes_no_points_that_were_earned(teacher, ann, bob):
+    code = await groups.opened(teacher, [ann, bob])
+    room = await lesson(teacher, code, [ann, bob], rounds=3)
+    for pupil in (ann, bob):
+        await pupil.ok("answer", room=room, round=1, answer=SOLUTION)
+    await teacher.ok("change_group", group=code, remove=1)
+    await teacher.next("resigned", room=room)
+    await teacher.ok("next_round", room=room, round=1)
+    await teacher.ok("stop", room=room)
+    rows = (await teacher.ok("results", room=room))["rows"]
+    assert [it["points"] for it in rows if it["name"] == ann.name] == [1]
+    assert await marks(teacher, code) == {1: [1], 2: [1]}
+
+
+async def test_an_erased_organisers_groups_go_to_a_colleague_or_go(teacher, ann, bob, operator):
+    shared = await groups.opened(teacher, [ann], co_organisers=[bob.name])
+    await taught(teacher, alone := await groups.opened(teacher, [ann]), [ann])
+    await operator.ok("erase", name=teacher.name)
+    assert (await ann.ok("get_group", group=shared))["organiser"] == bob.name
+    assert await ann.refused("get_group", group=alone) == "no_group"
+
+
+async def test_being_named_a_co_organiser_keeps_nobody_out_of_their_class(start_server, connect):
+    server = start_server("--limit", "groups_per_player=1", rate_limits=True)
+    teacher, pupil, pest = [await connect(server, name) for name in ("Teacher", "Pupil", "Pest")]
+    await pest.ok("create_group", title="x", co_organisers=["Pupil"])
+    assert await pest.refused("create_group", title="y") == "rate_limited"
+    code = await groups.opened(teacher, [pupil])
+    assert (await pupil.ok("list_groups"))["groups"][0]["group"] == code
+
+
+async def test_the_log_has_no_names_or_places_of_a_group(start_server, connect):
+    server = start_server()
+    teacher, *pupils = [await connect(server, name) for name in ("Teacher", "Annie", "Bobby")]
+    code = await groups.opened(teacher, pupils)
+    room = (await teacher.ok("create", game="chain", play=False, group=code))["room"]
+    for pupil in pupils:
+        await pupil.ok("join", room=room)
+    await pupils[0].ok("resign", room=room)
+    await teacher.next("ended")
+    await teacher.ok("list")
+    assert "ended" in server.log and not ("Annie" in server.log or "places" in server.log)
 
 
 async def test_an_invitation_admits_one_name_to_a_server_with_a_password(start_server, connect):

@@ -81,8 +81,6 @@ class Weeks(RuleBasedStateMachine):
         number, pupil = self._pupil(at)
         self._change(remove=number)
         pupil.removed = True
-        if self.running in pupil.points:  # which has no effect unless they come back to it
-            pupil.points[self.running, "set aside"] = pupil.points.pop(self.running)
 
     @rule(at=SOMEBODY)
     def readmit(self, at):
@@ -109,12 +107,14 @@ class Weeks(RuleBasedStateMachine):
         if pupil.is_in:
             answer = groups.SOLUTION if solves else []
             self._run(pupil.device.ok("answer", room=room, round=1, answer=answer))
-            earlier = pupil.points.pop((room, "set aside"), pupil.points.get(room, 0))
-            pupil.points[room] = max(earlier, int(solves))
+            pupil.points[room] = max(pupil.points.get(room, 0), int(solves))
 
     @precondition(lambda self: self.running)
     @rule()
     def end_lesson(self):
+        for pupil in self.pupils:
+            if pupil.removed and self.running in pupil.points:  # at the moment that it is scored
+                pupil.points[self.running] = 0
         self._run(self.teacher.ok("stop", room=self.running))
         self.running = None
 

@@ -136,6 +136,39 @@ async def test_the_next_room_has_all_that_the_host_decided(teacher, ann, bob, ca
     assert (await teacher.ok("get_chat", room=room))["muted"] == [bob.name]
 
 
+async def test_a_pupils_rematch_gets_no_own_words_and_no_new_voice(teacher, ann, bob):
+    words = [f"qq{each}" for each in WORDS]
+    settings = {"seats": 2, "words": words, "rounds": 1, "kind": "values"}
+    room = (await teacher.ok("create", game="words", settings=settings, play=False))["room"]
+    for pupil in (ann, bob):
+        await pupil.ok("join", room=room)
+    await teacher.ok("mute", room=room, name=bob.name)
+    await teacher.ok("set_chat", room=room, on=False)
+    await teacher.ok("stop", room=room)
+    await bob.ok("rematch", room=room)
+    again = await ann.ok("rematch", room=room)
+    assert "QQ" not in str(again["state"]["puzzle"]) and not again["chat"]
+    assert (await ann.ok("get_chat", room=again["room"]))["muted"] == [bob.name]
+
+
+async def test_a_rematch_has_the_house_bots_that_were_not_removed(start_server, connect):
+    host = await connect(start_server(house_bots=True), "Host")
+    room = (await host.ok("create", game="chain", auto_start=False))["room"]
+    for type_ in ("add_bot", "kick", "add_bot"):
+        wish = {"name": "House random"} if type_ == "kick" else {"level": "random"}
+        await host.ok(type_, room=room, **wish)
+    for type_ in ("start", "stop"):
+        await host.ok(type_, room=room)
+    assert (await host.ok("rematch", room=room))["status"] == "playing"
+
+    settings = {"seats": 2, "late_join": True}
+    room = (await host.ok("create", game="sums", settings=settings))["room"]
+    await host.ok("add_bot", room=room, level="random")
+    await host.ok("kick", room=room, name="House random")
+    await host.ok("stop", room=room)
+    assert len((await host.ok("rematch", room=room))["players"]) == 1
+
+
 async def test_a_phone_that_slept_through_a_room_finds_the_class(teacher, ann, bob):
     first = room = await lesson(teacher, None, [ann, bob])
     for _ in range(2):

@@ -66,6 +66,24 @@ async def test_damaged_rooms_are_set_aside_until_they_are_mended(server, pair, c
     assert len((await bob.ok("list"))["rooms"]) == 2
 
 
+async def test_a_room_that_cannot_go_on_does_not_stop_the_start(start_server, connect):
+    server = start_server()
+    ann, bob = [await connect(server, name) for name in ("ann", "bob")]
+    room = (await ann.ok("create", game="chain", auto_start=False))["room"]
+    await bob.ok("join", room=room)
+    server.stop()
+    starts_without_bob = (
+        """replace(record, '"ann",false,false,false,[]', '"ann",false,true,false,["ann"]')"""
+    )
+    sql(
+        server,
+        *(f"UPDATE {log} SET record = {starts_without_bob}" for log in ("events", "fresh_events")),
+    )
+    ann = await connect(server.start(), "ann", token=ann.token)
+    assert await ann.refused("watch", room=room) == "not_allowed"
+    assert f"room {room} is damaged" in server.log
+
+
 async def test_other_damaged_rows_cost_only_themselves(server, pair, connect):
     ann, bob = pair
     cas, rooms = await connect(server, "cas"), [await seated(pair) for _ in range(3)]

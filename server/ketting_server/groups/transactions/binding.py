@@ -36,7 +36,7 @@ def use_invitation(
     member = rules.check_open(next(iter(found), None), name)
     if name and not member.bound:
         _check_newcomer(db, kinds, member.roster, name)
-        if not within(len(queries.of_player(db, name)), most := limits.groups_per_player):
+        if not within(queries.count_joined_by(db, name), most := limits.groups_per_player):
             raise too_many(Reason.TOO_MANY_GROUPS(n=most))
         _hand_over(db, member._replace(bound=True), name)
     return member.roster

@@ -14,9 +14,12 @@ from ketting_server.rate_limit import too_many
 from ketting_server.rooms.records import NameChange
 from ketting_server.rosters import events, members, organisers
 from ketting_server.rosters.rules import Member, require
-from ketting_server.store import name_places, rooms
+from ketting_server.store import name_places, projectors, rooms
 from ketting_server.store.database import Database
 from ketting_server.store.ids import created_by, creation_key
+
+#: Stands for a group's projectors among the names that are no longer in it.
+PROJECTORS = "\tprojectors"
 
 _ROOMS_AT_ONCE = 5  # moves share the commit
 
@@ -26,7 +29,7 @@ def create(
 ) -> str:
     if code := created_by(db, "groups", key, opener):
         return code
-    if not within(queries.count_opened_by(db, opener), most := limits.groups_per_player):
+    if not within(len(queries.opened_by(db, opener)), most := limits.groups_per_player):
         raise too_many(Reason.TOO_MANY_GROUPS(n=most))
     while (code := created_by(db, "groups", key, opener)) is None:
         queries.insert(db, key, opener, rules.check_own_title(wish.title))
@@ -48,7 +51,9 @@ def change(
         queries.set_title(db, code, rules.check_own_title(wish.title))
     if wish.co_organisers is not None:
         before = organisers.of(db, code)
-        ousted += set(before) - _set_organisers(db, code, opener, wish.co_organisers)
+        if dropped := set(before) - _set_organisers(db, code, opener, wish.co_organisers):
+            projectors.revoke_all(db, code)  # they may have taken a link
+            ousted += [*dropped, PROJECTORS]
     _relist(db, code, wish.relist)
     _add(db, code, added)
     for number, removed in (wish.remove, True), (wish.readmit, False):
@@ -83,6 +88,15 @@ def begin_deleting(db: Database, kinds: Sequence[Competition], code: str) -> Non
             kind.in_group.stop(db, each)
 
 
+def outlive(db: Database, change: NameChange) -> None:
+    """Hand an erased player's groups to a colleague. One that nobody could run is deleted."""
+    for code in queries.opened_by(db, change.old) if change.erased else ():
+        if colleagues := organisers.beside(db, code, change.old):
+            queries.set_opener(db, code, colleagues[0])
+        else:
+            begin_deleting(db, (), code)
+
+
 def delete_some(db: Database, kinds: Sequence[Competition], code: str) -> bool:
     """Delete a little more of a group. Returns false if it is gone, or has to wait for a room."""
     db.take_turns()
@@ -95,7 +109,8 @@ def delete_some(db: Database, kinds: Sequence[Competition], code: str) -> bool:
             kind.in_group.delete_some(db, each)
             return True
     if queries.delete(db, code):
-        # A change of nothing, which only leaves the wiping of the files to do.
+        # A change of nothing, which only leaves the wiping of the files to do. One is enough.
+        db.run("DELETE FROM name_changes WHERE old = new AND group_code = old")
         name_places.add_pending(db, NameChange(code, code, True, group=code), playable=True)
     return False
 

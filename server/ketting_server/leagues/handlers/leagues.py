@@ -71,7 +71,7 @@ class LeagueHandlers:
         plan = await self._compute.run(checks.make_plan, request)
         roster = await self._compute.run(check_roster, request.roster)
         name, wish = call.player.name, replace(request, roster=roster)
-        key = request_key("league", name, request.key)
+        key = request_key("league", name, request.key, request.group)
         code = await self._write(organising.create, key, name, plan, wish, self._limits)
         if request.group:
             self._broadcast.signal(Topic.GROUP, request.group)

@@ -56,7 +56,7 @@ class TournamentHandlers:
         check_co_organisers(helpers, "tournament")
         planning.check_start_time(starts_at, now_ms())
         plan = await self._compute.run(planning.make_plan, request)
-        key = request_key("tournament", name, request.key)
+        key = request_key("tournament", name, request.key, request.group)
         wish = replace(request, roster=await self._compute.run(check_roster, request.roster))
         code = await self._write(organising.create, key, name, plan, self._limits, wish)
         if request.group:

@@ -98,7 +98,11 @@ class Director:
                 await self._registry.adopt(opened)
 
     def _unseat_those_who_are_out(self, survey: Survey) -> None:
-        out = {each.name: each.status for each in survey.tournament.entrants if each.is_out}
+        out = {
+            each.name: each.status
+            for each in survey.tournament.entrants
+            if each.is_out or each.expelled
+        }
         for fixture in survey.standings.playing if out else ():
             for name in out.keys() & fixture.names:
                 if live := self._registry.rooms.get(str(fixture.room)):
@@ -126,7 +130,9 @@ def returning(tournament: Tournament, present: Collection[str]) -> list[str]:
         return []
     away = (Status.PAUSED, Status.ABSENT)
     return [
-        each.name for each in tournament.entrants if each.status in away and each.name in present
+        each.name
+        for each in tournament.entrants
+        if each.status in away and each.name in present and not each.expelled
     ]
 
 

@@ -10,8 +10,7 @@ from ketting_server.store.damage import reading
 from ketting_server.store.database import Database, as_one_text, in_order, marks
 
 _CONDUCT = ("crashes", "timeouts", "illegal", "turns", "total_ms", "longest_ms")
-_IS_KEPT_OUT = "expelled | coalesce(banned, 0)"
-_COLUMNS = ("name", "entrants.bot", "status", "late", "byes", _IS_KEPT_OUT, *_CONDUCT)
+_COLUMNS = ("name", "entrants.bot", "status", "late", "byes", "expelled", "banned", *_CONDUCT)
 # As text, since JSON can't hold all that a damaged row may.
 _AS_JSON = f"{{json_array}}({', '.join(f'CAST({column} AS TEXT)' for column in _COLUMNS)})"
 
@@ -79,10 +78,10 @@ def add_conduct(db: Database, code: str, name: str, game: Conduct) -> None:
 
 
 def _entrant(code: str, row: list[str | None]) -> Entrant:
-    name, bot, status, late, byes, is_kept_out, *conduct = row
+    name, bot, status, late, byes, expelled, banned, *conduct = row
     with reading(f"entrant {name!r} of tournament {code}"):
-        if is_kept_out == "1" and status != Status.BARRED:
+        if banned == "1" and status != Status.BARRED:
             status = Status.REMOVED
         fields = {"name": name, "bot": bot, "status": status, "late": late, "byes": byes}
-        rest = {"conduct": dict(zip(_CONDUCT, conduct, strict=True))}
+        rest = {"expelled": expelled, "conduct": dict(zip(_CONDUCT, conduct, strict=True))}
         return msgspec.convert(fields | rest, Entrant, strict=False)

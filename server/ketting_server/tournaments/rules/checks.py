@@ -28,7 +28,7 @@ def check_unfinished(tournament: Tournament) -> None:
 
 
 def can_start(tournament: Tournament) -> bool:
-    return sum(not entrant.is_out for entrant in tournament.entrants) > 1
+    return sum(not (it.is_out or it.expelled) for it in tournament.entrants) > 1
 
 
 def entrant_named(tournament: Tournament, name: str) -> Entrant | None:

@@ -27,7 +27,9 @@ class TournamentPlan(Struct, omit_defaults=True):
 
     @property
     def has_own_puzzles(self) -> bool:
-        return bool(self.puzzles) or any("puzzles" in board for board in self.boards)
+        return bool(self.puzzles) or any(
+            board.keys() & {"puzzles", "words"} for board in self.boards
+        )
 
     def settings(self, board: int) -> dict[str, Any]:
         own = self.boards[board]

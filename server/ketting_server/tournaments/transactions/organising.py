@@ -99,6 +99,8 @@ def withdraw(db: Database, code: str, asker: str, name: str, for_good: bool) -> 
 def expel(db: Database, code: str, name: str, expelled: bool) -> None:
     stored.take_step(db, code)
     entrants.set_expelled(db, code, name, expelled)
+    if expelled and stored.outline(db, code)[1] == "playing":
+        entrants.set_status(db, code, [name], Status.PAUSED, Status.IN)
 
 
 def start(db: Database, code: str, limits: Limits) -> None:
@@ -155,7 +157,9 @@ def record(db: Database, code: str, ended: RoomSummary, conduct: Sequence[Conduc
 
 
 def _start(db: Database, tournament: Tournament) -> None:
-    for banned in (entrant for entrant in tournament.entrants if entrant.is_out):
+    for banned in (
+        entrant for entrant in tournament.entrants if entrant.is_out or entrant.expelled
+    ):
         entrants.delete(db, tournament.code, banned.name)
     stored.start(db, tournament.code, None if tournament.plan.swiss else secrets.randbits(62))
 

@@ -11,7 +11,7 @@ import pytest
 from tests.server.handlers.test_matchmaking import matched
 from tests.server.handlers.test_tournaments import next_game, started
 from tests.server.store.formats.make import TOKENS
-from tests.support import leagues
+from tests.support import groups, leagues
 from tests.support.puzzles import SUMS
 from tests.support.releases import LATEST_RELEASE, environment_of
 from tests.support.servers import run
@@ -145,3 +145,19 @@ async def test_stored_rosters_and_organisers_go_on_working(start_server, connect
     await cy.ok("enter", tournament=cup)
     await leagues.hand_in(cy, league)
     await helper.ok("start_tournament", tournament=cup)
+
+
+async def test_a_stored_lesson_keeps_the_results_of_whom_it_removed(
+    start_server, connect, tmp_path
+):
+    old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
+    teacher, *pupils = [await connect(old, name) for name in ("Teacher", "Ann", "Bob")]
+    room = await groups.lesson(teacher, None, pupils, host_paced=None, scoring="race")
+    await pupils[0].ok("answer", room=room, round=1, answer=groups.SOLUTION)
+    await teacher.ok("kick", room=room, name="Ann")
+    await teacher.ok("stop", room=room)
+    before = (await teacher.ok("results", room=room))["rows"]
+    old.stop()
+    teacher = await connect(start_server(db=old.db), "Teacher", token=teacher.token)
+    assert (await teacher.ok("results", room=room))["rows"] == before
+    assert before[0]["points"] == 2
