@@ -112,6 +112,18 @@ class Reason(Enum):
     TOO_MANY_TABLES = "the file has more tables than the limit of {n}"
     PUZZLES_TOO_LARGE = "the puzzles are over the limit of {n} KiB"
     TABLE_RAGGED = "the table is ragged: this row has length {n}, and {what} has {first}"
+    TABLE_ONE_ROW = "this table has only one row; take out the gap or the words beside it"
+    TABLE_NUMBERED_ROWS = (
+        "the first column looks like row numbers; delete it, or name the columns A, B, C to keep it"
+    )
+    TABLE_NUMBERED_COLUMNS = (
+        "the first row looks like column numbers; delete it, or name the columns A, B, C to keep it"
+    )
+    TABLE_SUM_ROW = "the last row is the sum of the others; delete it, or move it up to keep it"
+    TABLE_SUM_COLUMN = (
+        "the last column is the sum of the others; "
+        "delete it, or name the columns A, B, C to keep it"
+    )
     CELL_EMPTY = "the cell is empty"
     CELL_NO_NUMBER = "'{cell}' is not a number"
     CELL_NOT_WHOLE = "'{cell}' is not a whole number; write no fractions or thousands marks"

@@ -25,6 +25,15 @@ _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:\.[0-9]{1,30})?[eE]\+?[0-9]{1,2}")
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|```)")
 # No comments: a heading `#`, a number such as `#007`, and a row that also ends in `#`.
 _ROW_WITH_HASH = re.compile(r"#(?:[A-Za-z]*[0-9][\w.-]*)?[,;\t]+[^,;\t]|.*[,;\t]#\s*$")
+HEADINGS_WITH_HASH = re.compile(r"\s*#[,;\t] ?\w")
+_TOTAL = re.compile(
+    r"(?i)(?:\w+ )?(?:(?:kolom|rij)?(?:som(?:men)?|totaal)"
+    r"|totale?[ns]?|totaux|sums?|sommes?|Σ)(?: \D+)?:?"
+)
+_ROW_NUMBERS = re.compile(
+    r"(?i)(?:#|n[ro°º]|num|number|nummer|num[eé]ro|id|index|row|rij|ligne|rang[eé]e)\.?"
+    r"(?: ?(?:#|n[ro°]\.?|number|nummer))?"
+)
 _QUOTED_CELL = re.compile(r'(?<![^,;\t\n])"(?:[^"]++|"")*+"(?![^,;\t\n])')
 _FILLED = re.compile(r'[^\s,;"]')
 _QUOTED = re.compile(r'"[^"]*"')
@@ -161,6 +170,15 @@ def separator_in(line: str, candidates: str) -> str:
 def is_numeric(cell: str) -> bool:
     """Whether the cell is meant as a number, whole or not."""
     return bool(_NUMERIC.fullmatch(cell))
+
+
+def is_total(cell: str) -> bool:
+    """Whether the cell is the name of a row or a column of sums."""
+    return len(cell) < 40 and bool(_TOTAL.fullmatch(cell))
+
+
+def names_row_numbers(heading: str) -> bool:
+    return bool(_ROW_NUMBERS.fullmatch(heading))
 
 
 def whole_number(cell: object) -> int:

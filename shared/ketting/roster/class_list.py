@@ -7,7 +7,7 @@ from ketting.errors import InvalidInput
 from ketting.reasons import Reason
 from ketting.roster.columns import Columns, Row, stands_out, student_number
 from ketting.roster.names import MAX_ROSTER, clean_roster
-from ketting.roster.wording import heading_of, is_dummy, is_staff, is_title, is_total
+from ketting.roster.wording import heading_of, is_dummy, is_staff, is_title, is_total, says_name
 from ketting.spreadsheet import read_rows
 from ketting.text import printable, shortened
 
@@ -118,23 +118,26 @@ def _table(data: bytes | str) -> Columns:
 
 def _split(rows: Sequence[Row]) -> tuple[Row | None, Sequence[Row]]:
     """The headings, and the rows below them."""
-
-    def worth(at: int) -> tuple[int, int]:
-        if not (known := sum(heading_of(cell) is not None for cell in rows[at])):
-            return 0, 0
-        below = rows[at + 1 : at + _ROWS_TO_JUDGE_BY]
-        if not below:
-            return (known, 0) if at == 0 else (0, 0)
-        names = Columns(rows[at], below).names_by_heading()
-        return (known, sum(map(bool, rows[at]))) if names else (0, 0)
-
-    at = max(range(min(len(rows), _ROWS_ABOVE_HEADINGS)), key=worth, default=None)
-    if at is not None and any(worth(at)):
+    top = range(min(len(rows), _ROWS_ABOVE_HEADINGS))
+    at = max(top, key=lambda at: _worth_as_headings(rows, at), default=None)
+    if at is not None and _worth_as_headings(rows, at):
         return rows[at], _first_part(rows[at], rows[at + 1 :])
     rows = _without_title(rows)
     if rows and (stands_out(rows[0], rows[1:_ROWS_TO_JUDGE_BY]) or _is_headings(rows[0])):
         return rows[0], rows[1:]
     return None, rows
+
+
+def _worth_as_headings(rows: Sequence[Row], at: int) -> int:
+    """How many of a row's cells are known headings, if there are names under them."""
+    known = [cell for cell in rows[at] if heading_of(cell)]
+    is_plain = any(map(says_name, known))
+    # Rows above the headings are dropped, so one word that could be a name won't do there.
+    if not known or (at > 0 and len(known) == 1 and not is_plain and not _is_wider(rows, at)):
+        return 0
+    table = Columns(rows[at], rows[at + 1 : at + _ROWS_TO_JUDGE_BY] or [[""] * len(rows[at])])
+    is_blank = at == 0 and is_plain and not any(table.cells[rows[at].index(c)] for c in known)
+    return len(known) if is_blank or table.names_by_heading() else 0
 
 
 def _first_part(headings: Row, rows: Sequence[Row]) -> list[Row]:
@@ -164,6 +167,10 @@ def _without_title(rows: Sequence[Row]) -> Sequence[Row]:
         if (alone and _is_caption(rows[0])) or (is_title(title) and not any(map(is_title, others))):
             return rows[1:]
     return rows
+
+
+def _is_wider(rows: Sequence[Row], at: int) -> bool:
+    return sum(map(bool, rows[at])) > sum(map(bool, rows[at - 1]))
 
 
 def _is_lone(row: Row) -> bool:

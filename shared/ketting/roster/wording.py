@@ -17,7 +17,7 @@ _WORDS = {
     " assistent enseignant enseignante professeur prof formateur tuteur proprietaire organisateur",
     "name": "name names naam namen nom noms",
     "whole": "full display sortable volledige volledig complet",
-    "first": "first given christian fore voor",
+    "first": "first given fore voor",
     "first name": "prenom prenoms",
     "called": "preferred roep",
     "infix": "tussenvoegsel tussenvoegsels voorvoegsel voorvoegsels tussenv voorv tv tussen",
@@ -97,7 +97,7 @@ def heading_of(text: str) -> Heading | None:
     if said & {"number", "id", "identifier", "school's"}:
         return _kind_of_number(said, text)
     if said and said <= {"pupil", "pupils", "first", "last", "infix"}:
-        return _name_part(said)
+        return None if re.search("[0-9]", text) else _name_part(said)  # such as Student 1
     return None
 
 
@@ -137,6 +137,12 @@ def is_total(name: str) -> bool:
 def is_dummy(name: str) -> bool:
     """Whether this is the student as whom a teacher tries out a site."""
     return senses(name) == {"test", "pupil"} or "previewuser" in name.lower()
+
+
+def says_name(text: str) -> bool:
+    """Whether this is a heading of names beyond doubt, and not somebody called Given or Nom."""
+    said = senses(text)
+    return bool(said & {"name", "first name", "pupil", "pupils"}) and "unknown" not in said
 
 
 def is_title(text: str) -> bool:

@@ -1,12 +1,12 @@
 """Tables as people save them."""
 
-import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from ketting import spreadsheet
 from ketting.errors import InvalidInput, located
 from ketting.reasons import Reason
-from ketting.spreadsheet import Line
+from ketting.sums import layout
 from ketting.sums.table import MAX_SIDE, Table, check_limits
 
 
@@ -19,11 +19,15 @@ def read_table(data: bytes | str) -> Table:
     text = spreadsheet.file_text(data)
     if spreadsheet.is_json(text):
         return _table(_json_rows(text), "row")
-    return _table(_text_rows(spreadsheet.filled_lines(text)))
+    grids = layout.grids(_lines(text))
+    table = _meant_table(next(grids, layout.Grid({}, [])))
+    if next(grids, None):
+        raise InvalidInput(Reason.TOO_MANY_TABLES(n=1))
+    return table
 
 
 def read_tables(data: bytes | str, most: int) -> list[Table]:
-    r"""The tables in a file, where an empty row, a title or the next sheet starts a new one.
+    r"""The tables in a file, where an empty row or column, a title or a sheet starts a new one.
 
     >>> read_tables("1 2\n3 4\n\nHarder\n5 6 7\n8 9 0", most=50)
     [[[1, 2], [3, 4]], [[5, 6, 7], [8, 9, 0]]]
@@ -32,30 +36,27 @@ def read_tables(data: bytes | str, most: int) -> list[Table]:
     for text in spreadsheet.sheet_texts(data):
         if spreadsheet.is_json(text):
             return [read_table(text)]
-        for block in _blocks(spreadsheet.filled_lines(text)):
-            if not (rows := _text_rows(block)):
-                continue
+        for grid in chain.from_iterable(map(layout.grids, layout.blocks(_lines(text)))):
             if len(tables) == most:
                 raise InvalidInput(Reason.TOO_MANY_TABLES(n=most))
             with located(table=len(tables) + 1):
-                tables.append(_table(rows))
+                tables.append(_meant_table(grid))
+    # A lone row beside other tables has strayed from one of them.
+    for number, table in enumerate(tables, 1):
+        if len(table) == 1 < len(tables):
+            with located(table=number):
+                raise InvalidInput(Reason.TABLE_ONE_ROW())
     return tables or [_table({})]
 
 
-def _blocks(filled: dict[int, str]) -> list[dict[int, str]]:
-    rows = {number: line for number, line in filled.items() if not _is_heading(line)}
-    blocks: list[dict[int, str]] = [{}]
-    for number, line in rows.items():
-        # One row is no puzzle: a gap beside it is a slip, or the file is double-spaced.
-        if number - 1 not in rows and number + 1 in rows and len(blocks[-1]) > 1:
-            blocks.append({})
-        blocks[-1][number] = line
-    return blocks
+def _lines(text: str) -> layout.Lines:
+    return spreadsheet.filled_lines(text, keep=spreadsheet.HEADINGS_WITH_HASH)
 
 
-def _is_heading(line: str) -> bool:
-    """Whether a line is a heading such as "Puzzle 2", and not a row of numbers with a slip."""
-    return line.lstrip(' \t,;"')[:2].isalpha() and len(re.findall("[0-9]+", line)) <= 1
+def _meant_table(grid: layout.Grid) -> Table:
+    table = _table(grid.rows)
+    layout.check_meant(table, grid.headings)
+    return table
 
 
 def _table(rows: Mapping[int, Sequence[object]], unit: str = "line") -> Table:
@@ -88,27 +89,3 @@ def _json_rows(text: str) -> Mapping[int, Sequence[object]]:
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InvalidInput("a table in JSON is a list of rows, such as [[1, 2], [3, 4]]")
     return dict(enumerate(rows[: MAX_SIDE + 1], 1))
-
-
-def _text_rows(filled: dict[int, str]) -> Mapping[int, Sequence[object]]:
-    if not filled:
-        return {}
-    # A title can hold any punctuation, so the last line tells the separator.
-    lines = spreadsheet.split_cells(filled, spreadsheet.separator_in(filled[max(filled)], "\t;,"))
-    width = sum(map(bool, lines[-1].cells))
-    while lines and _is_title(lines[0], width):
-        del lines[0]
-    # Spreadsheets pad rows with empty columns on either side.
-    used = {at for line in lines for at, cell in enumerate(line.cells) if cell}
-    first, last = min(used, default=0), max(used, default=0)
-    return {number: cells[first : last + 1] for number, cells in lines}
-
-
-def _is_title(line: Line, width: int) -> bool:
-    """Whether a line is words above the table, and not a row of numbers with a slip."""
-    cells = [cell for cell in line.cells if cell]
-    if not any(map(spreadsheet.is_numeric, cells)):
-        # One cell of mostly digits is a row with another separator.
-        text = "".join(cells)
-        return sum(map(str.isdigit, text)) <= 4 * sum(map(str.isalpha, text))
-    return len(cells) != width and cells[0][:2].isalpha()

@@ -7,7 +7,6 @@ from collections.abc import Sequence, Sized
 from ketting import spreadsheet
 from ketting.errors import InvalidInput, located
 from ketting.reasons import Reason
-from ketting.spreadsheet import Line
 from ketting.words.layout import entries_by_line
 from ketting.words.puzzle import MAX_WORD_LENGTH
 
@@ -101,12 +100,13 @@ def _json_entries(text: str) -> Sequence[tuple[_Place, object]]:
 
 
 def _text_entries(text: str) -> Sequence[tuple[_Place, object]]:
-    filled = spreadsheet.filled_lines(re.sub("[;\t]", ",", _BULLET.sub("", text)))
-    lines = [
-        Line(number, [cell for cell in cells if cell])
-        for number, cells in spreadsheet.split_cells(filled, ",")
-    ]
+    filled = spreadsheet.filled_lines(_BULLET.sub("", text), keep=spreadsheet.HEADINGS_WITH_HASH)
+    lines = spreadsheet.split_cells(_with_commas(filled), ",")
     return [({"line": number}, entry) for number, row in entries_by_line(lines) for entry in row]
+
+
+def _with_commas(lines: dict[int, str]) -> dict[int, str]:
+    return {number: re.sub("[;\t]", ",", line) for number, line in lines.items()}
 
 
 def _json_pairs(text: str) -> Sequence[tuple[_Place, str, object]]:

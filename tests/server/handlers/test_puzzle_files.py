@@ -51,6 +51,24 @@ async def test_what_cannot_be_read_is_refused_with_the_cause(shared_server, conn
     assert await ann.refused("read_puzzles", game="sums", data="MQ==", offset=5) == "bad_settings"
 
 
+async def test_the_preview_says_which_tables_have_no_solution(shared_server, connect):
+    ann = await connect(shared_server, "doubter")
+    large = b"1 5 2 6 3 7 4 8\n" * 8
+    read = await send(ann, b"1 2\n1 2\n\n1 2\n1 3\n\n1 2 3\n6 5 4\n\n1 2 3\n4 5 6\n\n" + large)
+    assert (read["unsolvable"], read["unsure"]) == ([2, 4], [5])
+
+
+async def test_a_teacher_picks_the_columns_of_a_roster(shared_server, connect):
+    ann = await connect(shared_server, "picker")
+    data = b64encode(b"Student ID,Name,Alias\n007,Mei Li,mei\n,Bo Berg,bo").decode()
+    read = await ann.ok("read_roster", data=data)
+    assert (read["ids"], read["name_columns"], read["id_column"]) == (["007", None], [1], 0)
+    assert read["columns"][2] == {"heading": "Alias", "sample": "mei"}
+    read = await ann.ok("read_roster", data=data, name_columns=[2], id_column=-1)
+    assert (read["names"], read["ids"]) == (["mei", "bo"], [None, None])
+    assert await ann.refused("read_roster", data=data, name_columns=[3]) == "bad_settings"
+
+
 async def test_unfinished_files_count_until_their_connection_closes(start_server, connect):
     server = start_server("--limit", "upload_bytes_per_address=1000")
     ann, bob = await connect(server, "ann"), await connect(server, "bob")

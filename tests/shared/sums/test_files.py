@@ -91,3 +91,65 @@ def test_a_double_spaced_table_is_one_and_a_mistake_names_its_table():
     assert read_tables("1 2\n\n3 4\n5 6\n\n7 8", 9) == [[[1, 2], [3, 4], [5, 6], [7, 8]]]
     with pytest.raises(InvalidInput, match="table 2, line 5, column 1: 'x' is not a number"):
         read_tables("1 2\n3 4\n\n5 6\nx 8", 9)
+
+
+SQUARE = [[7, 2, 9], [4, 8, 1], [6, 3, 5]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Puzzel 1 (3x3)\n7 2 9\n4 8 1\n6 3 5",
+        "Puzzle 2 of 10\n7 2 9\n4 8 1\n6 3 5",
+        "1. Easy\n2024-05-03\n7,2,9\n4,8,1\n6,3,5",
+        "Make the sum\n7 2 9\n4 8 1\n6 3 5",
+        "Kolom 1;Kolom 2;Kolom 3\n7;2;9\n4;8;1\n6;3;5",
+        "Nr;A;B;C\n1;7;2;9\n2;4;8;1\n3;6;3;5",
+        "#,A,B,C\n4,7,2,9\n5,4,8,1\n6,6,3,5",
+        ",A,B,C\n1,7,2,9\n2,4,8,1\n3,6,3,5",
+        ",0,1,2\n0,7,2,9\n1,4,8,1\n2,6,3,5",
+        "Rij;1;2;3\nA;7;2;9\nB;4;8;1\nC;6;3;5",
+        "Rij 1;7;2;9\nRij 2;4;8;1\nRij 3;6;3;5\nSom;17;13;15",
+        "Row 1: 7 2 9\nRow 2: 4 8 1\nRow 3: 6 3 5",
+        "1) 7 2 9\n2) 4 8 1\n3) 6 3 5",
+        ";A;B;C;Total\n;7;2;9;18\n;4;8;1;13\n;6;3;5;14\nTotal;17;13;15;45",
+        "7 2 9\n4 8 1\n6 3 5\nSum: 17 13 15",
+    ],
+)
+def test_what_stands_around_a_table_is_left_out(text):
+    assert read_table(text) == SQUARE
+    assert read_tables(f"{text}\n\n{text}", 9) == [SQUARE, SQUARE]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,7,2,9\n2,4,8,1\n3,6,3,5", "first column looks like row numbers"),
+        ("Item,Red,Blue,Green\n1,7,2,9\n2,4,8,1\n3,6,3,5", "first column looks like row numbers"),
+        ("1,2,3\n10,20,30\n30,20,10", "first row looks like column numbers"),
+        ("7,2,9\n4,8,1\n6,3,5\n17,13,15", "last row is the sum"),
+        ("7,2,9,18\n4,8,1,13\n6,3,5,14", "last column is the sum"),
+        ("Rij 1;7;2\nRij 2;4;x\nRij 3;6;3", "line 2, column 2: 'x' is not a number"),
+        ("7,2\n4,8\nx,x\n6,3\n5,1", "line 3, column 1: 'x' is not a number"),
+        ("7,2\n4,8\nsix,3", "line 3, column 1: 'six' is not a number"),
+        ("A,B,C\n7,2,\n4,8,", "line 2, column 3: the cell is empty"),
+        ("7,,9\n4,,1", "column 2: the cell is empty"),
+        ("7,2\noops\n4,8\n6,3", "table 1: this table has only one row"),
+    ],
+)
+def test_a_table_that_could_be_read_in_two_ways_is_refused(text, message):
+    with pytest.raises(InvalidInput, match=message):
+        read_tables(text, 9)
+
+
+def test_an_edge_that_counts_stays_if_it_is_named_or_the_table_can_be_solved():
+    assert read_table("A,B,C\n1,7,2\n2,4,8\n3,6,3") == [[1, 7, 2], [2, 4, 8], [3, 6, 3]]
+    assert read_table("1 2 3\n2 3 1\n3 1 2") == [[1, 2, 3], [2, 3, 1], [3, 1, 2]]
+
+
+def test_tables_side_by_side_are_read_from_left_to_right():
+    sheet = [["Puzzel 1 (3x3)", None, None, None, "Puzzel 2 (2x2)"]]
+    sheet += [[7, 2, 9, None, 5, 6], [4, 8, 1, None, 6, 5], [6, 3, 5]]
+    assert read_tables(xlsx(sheet), 9) == [SQUARE, [[5, 6], [6, 5]]]
+    with pytest.raises(InvalidInput, match="more tables than the limit of 1"):
+        read_table(xlsx(sheet))
