@@ -16,6 +16,7 @@ from ketting import protocol as wire
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import PROTOCOL, Code, Message, Refused, Reply, Request, Snapshot
 from ketting.protocol.codec import MAX_FRAME_BYTES, decode_message, to_msgpack
+from ketting.protocol.groups import ChangeGroup, CreateGroup
 from ketting.protocol.leagues import CreateLeague
 from ketting.text import printable
 from ketting_client import mirror
@@ -32,6 +33,8 @@ R = TypeVar("R", bound=Reply)
 TEMPORARY_REFUSALS = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 # Sending one of these twice would do it twice.
 _NOT_REPEATABLE = (wire.Say, wire.AddBot)
+# So would one of these, without a key.
+_WithKey = wire.Create | wire.CreateTournament | CreateLeague | CreateGroup | ChangeGroup
 _LONGEST_WAIT_MS = 5_000
 _WELCOME_SECONDS = 30
 _FINISHED_ROOMS_KEPT = 256
@@ -51,6 +54,7 @@ class Connection:
     `Snapshot` takes their place. Without a name, the connection is a visitor's. Without `bot`,
     a name stays what it is, and a new one is a person's. With `resume`, an erased name is
     refused instead of claimed anew. With `by_bot`, it plays as a bot and only marks a new name so.
+    With a group's `invitation`, a new name needs no password.
     """
 
     welcome: wire.Welcome
@@ -65,18 +69,23 @@ class Connection:
         password: str | None = None,
         resume: bool = False,
         by_bot: bool = False,
+        invitation: str | None = None,
     ) -> None:
         self.address = Address.parse(server)
         #: The latest state of each room that this connection is in; it may be ahead of the stream.
         self.rooms: dict[str, Snapshot] = {}
         #: The same for each tournament that it follows.
         self.standings: dict[str, wire.Standings] = {}
+        #: The groups that have shut this player out, and have not let them back in here since.
+        self.shut_out_of: set[str | None] = set()
         #: Notified when a message arrives, and when the connection is lost or made.
         self.changes = Changes()
         self._greeting: Request = wire.Visit(PROTOCOL, password)
         if name is not None:
             token = token or token_for(self.address, name)
-            self._greeting = wire.Hello(PROTOCOL, name, token, bot, password, resume, by_bot)
+            self._greeting = wire.Hello(
+                PROTOCOL, name, token, bot, password, resume, by_bot, invitation
+            )
         self._socket: ClientConnection | None = None
         self._connected = asyncio.Event()
         self._failure: KettingError | None = None
@@ -127,10 +136,7 @@ class Connection:
         Waits out a lost connection, an unavailable server and a short rate limit, and sends
         again. So a move that did arrive the first time may be refused with `stale_turn`.
         """
-        if (
-            isinstance(request, wire.Create | wire.CreateTournament | CreateLeague)
-            and request.key is None
-        ):
+        if isinstance(request, _WithKey) and request.key is None:
             request = replace(request, key=secrets.token_hex(12))
         for pause in back_off():
             answer = await self._exchange(request)
@@ -208,7 +214,7 @@ class Connection:
                 raise Unreachable(f"no Ketting server answered at {self.address.page}") from None
             raise
         if isinstance(self._greeting, wire.Hello):
-            self._greeting = replace(self._greeting, resume=True)
+            self._greeting = replace(self._greeting, resume=True, invitation=None)
         self.welcome, self._socket = answer, socket
         self._connected.set()
         self._publish(answer)
@@ -258,6 +264,7 @@ class Connection:
                 return
             case Snapshot():
                 self.rooms[message.room] = message
+                self.shut_out_of.discard(message.group)
                 self._forget_finished_rooms()
             case wire.Online() if message.room in self.rooms:
                 self.rooms[message.room] = replace(self.rooms[message.room], online=message.names)
@@ -265,6 +272,11 @@ class Connection:
                 self._resync(message.room)
             case wire.Standings():
                 self.standings[message.tournament] = message
+                self.shut_out_of.discard(message.group)
+            case wire.ShutOut():
+                self.shut_out_of.add(message.group)
+                for room in [it.room for it in self.rooms.values() if it.group == message.group]:
+                    del self.rooms[room]
         asked = isinstance(message, Reply) and message.id is not None
         if not asked or isinstance(message, Snapshot | wire.Standings):
             self._publish(message)
@@ -286,8 +298,9 @@ class Connection:
             # The last finished room too: its players may still chat or offer a rematch.
             if room.status != "over" or room.room == next(reversed(self.rooms)):
                 self._resync(room.room)
-        for tournament in self.standings:
-            self._spawn(self._follow_again(tournament))
+        for followed in self.standings.values():
+            if followed.group not in self.shut_out_of:
+                self._spawn(self._follow_again(followed.tournament))
 
     def _resync(self, room: str) -> None:
         if room not in self._resyncing:

@@ -46,6 +46,10 @@ def keep_token(server: Address, name: str, token: str) -> None:
     _write(_token_path(server, name), _entry(server, name, token), overwrite=True)
 
 
+def forget_token(server: Address, name: str) -> None:
+    _token_path(server, name).unlink(missing_ok=True)
+
+
 def saved_names(server: Address) -> list[str]:
     """List the names with a token for that server: the remembered one first, then the newest."""
     paths = sorted((home() / "tokens").glob("*.json"), key=lambda path: -path.stat().st_mtime)

@@ -32,7 +32,7 @@ class ClientGame:
         return max(taken, self.type.fewest_seats)
 
 
-_RACE_OPTIONS = ("rounds", "round_ms", "level", "late_join", "break_ms", "scoring")
+_RACE_OPTIONS = ("rounds", "round_ms", "level", "late_join", "break_ms", "host_paced", "scoring")
 
 
 def _race(type_: GameType, *own_options: str) -> ClientGame:

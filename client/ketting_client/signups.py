@@ -7,6 +7,8 @@ from ketting.protocol import Refused, Snapshot, Standings
 from ketting_client.connection import Connection
 from ketting_client.waiting import until_first
 
+SHUT_OUT = "you are no longer in this group"
+
 _OUT = (None, "withdrawn", "removed")
 _NEWS = {
     "paused": "you missed a game, and your others were put off; you are back in",
@@ -89,8 +91,13 @@ class TournamentSignup:
         return self._connection.standings[self.code]
 
     @property
+    def is_shut_out(self) -> bool:
+        return self.standings.group in self._connection.shut_out_of
+
+    @property
     def is_entrant(self) -> bool:
-        return status_in(self.standings, self._connection.welcome.name) not in _OUT
+        status = status_in(self.standings, self._connection.welcome.name)
+        return status not in _OUT and not self.is_shut_out
 
     @property
     def is_finished(self) -> bool:

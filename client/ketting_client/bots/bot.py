@@ -18,7 +18,7 @@ from ketting_client.bots.seat_notes import SeatNotes
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.players.player import BotPlayer, Fault, Unstartable
 from ketting_client.players.spec import Spec
-from ketting_client.signups import news_for
+from ketting_client.signups import SHUT_OUT, news_for
 from ketting_client.waiting import Changes, task_group, together
 
 log = logging.getLogger(__name__)
@@ -166,8 +166,19 @@ class Bot:
                 if news := news_for(self.connection.welcome.name, self._standings, message):
                     log.warning("%s", news)
                 self._standings = message
+            case wire.ShutOut():
+                self._leave_group(message)
             case wire.Error(code=Code.NO_TOURNAMENT):
                 raise Refused.of(message)
+
+    def _leave_group(self, notice: wire.ShutOut) -> None:
+        """Let go of the seats in a group's rooms. Its games elsewhere go on."""
+        seats = [seat for seat in self.seats.values() if seat.room.group == notice.group]
+        if seats or (self._standings and self._standings.group == notice.group):
+            log.warning(SHUT_OUT)
+        for seat in seats:
+            seat.notice(notice)
+            self._update_stage(seat)
 
     async def _resume(self, rooms: list[str]) -> None:
         await together(map(self.take_over, self._notes.broken_off(rooms)))
@@ -198,7 +209,7 @@ class Bot:
         self.games += stage == "playing"
         if room.room in self.connection.rooms:
             log.info("%s", log_lines.line_for(room))
-        else:
+        elif room.group not in self.connection.shut_out_of:
             log.warning("room %s is gone from the server", printable(room.room))
         if seat.done:
             del self.seats[room.room], self._logged_stage[room.room]

@@ -93,7 +93,8 @@ async def in_tournament(bot: Bot, code: str) -> None:
         log.info("entered in tournament %s", printable(first.title or code))
     await until_first(_stay_ready(bot, signup), signup.join_missed_games())
     await bot.changes.until(lambda: not (bot.playing or bot.connection.has_unread))
-    log.info("%s", log_lines.final_line(signup.standings, bot.connection.welcome.name))
+    if not signup.is_shut_out:
+        log.info("%s", log_lines.final_line(signup.standings, bot.connection.welcome.name))
 
 
 async def _stay_ready(bot: Bot, signup: TournamentSignup) -> None:

@@ -14,7 +14,7 @@ from ketting.version import show_version
 _COMMANDS = (
     *("play", "watch", "rooms", "replay", "analyse", "results"),
     *("bot", "move", "check", "arena", "contest", "league", "submit", "solve"),
-    *("leaderboard", "tournament", "identity", "admin", "load"),
+    *("leaderboard", "tournament", "group", "identity", "admin", "load"),
 )
 _OPTIONS_BEFORE_A_COMMAND = ("--server", "--name", "--token")
 

@@ -19,6 +19,7 @@ from ketting_client import credentials
 from ketting_client.bots.bot_process import log_to_console, run_until_stopped
 from ketting_client.cli.arena_options import ArenaClock, Jobs, OpeningOptions
 from ketting_client.cli.contest_options import MemoryMb, PuzzleOptions, RulesOptions
+from ketting_client.cli.for_group import GroupOption, located
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
@@ -43,6 +44,7 @@ from ketting_client.sandbox.limits import MEMORY_MB
 from ketting_client.sandbox.self_check import sandbox_unless
 from ketting_client.terminal import links
 from ketting_client.terminal.console import Keyboard, columns, show, show_json, show_list
+from ketting_client.terminal.roster_names import RosterNames
 from ketting_client.terminal.session.login import sign_in
 from ketting_client.terminal.wording import counted, moment
 
@@ -68,6 +70,7 @@ class HandInOptions(OrganiserOptions):
 def create(
     *,
     title: Title = "",
+    group: GroupOption = None,
     hand_in: HandInOptions,
     seats: Annotated[int, number("At each table.", min=2, max=9)] = 2,
     boards: BoardOptions,
@@ -89,7 +92,9 @@ def create(
         memory_mb=memory_mb,
     ).rules()
     rows = [list(board) for board in rules.boards]
-    request = wire.CreateLeague(title, transfer.settings_of(rules), rows, **hand_in.given())
+    login, group = located(group, login)
+    settings = transfer.settings_of(rules)
+    request = wire.CreateLeague(title, settings, rows, group=group, **hand_in.given())
 
     async def run(connection: Connection) -> None:
         code = (await connection.request(request, wire.League)).league
@@ -133,8 +138,11 @@ def change(
 
     async def run() -> None:
         async with _as_organiser(code, login) as (connection, league):
+            names = await RosterNames.fetch(connection, league.group)
+            for field in {"remove", "readmit"} & changes.keys():
+                changes[field] = names.player_called(changes[field])
             request = wire.ChangeLeague(league.league, **changes)
-            _show(await connection.request(request, wire.League))
+            _show(names.league(await connection.request(request, wire.League)))
 
     with bad_settings_as_usage_error():
         asyncio.run(run())
@@ -193,7 +201,8 @@ def final(
             league = await connection.request(request, wire.League)
             if here:
                 await worker.work(connection, league, sandbox, here)
-            return await _await_end(connection, league.league)
+            league = await _await_end(connection, league.league)
+            return (await RosterNames.fetch(connection, league.group)).league(league)
 
     log_to_console()
     if as_json:
@@ -210,12 +219,15 @@ def show_standings(*, code: LeagueCode, output: FormatOptions, login: LoginOptio
     name = person.name or credentials.remembered_name()
     is_known = name and (person.token or credentials.has_token(person.address, name))
 
-    run = run_signed_in if is_known else run_looking
-    league = run(person, lambda connection: _current(connection, code))
+    async def fetch(connection: Connection) -> tuple[wire.League, RosterNames]:
+        league = await _current(connection, code)
+        return league, await RosterNames.fetch(connection, league.group)
+
+    league, names = (run_signed_in if is_known else run_looking)(person, fetch)
     if output.as_csv:
-        sys.stdout.buffer.write(standings.as_csv(league))
+        sys.stdout.buffer.write(standings.as_csv(league, names))
     else:
-        _show(league, output.as_json)
+        _show(names.league(league), output.as_json)
 
 
 @command.command()

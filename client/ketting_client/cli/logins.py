@@ -48,19 +48,27 @@ def run_looking(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:
 
 
 def login_for(text: str, options: LoginOptions, kind: str = "room") -> tuple[LoginOptions, str]:
-    """Get the login and the id from an id or an invitation link.
+    """Get the login and the id from an id or an invitation link."""
+    server, id_ = invited(text, options.server, kind)
+    return login_at(server, options), id_
+
+
+def login_at(server: str | None, options: LoginOptions) -> LoginOptions:
+    """Get the login for the server that a link names, if any.
 
     A link comes from somebody else, so its server gets no secret that the environment holds
     for another.
     """
-    server, id_ = invited(text, options.server, kind)
-    login, usual = replace(options, server=server), os.environ.get("KETTING_SERVER")
+    login, usual = (
+        replace(options, server=server or options.server),
+        os.environ.get("KETTING_SERVER"),
+    )
     if server and usual and server != options.server and _differ(server, usual):
         if login.token == os.environ.get("KETTING_TOKEN"):
             login = replace(login, token=None)
         if login.password == os.environ.get("KETTING_PASSWORD"):
             login = replace(login, password=None)
-    return login, id_
+    return login
 
 
 def _differ(one: str, other: str) -> bool:

@@ -18,6 +18,9 @@ from ketting_client.times import read_time
 
 Title = Annotated[str, valued("TEXT", "The heading of the standings.", "--title")]
 Rounds = Annotated[int | None, number("By default, everyone meets everyone.", "--rounds")]
+CoOrganisers = Annotated[
+    list[str] | None, valued("NAME", "Who else runs it; repeat for more.", "--co-organiser")
+]
 Swiss = Annotated[bool, switch("--swiss", "Pair each round by the standings, for far fewer games.")]
 
 
@@ -43,9 +46,7 @@ class OrganiserOptions:
     """What can be chosen for a new tournament or league, and changed later."""
 
     roster: Annotated[Path | None, valued("FILE", "Who may enter: list, CSV, xlsx or ods.")] = None
-    co_organisers: Annotated[
-        list[str] | None, valued("NAME", "Who else runs it; repeat for more.", "--co-organiser")
-    ] = None
+    co_organisers: CoOrganisers = None
 
     def given(self) -> dict[str, Any]:
         """Return those that have a value, as the fields of a request."""

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ketting import protocol as wire
+from ketting_client.cli.for_group import ForGroup
 from ketting_client.cli.logins import LoginOptions, login_for
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import Plain, flag_name, number, switch, valued
@@ -39,6 +40,8 @@ def command(
     ] = None,
     private: Annotated[bool, switch("--private", "Keep the room off the list.")] = False,
     no_play: Annotated[bool, switch("--no-play", "Host without taking a seat.")] = False,
+    title: Annotated[str | None, valued("TEXT", "What the room or lesson is called.")] = None,
+    for_group: ForGroup,
     described: RoomOptions,
     plain: Plain = False,
     login: LoginOptions,
@@ -56,7 +59,8 @@ def command(
         "again": again,
     }
     others |= {"offline": offline, "bots": bots, "bot_level": bot_level}
-    others |= {"private": private, "no_play": no_play}
+    others |= {"private": private, "no_play": no_play, "title": title}
+    others |= {"group": for_group.group, "set": for_group.kept}
     given = [*described.given, *(flag for flag, value in others.items() if value)]
 
     plan: RoomPlan
@@ -69,16 +73,23 @@ def command(
         login, code = login_for(tournament, login, "tournament")
         plan = room_plans.Competing(code)
     elif again:
-        _refuse(given, "--again", but=("again", "no_play", *described.given))
+        _refuse(given, "--again", but=("again", "no_play", "title", *described.given))
         login, finished = login_for(again, login)
-        plan = room_plans.TeachingAgain(_rematch(finished, described))
+        plan = room_plans.TeachingAgain(_rematch(finished, described, title))
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
         game, seats = described.game or DEFAULT_GAME, described.seats or 2
         plan = room_plans.Queueing(game, seats, bots=not people_only)
     else:
-        plan = _hosting(described, bots or int(bool(bot_level)), play=not no_play)
-        plan = replace(plan, private=private, bot_level=bot_level or plan.bot_level)
+        if for_group.group and offline:
+            raise typer.BadParameter("it doesn't go with --offline", param_hint="--group")
+        login, group = for_group.located(login)
+        game, settings = for_group.game_and_settings(described, login, group)
+        plan = room_plans.Hosting(
+            game, settings, private, not no_play, bots or int(bool(bot_level))
+        )
+        plan = replace(plan, bot_level=bot_level or plan.bot_level, title=title or "", group=group)
+        plan = _with_board_and_seats(plan, described)
     is_specific = bool(room or set(given) - {"offline"})
     options = startup.PlayOptions(plan, is_specific, plain, offline)
     with bad_settings_as_usage_error():
@@ -91,22 +102,23 @@ def _refuse(given: list[str], way_in: str, but: tuple[str, ...]) -> None:
             raise typer.BadParameter(f"it doesn't go with {way_in}", param_hint=flag_name(flag))
 
 
-def _rematch(finished: str, described: RoomOptions) -> wire.Rematch:
+def _rematch(finished: str, described: RoomOptions, title: str | None) -> wire.Rematch:
     if not described.given:
-        return wire.Rematch(finished)
-    chosen = _hosting(described, bots=0, play=False)
+        return wire.Rematch(finished, title=title)
+    chosen = room_plans.Hosting(described.chosen_game(), described.settings(), play=False)
+    chosen = _with_board_and_seats(chosen, described)
     if not GAMES[chosen.game].type.is_race:
         raise typer.BadParameter("name the puzzles too, such as --game sums", param_hint="--again")
-    return wire.Rematch(finished, chosen.game, chosen.settings)
+    return wire.Rematch(finished, chosen.game, chosen.settings, title)
 
 
-def _hosting(described: RoomOptions, bots: int, play: bool) -> room_plans.Hosting:
-    game = described.chosen_game()
+def _with_board_and_seats(plan: room_plans.Hosting, described: RoomOptions) -> room_plans.Hosting:
     board, *more = described.boards.settings() or [{}]
     if more:
         raise typer.BadParameter("a room has one board: give one --size, --map or --board")
-    taken = bots + play
-    settings = {"seats": GAMES[game].usual_seats(taken)} | described.settings() | board
+    taken, game = plan.bots + plan.play, GAMES[plan.game]
+    seats = max(taken, game.usual_seats(0)) if plan.group else game.usual_seats(taken)
+    settings = {"seats": seats} | plan.settings | board
     if taken > settings["seats"]:
         raise typer.BadParameter(f"{taken} players need as many seats", param_hint="--seats")
-    return room_plans.Hosting(game, settings, play=play, bots=bots)
+    return replace(plan, settings=settings)

@@ -12,9 +12,9 @@ import typer
 
 from ketting import puzzles
 from ketting.chain import MAPS, Board
+from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
-from ketting.sums.files import read_table, read_tables
-from ketting.words.files import read_words
+from ketting.protocol.codec import MAX_FRAME_BYTES
 from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import (
     GameOption,
@@ -26,13 +26,13 @@ from ketting_client.cli.options import (
     switch,
     valued,
 )
+from ketting_client.cli.own_puzzles import PuzzleFiles
 from ketting_client.games import DEFAULT_GAME, games_with_option
-from ketting_client.terminal.console import show
 from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.settings import WireSettings, size_settings
-from ketting_client.terminal.wording import counted, listing
 
 _DEFAULT_ROUNDS = 3
+_BYTES_BESIDE_SETTINGS = 2048
 _DEFAULT_LEVEL = "easy"
 _OF_FRESH_PUZZLES = ("rounds", "level", "kind")
 
@@ -78,13 +78,7 @@ class GameOptions:
         typer.Option("--kind", help="One kind of word puzzle instead of a mix."),
     ] = None
     language: Annotated[str | None, valued("CODE", "Of the words: en, nl or fr.")] = None
-    table: Annotated[
-        list[Path] | None, valued("FILE", "Your own sum puzzle; repeat for more rounds.")
-    ] = None
-    tables: Annotated[
-        Path | None, valued("FILE", "Your own sum puzzles, with empty rows between.")
-    ] = None
-    words: Annotated[Path | None, valued("FILE", "Your own word list to make puzzles of.")] = None
+    own: PuzzleFiles
 
     @property
     def given(self) -> list[str]:
@@ -106,38 +100,26 @@ class GameOptions:
 
     def settings(self) -> WireSettings:
         """Return the settings but the board. What is not given is left to the server."""
-        others = {"game", "table", "tables", "words", *given_options(self.boards)}
+        others = {"game", *given_options(self.own), *given_options(self.boards)}
         settings = {key: value for key, value in given_options(self).items() if key not in others}
-        if own := self._own_puzzles():
+        if self.own.table:
+            self.refuse("--table", "rounds", "tables")
+        if self.own.tables:
+            self.refuse("--tables", "rounds")
+        if words := self.own.read_words():
+            settings["words"] = words
+        if own := self._made_of(words) if words else self.own.read_tables():
             settings["puzzles"] = msgspec.to_builtins(own)
         return settings
 
-    def _own_puzzles(self) -> list[puzzles.Puzzle]:
-        if self.table:
-            self._refuse("--table", "rounds", "tables")
-            tables = [read_file(path, _table_puzzle) for path in self.table]
-            for path, puzzle in zip(self.table, tables, strict=True):
-                show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
-            return [*tables]
-        if self.tables:
-            self._refuse("--tables", "rounds")
-            found = read_file(self.tables, lambda data: read_tables(data, puzzles.MAX_ROUNDS))
-            sizes = listing(f"{len(table)}×{len(table[0])}" for table in found)
-            show(f"{self.tables}: {counted(len(found), 'table')}, of {sizes} numbers.")
-            return [*map(puzzles.SumsPuzzle, found)]
-        if self.words:
-            return read_file(self.words, self._word_puzzles)
-        return []
-
-    def _word_puzzles(self, content: bytes) -> list[puzzles.Puzzle]:
+    def _made_of(self, words: list[str]) -> list[puzzles.Puzzle]:
         rounds, level = self.rounds or _DEFAULT_ROUNDS, self.level or _DEFAULT_LEVEL
-        words = read_words(content)
-        made = puzzles.puzzles_from_words(words, rounds, level, SystemRandom(), self.kind)
-        # A heading that was taken for a word shows up here.
-        show(f"{self.words}: {len(words)} words, from {words[0]} to {words[-1]}.")
-        return made
+        try:
+            return puzzles.puzzles_from_words(words, rounds, level, SystemRandom(), self.kind)
+        except InvalidInput as error:
+            raise InvalidInput(f"{self.own.words}: {error}") from None
 
-    def _refuse(self, source: str, *flags: str) -> None:
+    def refuse(self, source: str, *flags: str) -> None:
         for flag in flags:
             if flag in self.given:
                 raise typer.BadParameter(
@@ -156,20 +138,33 @@ class RoomOptions(GameOptions):
         None
     )
     break_ms: Annotated[int | None, millis("A pause between rounds.", min=0)] = None
+    host_paced: Annotated[
+        bool | None, switch("--host-paced", "Between rounds, wait until you go on.")
+    ] = None
     scoring: Annotated[
         Literal["race", "solved"] | None,
         typer.Option("--scoring", help="With solved, being quicker earns nothing."),
     ] = None
 
     def settings(self) -> WireSettings:
-        if self.table or self.tables:
-            self._refuse("--table" if self.table else "--tables", "level")
-        if self.words:
-            self._refuse("--words", "language")
+        if self.own.table or self.own.tables:
+            self.refuse("--table" if self.own.table else "--tables", "level")
+        if self.own.words:
+            self.refuse("--words", "language")
+        if self.host_paced:
+            self.refuse("--host-paced", "break_ms")
         settings = super().settings()
+        # With the list, the server can make fresh puzzles for playing again.
+        if "words" in settings and _fits_a_request(settings):
+            return settings
+        settings.pop("words", None)
         if "puzzles" in settings:
             return {key: settings[key] for key in settings if key not in _OF_FRESH_PUZZLES}
         return settings
+
+
+def _fits_a_request(settings: WireSettings) -> bool:
+    return len(msgspec.msgpack.encode(settings)) <= MAX_FRAME_BYTES - _BYTES_BESIDE_SETTINGS
 
 
 @contextmanager
@@ -192,9 +187,3 @@ def _map(name: str) -> WireSettings:
     if name.lower() not in MAPS:
         raise typer.BadParameter(f"the maps are {', '.join(MAPS)}", param_hint="--map")
     return {"map": name.lower()}
-
-
-def _table_puzzle(content: bytes) -> puzzles.SumsPuzzle:
-    puzzle = puzzles.SumsPuzzle(read_table(content))
-    puzzle.check()
-    return puzzle

@@ -11,6 +11,7 @@ from ketting import protocol as wire
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
 from ketting_client import pages
+from ketting_client.cli.for_group import ForGroup
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
@@ -27,7 +28,9 @@ from ketting_client.cli.room_options import GameOptions, bad_settings_as_usage_e
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, standings
 from ketting_client.terminal.console import columns, show, show_json, show_list
+from ketting_client.terminal.roster_names import RosterNames
 from ketting_client.terminal.session.login import Login, visit
+from ketting_client.terminal.settings import WireSettings
 from ketting_client.terminal.wording import moment
 
 command = with_subcommands("Run a tournament, or follow one.")
@@ -41,6 +44,10 @@ TournamentCode = Annotated[
 class TournamentOptions(GameOptions):
     # Here --rounds counts the tournament's rounds, so a game's rounds need another flag.
     rounds: PuzzleCount = None
+
+    def settings(self) -> WireSettings:
+        """Leave out the word list: the puzzles are made of it, and nobody plays them again."""
+        return {key: value for key, value in super().settings().items() if key != "words"}
 
     def _flag(self, option: str) -> str:
         return "--puzzles" if option == "rounds" else super()._flag(option)
@@ -58,15 +65,17 @@ def create(
     swiss: Swiss = False,
     unrated: Annotated[bool, switch("--unrated", "Leave everyone's rating alone.")] = False,
     entry: EntryOptions,
+    for_group: ForGroup,
     described: TournamentOptions,
     as_json: AsJson = False,
     login: LoginOptions,
 ) -> None:
     """Open a tournament and print its code. Several boards take turns."""
+    login, group = for_group.located(login)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # it says what it has read
-        game, settings = described.chosen_game(), described.settings()
+        game, settings = for_group.game_and_settings(described, login, group)
     boards = described.boards.settings()
-    options: dict[str, Any] = entry.given() | {"rated": not unrated, "swiss": swiss}
+    options: dict[str, Any] = entry.given() | {"rated": not unrated, "swiss": swiss, "group": group}
     request = wire.CreateTournament(
         game, title, settings, boards, tournament_rounds, show_up_ms, **options
     )
@@ -153,7 +162,12 @@ def remove(
 ) -> None:
     """Take an entrant out. After the start, that disqualifies them."""
     person, code = login_for(code, login, "tournament")
-    _organise(person, wire.Withdraw(code, entrant, for_good))
+
+    async def find(connection: Connection) -> str:
+        names = await RosterNames.fetch(connection, (await _follow(connection, code)).group)
+        return names.player_called(entrant or "")
+
+    _organise(person, wire.Withdraw(code, entrant and run_looking(person, find), for_good))
 
 
 @command.command("list")
@@ -176,17 +190,20 @@ def show_standings(
     """Show the standings. With --live, --csv and --json print the final ones."""
     person, code = login_for(code, login, "tournament")
 
-    async def fetch(connection: Connection) -> wire.Standings:
+    async def fetch(connection: Connection) -> tuple[wire.Standings, RosterNames]:
         latest, quietly = await _follow(connection, code), output.as_csv or output.as_json
-        return await standings.follow(connection, quietly) if live else latest
+        latest = await standings.follow(connection, quietly) if live else latest
+        return latest, await RosterNames.fetch(connection, latest.group)
 
-    latest = run_looking(person, fetch)
+    latest, names = run_looking(person, fetch)
     if output.as_csv:
-        sys.stdout.buffer.write(standings.to_csv(latest))
+        sys.stdout.buffer.write(standings.to_csv(latest, names))
     elif output.as_json:
-        show_json(standings.to_json(latest))
+        show_json(standings.to_json(names.standings(latest)))
     elif not live:
-        show(*standings.table(latest), *standings.EXPLANATION * bool(latest.played))
+        show(
+            *standings.table(names.standings(latest)), *standings.EXPLANATION * bool(latest.played)
+        )
 
 
 @command.command()
@@ -196,8 +213,10 @@ def schedule(*, code: TournamentCode, as_json: AsJson = False, login: LoginOptio
     person, code = login_for(code, login, "tournament")
 
     async def fetch(connection: Connection) -> list[wire.Fixture]:
+        names = await RosterNames.fetch(connection, (await _follow(connection, code)).group)
         request = wire.Schedule(code)
-        return await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
+        found = await pages.collect(connection, request, wire.Fixtures, lambda it: it.fixtures)
+        return names.fixtures(found)
 
     fixtures = run_looking(person, fetch)
     nothing = "The schedule is drawn up when the tournament starts."
@@ -205,9 +224,13 @@ def schedule(*, code: TournamentCode, as_json: AsJson = False, login: LoginOptio
 
 
 def _organise(login: Login, request: TournamentRequest) -> None:
-    latest: wire.Reply = run_signed_in(login, lambda connection: connection.request(request))
-    if not isinstance(latest, wire.Standings):
-        latest = run_looking(login, lambda connection: _follow(connection, request.tournament))
+    async def run(connection: Connection) -> wire.Standings:
+        latest: wire.Reply = await connection.request(request)
+        if not isinstance(latest, wire.Standings):
+            latest = await _follow(connection, request.tournament)
+        return (await RosterNames.fetch(connection, latest.group)).standings(latest)
+
+    latest = run_signed_in(login, run)
     show(standings.progress(latest), *standings.outlook(latest))
 
 

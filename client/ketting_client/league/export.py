@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ketting import replay
 from ketting.errors import InvalidInput, KettingError
@@ -17,6 +17,7 @@ from ketting_client.matches.contest.report_page import Heading
 from ketting_client.matches.contest.standings import ContestRow
 from ketting_client.matches.entry_admission import ContestEntrant
 from ketting_client.matches.played import PlayedGame
+from ketting_client.terminal.roster_names import RosterNames
 from ketting_client.terminal.wording import counted
 
 _WHY_NOT = {"waiting": "it has not been built yet", "removed": "it was removed from the league"}
@@ -29,11 +30,18 @@ class ExportedRow(ContestRow, kw_only=True):
     listed_as: str | None
 
 
+class MemberRow(ExportedRow, kw_only=True):
+    student_id: str | None
+
+
 async def export(connection: Connection, league: wire.League, path: Path) -> int:
     """Write a league's folder, and count its games: the final's, or else all that are kept."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):  # no mixing with other games
         raise KettingError(f"{path} is not an empty folder: choose another, or empty it")
     code, versions = league.league, [await _version(connection, league, row) for row in league.rows]
+    names = await RosterNames.fetch(connection, league.group)
+    student_ids = [names.student_id(row.name) for row in league.rows]
+    league = names.league(league)
     entrants = [
         (
             ContestEntrant(row.name, problem=row.problem or _WHY_NOT.get(row.status)),
@@ -48,13 +56,18 @@ async def export(connection: Connection, league: wire.League, path: Path) -> int
             folder.add_source(row.name, packed)
     for listed in await _games(connection, league):
         game = await connection.request(wire.GetLeagueGame(code, listed.number), wire.LeagueReplay)
-        if game.replay and languages.keys() >= set(game.game.names):
+        if game.replay and languages.keys() >= set(map(names.of, game.game.names)):
             conduct = map(transfer.conduct_of, listed.outcomes, (log or "" for log in game.logs))
-            folder.save(PlayedGame(listed.number, replay.read(game.replay), list(conduct)))
+            played = replay.read(game.replay)
+            played = replace(played, players=tuple(names.rows(played.players)))
+            folder.save(PlayedGame(listed.number, played, list(conduct)))
         else:
             missing += 1
     counted_here = {row.name: row for row in folder.rows()}
     rows = [_row(league, row, counted_here[row.name], languages[row.name]) for row in league.rows]
+    if league.group:
+        numbered = zip(rows, student_ids, strict=True)
+        rows = [MemberRow(**asdict(row), student_id=id_) for row, id_ in numbered]
     terms = transfer.rules_of(league).in_words()
     folder.finish(Heading(league.title or code, terms, _warnings(league, missing)), rows)
     return folder.tally.games

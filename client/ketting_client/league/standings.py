@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from ketting.protocol.leagues import League, LeagueRow
 from ketting_client.terminal.console import columns, paragraphs, printable_csv
+from ketting_client.terminal.roster_names import RosterNames
 from ketting_client.terminal.wording import counted, moment
 
 NO_WORKER = "No worker is running: entries wait until the organiser starts `ketting league work`."
@@ -22,8 +23,8 @@ def as_json(league: League) -> dict[str, Any]:
     return {"status": league.status, "games": league.games, "entries": league.rows}
 
 
-def as_csv(league: League) -> bytes:
-    return printable_csv([LeagueRow.__struct_fields__, *map(astuple, league.rows)])
+def as_csv(league: League, names: RosterNames) -> bytes:
+    return printable_csv(names.sheet(LeagueRow.__struct_fields__, map(astuple, league.rows)))
 
 
 def progress(league: League, now: int) -> str:

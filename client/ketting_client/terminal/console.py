@@ -101,6 +101,9 @@ class Keyboard:
         print(printable(question), end=" " if self.is_live else "\n", flush=True)
         return await self.line()
 
+    async def confirm(self, question: str) -> bool:
+        return (await self.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
+
     async def ask_secret(self, question: str) -> str | None:
         """Ask without showing what is typed: the screen may be a projector's."""
         with _without_echo():

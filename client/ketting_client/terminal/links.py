@@ -49,6 +49,24 @@ def command(connection: Connection, *words: str) -> str:
     return join_command(["ketting", *words, *server, *who])
 
 
+def member_link(connection: Connection, invitation: str) -> str:
+    return f"{public_page(connection)}/#{urlencode({'invitation': invitation})}"
+
+
+def split_member_link(text: str) -> tuple[str | None, str]:
+    """Split a member's invitation into its server and code. A bare code has no server."""
+    page, _, fragment = text.strip().partition("#")
+    if codes := parse_qs(fragment).get("invitation"):
+        return page and Address.parse(page).page, codes[0]
+    if "/" in text:
+        raise InvalidInput("an invitation's link ends in #invitation=CODE; put it in quotes")
+    return None, text.strip()
+
+
+def projector_link(connection: Connection, secret: str) -> str:
+    return f"{public_page(connection)}/#{urlencode({'projector': secret})}"
+
+
 def identity_link(page: str, name: str, token: str) -> str:
     """Make an identity's link. The secret goes after the `#`, which a browser sends to nobody."""
     return f"{page}/#{urlencode({'name': name, 'token': token}, quote_via=quote)}"

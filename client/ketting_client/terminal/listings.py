@@ -1,6 +1,6 @@
 """Rooms, ratings, players and schedules as tables: a row of headings, then the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ketting import protocol as wire
 from ketting.protocol.names import name_key
@@ -13,16 +13,24 @@ PROVISIONAL = "A rating with ? is provisional."
 _MOST_NAMES = 3
 
 
-def rooms(listed: Iterable[wire.RoomSummary], narrow: bool = False) -> TextTable:
-    """Tabulate rooms. A narrow table leaves out the long ids of private ones."""
-    table: TextTable = [("Room", "Game", "Status", "Seats", "Settings", "Players")]
+def rooms(listed: Sequence[wire.RoomSummary], narrow: bool = False) -> TextTable:
+    """Tabulate rooms. A narrow table leaves out the long ids of private ones.
+
+    A group's players are only counted, as their own names mean nothing to its people.
+    """
+    titled = not narrow and any(room.title or room.lesson for room in listed)
+    about = ("Title", "Opened") * titled
+    table: TextTable = [("Room", *about, "Game", "Status", "Seats", "Settings", "Players")]
     for room in listed:
         status = "reserved" if room.reserved and room.status == "waiting" else room.status
         id_ = "private" if narrow and room.private else room.room
         status += ", private" * (room.private and not narrow)
-        seats, settings = f"{len(room.players)}/{room.seats}", setup(room.game, room.settings)
-        names = some(player.name for player in room.players)
-        table.append((id_, room.game, status, seats, settings, names))
+        present = [player.name for player in room.players if player.name not in room.removed]
+        seats, settings = f"{len(present)}/{room.seats}", setup(room.game, room.settings)
+        if narrow:
+            settings = room.title or settings
+        about, names = (room.title, moment(room.opened_at)) * titled, some(present)
+        table.append((id_, *about, room.game, status, seats, settings, "" if room.group else names))
     return table
 
 

@@ -6,9 +6,11 @@ from typing import Any
 import msgspec
 
 from ketting import protocol as wire
+from ketting.errors import KettingError
 from ketting.protocol import Refused
 from ketting_client.connection import Connection
 from ketting_client.games import title_of
+from ketting_client.signups import SHUT_OUT
 from ketting_client.terminal import listings
 from ketting_client.terminal.console import (
     columns,
@@ -17,6 +19,7 @@ from ketting_client.terminal.console import (
     show,
     show_list,
 )
+from ketting_client.terminal.roster_names import CurrentNames, RosterNames
 from ketting_client.terminal.wording import counted, moment, tagged
 
 EXPLANATION = (
@@ -59,9 +62,9 @@ def show_tournaments(listed: list[wire.TournamentSummary], as_json: bool) -> Non
     show_list(listed, as_json, columns(listings.tournaments(listed), right={3}), "No tournaments.")
 
 
-def to_csv(of: wire.Standings) -> bytes:
+def to_csv(of: wire.Standings, names: RosterNames) -> bytes:
     rows = [(row.place or None, *msgspec.structs.astuple(row)[1:]) for row in of.rows]
-    return printable_csv([wire.Standing.__struct_fields__, *rows])
+    return printable_csv(names.sheet(wire.Standing.__struct_fields__, rows))
 
 
 def to_json(of: wire.Standings) -> dict[str, Any]:
@@ -70,13 +73,18 @@ def to_json(of: wire.Standings) -> dict[str, Any]:
 
 async def follow(connection: Connection, quietly: bool) -> wire.Standings:
     """Show each change in the tournament that is being followed, and return how it ends."""
-    shown = None
+    shown, names = None, CurrentNames(connection)
     while True:
         match await anext(connection):
             case wire.Error() as error:
                 raise Refused.of(error)
+            case wire.ShutOut(group) if any(
+                it.group == group for it in connection.standings.values()
+            ):
+                raise KettingError(SHUT_OUT)
             case wire.Standings() as latest:
-                if not quietly and (lines := table(latest)) != shown:
+                lines = table((await names.meet(latest)).standings(latest))
+                if not quietly and lines != shown:
                     sys.stdout.write(_CLEAR_SCREEN if has_screen() else "\n" * bool(shown))
                     show(*(shown := lines))
                 if latest.status == "over":

@@ -46,7 +46,7 @@ async def play(login: Login, options: PlayOptions) -> None:
             try:
                 connection = await stack.enter_async_context(sign_in(login, keyboard))
             except Unreachable as error:
-                if login.server or not isinstance(options.plan, Hosting):
+                if login.server or not isinstance(options.plan, Hosting) or options.plan.group:
                     raise
                 options = await _offer_offline(options, options.plan, error, keyboard)
             else:
@@ -135,9 +135,9 @@ async def _run_session(
 
         await show_room(session)
         if session.standings:
-            show(*standings.table(session.standings))
+            show(*standings.table(session.names.standings(session.standings)))
         elif session.room and session.room.result:
-            show(verdict(session.room.players, session.room.result))
+            show(verdict(session.shown(session.room).players, session.room.result))
         farewell(session)
     else:
         await _line_by_line(session, keyboard, farewell)

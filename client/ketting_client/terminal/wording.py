@@ -65,6 +65,10 @@ def moment(ms: int | None) -> str:
     return f"{datetime.fromtimestamp(ms / 1000):%Y-%m-%d %H:%M}" if ms else ""
 
 
+def day(ms: int | None) -> str:
+    return moment(ms).partition(" ")[0]
+
+
 def tagged(name: str, bot: bool) -> str:
     return f"{name} (bot)" if bot else name
 
@@ -91,14 +95,22 @@ def _bank(settings: dict[str, Any]) -> str:
 
 def heading(room: Snapshot | RoomSummary) -> str:
     marks = ["private"] * room.private + ["rated"] * room.rated
-    about = [*marks, title_of(room.game), setup(room.game, room.settings)]
+    about = [
+        *filter(None, [room.title]),
+        *marks,
+        title_of(room.game),
+        setup(room.game, room.settings),
+    ]
     return f"Room {room.room}: {', '.join(about)}"
 
 
 def ranking(players: Iterable[Player], result: Result) -> list[tuple[int, str]]:
-    """List the places and the names, best first; none if the game was not decided."""
+    """List the places and the names, best first; none if the game was not decided.
+
+    A blank name is a removed player's, and is left out.
+    """
     places = zip(result.places, (player.name for player in players), strict=False)
-    return sorted(places, key=lambda each: each[0])
+    return sorted((each for each in places if each[1]), key=lambda each: each[0])
 
 
 def why_ended(result: Result) -> str:

@@ -35,7 +35,7 @@ class ChainView(GameView):
         if (game := chain_moves.game_in(self.room)) is None:
             return []
         seats, banks = [], self._banks()
-        for seat, player in enumerate(self.room.players, 1):
+        for seat, player in enumerate(self.players, 1):
             cells, points = chain_moves.holdings(game.owners, game.points, seat)
             notes = ["you"] * (seat == self.room.seat) + ["out"] * (seat not in game.alive)
             name = f"{player.name} ({', '.join(notes)})" if notes else player.name
@@ -46,7 +46,7 @@ class ChainView(GameView):
     def in_words(self) -> list[str]:
         if (game := chain_moves.game_in(self.room)) is None:
             return []
-        names = [player.name for player in self.room.players]
+        names = [player.name for player in self.players]
         banks = [f"{name}: {bank}." for name, bank in zip(names, self._banks(), strict=False)]
         return [*board.describe(game, names), *banks, *self._whose_turn()]
 
@@ -78,7 +78,7 @@ class ChainView(GameView):
         if self.room.status != "playing" or not isinstance(state, wire.ChainState):
             return []
         if not own_turn(self.room):
-            return [f"{self.room.players[state.next - 1].name} to move."] if state.next else []
+            return [f"{self.players[state.next - 1].name} to move."] if state.next else []
         prompt = (
             f"Your turn ({clock(self.session.seconds_left)} left). Type column and row, as x y."
         )

@@ -61,10 +61,10 @@ class LineClient:
         """Ask a person whether they are sure. A script is not asked: it means what it says."""
         if not (self._keyboard and self._is_live):
             return True
-        return (await self._keyboard.ask(f"{question} [y/N]") or "").lower() in ("y", "yes")
+        return await self._keyboard.confirm(question)
 
     def picture(self) -> list[str]:
-        room = self.room
+        room = self.session.shown(self.room)
         if self.session.is_waiting:
             players = listing(tagged(player.name, player.bot) for player in room.players)
             invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
@@ -95,7 +95,7 @@ class LineClient:
         message, before = update.message, update.before
         match message:
             case wire.Standings():
-                return self._standings(message)
+                return self._standings(self.session.names.standings(message))
             case Snapshot() if before is None or before.room != message.room:
                 helpful = ["Type help for the rules and the commands."] * self._is_live
                 return [heading(message), *(helpful if before is None else []), *self.picture()]
@@ -108,7 +108,7 @@ class LineClient:
             ):
                 is_race = isinstance(self.room.state, wire.RaceState)
                 has_part = self.room.seat or (is_race and self.session.is_host)
-                words = ["rematch", *["results"] * is_race] if has_part else []
+                words = ["rematch", *["results", "export"] * is_race] if has_part else []
                 return [f"Type {', '.join([*words, *['review'] * (not is_race), 'save'])} or quit."]
             case wire.Event():
                 return self.view.after(update)
@@ -125,7 +125,7 @@ class LineClient:
         return ["", *standings.table(latest)]
 
     def _advice(self) -> list[str]:
-        room = self.room
+        room = self.session.shown(self.room)
         if room.auto_start:
             return []
         if not self.session.is_host:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from ketting.protocol import Snapshot
+from ketting.protocol import Player, Snapshot
 from ketting_client.terminal.session.room_session import RoomSession, Update
 
 
@@ -16,6 +16,11 @@ class GameView(ABC):
     def room(self) -> Snapshot:
         assert self.session.room
         return self.session.room
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """The players by seat, as they are shown."""
+        return self.session.shown(self.room).players
 
     @property
     @abstractmethod

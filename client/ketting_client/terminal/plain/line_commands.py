@@ -90,7 +90,18 @@ async def _bot(client: Client, level: str) -> None:
 
 
 async def _kick(client: Client, name: str) -> None:
-    await client.request(wire.Kick(client.room.room, name))
+    await client.request(wire.Kick(client.room.room, _player(client, name)))
+
+
+async def _readmit(client: Client, name: str) -> None:
+    if not (name or client.room.removed):
+        raise KettingError("nobody is removed; type `readmit` and a name for one who resigned")
+    player = _player(client, name) if name else client.room.removed[-1]
+    await client.request(wire.Readmit(client.room.room, player))
+
+
+def _player(client: Client, name: str) -> str:
+    return client.session.names.player_called(name)
 
 
 async def _leave(client: Client, _: str) -> None:
@@ -142,7 +153,18 @@ async def _stop(client: Client, _: str) -> None:
 
 
 async def _results(client: Client, _: str) -> None:
-    show(*results.table(await results.fetch(client.session.connection, client.room.room)))
+    show(*(await results.fetch(client.session.connection, client.room.room)).table())
+
+
+async def _export(client: Client, _: str) -> None:
+    show(f"Saved as {(await results.fetch(client.session.connection, client.room.room)).save()}.")
+
+
+async def _projector(client: Client, _: str) -> None:
+    connection = client.session.connection
+    made = await connection.request(wire.MakeProjectorLink(client.room.room), wire.ProjectorLink)
+    link = links.projector_link(connection, made.link)
+    show(f"Open this on the projector's machine: {link}", *links.caveat(connection))
 
 
 async def _qr(client: Client, _: str) -> None:
@@ -162,7 +184,7 @@ async def _cells(client: Client, _: str) -> None:
 async def _standings(client: Client, _: str) -> None:
     if client.session.standings is None:
         raise KettingError("you are not following a tournament")
-    show(*standings.table(client.session.standings))
+    show(*standings.table(client.session.names.standings(client.session.standings)))
 
 
 async def _say(client: Client, text: str) -> None:
@@ -170,12 +192,12 @@ async def _say(client: Client, text: str) -> None:
 
 
 async def _mute(client: Client, name: str) -> None:
-    client.session.mute(name or None, on=True)
+    client.session.mute(_player(client, name) or None, on=True)
     show(f"You won't see what {name or 'anybody'} says.")
 
 
 async def _unmute(client: Client, name: str) -> None:
-    client.session.mute(name or None, on=False)
+    client.session.mute(_player(client, name) or None, on=False)
     everybody = client.session.is_muted(None)
     show("Everybody is muted: type unmute alone." if everybody else "Unmuted.")
 
@@ -187,12 +209,12 @@ async def _chat(client: Client, switch: str) -> None:
 
 
 async def _silence(client: Client, name: str) -> None:
-    await client.request(wire.Mute(client.room.room, name))
+    await client.request(wire.Mute(client.room.room, _player(client, name)))
     show(f"{name} can't chat in this room any more.")
 
 
 async def _unsilence(client: Client, name: str) -> None:
-    await client.request(wire.Mute(client.room.room, name, muted=False))
+    await client.request(wire.Mute(client.room.room, _player(client, name), muted=False))
     show(f"{name} can chat again.")
 
 
@@ -247,12 +269,15 @@ async def _quit(client: Client, _: str) -> None:
 COMMANDS = {
     "start": LineCommand(_start, "start the game or the tournament (host)", is_due=_startable),
     "bot": LineCommand(_bot, "seat a house bot (host)", "[LEVEL]"),
-    "kick": LineCommand(_kick, "remove a player while seats are open (host)", "NAME"),
+    "kick": LineCommand(_kick, "remove a player before the start, or from a lesson (host)", "NAME"),
+    "readmit": LineCommand(_readmit, "undo that, by default the last time (host)", "[NAME]"),
+    "projector": LineCommand(_projector, "make a link for a projector's machine (host)"),
     "qr": LineCommand(_qr, "show the invitation as a QR code"),
     "end": LineCommand(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
     "next": LineCommand(_next, "end the break between rounds (host)", is_due=_in_a_break),
     "stop": LineCommand(_stop, "end the game as it stands (host)"),
     "results": LineCommand(_results, "show the answers of the scored rounds"),
+    "export": LineCommand(_export, "save them as CSV, under the lesson's title and date"),
     "leave": LineCommand(_leave, "give up your seat before the start", is_due=_at_once),
     "resign": LineCommand(_resign, "give up the game", is_due=lambda session: session.is_playing),
     "hint": LineCommand(_hint, "ask for a good move, against the computer", is_due=_to_move),
@@ -273,7 +298,18 @@ COMMANDS = {
     "help": LineCommand(_help, "show this", is_due=_at_once),
     "quit": LineCommand(_quit, "go away and keep your seat", is_due=_at_once),
 }
-_OVER_OTHERS = ("bot", "kick", "end", "next", "stop", "chat", "silence", "unsilence")
+_OVER_OTHERS = (
+    "bot",
+    "kick",
+    "readmit",
+    "projector",
+    "end",
+    "next",
+    "stop",
+    "chat",
+    "silence",
+    "unsilence",
+)
 _SYNONYMS = {"?": "help", "exit": "quit", "board": "show"}
 
 

@@ -10,6 +10,7 @@ from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, Values
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.plain.puzzle_input import input_for
+from ketting_client.terminal.session.event_text import REMOVED_YOURSELF
 from ketting_client.terminal.session.room_session import RoomSession, Update
 from ketting_client.terminal.wording import clock, counted
 from ketting_client.turns import own_turn
@@ -49,10 +50,13 @@ class RaceView(GameView):
     def picture(self) -> list[str]:
         if (attempt := self._attempt) is None:
             return []
+        scores = columns(row for row in self._scores() if row[0])
         if self.room.status == "over":
-            return columns(self._scores())
+            return scores
+        if self.session.name in self.room.removed:
+            return [REMOVED_YOURSELF]
         if pause := self._pause():
-            return [*columns(self._scores()), *pause]
+            return [*scores, *pause]
         limits = [self._time_left]
         if self.room.seat and attempt.attempts_left is not None:
             limits.append(counted(attempt.attempts_left, "attempt"))
@@ -62,6 +66,8 @@ class RaceView(GameView):
     def after(self, update: Update) -> list[str]:
         match update.message:
             case wire.Started() | wire.Round():
+                return self.picture()
+            case wire.Readmitted(name=name) if name == self.session.name:
                 return self.picture()
             case wire.Progress(seat=seat, miss=miss) if seat != self.room.seat:
                 return self._rival(seat, miss, update.before)
@@ -116,7 +122,7 @@ class RaceView(GameView):
         return self._latest
 
     def _rival(self, seat: int, miss: float | None, before: wire.Snapshot | None) -> list[str]:
-        name = self.room.players[seat - 1].name
+        name = self.players[seat - 1].name
         if miss == 0:
             return [f"{name} has solved it."]
         assert before and isinstance(before.state, RaceState)
@@ -133,6 +139,7 @@ class RaceView(GameView):
             for (name, score), miss, points in zip(
                 self._scores(), scored.misses, scored.points, strict=True
             )
+            if name
         ]
         known = scored.solution is not None
         solution = [f"A solution: {entered.spelled(scored.solution)}"] if known else []
@@ -143,13 +150,15 @@ class RaceView(GameView):
         if not isinstance(state, RaceState) or state.break_ms is None:
             return []
         timed = f"in {clock(self.session.seconds_left)}"
-        when = timed if self.session.is_timed else "when the host says so"
+        is_timed = self.session.is_timed and not self.room.settings.get("host_paced")
+        when = timed if is_timed else "when the host says so"
         advice = " Type next to go on now." * self.session.is_in_charge
         return [f"Round {state.round + 1} starts {when}.{advice}"]
 
     def _scores(self) -> list[tuple[str, str]]:
+        """List each seat's name and score. The name of a removed player is blank."""
         assert isinstance(self.room.state, RaceState)
-        scores = zip(self.room.players, self.room.state.scores, strict=True)
+        scores = zip(self.players, self.room.state.scores, strict=True)
         return [(player.name, counted(score, "point")) for player, score in scores]
 
 

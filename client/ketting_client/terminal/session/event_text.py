@@ -17,6 +17,8 @@ _ACTIONS = {
     "timeout": "runs out of time",
     "resigned": "resigns",
 }
+REMOVED_YOURSELF = "The host has removed you from the lesson."
+_REMOVED = "A player is removed."
 _FAULTS = {"crash": "passes: the program crashed", "timeout": "passes: the program took too long"}
 
 
@@ -36,9 +38,10 @@ def about(
 def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses) -> list[str]:
     match message:
         case wire.Joined():
-            return [f"{message.name} joins ({len(room.players)}/{room.settings['seats']})."]
+            seated = sum(bool(player.name) for player in room.players)
+            return [f"{message.name} joins ({seated}/{room.settings['seats']})."]
         case wire.Left():
-            gone = f"{message.name} {'is removed' if message.kicked else 'leaves'}."
+            gone = _REMOVED if message.kicked else f"{message.name} leaves."
             return [gone] + [f"{room.host} is the host now."] * (room.host not in (before.host, ""))
         case wire.Started():
             return ["The game starts."]
@@ -47,6 +50,10 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses)
             detail, name = Detail(fault=message.fault), room.players[message.seat - 1].name
             warning = [f"One more in a row, and {name} is out."] * has_last_chance(room, step.seat)
             return of_step(step, detail, message.out, room.players, misses) + warning
+        case wire.Readmitted():
+            return [f"{message.name} is readmitted."]
+        case wire.Resigned(seat=seat) if not room.players[seat - 1].name:
+            return [REMOVED_YOURSELF if seat == room.seat else _REMOVED]
         case wire.Resigned():
             step, detail = Step(0, message.seat, "resigned"), Detail(cause=message.cause)
             count = room.settings.get("max_timeouts")
@@ -96,7 +103,7 @@ def of_step(
 
 def room_ending(room: Snapshot, result: Result) -> list[str]:
     state = room.state
-    if len(room.players) == 1 and isinstance(state, wire.RaceState):
+    if len(room.players) == 1 and room.players[0].name and isinstance(state, wire.RaceState):
         return solo_ending(room.players[0], result, state.scores[0], state.round)
     return ending(room.players, result)
 

@@ -1,5 +1,6 @@
 """Connecting as a person, who may have to be asked for a name first."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from ketting_client.terminal.console import Keyboard, show
 from ketting_client.terminal.listings import some
 
 _ANOTHER_NAME = (Code.NAME_TAKEN, Code.BAD_TOKEN, Code.BAD_NAME)
+_NAME_CHARACTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,31 @@ def visit(server: str | None, password: str | None = None) -> Connection:
 
 
 @asynccontextmanager
-async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]:
-    """Connect under the given, remembered or only saved name, and ask for what is still missing."""
+async def sign_in(
+    login: Login, keyboard: Keyboard, invitation: str | None = None
+) -> AsyncIterator[Connection]:
+    """Connect under the given, remembered or only saved name, and ask for what is still missing.
+
+    With a group's invitation, whoever has no name gets a neutral one: a roster's names are for the
+    group alone, and a player's name shows on the whole server.
+    """
     name = login.name or credentials.remembered_name() or await _only_saved_name(login)
     login = replace(login, name=name)
     chosen_now = login.name is None
+    is_neutral = chosen_now and invitation and len(credentials.own_names(login.address)) < 2
     if chosen_now:
         async with visit(login.server):  # a name is of no use without a server
             pass
-        login = replace(login, name=await _ask_name(login, keyboard))
+        name = _neutral_name() if is_neutral else await _ask_name(login, keyboard)
+        login = replace(login, name=name)
     async with AsyncExitStack() as stack:
         while True:
             try:
-                connection = await stack.enter_async_context(_connection(login))
+                connection = await stack.enter_async_context(_connection(login, invitation))
                 break
             except Refused as refusal:
+                if is_neutral:  # or it would count as a saved name from now on
+                    credentials.forget_token(login.address, login.name or "")
                 login = await _corrected(login, refusal, keyboard)
                 chosen_now |= refusal.code in _ANOTHER_NAME
         if login.token:
@@ -59,6 +71,10 @@ async def sign_in(login: Login, keyboard: Keyboard) -> AsyncIterator[Connection]
             credentials.remember_name(connection.welcome.name)
         _keep_for_own_links(connection)
         yield connection
+
+
+def _neutral_name() -> str:
+    return "Pupil " + "".join(secrets.choice(_NAME_CHARACTERS) for _ in range(6))
 
 
 async def _only_saved_name(login: Login) -> str | None:
@@ -85,8 +101,14 @@ def _keep_for_own_links(connection: Connection) -> None:
             credentials.keep_token(public, welcome.name, welcome.token)
 
 
-def _connection(login: Login) -> Connection:
-    return Connection(login.address.page, login.name, token=login.token, password=login.password)
+def _connection(login: Login, invitation: str | None) -> Connection:
+    return Connection(
+        login.address.page,
+        login.name,
+        token=login.token,
+        password=login.password,
+        invitation=invitation,
+    )
 
 
 async def _corrected(login: Login, refusal: Refused, keyboard: Keyboard) -> Login:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ketting import protocol as wire
 from ketting import replay as replays
 from ketting.chain import Cell, Game
@@ -10,7 +12,8 @@ from ketting.errors import InvalidInput, KettingError
 from ketting.replay import ChainReplay, Replay
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
-from ketting_client.terminal.session import event_text
+from ketting_client.terminal.roster_names import RosterNames
+from ketting_client.terminal.session import event_text, shown_names
 from ketting_client.terminal.session.misses import Misses
 from ketting_client.terminal.wording import time_taken
 
@@ -32,7 +35,10 @@ async def fetch(connection: Connection, room: str) -> Replay:
     if snapshot.status != "over":
         raise KettingError(f"room {room} is not over yet; `ketting watch` follows it")
     history = await connection.history(room, states=game_named(snapshot.game).type.is_race)
-    return replays.read(replays.write(replays.from_room(snapshot, history)))
+    replay = replays.read(replays.write(replays.from_room(snapshot, history)))
+    shown = shown_names.in_room(snapshot, await RosterNames.fetch(connection, snapshot.group))
+    players = tuple(replace(each, name=each.name or "(removed)") for each in shown.players)
+    return replace(replay, players=players)
 
 
 def save(replay: Replay, path: Path) -> None:

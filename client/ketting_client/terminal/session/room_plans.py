@@ -52,6 +52,8 @@ class Hosting(OneRoom):
     play: bool = True
     bots: int = 0
     bot_level: str = DEFAULT_BOT_LEVEL
+    title: str = ""
+    group: str | None = None
 
     @property
     def expects_friends(self) -> bool:
@@ -62,7 +64,15 @@ class Hosting(OneRoom):
             raise KettingError("this server has no house bots; `ketting play --offline` has")
         # A missed first turn loses, so friends get the time to sit down.
         auto_start = not self.expects_friends
-        create = wire.Create(self.game, self.settings, self.private, self.play, auto_start)
+        create = wire.Create(
+            self.game,
+            self.settings,
+            self.private,
+            self.play,
+            auto_start,
+            title=self.title,
+            group=self.group,
+        )
         self.room = (await connection.request(create, Snapshot)).room
         return self.game
 

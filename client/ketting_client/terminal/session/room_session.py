@@ -15,9 +15,10 @@ from ketting.protocol import Code, Message, Refused, Snapshot
 from ketting.protocol.names import name_key
 from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
-from ketting_client.signups import news_for
+from ketting_client.signups import SHUT_OUT, news_for
 from ketting_client.terminal import ratings
-from ketting_client.terminal.session import event_text
+from ketting_client.terminal.roster_names import CurrentNames, RosterNames
+from ketting_client.terminal.session import event_text, shown_names
 from ketting_client.terminal.session.misses import Misses
 from ketting_client.terminal.wording import sentence
 from ketting_client.waiting import Changes, forever, until_first
@@ -79,6 +80,7 @@ class RoomSession:
         self.is_prepared = False
         #: What the room's game did to the ratings, once it is over.
         self.rating_news: list[str] = []
+        self._names = CurrentNames(connection)
         self._misses = Misses()
         self._muted: set[str | None] = set()
         self._deadline = 0.0
@@ -88,6 +90,14 @@ class RoomSession:
     @property
     def name(self) -> str:
         return self.connection.welcome.name
+
+    @property
+    def names(self) -> RosterNames:
+        return self._names.latest
+
+    def shown(self, room: Snapshot) -> Snapshot:
+        """Give a room the names that people are to see. The server knows them by others."""
+        return shown_names.in_room(room, self.names)
 
     @property
     def is_host(self) -> bool:
@@ -194,7 +204,7 @@ class RoomSession:
                 try:
                     now = await self.connection.request(wire.Watch(self.room.room), Snapshot)
                 except Refused as refusal:
-                    if not self._is_shut_out(refusal.code):
+                    if not self._has_closed(refusal.code):
                         raise
                     await self.until(lambda: self.is_over)
                 else:
@@ -208,6 +218,7 @@ class RoomSession:
                 before = self.room
                 # First, since a client may quit as soon as its room is over.
                 rating_news = await self._rating_news(message, after)
+                await self._meet(message if isinstance(message, wire.Standings) else after)
                 if self._accept(message, after):
                     if isinstance(message, Snapshot | wire.Ended):
                         self.rating_news = rating_news
@@ -224,12 +235,20 @@ class RoomSession:
         self._listener = listener
         await until_first(read(), run_plan())
 
+    async def _meet(self, event: Snapshot | wire.Standings | None) -> None:
+        """Learn the roster's names before an update of this session's is shown."""
+        if event is None:
+            return
+        if self._moves_to(event) if isinstance(event, Snapshot) else self.plan.accepts(event):
+            with suppress(Refused):  # `shut_out` is on its way
+                await self._names.meet(event)
+
     async def _rating_news(self, message: Message, room: Snapshot | None) -> list[str]:
         if isinstance(message, Snapshot | wire.Ended) and room and room.rated and room.result:
             return await ratings.after_game(self.connection, room)
         return []
 
-    def _is_shut_out(self, code: str) -> bool:
+    def _has_closed(self, code: str) -> bool:
         """Whether a refusal means that the lesson being watched has ended."""
         return code == Code.NOT_ALLOWED and self.room is not None and self.room.lesson
 
@@ -246,6 +265,8 @@ class RoomSession:
                 return self.connected != was_connected
             case wire.Announcement():
                 pass
+            case wire.ShutOut(group) if (event := self.standings or room) and event.group == group:
+                raise KettingError(SHUT_OUT)
             case wire.Standings() if self.plan.accepts(message):
                 if news := news_for(self.name, self.standings, message):
                     self.tell(sentence(news))
@@ -254,7 +275,7 @@ class RoomSession:
                 self.room = message
             case _ if room is None or getattr(message, "room", None) != room.room:
                 return False
-            case wire.Error() if self._is_shut_out(message.code):  # it ended during an outage
+            case wire.Error() if self._has_closed(message.code):  # it ended during an outage
                 self.room = replace(room, status="over")
                 self.tell("The lesson is over.")
             case wire.Error():
@@ -284,5 +305,8 @@ class RoomSession:
             return []
         if before and self.room and before.room != self.room.room:
             self._misses = Misses()
-        news = event_text.about(message, before, self.room, self._misses)
+        before, room = (each and self.shown(each) for each in (before, self.room))
+        if self.room:
+            message = shown_names.in_message(message, self.room, self.names)
+        news = event_text.about(message, before, room, self._misses)
         return news + self.rating_news if isinstance(message, wire.Ended) else news

@@ -1,7 +1,7 @@
 """The dialogs that make a plan: a new room, or a place in the queue."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from textual import on
@@ -15,6 +15,7 @@ from ketting.chain import MAPS
 from ketting.chain.board import MAX_SEATS, check_seats
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
+from ketting.protocol.groups import GroupSummary
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
 from ketting_client.games import DEFAULT_GAME, GAMES, games_with_option, title_of
 from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, Hosting, Queueing
@@ -113,8 +114,12 @@ class _Form(Dialog[RoomPlan]):
 
 
 class RoomForm(_Form):
-    def __init__(self, welcome: Welcome, against_bots: bool) -> None:
+    def __init__(
+        self, welcome: Welcome, against_bots: bool, groups: Sequence[GroupSummary] = ()
+    ) -> None:
+        """Whoever organises `groups` can also open the room for one of them, and then hosts it."""
         super().__init__()
+        self._groups = groups
         self._levels, self._against_bots = welcome.house_bots, against_bots
         self.heading = "Play the computer" if against_bots else "Open a room for friends"
         self.button = "Play" if against_bots else "Open"
@@ -138,6 +143,15 @@ class RoomForm(_Form):
         yield _field("Rounds", _number("rounds", 3))
         yield _field("Time a round", _time("round_ms", 120_000))
         yield _field("Listed", _select("private", [("yes", False), ("no, private", True)], False))
+        if self._groups:
+            choices = [("anybody", ""), *((each.title, each.group) for each in self._groups)]
+            yield _field("For", _select("group", choices, ""))
+            yield _field("Title", Input(compact=True, id="title"))
+
+    @on(Select.Changed, "#game, #group")
+    def _seat_a_class(self) -> None:
+        if self._groups and self.value("group"):
+            self.query_one("#seats", Input).value = str(GAMES[self.value("game")].usual_seats(0))
 
     def plan(self) -> RoomPlan:
         game, bots = self.value("game"), self.value("bots") if self._against_bots else 0
@@ -146,7 +160,11 @@ class RoomForm(_Form):
         settings = self._race_settings(game) if is_race else self._chain_settings(seats)
         level = self.value("strength") if bots else DEFAULT_BOT_LEVEL
         private = self.value("private")
-        return Hosting(game, settings | {"seats": seats}, private, bots=bots, bot_level=level)
+        plan = Hosting(game, settings | {"seats": seats}, private, bots=bots, bot_level=level)
+        if self._groups:
+            plan.title, plan.group = self.value("title"), self.value("group") or None
+            plan.play = plan.group is None
+        return plan
 
     def _chain_settings(self, seats: int) -> dict[str, Any]:
         name = self.value("map")

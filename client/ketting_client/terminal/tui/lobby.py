@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from textual import on
@@ -13,11 +14,13 @@ from textual.widgets import Button, Footer, Static
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, RoomSummary
+from ketting.protocol.groups import GroupEvent, Groups, GroupSummary, ListGroups
 from ketting_client import pages
 from ketting_client.address import Address, split_invitation
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
 from ketting_client.terminal import links, listings
+from ketting_client.terminal.group import views
 from ketting_client.terminal.session.room_plans import Competing, Joining, Watching
 from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
 from ketting_client.terminal.tui.dialogs import Ask, Dialog
@@ -56,6 +59,9 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         super().__init__()
         self._connection = connection
         self._rooms: dict[str, RoomSummary] = {}
+        self._groups: list[GroupSummary] = []
+        #: The open events of those groups by their codes, apart from the rooms above.
+        self._events: dict[str, tuple[GroupSummary, GroupEvent]] = {}
         self._in_lobby = asyncio.Lock()
         self._is_entering = False
 
@@ -85,13 +91,14 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
     def action_to_rooms(self) -> None:
         """Focus the rooms if there are any, and else the first button."""
         if self.is_open:
-            self.set_focus(self.query_one("Listing" if self._rooms else "Button"))
+            self.set_focus(self.query_one("Listing" if self._rooms or self._events else "Button"))
 
     def action_computer(self) -> None:
         self._enter_by(RoomForm(self._connection.welcome, against_bots=True))
 
     def action_new_room(self) -> None:
-        self._enter_by(RoomForm(self._connection.welcome, against_bots=False))
+        own = [group for group in self._groups if group.listed_as is None]
+        self._enter_by(RoomForm(self._connection.welcome, against_bots=False, groups=own))
 
     def action_find_match(self) -> None:
         self._enter_by(QueueForm())
@@ -100,7 +107,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         self.attempt(self._join_by_link)
 
     def action_watch(self) -> None:
-        self._enter_chosen(lambda room: Watching(room.room))
+        self._enter_chosen(lambda room: Watching(room.room), to_play=False)
 
     def action_leaderboard(self) -> None:
         self.attempt(lambda: self.open(LeaderboardScreen(self._connection)))
@@ -111,13 +118,30 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
             is_early = room.status == "waiting" or room.settings.get("late_join", False)
             is_open = is_early and len(room.players) < room.seats
             may_sit = self._has_seat(room) or (is_open and not room.reserved)
+            if room.group and not self._has_seat(room):  # so its host, who keeps out of the game
+                return Watching(room.room)
             return Joining(room.room) if may_sit else Watching(room.room)
 
-        self._enter_chosen(plan)
+        self._enter_chosen(plan, to_play=True)
 
-    def _enter_chosen(self, plan: Callable[[RoomSummary], RoomPlan]) -> None:
-        if room := self._rooms.get(self.query_one(Listing).chosen or ""):
+    def _enter_chosen(self, plan: Callable[[RoomSummary], RoomPlan], to_play: bool) -> None:
+        chosen = self.query_one(Listing).chosen or ""
+        if room := self._rooms.get(chosen):
             self.attempt(lambda: self._enter(plan(room)))
+        elif found := self._events.get(chosen):
+            self.attempt(lambda: self._enter_event(*found, to_play))
+
+    async def _enter_event(self, group: GroupSummary, event: GroupEvent, to_play: bool) -> None:
+        organising = group.listed_as is None
+        to_play &= not organising
+        if event.kind == "room":
+            await self._enter(Joining(event.code) if to_play else Watching(event.code))
+        elif event.kind == "tournament" and to_play:
+            await self._enter(Competing(event.code))
+        else:
+            raise KettingError(
+                f"quit, and run `{views.way_in(self._connection, event, organising)}`"
+            )
 
     def _enter_by(self, form: Dialog[RoomPlan]) -> None:
         async def ask() -> None:
@@ -160,7 +184,8 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
                 return
             if failure := await self.app.push_screen_wait(RoomScreen(session)):
                 self.complain(failure)
-            await plan.give_up(session)
+            with suppress(Refused):  # by a group that has shut this person out
+                await plan.give_up(session)
             await self._list()
             self.action_to_rooms()
 
@@ -183,18 +208,25 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
         listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)
         mine = await pages.listed_rooms(self._connection, wire.List(mine=True), _MOST_ROOMS)
+        self._groups = (await self._connection.request(ListGroups(), Groups)).groups
         overdue.stop()
         if not self.is_open:
             return
         rooms = [*(room for room in mine if room.private and self._is_in(room)), *listed]
         rooms.sort(key=lambda room: (not self._has_seat(room), room.status != "waiting"))
         self._rooms = {room.room: room for room in rooms}
-        self.query_one(Listing).fill(listings.rooms(rooms, narrow=True), [*self._rooms])
-        if own := sum(map(self._has_seat, rooms)):
+        events = ((group, event) for group in self._groups for event in reversed(group.events))
+        self._events = {it.code: (group, it) for group, it in events if it.code not in self._rooms}
+        table, keys = listings.rooms(rooms, narrow=True), [*self._rooms]
+        own = sum(map(self._has_seat, rooms))
+        table[1 + own : 1 + own] = (_event_row(*each) for each in self._events.values())
+        keys[own:own] = self._events
+        self.query_one(Listing).fill(table, keys)
+        if own:
             which = "room" if own == 1 else f"{own} rooms"
             status.update(f"You have a seat in the first {which}.")
         else:
-            status.update("Choose a room to join it, or to watch." if rooms else "No rooms yet.")
+            status.update("Choose a room to join it, or to watch." if keys else "No rooms yet.")
 
     def _is_in(self, room: RoomSummary) -> bool:
         is_host = room.host == self._connection.welcome.name and not room.host_left
@@ -202,3 +234,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
 
     def _has_seat(self, room: RoomSummary) -> bool:
         return any(player.name == self._connection.welcome.name for player in room.players)
+
+
+def _event_row(group: GroupSummary, event: GroupEvent) -> tuple[str, ...]:
+    return event.kind, event.game, event.status, "", views.event_title(event), group.title

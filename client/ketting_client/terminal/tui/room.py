@@ -81,6 +81,8 @@ class RoomScreen(RoomActions):
         if room := self.session.room:
             if update.before and update.before.room != room.room:
                 self._news.write(literal("", "A new game.", style="dim"))
+            if update.before and set(room.removed) - set(update.before.removed):
+                self._news.clear()  # of the name and the chat of whoever is removed
             self._move_board(update, room)
             for line in update.news:
                 self._news.write(literal(line, style=_news_style(update.message)))
@@ -132,7 +134,8 @@ class RoomScreen(RoomActions):
 
     def _show_seats(self, room: Snapshot) -> None:
         session, game = self.session, chain_moves.game_in(room)
-        away = {player.name for player in room.players} - {*room.online, session.name}
+        room, own = session.shown(room), session.names.of(session.name)
+        away = {player.name for player in room.players} - {*room.online, own}
         seats = room.settings["seats"] if session.is_waiting else 0
         table = seat_table(
             room.players, game, room.result, room.seat, away, seats, session.bank_seconds
@@ -142,7 +145,7 @@ class RoomScreen(RoomActions):
     def _notice(self) -> Text | None:
         session, room = self.session, self.session.room
         if session.standings and (room is None or room.status == "over"):
-            return literal(*standings.table(session.standings, brief=True))
+            return literal(*standings.table(session.names.standings(session.standings), brief=True))
         if room is None:
             return literal(*HOW_TO_PLAY) if isinstance(session.plan, Queueing) else None
         if not session.is_waiting or room.auto_start:
@@ -170,6 +173,7 @@ class RoomScreen(RoomActions):
             return literal("Reconnecting… Nothing is lost.")
         if room is None:
             return literal(session.plan.waiting_for)
+        room = session.shown(room)
         if room.result:
             ending = ["Game over.", verdict(room.players, room.result), *session.rating_news]
             return literal(" ".join(ending))

@@ -1,6 +1,6 @@
 """The keys of a room. The footer only offers those that apply."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from textual import on
@@ -43,6 +43,7 @@ class RoomActions(Page[KettingError | None]):
         Binding("s", "do('start')", "Start"),
         Binding("b", "do('add_bot')", "Add bot"),
         Binding("k", "do('kick')", "Remove"),
+        Binding("d", "do('readmit')", "Readmit"),
         Binding("l", "do('copy_link')", "Copy link"),
         Binding("p", "do('pass')", "Pass"),
         Binding("h", "do('hint')", "Hint"),
@@ -90,6 +91,7 @@ class RoomActions(Page[KettingError | None]):
             "start": ((hosting or is_rematch) and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
             "kick": (hosting and self._others(room), self._kick),
+            "readmit": (hosting and room.removed, self._readmit),
             "copy_link": (
                 session.is_waiting and has_space and not room.auto_start,
                 self._copy_link,
@@ -123,9 +125,15 @@ class RoomActions(Page[KettingError | None]):
             await seat_bots(self.session, level)
 
     async def _kick(self, room: Snapshot) -> None:
-        choice = Choose("Remove whom, for good?", {name: name for name in self._others(room)})
-        if name := await self.open(choice):
+        if name := await self._choose_player("Remove whom?", self._others(room)):
             await self.session.connection.request(wire.Kick(room.room, name))
+
+    async def _readmit(self, room: Snapshot) -> None:
+        if name := await self._choose_player("Let whom come back?", room.removed):
+            await self.session.connection.request(wire.Readmit(room.room, name))
+
+    async def _choose_player(self, question: str, names: Iterable[str]) -> str | None:
+        return await self.open(Choose(question, {self.session.names.of(it): it for it in names}))
 
     async def _copy_link(self, room: Snapshot) -> None:
         self.app.copy_to_clipboard(links.link(self.session.connection, "room", room.room))
@@ -174,10 +182,11 @@ class RoomActions(Page[KettingError | None]):
         self.remove_class("chatting").set_focus(self.query_one(BoardView))
 
     async def _mute(self, room: Snapshot) -> None:
-        session = self.session
+        session, shown = self.session, self.session.names.of
         names = [None] if session.is_muted(None) else [None, *self._others(room)]
         choices: dict[str, str | wire.SetChat | wire.Mute] = {
-            f"{'Unmute' if session.is_muted(name) else 'Mute'} {name or 'everybody'}": name or ""
+            f"{'Unmute' if session.is_muted(name) else 'Mute'} {shown(name or '') or 'everybody'}": name
+            or ""
             for name in names
         }
         if session.is_in_charge and room.status != "over":
@@ -187,7 +196,7 @@ class RoomActions(Page[KettingError | None]):
             muted = (await session.connection.request(wire.GetChat(room.room), wire.Chat)).muted
             for name in (each for each in self._others(room) if not house_level(each)):
                 verb = "Unmute" if name in muted else "Mute"
-                choices[f"{verb} {name} for the whole room"] = wire.Mute(
+                choices[f"{verb} {shown(name)} for the whole room"] = wire.Mute(
                     room.room, name, name not in muted
                 )
         match await self.open(Choose("Chat", choices)):

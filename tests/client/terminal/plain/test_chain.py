@@ -51,7 +51,7 @@ async def test_a_room_for_friends_waits_for_its_host(terminal, person):
     await eve.request(wire.Join(room))
     await ann.expect("Everyone is here")
     ann.type("4 1", "kick eve")
-    await ann.expect("has not started[\\s\\S]*Eve is removed")
+    await ann.expect("has not started[\\s\\S]*A player is removed")
     assert (await bob.request(wire.Join(room))).status == "waiting"
     ann.type("start")
     await ann.expect("Your turn")

@@ -1,0 +1,1 @@
+"""A group in the terminal: its members, its events and their marks."""
