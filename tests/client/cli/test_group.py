@@ -149,7 +149,7 @@ async def test_a_tournament_and_a_league_are_found_without_a_code(six_b, ketting
         await pupil.request(wire.Enter(cup))
     assert (await ketting("tournament", "remove", cup, "=jan de vries", *six_b.as_teacher)).out
     Path("bot.py").write_text("def choose(game):\n    return 0, 0\n")
-    await ketting("submit", "bot.py", "--league", league, "--no-wait", *six_b.as_mei)
+    await ketting("submit", "bot.py", "--league", league, *six_b.as_mei)
     for kind, code in ("tournament", cup), ("league", league):
         row, *_ = sheet(await ketting(kind, "standings", code, "--csv", *six_b.as_teacher))
         assert (row["name"], row["student_id"]) == ("Mei Li", "007")

@@ -183,11 +183,10 @@ class RoomActions(Page[KettingError | None]):
 
     async def _mute(self, room: Snapshot) -> None:
         session, shown = self.session, self.session.names.of
-        names = [None] if session.is_muted(None) else [None, *self._others(room)]
+        names = [""] if session.is_muted(None) else ["", *self._others(room)]
         choices: dict[str, str | wire.SetChat | wire.Mute] = {
-            f"{'Unmute' if session.is_muted(name) else 'Mute'} {shown(name or '') or 'everybody'}": name
-            or ""
-            for name in names
+            f"{'Unmute' if session.is_muted(it or None) else 'Mute'} {shown(it) or 'everybody'}": it
+            for it in names
         }
         if session.is_in_charge and room.status != "over":
             switch = f"Switch chat {'off' if room.chat else 'on'} for the whole room"
