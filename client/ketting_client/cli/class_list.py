@@ -8,7 +8,7 @@ import typer
 
 from ketting.errors import InvalidInput
 from ketting.protocol.groups import Line
-from ketting.roster import NO_COLUMN, ClassList, read_class_list
+from ketting.roster.class_list import NO_COLUMN, ClassList, read_class_list
 from ketting_client.cli.options import valued
 from ketting_client.terminal.console import columns, remark
 from ketting_client.terminal.named_files import read_file

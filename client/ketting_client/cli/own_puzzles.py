@@ -38,6 +38,7 @@ class PuzzleFiles:
 def _one_in(path: Path) -> puzzles.SumsPuzzle:
     puzzle = read_file(path, _checked_table)
     show(f"{path}: {len(puzzle.table)} rows of {len(puzzle.table[0])} numbers.")
+    _show_doubts([puzzle], path)
     return puzzle
 
 
@@ -45,7 +46,14 @@ def _all_in(path: Path) -> list[puzzles.SumsPuzzle]:
     tables = read_file(path, lambda data: files.read_tables(data, puzzles.MAX_ROUNDS))
     sizes = listing(f"{len(table)}×{len(table[0])}" for table in tables)
     show(f"{path}: {counted(len(tables), 'table')}, of {sizes} numbers.")
-    return [*map(puzzles.SumsPuzzle, tables)]
+    _show_doubts(found := [*map(puzzles.SumsPuzzle, tables)], path)
+    return found
+
+
+def _show_doubts(found: list[puzzles.SumsPuzzle], path: Path) -> None:
+    doubts = puzzles.doubts_about(found)
+    for numbers, verdict in (doubts.unsolvable, "has no"), (doubts.unsure, "may have no"):
+        show(*(f"{path}: table {number} {verdict} solution." for number in numbers))
 
 
 def _checked_table(content: bytes) -> puzzles.SumsPuzzle:

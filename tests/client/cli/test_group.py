@@ -8,6 +8,7 @@ import pytest
 
 from ketting import protocol as wire
 from ketting.protocol import groups
+from ketting.puzzles import SortPuzzle
 from ketting_client import credentials
 from tests.client.cli.people import eventually
 from tests.support.groups import SOLUTION, TABLE
@@ -92,7 +93,7 @@ async def test_a_class_comes_from_a_file_whose_columns_can_be_picked(url, kettin
 async def test_a_link_lets_a_pupil_past_a_password_under_a_neutral_name(
     start_server, ketting, monkeypatch, tmp_path
 ):
-    there = ("--server", start_server(password="open sesame").url, "--name", "T")
+    there = ("--server", start_server("--password", "open sesame").url, "--name", "T")
     Path("6b.txt").write_text("Mei Li\nNoor\n")
     create = ("create", "--title", "6B", "--roster", "6b.txt", "--password", "open sesame")
     code = parsed(await ketting("group", *create, "--json", *there))["group"]
@@ -132,9 +133,9 @@ async def test_results_have_every_member_and_event_and_a_pupil_only_their_own(si
 async def test_results_go_on_past_the_first_page(server, person, ketting):
     six_b = await assembled(person)
     for _ in range(51):
-        await six_b.teacher.request(wire.Stop(await six_b.lesson()))
+        await six_b.taught()
     rows = parsed(await ketting("group", "results", six_b.code, "--json", *six_b.as_teacher))
-    assert [len(row) for row in rows] == [4 + 51] * 3
+    assert [[*row.values()][4:] for row in rows] == [[2] * 51, [0] * 51, [None] * 51]
 
 
 async def test_a_tournament_and_a_league_are_found_without_a_code(six_b, ketting):
@@ -161,8 +162,9 @@ async def test_a_tournament_and_a_league_are_found_without_a_code(six_b, ketting
 
 
 async def test_a_lesson_from_a_kept_set_with_a_removal_that_is_undone(six_b, ketting, terminal):
-    Path("week.csv").write_text("1,3\n1,3\n\n2,4\n2,4\n")
-    await ketting("group", "keep", six_b.code, "W1", "--tables", "week.csv", *six_b.as_teacher)
+    Path("week.csv").write_text("1,3\n1,3\n\n2,4\n2,5\n")
+    keep = ("group", "keep", six_b.code, "W1", "--tables", "week.csv", *six_b.as_teacher)
+    assert "numbers.\nweek.csv: table 2 has no solution.\nKept" in (await ketting(*keep)).out
     lesson = ("--group", six_b.code, "--set", "W1", "--title", "Turning", "--host-paced")
     teacher = await terminal("play", "--no-play", *lesson, *six_b.as_teacher)
     room = await teacher.room()
@@ -194,7 +196,7 @@ async def test_playing_again_makes_fresh_puzzles_of_the_own_word_list(six_b, ter
         await six_b.mei.request(wire.Join(room))
         await six_b.teacher.request(wire.Start(room))
         puzzle = (await eventually(lambda at=room: six_b.mei.rooms[at].state)).puzzle
-        assert puzzle.kind == "sort"
+        assert isinstance(puzzle, SortPuzzle)
         assert set(puzzle.words) <= {"COW", "GOAT", "SHEEP", "HORSE", "HEN"}
         await six_b.teacher.request(wire.EndRound(room, 1))
         room = (await six_b.teacher.request(wire.Rematch(room))).room
