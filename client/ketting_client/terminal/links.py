@@ -50,21 +50,21 @@ def command(connection: Connection, *words: str) -> str:
 
 
 def member_link(connection: Connection, invitation: str) -> str:
-    return f"{public_page(connection)}/#{urlencode({'invitation': invitation})}"
+    return f"{public_page(connection)}/#{urlencode({'slip': invitation})}"
 
 
 def split_member_link(text: str) -> tuple[str | None, str]:
     """Split a member's invitation into its server and code. A bare code has no server."""
     page, _, fragment = text.strip().partition("#")
-    if codes := parse_qs(fragment).get("invitation"):
+    if codes := parse_qs(fragment).get("slip"):
         return page and Address.parse(page).page, codes[0]
     if "/" in text:
-        raise InvalidInput("an invitation's link ends in #invitation=CODE; put it in quotes")
+        raise InvalidInput("an invitation's link ends in #slip=CODE; put it in quotes")
     return None, text.strip()
 
 
 def projector_link(connection: Connection, secret: str) -> str:
-    return f"{public_page(connection)}/#{urlencode({'projector': secret})}"
+    return f"{public_page(connection)}/projector.html#{quote(secret)}"
 
 
 def identity_link(page: str, name: str, token: str) -> str:

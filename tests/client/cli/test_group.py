@@ -77,7 +77,7 @@ async def test_a_class_comes_from_a_file_whose_columns_can_be_picked(url, kettin
 
     Path("6b.csv").write_text("Student ID,Name\n008,Jan Bos\n009,Mei Li\n")
     change = ("group", "change", parsed(made)["link"], *me)
-    assert "#invitation=" in (await ketting(*change, "--roster", "6b.csv")).out
+    assert "#slip=" in (await ketting(*change, "--roster", "6b.csv")).out
     assert "fits members 1 and 3" in (await ketting(*change, "--remove", "mei li")).err
     await ketting(*change, "--remove", 3, "--correct", "bos jan", "--listed-as", "Jan Vos")
     group = parsed(await ketting(*change, "--add", "Noor", "--title", "7B", "--json"))
@@ -172,7 +172,7 @@ async def test_a_lesson_from_a_kept_set_with_a_removal_that_is_undone(six_b, ket
     await teacher.expect(r"Mei Li joins \(1/")
     await six_b.jan.request(wire.Join(room))
     teacher.type("projector", "start", "kick mei li", "end")
-    await teacher.expect(r"/#projector=\w+[\s\S]*A player is removed")
+    await teacher.expect(r"/projector\.html#\w+[\s\S]*A player is removed")
     scores = await teacher.expect(r"Round 1 is over[\s\S]*Round 2 starts when the host says so")
     assert ("=Jan de Vries" in scores[0], "Mei" in scores[0]) == (True, False)
     await mei.expect("The host has removed you")
