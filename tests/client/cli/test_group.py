@@ -43,7 +43,7 @@ class Class:
 
 
 async def assembled(person):
-    teacher, mei, jan = [await person(unique(name)) for name in ("Teacher", "zq", "zq")]
+    teacher, mei, jan = [await person(unique(name)) for name in ("Teacher", "Nick", "Nick")]
     group = await teacher.request(groups.CreateGroup("6B", ROSTER))
     for pupil, member in zip((mei, jan), group.members, strict=False):
         await pupil.request(groups.JoinGroup(member.invitation))
@@ -178,7 +178,7 @@ async def test_a_lesson_from_a_kept_set_with_a_removal_that_is_undone(six_b, ket
     await mei.expect("The host has removed you")
     teacher.type("readmit", "next")
     await mei.expect(r"Mei Li is readmitted[\s\S]*Round 2 of 2")
-    assert "zq" not in teacher.output
+    assert "Nick" not in teacher.output
     mine = (await ketting("rooms", "--mine", *six_b.as_teacher)).out.splitlines()
     assert (mine[0].split()[1:3], mine[1].split()[1]) == (["Title", "Opened"], "Turning")
 

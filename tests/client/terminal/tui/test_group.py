@@ -12,7 +12,7 @@ async def test_a_member_finds_the_groups_room_in_the_lobby_until_shut_out(person
         await app.sees("Final", "6B")
         await app.press("enter")
         await app.sees("2 of 3 seated", "Mei Li", "=Jan de Vries")
-        assert "zq" not in app.text
+        assert "Nick" not in app.text
         await six_b.change(reinvite=1)
         await app.sees("no longer in this group", "New room")
 
