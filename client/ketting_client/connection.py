@@ -16,7 +16,7 @@ from ketting import protocol as wire
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import PROTOCOL, Code, Message, Refused, Reply, Request, Snapshot
 from ketting.protocol.codec import MAX_FRAME_BYTES, decode_message, to_msgpack
-from ketting.protocol.groups import ChangeGroup, CreateGroup
+from ketting.protocol.groups import ChangeGroup, CreateGroup, GetGroup
 from ketting.protocol.leagues import CreateLeague
 from ketting.text import printable
 from ketting_client import mirror
@@ -311,6 +311,8 @@ class Connection:
         try:
             await self.request(wire.Watch(room))
         except Refused as refusal:
+            if room in self.rooms and await self._missed_shut_out(self.rooms[room].group):
+                return
             # A finished lesson is closed to its spectators, who have seen all there was.
             is_over = room in self.rooms and self.rooms[room].status == "over"
             if not (is_over and refusal.code == Code.NOT_ALLOWED):
@@ -323,7 +325,20 @@ class Connection:
         try:
             await self.request(wire.Follow(tournament))
         except Refused as refusal:
-            self._publish(wire.Error(refusal.code, str(refusal)))
+            followed = self.standings.get(tournament)
+            if not (followed and await self._missed_shut_out(followed.group)):
+                self._publish(wire.Error(refusal.code, str(refusal)))
+
+    async def _missed_shut_out(self, group: str | None) -> bool:
+        """Find out whether a group shut this player out during an outage, and then tell so."""
+        if group is None:
+            return False
+        try:
+            await self.request(GetGroup(group))
+        except Refused as refusal:
+            if refusal.code in (Code.NOT_ALLOWED, Code.NO_GROUP):
+                self._receive(wire.ShutOut(group))
+        return group in self.shut_out_of
 
     def _forget_finished_rooms(self) -> None:
         finished = [room.room for room in self.rooms.values() if room.status == "over"]

@@ -9,8 +9,10 @@ import pytest
 from ketting import protocol as wire
 from ketting.protocol import groups
 from ketting.puzzles import SortPuzzle
-from ketting_client import credentials
+from ketting_client import Connection, credentials
+from ketting_client.address import Address
 from tests.client.cli.people import eventually
+from tests.client.relay import Relay
 from tests.support.groups import SOLUTION, TABLE
 from tests.support.wire import unique
 
@@ -224,3 +226,18 @@ async def test_delete_asks_first(six_b, ketting, terminal):
     await hesitant.expect(r"Delete '6B' for good[\s\S]*nothing was deleted")
     assert (await ketting(*delete, "--yes")).out == "'6B' is deleted.\n"
     assert (await six_b.mei.request(groups.ListGroups())).groups == []
+
+
+@pytest.mark.parametrize("kind", ["room", "tournament"])
+async def test_a_shut_out_during_an_outage_is_found_out(url, six_b, kind):
+    async with Relay(Address.parse(url).websocket).serving() as relay:
+        name, token = six_b.mei.welcome.name, six_b.mei.welcome.token
+        async with Connection(relay.url, name, token=token) as mei:
+            if kind == "room":
+                await mei.request(wire.Join(await six_b.lesson()))
+            else:
+                cup = await six_b.teacher.request(wire.CreateTournament("chain", group=six_b.code))
+                await mei.request(wire.Enter(cup.tournament))
+            relay.swaps["shut_out"] = None
+            await six_b.change(remove=1)
+            await eventually(lambda: six_b.code in mei.shut_out_of)
