@@ -1,4 +1,4 @@
-"""The shell examples in the pages on playing, on lessons and on contests."""
+"""The shell examples in the pages on playing, on lessons, on classes and on contests."""
 
 import csv
 import json
@@ -41,6 +41,16 @@ def test_a_lesson_opens_from_a_workbook(url):
     Path("list.xlsx").write_bytes(xlsx([["de appel"], ["de peer"], ["ice cream"]]))
     (command,) = examples("lesson.md")
     assert "3 words, from DEAPPEL to ICECREAM" in shell(f"{command} --name Teacher")
+
+
+def test_a_class_from_its_roster_to_its_marks(url, monkeypatch):
+    monkeypatch.setenv("KETTING_NAME", "Teacher")
+    Path("6b.csv").write_text("Student ID,Name\n007,Mei Li\n")
+    Path("sums.csv").write_text("1,3\n1,3\n")
+    create, *steps = examples("class.md")
+    code = re.match(r"Group (\w+) is open", shell(create))[1]
+    assert "Sums, " in "".join(shell(step.replace("CODE", code)) for step in steps)
+    assert '"Mei Li","007"' in Path("marks.csv").read_text("utf-8")
 
 
 async def test_a_contest_from_nothing_to_the_results(person, terminal):
