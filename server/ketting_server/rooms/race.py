@@ -124,6 +124,8 @@ class Race:
 
     def keep_draft(self, seat: int, draft: wire.Draft, took_ms: int) -> None:
         """Note an answer in the making in place of the last, unless it would be refused."""
+        if draft.round != self._round:
+            return
         self._drafts.pop(seat, None)
         with suppress(Refused):
             record, _ = self.decide(seat, wire.Answer(draft.room, draft.round, draft.answer))

@@ -89,6 +89,15 @@ async def test_what_is_typed_when_the_round_ends_counts(teacher, ann, bob, cas, 
     assert [row["attempts"] for row in rows] == [1, 0, 0]
 
 
+async def test_a_draft_that_comes_a_round_late_withdraws_nothing(teacher, ann):
+    room = await lesson(teacher, None, [ann], rounds=2, host_paced=False)
+    await teacher.ok("end_round", room=room, round=1)
+    for number in (2, 1):
+        await ann.ok("draft", room=room, round=number, answer=SOLUTION)
+    await teacher.ok("end_round", room=room, round=2)
+    assert await points(teacher, room) == [(ann.name, 1, 0), (ann.name, 2, 1)]
+
+
 async def test_a_draft_is_no_further_attempt(teacher, ann, bob):
     settings = {"seats": 2, "puzzles": [VALUES], "scoring": "solved"}
     room = (await teacher.ok("create", game="words", settings=settings, play=False))["room"]
