@@ -23,7 +23,7 @@ from tests.support.workbooks import xlsx
 
 pytestmark = in_browser
 
-CLASS = {"seats": 40, "late_join": True, "break_ms": 86_400_000, "scoring": "solved"}
+CLASS = {"seats": 40, "late_join": True, "host_paced": True, "scoring": "solved"}
 LEGIBLE_NAMES = """(names) => names.filter((name) => {
   const { top, bottom, right } = name.getBoundingClientRect();
   const isWhole = top >= 0 && bottom <= innerHeight && right <= innerWidth;
@@ -46,6 +46,7 @@ async def test_own_puzzles_are_shown_before_the_room_opens(shared_server, visit,
     teacher = await peer(shared_server, unique("Teacher"))
     page = await visit(shared_server.url, teacher.name)
     await page.get_by_role("button", name="Teach a lesson").click()
+    await page.get_by_label("Title").fill("Week 1")
     await page.get_by_role("radio", name="Word values").check()
     await page.get_by_role("radio", name="My own").check()
     await press(page, "Create room")
@@ -62,11 +63,13 @@ async def test_own_puzzles_are_shown_before_the_room_opens(shared_server, visit,
     file = {"name": "week 1.xlsx", "mimeType": "application/zip", "buffer": book}
     await page.locator("[type=file]").set_input_files(file)
     await sees(page, "2 tables, one for each round")
+    await sees(page, "Table 2 has no solution.")
     await expect(page.get_by_text("Its columns can never be equal.")).to_have_count(1)
     await press(page, "Create room")
 
     room = await teacher.ok("watch", room=await room_of(page))
     assert room["settings"].items() >= (CLASS | {"rounds": 2}).items() and not room["players"]
+    assert room["title"] == "Week 1"
 
 
 async def test_the_form_in_dutch(shared_server, visit):
@@ -107,15 +110,14 @@ async def test_a_lesson_with_a_late_pupil_and_its_results(shared_server, visit, 
     assert await fits(phone)
     await press(desk, "Next round")
     await sees(phone, "Round 2 of 2")
-    await press(desk, f"Remove {ann.name}")
-    await confirm(desk, "Remove")
+    await ann.ok("resign", room=room)
     await press(desk, "Stop")
     await confirm(desk, "Stop")
     await expect(heading(phone, "0 of 2 solved")).to_be_visible()
     await expect(button(phone, "Rematch")).to_have_count(0)
 
     await desk.reload()
-    await expect(player_row(desk, ann.name).filter(has_text="removed")).to_be_visible()
+    await expect(player_row(desk, ann.name).filter(has_text="resigned")).to_be_visible()
     sheet = (await downloaded(desk, "Export CSV")).decode("utf-8-sig").splitlines()
     rows = [(row["name"], row["answer"], row["points"]) for row in csv.DictReader(sheet)]
     assert rows[:2] == [(f"'{ann.name}", "[21,321]", "1"), (name, "[21,123]", "0")]

@@ -2,6 +2,7 @@ from playwright.async_api import expect
 
 from tests.server.web.screen import (
     button,
+    confirm,
     drag,
     heading,
     in_browser,
@@ -38,6 +39,7 @@ async def test_a_drawn_board_and_the_hosts_controls(shared_server, visit, peer):
     assert joined["private"]
     await sees(page, "This link only works on this computer.")
     await press(page, f"Remove {bob.name}")
+    await confirm(page, "Remove")
     assert (await bob.next("left"))["kicked"]
     await press(page, "Leave")
 

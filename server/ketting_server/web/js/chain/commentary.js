@@ -1,6 +1,7 @@
 // The game in words.
 
 import { t } from "../language/text.js";
+import { shownName } from "../room/names.js";
 import { isolated, listed } from "../ui/format.js";
 import { followsCrash, hasLastChance } from "./misses.js";
 
@@ -37,7 +38,7 @@ const DEEDS = {
 /** What happened in a `moved` or `resigned` event. */
 export function narrate(event, { players, seat: me, settings }, events) {
   const most = settings.max_timeouts;
-  const who = (seat) => (seat === me ? t("You") : isolated(players[seat - 1].name));
+  const who = (seat) => (seat === me ? t("You") : isolated(shownName(players[seat - 1])));
   const tell = DEEDS[deedOf(event, events, most)] ?? DEEDS.other;
   const [yours, theirs] = tell({ ...event, name: who(event.seat), times: inARow(most) });
   const deed = event.seat === me ? yours : theirs;
@@ -69,7 +70,7 @@ export function turnStatus({ players, seat, state, settings }, news) {
   if (state.next !== seat) {
     const isOut = seat > 0 && !state.alive.includes(seat);
     const detail = isOut ? t("You are out, but you can watch to the end.") : news;
-    const headline = t("{name}’s turn", { name: isolated(players[state.next - 1].name) });
+    const headline = t("{name}’s turn", { name: isolated(shownName(players[state.next - 1])) });
     return { seat: state.next, headline, detail };
   }
   const isLastChance = hasLastChance(state, seat, settings.max_timeouts);

@@ -37,8 +37,10 @@ export class ChainGame {
   #standing;
   #news = "";
   #pending;
+  #hasReplay;
 
-  constructor(room, history, signal) {
+  constructor(room, history, signal, { hasReplay = true } = {}) {
+    this.#hasReplay = hasReplay;
     this.#room = room;
     this.#history = history;
     this.#signal = signal;
@@ -88,7 +90,7 @@ export class ChainGame {
     } else if (message.type === "snapshot" && message.state.turn !== turn) {
       this.#news = "";
       this.#playback.jump(this.#position);
-    } else if (message.type === "snapshot") {
+    } else if (message.type === "snapshot" || message.type === "listed") {
       // A name may have changed.
       this.#news = "";
       this.#recallLastMove();
@@ -117,9 +119,9 @@ export class ChainGame {
     this.stage.classList.toggle("ending", !now.state.next && isBusy && !this.#replay);
 
     if (now.status === "over" && (this.#replay || !isBusy)) {
-      this.#replay ??= this.#startReplay();
+      if (this.#hasReplay) this.#replay ??= this.#startReplay();
       this.#status.show({ ...outcomeStatus(now), ...this.#forcedEnding() });
-      this.#seats.show(now, shown, { alive: this.#replay.alive ?? now.state.alive });
+      this.#seats.show(now, shown, { alive: this.#replay?.alive ?? now.state.alive });
     } else {
       // The result waits until the last cascade has been seen.
       const { alive, next } = now.state;

@@ -29,10 +29,9 @@ export function openRoomForm({ lesson = false } = {}) {
 
   const create = async () => {
     await chosen.ready();
-    const { game, settings } = chosen.read();
     // The host starts it: a player who misses their first turn has lost.
     const options = { private: isPrivate(), play: play.value, auto_start: false };
-    const room = await rooms.create({ game, settings, ...options });
+    const room = await rooms.create({ ...chosen.read(), ...options });
     go(href({ room: room.id }));
   };
   const choices = h("div.actions", listed.element, longCode.element, play.element);

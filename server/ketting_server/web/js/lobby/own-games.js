@@ -2,8 +2,10 @@
 
 import { connection, rooms, session } from "../app.js";
 import { locale, t } from "../language/text.js";
+import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
-import { roomEntry } from "./entry.js";
+import { describeSettings, GAMES, isolated } from "../ui/format.js";
+import { entry, roomEntry } from "./entry.js";
 
 /** @typedef {any} Listed a room as `list` gives it */
 
@@ -17,7 +19,9 @@ const AT_A_TIME = 12;
 export function ownGames(signal) {
   const unfinished = ownList(t("Your games"), null, AT_A_TIME, () => t("Return"));
   const finished = ownList(t("Your finished games"), "over", FIRST_FINISHED, (room) =>
-    h("small", new Date(room.ended_at).toLocaleDateString(locale, { dateStyle: "medium" })),
+    isForClass(room) && room.opened_at
+      ? t("Results")
+      : h("small", new Date(room.ended_at).toLocaleDateString(locale, { dateStyle: "medium" })),
   );
   const refresh = () => {
     if (session.name && !document.hidden) Promise.allSettled([unfinished.load(), finished.load()]);
@@ -44,6 +48,27 @@ function isWorthListing({ host_left: hostLeft, result, players }) {
   return result.places.length > 0 || (result.reason !== "abandoned" && players.length > 1);
 }
 
+/** @param {Listed} room */
+function isForClass({ lesson, group }) {
+  return Boolean(lesson || group);
+}
+
+/**
+ * A class is the same every week, so a lesson goes by its title and its time rather than by names.
+ * @param {Listed} listed
+ * @param {string | Node} action
+ */
+function lessonEntry({ room, game, title, host, settings, opened_at: openedAt }, action) {
+  const detail = [
+    openedAt &&
+      new Date(openedAt).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
+    GAMES[/** @type {keyof typeof GAMES} */ (game)],
+    describeSettings(game, settings),
+  ];
+  const heading = h("bdi", title || t("{name}’s room", { name: isolated(host) }));
+  return entry(href({ room }), game, heading, detail.filter(Boolean).join(" · "), action);
+}
+
 function followedRooms() {
   return rooms.mine.map(({ id, now }) => `${id} ${now.status} ${now.players.length}`).join();
 }
@@ -67,7 +92,7 @@ function ownList(title, status, wanted, action) {
         h("h2", title),
         h(
           "ul.entries",
-          listed.map((room) => roomEntry(room, action(room))),
+          listed.map((room) => (isForClass(room) ? lessonEntry : roomEntry)(room, action(room))),
         ),
         hasMore && button(t("Show more"), showMore, ".plain"),
       ],

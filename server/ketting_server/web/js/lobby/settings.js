@@ -4,7 +4,7 @@ import { language as pageLanguage, t } from "../language/text.js";
 import { paceFields } from "../teaching/pace.js";
 import { puzzleSource } from "../teaching/puzzle-source.js";
 import { fill, h } from "../ui/dom.js";
-import { choiceField, fieldRow, numberField, selectField } from "../ui/fields.js";
+import { choiceField, fieldRow, numberField, selectField, textField } from "../ui/fields.js";
 import { duration, GAMES, levelName } from "../ui/format.js";
 import { boardPicker } from "./board-picker.js";
 
@@ -12,6 +12,7 @@ const MOVE_SECONDS = [1, 2, 5, 10, 20, 30, 60, 120, 600, 3600, 86_400];
 const BANK_SECONDS = [0, 10, 30, 60, 180, 300, 600, 1800, 3600];
 const INCREMENT_SECONDS = [0, 0.1, 0.5, 1, 2, 5, 10, 30];
 const ROUND_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
+const LONGEST_TITLE = 80;
 const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, levelName(level)]);
 const KINDS = [
   ["mixed", t("A mix")],
@@ -32,23 +33,29 @@ export const MOST_SEATS = { chain: 9, sums: 64, words: 64 };
 /**
  * `read()` gives `{ game, settings }`, and for a tournament of chain reaction also `boards`.
  * For a room, await `ready()` first: the host's own puzzles may still be on their way.
+ * A lesson also has a `title`, and its form can start `like` an earlier room.
  */
-export function gameSettings({ tournament = false, lesson = false } = {}) {
+export function gameSettings({ tournament = false, lesson = false, like = undefined } = {}) {
   const games = Object.entries(GAMES).filter(([name]) => !lesson || name !== "chain");
-  const game = choiceField(t("Game"), games, games[0][0]);
+  const game = choiceField(t("Game"), games, like?.game ?? games[0][0]);
+  const title = lesson && textField(t("Title"), { maxlength: LONGEST_TITLE, value: like?.title });
   const parts = {
     chain: chainSettings(tournament),
-    sums: raceSettings("sums", tournament),
-    words: raceSettings("words", tournament),
+    sums: raceSettings("sums", tournament, like?.settings),
+    words: raceSettings("words", tournament, like?.settings),
   };
   const slot = h("div", parts[game.value].element);
   game.element.addEventListener("change", () => fill(slot, parts[game.value].element));
   const suit = (isClass) => [parts.sums, parts.words].forEach((race) => race.suit(isClass));
   suit(lesson);
   return {
-    element: h("div.stack", game.element, slot),
+    element: h("div.stack", title?.element, game.element, slot),
     ready: () => parts[game.value].ready?.(),
-    read: () => ({ game: game.value, ...parts[game.value].read() }),
+    read: () => ({
+      game: game.value,
+      ...parts[game.value].read(),
+      ...(title && { title: title.value.trim() }),
+    }),
     isLesson: (hostPlays) =>
       game.value !== "chain" && (!hostPlays || parts[game.value].read().settings.late_join),
     suit,
@@ -77,16 +84,18 @@ function chainSettings(tournament) {
   };
 }
 
-function raceSettings(game, tournament) {
+function raceSettings(game, tournament, like) {
+  const seconds = (like?.round_ms ?? 120_000) / 1000;
+  const times = [...new Set([...ROUND_SECONDS, seconds])].sort((a, b) => a - b);
   const fields = {
-    seats: seatsField(game, tournament, 40),
-    rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: 3 }),
-    round_ms: timeField(t("Time per puzzle"), ROUND_SECONDS, 120),
-    level: selectField(t("Level"), LEVELS, "easy"),
+    seats: seatsField(game, tournament, like?.seats ?? 40),
+    rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: like?.rounds ?? 3 }),
+    round_ms: timeField(t("Time per puzzle"), times, seconds),
+    level: selectField(t("Level"), LEVELS, like?.level ?? "easy"),
   };
-  const words = game === "words" ? wordSettings(fields.rounds) : null;
+  const words = game === "words" ? wordSettings(fields.rounds, like) : null;
   const source = tournament ? null : puzzleSource(game, fields, words);
-  const pace = tournament ? null : paceFields();
+  const pace = tournament ? null : paceFields(like);
   const given = () => Object.entries(fields).map(([key, field]) => [key, field.value]);
   const rest = () => ({ ...words?.read(), ...source?.read(), ...pace?.read() });
   const row = fieldRow(...Object.values(fields));
@@ -98,12 +107,13 @@ function raceSettings(game, tournament) {
   };
 }
 
-function wordSettings(rounds) {
-  const kind = selectField(t("Kind"), KINDS, "mixed");
-  let language = selectField(t("Language"), WORD_LANGUAGES, pageLanguage);
+function wordSettings(rounds, like) {
+  const kind = selectField(t("Kind"), KINDS, like?.kind ?? "mixed");
+  const languages = kind.value === "numbers" ? NUMBER_LANGUAGES : WORD_LANGUAGES;
+  let language = selectField(t("Language"), languages, like?.language ?? pageLanguage);
   const note = h(
     "p.muted.small",
-    { hidden: true },
+    { hidden: kind.value !== "numbers" },
     t("Each language has one such puzzle. From round 2, the other languages take turns."),
   );
   const showKind = () => {
@@ -138,8 +148,8 @@ function seatsField(game, tournament, usual) {
 
 export function timeField(label, choices, usual) {
   const options = choices.map((seconds) => [
-    seconds * 1000,
+    Math.round(seconds * 1000),
     seconds ? duration(seconds * 1000) : t("None"),
   ]);
-  return selectField(label, options, usual * 1000);
+  return selectField(label, options, Math.round(usual * 1000));
 }

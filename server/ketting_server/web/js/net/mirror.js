@@ -11,9 +11,20 @@ const hosting = ({ host, host_left }) => ({ host, host_left });
 
 const newRound = ({ puzzle }) => ({ attempts_left: ATTEMPTS[puzzle?.kind] ?? null, best: null });
 
+const without = ({ removed = [] }, name) => removed.filter((other) => other !== name);
+
+const removing = (room, name) => ({ removed: [...without(room, name), name] });
+
 const CHANGES = {
   joined: (room, event, name) => ({ ...seating(event, name), ...hosting(event) }),
-  left: (room, event, name) => ({ ...seating(event, name), ...hosting(event) }),
+  left: (room, event, name) => ({
+    ...seating(event, name),
+    ...hosting(event),
+    ...(event.kicked && removing(room, event.name)),
+  }),
+  resigned: (room, { seat, state }) =>
+    state?.absent?.includes(seat) && !room.tournament && removing(room, room.players[seat - 1].name),
+  readmitted: (room, event) => ({ removed: without(room, event.name) }),
   started: (room, event, name) => ({
     ...seating(event, name),
     ...newRound(event.state),

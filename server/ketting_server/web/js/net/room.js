@@ -8,6 +8,9 @@ export class Room extends Emitter {
   now;
   /** When the running turn or round ends, on this device's clock. */
   deadline = 0;
+  /** Whether you are an organiser of the room's group. */
+  organises = false;
+  #names = null;
   #connection;
   #session;
 
@@ -29,7 +32,18 @@ export class Room extends Emitter {
 
   /** Whether you have a host's powers over the others. Among equals, no player has. */
   get moderates() {
-    return this.isHost && !(this.now.among_equals && this.now.seat);
+    return (this.isHost || this.organises) && !(this.now.among_equals && this.now.seat);
+  }
+
+  /** Whether the host has removed you. */
+  get isRemoved() {
+    return this.hasRemoved(this.#session.name);
+  }
+
+  /** The players who may be shown, each with their `seat`. A race keeps the removed ones too. */
+  get present() {
+    const seated = this.now.players.map((player, index) => ({ ...player, seat: index + 1 }));
+    return seated.filter(({ name }) => !this.hasRemoved(name));
   }
 
   get isRematch() {
@@ -59,8 +73,24 @@ export class Room extends Emitter {
     return banks.with(next - 1, Math.min(banks[next - 1], Math.max(0, this.deadline - Date.now())));
   }
 
+  hasRemoved(name) {
+    return Boolean(this.now.removed?.includes(name));
+  }
+
+  /** What to call the player in a seat. */
   nameOf(seat) {
-    return this.now.players[seat - 1].name;
+    return this.listedAs(this.now.players[seat - 1].name);
+  }
+
+  /** What to call a player: in a group, what its roster says. */
+  listedAs(name) {
+    return this.#names?.of(name) ?? name;
+  }
+
+  /** Take a roster's names, as `of(name)` gives them. Each player then has a `listed_as`. */
+  useNames(names) {
+    this.#names = names;
+    this.receive({ type: "listed" });
   }
 
   request(type, fields) {
@@ -72,6 +102,10 @@ export class Room extends Emitter {
     if (message.type === "snapshot") this.now = message;
     else if (message.type === "online") this.now = { ...this.now, online: message.names };
     else if (message.seq) this.now = advance(this.now, message, this.#session.name);
+    if (this.#names) {
+      const listed = (player) => ({ ...player, listed_as: this.listedAs(player.name) });
+      this.now = { ...this.now, players: this.now.players.map(listed) };
+    }
     if (message.state)
       this.deadline = Date.now() + (message.state.break_ms ?? message.state.time_ms);
     this.emit("change", message);

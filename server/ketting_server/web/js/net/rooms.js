@@ -20,6 +20,7 @@ export class Rooms extends Emitter {
     this.#connection = connection;
     this.#session = session;
     connection.on("message", (message) => message.room && this.#receive(message));
+    connection.on("message", ({ type, group }) => type === "shut_out" && this.#resyncGroup(group));
     session.on("welcome", ({ rooms }) => {
       for (const id of [...rooms, ...this.#rooms.keys()]) this.#resync(id);
     });
@@ -111,6 +112,10 @@ export class Rooms extends Emitter {
     } finally {
       this.#resyncing.delete(id);
     }
+  }
+
+  #resyncGroup(group) {
+    for (const { id, now } of this.#rooms.values()) if (now.group === group) this.#resync(id);
   }
 
   /** Whoever saw a room end, as a lesson's projector does, keeps it on screen. */

@@ -1,9 +1,9 @@
-// What a player has typed and arranged in a round, kept through a reload.
+// What a player has typed, arranged and handed in during a round, kept through a reload.
 
 import { session } from "../app.js";
 import { storage } from "../ui/storage.js";
 
-/** @typedef {{ round: string, arranged?: unknown, typed: string[] }} Kept */
+/** @typedef {{ round: string, arranged?: unknown, typed?: string[], unsent?: unknown[] }} Kept */
 
 const KEPT_ROUNDS = 5;
 
@@ -25,12 +25,32 @@ export class Draft {
     return this.#read()?.arranged;
   }
 
+  /** What is in the editor's boxes; undefined as long as the player has touched nothing. */
+  get typed() {
+    return this.#read()?.typed;
+  }
+
+  /** The answers that were handed in, and that the server has not judged yet. */
+  get unsent() {
+    return this.#read()?.unsent ?? [];
+  }
+
+  /** @param {unknown} answer */
+  addUnsent(answer) {
+    this.#write({ unsent: [...this.#unsentBut(answer), answer] });
+  }
+
+  /** @param {unknown} answer */
+  dropUnsent(answer) {
+    this.#write({ unsent: this.#unsentBut(answer) });
+  }
+
   /**
    * Type into an editor's boxes what was there before.
    * @param {HTMLElement} editor
    */
   restore(editor) {
-    const typed = this.#read()?.typed ?? [];
+    const typed = this.typed ?? [];
     const boxes = [...editor.querySelectorAll("input")].slice(0, typed.length);
     for (const [index, box] of boxes.entries()) box.value = typed[index];
     for (const box of boxes) box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -42,11 +62,19 @@ export class Draft {
    */
   save(editor, arranged = this.arranged) {
     const typed = [...editor.querySelectorAll("input")].map((box) => box.value);
+    this.#write({ arranged, typed });
+  }
+
+  /** @param {unknown} answer */
+  #unsentBut(answer) {
+    return this.unsent.filter((other) => JSON.stringify(other) !== JSON.stringify(answer));
+  }
+
+  /** @param {Partial<Kept>} changes */
+  #write(changes) {
+    const kept = { ...this.#read(), ...changes, round: this.#round };
     const others = allDrafts().filter(({ round }) => round !== this.#round);
-    storage.set(
-      "drafts",
-      [{ round: this.#round, arranged, typed }, ...others].slice(0, KEPT_ROUNDS),
-    );
+    storage.set("drafts", [kept, ...others].slice(0, KEPT_ROUNDS));
   }
 
   /** With the name, since the next pupil may use the same computer. */

@@ -1,11 +1,12 @@
 // A race on puzzles: the running round, the standings, and the solutions of earlier rounds.
 
+import { connection } from "../app.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
+import { mayRemove, removeButton } from "../room/removal.js";
 import { seatRows, seatTable } from "../room/seats.js";
 import { statusBar } from "../room/status.js";
-import { followClass } from "../teaching/again.js";
-import { hostControls, removalColumn } from "../teaching/controls.js";
+import { hostControls } from "../teaching/controls.js";
 import { classReport } from "../teaching/report.js";
 import { button, fill, h, live } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
@@ -55,7 +56,9 @@ export class RaceGame {
       classReport(room, history, results, signal),
       review(room, history, results, signal),
     );
-    followClass(room, signal);
+    connection.on("lost", () => this.#render(), signal);
+    connection.on("greeted", () => this.#round?.catchUp(), signal);
+    room.on("change", ({ type }) => type === "readmitted" && this.#round?.catchUp(), signal);
     room.on("change", () => this.#render(), signal);
     history.on("change", () => this.#render(), signal);
     this.#render();
@@ -70,7 +73,7 @@ export class RaceGame {
     const { now } = room;
     const rounds = roundsOf(this.#history.events);
     this.#showSeats(this.#standings(rounds[now.state.round - 1]));
-    this.#showEntrance(!now.seat && !room.isHost && hasFreeSeat(room));
+    this.#showEntrance(!now.seat && !room.isHost && !room.moderates && hasFreeSeat(room));
     this.#status.show(raceStatus(room, rounds));
     if (now.status === "over") fill(this.#desk);
     else if (isInBreak(room)) this.#showOutcome(rounds[now.state.round - 1]);
@@ -114,7 +117,9 @@ export class RaceGame {
   }
 
   #columns(rows) {
-    if (!this.#room.now.result) return [PROGRESS, SCORE, ...removalColumn(this.#room)];
+    const cell = ({ player, you }) => !you && removeButton(this.#room, player.name);
+    const removal = mayRemove(this.#room) ? [{ title: "", kind: ".removal", cell }] : [];
+    if (!this.#room.now.result) return [PROGRESS, SCORE, ...removal];
     return rows.some((row) => row.departure) ? [DEPARTURE, SCORE] : [SCORE];
   }
 }

@@ -3,7 +3,7 @@
 import { t } from "../language/text.js";
 import { outcomeStatus } from "../room/outcome.js";
 import { KINDS } from "./kinds.js";
-import { isInBreak, OPEN_BREAK_MS } from "./progress.js";
+import { hasBreaks, isHostPaced, isInBreak } from "./progress.js";
 import { resultOf } from "./review.js";
 
 /** @import { PlayedRound, Room } from "./types.js" */
@@ -18,14 +18,14 @@ export function raceStatus(room, rounds) {
   if (result) return finalStatus(room, rounds);
   const place = { round: state.round, n: settings.rounds };
   if (isInBreak(room)) {
-    const isOpen = settings.break_ms >= OPEN_BREAK_MS;
+    const isOpen = isHostPaced(settings);
     return {
       headline: t("Round {round} of {n} is over", place),
       detail: isOpen ? t("The host starts the next one.") : t("The next one is coming."),
     };
   }
   // Without a break, the verdict on the last puzzle has to be in sight beside the next.
-  const last = !settings.break_ms && ownResult(room, rounds[state.round - 2]);
+  const last = !hasBreaks(settings) && ownResult(room, rounds[state.round - 2]);
   const line = t("Round {round} of {n}", place);
   return {
     headline: KINDS[/** @type {PlayedRound["puzzle"]} */ (state.puzzle).kind].title,
@@ -49,14 +49,18 @@ export function ownResult({ now }, round) {
  * @param {Room} room
  * @param {PlayedRound[]} rounds
  */
-function finalStatus({ now }, rounds) {
+function finalStatus({ now, present }, rounds) {
   const { players, seat, settings, state } = now;
-  const isRace = players.length > 1 && settings.scoring !== "solved";
+  const isRace = present.length > 1 && settings.scoring !== "solved";
   const outcome = outcomeStatus(isRace ? now : { ...now, seat: 0 });
-  if (state.resigned.length === players.length) outcome.detail = t("Everyone resigned.");
+  const hasResigned = (/** @type {{ seat: number }} */ player) =>
+    state.resigned.includes(player.seat);
+  if (present.length && present.every(hasResigned)) outcome.detail = t("Everyone resigned.");
   if (state.resigned.includes(seat)) outcome.detail = t("Resigned.");
+  if (state.absent?.includes(seat)) outcome.detail = t("You were removed.");
   if (isRace) return outcome;
-  if (players.length > 1 && !seat) return { headline: t("Game over"), detail: outcome.detail };
+  if ((players.length > 1 || !present.length) && !seat)
+    return { headline: t("Game over"), detail: outcome.detail };
   const misses = rounds.map((round) => round.misses?.[(seat || 1) - 1]);
   const solved = misses.filter((miss) => miss === 0).length;
   const n = misses.filter((miss) => miss !== undefined).length;

@@ -8,6 +8,7 @@
 //   solution(puzzle, answer)   an element
 //   attempt(puzzle, answer)    the same for an answer that misses, if that looks different
 //   untouchedMiss(puzzle)      if the puzzle as it is given is an answer too
+//   draftOf(puzzle, { typed, arranged })   if an answer waits for a button: the one on screen, or null
 
 import { t } from "../language/text.js";
 import { letters } from "./letters.js";

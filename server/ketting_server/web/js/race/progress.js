@@ -4,8 +4,22 @@ import { t } from "../language/text.js";
 
 /** @import { History, Player, Room } from "./types.js" */
 
-/** A break as long as this only ends when the host says so. */
-export const OPEN_BREAK_MS = 86_400_000;
+/** @typedef {{ break_ms?: number, host_paced?: boolean }} Pace */
+
+const DAY_MS = 86_400_000;
+
+/**
+ * Whether a break lasts until the host goes on. Nobody sits out one of a whole day.
+ * @param {Pace} settings
+ */
+export function isHostPaced({ host_paced: hostPaced, break_ms: breakMs = 0 }) {
+  return Boolean(hostPaced) || breakMs >= DAY_MS;
+}
+
+/** @param {Pace} settings */
+export function hasBreaks(settings) {
+  return Boolean(settings.host_paced || settings.break_ms);
+}
 
 /** @param {Room} room */
 export function isInBreak({ now }) {
@@ -20,13 +34,13 @@ export function isClass({ now }) {
   if (now.game === "chain" || now.rated || now.among_equals || now.tournament || now.host_left)
     return false;
   const hostPlays = now.players.some((/** @type {Player} */ { name }) => name === now.host);
-  return Boolean(now.settings.late_join) || !hostPlays;
+  return Boolean(now.settings.late_join || now.group) || !hostPlays;
 }
 
 /** @param {Room} room */
-export function hasFreeSeat({ now }) {
+export function hasFreeSeat({ now, present }) {
   const isOpen = now.status === "waiting" || (now.status === "playing" && now.settings.late_join);
-  return Boolean(isOpen) && !now.tournament && now.players.length < now.settings.seats;
+  return Boolean(isOpen) && !now.tournament && present.length < now.settings.seats;
 }
 
 /**
@@ -41,7 +55,7 @@ export function doneSeats({ now }, { events }) {
 }
 
 /**
- * The seats that the host has removed.
+ * The seats that an organiser has removed, which a tournament's table still shows.
  * @param {History} history
  * @returns {number[]}
  */

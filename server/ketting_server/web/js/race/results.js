@@ -32,7 +32,7 @@ export class Results extends Emitter {
   async read() {
     const { seat, status, state } = this.#room.now;
     const anyScored = status === "over" || state?.round > 1 || state?.time_ms === 0;
-    if (!(anyScored && (seat || this.#room.isHost))) return [];
+    if (!(anyScored && (seat || this.#room.moderates || this.#room.isHost))) return [];
     const read = ++this.#reads;
     /** @type {Result[]} */
     const rows = [];

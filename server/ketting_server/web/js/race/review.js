@@ -10,8 +10,8 @@ export function review(room, history, results, signal) {
   const element = h("div.review");
   const show = live(element, (cards) => cards.map(([round, own]) => solutionCard(round, own)));
   const render = () => {
-    const { status, seat } = room.now;
-    const own = seat ? results.of(room.nameOf(seat)) : [];
+    const { status, seat, players } = room.now;
+    const own = seat ? results.of(players[seat - 1].name) : [];
     const scored = scoredRounds(room, history, results);
     const shown = status === "over" ? scored : scored.slice(-1);
     show(shown.map((round) => [round, own.find((row) => row.round === round.number)]));

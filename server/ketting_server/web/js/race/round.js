@@ -1,10 +1,13 @@
 // The running round: its puzzle, your attempts and their verdicts.
 
+import { connection } from "../app.js";
 import { t } from "../language/text.js";
 import { armSoon } from "../ui/arming.js";
 import { h } from "../ui/dom.js";
 import { Draft } from "./draft.js";
+import { draftSender } from "./draft-sender.js";
 import { describeMiss, KINDS } from "./kinds.js";
+import { isClass } from "./progress.js";
 
 // The server works an error out in another way, so the last digits can differ.
 const TIE = 1e-9;
@@ -13,6 +16,9 @@ export class Round {
   #room;
   #puzzle;
   #controls;
+  #draft;
+  #sendDraft = null;
+  #note = h("p.muted.small", t("What you have when the round ends counts, also if you don’t check it."));
   #verdict = h("p.verdict", { role: "status" });
   #lastMiss = null;
   #bestOffered = Infinity;
@@ -25,11 +31,17 @@ export class Round {
     this.#room = room;
     this.#puzzle = state.puzzle;
     const submit = (answer, miss) => this.#submit(answer, miss);
-    const remember = (arranged) => draft.save(editor, arranged);
+    this.#draft = draft;
+    if (kind.draftOf && isClass(room))
+      this.#sendDraft = draftSender(room, this.number, () => kind.draftOf(this.#puzzle, draft));
+    const remember = (arranged) => {
+      draft.save(editor, arranged);
+      this.#sendDraft?.();
+    };
     const editor = kind.editor(state.puzzle, draft.arranged ?? best, submit, remember);
     this.#controls = h("fieldset", editor);
     const question = h("p.question", kind.question(state.puzzle));
-    this.element = h("section.card.puzzle", question, this.#controls, this.#verdict);
+    this.element = h("section.card.puzzle", question, this.#controls, this.#verdict, this.#note);
     // A form needs no such care: it sends nothing until it is filled in.
     armSoon(editor.querySelectorAll("button.primary[type=button]"));
     draft.restore(editor);
@@ -37,6 +49,18 @@ export class Round {
     // A snapshot hides even your own miss. Repeating the answer tells it, and costs no attempt.
     const isHidden = best != null && state.misses[seat - 1] == null;
     if (isHidden && room.isPlaying) this.#send(best);
+    this.catchUp();
+  }
+
+  /** Send what the server may lack, after a reload or a lost connection. */
+  catchUp() {
+    if (!this.#room.isPlaying) return;
+    for (const answer of this.#draft.unsent) this.#send(answer);
+    this.#repeatDraft();
+  }
+
+  #repeatDraft() {
+    if (this.#draft.typed) this.#sendDraft?.();
   }
 
   /** Bring the puzzle into view and under the keyboard, unless you are busy elsewhere. */
@@ -52,6 +76,7 @@ export class Round {
     const { state, seat, attempts_left: attempts } = this.#room.now;
     const miss = state.misses[seat - 1] ?? this.#lastMiss;
     this.#controls.disabled = !this.#room.isPlaying || miss === 0 || attempts === 0;
+    this.#note.hidden = !this.#sendDraft || this.#controls.disabled;
     this.#verdict.classList.toggle("good", miss === 0);
     this.#verdict.textContent = this.#verdictOn(miss, attempts);
     if (miss == null && this.#room.isPlaying) this.#offerUntouched();
@@ -69,6 +94,8 @@ export class Round {
   #verdictOn(miss, attempts) {
     if (!this.#room.isPlaying) return t("You are watching.");
     if (miss === 0) return t("Solved! Waiting for the others.");
+    if (!connection.isReady && this.#draft.unsent.length)
+      return t("Your answer is sent once you are connected.");
     const shortfall = miss == null ? "" : describeMiss(this.#puzzle, miss);
     if (attempts == null) {
       return shortfall
@@ -90,12 +117,19 @@ export class Round {
   }
 
   async #send(answer) {
+    this.#draft.addUnsent(answer);
+    if (!connection.isReady) this.update();
     try {
       const judged = await this.#room.request("answer", { round: this.number, answer });
-      this.#lastMiss = judged.miss;
+      this.#draft.dropUnsent(answer);
+      // An answer takes the place of the draft, which may be newer.
+      this.#repeatDraft();
+      this.#lastMiss = this.#lastMiss === 0 ? 0 : judged.miss;
       this.update();
     } catch (error) {
       this.#bestOffered = Infinity;
+      // A player who is out may be let back in.
+      if (!error.isPassing && error.code !== "not_playing") this.#draft.dropUnsent(answer);
       if (error.code !== "stale_round" && error.code !== "not_playing") throw error;
     }
   }

@@ -12,8 +12,15 @@ export function roundsOf(events) {
       rounds.at(-1).resigned.push(seat);
       if (cause === "removed") rounds.at(-1).removed.push(seat);
     },
-    scored: ({ misses, points, solution }) =>
-      Object.assign(rounds.at(-1), { misses, points, solution }),
+    readmitted: ({ state }) => {
+      const isOut = (seat) => state.resigned.includes(seat);
+      for (const round of rounds) {
+        round.resigned = round.resigned.filter(isOut);
+        round.removed = round.removed.filter(isOut);
+      }
+    },
+    scored: ({ misses, points, solution, state }) =>
+      Object.assign(rounds.at(-1), { misses, points, solution, absent: state?.absent }),
   };
   for (const event of events) record[event.type]?.(event);
   return rounds;

@@ -13,6 +13,7 @@ export const sort = {
       : t("Put the lowest value at the top. Equal words go from A to Z."),
   describeMiss: (miss) => t("{n} misplaced", { n: miss }),
   editor,
+  draftOf: (puzzle, { arranged }) => arranged ?? null,
   solution: (puzzle, words) => valuedWords(words, keyOf(puzzle.alphabet, puzzle.values)),
 };
 

@@ -4,7 +4,7 @@
  * @typedef {import("../net/room.js").Room} Room
  * @typedef {import("../net/history.js").History} History
  * @typedef {{ kind: keyof typeof import("./kinds.js").KINDS, table?: number[][] }} Puzzle
- * @typedef {{ name: string, bot: boolean }} Player
+ * @typedef {{ name: string, bot: boolean, listed_as?: string }} Player
  */
 
 /**

@@ -3,7 +3,7 @@
 import { t } from "../language/text.js";
 import { h, singly } from "../ui/dom.js";
 import { markedWords, valuedWords, worksheetLine } from "./tiles.js";
-import { keyOf, totalsOf } from "./word-rules.js";
+import { evaluate, keyOf, totalsOf } from "./word-rules.js";
 
 export const values = {
   title: t("Add up the words"),
@@ -11,12 +11,21 @@ export const values = {
     t("A word is worth the sum of its letters. Type each value, or a sum such as 3+5+2."),
   describeMiss: (miss) => t("{n} wrong", { n: miss }),
   editor,
+  draftOf,
   solution: (puzzle) => valuedWords(puzzle.words, keyOf(puzzle.alphabet, puzzle.values)),
   attempt: ({ alphabet, values, words }, given) => {
     const key = keyOf(alphabet, values);
     return markedWords(words, key, given, totalsOf(words, key));
   },
 };
+
+/** An answer has a number for each word, so an empty box gets one that is wrong. */
+function draftOf({ alphabet, values, words }, { typed }) {
+  const given = typed.map(evaluate);
+  if (given.every((value) => value === null)) return null;
+  const right = totalsOf(words, keyOf(alphabet, values));
+  return right.map((total, index) => given[index] ?? (total === 0 ? 1 : 0));
+}
 
 function editor(puzzle, best, submit) {
   const lines = puzzle.words.map((word, index) => worksheetLine(puzzle, word, best?.[index]));

@@ -4,6 +4,7 @@ import { session } from "../app.js";
 import { settle } from "../chain/cascade.js";
 import { cellAt, coordinatesOf, mayPlace } from "../chain/position.js";
 import { t } from "../language/text.js";
+import { asShown } from "../room/names.js";
 import { button, fill, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { seatBadge } from "../ui/people.js";
@@ -99,7 +100,8 @@ export class Review {
       const leading = steps.map((_, step) => this.#turnTo(step));
       setChart(chanceGraph(chances, leading, seek));
     }
-    if (accuracy) fill(this.#summary, accuracyTable(this.#room.now.players, accuracy, all));
+    if (accuracy)
+      fill(this.#summary, accuracyTable(this.#room.now.players.map(asShown), accuracy, all));
     else this.#showProgress();
     if (!this.#exercise) this.showStep(this.#at);
   }

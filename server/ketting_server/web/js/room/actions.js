@@ -57,7 +57,7 @@ export function roomActions(room, history, gameActions, signal) {
     show({ isPlaying: room.isPlaying, isOver, mayRematch, offered: listed(offers) });
   };
   const takeOffers = (names) => {
-    offers = names.map(isolated);
+    offers = names.map((name) => isolated(room.listedAs(name)));
     render();
   };
   followOffers(room, takeOffers, signal);

@@ -22,7 +22,11 @@ export class ChatLog {
   #eventsRead = 0;
   #showMuted = live(this.mutedList, (/** @type {string[]} */ names) =>
     names.map((name) =>
-      button(t("Unmute {name}", { name }), () => this.#mute(name, false), ".plain.small"),
+      button(
+        t("Unmute {name}", { name: this.#room.listedAs(name) }),
+        () => this.#mute(name, false),
+        ".plain.small",
+      ),
     ),
   );
 
@@ -48,8 +52,8 @@ export class ChatLog {
       this.#append(message);
     } else if (message.type === "snapshot") {
       await this.#load();
-    } else if (message.type === "left") {
-      this.#redraw(); // you may be the host now
+    } else if (["left", "resigned", "listed"].includes(message.type ?? "")) {
+      this.#redraw(); // you may be the host now, or a name may be gone or different
     } else if (message.type === "history_changed") {
       await this.#history.reread();
       this.#redraw();
@@ -65,14 +69,16 @@ export class ChatLog {
   }
 
   #redraw() {
-    const lines = [...this.#history.events.filter(isSaid), ...this.#late];
+    const isShown = (/** @type {string} */ name) => !this.#room.hasRemoved(name);
+    const said = [...this.#history.events.filter(isSaid), ...this.#late];
+    const lines = said.filter(({ name }) => isShown(name));
     this.#eventsRead = this.#history.events.length;
     fill(
       this.element,
       lines.slice(-MOST_LINES).map((line) => this.#line(line)),
     );
     this.element.scrollTop = this.element.scrollHeight;
-    this.#showMuted(this.#room.moderates ? this.muted : []);
+    this.#showMuted(this.#room.moderates ? this.muted.filter(isShown) : []);
   }
 
   #readHistory() {
@@ -94,9 +100,10 @@ export class ChatLog {
 
   /** @param {Line} line */
   #line({ name, text }) {
-    const words = h("p", h("strong", h("bdi", name)), " ", h("bdi", text));
+    const shown = this.#room.listedAs(name);
+    const words = h("p", h("strong", h("bdi", shown)), " ", h("bdi", text));
     if (!this.#room.moderates || name === session.name) return words;
-    const label = t("Mute {name}", { name });
+    const label = t("Mute {name}", { name: shown });
     const mute = button(t("Mute#player"), () => this.#mute(name, true), ".plain.small");
     mute.ariaLabel = label;
     return h("div.with-control", words, mute);

@@ -21,9 +21,9 @@ export async function leave(room) {
 
 /** @param {import("../net/room.js").Room} room */
 async function choose(room) {
-  const { seat, players, lesson, own_puzzles: ownPuzzles } = room.now;
-  if (!room.moderates) return "leave";
-  if (lesson || ownPuzzles) return (await confirmClosing(room)) && "close";
+  const { seat, players, lesson, group, own_puzzles: ownPuzzles } = room.now;
+  if (!(room.isHost && room.moderates)) return "leave";
+  if (lesson || group || ownPuzzles) return (await confirmClosing(room)) && "close";
   const isAlone = seat > 0 && players.length === 1;
   return room.isRematch || isAlone ? "leave" : askHost(room);
 }

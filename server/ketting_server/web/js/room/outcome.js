@@ -2,6 +2,7 @@
 
 import { t } from "../language/text.js";
 import { isolated, listed, ordinal } from "../ui/format.js";
+import { shownName } from "./names.js";
 
 const REASONS = {
   last_standing: t("Last one standing."),
@@ -17,12 +18,15 @@ const MOST_NAMED = 3;
 export function outcomeStatus({ result: { reason, places }, players, seat, ...room }) {
   const isHostless = reason === "abandoned" && !room.state && (room.lesson || room.own_puzzles);
   const why = isHostless ? t("The host has left.") : (REASONS[reason] ?? "");
-  const winners = places.flatMap((place, index) => (place === 1 ? [index + 1] : []));
-  if (!winners.length || players.length === 1) return { headline: t("Game over"), detail: why };
+  const present = players.flatMap(({ name }, index) =>
+    room.removed?.includes(name) ? [] : [index + 1],
+  );
+  const winners = present.filter((each) => places[each - 1] === 1);
+  if (!winners.length || present.length === 1) return { headline: t("Game over"), detail: why };
 
   const mine = places[seat - 1];
   const detail = mine > 1 ? `${why} ${t("You came {place}.", { place: ordinal(mine) })}` : why;
-  const name = (winner) => (winner === seat ? t("You") : isolated(players[winner - 1].name));
+  const name = (winner) => (winner === seat ? t("You") : isolated(shownName(players[winner - 1])));
   if (winners.length === 1) {
     const [winner] = winners;
     return {
@@ -35,7 +39,7 @@ export function outcomeStatus({ result: { reason, places }, players, seat, ...ro
     winners.length > MOST_NAMED
       ? t("{n} players", { n: winners.length })
       : listed(winners.map(name));
-  const isDraw = winners.length === players.length;
+  const isDraw = winners.length === present.length;
   return {
     headline: isDraw ? t("A draw") : t("{names} share first place", { names: who }),
     detail,

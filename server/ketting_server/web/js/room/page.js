@@ -1,27 +1,49 @@
 // A room: the waiting room or the game, with the players and the chat beside it.
 
-import { rooms, session } from "../app.js";
 import { ChainGame } from "../chain/game.js";
 import { tournamentNote } from "../contest/own-place.js";
 import { t } from "../language/text.js";
 import { History } from "../net/history.js";
 import { RaceGame } from "../race/game.js";
-import { go, href } from "../router.js";
+import { hasFreeSeat } from "../race/progress.js";
+import { followClass } from "../teaching/again.js";
 import { hostExtras } from "../teaching/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { describeSettings, GAMES } from "../ui/format.js";
 import { setTitle } from "../ui/title.js";
-import { toast } from "../ui/toast.js";
 import { roomActions } from "./actions.js";
 import { chat } from "./chat.js";
 import { ratingOf } from "./rating.js";
+import { removalNotice } from "./removal.js";
+import { viewRoom } from "./roster.js";
 import { waitingRoom } from "./waiting.js";
 
 const VIEWS = { chain: ChainGame, sums: RaceGame, words: RaceGame };
 
 export async function roomPage(id, signal) {
-  const room = await rooms.view(id, signal);
+  const room = await viewRoom(id, signal);
   if (signal.aborted) return null;
+  const page = h("div");
+  let visit = null;
+  let wasRemoved = null;
+
+  const show = () => {
+    if (room.isRemoved === wasRemoved) return;
+    if (wasRemoved && !room.now.seat && hasFreeSeat(room)) room.request("join");
+    wasRemoved = room.isRemoved;
+    visit?.abort();
+    visit = new AbortController();
+    fill(page, room.isRemoved ? removalNotice() : roomView(room, visit.signal));
+  };
+  signal.addEventListener("abort", () => visit.abort());
+  room.on("change", show, signal);
+  show();
+  followClass(room, signal);
+  setTitle(room.now.title || GAMES[room.now.game]);
+  return page;
+}
+
+function roomView(room, signal) {
   const history = new History(room, signal);
   const stage = h("div.room-stage");
   const panels = h("div.stack");
@@ -38,17 +60,8 @@ export async function roomPage(id, signal) {
     scrollTo(0, 0);
   };
 
-  const leaveIfRemoved = ({ type, kicked, name, cause, seat }) => {
-    const fromRace = cause === "removed" && seat === room.now.seat && !room.now.tournament;
-    if (!fromRace && (type !== "left" || !kicked || name !== session.name)) return;
-    toast(t("The host removed you from the room"));
-    go(href());
-  };
-
   room.on("change", showPhase, signal);
-  room.on("change", leaveIfRemoved, signal);
   showPhase();
-  setTitle(GAMES[room.now.game]);
   return h(
     "div.room",
     stage,
@@ -62,11 +75,11 @@ export async function roomPage(id, signal) {
   );
 }
 
-function about({ game, settings, private: unlisted, tournament }, rating, signal) {
+function about({ game, title, settings, private: unlisted, tournament }, rating, signal) {
   return h(
     "header.about",
-    h("h1", GAMES[game], rating.tag, unlisted && h("span.tag", t("private"))),
-    h("p.muted", describeSettings(game, settings)),
+    h("h1", h("bdi", title || GAMES[game]), rating.tag, unlisted && h("span.tag", t("private"))),
+    h("p.muted", title && `${GAMES[game]} · `, describeSettings(game, settings)),
     rating.note,
     tournament && tournamentNote(tournament, signal),
   );

@@ -12,7 +12,7 @@ export function followOffers(room, show, signal) {
     if (status !== "over" || !seat) return;
     /** @type {{ names: string[] }} */
     const { names } = await room.request("list_offers");
-    show(names.filter((name) => name !== room.nameOf(seat)));
+    show(names.filter((name) => name !== room.now.players[seat - 1].name));
   };
   const onChange = (/** @type {{ type: string }} */ { type }) =>
     (type === "snapshot" || type === "rematch_offered") && load();

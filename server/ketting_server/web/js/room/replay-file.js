@@ -2,7 +2,11 @@
 
 import { roundsOf } from "../race/rounds.js";
 
-export function replayFile({ game, players, settings, result, state }, events) {
+export function replayFile({ game, players: seated, removed, settings, result, state }, events) {
+  const players = seated.map(({ name, bot }, index) => ({
+    name: removed?.includes(name) ? `#${index + 1}` : name,
+    bot,
+  }));
   const head = { format: "ketting-replay", version: 1, game, players, settings, result };
   if (game !== "chain") return { ...head, rounds: roundsOf(events) };
   const board = state.owners.map((row) => row.replace(/\d/g, "."));

@@ -5,6 +5,7 @@ import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
 import { colourOf, playerName, seatBadge } from "../ui/people.js";
 import { table } from "../ui/table.js";
+import { asShown } from "./names.js";
 
 const MOST_IN_VIEW = 9;
 const PLACE = { title: t("Place"), kind: ".place", cell: ({ place }) => ordinal(place) };
@@ -12,7 +13,11 @@ const PLAYER = {
   title: t("Player"),
   kind: ".grow",
   cell: ({ seat, player, you, out, offline, place }) =>
-    h("div.seated", seatBadge(seat), playerName(player, { you, out: out && !place, offline })),
+    h(
+      "div.seated",
+      seatBadge(seat),
+      playerName(asShown(player), { you, out: out && !place, offline }),
+    ),
 };
 
 /** A row for each seat, with whatever `describe(seat)` adds; in order of place once over. */
@@ -25,7 +30,8 @@ export function seatRows(room, describe) {
     place: room.result?.places[index] ?? 0,
     ...describe(index + 1),
   }));
-  return rows.sort((a, b) => a.place - b.place);
+  const shown = rows.filter(({ player }) => !room.removed?.includes(player.name));
+  return shown.sort((a, b) => a.place - b.place);
 }
 
 export function seatTable(rows, columns) {
@@ -36,5 +42,6 @@ export function seatTable(rows, columns) {
   });
   // In a whole class, your own row comes first.
   const shown = rows.length > MOST_IN_VIEW ? rows.toSorted((a, b) => b.you - a.you) : rows;
-  return table(t("Players"), [...(rows[0].place ? [PLACE] : []), PLAYER, ...columns], shown, marks);
+  const places = rows[0]?.place ? [PLACE] : [];
+  return table(t("Players"), [...places, PLAYER, ...columns], shown, marks);
 }

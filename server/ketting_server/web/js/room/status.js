@@ -2,7 +2,7 @@
 
 import { connection } from "../app.js";
 import { t } from "../language/text.js";
-import { isInBreak, OPEN_BREAK_MS } from "../race/progress.js";
+import { isHostPaced, isInBreak } from "../race/progress.js";
 import { h, live } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { colourOf, seatBadge } from "../ui/people.js";
@@ -23,7 +23,8 @@ export function statusBar(room, fullMs, signal) {
 
   const tick = () => {
     const breakMs = isInBreak(room) ? room.now.settings.break_ms : 0;
-    clock.hidden = fuse.hidden = room.now.status !== "playing" || breakMs >= OPEN_BREAK_MS;
+    const awaitsHost = isInBreak(room) && isHostPaced(room.now.settings);
+    clock.hidden = fuse.hidden = room.now.status !== "playing" || awaitsHost;
     // Without the server, the time left is unknown: after a restart, it is all given back.
     element.classList.toggle("paused", !connection.isReady);
     if (clock.hidden || !connection.isReady) return;

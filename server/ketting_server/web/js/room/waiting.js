@@ -6,13 +6,15 @@ import { thumbnail } from "../chain/thumbnail.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
 import { href } from "../router.js";
-import { button, h, iconButton, live, singly } from "../ui/dom.js";
+import { button, h, live } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { playerName, seatBadge } from "../ui/people.js";
 import { linkBox } from "../ui/share.js";
 import { addBot, levelField } from "./house-bots.js";
 import { leave } from "./leaving.js";
+import { asShown } from "./names.js";
 import { outcomeStatus } from "./outcome.js";
+import { readmitButton, removeButton } from "./removal.js";
 
 export function waitingRoom(room, signal) {
   const parts = { heading: h("div"), seats: h("ul.lineup"), controls: h("div.actions") };
@@ -45,6 +47,7 @@ export function waitingRoom(room, signal) {
       parts.controls,
       invitation,
       parts.seats,
+      readmitButton(room, signal),
     ),
     isChain && h("section.card", { "aria-label": t("How to play") }, lesson(signal)),
   );
@@ -66,7 +69,7 @@ function permissions({ now, host, isHost, moderates, isRematch }) {
     isRematch && now.status === "waiting" && now.seat > 0 && (isHost || !now.online.includes(host));
   const hasEnough = now.players.length >= fewestPlayers(now.game);
   return {
-    invite: isOpen && (now.seat > 0 || isHost),
+    invite: isOpen && !now.group && (now.seat > 0 || isHost),
     join: hasRoom && !now.seat,
     leave: now.status === "waiting" && !now.tournament && (now.seat > 0 || isHost),
     manage: manages,
@@ -76,7 +79,7 @@ function permissions({ now, host, isHost, moderates, isRematch }) {
   };
 }
 
-function heading({ now, host, isHost, isRematch }) {
+function heading({ now, host, moderates, isHost, isRematch }) {
   const { status, game, players, settings, seat } = now;
   if (now.result?.reason === "forfeit" && seat) return [t("You win"), outcomeStatus(now).detail];
   if (status === "over") return [t("This room is closed"), outcomeStatus(now).detail];
@@ -90,6 +93,8 @@ function heading({ now, host, isHost, isRematch }) {
   const when = now.auto_start
     ? t("The game starts when every seat is taken.")
     : t("The game starts when {name} says so.", { name });
+  if (moderates && now.group)
+    return [t("Ready when you are"), t("Your pupils find it on their own page, with no code.")];
   if (isHost && missing > 0)
     return [
       t("Invite your friends"),
@@ -102,7 +107,8 @@ function heading({ now, host, isHost, isRematch }) {
   return [title, when];
 }
 
-function lineupOf({ now, host, isRematch }, may) {
+function lineupOf(room, may) {
+  const { now, host, isRematch } = room;
   const describe = (player, index) => ({
     player,
     tags: {
@@ -114,24 +120,18 @@ function lineupOf({ now, host, isRematch }, may) {
   });
   const free = now.status === "waiting" ? now.settings.seats - now.players.length : 0;
   const isAwaited = (name) => free > 0 && !now.players.some((player) => player.name === name);
-  const awaited = isRematch ? now.lineup.filter(isAwaited) : [];
+  const awaited = isRematch ? now.lineup.filter(isAwaited).map((name) => room.listedAs(name)) : [];
   return { seated: now.players.map(describe), free: free - awaited.length, awaited };
 }
 
 function seatList(room, { seated, free, awaited }) {
-  const remove = (name) =>
-    iconButton(
-      "close",
-      t("Remove {name}", { name }),
-      singly(() => room.request("kick", { name })),
-    );
   const item = ({ player, tags, removable }, index) =>
     h(
       "li",
       { class: { mine: tags.you } },
       seatBadge(index + 1),
-      playerName(player, tags),
-      removable && remove(player.name),
+      playerName(asShown(player), tags),
+      removable && removeButton(room, player.name),
     );
   return [
     seated.map(item),

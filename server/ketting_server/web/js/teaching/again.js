@@ -1,6 +1,5 @@
 // Playing again with the same class: its host opens the next room, and the class follows.
 
-import { rooms } from "../app.js";
 import { t } from "../language/text.js";
 import { gameSettings } from "../lobby/settings.js";
 import { isClass } from "../race/progress.js";
@@ -9,7 +8,10 @@ import { form, openDialog } from "../ui/dialog.js";
 import { button } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 
-/** @import { Room } from "../race/types.js" */
+/** @import { Player, Room } from "../race/types.js" */
+
+/** The room that the page was loaded with, until it has been shown. */
+let landing = new URLSearchParams(location.search).get("room")?.toLowerCase();
 
 /**
  * @param {Room} room
@@ -19,11 +21,11 @@ export function againButtons(room, addressOf) {
   const open = async (choice = {}) => go(addressOf((await room.request("rematch", choice)).room));
   const choose = async () => {
     // If the class has its next room already, that is where it is waiting.
-    if ((await room.request("list_offers")).names.includes(room.now.host)) {
+    if (await hasNextRoom(room)) {
       toast(t("Your class is already waiting here. Stop this room to choose other puzzles."));
       return open();
     }
-    const chosen = gameSettings({ lesson: true });
+    const chosen = gameSettings({ lesson: true, like: room.now });
     const create = async () => {
       await chosen.ready();
       await open(chosen.read());
@@ -46,16 +48,16 @@ function againLabel({ now }) {
 }
 
 /**
- * Take a pupil along when the host goes on.
+ * Take a pupil along when the class goes on, also if their phone was asleep or is reloaded. Whoever
+ * looks up an earlier lesson is left to read it.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
 export function followClass(room, signal) {
-  const follow = async (/** @type {{ type: string, name: string }} */ { type, name }) => {
-    if (type !== "rematch_offered" || name !== room.now.host || !isClass(room)) return;
-    if (room.now.seat && !room.isHost) go(href({ room: (await rooms.rematch(room)).id }));
-  };
-  room.on("change", follow, signal);
+  const isAttending = room.now.status !== "over" || room.id === landing;
+  landing = undefined;
+  const isPupil = () => room.now.seat > 0 && !room.moderates && !room.isRemoved;
+  follow(room, "room", isPupil, isAttending, signal);
 }
 
 /**
@@ -64,13 +66,47 @@ export function followClass(room, signal) {
  * @param {AbortSignal} signal
  */
 export function followHost(room, signal) {
+  follow(room, "projector", () => room.moderates, room.now.status !== "over", signal);
+}
+
+/**
+ * @param {Room} room
+ * @param {string} view in which to open the next room
+ * @param {() => boolean} applies
+ * @param {boolean} catchesUp whether to look for a room that was opened unnoticed
+ * @param {AbortSignal} signal
+ */
+function follow(room, view, applies, catchesUp, signal) {
   let isFollowing = false; // asking for the next room offers it once more
-  const follow = async (/** @type {{ type: string, name: string }} */ { type, name }) => {
-    if (type !== "rematch_offered" || name !== room.now.host || !room.isHost || isFollowing) return;
-    if (!isClass(room)) return;
+  const onChange = async (/** @type {{ type: string, name?: string }} */ { type, name = "" }) => {
+    if (room.now.status !== "over" || !isClass(room) || !applies()) return;
+    const isOffered = type === "rematch_offered" && leads(room, name);
+    const isDue = isOffered || (type === "snapshot" && catchesUp && (await hasNextRoom(room)));
+    if (!isDue || isFollowing || signal.aborted) return;
     isFollowing = true;
-    const next = (await room.request("rematch")).room;
-    if (!signal.aborted) go(href({ projector: next }));
+    try {
+      const next = await room.request("rematch");
+      if (!signal.aborted) go(href({ [view]: next.room }));
+    } finally {
+      isFollowing = false;
+    }
   };
-  room.on("change", follow, signal);
+  room.on("change", onChange, signal);
+  onChange({ type: "snapshot" });
+}
+
+/** @param {Room} room */
+async function hasNextRoom(room) {
+  /** @type {{ names: string[] }} */
+  const { names } = await room.request("list_offers");
+  return names.some((name) => leads(room, name));
+}
+
+/**
+ * Whether an offer is the host's or a colleague's, rather than a pupil's.
+ * @param {Room} room
+ * @param {string} name
+ */
+function leads({ now }, name) {
+  return name === now.host || !now.players.some((/** @type {Player} */ it) => it.name === name);
 }

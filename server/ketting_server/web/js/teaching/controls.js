@@ -1,15 +1,16 @@
 // What the host of a room does while it runs: end a round, go on, stop, and play again.
 
 import { t } from "../language/text.js";
-import { headcount, isClass, isInBreak } from "../race/progress.js";
+import { hasBreaks, headcount, isClass, isInBreak } from "../race/progress.js";
 import { confirmWhile } from "../room/confirm.js";
+import { readmitButton } from "../room/removal.js";
 import { go, href } from "../router.js";
 import { armSoon } from "../ui/arming.js";
-import { button, h, iconButton, live } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
+import { button, h, live } from "../ui/dom.js";
 import { againButtons } from "./again.js";
+import { projectorLinkButton } from "./projector-link.js";
 
-/** @import { History, Player, Room } from "../race/types.js" */
+/** @import { History, Room } from "../race/types.js" */
 
 /**
  * The host's buttons in a race, with how many are done.
@@ -23,11 +24,12 @@ export function hostControls(room, history, signal) {
     "div.card.hosting",
     count,
     paceButtons(room, (id) => href({ room: id }), signal),
-    projectorButton(room),
+    readmitButton(room, signal),
+    projectorButtons(room),
   );
   const render = () => {
     const { status, seat, players, settings } = room.now;
-    const isAlone = seat && players.length === 1 && !settings.break_ms;
+    const isAlone = seat && players.length === 1 && !hasBreaks(settings);
     const isNeeded = isClass(room) || (status === "playing" && !isAlone);
     element.hidden = !(isInCharge(room) && isNeeded);
     count.textContent = status === "playing" ? headcount(room, history) : "";
@@ -51,7 +53,9 @@ export function paceButtons(room, addressOf, signal) {
     empty: () => [],
     waiting: () => [button(t("Start the game"), () => room.request("start"), ".primary")],
     playing: (round) => [
-      button(t("End this round"), () => room.request("end_round", { round })),
+      ...(room.now.game === "chain"
+        ? []
+        : [button(t("End this round"), () => room.request("end_round", { round }))]),
       stopButton(room),
     ],
     break: (round) => [
@@ -76,22 +80,23 @@ export function paceButtons(room, addressOf, signal) {
 }
 
 /**
- * The host's buttons outside a running race: the projector before one, and a way to stop a game
- * of chain reaction that they can't resign.
+ * The host's buttons outside a running race: the projector, and a way to stop a room that they
+ * can't resign from or leave.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
 export function hostExtras(room, signal) {
   const element = h("div.actions.even");
   const show = live(element, (/** @type {boolean[]} */ [mayProject, mayStop]) => [
-    mayProject && projectorButton(room),
+    mayProject && projectorButtons(room),
     mayStop && stopButton(room),
   ]);
   const render = () => {
-    const { game, status } = room.now;
-    const isRace = game !== "chain";
-    const looksOn = status === "playing" && !room.isPlaying;
-    show(isInCharge(room) ? [isRace && status === "waiting", !isRace && looksOn] : []);
+    const { game, status, seat, group } = room.now;
+    const [isRace, isWaiting] = [game !== "chain", status === "waiting"];
+    const mayProject = isRace ? isWaiting : status !== "over" && Boolean(group || !seat);
+    const looksOn = !isRace && status === "playing" && !room.isPlaying;
+    show(isInCharge(room) ? [mayProject, looksOn || (isWaiting && !room.isHost)] : []);
   };
   room.on("change", render, signal);
   render();
@@ -104,13 +109,13 @@ function isInCharge({ moderates, now }) {
 }
 
 /** @param {Room} room */
-function projectorButton(room) {
+function projectorButtons(room) {
   const open = () => {
     go(href({ projector: room.id }));
     // A phone may refuse, and the view fills the window anyway.
     document.documentElement.requestFullscreen?.().catch(() => {});
   };
-  return button(t("Projector view"), open);
+  return [button(t("Projector view"), open), projectorLinkButton(room)];
 }
 
 /** @param {Room} room */
@@ -121,23 +126,4 @@ function stopButton(room) {
     if (await confirmWhile(room, () => !room.now.result, question)) await room.request("stop");
   };
   return button(t("Stop"), stop);
-}
-
-/**
- * A column for the table of players, where strangers can still come in.
- * @param {Room} room
- */
-export function removalColumn(room) {
-  const remove = async (/** @type {string} */ name) => {
-    const title = t("Remove {name}", { name: isolated(name) });
-    const consequence = t("They are out for the rest of this game.");
-    const question = { title, consequence, action: t("Remove") };
-    if (await confirmWhile(room, () => !room.now.result, question))
-      await room.request("kick", { name });
-  };
-  /** @param {{ player: Player, you: boolean, out: boolean }} row */
-  const cell = ({ player: { name }, you, out }) =>
-    !(you || out) && iconButton("close", t("Remove {name}", { name }), () => remove(name));
-  const applies = isInCharge(room) && room.now.settings.late_join;
-  return applies ? [{ title: "", kind: ".removal", cell }] : [];
 }

@@ -10,24 +10,32 @@ import { serverAddress } from "../ui/share.js";
 const QUIET_MARGIN = 3;
 const SHORT_CODE = 6;
 
-/** @param {string} room */
-export function invitation(room) {
+/**
+ * A group's pupils need no code: the room is on their own page.
+ * @param {string} room
+ * @param {boolean} [hasCode]
+ */
+export function invitation(room, hasCode = true) {
   const address = serverAddress();
-  const picture = h("div.qr");
-  connection
-    .request("draw_qr", { text: address + href({ room }) })
-    .then(({ rows }) => picture.append(qrCode(rows)));
   const isLong = room.length > SHORT_CODE;
+  const code = isLong ? room.match(/.{1,4}/g)?.join(" ") : room;
   return h(
     "section.invitation",
-    picture,
+    qrPicture(address + href({ room })),
     h(
       "div",
       h("p.address", address.replace(/^https:\/\/|\/$/g, "")),
-      h("p.code", { class: { long: isLong } }, isLong ? room.match(/.{1,4}/g)?.join(" ") : room),
+      hasCode && h("p.code", { class: { long: isLong } }, code),
       isLoopback(address) && h("p.warning", t("This address only works on this computer.")),
     ),
   );
+}
+
+/** @param {string} text */
+export function qrPicture(text) {
+  const picture = h("div.qr");
+  connection.request("draw_qr", { text }).then(({ rows }) => picture.append(qrCode(rows)));
+  return picture;
 }
 
 /** @param {string[]} rows */

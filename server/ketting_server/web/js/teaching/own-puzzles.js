@@ -7,11 +7,13 @@ import { target } from "../race/sum-rules.js";
 import { sums } from "../race/sums.js";
 import { InvalidInput } from "../ui/dialog.js";
 import { button, fill, h } from "../ui/dom.js";
-import { sentence } from "../ui/format.js";
+import { listed, sentence } from "../ui/format.js";
 
 /** @import { Puzzle } from "../race/types.js" */
 
 const PAUSE_MS = 500;
+// A frame holds 64 KiB, and the rest of a request is small.
+const MOST_BYTES = 60_000;
 const FILE_TYPES = ".csv,.tsv,.txt,.json,.xlsx,.ods,text/*";
 const PROMPTS = {
   sums: [t("Your tables, with an empty row between them"), "1 2 3\n4 5 6\n7 8 9"],
@@ -24,6 +26,8 @@ export class OwnPuzzles {
    * @type {Puzzle[]}
    */
   puzzles = [];
+  /** @type {string[] | undefined} */
+  words;
   #game;
   #recipe;
   /** @type {Blob | null} */
@@ -71,6 +75,16 @@ export class OwnPuzzles {
     );
   }
 
+  /** For a room. It keeps a word list too, so that the rooms after it get fresh puzzles from it. */
+  get settings() {
+    const { puzzles } = this;
+    let { words } = this;
+    while (words && new Blob([JSON.stringify([puzzles, words])]).size > MOST_BYTES) {
+      words = words.length > 100 ? words.filter((_, index) => index % 10) : undefined;
+    }
+    return { puzzles, ...(words && { words }) };
+  }
+
   /** Make the puzzles again, after a change in the recipe. */
   refresh() {
     this.#take(this.#source, PAUSE_MS);
@@ -109,9 +123,10 @@ export class OwnPuzzles {
     this.#preview.ariaBusy = "true";
     try {
       const fields = { game: this.#game, ...this.#recipe() };
-      const { puzzles, words } = await upload("read_puzzles", this.#source, fields);
-      this.puzzles = puzzles;
-      fill(this.#preview, words ? wordsPreview(words) : tablesPreview(puzzles));
+      const read = await upload("read_puzzles", this.#source, fields);
+      this.puzzles = read.puzzles;
+      this.words = read.words ?? undefined;
+      fill(this.#preview, read.words ? wordsPreview(read.words) : tablesPreview(read));
     } catch (error) {
       this.#isStale = true;
       throw error;
@@ -138,16 +153,23 @@ function wordsPreview(words) {
   ];
 }
 
-/** @param {Puzzle[]} puzzles */
-function tablesPreview(puzzles) {
-  const item = (/** @type {Puzzle} */ { table }) =>
-    h(
-      "li",
-      sums.solution({ table }, []),
-      !Number.isInteger(target(table)) && h("p.warning", t("Its columns can never be equal.")),
-    );
+/** @param {{ puzzles: Puzzle[], unsolvable?: number[], unsure?: number[] }} read */
+function tablesPreview({ puzzles, unsolvable = [], unsure = [] }) {
+  const warningOn = (/** @type {Puzzle} */ { table }, /** @type {number} */ number) => {
+    if (unsolvable.includes(number) || !Number.isInteger(target(table)))
+      return t("Its columns can never be equal.");
+    return unsure.includes(number) && t("A short search found no solution. It may have none.");
+  };
+  const item = (/** @type {Puzzle} */ puzzle, /** @type {number} */ index) => {
+    const warning = warningOn(puzzle, index + 1);
+    return h("li", sums.solution({ table: puzzle.table }, []), warning && h("p.warning", warning));
+  };
+  const numbers = { numbers: listed(unsolvable.map(String)), n: unsolvable.length };
   return [
     h("strong", t("{n} {n|table|tables}, one for each round", { n: puzzles.length })),
+    // In a long list, the table itself may be out of sight.
+    numbers.n > 0 &&
+      h("p.warning", t("{n|Table|Tables} {numbers} {n|has|have} no solution.", numbers)),
     h("ol.tables", puzzles.map(item)),
   ];
 }

@@ -1,6 +1,6 @@
-// A race for the wall of a classroom: the way in, the puzzle or its solution, and every name.
+// A room for the wall of a classroom: the way in, the puzzle or its solution, and every name.
 
-import { rooms } from "../app.js";
+import { ChainGame } from "../chain/game.js";
 import { t } from "../language/text.js";
 import { History } from "../net/history.js";
 import { raceStatus } from "../race/headlines.js";
@@ -10,10 +10,11 @@ import { Results } from "../race/results.js";
 import { scoredRounds, solutionOf } from "../race/review.js";
 import { roundsOf } from "../race/rounds.js";
 import { outcomeStatus } from "../room/outcome.js";
-import { roomPage } from "../room/page.js";
+import { readmitButton } from "../room/removal.js";
+import { viewRoom } from "../room/roster.js";
 import { statusBar } from "../room/status.js";
 import { href } from "../router.js";
-import { h, icon, live } from "../ui/dom.js";
+import { fill, h, icon, live } from "../ui/dom.js";
 import { describeSettings, GAMES } from "../ui/format.js";
 import { setTitle } from "../ui/title.js";
 import { followHost } from "./again.js";
@@ -22,6 +23,7 @@ import { invitation } from "./invitation.js";
 import { rollList, rollOf } from "./roll.js";
 
 /** @import { Puzzle, Room } from "../race/types.js" */
+/** @import { Line } from "./roll.js" */
 
 const LARGEST_ZOOM = 1.6;
 
@@ -30,25 +32,74 @@ const LARGEST_ZOOM = 1.6;
  * @param {AbortSignal} signal
  */
 export async function projectorPage(id, signal) {
-  /** @type {Room} */
-  const room = await rooms.view(id, signal);
+  const room = await viewRoom(id, signal);
   if (signal.aborted) return null;
-  if (room.now.game === "chain") return roomPage(id, signal);
+  followHost(room, signal);
+  const controls = h(
+    "div.actions",
+    paceButtons(room, (next) => href({ projector: next }), signal),
+    readmitButton(room, signal),
+  );
+  return projector(room, signal, { controls, exit: closeLink(room) });
+}
+
+/** @typedef {{ controls?: HTMLElement, exit?: HTMLElement }} Extras */
+
+/**
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ * @param {Extras} [extras]
+ */
+export function projector(room, signal, extras = {}) {
+  const element = h("div.projector");
   const history = new History(room, signal);
+  const roll = new AbortController();
+  signal.addEventListener("abort", () => roll.abort());
+  const showBoard = () => {
+    roll.abort();
+    const { stage, panel } = new ChainGame(room, history, signal, { hasReplay: false });
+    element.classList.add("with-board");
+    fill(element, stage, h("div.stack", extras.exit, panel, extras.controls));
+  };
+  if (hasBoard(room)) {
+    showBoard();
+  } else {
+    room.on("change", () => hasBoard(room) && showBoard(), roll.signal);
+    fill(element, rollAndPuzzle(room, history, extras, roll.signal));
+  }
+  setTitle(t("Projector view"));
+  return element;
+}
+
+/** @param {Room} room */
+function hasBoard({ now }) {
+  return now.game === "chain" && Boolean(now.state);
+}
+
+/**
+ * A race, or any room before its game.
+ * @param {Room} room
+ * @param {History} history
+ * @param {Extras} extras
+ * @param {AbortSignal} signal
+ */
+function rollAndPuzzle(room, history, { controls, exit }, signal) {
   const results = new Results(room, signal);
   const status = statusBar(room, room.now.settings.round_ms, signal);
   const count = h("strong.headcount", { role: "status" });
-  const [entrance, board, names] = [invitation(room.id), h("div.showing"), h("div.names")];
+  const entrance = invitation(room.id, !room.now.group);
+  const [board, names] = [h("div.showing"), h("div.names")];
   const showBoard = live(board, boardContent);
-  const showNames = live(names, rollList);
+  const showNames = live(names, (/** @type {Line[]} */ lines) => rollList(room, lines));
 
   const render = () => {
-    const { state, status: stage, players } = room.now;
+    if (hasBoard(room)) return;
+    const { state, status: stage } = room.now;
     status.show(state ? raceStatus(room, roundsOf(history.events)) : waitingStatus(room));
     const isOn = stage === "playing";
     count.textContent = isOn
       ? headcount(room, history)
-      : t("{n} {n|player|players}", { n: players.length });
+      : t("{n} {n|player|players}", { n: room.present.length });
     entrance.hidden = !hasFreeSeat(room);
     const isScored = stage === "over" || isInBreak(room);
     showBoard(
@@ -58,17 +109,12 @@ export async function projectorPage(id, signal) {
   };
   for (const source of [room, history, results]) source.on("change", render, signal);
   render();
-  followHost(room, signal);
   keepFitted(board, signal);
-  setTitle(t("Projector view"));
-
-  const controls = paceButtons(room, (next) => href({ projector: next }), signal);
-  return h(
-    "div.projector",
-    h("header", status.element, count, closeLink(room)),
+  return [
+    h("header", status.element, count, exit),
     h("div.front", board, entrance, controls),
     names,
-  );
+  ];
 }
 
 /** @param {Room} room */
@@ -76,8 +122,10 @@ function waitingStatus({ now }) {
   if (now.result) return outcomeStatus(now);
   const game = GAMES[/** @type {keyof typeof GAMES} */ (now.game)];
   return {
-    headline: t("Scan the square, or type the code at this address"),
-    detail: `${game} · ${describeSettings(now.game, now.settings)}`,
+    headline: now.group
+      ? t("Scan the square, or find it on your page at this address")
+      : t("Scan the square, or type the code at this address"),
+    detail: [now.title, game, describeSettings(now.game, now.settings)].filter(Boolean).join(" · "),
   };
 }
 

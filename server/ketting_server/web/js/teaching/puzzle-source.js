@@ -39,6 +39,6 @@ export function puzzleSource(game, { rounds, level }, words) {
   return {
     element: h("div.stack", source.element, own.element),
     ready: () => isOwn() && own.ready(),
-    read: () => (isOwn() ? { puzzles: own.puzzles } : {}),
+    read: () => (isOwn() ? own.settings : {}),
   };
 }

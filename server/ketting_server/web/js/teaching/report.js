@@ -3,20 +3,16 @@
 import { t } from "../language/text.js";
 import { isClass } from "../race/progress.js";
 import { resultOf, scoredRounds, solutionCard } from "../race/review.js";
-import { csvText } from "../ui/csv.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h, live } from "../ui/dom.js";
 import { clockFace, isolated } from "../ui/format.js";
-import { download } from "../ui/share.js";
 import { table } from "../ui/table.js";
+import { exportResults } from "./results-file.js";
 
 /** @import { History, Player, Puzzle, Result, Room } from "../race/types.js" */
 /** @import { Results } from "../race/results.js" */
 /** @typedef {{ number: number, puzzle: Puzzle }} Round */
 /** @typedef {{ name: string, rows: Result[] }} Pupil */
-
-/** @type {(keyof Result)[]} */
-const COLUMNS = ["name", "round", "answer", "miss", "attempts", "took_ms", "points"];
 
 /**
  * @param {Room} room
@@ -26,10 +22,7 @@ const COLUMNS = ["name", "round", "answer", "miss", "attempts", "took_ms", "poin
  */
 export function classReport(room, history, results, signal) {
   const element = h("section.card.stack.report");
-  const save = async () => {
-    const day = new Date().toISOString().slice(0, 10);
-    download(`ketting-results-${day}.csv`, "text/csv", toCsv(await results.read()));
-  };
+  const save = async () => exportResults(room, await results.read());
   const show = live(
     element,
     (/** @type {[Pupil[], Round[]]} */ [pupils, rounds]) =>
@@ -41,24 +34,17 @@ export function classReport(room, history, results, signal) {
   const render = () => {
     const { players, status } = room.now;
     const isShown = room.moderates && (isClass(room) || (status === "over" && players.length > 1));
-    /** @type {string[]} */
-    const names = players.map((/** @type {Player} */ { name }) => name);
-    names.sort(new Intl.Collator(undefined, { numeric: true }).compare);
-    const pupils = names.map((name) => ({ name, rows: results.of(name) }));
+    /** @type {Pupil[]} */
+    const pupils = room.present.map((/** @type {Player} */ { name }) => ({
+      name: room.listedAs(name),
+      rows: results.of(name),
+    }));
+    const { compare } = new Intl.Collator(undefined, { numeric: true });
+    pupils.sort((a, b) => compare(a.name, b.name));
     show(isShown ? [pupils, scoredRounds(room, history, results)] : [[], []]);
   };
-  history.on("change", render, signal);
-  results.on("change", render, signal);
+  for (const source of [room, history, results]) source.on("change", render, signal);
   return element;
-}
-
-/** @param {Result[]} rows */
-function toCsv(rows) {
-  const cells = (/** @type {Result} */ row) => {
-    const answer = row.answer === null ? null : JSON.stringify(row.answer);
-    return COLUMNS.map((column) => (column === "answer" ? answer : row[column]));
-  };
-  return csvText([COLUMNS, ...rows.map(cells)]);
 }
 
 /**
