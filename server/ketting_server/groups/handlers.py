@@ -5,6 +5,7 @@ from functools import partial
 
 from ketting.protocol import Ok, Puzzles
 from ketting.protocol import groups as wire
+from ketting.protocol.names import name_key
 from ketting_server.accounts.live.name_changes import NameChanges
 from ketting_server.fairness.thread import FairThread
 from ketting_server.groups import queries, rules
@@ -64,6 +65,7 @@ class GroupHandlers:
         lines = await self._compute.run(rules.check_lines, request.roster)
         key = request_key("group", name := call.player.name, request.key)
         code = await self._write(organising.create, key, name, request, lines, self._limits)
+        self._tell_newcomers(request.co_organisers)
         return await self._changed(call, code)
 
     async def _join(self, call: Call, request: wire.JoinGroup) -> wire.Group:
@@ -83,7 +85,10 @@ class GroupHandlers:
             await self._tell_events(code)
         if pending:
             await self._name_changes.see_through(pending)
-        return await self._changed(call, code)
+        group = await self._changed(call, code)
+        readmitted = [it.name for it in group.members if it.member == request.readmit and it.name]
+        self._tell_newcomers([*(request.co_organisers or ()), *readmitted])
+        return group
 
     async def _keep_puzzles(self, call: Call, request: wire.KeepPuzzles) -> wire.Group:
         content = {"puzzles": request.puzzles or None, "words": request.words or None}
@@ -104,7 +109,7 @@ class GroupHandlers:
         name = call.player.name
         if request.notify:  # before the read, so that no change falls between the two
             own = await self._read(queries.of_player, name)
-            self.watchers.add(call.session, *(code for code, *_ in own))
+            self.watchers.add(call.session, _own_key(name), *(code for code, *_ in own))
         return await self._read(looking.own_groups, self._kinds, name)
 
     async def _get(self, call: Call, request: wire.GetGroup) -> wire.Group:
@@ -132,6 +137,15 @@ class GroupHandlers:
             for code in await self._read(kind.codes_of, group, kind.in_group.is_unfinished):
                 self._broadcast.signal(kind.topic, code)
 
+    def _tell_newcomers(self, names: Sequence[str]) -> None:
+        for name in names:
+            self._broadcast.signal(Topic.GROUP, _own_key(name))
+
     async def _changed(self, call: Call, code: str) -> wire.Group:
         self._broadcast.signal(Topic.GROUP, code)
         return await self._read(looking.group, self._kinds, code, call.player.name)
+
+
+def _own_key(name: str) -> str:
+    """What a player's list of groups waits for, to hear of a group that is not in it yet."""
+    return f"for {name_key(name)}"

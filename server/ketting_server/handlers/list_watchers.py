@@ -24,7 +24,7 @@ class ListWatchers:
 
     def add(self, session: Session, *keys: str) -> None:
         if session.is_open and session not in self._outdated:
-            self._current[session] = set(keys)
+            self._current.setdefault(session, set()).update(keys)
             if self._forget not in session.on_close:
                 session.on_close.append(self._forget)
 

@@ -86,6 +86,23 @@ async def test_events_appear_for_the_members_and_are_closed_to_others(teacher, a
         assert await teacher.refused("change_league", league=league, **wish) == "bad_settings"
 
 
+async def test_a_connection_hears_of_every_group_that_it_asked_about(teacher, ann):
+    first, second = [await groups.opened(teacher, [ann]) for _ in range(2)]
+    for code in (first, second):
+        await ann.ok("get_group", group=code, notify=True)
+    await teacher.ok("change_group", group=first, title="6C")
+    await ann.next("list_changed")
+
+
+async def test_a_list_of_groups_hears_of_one_that_is_not_in_it_yet(teacher, ann, bob):
+    code = await groups.opened(teacher, [ann])
+    await teacher.ok("change_group", group=code, remove=1)
+    for player, wish in [(ann, {"readmit": 1}), (bob, {"co_organisers": [bob.name]})]:
+        assert (await player.ok("list_groups", notify=True))["groups"] == []
+        await teacher.ok("change_group", group=code, **wish)
+        await player.next("list_changed")
+
+
 async def test_a_new_slip_takes_seats_entries_and_marks_along(teacher, ann, bob, arrive):
     code = await groups.opened(teacher, [ann, bob])
     earlier = await taught(teacher, code, [ann], [bob])
