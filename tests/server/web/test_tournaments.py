@@ -33,7 +33,7 @@ async def test_a_roster_swiss_and_a_start_time_from_the_form_to_a_stop(shared_se
     rows = [["Surname", "First name"], ["Roos", "Ann"], ["Roos", "Bob"]]
     file = {"name": "6B.xlsx", "mimeType": "application/zip", "buffer": xlsx(rows)}
     await page.locator(".roster [type=file]").set_input_files(file)
-    await expect(page.get_by_label("Roster")).to_have_value("Ann Roos\nBob Roos")
+    await expect(page.locator(".roster td")).to_have_text(["Ann Roos", "Bob Roos"])
     await press(page, "Create tournament")
     cup = {"tournament": (await page.get_by_label("For people").input_value()).partition("=")[2]}
 

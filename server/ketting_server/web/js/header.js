@@ -2,11 +2,12 @@
 
 import { connection, session } from "./app.js";
 import { openRules } from "./chain/lesson.js";
+import { ownGroups } from "./group/own.js";
 import { openAccount } from "./identity/account.js";
 import { ensureName } from "./identity/naming.js";
 import { languageSwitch, translateFrame } from "./language/switch.js";
 import { t } from "./language/text.js";
-import { button, h, iconButton } from "./ui/dom.js";
+import { button, h, iconButton, live } from "./ui/dom.js";
 import { sentence } from "./ui/format.js";
 import { storage } from "./ui/storage.js";
 import { toast } from "./ui/toast.js";
@@ -20,8 +21,10 @@ export function startHeader() {
   document.querySelector(".masthead nav").append(button(t("Rules"), openRules, ".plain"));
   document.querySelector("#tools").append(languageSwitch(), themeSwitch(), account);
 
+  const showName = live(account, (name) => h("bdi", name || t("Pick a name")));
+  ownGroups.on("change", () => showName(ownGroups.yourName));
   session.on("welcome", () => {
-    account.replaceChildren(h("bdi", session.name || t("Pick a name")));
+    showName(ownGroups.yourName);
     account.hidden = false;
   });
   session.on("locked", () => (account.hidden = true));

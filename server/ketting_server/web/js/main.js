@@ -6,6 +6,9 @@ import { startCalls } from "./contest/calls.js";
 import { leaderboardPage } from "./contest/leaderboard.js";
 import { playerPage } from "./contest/player.js";
 import { tournamentPage } from "./contest/tournament.js";
+import { acceptSlipLinks } from "./group/joining.js";
+import { startOwnGroups } from "./group/own.js";
+import { groupPage } from "./group/page.js";
 import { startHeader } from "./header.js";
 import { acceptIdentityLinks } from "./identity/import.js";
 import { startPasswordGate } from "./identity/password.js";
@@ -31,11 +34,13 @@ addEventListener("unhandledrejection", (event) => {
 document.addEventListener("visibilitychange", () => document.hidden || connection.check());
 addEventListener("online", () => connection.check());
 
+startOwnGroups();
 startHeader();
 startSummons();
 startCalls();
 startAnnouncements();
 startPasswordGate();
+acceptSlipLinks();
 acceptIdentityLinks(session.start(isOwnName));
 const inAnyCase = (view) => (code, signal) => view(code.toLowerCase(), signal);
 startRouter(
@@ -44,6 +49,7 @@ startRouter(
     tournament: inAnyCase(tournamentPage),
     league: inAnyCase(leaguePage),
     projector: inAnyCase(projectorPage),
+    group: inAnyCase(groupPage),
     leaderboard: leaderboardPage,
     player: playerPage,
   },

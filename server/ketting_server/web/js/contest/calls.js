@@ -4,6 +4,7 @@
 // when there is a result to look at or another game on screen.
 
 import { connection, rooms, session, tournaments } from "../app.js";
+import { ListedNames, listedNames } from "../group/names.js";
 import { t } from "../language/text.js";
 import { go, href } from "../router.js";
 import { button, fill, h, iconButton } from "../ui/dom.js";
@@ -89,7 +90,11 @@ function call(standings, { room, names }) {
   if (!(hasResult || viewed?.isPlaying) || document.hidden) return enter();
 
   const due = Date.now() + Math.min(PAUSE_MS, (standings.show_up_ms ?? USUAL_SHOW_UP_MS) / 3);
-  const rivals = listed(names.filter((name) => name !== session.name).map(isolated));
+  let roster = new ListedNames();
+  listedNames(standings.group, AbortSignal.abort()).then((found) => {
+    roster = found;
+  });
+  const others = names.filter((name) => name !== session.name);
   const line = h("span");
   const end = (/** @type {() => void} */ then) => {
     clearInterval(timer);
@@ -98,6 +103,7 @@ function call(standings, { room, names }) {
   };
   const tick = () => {
     const n = Math.ceil((due - Date.now()) / 1000);
+    const rivals = listed(others.map(roster.of).map(isolated));
     line.textContent = t("Your game against {names} starts in {n} s.", { names: rivals, n });
     if (n <= 0) end(keepsOthersWaiting(rooms.onView) ? () => sitDown(room) : enter);
   };

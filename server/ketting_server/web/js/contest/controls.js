@@ -3,15 +3,17 @@
 import { connection, session, tournaments } from "../app.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
+import { asShown, shownName } from "../room/names.js";
 import { confirm, form, openDialog } from "../ui/dialog.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { playerName } from "../ui/people.js";
 import { tournamentOptions } from "./options.js";
-import { outlookOf, ownRow } from "./words.js";
+import { outlookOf, ownRow, withNames } from "./words.js";
 
 /** @typedef {import("./types.js").Standings} Standings */
 /** @typedef {import("./types.js").Row} Row */
+/** @typedef {import("../group/names.js").ListedNames} ListedNames */
 
 const GAMES_WITHOUT_ASKING = 100;
 
@@ -23,8 +25,9 @@ export function organises({ organiser, co_organisers = [] }) {
 /**
  * The buttons that apply. `render()` brings them up to date.
  * @param {() => Standings} current
+ * @param {ListedNames} names
  */
-export function controls(current) {
+export function controls(current, names) {
   const element = h("div.actions");
   const act = (/** @type {(standings: Standings) => unknown} */ work) => () => work(current());
   const show = live(element, (/** @type {ReturnType<typeof permissions>} */ may) => {
@@ -34,7 +37,7 @@ export function controls(current) {
       may.callOff && start,
       may.enter && button(t("Enter"), act(enter), may.callOff ? "" : ".primary"),
       may.withdraw && button(t("Withdraw"), act(withdraw)),
-      may.stop && button(t("Entrants"), act(openEntrants)),
+      may.stop && button(t("Entrants"), () => openEntrants(current(), names)),
       (may.callOff || may.stop) && button(t("Settings"), act(openSettings)),
       may.callOff && button(t("Call off"), act(callOff)),
       may.stop && button(t("Stop"), act(stop)),
@@ -52,11 +55,11 @@ export function entrantList(standings) {
     const { name, status } = row;
     const you = name === session.name;
     const mayRemove = organises(standings) && !you && status !== "removed";
-    const remove = singly(() => removeEntrant(standings, name));
+    const remove = singly(() => removeEntrant(standings, row));
     return h(
       "li",
-      playerName(row, { you, [status]: status !== "in" }),
-      mayRemove && iconButton("close", t("Remove {name}", { name }), remove),
+      playerName(asShown(row), { you, [status]: status !== "in" }),
+      mayRemove && iconButton("close", t("Remove {name}", { name: shownName(row) }), remove),
     );
   };
   return h("ul.lineup.entrants", standings.rows.map(item));
@@ -117,29 +120,40 @@ async function stop({ tournament }) {
 
 /**
  * @param {Standings} standings
- * @param {string} name
+ * @param {Row} row
  */
-async function removeEntrant({ tournament, status }, name) {
+async function removeEntrant({ tournament, status }, row) {
   const consequence =
     status === "waiting"
       ? t("They can’t enter again under this name.")
       : t("They lose their remaining games, and get no place. This can’t be undone.");
-  if (await confirm(t("Remove {name}?", { name: isolated(name) }), consequence, t("Remove"))) {
-    await connection.request("withdraw", { tournament, name, for_good: true });
+  if (
+    await confirm(t("Remove {name}?", { name: isolated(shownName(row)) }), consequence, t("Remove"))
+  ) {
+    await connection.request("withdraw", { tournament, name: row.name, for_good: true });
   }
 }
 
-/** @param {Standings} first */
-function openEntrants(first) {
+/**
+ * @param {Standings} first
+ * @param {ListedNames} names
+ */
+function openEntrants(first, names) {
   const list = h("div");
   const show = live(list, (/** @type {Standings} */ standings) => entrantList(standings));
   /** @param {Standings} standings */
-  const render = ({ tournament, status, organiser, co_organisers, rows }) => {
+  const render = (standings) => {
+    const { tournament, status, organiser, co_organisers, rows } = withNames(standings, names);
     if (tournament !== first.tournament) return;
     // Only what the list shows, and in a fixed order, so that it stays still while games end.
-    const names = rows.map(({ name, bot, status }) => ({ name, bot, status }));
-    names.sort((one, other) => one.name.localeCompare(other.name));
-    show({ tournament, status, organiser, co_organisers, rows: names });
+    const lines = rows.map(({ name, listed_as, bot, status }) => ({
+      name,
+      listed_as,
+      bot,
+      status,
+    }));
+    lines.sort((one, other) => shownName(one).localeCompare(shownName(other)));
+    show({ tournament, status, organiser, co_organisers, rows: lines });
   };
   const content = (/** @type {unknown} */ _, /** @type {AbortSignal} */ signal) => {
     tournaments.on("change", render, signal);

@@ -10,9 +10,9 @@ import { shellCommand } from "../ui/shell.js";
 import { controls, entrantList, organises } from "./controls.js";
 import { outlookOf, ownRow } from "./words.js";
 
-export function entrance(tournament, current) {
+export function entrance(tournament, current, names) {
   const parts = { advice: h("div.stack"), entrants: h("div.stack") };
-  const buttons = controls(current);
+  const buttons = controls(current, names);
   const showAdvice = live(parts.advice, (lines) => lines.map((line) => line && h("p.muted", line)));
   const showEntrants = live(parts.entrants, ([standings]) => entrants(standings));
 
@@ -27,8 +27,12 @@ export function entrance(tournament, current) {
   );
   const invitation = h(
     "section.card.stack",
-    h("div", h("h2", t("Invitation code")), h("p.code", tournament)),
-    linkBox(t("For people"), href({ tournament })),
+    current().group
+      ? h("p", t("Everybody in the class finds this tournament on their own page."))
+      : [
+          h("div", h("h2", t("Invitation code")), h("p.code", tournament)),
+          linkBox(t("For people"), href({ tournament })),
+        ],
     copyBox(t("For bots"), command),
   );
 
@@ -59,7 +63,7 @@ function advice(standings) {
     const listed = t("There is a roster of {n} {n|name|names}: enter under your real name.", {
       n: roster_size ?? 0,
     });
-    return roster_size && listed;
+    return roster_size && !standings.group && listed;
   }
   if (starts_at) return t("Have this page open by then, and it takes you to each of your games.");
   return organises(standings)

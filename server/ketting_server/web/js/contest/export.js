@@ -1,5 +1,6 @@
 // Standings as files.
 
+import { shownName } from "../room/names.js";
 import { csvText } from "../ui/csv.js";
 
 const COLUMNS = [
@@ -8,7 +9,7 @@ const COLUMNS = [
 ];
 
 export function toCsv({ rows }) {
-  const placed = rows.map((row) => ({ ...row, place: row.place || null }));
+  const placed = rows.map((row) => ({ ...row, name: shownName(row), place: row.place || null }));
   return csvText([COLUMNS, ...placed.map((row) => COLUMNS.map((column) => row[column]))]);
 }
 

@@ -1,6 +1,7 @@
 // Each entrant's faults and times.
 
 import { t } from "../language/text.js";
+import { asShown } from "../room/names.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { playerName } from "../ui/people.js";
@@ -21,8 +22,9 @@ const FIGURES = [
 
 /** @param {Row[]} rows */
 export function openFaults(rows) {
+  const player = (/** @type {Row} */ row) => playerName(asShown(row));
   const columns = [
-    { title: t("Player"), kind: ".name", cell: (/** @type {Row} */ row) => playerName(row) },
+    { title: t("Player"), kind: ".name", cell: player },
     ...FIGURES.map(([title, cell]) => ({ title, cell, kind: ".number" })),
   ];
   const title = t("Faults and times");

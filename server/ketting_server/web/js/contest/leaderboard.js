@@ -2,6 +2,7 @@
 
 import { connection, session } from "../app.js";
 import { t } from "../language/text.js";
+import { asShown } from "../room/names.js";
 import { href } from "../router.js";
 import { h } from "../ui/dom.js";
 import { GAMES } from "../ui/format.js";
@@ -48,7 +49,8 @@ export async function leaderboardPage(wanted) {
 }
 
 export function playerLink(player, tags = {}) {
-  const name = playerName(player, { you: player.name === session.name, ...tags });
+  const name = playerName(asShown(player), { you: player.name === session.name, ...tags });
+  if (player.listed_as) return name;
   return h("a.quiet", { href: href({ player: player.name }) }, name);
 }
 

@@ -1,11 +1,13 @@
 // Beside a tournament's game: where you stand, and the way to the standings.
 
 import { tournaments } from "../app.js";
+import { listedNames } from "../group/names.js";
 import { t } from "../language/text.js";
 import { href } from "../router.js";
 import { h, live } from "../ui/dom.js";
-import { delayOf, ownPlace, ownRow } from "./words.js";
+import { delayOf, ownPlace, ownRow, withNames } from "./words.js";
 
+/** @typedef {import("../group/names.js").ListedNames} ListedNames */
 /** @typedef {import("./types.js").Standings} Standings */
 
 /**
@@ -15,12 +17,16 @@ import { delayOf, ownPlace, ownRow } from "./words.js";
 export function tournamentNote(tournament, signal) {
   const note = h("p.muted");
   const showNote = live(note, (/** @type {string} */ text) => text);
-  /** @param {Standings | undefined} standings */
-  const render = (standings) => {
-    if (standings?.tournament === tournament) showNote(ownProgress(standings));
+  /** @type {Promise<ListedNames> | undefined} */
+  let naming;
+  const render = async () => {
+    const standings = tournaments.get(tournament);
+    if (!standings) return;
+    naming ??= listedNames(standings.group, signal);
+    showNote(ownProgress(withNames(standings, await naming)));
   };
   tournaments.on("change", render, signal);
-  render(tournaments.get(tournament));
+  render();
   return [note, h("a", { href: href({ tournament }) }, t("Tournament standings"))];
 }
 

@@ -10,13 +10,17 @@ import { paged } from "../ui/table.js";
 
 const NO_SHOW = 0;
 
-export async function openSchedule(tournament) {
+export async function openSchedule(tournament, names) {
   const load = async (after) => {
     const { fixtures, next } = await connection.request("schedule", { tournament, after });
-    return { items: fixtures, next };
+    return { items: renamed(fixtures, names), next };
   };
   const list = await paged(load, fixtureList);
   openDialog(t("All games"), () => list, ".wide");
+}
+
+export function renamed(fixtures, names) {
+  return fixtures.map((each) => ({ ...each, names: each.names.map(names.of) }));
 }
 
 export function fixtureList(fixtures) {

@@ -1,6 +1,8 @@
 // A tournament: its entrants before the start, and then live standings for a projector.
 
 import { session, tournaments } from "../app.js";
+import { listedNames } from "../group/names.js";
+import { classLink } from "../group/words.js";
 import { t } from "../language/text.js";
 import { button, h, live } from "../ui/dom.js";
 import { describeSettings, GAMES, isolated, listed } from "../ui/format.js";
@@ -12,23 +14,27 @@ import { toCsv, toJson } from "./export.js";
 import { openFaults } from "./faults.js";
 import { fitNames } from "./fitting.js";
 import { ownProgress } from "./own-place.js";
-import { fixtureList, openSchedule } from "./schedule.js";
+import { fixtureList, openSchedule, renamed } from "./schedule.js";
 import { standingsTables } from "./standings.js";
-import { stageOf, startTime, titleOf } from "./words.js";
+import { stageOf, startTime, titleOf, withNames } from "./words.js";
 
 export async function tournamentPage(code, signal) {
   let latest = await tournaments.view(code, signal);
   const { tournament } = latest;
+  const names = await listedNames(latest.group, signal);
+  if (signal.aborted) return null;
+  latest = tournaments.get(tournament) ?? latest;
+  const current = () => withNames(latest, names);
   const parts = { head: h("header"), body: h("div") };
   const page = h("div.tournament", parts.head, parts.body);
-  const lobby = entrance(tournament, () => latest);
-  const results = standingsView(page, () => latest);
+  const lobby = entrance(tournament, current, names);
+  const results = standingsView(page, current, names);
   const showHead = live(parts.head, head);
 
   const render = () => {
     const view = latest.status === "waiting" ? lobby : results;
     showHead(latest);
-    view.show(latest);
+    view.show(current());
     if (!view.element.parentNode) parts.body.replaceChildren(view.element);
   };
   const update = (standings) => {
@@ -37,6 +43,7 @@ export async function tournamentPage(code, signal) {
     render();
   };
   tournaments.on("change", update, signal);
+  names.on("change", render, signal);
   session.on("welcome", render, signal);
   page.addEventListener("fullscreenchange", render);
   render();
@@ -60,15 +67,16 @@ function head(standings) {
       "div",
       h("h1", h("bdi", titleOf(standings))),
       h("p.muted", facts.filter(Boolean).join(" · ")),
+      classLink(standings.group),
     ),
     starts_at && h("p.progress", startTime(starts_at)),
     status !== "waiting" && h("label.progress", { class: { ending } }, stageOf(standings), bar),
   ];
 }
 
-function standingsView(page, current) {
+function standingsView(page, current, names) {
   const parts = { news: h("p"), table: h("div.tables"), games: h("section.stack") };
-  const buttons = controls(current);
+  const buttons = controls(current, names);
   const fit = fitNames(parts.table);
   const showRows = live(parts.table, ([rows, isProjected]) => standingsTables(rows, isProjected));
   const showGames = live(
@@ -86,7 +94,7 @@ function standingsView(page, current) {
     h(
       "div.actions.even",
       document.fullscreenEnabled && button(t("Projector view"), () => page.requestFullscreen()),
-      button(t("All games"), () => openSchedule(current().tournament)),
+      button(t("All games"), () => openSchedule(current().tournament, names)),
       current().game === "chain" && button(t("Faults"), () => openFaults(current().rows)),
       button(t("Export CSV"), saveCsv),
       button(t("Export JSON"), saveJson),
@@ -102,7 +110,7 @@ function standingsView(page, current) {
   const show = (standings) => {
     parts.news.textContent = ownProgress(standings);
     showRows([standings.rows, document.fullscreenElement === page]);
-    showGames(standings.playing);
+    showGames(renamed(standings.playing, names));
     buttons.render();
     fit();
   };

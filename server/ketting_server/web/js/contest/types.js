@@ -4,6 +4,7 @@
  * @typedef {object} Row
  * @property {number} place 0 for somebody who was removed
  * @property {string} name
+ * @property {string} [listed_as] added by the page, in a group
  * @property {boolean} bot
  * @property {number} points
  * @property {number} games
@@ -30,6 +31,7 @@
  * @property {number} total
  * @property {Row[]} rows
  * @property {Fixture[]} playing
+ * @property {string} [group]
  * @property {boolean} [swiss]
  * @property {boolean} [late_entry]
  * @property {number} [roster_size]

@@ -2,6 +2,7 @@
 
 import { session } from "../app.js";
 import { locale, t } from "../language/text.js";
+import { shownName } from "../room/names.js";
 import { isolated, listed, ordinal } from "../ui/format.js";
 
 /** @typedef {import("./types.js").Standings} Standings */
@@ -11,6 +12,18 @@ const MOST_NAMED = 3;
 /** @param {{ title: string }} tournament */
 export function titleOf({ title }) {
   return title || t("Tournament");
+}
+
+/**
+ * The standings with a `listed_as` in each row, if they are a group's.
+ * @param {Standings} standings
+ * @param {import("../group/names.js").ListedNames} names
+ * @returns {Standings}
+ */
+export function withNames(standings, names) {
+  if (!standings.group) return standings;
+  const rows = standings.rows.map((row) => ({ ...row, listed_as: names.of(row.name) }));
+  return { ...standings, rows };
 }
 
 /** @param {Standings} standings */
@@ -50,7 +63,7 @@ export function outlookOf({ expected_games: n, expected_ms: ms = 0 }) {
  * @param {Standings} standings
  */
 export function delayOf({ status, playing, rows }) {
-  const away = rows.filter((row) => row.status === "paused").map((row) => isolated(row.name));
+  const away = rows.filter((row) => row.status === "paused").map((row) => isolated(shownName(row)));
   if (status !== "playing" || playing.length > 0 || away.length === 0) return "";
   const names = away.length > MOST_NAMED ? t("{n} players", { n: away.length }) : listed(away);
   return t("Waiting a little longer for {names}.", { names });

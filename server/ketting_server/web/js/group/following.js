@@ -1,23 +1,31 @@
 // A group that stays current while a view shows it, or one of its events.
 
 import { connection } from "../app.js";
+import { t } from "../language/text.js";
 import { keepFresh } from "../lobby/refreshing.js";
 import { Refusal } from "../net/connection.js";
 import { Emitter } from "../net/emitter.js";
+import { go, href } from "../router.js";
+import { toast } from "../ui/toast.js";
 
 /** @import { Group } from "./types.js" */
 
-/** Emits "change", and "lost" once the group is no longer for you. */
+/** Emits "change". Once the group is no longer for you, it takes you to the lobby. */
 export class FollowedGroup extends Emitter {
-  #isLost = false;
+  #isDeleting = false;
+  #signal;
 
   /**
    * @param {Group} first
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} signal of the view
    */
   constructor(first, signal) {
     super();
     this.now = first;
+    this.#signal = signal;
+    /** @param {{ type: string, group?: string }} message */
+    const hear = ({ type, group }) => type === "shut_out" && group === first.group && this.#leave();
+    connection.on("message", hear, signal);
     keepFresh(() => this.#refresh(), signal);
   }
 
@@ -31,16 +39,29 @@ export class FollowedGroup extends Emitter {
     this.emit("change");
   }
 
+  async delete() {
+    this.#isDeleting = true;
+    try {
+      await connection.request("delete_group", { group: this.now.group });
+    } finally {
+      this.#isDeleting = false;
+    }
+  }
+
   async #refresh() {
-    if (this.#isLost) return;
+    if (this.#isDeleting) return;
     try {
       await this.request("get_group", { notify: true });
     } catch (error) {
       if (!(error instanceof Refusal) || error.isPassing) throw error;
-      // To ask again would count as guessing codes.
-      this.#isLost = true;
-      this.emit("lost");
+      this.#leave();
     }
+  }
+
+  #leave() {
+    if (this.#isDeleting || this.#signal.aborted) return;
+    go(href());
+    tellShutOut();
   }
 }
 
@@ -50,4 +71,8 @@ export class FollowedGroup extends Emitter {
  */
 export async function followGroup(group, signal) {
   return new FollowedGroup(await connection.request("get_group", { group }), signal);
+}
+
+export function tellShutOut() {
+  toast(t("That class is no longer open to you. Ask its teacher if this is a mistake."));
 }

@@ -1,8 +1,7 @@
 // Takes over an identity from a link, or from a pasted name and token.
 
 import { t } from "../language/text.js";
-import { socketAddress } from "../net/addresses.js";
-import { Connection, Refusal } from "../net/connection.js";
+import { Refusal } from "../net/connection.js";
 import { keyring } from "../net/keyring.js";
 import { PROTOCOL } from "../net/session.js";
 import { form, openDialog } from "../ui/dialog.js";
@@ -11,6 +10,7 @@ import { textField } from "../ui/fields.js";
 import { storage } from "../ui/storage.js";
 import { mayReplace } from "./replacing.js";
 import { fromLink } from "./transfer.js";
+import { onTrial } from "./trial.js";
 
 /** `opened` resolves once the browser's own name is back, which a link must not replace unasked. */
 export function acceptIdentityLinks(opened) {
@@ -55,12 +55,9 @@ async function adopt(identity) {
 
 /** Try the identity on a connection of its own, so that a wrong one replaces nothing. */
 function verify(identity) {
-  const trial = new Connection(socketAddress(location.href));
   const hello = { protocol: PROTOCOL, ...identity, password: keyring.password, resume: true };
   // A server with a password answers a wrong name or token with `bad_password`.
   const wrong = new Refusal({ code: "bad_token", message: "that name and token don’t go together" });
-  return new Promise((resolve, reject) => {
-    const explain = (error) => reject(error.code === "bad_password" ? wrong : error);
-    trial.open((send) => send("hello", hello).then(resolve, explain));
-  }).finally(() => trial.close());
+  const explain = (error) => Promise.reject(error.code === "bad_password" ? wrong : error);
+  return onTrial((send) => send("hello", hello)).catch(explain);
 }

@@ -1,6 +1,7 @@
 // Asks for the server's password, in place of whichever view was asked for.
 
 import { session } from "../app.js";
+import { useSlip } from "../group/joining.js";
 import { t } from "../language/text.js";
 import { form, InvalidInput } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
@@ -14,6 +15,7 @@ export function startPasswordGate() {
     password.input.select();
     throw new InvalidInput(t("that is not this server’s password"));
   };
+  const slip = textField(t("Or the code on your slip"), { required: true, autocapitalize: "off" });
   const gate = h(
     "section.gate.card.stack",
     { role: "main" },
@@ -25,6 +27,7 @@ export function startPasswordGate() {
       button(t("I have a name on another device"), openImport, ".link"),
     ),
     form(password.element, t("Continue"), unlock),
+    form(slip.element, t("Go to my class"), () => useSlip(slip.value)),
   );
   session.on("locked", () => {
     if (gate.isConnected) return;
@@ -37,6 +40,6 @@ export function startPasswordGate() {
   });
   session.on("welcome", () => {
     gate.remove();
-    password.input.value = "";
+    password.input.value = slip.input.value = "";
   });
 }

@@ -18,6 +18,7 @@ import { setTitle } from "../ui/title.js";
 import { numberOf } from "./games.js";
 import { faultsOf, logOf, titleOf } from "./words.js";
 
+/** @import { ListedNames } from "../group/names.js" */
 /** @import { Game, League } from "./types.js" */
 
 const FAULTS_IN_A_ROW = 3; // after which the referee resigns a seat
@@ -25,16 +26,17 @@ const FAULTS_IN_A_ROW = 3; // after which the referee resigns a seat
 /**
  * @param {League} league
  * @param {number} number
+ * @param {ListedNames} names
  * @param {AbortSignal} signal
  */
-export async function gamePage(league, number, signal) {
+export async function gamePage(league, number, names, signal) {
   const code = league.league;
   /** @type {{ game: Game, replay: string | null, logs: (string | null)[] }} */
   const { game, replay, logs } = await connection.request("league_game", { league: code, number });
   if (signal.aborted) return null;
   setTitle(numberOf(game));
   const { stage, panel } = replay
-    ? viewer(JSON.parse(replay), { league: code, number }, signal)
+    ? viewer(renamed(JSON.parse(replay), names), { league: code, number }, signal)
     : { stage: h("p.empty", t("This game was too long to keep as a replay.")), panel: null };
   const save = () => download(`game-${number}.json`, "application/json", replay);
   return h(
@@ -50,11 +52,19 @@ export async function gamePage(league, number, signal) {
       panel,
       h(
         "section.card.stack.conduct",
-        game.names.map((_, index) => entrant(code, game, index, logs[index])),
+        game.names.map((_, index) => entrant(code, game, index, logs[index], names)),
         replay && button(t("Download replay"), save),
       ),
     ),
   );
+}
+
+/**
+ * @param {{ players: { name: string }[] }} replay
+ * @param {ListedNames} names
+ */
+function renamed(replay, names) {
+  return { ...replay, players: replay.players.map((it) => ({ ...it, name: names.of(it.name) })) };
 }
 
 /**
@@ -95,12 +105,13 @@ function viewer(replay, subject, signal) {
  * @param {Game} game
  * @param {number} index
  * @param {string | null} log
+ * @param {ListedNames} roster
  */
-function entrant(league, { names, versions, outcomes }, index, log) {
+function entrant(league, { names, versions, outcomes }, index, log, roster) {
   const details = [t("version {n}", { n: String(versions[index]) }), faultsOf(outcomes[index])];
   return h(
     "div",
-    h("a", { href: href({ league, entrant: names[index] }) }, h("bdi", names[index])),
+    h("a", { href: href({ league, entrant: names[index] }) }, h("bdi", roster.of(names[index]))),
     h("small.muted", ` · ${details.filter(Boolean).join(" · ")}`),
     log !== null && h("details", h("summary", t("Faults and output")), logOf(log)),
   );

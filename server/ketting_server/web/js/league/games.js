@@ -7,6 +7,7 @@ import { button, h, live } from "../ui/dom.js";
 import { isolated, ordinal, versus } from "../ui/format.js";
 import { faultsOf } from "./words.js";
 
+/** @import { ListedNames } from "../group/names.js" */
 /** @import { Game } from "./types.js" */
 
 const FIRST = 12;
@@ -14,8 +15,9 @@ const FIRST = 12;
 /**
  * @param {string} league
  * @param {string | null} name
+ * @param {ListedNames} names
  */
-export function gameList(league, name) {
+export function gameList(league, name, names) {
   const element = h("section.stack");
   /** @type {{ games: Game[], next: string | null }} */
   let known = { games: [], next: null };
@@ -34,19 +36,21 @@ export function gameList(league, name) {
         hasMore && button(t("Show more"), showMore),
       ],
   );
+  /** @param {Game[]} games */
+  const named = (games) => games.map((game) => ({ ...game, listed_as: game.names.map(names.of) }));
   const showMore = async () => {
     if (isBrowsed) {
       const page = await connection.request("league_games", { league, name, after: known.next });
       known = { games: [...known.games, ...page.games], next: page.next };
     }
     isBrowsed = true;
-    show([known.games, Boolean(known.next)]);
+    show([named(known.games), Boolean(known.next)]);
   };
   const refresh = async () => {
     const page = isBrowsed || (await connection.request("league_games", { league, name }));
     if (isBrowsed) return;
     known = page;
-    show([known.games.slice(0, FIRST), known.games.length > FIRST]);
+    show([named(known.games.slice(0, FIRST)), known.games.length > FIRST]);
   };
   return { element, refresh };
 }
@@ -63,8 +67,8 @@ export function numberOf({ number, round }) {
  * @param {string | null} name
  */
 function line(league, game, name) {
-  const { names, outcomes, versions } = game;
-  const seat = names.indexOf(name ?? "");
+  const { listed_as: names = game.names, outcomes, versions } = game;
+  const seat = game.names.indexOf(name ?? "");
   const winners = names.filter((_, index) => outcomes[index].place === 1);
   const result =
     winners.length === 1 ? t("{name} wins", { name: isolated(winners[0]) }) : t("A draw");

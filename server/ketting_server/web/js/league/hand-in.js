@@ -76,7 +76,7 @@ export function handIn(code, signal) {
     const row = league.rows.find(({ name }) => name === session.name);
     zone.hidden = terminal.hidden =
       !takesEntries(league) && !(league.late_entry && league.status === "open");
-    roster.hidden = zone.hidden || !league.roster_size || Boolean(row);
+    roster.hidden = zone.hidden || !league.roster_size || Boolean(row || league.group);
     element.hidden = zone.hidden && !row;
     const asked = row && { league: code, name: row.name, version: row.latest };
     const [newest] = asked ? (await connection.request("versions", asked)).versions : [];

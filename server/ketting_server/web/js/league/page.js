@@ -1,6 +1,8 @@
 // A league: its standings, one entrant's versions and games, or one game.
 
 import { connection, session } from "../app.js";
+import { listedNames } from "../group/names.js";
+import { classLink } from "../group/words.js";
 import { rich, t } from "../language/text.js";
 import { keepFresh } from "../lobby/refreshing.js";
 import { href } from "../router.js";
@@ -17,6 +19,7 @@ import { versionList } from "./versions.js";
 import { stageOf, titleOf } from "./words.js";
 
 /**
+ * @import { ListedNames } from "../group/names.js"
  * @import { League } from "./types.js"
  * @typedef {{ element: HTMLElement, show: (league: League) => unknown }} View
  */
@@ -30,22 +33,26 @@ export async function leaguePage(code, signal) {
   const [game, entrant] = [query.get("game"), query.get("entrant")];
   /** @type {League} */
   const first = await connection.request("league", { league: code });
-  if (game !== null) return gamePage(first, Number(game) || 0, signal);
+  const names = await listedNames(first.group, signal);
+  if (game !== null) return gamePage(first, Number(game) || 0, names, signal);
+  const shownEntrant = () => (entrant === null ? null : names.of(entrant));
 
   const header = h("header");
-  const showHead = live(header, (/** @type {League} */ league) => head(league, entrant));
-  const view = entrant === null ? overview(code, signal) : entrantView(code, entrant);
+  const showHead = live(header, (/** @type {Parameters<typeof head>} */ shown) => head(...shown));
+  const view =
+    entrant === null ? overview(first, names, signal) : entrantView(code, entrant, names);
   /** @param {League} league */
   const show = (league) => {
-    showHead({ ...league, rows: [] });
+    showHead([{ ...league, rows: [] }, shownEntrant()]);
     return view.show(league);
   };
   const refresh = async () =>
     show(await connection.request("league", { league: code, notify: true }));
   await show(first);
   keepFresh(refresh, signal);
+  names.on("change", refresh, signal);
   session.on("welcome", refresh, signal);
-  if (!signal.aborted) setTitle(entrant ?? titleOf(first));
+  if (!signal.aborted) setTitle(shownEntrant() ?? titleOf(first));
   return h("div.tournament.league", header, view.element);
 }
 
@@ -68,7 +75,12 @@ function head(league, entrant) {
     : t("{n} {n|game|games} played", { n: games });
   return [
     entrant === null
-      ? h("div", h("h1", title), h("p.muted", facts.filter(Boolean).join(" · ")))
+      ? h(
+          "div",
+          h("h1", title),
+          h("p.muted", facts.filter(Boolean).join(" · ")),
+          classLink(league.group),
+        )
       : h(
           "div",
           h("h1", h("bdi", entrant)),
@@ -84,20 +96,24 @@ function head(league, entrant) {
 }
 
 /**
- * @param {string} code
+ * @param {League} first
+ * @param {ListedNames} names
  * @param {AbortSignal} signal
  * @returns {View}
  */
-function overview(code, signal) {
+function overview({ league: code, group }, names, signal) {
   const parts = { table: h("div"), worker: h("div"), tools: h("div") };
   const showRows = live(parts.table, standings);
   const showWorker = live(parts.worker, (/** @type {boolean} */ isMissed) => {
     const advice = t("No worker is running, so nothing is built or played for now.");
     return isMissed && h("p.warning", advice);
   });
-  const showTools = live(parts.tools, (/** @type {string} */ name) => name && tools(code, name));
+  const showTools = live(
+    parts.tools,
+    (/** @type {string} */ name) => name && tools(code, name, !group),
+  );
   const own = handIn(code, signal);
-  const games = gameList(code, null);
+  const games = gameList(code, null, names);
   return {
     element: h(
       "div.league-columns",
@@ -106,7 +122,8 @@ function overview(code, signal) {
     ),
     show: (league) => {
       const isOrganiser = [league.organiser, ...league.co_organisers].includes(session.name);
-      showRows({ code, rows: league.rows, isFinal: league.total !== null, me: session.name });
+      const rows = league.rows.map((row) => ({ ...row, listed_as: names.of(row.name) }));
+      showRows({ code, rows, isFinal: league.total !== null, me: session.name });
       showWorker(!league.working && league.status !== "over");
       showTools(isOrganiser && session.name);
       return Promise.all([own.show(league), games.refresh()]);
@@ -117,10 +134,11 @@ function overview(code, signal) {
 /**
  * @param {string} code
  * @param {string} name
+ * @param {ListedNames} names
  * @returns {View}
  */
-function entrantView(code, name) {
-  const [versions, games] = [versionList(code, name), gameList(code, name)];
+function entrantView(code, name, names) {
+  const [versions, games] = [versionList(code, name), gameList(code, name, names)];
   return {
     element: h("div.stack", versions.element, games.element),
     show: () => Promise.all([versions.refresh(), games.refresh()]),
@@ -130,8 +148,9 @@ function entrantView(code, name) {
 /**
  * @param {string} code
  * @param {string} name the organiser's
+ * @param {boolean} needsLink a group's members find it by themselves
  */
-function tools(code, name) {
+function tools(code, name, needsLink) {
   const tail = href({ league: code });
   /** @type {(verb: string, ...rest: string[]) => string} */
   const command = (verb, ...rest) =>
@@ -139,7 +158,7 @@ function tools(code, name) {
   return h(
     "section.card.stack",
     h("h2", t("For the organiser")),
-    linkBox(t("Link for the class"), tail),
+    needsLink && linkBox(t("Link for the class"), tail),
     copyBox(t("Run a worker"), command("work")),
     copyBox(t("Close the hand-in and play the final"), command("final")),
     copyBox(t("Export the folder to grade from"), command("export", "grades")),

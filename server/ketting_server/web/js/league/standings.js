@@ -1,6 +1,7 @@
 // A league's table: by rating, and from the start of the final by its points.
 
 import { t } from "../language/text.js";
+import { shownName } from "../room/names.js";
 import { href } from "../router.js";
 import { h } from "../ui/dom.js";
 import { rounded } from "../ui/format.js";
@@ -31,7 +32,7 @@ export function standings({ code, rows, isFinal, me }) {
       h(
         "a",
         { href: href({ league: code, entrant: row.name }) },
-        playerName({ name: row.name, bot: false }, { you: row.name === me }),
+        playerName({ name: shownName(row), bot: false }, { you: row.name === me }),
       ),
       h("small.muted", row.place ? faultsOf(row) : NOT_PLAYING[row.status]),
     ]),

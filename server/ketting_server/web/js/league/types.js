@@ -7,6 +7,7 @@
  * @property {"open" | "closed" | "final" | "over"} status
  * @property {string} organiser
  * @property {string[]} co_organisers
+ * @property {string | null} [group]
  * @property {{ seats: number, memory_mb: number }} settings
  * @property {string[][]} boards
  * @property {number | null} deadline
@@ -19,6 +20,7 @@
  *
  * @typedef {object} Row
  * @property {string} name
+ * @property {string} [listed_as]
  * @property {number | null} place
  * @property {number} points
  * @property {number} games
@@ -49,6 +51,7 @@
  * @property {number} number
  * @property {number} round
  * @property {string[]} names
+ * @property {string[]} [listed_as] added by the page
  * @property {number[]} versions
  * @property {Outcome[]} outcomes
  */

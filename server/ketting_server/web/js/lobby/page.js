@@ -3,6 +3,8 @@
 import { rooms, session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { openTournamentForm } from "../contest/create.js";
+import { openClassForm } from "../group/create.js";
+import { ownClasses } from "../group/own-list.js";
 import { ensureName } from "../identity/naming.js";
 import { recoveryPrompt } from "../identity/recovery.js";
 import { language, t } from "../language/text.js";
@@ -41,10 +43,12 @@ export async function lobbyPage(signal) {
     way("words", t("Word values"), t("Solo, three rounds"), () => playAlone("words")),
     way("board", t("Teach a lesson"), t("Your own puzzles"), () => openRoomForm({ lesson: true })),
     way("trophy", t("Run a tournament"), t("For a class or a club"), openTournamentForm),
+    way("friends", t("Make a class"), t("The same pupils all year"), openClassForm),
   );
   return h(
     "div.lobby",
     { class: { returning: session.name } },
+    ownClasses(signal),
     hero,
     ways,
     recoveryPrompt(signal),

@@ -1,0 +1,131 @@
+// A group's roster, for its teachers. It shows no slip unasked, as the screen may be on a projector.
+
+import { t } from "../language/text.js";
+import { randomHex } from "../net/random.js";
+import { href } from "../router.js";
+import { confirm, form, InvalidInput, openDialog } from "../ui/dialog.js";
+import { button, h, iconButton, live, singly } from "../ui/dom.js";
+import { textField } from "../ui/fields.js";
+import { isolated } from "../ui/format.js";
+import { RosterInput } from "./roster-input.js";
+import { openSlip, renewSlip } from "./slips.js";
+import { pupilsOf, STATUSES } from "./words.js";
+
+/**
+ * @import { FollowedGroup } from "./following.js"
+ * @import { Line, Member } from "./types.js"
+ */
+
+/**
+ * @param {FollowedGroup} group
+ * @param {AbortSignal} signal
+ */
+export function pupilsTab(group, signal) {
+  const list = h("ul.lines", { "aria-label": t("Pupils") });
+  const count = h("p.muted.apart");
+  const slips = href({ group: group.now.group, tab: "slips" });
+  const print = h("a.button.primary", { href: slips }, t("Print slips"));
+  // Each line stays where it is, so that a pupil who comes in moves nothing under a finger.
+  /** @type {((member: Member) => void)[]} */
+  const lines = [];
+  const render = () => {
+    for (const [index, member] of group.now.members.entries()) {
+      lines[index] ??= pupilLine(group, list.appendChild(h("li")));
+      lines[index](member);
+    }
+    const pupils = pupilsOf(group.now);
+    const present = pupils.filter(({ status }) => status === "in").length;
+    count.textContent = t("{present} of {n} in", { present, n: pupils.length });
+    print.hidden = present === pupils.length;
+  };
+  group.on("change", render, signal);
+  render();
+  const add = button(t("Add pupils"), () => openAddition(group));
+  return [h("div.actions", print, add, count), list];
+}
+
+/**
+ * @param {FollowedGroup} group
+ * @param {HTMLElement} element
+ */
+function pupilLine(group, element) {
+  /** @param {() => Promise<unknown>} work after which the focus is back on this line */
+  const act = (work) => async () => {
+    await work();
+    if (document.activeElement === document.body) element.querySelector("button")?.focus();
+  };
+  /** @type {(label: string, spoken: string, work: () => Promise<unknown>) => HTMLElement} */
+  const action = (label, spoken, work) =>
+    Object.assign(button(label, act(work), ".small"), { ariaLabel: `${label}: ${spoken}` });
+
+  return live(element, (/** @type {Member} */ pupil) => {
+    const { member, listed_as: name, student_id, status } = pupil;
+    element.className = status;
+    const details = [student_id, STATUSES[status]].filter(Boolean).join(" · ");
+    const who = h("span.who", h("bdi", name), " ", h("small.muted", details));
+    if (status === "removed") {
+      const readmit = () => group.request("change_group", { readmit: member });
+      return [who, action(t("Undo removal"), name, readmit)];
+    }
+    return [
+      who,
+      status === "in"
+        ? action(t("New slip"), name, () => renewSlip(group, pupil))
+        : action(t("Show slip"), name, () => openSlip(group, pupil)),
+      iconButton("pencil", t("Correct {name}", { name }), singly(act(() => correct(group, pupil)))),
+      iconButton("close", t("Remove {name}", { name }), singly(act(() => remove(group, pupil)))),
+    ];
+  });
+}
+
+/**
+ * @param {FollowedGroup} group
+ * @param {Member} pupil
+ */
+async function remove(group, { member, listed_as }) {
+  const question = t("Remove {name}?", { name: isolated(listed_as) });
+  const consequence = t(
+    "They are out of the class and all its events. Their marks stay, and you can undo this.",
+  );
+  if (await confirm(question, consequence, t("Remove"))) {
+    await group.request("change_group", { remove: member });
+  }
+}
+
+/**
+ * @param {FollowedGroup} group
+ * @param {Member} pupil
+ */
+function correct(group, { member, listed_as, student_id }) {
+  const name = textField(t("Name"), { required: true, autofocus: true, value: listed_as });
+  const id = textField(t("Student number"), { value: student_id });
+  const render = (/** @type {() => void} */ close) =>
+    form([name.element, id.element], t("Save"), async () => {
+      await group.request("change_group", { relist: [{ member, name: name.value, id: id.value }] });
+      close();
+    });
+  return openDialog(t("Correct {name}", { name: isolated(listed_as) }), render);
+}
+
+/**
+ * The school's newest file can be given whole: who has a known student number is left out.
+ * @param {FollowedGroup} group
+ */
+function openAddition(group) {
+  /** @param {Line} line */
+  const isKnown = ({ id }) => Boolean(id) && group.now.members.some((it) => it.student_id === id);
+  /** @param {Line} line */
+  const remark = (line) => {
+    if (isKnown(line)) return t("on the list already");
+    return group.now.members.some((it) => it.listed_as === line.name) && t("a second of that name");
+  };
+  const roster = new RosterInput(t("Pupils"), t("Paste their names, one on each line"), { remark });
+  const render = (/** @type {() => void} */ close) =>
+    form(roster.element, t("Add"), async () => {
+      const add = (await roster.read()).filter((line) => !isKnown(line));
+      if (!add.length) throw new InvalidInput(t("there is nobody new to add"));
+      await group.request("change_group", { add, key: randomHex(12) });
+      close();
+    });
+  return openDialog(t("Add pupils"), render, ".wide");
+}
