@@ -28,6 +28,7 @@ def stack(tmp_path):
     stack.down()
 
 
+@pytest.mark.bulk
 async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
     def wait_for_news(pattern):
         return wait_until(lambda: re.findall(pattern, stack.containers["tick"].log), 90)
@@ -62,6 +63,7 @@ async def test_the_bots_play_and_go_on_after_down_and_up(stack, connect):
         assert {move["outcome"] for move in moves} == {"placed"}
 
 
+@pytest.mark.bulk
 async def test_the_worker_plays_a_league_to_its_end(stack, connect):
     working_sandbox()
     stack.up("server")

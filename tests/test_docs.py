@@ -67,6 +67,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if page.name not in prose(README)] == []
 
 
+@pytest.mark.bulk
 def test_the_readme_bot_plays(server, tmp_path):
     (tmp_path / "mine.py").write_text(blocks(README, "python")[0])
 

@@ -119,6 +119,7 @@ async def test_the_guides_connection_plays_a_game(server, host, spawn, tmp_path)
     assert (await from_guide("Connection", tmp_path)(server.url)).reason == "last_standing"
 
 
+@pytest.mark.bulk
 def test_the_commands_in_the_docs_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(EXAMPLES, "examples")

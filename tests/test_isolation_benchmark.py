@@ -15,6 +15,7 @@ def test_every_type_of_request_has_an_abuser():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+@pytest.mark.bulk
 def test_it_runs():
     command = [sys.executable, "-m", "bench.isolation", "hello", "--connections=2", "--seconds=0.2"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)

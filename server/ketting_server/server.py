@@ -272,7 +272,9 @@ class _Server:
             | lobby.routes
             | CoachingHandlers(store, self._archive, router, analysis, coach).routes
             | LeagueCoachingHandlers(store, router, coach, self._compute).routes
-            | RematchHandlers(store, registry, router, broadcast, self._compute, lobby.open).routes
+            | RematchHandlers(
+                store, registry, self._archive, router, broadcast, self._compute, lobby.open
+            ).routes
             | OperatorHandlers(
                 config.admin_token, store, broadcast, guesses, self._sessions, name_changes, HOOKS
             ).routes

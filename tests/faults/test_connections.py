@@ -16,6 +16,7 @@ from tests.support.servers import eventually
 from tests.support.wire import play, seated
 
 
+@pytest.mark.bulk
 async def test_a_stalled_reader_is_dropped_and_delays_nobody(start_server, home):
     server = start_server()
     ann, bob = await home.connect(server, "ann"), await home.connect(server, "bob")
@@ -94,6 +95,7 @@ async def test_running_out_of_file_descriptors_all_the_same_is_survived(server, 
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.bulk
 async def test_everybody_reconnects_at_once_and_at_the_first_try(start_server, full_size):
     count = 5_000 if full_size else 200
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

@@ -90,6 +90,7 @@ class Table:
 
 
 @pytest.mark.timeout(1800)
+@pytest.mark.bulk
 async def test_kills_under_load_lose_and_double_no_move(server, full_size):
     kills, rng = 100 if full_size else 3, random.Random(7)
     tables = [Table(number) for number in range(48)]
@@ -124,6 +125,7 @@ async def test_kills_under_load_lose_and_double_no_move(server, full_size):
     print(f"\n{kills} kills among {moves()} moves: none lost or doubled")
 
 
+@pytest.mark.timer
 async def test_downtime_is_charged_to_no_clock(server, connect):
     ann, bob = await connect(server, "ann"), await connect(server, "bob")
     slow = await seated([ann, bob], move_ms=600_000)

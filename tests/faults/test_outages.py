@@ -126,6 +126,7 @@ async def test_a_turn_does_not_run_out_on_a_full_disk_that_nobody_has_met(server
     await has_its_full_time(ann, room, turn, since=cleared)
 
 
+@pytest.mark.timer
 def test_an_idle_server_notices_a_full_disk_and_can_be_stopped(start_server):
     server = start_server()
     with over_quota(server):

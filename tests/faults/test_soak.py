@@ -61,6 +61,7 @@ async def visit(server, doing, rng):
 
 
 @pytest.mark.timeout(1800)
+@pytest.mark.bulk
 async def test_churn_leaves_nothing_behind(start_server, full_size):
     waves, visits = (12, 1_000) if full_size else (2, 30)
     brief = limits(abandon_ms=1_000, abandon_private_ms=1_000)

@@ -268,6 +268,7 @@ async def test_sixty_people_behind_one_address_all_play(usual, home):
     assert [game["status"] for both in games for game in both] == ["over"] * 60
 
 
+@pytest.mark.bulk
 async def test_long_histories_keep_nobody_from_their_game(server, home):
     ann = await home.connect(server, "ann")
     room = (await ann.ok("create", game="chain"))["room"]

@@ -10,7 +10,8 @@ NEEDS = {
     "postgres": "needs PostgreSQL",
     "browser": "needs Chromium",
     "compiler": "compiles C, Java, Go or Rust, or machine code that no other test can use",
-    "bulk": "needs thousands of games or messages, or a crowd of processes",
+    "timer": "waits for several of the server's own timers",
+    "bulk": "needs thousands of games or messages, or many processes",
 }
 
 #: A test has the mark if it has a fixture of that name, or a fixture has it as its parameter.

@@ -7,6 +7,7 @@ from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level
 from ketting.reasons import Reason
 from ketting_server.access import audience
+from ketting_server.archive.archive import Archive
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.live.broadcast import Broadcast
@@ -32,6 +33,7 @@ class RematchHandlers:
         self,
         store: Store,
         registry: Registry,
+        archive: Archive,
         router: RoomRouter,
         broadcast: Broadcast,
         compute: FairThread,
@@ -39,6 +41,7 @@ class RematchHandlers:
     ) -> None:
         self._store = store
         self._registry = registry
+        self._archive = archive
         self._router = router
         self._broadcast = broadcast
         self._compute = compute
@@ -51,17 +54,19 @@ class RematchHandlers:
     async def _rematch(self, call: Call, request: wire.Rematch) -> None:
         name = call.player.name
         found = await self._registry.find(request.room)
-        if isinstance(found, str) or not (found.room.result and found.room.match):
+        if isinstance(found, str) or not found.room.result:
             raise Refused(Code.NOT_ALLOWED, Reason.NO_REMATCH())
         if found.room.opened.is_for_class and name in call.thing.organisers:
             await self._teach_again(call, request, found.room)
             return
+        lesson = await self._store.reader.read(_next_lesson, request.room)
+        if not (lesson or found.room.match):
+            raise Refused(Code.NOT_ALLOWED, Reason.NO_REMATCH())
         if not found.room.takes_part(name):
             raise Refused(Code.NOT_SEATED, "only the players of a game can ask for a rematch")
         if request.game is not None or request.settings is not None:
             raise Refused(Code.NOT_HOST, "only the host of a class can choose what it plays next")
         key = creation_key("rematch", request.room)
-        lesson = await self._store.reader.read(_next_lesson, request.room)
         if room := lesson.room if lesson else await self._reusable(key):
             await self._router.check_room_count(call, room)
         else:
@@ -73,19 +78,31 @@ class RematchHandlers:
 
     async def _teach_again(self, call: Call, request: wire.Rematch, old: Room) -> None:
         """Open a class's next room. The host starts it: a class is never sure to be complete."""
-        host = call.player
-        key = creation_key("class", old.id)
-        waiting = await self._store.reader.read(_next_lesson, old.id)
-        if not (room := waiting.room if waiting else await self._reusable(key, unfinished=True)):
-            game, settings = request.game or old.opened.game, request.settings
-            given = settings_to_teach_again(old) if settings is None else settings
-            settings = await self._compute.run(check_settings, game, given)
-            opened = next_for_class(old, request, settings, host.name)
-            seated = [host] if old.seat_of(host.name) else []
-            room = await self._open(call, key, opened, seated)
-            await self._store.journal.write(_hand_on, old.id, room)
+        host, later = call.player, await self._store.reader.read(_later_lessons, old.id)
+        if later and not later[-1].result:
+            room = later[-1].room
+        else:
+            # The pupils are in the last room, whichever one the host has come from.
+            last = (await self._archive.replay(later[-1].room)).room if later else old
+            key = creation_key("class", last.id)
+            taken = await self._reusable(key, unfinished=True)
+            room = taken or await self._open_lesson(call, key, request, old, last)
         await self._router.find_and_route(call, wire.Watch(room))
         self._broadcast.notify(wire.RematchOffered(old.id, host.name), audience(call.thing))
+        for each in [it for it in later if it.result][-1:]:
+            own = frozenset((*call.thing.organisers, *(it.name for it in each.players)))
+            self._broadcast.notify(wire.RematchOffered(each.room, host.name), own)
+
+    async def _open_lesson(
+        self, call: Call, key: str, wish: wire.Rematch, old: Room, last: Room
+    ) -> str:
+        given = settings_to_teach_again(old) if wish.settings is None else wish.settings
+        settings = await self._compute.run(check_settings, wish.game or old.opened.game, given)
+        opened = next_for_class(old, last, wish, settings, call.player.name)
+        seated = [call.player] if old.seat_of(call.player.name) else []
+        room = await self._open(call, key, opened, seated)
+        await self._store.journal.write(_hand_on, last.id, room)
+        return room
 
     async def _open_rematch(self, call: Call, key: str, old: Room) -> str:
         await self._router.check_new_room(call)
@@ -123,11 +140,15 @@ def _offers(db: Database, id_: str) -> list[str]:
 
 def _next_lesson(db: Database, id_: str) -> wire.RoomSummary | None:
     """The room where this one's class is now, also if it has played others in between."""
-    for _ in range(_MOST_MISSED):
-        if (lesson := _created(db, creation_key("class", id_))) is None or not lesson.result:
-            return lesson
+    return next((each for each in _later_lessons(db, id_) if not each.result), None)
+
+
+def _later_lessons(db: Database, id_: str) -> list[wire.RoomSummary]:
+    found: list[wire.RoomSummary] = []
+    while len(found) < _MOST_MISSED and (lesson := _created(db, creation_key("class", id_))):
+        found.append(lesson)
         id_ = lesson.room
-    return None
+    return found
 
 
 def _keep_mutes(db: Database, old: str, new: str) -> None:

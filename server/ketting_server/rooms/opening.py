@@ -54,8 +54,10 @@ def rematch_of(old: Room, asker: str) -> Opened:
     )
 
 
-def next_for_class(old: Room, wish: Rematch, settings: dict[str, Any], host: str) -> Opened:
-    """The class's next room, with all that its host has decided about the pupils."""
+def next_for_class(
+    old: Room, last: Room, wish: Rematch, settings: dict[str, Any], host: str
+) -> Opened:
+    """A class's next room: like `old`, with what was decided about the pupils up to `last`."""
     opened = old.opened
     return Opened(
         *(wish.game or opened.game, settings, host, opened.private),
@@ -63,8 +65,8 @@ def next_for_class(old: Room, wish: Rematch, settings: dict[str, Any], host: str
         lesson=True,
         title=opened.title if wish.title is None else check_title(wish.title),
         group=opened.group,
-        kicked=tuple(old.struck_off),
-        chat=old.chat,
+        kicked=tuple(last.struck_off),
+        chat=last.chat,
     )
 
 

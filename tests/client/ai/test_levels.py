@@ -98,10 +98,12 @@ def test_a_finished_game_gets_a_pass(level):
 @pytest.mark.parametrize(
     ("level", "rival"), [("easy", "random"), ("medium", "easy"), ("hard", "medium")]
 )
+@pytest.mark.bulk
 def test_a_level_beats_the_one_below(level, rival):
     assert games_won(level, rival, seats=2, games=40) >= 30
 
 
+@pytest.mark.bulk
 def test_max_beats_hard(monkeypatch):
     # A limit on work stands in for its clock, so that a busy machine plays the same games.
     nodes = min(STRENGTHS["max"].nodes, 10_000)
@@ -110,6 +112,7 @@ def test_max_beats_hard(monkeypatch):
 
 
 @pytest.mark.parametrize(("level", "rival"), [("medium", "easy"), ("hard", "medium")])
+@pytest.mark.bulk
 def test_a_level_wins_twice_its_share_among_four(level, rival):
     assert games_won(level, rival, seats=4, games=40) >= 20
 

@@ -40,6 +40,7 @@ def replays(out):
     return [replay.read(path.read_bytes()) for path in sorted(Path(out, "games").iterdir())]
 
 
+@pytest.mark.bulk
 def test_the_example_in_the_docs():
     working_sandbox(), program("gcc")
     Path("examples").symlink_to(ROOT / "examples")
@@ -110,6 +111,7 @@ def test_a_race():
     assert sorted(replays("out")[0].scores) == [0, 4]
 
 
+@pytest.mark.bulk
 def test_ctrl_c_and_a_second_run_go_on():
     folder = entries({"a": "#!/bin/sh\nsleep 0.2; echo 9 9", "b": PASSER})
     options = [*map(str, (folder, *QUICK, "--rounds", 6, "--out", "class/out"))]

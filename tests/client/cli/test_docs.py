@@ -53,6 +53,7 @@ def test_a_class_from_its_roster_to_its_marks(url, monkeypatch):
     assert '"Mei Li","007"' in Path("marks.csv").read_text("utf-8")
 
 
+@pytest.mark.bulk
 async def test_a_contest_from_nothing_to_the_results(person, terminal):
     Path("examples").symlink_to(ROOT / "examples")
     working_sandbox()

@@ -57,6 +57,7 @@ def results(folder):
         return {row["name"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.bulk
 def test_the_guide_leads_from_nothing_to_the_grades(url):
     working_sandbox()
     Path("examples").symlink_to(ROOT / "examples")
@@ -106,6 +107,7 @@ async def test_failures_reach_their_author_and_the_teacher(ketting, terminal, co
     assert "not an empty folder" in (await ketting("league", "export", code, "out", *TEACHER)).err
 
 
+@pytest.mark.bulk
 async def test_a_killed_workers_game_is_played_again(
     server, ketting, terminal, person, code, hand_in
 ):

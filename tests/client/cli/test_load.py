@@ -3,6 +3,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.needs import BIN
 from tests.support.servers import free_port, run, wait_until
 
@@ -45,6 +47,7 @@ def test_a_refusal_names_the_flag_that_lifts_it(start_server):
     assert done.stderr.count("\n") == 1
 
 
+@pytest.mark.bulk
 def test_the_guide_sizes_a_server(start_server):
     guide = (Path(__file__).parents[3] / "docs/performance.md").read_text()
     server = start_server(*re.search(r"ketting-server --db \S+ (.*) &", guide)[1].split())

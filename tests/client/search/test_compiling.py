@@ -44,6 +44,7 @@ def python(program):
     return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
 
 
+@pytest.mark.compiler
 def test_the_arena_compiles_aloud_and_before_any_clock_runs(tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     cache = {name: str(tmp_path) for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME")}

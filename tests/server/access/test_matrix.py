@@ -48,7 +48,13 @@ def test_a_request_without_a_rule_is_refused_to_everybody(monkeypatch):
         access.check_connection(REQUESTS["list"], set(access.Access))
 
 
-@pytest.mark.parametrize("name", SCENES)
+def _case(name):
+    """The quick tests have each kind of thing as it is played, and finished lessons."""
+    is_quick = name.endswith(("-playing", "lesson-over", "-running", "group_league-waiting"))
+    return pytest.param(name, marks=() if is_quick else pytest.mark.bulk)
+
+
+@pytest.mark.parametrize("name", [_case(name) for name in SCENES])
 async def test_the_matrix(name, cast, nodes):
     trial = Trial(cast, SCENES[name])
     await trial.build()

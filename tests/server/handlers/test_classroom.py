@@ -178,6 +178,20 @@ async def test_a_rematch_has_the_house_bots_that_were_not_removed(start_server, 
     assert len((await host.ok("rematch", room=room))["players"]) == 1
 
 
+async def test_a_class_that_waits_in_a_stopped_room_is_taken_along(teacher, ann, bob):
+    await teacher.ok("stop", room=(first := await lesson(teacher, None, [ann, bob])))
+    second = (await teacher.ok("rematch", room=first))["room"]
+    for pupil in (ann, bob):
+        await pupil.ok("rematch", room=first)
+    await teacher.ok("kick", room=second, name=bob.name)
+    await teacher.ok("stop", room=second)
+    assert await ann.refused("rematch", room=second) == "not_allowed"
+    third = (await teacher.ok("rematch", room=first, game="words", settings={"seats": 9}))["room"]
+    await ann.next("rematch_offered", room=second)
+    assert (await ann.ok("rematch", room=second))["room"] == third
+    assert await bob.refused("rematch", room=first) == "not_allowed"
+
+
 async def test_a_phone_that_slept_through_a_room_finds_the_class(teacher, ann, bob):
     first = room = await lesson(teacher, None, [ann, bob])
     for _ in range(2):

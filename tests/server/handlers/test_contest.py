@@ -49,6 +49,7 @@ async def a_move_in_a_running_game(client, player=None):
         await asyncio.sleep(0.02)
 
 
+@pytest.mark.bulk
 async def test_twelve_bots_a_no_show_a_crashed_bot_and_a_killed_server(server, connect, run_bot):
     teacher, ghost = await connect(server, "teacher"), await connect(server, GHOST, bot=True)
     settings = {"width": 3, "height": 3, "move_ms": 2_000, "max_timeouts": 1}

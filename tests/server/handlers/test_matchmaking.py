@@ -146,6 +146,7 @@ async def test_recent_games_are_a_players_finished_public_ones(ann, bob, cas):
     assert await cas.refused("recent", name="nobody at all") == "no_player"
 
 
+@pytest.mark.timer
 async def test_a_rating_is_provisional_for_nine_games(shared_server, connect):
     players = [await connect(shared_server, f"regular {number}") for number in range(4)]
     for games in range(1, 11):

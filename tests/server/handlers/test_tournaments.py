@@ -183,6 +183,7 @@ async def test_a_bad_plan_names_its_cause(shared_server, connect, plan, cause):
     assert cause in reply["message"]
 
 
+@pytest.mark.bulk
 async def test_the_largest_field_and_its_schedule_in_pages(server, connect):
     organiser, *entrants = [await connect(server, f"entrant {number}") for number in range(101)]
     code = await opened(organiser, [], show_up_ms=600_000)

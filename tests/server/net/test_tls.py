@@ -56,6 +56,7 @@ async def test_tls_by_flags(start_server, certificate, monkeypatch):
     await play_through_a_restart(server.url, server)
 
 
+@pytest.mark.bulk
 async def test_the_limits_hold_under_tls(start_server, certificate, home):
     few = limits(connections_per_address=5, handshake_ms=2_000, output_bytes=50_000)
     server, secure = start_server(*certificate.flags, *few), {"ssl": certificate.trust}

@@ -4,6 +4,8 @@ import asyncio
 import random
 import subprocess
 
+import pytest
+
 from tests.server.guide import examples
 from tests.server.handlers.conftest import postgres
 from tests.support.needs import BIN
@@ -13,6 +15,7 @@ from tests.support.wire import play, seated
 __all__ = ["postgres"]
 
 
+@pytest.mark.bulk
 async def test_a_backup_during_games_is_restored(server, connect):
     def shell(example):
         environment = clean_environment(PATH=f"{BIN}:/usr/bin:/bin")

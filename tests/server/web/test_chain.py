@@ -1,6 +1,7 @@
 import random
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from ketting import replay
@@ -138,6 +139,7 @@ async def test_a_phone_that_wakes_with_a_dead_socket_catches_up(shared_server, v
     assert await board(page) == board_of(await ann.look(room))
 
 
+@pytest.mark.always
 async def test_keyboard_play_and_forbidden_cells(shared_server, visit, peer):
     players = ann, bob = [await peer(shared_server, unique(name)) for name in ("Ann", "Bob")]
     room = await seated(players, board=["....", ".X..", "...."])

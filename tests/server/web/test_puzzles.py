@@ -41,6 +41,7 @@ SPARE_WIDTH = """(cells) => cells.map((cell) => {
 })"""
 
 
+@pytest.mark.always
 async def test_sums_by_keys_and_by_dragging(shared_server, visit, peer):
     players = ann, bob = [await peer(shared_server, unique(name)) for name in ("Ann", "Bob")]
     room = await seated(players, "sums", puzzles=[SUMS, SUMS])

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.server.web.screen import PHONE, button, confirm, heading, in_browser, press, sees
@@ -45,6 +46,7 @@ async def test_a_slip_passes_the_password_scanned_or_typed(start_server, visit, 
     assert re.fullmatch(r"Pupil \w{8},Élève \w{8}", ",".join(await players(teacher, code)))
 
 
+@pytest.mark.always
 async def test_a_browser_with_a_name_asks_whose_slip_it_is(shared_server, visit, peer):
     teacher, ann = [await peer(shared_server, unique(name)) for name in ("Teacher", "Ann")]
     code, anns, bobs = await invited(teacher, "Ann Appel", "Bob Beer")

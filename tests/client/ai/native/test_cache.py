@@ -33,6 +33,7 @@ def test_code_is_compiled_once(install):
     assert [had_to_compile(), had_to_compile()] == [True, False]
 
 
+@pytest.mark.compiler
 def test_a_compile_is_announced_and_a_load_is_not(install, monkeypatch):
     script = f"from {__name__} import had_to_compile as run; run()"
     monkeypatch.chdir(ROOT)

@@ -22,6 +22,7 @@ def same(first, second):
     return all(np.array_equal(one, other) for (_, one), (_, other) in pairs)
 
 
+@pytest.mark.compiler
 def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(command, "STAGES", [stage._replace(steps=1, moves=32) for stage in STAGES])
     command.train(tmp_path, seed=1)
@@ -42,6 +43,7 @@ def test_a_walled_start_always_has_a_wall():
 
 
 @pytest.mark.parametrize("kind", ["duel", "crowd"])
+@pytest.mark.compiler
 def test_both_networks_learn_a_fixed_set_of_games(kind):
     stage = TrainingStage("test", None, kind, steps=1000, rate=0.003, points_weight=1, nodes=50)
     learner = trainer.Trainer(stage, seed=1)

@@ -2,11 +2,11 @@
 
 import { connection } from "../app.js";
 import { t } from "../language/text.js";
-import { gameSettings, timeField } from "../lobby/settings.js";
+import { gameSettings, KINDS, LEVELS, timeField } from "../lobby/settings.js";
 import { paceFields } from "../teaching/pace.js";
 import { fill, h } from "../ui/dom.js";
 import { fieldRow, numberField, selectField, textField } from "../ui/fields.js";
-import { GAMES, levelName } from "../ui/format.js";
+import { GAMES } from "../ui/format.js";
 
 /**
  * @import { Group, PuzzleSet } from "./types.js"
@@ -15,14 +15,7 @@ import { GAMES, levelName } from "../ui/format.js";
  */
 
 const ROUND_SECONDS = [30, 60, 120, 300, 600, 1800, 3600];
-const LEVELS = ["easy", "medium", "hard"].map((level) => [level, levelName(level)]);
-const KINDS = [
-  [undefined, t("A mix")],
-  ["values", t("Add up the words")],
-  ["sorted", t("In order or not?")],
-  ["sort", t("Sort the words")],
-  ["letters", t("Crack the letters")],
-];
+const FROM_A_LIST = KINDS.filter(([kind]) => kind !== "numbers");
 const LESSON_SEATS = 40;
 
 /**
@@ -70,7 +63,7 @@ function keptSettings(group, { title, game }, isLesson) {
     ...(game === "words" && {
       rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: 3 }),
       level: selectField(t("Level"), LEVELS, "easy"),
-      kind: selectField(t("Kind"), KINDS, undefined),
+      kind: selectField(t("Kind"), FROM_A_LIST, "mixed"),
     }),
   };
   const named = isLesson ? textField(t("Title"), { maxlength: 80, value: title }) : null;

@@ -17,9 +17,11 @@ export class ListedNames extends Emitter {
   learn(members) {
     const before = JSON.stringify([...this.#listed]);
     this.#listed.clear();
-    for (const { name, stand_in, listed_as } of members) {
+    const lines = members.map((each) => each.listed_as);
+    for (const { member, name, stand_in, listed_as } of members) {
       const known = name ?? stand_in;
-      if (known) this.#listed.set(known, listed_as);
+      const hasNamesake = lines.indexOf(listed_as) !== lines.lastIndexOf(listed_as);
+      if (known) this.#listed.set(known, hasNamesake ? `${listed_as} (${member})` : listed_as);
     }
     if (JSON.stringify([...this.#listed]) !== before) this.emit("change");
   }

@@ -13,8 +13,8 @@ const BANK_SECONDS = [0, 10, 30, 60, 180, 300, 600, 1800, 3600];
 const INCREMENT_SECONDS = [0, 0.1, 0.5, 1, 2, 5, 10, 30];
 const ROUND_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
 const LONGEST_TITLE = 80;
-const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, levelName(level)]);
-const KINDS = [
+export const LEVELS = ["easy", "medium", "hard", "bot"].map((level) => [level, levelName(level)]);
+export const KINDS = [
   ["mixed", t("A mix")],
   ["values", t("Add up the words")],
   ["sorted", t("In order or not?")],

@@ -1,13 +1,12 @@
 // How to get into a room, large enough to read or scan from the back of a class.
 
-import { connection } from "../app.js";
 import { t } from "../language/text.js";
 import { isLoopback } from "../net/addresses.js";
 import { href } from "../router.js";
-import { h, svg } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
+import { drawQr } from "../ui/qr.js";
 import { serverAddress } from "../ui/share.js";
 
-const QUIET_MARGIN = 3;
 const SHORT_CODE = 6;
 
 /**
@@ -34,17 +33,6 @@ export function invitation(room, hasCode = true) {
 /** @param {string} text */
 export function qrPicture(text) {
   const picture = h("div.qr");
-  connection.request("draw_qr", { text }).then(({ rows }) => picture.append(qrCode(rows)));
+  drawQr(text).then((code) => picture.append(code));
   return picture;
-}
-
-/** @param {string[]} rows */
-function qrCode(rows) {
-  const squares = rows.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map(({ 0: run, index }) => `M${index} ${y}h${run.length}v1H${index}z`),
-  );
-  const size = rows.length + 2 * QUIET_MARGIN;
-  const viewBox = `${-QUIET_MARGIN} ${-QUIET_MARGIN} ${size} ${size}`;
-  const attributes = { viewBox, role: "img", "aria-label": t("QR code") };
-  return svg("svg", attributes, svg("path", { d: squares.join("") }));
 }
