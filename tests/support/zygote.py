@@ -24,7 +24,9 @@ def preload(package):
     def any_command(option: int = 0): ...
 
     (app := typer.Typer()).command()(any_command)
-    typer.main.get_command(app)  # which imports what Typer checks options with
+    app(["--option=1"], standalone_mode=False)  # which imports what Typer checks options with
+    if lookalikes := sys.modules.get("ketting_server.lookalikes"):
+        lookalikes.look("")  # which loads its table
     gc.freeze()
 
 
