@@ -16,7 +16,7 @@ from ketting.errors import InvalidInput, located
 from ketting.games import CHAIN, GAMES, MAX_SEAT_NUMBER, Miss
 from ketting.protocol.codec import MAX_INTEGER, explain
 from ketting.puzzles import KINDS_BY_GAME, MAX_ROUNDS, Puzzle, SortedPuzzle
-from ketting.scoring import places_by, race_places
+from ketting.scoring import places_by, race_places, solving_points
 from ketting.text import decode_text, quoted
 
 __all__ = ["ChainReplay", "Detail", "RaceReplay", "Replay", "Step", "from_room", "read", "write"]
@@ -303,7 +303,7 @@ def _check_round(round_: RaceRound, race: RaceReplay) -> None:
         misses = [None if at in round_.absent else it for at, it in enumerate(round_.misses, 1)]
         if race.settings.get("scoring") != "solved":
             _check_points(round_)
-        elif round_.points != [int(miss == 0) for miss in misses]:
+        elif round_.points != solving_points(misses):
             raise InvalidInput("the points are not one for each player who solved it")
 
 

@@ -74,6 +74,15 @@ def round_points(answers: Sequence[tuple[float | None, int]], true_or_false: boo
     return [(own[0] == 0) + sum(own < other for other in ranks) for own in ranks]
 
 
+def solving_points(misses: Sequence[float | None]) -> list[int]:
+    """Score a race's round in which speed earns nothing.
+
+    >>> solving_points([0, 3, None])
+    [1, 0, 0]
+    """
+    return [int(miss == 0) for miss in misses]
+
+
 def race_places(scores: Sequence[int], resigned: Sequence[int]) -> tuple[int, ...]:
     """Place a race's seats by score, and then those that resigned: the earlier, the worse.
 

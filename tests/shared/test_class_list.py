@@ -145,3 +145,15 @@ def test_a_name_is_not_taken_for_a_heading(names):
 
 def test_a_heading_above_nothing_is_nobody():
     assert read_class_list("Name,Class\n,6B").names == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "ids"),
+    [
+        ("Naam;Leerlingnummer\nAnn;1001\nSom;1002\nTotaal;2", ["Ann", "Som"], ["1001", "1002"]),
+        ("Name;Student ID\nAnn;101\nBo;102\nCy;-", ["Ann", "Bo", "Cy"], ["101", "102", None]),
+        ("Franz List\nBob Li", ["Franz List", "Bob Li"], [None, None]),
+    ],
+)
+def test_a_pupil_is_no_total_or_title_and_a_dash_no_number(text, names, ids):
+    assert read_class_list(text)[:2] == (names, ids)

@@ -40,7 +40,9 @@ def pytest_configure(config):
 
 def pytest_xdist_auto_num_workers(config):
     """Start no workers for one file: they take longer to start than most files take to run."""
-    return 0 if len(config.args) == len(_named_files(config)) == 1 else 4
+    folder = config.invocation_params.dir
+    is_one = len(config.args) == 1 and not (folder / config.args[0]).is_dir()
+    return 0 if is_one else 4
 
 
 def pytest_itemcollected(item):

@@ -1,5 +1,6 @@
 """What a lesson needs beyond its room."""
 
+from collections import Counter
 from functools import partial
 
 from ketting import protocol as wire
@@ -61,7 +62,12 @@ def _projector(db: Database, link: str) -> tuple[wire.Projector, str | None]:
         raise Refused(Code.NO_ROOM, Reason.PROJECTOR_EXPIRED())
     seated = {player.name for player in room.players}
     everyone = members.of(db, room.group) if room.group else ()
-    listed_as = {str(it.name): it.listed_as for it in everyone if it.name in seated}
+    lines = Counter(each.listed_as for each in everyone)
+    listed_as = {
+        str(it.name): it.listed_as + f" ({it.number})" * (lines[it.listed_as] > 1)
+        for it in everyone
+        if it.name in seated
+    }
     return wire.Projector(room.room, listed_as), room.group
 
 

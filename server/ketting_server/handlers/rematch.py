@@ -96,7 +96,7 @@ class RematchHandlers:
     async def _open_lesson(
         self, call: Call, key: str, wish: wire.Rematch, old: Room, last: Room
     ) -> str:
-        given = settings_to_teach_again(old) if wish.settings is None else wish.settings
+        given = settings_to_teach_again(old, last) if wish.settings is None else wish.settings
         settings = await self._compute.run(check_settings, wish.game or old.opened.game, given)
         opened = next_for_class(old, last, wish, settings, call.player.name)
         seated = [call.player] if old.seat_of(call.player.name) else []

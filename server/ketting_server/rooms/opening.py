@@ -70,9 +70,14 @@ def next_for_class(
     )
 
 
-def settings_to_teach_again(old: Room) -> dict[str, Any]:
+def settings_to_teach_again(old: Room, last: Room) -> dict[str, Any]:
     """The same settings, with those of the host's puzzles that weren't reached, or fresh ones."""
-    if not old.race:
+    if not old.opened.has_own_puzzles:
         return old.opened.settings
-    unseen = old.opened.settings.get("puzzles", [])[old.race.rounds_opened :]
+    unseen = [puzzle for puzzle in _unplayed(old) if puzzle in _unplayed(last)]
     return old.opened.settings | {"puzzles": unseen or None}
+
+
+def _unplayed(room: Room) -> list[Any]:
+    own: list[Any] = room.opened.settings.get("puzzles", [])
+    return own[room.race.rounds_opened :] if room.race else own

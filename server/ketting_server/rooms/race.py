@@ -17,7 +17,7 @@ from ketting.protocol.errors import refused_as
 from ketting.protocol.names import house_level
 from ketting.puzzles import Puzzle, SortedPuzzle
 from ketting.reasons import Reason
-from ketting.scoring import race_places, round_points
+from ketting.scoring import race_places, round_points, solving_points
 from ketting_server.rooms.match import Decision
 from ketting_server.rooms.records import (
     Answered,
@@ -269,7 +269,7 @@ class Race:
         if self.rules.speed_counts:
             won = round_points(answers, true_or_false=isinstance(self._puzzle, SortedPuzzle))
         else:
-            won = [int(miss == 0) for miss, _ in answers]
+            won = solving_points([miss for miss, _ in answers])
         by_seat = dict(zip(present, won, strict=True))
         return [by_seat.get(seat, 0) for seat in range(1, len(self._attempts) + 1)]
 

@@ -1,5 +1,6 @@
 """The pupils in a school's file, with their student numbers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ketting.text import printable, shortened
 MAX_COLUMNS = 60  # further to the right are only marks
 NO_COLUMN = -1
 
+_NO_NUMBER = ("", "na", "nvt", "x")
 _ROWS_ABOVE_HEADINGS = 20
 _ROWS_TO_JUDGE_BY = 30
 
@@ -83,20 +85,28 @@ class _Pupil(NamedTuple):
 
 def _pupils(table: Columns, name_columns: list[int], id_column: int | None) -> Iterator[_Pupil]:
     roles, seen = table.roles(), set()
+    lengths = Counter(len(_number(row, id_column)) for row in table.rows)
     for row in table.rows:
         name = _clean(" ".join(row[at] for at in name_columns))
         if not name or is_dummy(name) or any(is_staff(row[at]) for at in roles):
             continue
-        number = "" if id_column is None else _clean(student_number(row[id_column]))
+        number = _number(row, id_column)
         address = next((cell for cell in row if "@" in cell), "")
         label = next(filter(None, row))
-        if not address and is_total(name if any(map(str.isalpha, name)) else label):
+        is_pupil = address or (len(number) > 2 and lengths[len(number)] > 1)
+        if not is_pupil and is_total(name if any(map(str.isalpha, name)) else label):
             continue
         # Somebody can have a row for each group or visit. Without proof, they are namesakes.
         proof = number or address
         if not proof or (name, proof) not in seen:
             seen.add((name, proof))
             yield _Pupil(name, number or None, row)
+
+
+def _number(row: Row, id_column: int | None) -> str:
+    """A row's student number, without what only says that there is none."""
+    number = "" if id_column is None else _clean(student_number(row[id_column]))
+    return "" if "".join(filter(str.isalnum, number)).lower() in _NO_NUMBER else number
 
 
 def _table(data: bytes | str) -> Columns:

@@ -146,7 +146,10 @@ def says_name(text: str) -> bool:
 
 
 def is_title(text: str) -> bool:
-    return bool(senses(text) & {"class", "list", "pupils"})
+    """Whether this names a class or a list, and not somebody such as Franz List."""
+    words = text.split()
+    is_like_a_name = len(words) == 2 and words[0].isalpha() and senses(words[0]) == {"unknown"}
+    return bool(senses(text) & {"class", "list", "pupils"}) and not is_like_a_name
 
 
 def is_staff(role: str) -> bool:

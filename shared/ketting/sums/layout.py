@@ -123,7 +123,9 @@ def _titles(lines: Lines) -> set[int]:
     def is_slip(number: int) -> bool:
         own = cells[number]
         ends_table = number - 1 == last_row > 0 and len(own) == len(cells[last_row])
-        return any(map(is_numeric, own)) and (ends_table or _stem(own[0]) in labels)
+        around = (cells.get(at, ()) for at in (number - 1, number + 1) if at not in words)
+        is_inside = len(own) > 2 and [len(each) for each in around] == [len(own)] * 2
+        return any(map(is_numeric, own)) and (ends_table or is_inside or _stem(own[0]) in labels)
 
     return {number for number in words if not is_slip(number)}
 

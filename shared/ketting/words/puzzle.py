@@ -40,8 +40,11 @@ class ValuesPuzzle(_GivenValues, frozen=True, tag="values"):
 
     attempts: ClassVar[int | None] = 3
 
-    def canonical(self, answer: object) -> list[int]:
-        return _integers(answer, len(self.words), "word")
+    def canonical(self, answer: object) -> list[int | None]:
+        """Check an answer, in which None is a value that was left open."""
+        given = list(answer) if isinstance(answer, list | tuple) else []
+        _integers([0 if each is None else each for each in given], len(self.words), "word")
+        return given
 
     def miss(self, answer: object) -> int:
         """How many values are wrong."""

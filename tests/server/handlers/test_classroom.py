@@ -192,6 +192,27 @@ async def test_a_class_that_waits_in_a_stopped_room_is_taken_along(teacher, ann,
     assert await bob.refused("rematch", room=first) == "not_allowed"
 
 
+async def test_an_earlier_room_sets_no_puzzle_that_a_later_one_has_shown(teacher, ann):
+    tables = [{"kind": "sums", "table": [[1, n], [1, n]]} for n in (71, 72, 73)]
+    first = room = await lesson(teacher, None, [ann], puzzles=tables)
+    for expected in tables[1:]:
+        await teacher.ok("stop", room=room)
+        room = (await teacher.ok("rematch", room=first))["room"]
+        await ann.ok("join", room=room)
+        await teacher.ok("start", room=room)
+        assert (await ann.ok("join", room=room))["state"]["puzzle"] == expected
+
+
+async def test_a_value_that_is_left_open_is_wrong_and_stays_open(teacher, ann):
+    settings = {"puzzles": [VALUES]}
+    room = (await teacher.ok("create", game="words", settings=settings, play=False))["room"]
+    await ann.ok("join", room=room)
+    await ann.ok("draft", room=room, round=1, answer=[3, None])
+    await teacher.ok("stop", room=room)
+    [row] = (await teacher.ok("results", room=room))["rows"]
+    assert (row["answer"], row["miss"]) == ([3, None], 1)
+
+
 async def test_a_phone_that_slept_through_a_room_finds_the_class(teacher, ann, bob):
     first = room = await lesson(teacher, None, [ann, bob])
     for _ in range(2):

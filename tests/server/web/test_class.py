@@ -131,7 +131,8 @@ async def test_a_kept_set_makes_a_lesson_that_pupils_find(shared_server, visit, 
     await press(page, "Start the tournament")
     table = (await bob.next("started"))["room"]
     puzzle = (await bob.look(table))["state"]["puzzle"]
-    assert {word.lower() for word in puzzle["words"]} <= set(text.split())
+    # To crack the letters, some clues are only a part of a word.
+    assert puzzle["words"] and all(word.lower() in text for word in puzzle["words"])
 
 
 async def test_tournaments_and_leagues_show_the_rosters_names(person, class_page):

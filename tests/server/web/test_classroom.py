@@ -111,7 +111,7 @@ async def test_what_is_on_screen_when_the_round_ends_counts(start_server, visit,
 
     await phone.reload()
     await phone.get_by_label("Value of AB").fill("1+20")
-    await arrived("[21,0]")
+    await arrived("[21,null]")
     await phone.get_by_label("Value of CAB").fill("321")
     await arrived("[21,321]")
     server.restart()
@@ -125,7 +125,7 @@ async def test_what_is_on_screen_when_the_round_ends_counts(start_server, visit,
     await go_on(2)
 
     await phone.get_by_label("Value of AB").fill("21")
-    await arrived("[21,0]")
+    await arrived("[21,null]")
     await phone.get_by_label("Value of AB").clear()
     await arrived("null")
     await go_on(3)

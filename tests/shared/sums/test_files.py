@@ -153,3 +153,8 @@ def test_tables_side_by_side_are_read_from_left_to_right():
     assert read_tables(xlsx(sheet), 9) == [SQUARE, [[5, 6], [6, 5]]]
     with pytest.raises(InvalidInput, match="more tables than the limit of 1"):
         read_table(xlsx(sheet))
+
+
+def test_a_row_with_slips_does_not_split_its_table():
+    with pytest.raises(InvalidInput, match="line 3, column 1: 'zes' is not a number"):
+        read_tables("1;2;3\n4;5;6\nzes;5;acht\n7;8;9\n1;1;1", most=5)

@@ -6,6 +6,7 @@ from ketting.errors import InvalidInput
 from ketting.protocol.groups import Correction, Line, Member
 from ketting.protocol.names import name_key
 from ketting.roster import find_on_roster
+from ketting.roster.names import plain_words
 from ketting.text import quoted
 from ketting_client.terminal.wording import listing
 
@@ -32,7 +33,14 @@ def news_in(
 
     A line is a member's by its student number, or else by its name if no number says otherwise.
     """
-    known_ids = {each.student_id for each in members} & {line.id for line in lines if line.id}
+    by_id = {each.student_id: each.listed_as for each in members if each.student_id}
+    for line in lines:
+        if (known := by_id.get(str(line.id))) and not {*plain_words(known)} & {
+            *plain_words(line.name)
+        }:
+            whose = f"is {quoted(known)} in the group, and {quoted(line.name)} in this list"
+            raise InvalidInput(f"the student number {quoted(str(line.id))} {whose}")
+    known_ids = by_id.keys() & {line.id for line in lines}
     unmatched = [each for each in members if each.student_id not in known_ids]
     new, numbered = [], []
     for line in (line for line in lines if line.id not in known_ids):

@@ -20,6 +20,7 @@ class Slip(Struct):
     listed_as: str
     invitation: str
     link: str
+    student_id: str | None  # which tells namesakes apart
 
 
 def is_organiser(connection: Connection, group: Group) -> bool:
@@ -77,14 +78,23 @@ def changes(connection: Connection, before: Group, after: Group) -> list[str]:
 
 def slips(connection: Connection, listed: Sequence[Member]) -> list[Slip]:
     return [
-        Slip(it.member, it.listed_as, it.invitation, links.member_link(connection, it.invitation))
+        Slip(
+            it.member,
+            it.listed_as,
+            it.invitation,
+            links.member_link(connection, it.invitation),
+            it.student_id,
+        )
         for it in listed
         if it.invitation
     ]
 
 
 def slip_table(listed: Sequence[Slip]) -> list[str]:
-    return columns([("#", "Name", "Invitation", "Link"), *map(astuple, listed)], right={0})
+    width = 5 if any(each.student_id for each in listed) else 4
+    rows = [(*astuple(each)[:4], each.student_id or "") for each in listed]
+    table = [("#", "Name", "Invitation", "Link", "Student number"), *rows]
+    return columns((row[:width] for row in table), right={0})
 
 
 def summaries(connection: Connection, groups: Sequence[GroupSummary]) -> list[str]:

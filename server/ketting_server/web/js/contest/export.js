@@ -1,6 +1,7 @@
 // Standings as files.
 
 import { shownName } from "../room/names.js";
+import { studentNumbers } from "../room/roster.js";
 import { csvText } from "../ui/csv.js";
 
 const COLUMNS = [
@@ -8,9 +9,17 @@ const COLUMNS = [
   ...["crashes", "timeouts", "illegal", "mean_ms", "longest_ms"],
 ];
 
-export function toCsv({ rows }) {
-  const placed = rows.map((row) => ({ ...row, name: shownName(row), place: row.place || null }));
-  return csvText([COLUMNS, ...placed.map((row) => COLUMNS.map((column) => row[column]))]);
+export async function toCsv(standings) {
+  const numbers = await studentNumbers({ now: standings });
+  const hasNumbers = [...(numbers?.values() ?? [])].some(Boolean);
+  const columns = hasNumbers ? COLUMNS.toSpliced(2, 0, "student_id") : COLUMNS;
+  const placed = standings.rows.map((row) => ({
+    ...row,
+    name: shownName(row),
+    student_id: numbers?.get(row.name),
+    place: row.place || null,
+  }));
+  return csvText([columns, ...placed.map((row) => columns.map((column) => row[column]))]);
 }
 
 export function toJson(standings) {

@@ -84,7 +84,7 @@ function standingsView(page, current, names) {
     (playing) => playing.length > 0 && [h("h2", t("Being played")), fixtureList(playing)],
   );
 
-  const saveCsv = () => download(filename("csv"), "text/csv", toCsv(current()));
+  const saveCsv = async () => download(filename("csv"), "text/csv", await toCsv(current()));
   const saveJson = () => download(filename("json"), "application/json", toJson(current()));
   const filename = (extension) => `standings-${current().tournament}.${extension}`;
 

@@ -3,6 +3,7 @@
 import { t } from "../language/text.js";
 import { csvText } from "../ui/csv.js";
 import { download } from "../ui/share.js";
+import { distinctName } from "./names.js";
 import { STATUSES, titleOf } from "./words.js";
 
 /**
@@ -11,8 +12,10 @@ import { STATUSES, titleOf } from "./words.js";
  */
 export function saveMarks(title, { events, rows }) {
   const columns = events.map((event) => `${titleOf(event)} (${dateOf(event.opened_at)})`);
+  const members = rows.map((row) => row.member);
   const lines = rows.map(({ member, points }) => [
-    ...[member.listed_as, member.student_id, STATUSES[member.status]],
+    member.student_id ? member.listed_as : distinctName(member, members),
+    ...[member.student_id, STATUSES[member.status]],
     ...points,
   ]);
   const text = csvText([[t("Name"), t("Student number"), t("Status"), ...columns], ...lines]);

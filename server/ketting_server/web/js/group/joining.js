@@ -109,11 +109,14 @@ async function joinAsYourself(invitation) {
  * @param {import("../net/cookie.js").Identity | null} expendable the browser's name, if that may go
  */
 async function joinAsNewcomer(invitation, expendable) {
-  const identity = { name: t("Pupil {code}", { code: randomHex(4) }), token: randomHex(24) };
+  const fresh = { name: t("Pupil {code}", { code: randomHex(4) }), token: randomHex(24) };
+  const slip = invitation.toLowerCase().replace(/[^0-9a-z]/g, "");
+  const identity = (storage.get("slip") === slip && keyring.claim) || fresh;
   if (!(await mayReplace(identity.name, expendable))) return;
   const replaced = keyring.identity;
   // Stored first, so that a page which is closed before the reply has not spent the slip.
   keyring.claim = identity;
+  storage.set("slip", slip);
   const { group } = await onTrial(async (send) => {
     await send("hello", { protocol: PROTOCOL, ...identity, invitation });
     return send("join_group", { invitation });
@@ -122,6 +125,7 @@ async function joinAsNewcomer(invitation, expendable) {
   const isKept = keyring.identity?.token === identity.token;
   if (!isKept && !(await mayReplace(identity.name, replaced))) return;
   storage.set("drafts", null); // they were another pupil's
+  storage.set("slip", null);
   await keyring.keep(identity);
   history.replaceState(null, "", href({ group }));
   location.reload();

@@ -6,6 +6,7 @@ import { button, h, live } from "../ui/dom.js";
 import { rounded } from "../ui/format.js";
 import { table } from "../ui/table.js";
 import { saveMarks } from "./export.js";
+import { distinctName } from "./names.js";
 import { addressOf, dayOf, STATUSES, titleOf } from "./words.js";
 
 /**
@@ -86,6 +87,7 @@ async function currentMarks(group, render, signal) {
 
 /** @param {Marks} marks */
 function everybodysTable({ events, rows }) {
+  const members = rows.map((row) => row.member);
   /** @param {GroupEvent} event */
   const heading = (event) => {
     const link = h("a", { href: addressOf(event) }, h("bdi", titleOf(event)));
@@ -98,7 +100,8 @@ function everybodysTable({ events, rows }) {
     const cells = events.map((event, index) =>
       h("td", h("a.quiet", { href: addressOf(event), tabindex: -1 }, mark(event, points[index]))),
     );
-    const who = h("th", { scope: "row" }, h("bdi", member.listed_as), " ", h("small", note));
+    const name = h("bdi", distinctName(member, members));
+    const who = h("th", { scope: "row" }, name, " ", h("small", note));
     return h("tr", who, cells);
   };
   return h(

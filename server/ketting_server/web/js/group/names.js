@@ -5,6 +5,16 @@ import { followGroup } from "./following.js";
 
 /** @import { Member } from "./types.js" */
 
+/**
+ * A member's name on the roster, with their number on it if they have a namesake.
+ * @param {Member} pupil
+ * @param {Member[]} members
+ */
+export function distinctName({ member, listed_as }, members) {
+  const hasNamesake = members.some((it) => it.listed_as === listed_as && it.member !== member);
+  return hasNamesake ? `${listed_as} (${member})` : listed_as;
+}
+
 /** Emits "change" when `of` would say something else. */
 export class ListedNames extends Emitter {
   /** @type {Map<string, string>} */
@@ -17,11 +27,9 @@ export class ListedNames extends Emitter {
   learn(members) {
     const before = JSON.stringify([...this.#listed]);
     this.#listed.clear();
-    const lines = members.map((each) => each.listed_as);
-    for (const { member, name, stand_in, listed_as } of members) {
-      const known = name ?? stand_in;
-      const hasNamesake = lines.indexOf(listed_as) !== lines.lastIndexOf(listed_as);
-      if (known) this.#listed.set(known, hasNamesake ? `${listed_as} (${member})` : listed_as);
+    for (const member of members) {
+      const known = member.name ?? member.stand_in;
+      if (known) this.#listed.set(known, distinctName(member, members));
     }
     if (JSON.stringify([...this.#listed]) !== before) this.emit("change");
   }

@@ -7,6 +7,7 @@ import { confirm, form, InvalidInput, openDialog } from "../ui/dialog.js";
 import { button, h, iconButton, live, singly } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
 import { isolated } from "../ui/format.js";
+import { distinctName } from "./names.js";
 import { RosterInput } from "./roster-input.js";
 import { openSlip, renewSlip } from "./slips.js";
 import { pupilsOf, STATUSES } from "./words.js";
@@ -59,7 +60,8 @@ function pupilLine(group, element) {
     Object.assign(button(label, act(work), ".small"), { ariaLabel: `${label}: ${spoken}` });
 
   return live(element, (/** @type {Member} */ pupil) => {
-    const { member, listed_as: name, student_id, status } = pupil;
+    const { member, student_id, status } = pupil;
+    const name = distinctName(pupil, group.now.members);
     element.className = status;
     const details = [student_id, STATUSES[status]].filter(Boolean).join(" · ");
     const who = h("span.who", h("bdi", name), " ", h("small.muted", details));
@@ -108,24 +110,44 @@ function correct(group, { member, listed_as, student_id }) {
 }
 
 /**
- * The school's newest file can be given whole: who has a known student number is left out.
+ * The school's newest file can be given whole: who is known by their student number is left out.
+ * A member without a number gets that of their name.
  * @param {FollowedGroup} group
  */
 function openAddition(group) {
   /** @param {Line} line */
-  const isKnown = ({ id }) => Boolean(id) && group.now.members.some((it) => it.student_id === id);
+  const isKnown = ({ id, name }) =>
+    group.now.members.some((it) => id && it.student_id === id && shareAWord(it.listed_as, name));
+  /** @param {Line} line */
+  const unnumbered = ({ id, name }) =>
+    group.now.members.filter((it) => id && !it.student_id && it.listed_as === name);
   /** @param {Line} line */
   const remark = (line) => {
-    if (isKnown(line)) return t("on the list already");
+    if (isKnown(line) || unnumbered(line).length) return t("on the list already");
     return group.now.members.some((it) => it.listed_as === line.name) && t("a second of that name");
   };
   const roster = new RosterInput(t("Pupils"), t("Paste their names, one on each line"), { remark });
   const render = (/** @type {() => void} */ close) =>
     form(roster.element, t("Add"), async () => {
-      const add = (await roster.read()).filter((line) => !isKnown(line));
-      if (!add.length) throw new InvalidInput(t("there is nobody new to add"));
-      await group.request("change_group", { add, key: randomHex(12) });
+      /** @type {[Line[], (Line & { member: number })[]]} */
+      const [add, relist] = [[], []];
+      for (const line of (await roster.read()).filter((it) => !isKnown(it))) {
+        const same = unnumbered(line).find((it) => relist.every((to) => to.member !== it.member));
+        if (same) relist.push({ member: same.member, name: line.name, id: line.id });
+        else add.push(line);
+      }
+      if (!add.length && !relist.length) throw new InvalidInput(t("there is nobody new to add"));
+      await group.request("change_group", { add, relist, key: randomHex(12) });
       close();
     });
   return openDialog(t("Add pupils"), render, ".wide");
+}
+
+/**
+ * A known number with quite another name is no match: the server then refuses it, with the cause.
+ * @param {string[]} names two of them
+ */
+function shareAWord(...names) {
+  const [one, other] = names.map((name) => name.toLowerCase().split(/[\s,]+/));
+  return one.some((word) => other.includes(word));
 }

@@ -4,14 +4,14 @@ import { t } from "../language/text.js";
 import { Refusal } from "../net/connection.js";
 import { upload } from "../net/upload.js";
 import { InvalidInput } from "../ui/dialog.js";
-import { button, fill, h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
+import { pasteOrPick } from "../ui/paste-or-pick.js";
 import { table } from "../ui/table.js";
 import { columnPicker } from "./columns.js";
 
 /** @import { Line } from "./types.js" */
 
-const PAUSE_MS = 500;
 const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.ods,text/*";
 
 export class RosterInput {
@@ -37,29 +37,9 @@ export class RosterInput {
    */
   constructor(label, placeholder, options = {}) {
     this.#options = { withIds: true, remark: () => false, ...options };
-    const text = h("textarea", { rows: 3, placeholder, spellcheck: "false" });
-    const picker = h("input", { type: "file", accept: FILE_TYPES, hidden: true });
-    const picked = h("span.muted.small", t("CSV, text, .xlsx or .ods"));
-    const formats = picked.textContent;
-    text.addEventListener("input", () => {
-      picked.textContent = formats;
-      this.#take(text.value.trim() ? new Blob([text.value]) : null, PAUSE_MS);
-    });
-    picker.addEventListener("change", () => {
-      const [file] = picker.files;
-      if (!file) return;
-      // Emptied, it also reports the same file when that is picked again after a correction.
-      picker.value = text.value = "";
-      picked.textContent = file.name;
-      this.#take(file, 0);
-    });
-    const pick = button(t("Pick a class list…"), () => picker.click());
-    this.element = h(
-      "div.roster",
-      h("label.field", h("span", label), text),
-      h("div.actions", pick, picker, picked),
-      Object.values(this.#parts),
-    );
+    const look = { label, placeholder, rows: 3, pick: t("Pick a class list…"), accept: FILE_TYPES };
+    const source = pasteOrPick(look, (given, waitMs) => this.#take(given, waitMs));
+    this.element = h("div.roster", source, Object.values(this.#parts));
   }
 
   /**

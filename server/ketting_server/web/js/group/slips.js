@@ -9,6 +9,7 @@ import { isolated } from "../ui/format.js";
 import { drawQr } from "../ui/qr.js";
 import { copyBox, serverAddress } from "../ui/share.js";
 import { slipFragment } from "./joining.js";
+import { distinctName } from "./names.js";
 
 /**
  * @import { FollowedGroup } from "./following.js"
@@ -17,14 +18,15 @@ import { slipFragment } from "./joining.js";
 
 /**
  * The slips that are still to be used, or only one member's.
- * @param {Group} group
+ * @param {Group} whole
  * @param {number | null} only
  * @param {AbortSignal} signal
  */
-export async function slipSheet({ group, title, members }, only, signal) {
+export async function slipSheet(whole, only, signal) {
+  const { group, title, members } = whole;
   const due = members.filter((it) => it.invitation && (only ?? it.member) === it.member);
   const slips = [];
-  for (const member of due) if (!signal.aborted) slips.push(await slip(title, member));
+  for (const member of due) if (!signal.aborted) slips.push(await slip(whole, member));
   const hint = t("Cut them apart, and give each pupil only their own. A slip works once.");
   return h(
     "div.stack",
@@ -62,7 +64,7 @@ export async function renewSlip(group, { member, status }) {
  * @param {string} [news] what has just become of the slip before it
  */
 export async function openSlip(group, pupil, news) {
-  const drawn = await slip(group.now.title, pupil);
+  const drawn = await slip(group.now, pupil);
   const sheet = href({ group: group.now.group, tab: "slips", member: pupil.member });
   const render = (/** @type {(renews: boolean) => void} */ close) => [
     news && h("p", news),
@@ -80,16 +82,19 @@ export async function openSlip(group, pupil, news) {
 }
 
 /**
- * @param {string} title
+ * @param {Group} group
  * @param {Member} pupil
  */
-async function slip(title, pupil) {
+async function slip({ title, members }, pupil) {
+  const name = distinctName(pupil, members);
   return h(
     "section.slip",
     await drawQr(linkOf(pupil)),
     h(
       "div",
-      h("h2", h("bdi", pupil.listed_as)),
+      h("h2", h("bdi", name)),
+      // Namesakes who swapped slips would get each other's marks.
+      name !== pupil.listed_as && h("p", h("strong", pupil.student_id)),
       h("p", h("bdi", title)),
       h("p.typed", pupil.invitation?.match(/.{5}/g)?.join(" ")),
       h("p", t("Scan the square, or type the code at")),

@@ -46,7 +46,7 @@ export function worksheetLine({ alphabet, values }, word, initial = "") {
 export function markedWords(words, key, given, right) {
   const line = (word, index) => {
     const [look, mark] = given[index] === right[index] ? [".good", "✓"] : [".bad", "✗"];
-    return h("li", tiles(word, key), h(`b.total${look}`, `${minus(given[index])} ${mark}`));
+    return h("li", tiles(word, key), h(`b.total${look}`, `${given[index] === null ? "" : minus(given[index])} ${mark}`));
   };
   return h("ul.word-list", words.map(line));
 }

@@ -19,16 +19,13 @@ export const values = {
   },
 };
 
-/** An answer has a number for each word, so an empty box gets one that is wrong. */
-function draftOf({ alphabet, values, words }, { typed }) {
-  const given = typed.map(evaluate);
-  if (given.every((value) => value === null)) return null;
-  const right = totalsOf(words, keyOf(alphabet, values));
-  return right.map((total, index) => given[index] ?? (total === 0 ? 1 : 0));
+function draftOf(puzzle, { typed }) {
+  const given = puzzle.words.map((_, index) => evaluate(typed[index] ?? ""));
+  return given.every((value) => value === null) ? null : given;
 }
 
 function editor(puzzle, best, submit) {
-  const lines = puzzle.words.map((word, index) => worksheetLine(puzzle, word, best?.[index]));
+  const lines = puzzle.words.map((word, index) => worksheetLine(puzzle, word, best?.[index] ?? ""));
   const send = singly(() => submit(lines.map((line) => line.read())));
   const onsubmit = (event) => {
     event.preventDefault();

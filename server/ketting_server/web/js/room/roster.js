@@ -26,7 +26,7 @@ export async function viewRoom(id, signal) {
 
 /**
  * The pupils' student numbers by their players' names; null for a room without a group.
- * @param {Room} room
+ * @param {{ now: { group?: string } }} room or a tournament
  * @returns {Promise<Map<string, string | undefined> | null>}
  */
 export async function studentNumbers(room) {
@@ -36,7 +36,7 @@ export async function studentNumbers(room) {
   return new Map(members.map((each) => [each.name ?? each.stand_in ?? "", each.student_id]));
 }
 
-/** @param {Room} room */
+/** @param {{ now: { group?: string } }} room */
 function groupOf({ now }) {
   return connection.request("get_group", { group: now.group });
 }

@@ -94,6 +94,7 @@ addEventListener("unhandledrejection", (event) => {
 addEventListener("hashchange", () => location.reload());
 addEventListener("online", () => connection.check());
 document.documentElement.lang = language;
+rooms.on("shut", () => ask((type, fields) => connection.request(type, fields)));
 connection.on("lost", () => fill(notice, h("span", t("Reconnecting…"))));
 connection.on("greeted", () => fill(notice));
 connection.open(greet);

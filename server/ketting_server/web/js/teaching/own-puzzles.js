@@ -6,8 +6,9 @@ import { upload } from "../net/upload.js";
 import { target } from "../race/sum-rules.js";
 import { sums } from "../race/sums.js";
 import { InvalidInput } from "../ui/dialog.js";
-import { button, fill, h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { listed, sentence } from "../ui/format.js";
+import { pasteOrPick } from "../ui/paste-or-pick.js";
 
 /** @import { Puzzle } from "../race/types.js" */
 
@@ -46,33 +47,9 @@ export class OwnPuzzles {
     this.#game = game;
     this.#recipe = recipe;
     const [label, placeholder] = PROMPTS[game];
-    const text = h("textarea", { rows: 5, placeholder, spellcheck: "false" });
-    const picker = h("input", { type: "file", accept: FILE_TYPES, hidden: true });
-    const picked = h("span.muted.small", t("CSV, text, .xlsx or .ods"));
-    const formats = picked.textContent;
-    text.addEventListener("input", () => {
-      picked.textContent = formats;
-      this.#take(text.value.trim() ? new Blob([text.value]) : null, PAUSE_MS);
-    });
-    picker.addEventListener("change", () => {
-      const [file] = picker.files;
-      if (!file) return;
-      // Emptied, it also reports the same file when that is picked again after a correction.
-      picker.value = text.value = "";
-      picked.textContent = file.name;
-      this.#take(file, 0);
-    });
-    this.element = h(
-      "div.stack.own-puzzles",
-      h("label.field", h("span", label), text),
-      h(
-        "div.actions",
-        button(t("Pick a file"), () => picker.click()),
-        picker,
-        picked,
-      ),
-      this.#preview,
-    );
+    const look = { label, placeholder, rows: 5, pick: t("Pick a file"), accept: FILE_TYPES };
+    const source = pasteOrPick(look, (given, waitMs) => this.#take(given, waitMs));
+    this.element = h("div.stack.own-puzzles", source, this.#preview);
   }
 
   /** For a room. It keeps a word list too, so that the rooms after it get fresh puzzles from it. */

@@ -35,10 +35,13 @@ export function classReport(room, history, results, signal) {
     const { players, status } = room.now;
     const isShown = room.moderates && (isClass(room) || (status === "over" && players.length > 1));
     /** @type {Pupil[]} */
-    const pupils = room.present.map((/** @type {Player} */ { name }) => ({
-      name: room.listedAs(name),
-      rows: results.of(name),
-    }));
+    const pupils = players
+      // Whoever is only out of the group keeps the results that they have.
+      .filter((/** @type {Player} */ { name }) => !room.hasRemoved(name) || results.of(name).length)
+      .map((/** @type {Player} */ { name }) => ({
+        name: room.listedAs(name),
+        rows: results.of(name),
+      }));
     const { compare } = new Intl.Collator(undefined, { numeric: true });
     pupils.sort((a, b) => compare(a.name, b.name));
     show(isShown ? [pupils, scoredRounds(room, history, results)] : [[], []]);

@@ -29,8 +29,7 @@ export async function exportResults(room, rows) {
   const columns = [[t("name#column"), ({ name }) => room.listedAs(name)]];
   if (numbers) columns.push([t("student_id#column"), ({ name }) => numbers.get(name)]);
   columns.push(...COLUMNS);
-  const shown = rows.filter(({ name }) => !room.hasRemoved(name));
-  const lines = shown.map((row) => columns.map(([, cell]) => cell(row)));
+  const lines = rows.map((row) => columns.map(([, cell]) => cell(row)));
   download(fileName(room), "text/csv", csvText([columns.map(([heading]) => heading), ...lines]));
 }
 
