@@ -157,7 +157,8 @@ def _reader(asker: Asker, room: Thing, wish: wire.GetChat) -> None:
 def _speaker(asker: Asker, room: Thing, _: wire.Say) -> None:
     """Keep spectators out of the chat: they could pass on moves and answers."""
     _onlooker(asker, room)
-    if asker.name != room.host and asker.name not in room.players:
+    colleagues = () if room.insiders is None or room.runs_its_course else room.organisers
+    if asker.name not in (room.host, *room.players, *colleagues):
         raise Refused(Code.NOT_SEATED, Reason.CHAT_FOR_PLAYERS())
 
 

@@ -305,6 +305,7 @@ async def group_lesson(cast, stage):
     planted[said] = _IN_GROUP | {"operator"}
     planted[cast.classmate.name] |= {"operator"}
     rights = room_rights(_IN_GROUP, ORGANISERS, takes_part=_IN_GROUP, is_inside=_IN_GROUP)
+    rights["speaks"] = _IN_GROUP
     return Scene("room", room, False, rights, planted)
 
 

@@ -112,8 +112,8 @@ async def test_a_kept_set_makes_a_lesson_that_pupils_find(shared_server, visit, 
     room = await room_of(page)
     await link(pupil, "Week 1").click()
     assert await room_of(pupil) == room
-    await ann.ok("join", room=room)
-    await teacher.ok("start", room=room)
+    await press(page, "Start the game")  # which it can't until the pupil has been seated
+    await expect(pupil.locator("main")).to_contain_text("Round 1")
     assert (await ann.look(room))["state"]["puzzle"]["table"] == groups.TABLE["table"]
 
     await page.go_back()

@@ -71,8 +71,8 @@ def _hand_over(db: Database, member: Member, name: str) -> NameChange | None:
 
 def _check_newcomer(db: Database, kinds: Sequence[Competition], group: str, name: str) -> None:
     """Refuse a name that the group knows, or the member would get somebody else's results."""
-    if members.where(db, "roster = ? AND name = ?", group, name):
-        raise Refused(Code.NOT_ALLOWED, Reason.MEMBER_ALREADY(name=name))
+    for own_line in members.where(db, "roster = ? AND name = ?", group, name):
+        raise Refused(Code.NOT_ALLOWED, Reason.MEMBER_ALREADY(name=own_line.listed_as))
     check_settled(db, name)
     own = NameChange(name, name, erased=False, group=group)
     has_entered = any(kind.codes_to_change(db, own) for kind in kinds)

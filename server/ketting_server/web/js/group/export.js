@@ -11,7 +11,7 @@ import { STATUSES, titleOf } from "./words.js";
  * @param {import("./types.js").Marks} marks
  */
 export function saveMarks(title, { events, rows }) {
-  const columns = events.map((event) => `${titleOf(event)} (${dateOf(event.opened_at)})`);
+  const columns = events.map((it, at) => `${at + 1}. ${titleOf(it)} (${dateOf(it.opened_at)})`);
   const members = rows.map((row) => row.member);
   const lines = rows.map(({ member, points }) => [
     member.student_id ? member.listed_as : distinctName(member, members),

@@ -88,20 +88,20 @@ async function currentMarks(group, render, signal) {
 /** @param {Marks} marks */
 function everybodysTable({ events, rows }) {
   const members = rows.map((row) => row.member);
-  /** @param {GroupEvent} event */
-  const heading = (event) => {
+  /** @type {(event: GroupEvent, index: number) => HTMLElement} */
+  const heading = (event, index) => {
     const link = h("a", { href: addressOf(event) }, h("bdi", titleOf(event)));
-    return h("th", { scope: "col" }, link, " ", h("small", dayOf(event)));
+    return h("th", { scope: "col" }, link, " ", h("small", `${index + 1}. ${dayOf(event)}`));
   };
   /** @param {MarkRow} row */
   const line = ({ member, points }) => {
-    const note = member.status === "removed" ? STATUSES.removed : member.student_id;
+    const note = [member.student_id, member.status === "removed" && STATUSES.removed];
     // A keyboard has each link in the column's heading, without a stop at every cell.
     const cells = events.map((event, index) =>
       h("td", h("a.quiet", { href: addressOf(event), tabindex: -1 }, mark(event, points[index]))),
     );
     const name = h("bdi", distinctName(member, members));
-    const who = h("th", { scope: "row" }, name, " ", h("small", note));
+    const who = h("th", { scope: "row" }, name, " ", h("small", note.filter(Boolean).join(" · ")));
     return h("tr", who, cells);
   };
   return h(

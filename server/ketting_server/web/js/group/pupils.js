@@ -84,13 +84,13 @@ function pupilLine(group, element) {
  * @param {FollowedGroup} group
  * @param {Member} pupil
  */
-async function remove(group, { member, listed_as }) {
-  const question = t("Remove {name}?", { name: isolated(listed_as) });
+async function remove(group, pupil) {
+  const question = t("Remove {name}?", { name: isolated(distinctName(pupil, group.now.members)) });
   const consequence = t(
     "They are out of the class and all its events. Their marks stay, and you can undo this.",
   );
   if (await confirm(question, consequence, t("Remove"))) {
-    await group.request("change_group", { remove: member });
+    await group.request("change_group", { remove: pupil.member });
   }
 }
 

@@ -34,7 +34,7 @@ export function chat(room, history, signal) {
   const render = () => {
     const { chat: on, seat, status } = room.now;
     const isSilenced = lines.muted.includes(session.name);
-    const maySpeak = (seat > 0 || room.isHost) && !isSilenced;
+    const maySpeak = (seat > 0 || room.isHost || room.organises) && !isSilenced;
     showSwitches({ muted, on, maySwitch: room.moderates && status !== "over" });
     log.hidden = muted || !on;
     composer.hidden = log.hidden || !maySpeak;

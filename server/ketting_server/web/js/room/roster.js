@@ -2,11 +2,12 @@
 
 import { connection, rooms, session } from "../app.js";
 import { listedNames } from "../group/names.js";
+import { hasFreeSeat } from "../race/progress.js";
 
 /** @import { Room } from "../race/types.js" */
 
 /**
- * The room with this id, kept up to date until `signal` aborts.
+ * The room with this id, kept up to date until `signal` aborts. A pupil gets a seat in a lesson.
  * @param {string} id
  * @param {AbortSignal} signal
  */
@@ -19,8 +20,10 @@ export async function viewRoom(id, signal) {
   room.organises = !room.now.tournament && organisers.includes(session.name);
   names.on("change", () => room.useNames(names), signal);
   room.useNames(names);
-  // Whoever was out of the group and is back has to ask for their seat.
-  if (room.isRemoved && room.now.seat && !room.now.result) await room.request("join");
+  const { lesson, lineup, seat } = room.now;
+  const isPupil = lesson && !lineup && !room.organises && !room.isRemoved;
+  // If the last seat has just gone, they look on.
+  if (isPupil && !seat && hasFreeSeat(room)) await room.request("join").catch(() => {});
   return room;
 }
 
