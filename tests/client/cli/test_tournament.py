@@ -7,6 +7,7 @@ import pytest
 
 from ketting import protocol as wire
 from tests.client.cli.people import eventually
+from tests.support.wire import unique
 
 WORDS = "apple pear plum cherry lemon melon grape peach mango fig date lime".replace(" ", "\n")
 
@@ -121,7 +122,7 @@ async def test_the_first_round_has_the_organisers_own_puzzles(
     (own := tmp_path / "own.txt").write_text(content)
     status, out, err = await ketting("tournament", "create", "--json", *flags, own)
     assert (status, "own.txt: " in err) == (0, True)
-    code, entrants = json.loads(out)["tournament"], [await person("Ida"), await person("Jo")]
+    code, entrants = json.loads(out)["tournament"], [await person(unique(it)) for it in "IJ"]
     for entrant in entrants:
         await entrant.request(wire.Enter(code))
     await ketting("tournament", "start", code)

@@ -11,7 +11,7 @@ from ketting.errors import KettingError
 from ketting_server.cluster.nats_client import NatsClient
 from ketting_server.store.backup import back_up, copy_all
 from ketting_server.store.opening import locate, open_database
-from tests.support import leagues
+from tests.support import groups, leagues
 from tests.support.needs import ROOT
 from tests.support.servers import free_port, run
 from tests.support.services import Nats
@@ -132,6 +132,8 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
     room = await seated([ann, bob])
     before = await play([ann, bob], room, random.Random(1), turns=4)
     await leagues.play(ann, await leagues.playing(ann, [ann, bob], co_organisers=[bob.name]))
+    group = await groups.opened(ann, [bob])
+    await ann.ok("keep_puzzles", group=group, title="Week 1", game="sums", puzzles=[groups.TABLE])
     await ann.ok("say", room=rated, text="well played")
     await ann.ok("mute", room=room, name=bob.name)
     places = {"ketting.db": server.db, "postgresql://ketting@db/ketting": cluster.db}
@@ -139,7 +141,7 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
     assert "already using" in refusal(*copy)
     server.stop()
     with closing(sqlite3.connect(server.db)) as db, db:  # so that no table is empty
-        db.execute("INSERT INTO name_changes VALUES ('Cas', 'Erased 234567', 1, 1)")
+        db.execute("INSERT INTO name_changes VALUES ('Cas', 'Erased 234567', 1, 1, NULL)")
         db.execute("INSERT INTO former_names VALUES ('digest', NULL)")
         db.execute("""INSERT INTO reviews VALUES (1, 0, '{"turns":[]}')""")
         db.execute("""INSERT INTO league_reviews VALUES ('ABCDEF', 1, 0, '{"turns":[]}')""")

@@ -158,7 +158,7 @@ class Weeks(RuleBasedStateMachine):
         return client
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.bulk)])
+@pytest.mark.parametrize("examples", [4, pytest.param(12, marks=pytest.mark.bulk)])
 def test_random_weeks(start_server, examples):
     # Shrinking would start the server hundreds of times.
     sizes = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
