@@ -26,7 +26,7 @@ async def _large_group(gang: Gang, lessons: int = 0) -> str:
         await asyncio.gather(*(pupil.ok("join", room=room) for pupil in pupils))
         for type_ in ("start", "stop"):
             await teacher.ok(type_, room=room)
-    await teacher.ok("keep_puzzles", group=code, title="set", game="sums", puzzles=LARGE_PUZZLES)
+    await teacher.ok("keep_puzzles", group=code, title="set", game="sums", **LARGE_PUZZLES)
     return code
 
 
@@ -74,7 +74,7 @@ ABUSERS: dict[str, Abuser] = {
     "get_group": _in_large_group("get_group", notify=True),
     "change_group": _new_slips,
     "group_results": _in_large_group("group_results", _LESSONS),
-    "keep_puzzles": _in_large_group("keep_puzzles", title="x", game="sums", puzzles=LARGE_PUZZLES),
+    "keep_puzzles": _in_large_group("keep_puzzles", title="x", game="sums", **LARGE_PUZZLES),
     "get_puzzles": _in_large_group("get_puzzles", title="set"),
     "delete_group": _deletions,
 }
