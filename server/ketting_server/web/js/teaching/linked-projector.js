@@ -37,9 +37,12 @@ async function ask(send) {
   try {
     const { room, listed_as: names = {} } = await send("open_projector", { link });
     listed = new Map(Object.entries(names));
-    for (const name of known) if (!listed.has(name)) listed.set(name, name);
-    if (room === shown.id) showNames(rooms.onView);
-    else show(room);
+    if (room === shown.id) {
+      for (const name of known) if (!listed.has(name)) listed.set(name, name);
+      showNames(rooms.onView);
+    } else {
+      show(room); // which those who are known may not have reached yet
+    }
     return true;
   } catch (error) {
     if (!(error instanceof Refusal) || error.isPassing) throw error;
@@ -77,7 +80,8 @@ function giveUp(refusal) {
 
 /** @returns {string[]} */
 function playersOnView() {
-  return rooms.onView?.now.players.map((/** @type {Player} */ { name }) => name) ?? [];
+  const players = rooms.onView?.id === shown.id ? rooms.onView.now.players : [];
+  return players.map((/** @type {Player} */ { name }) => name);
 }
 
 function keepUp() {
