@@ -69,12 +69,11 @@ services:
   worker:
     <<: *service
     profiles: [league]
-    restart: on-failure  # it ends by itself when the final is over
     build:
       context: .
       args:
         PACKAGES: bubblewrap ${KETTING_COMPILERS:-g++ make default-jdk-headless nodejs}
-    entrypoint: [ketting, league, work]
+    entrypoint: [ketting, league, work, --stay]  # as one that ended would be started again
     command: ["${KETTING_LEAGUE:-}"]
     environment:
       KETTING_SERVER: server:8765

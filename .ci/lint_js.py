@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 MODULES = ROOT / "node_modules"
 PAGE = "server/ketting_server/web/"
+BUILT = "server/ketting_server/built_page"
 
 
 def run(program: str, *args: str) -> subprocess.CompletedProcess[str]:
@@ -31,13 +32,13 @@ def install() -> None:
     npm = shutil.which("npm")
     if not npm or not shutil.which("node"):
         sys.exit(
-            "dev: checking JavaScript needs Node.js 18 or newer, with npm. "
+            "dev: building or checking JavaScript needs Node.js 18 or newer, with npm. "
             "On Debian or Ubuntu: sudo apt install nodejs npm"
         )
     wanted, stamp = (ROOT / "package.json").read_bytes(), MODULES / "installed"
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print("dev: installing Biome and TypeScript into node_modules, once")
+    print("dev: installing Biome, TypeScript and esbuild into node_modules, once")
     # package.json pins exact versions. A lock file would add the address of somebody's mirror.
     done = run(npm, "install", "--include=dev", "--no-package-lock", "--no-audit", "--no-fund")
     if done.returncode:
@@ -47,15 +48,16 @@ def install() -> None:
 
 def exempt_files() -> set[str]:
     patterns = json.loads((ROOT / "biome.json").read_bytes())["files"]["includes"]
-    return {pattern[1:] for pattern in patterns if pattern.startswith("!")}
+    return {pattern[1:] for pattern in patterns if pattern.startswith("!")} - {BUILT}
 
 
 def javascript_files() -> set[str]:
-    """All that git doesn't ignore, whether they were added yet or not."""
+    """All sources that git doesn't ignore, whether they were added yet or not."""
     listed = run("git", "ls-files", "-z", "-co", "--exclude-standard", "*.js", "*.mjs", "*.cjs")
     if listed.returncode:
         sys.exit(f"dev: git could not list the files: {listed.stdout}")
-    return {name for name in listed.stdout.split("\0") if (ROOT / name).is_file()}
+    names = listed.stdout.split("\0")
+    return {name for name in names if (ROOT / name).is_file() and not name.startswith(BUILT)}
 
 
 def passes_biome() -> bool:

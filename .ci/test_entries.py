@@ -79,6 +79,7 @@ HOGS = {
         byte[][] all = new byte[600][]; for (int i = 0; i < 600; i++) all[i] = new byte[1 << 20];
         Thread.sleep(5000); } }""",
     "a.js": "const all = Buffer.alloc(600 << 20, 1); setTimeout(() => all, 5000);",
+    "heap.js": "const all = []; for (;;) all.push(new Array(1 << 16).fill(0.5));",
 }
 BROKEN = {
     "a.c": ("int f(); int main() { f(); }", "undefined reference to `f'"),
@@ -111,7 +112,9 @@ async def test_a_failed_build_is_summed_up_by_its_first_error(name, tmp_path):
 
 @pytest.mark.parametrize("name", HOGS)
 async def test_a_runtime_is_stopped_at_the_memory_limit(name, tmp_path):
-    with pytest.raises(Fault, match="used more than 512 MB"):
+    # A buffer lies outside the heap, so there the sandbox has to step in.
+    cause = "used more than 512 MB" if name == "a.js" else "used up its memory"
+    with pytest.raises(Fault, match=cause):
         await first_move({name: HOGS[name]}, tmp_path, working_sandbox())
 
 

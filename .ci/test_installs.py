@@ -1,13 +1,11 @@
 """The three ways to get Ketting without Docker, each from what is committed."""
 
 import re
-import sys
 from functools import partial
 from importlib.metadata import distributions
-from pathlib import Path
 
 import pytest
-from trial import check_matches, check_page, run, serving
+from trial import check_matches, check_page, install, run, serving
 
 from tests.support.compose import instructions
 from tests.support.needs import ROOT
@@ -32,25 +30,18 @@ def play(tmp_path):
     return play
 
 
-def install(python, source, clone, folder):
-    run(python, "-m", "venv", folder)
-    run(folder / "bin" / "pip", "install", source, "--constraint", clone / "constraints.txt")
-    (packages,) = folder.glob("lib/*/site-packages")
-    committed = run("git", "ls-files", "shared", "server", "client", cwd=clone).splitlines()
-    assert [name for name in committed if not Path(packages, *name.split("/")[1:]).exists()] == []
-    return [folder / "bin" / "ketting-server"], [folder / "bin" / "ketting"]
+def commands_in(folder):
+    return [folder / "ketting-server"], [folder / "ketting"]
 
 
-def test_a_built_wheel(clone, tmp_path, play):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
-    (wheel,) = tmp_path.glob("*.whl")
-    play(*install(sys.executable, wheel, clone, tmp_path / "venv"))
+def test_a_built_wheel(installed_wheel, play):
+    play(*commands_in(installed_wheel))
 
 
 def test_a_git_url_on_the_python_of_the_image(clone, conda_forge, tmp_path, play):
     version = re.search(r"python:([\d.]+)", instructions("ARG")[0])[1]
     python = conda_forge(f"python={version}") / "python"
-    play(*install(python, f"git+{clone.as_uri()}", clone, tmp_path / "venv"))
+    play(*commands_in(install(python, f"git+{clone.as_uri()}", clone, tmp_path / "venv")))
 
 
 def test_dev_in_a_fresh_clone(clone, tmp_path, play):

@@ -104,6 +104,13 @@ def test_a_contest_of_trusted_entries(wine):
     assert rows == dict.fromkeys(("ann", "bob", "dana"), ("", "0"))
 
 
+def test_a_starter_kit_passes_the_check_that_new_suggests(wine):
+    assert "ketting check . --trust" in wine.run(*KETTING, "new", "python", "mijn bot é")
+    check = ("check", "mijn bot é", "--trust", "--yardstick", "random", *UNHURRIED)
+    assert "passed all" in wine.run(*KETTING, *check)
+    assert "in the way" in wine.run(*KETTING, "new", "go", "MIJN BOT É", status=1)
+
+
 def test_a_player_and_its_children_end_with_the_arena(wine):
     (wine.folder / "sleeper.py").write_text(SLEEPER)
     arena = ("arena", "sleeper.py", "random", "--jobs", "1", *UNHURRIED)

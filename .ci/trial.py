@@ -5,7 +5,13 @@ import subprocess
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
 
+from ketting.kits import KITS
+from tests.support.needs import ROOT
+from tests.support.page_files import BUILT, SOURCES
 from tests.support.servers import clean_environment
 
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -19,9 +25,20 @@ def run(*command, **options):
     return done.stdout
 
 
+def install(python, source, clone, folder):
+    """Install Ketting in a new environment, and return the folder of its programs."""
+    run(python, "-m", "venv", folder)
+    run(folder / "bin" / "pip", "install", source, "--constraint", clone / "constraints.txt")
+    (packages,) = folder.glob("lib/*/site-packages")
+    packaged = ("shared", "server", "client", f":!{SOURCES.relative_to(ROOT).as_posix()}")
+    committed = run("git", "ls-files", *packaged, cwd=clone).splitlines()
+    assert [name for name in committed if not Path(packages, *name.split("/")[1:]).exists()] == []
+    return folder / "bin"
+
+
 def fetch(url):
     with _direct.open(url, timeout=30) as response:
-        return response.read().decode()
+        return response.read()
 
 
 @contextmanager
@@ -38,11 +55,13 @@ def serving(*command, **options):
 
 
 def check_page(url):
-    assert fetch(f"{url}/healthz") == "ok\n"
-    files = re.findall(r'(?:src|href)="([^"#]+\.\w+)"', fetch(f"{url}/"))
-    assert any(file.endswith(".js") for file in files)
-    for file in files:
-        assert fetch(f"{url}/{file}")
+    assert fetch(f"{url}/healthz") == b"ok\n"
+    assert fetch(f"{url}/") == (BUILT / "index.html").read_bytes()
+    for path in set(BUILT.rglob("*.*")) - {BUILT / "made-from.sha256"}:
+        assert fetch(f"{url}/{path.relative_to(BUILT).as_posix()}") == path.read_bytes()
+    for language, kit in KITS.items():
+        names = ZipFile(BytesIO(fetch(f"{url}/kits/{language}.zip"))).namelist()
+        assert names == [f"{kit.folder}/{path}" for path in kit.files()]
 
 
 def check_matches(url, ketting):

@@ -42,16 +42,23 @@ def filled(folder: Path, size: int) -> Server:
         run_load(play(Address.parse(server.url)))
     finally:
         server.stop()
+    copy_rooms(server, size)
+    return server
+
+
+def copy_rooms(server: Server, size: int) -> None:
+    """Repeat the rooms of a stopped server, until it has so many."""
     with closing(sqlite3.connect(server.db)) as db, db:
+        rest = ", ".join(row[1] for row in db.execute("PRAGMA table_info(rooms)").fetchall()[3:])
         for offset in range(PLAYED, size, PLAYED):
             for copy in (
-                "rooms SELECT number + ?1, id || ?1, creation_key || ?1, owner, game, unlisted,"
-                " status, host, ended_at, summary, opener, set_aside FROM rooms WHERE number",
+                f"rooms SELECT number + ?1, id || ?1, creation_key || ?1, {rest}"
+                " FROM rooms WHERE number",
                 "events SELECT room + ?1, seq, record FROM events WHERE room",
+                "events SELECT room + ?1, seq, record FROM fresh_events WHERE room",
                 "seats SELECT room + ?1, name, finished FROM seats WHERE room",
             ):
                 db.execute(f"INSERT INTO {copy} <= ?2", (offset, PLAYED))
-    return server
 
 
 async def play(address: Address) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sysconfig
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -40,6 +41,14 @@ def running(server: Server) -> Iterator[Server]:
             server.kill()
 
 
+def keep_apart(server: Server) -> None:
+    """Give the server, with all its threads, one core and the load the others."""
+    if hasattr(psutil.Process, "cpu_affinity") and psutil.cpu_count() > 1:
+        for thread in psutil.Process(server.process.pid).threads():
+            psutil.Process(thread.id).cpu_affinity([0])
+        psutil.Process().cpu_affinity(range(1, psutil.cpu_count()))
+
+
 def cpu_seconds(pids: Iterable[int]) -> float:
     """User and system time of all threads."""
     return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
@@ -72,4 +81,6 @@ def ratio(above: Sequence[float], below: Sequence[float]) -> str:
 
 def machine() -> str:
     system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    return f"{time.strftime('%Y-%m-%d')}, {system}, Python {platform.python_version()}"
+    has_pgo = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
+    python = f"Python {platform.python_version()} {'with' if has_pgo else 'without'} PGO"
+    return f"{time.strftime('%Y-%m-%d')}, {system}, {python}"

@@ -75,8 +75,16 @@ async def test_the_worker_plays_a_league_to_its_end(stack, connect):
     await ann.ok("start_final", league=code, rounds=1)
     stack.up("worker", KETTING_LEAGUE=code, KETTING_NAME="Ann", KETTING_TOKEN=ann.token)
     worker = stack.containers["worker"]
-    assert await asyncio.to_thread(worker.process.wait, 90) == 0, worker.log
+    async with asyncio.timeout(90):
+        while (await bob.ok("league", league=code))["status"] != "over":
+            await asyncio.sleep(0.2)
     assert [row["points"] for row in (await leagues.rows(bob, code)).values()] == [1, 0]
+
+    # It stays, so Docker has nothing to start again and again, and it is there for a new entry.
+    await ann.ok("change_league", league=code, reopen=True, discard_final=True)
+    await leagues.hand_in(bob, code, FIRST_LEGAL.encode())
+    await asyncio.to_thread(wait_until, lambda: "Bob (version 2): it is built" in worker.log, 90)
+    assert read_services("docker-compose.yml", {})["worker"]["restart"] == "unless-stopped"
 
 
 @pytest.mark.parametrize("file", ["docker-compose.yml", "docker-compose.cluster.yml"])

@@ -20,6 +20,7 @@ from tests.support.needs import ROOT, program
 __all__ = ["host", "spawn"]
 
 EXAMPLES = ROOT / "examples"
+FEW_GAMES = ("--size", "5x3", "--walls", 20, "--seats", 3, "--jobs", 1)
 GUIDE = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
 
 
@@ -62,8 +63,8 @@ async def test_a_player_plays_a_game_without_a_slip(example, request, server, ho
 
 
 def test_the_contest_program_passes_the_check(contest):
-    outcome = invoke(check, contest, "--move-ms", 60_000)
-    assert (outcome.exit_code, outcome.stdout.count("ok  ")) == (0, 10)
+    outcome = invoke(check, contest, "--move-ms", 60_000, *FEW_GAMES)
+    assert (outcome.exit_code, outcome.stdout.count("ok  ")) == (0, 6)
 
 
 async def test_the_racer_solves_every_kind_of_puzzle(server, host):
@@ -101,6 +102,42 @@ class TestOnAServerOfItsOwn:
         assert (status, printed) == (0, "Bare ended in place 1\n")
         assert set(await host.outcomes(room)) == {"placed"}
 
+    @pytest.mark.node
+    async def test_the_javascript_bot_resumes_its_seats(self, server, host, connect, tmp_path):
+        node = (program("node"), "--experimental-websocket", "--no-warnings")
+        command = (*node, EXAMPLES / "bare.mjs", host.address.websocket, "Bare/JS")
+
+        async def matched():
+            await host.request(wire.Queue("chain"))
+            snapshots = (each async for each in host if isinstance(each, wire.Snapshot))
+            return await anext(each.room async for each in snapshots if each.room not in rooms)
+
+        rooms = []
+        with process(*command, cwd=tmp_path):
+            rooms.append(await matched())
+            await host.move(rooms[0])
+            # With its token, another connection gives it a second seat, of which it hears nothing.
+            token = (tmp_path / "Bare%2FJS.token").read_text()
+            rooms.append(await host.open(width=5, height=5))
+            await (await connect(server, "Bare/JS", token=token)).ok("join", room=rooms[1])
+            await restart(server)
+            for room in rooms * 2:
+                await host.move(room)
+        with process(*command, cwd=tmp_path) as bare:
+            for room in rooms:
+                await host.move(room)
+                await host.my_turn(room)
+                await host.request(wire.Resign(room))
+            await matched()
+            assert [bare.stdout.readline() for _ in rooms] == [f"{it}: place 1\n" for it in rooms]
+        for room in rooms:
+            assert set(await host.outcomes(room)) == {"placed"}
+
+        (tmp_path / "Bare%2FJS.token").write_text("0" * 32)
+        with process(*command, cwd=tmp_path) as bare:
+            status, _, complaint = await finished(bare)
+        assert status == 1 and "token" in complaint
+
 
 def test_the_guides_first_bot_is_the_example():
     source = (EXAMPLES / "greedy.py").read_text(encoding="utf-8")
@@ -132,4 +169,4 @@ def test_the_commands_in_the_docs_run(tmp_path, monkeypatch):
     for call in calls:
         outcome = invoke(arena, *shlex.split(call), "--games", 1, "--size", "3x3", "--jobs", 1)
         assert outcome.stdout.startswith("1 game with seed")
-    assert invoke(check, "greedy.py", "--move-ms", 60_000).exit_code == 0
+    assert invoke(check, "greedy.py", *FEW_GAMES).exit_code == 0

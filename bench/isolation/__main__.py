@@ -17,14 +17,16 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from bench.common import cpu_seconds, machine, running, scratch
+from bench.isolation import push
 from bench.isolation.abusers import ABUSERS, NEED_HOUSE_BOTS
 from bench.isolation.disk import watching_the_disk
 from bench.isolation.gang import ADDRESS, ADMIN_TOKEN, abuse
 from ketting_server.limits import Limits
 from ketting_server.net.sockets import raise_open_file_limit
+from tests.support.groups import TABLE
 from tests.support.servers import Server
 from tests.support.services import Nats, Postgres
-from tests.support.wire import Client, seated
+from tests.support.wire import Client, seated, unique
 
 _GAMES = 10
 _THINKING_SECONDS = 0.02
@@ -35,6 +37,7 @@ class Setting(NamedTuple):
     seconds: float
     address: str  # of the innocent players
     services: tuple[Postgres, Nats] | None
+    in_a_race: bool
 
 
 async def innocent_moves(nodes: list[Server], setting: Setting) -> list[float]:
@@ -62,6 +65,25 @@ async def innocent_moves(nodes: list[Server], setting: Setting) -> list[float]:
             player.socket.transport.abort()
 
     await asyncio.gather(*map(play, range(_GAMES)))
+    return times
+
+
+async def innocent_answers(nodes: list[Server], setting: Setting) -> list[float]:
+    """The milliseconds from each wrong answer until its verdict."""
+    times: list[float] = []
+    opening = (Client.open(nodes[0], local_addr=(setting.address, 0)) for _ in range(_GAMES))
+    pupils = [await (await each).hello(unique("Pupil")) for each in opening]
+    room = await seated(pupils, "sums", puzzles=[TABLE])
+    end = time.monotonic() + setting.seconds
+
+    async def answer(pupil: Client) -> None:
+        while (sent := time.monotonic()) < end:
+            await pupil.ok("answer", room=room, round=1, answer=[])
+            times.append(1000 * (time.monotonic() - sent))
+            await asyncio.sleep(_THINKING_SECONDS)
+        pupil.socket.transport.abort()
+
+    await asyncio.gather(*map(answer, pupils))
     return times
 
 
@@ -99,7 +121,7 @@ def measure(name: str | None, connections: int, setting: Setting) -> float:
 
 def run_once(name: str | None, connections: int, setting: Setting) -> tuple[float, float]:
     """Prints a row, and returns its p99 and the disk's slowest sync."""
-    flags, db = ["--admin-token", ADMIN_TOKEN], None
+    flags, db = ["--admin-token", ADMIN_TOKEN, "--push-service", push.service()], None
     if services := setting.services:
         flags, db = [*flags, "--nats", services[1].url], services[0].new_database()
     with scratch() as folder, ExitStack() as stack:
@@ -113,7 +135,8 @@ def run_once(name: str | None, connections: int, setting: Setting) -> tuple[floa
         pids, since = [node.process.pid for node in nodes], time.monotonic()
         before = cpu_seconds(pids)
         with watching_the_disk(folder) as syncs:
-            times = asyncio.run(innocent_moves(nodes, setting))
+            innocents = innocent_answers if setting.in_a_race else innocent_moves
+            times = asyncio.run(innocents(nodes, setting))
         load = (cpu_seconds(pids) - before) / (time.monotonic() - since)
         refused = " ".join(code for code, _ in refusals(nodes[0]).most_common(2))
         failed = " TRACEBACK" * any("Traceback" in node.log for node in nodes)
@@ -133,6 +156,7 @@ def main() -> None:
     )
     parser.add_argument("--cluster", action="store_true", help="two nodes, on PostgreSQL and NATS")
     parser.add_argument("--same-address", action="store_true", help="as in a class")
+    parser.add_argument("--answers", action="store_true", help="time answers instead of moves")
     args = parser.parse_args()
     raise_open_file_limit()
     names = [name for name in ABUSERS if name.startswith(tuple(args.names or [""]))]
@@ -143,7 +167,8 @@ def main() -> None:
             stack.callback(services[1].stop)
         print(machine())
         print(f"{'abuser':23}connections  median     p99   worst    disk    CPU  refused as")
-        setting = Setting(args.seconds, ADDRESS if args.same_address else "127.0.0.1", services)
+        address = ADDRESS if args.same_address else "127.0.0.1"
+        setting = Setting(args.seconds, address, services, args.answers)
         quiet = measure(None, 0, setting._replace(seconds=3 * args.seconds))
         p99 = {
             (name, connections): measure(name, connections, setting)

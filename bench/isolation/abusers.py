@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from bench.isolation import groups, leagues, scenes
+from bench.isolation import challenges, groups, leagues, moderation, push, scenes
 from bench.isolation.gang import ADMIN_TOKEN, Abuser, Frames, Gang, again
 from bench.isolation.scenes import DAY_MS, HARD_PUZZLES, LARGE_PUZZLES, MARKS, NESTED
 from tests.support.raw import request
@@ -137,7 +137,7 @@ async def reviews(gang: Gang) -> FramesOf:
     return again(*(("review", {"room": room}) for room in rooms))
 
 
-def in_games_against_the_house(type_: str) -> Abuser:
+def in_games_against_the_house(frames: Callable[[str], Frames]) -> Abuser:
     """Members have made a move on the largest board, and are to move again."""
 
     async def abuser(gang: Gang) -> FramesOf:
@@ -146,9 +146,16 @@ def in_games_against_the_house(type_: str) -> Abuser:
             rooms.append((await member.ok("create", game="chain", settings=settings))["room"])
             await member.ok("add_bot", room=rooms[-1], level="random")
             await member.ok("move", room=rooms[-1], turn=1, x=1, y=1)
-        return lambda number: itertools.repeat(request(type_, room=rooms[number % len(rooms)]))
+        return lambda number: frames(rooms[number % len(rooms)])
 
     return abuser
+
+
+def moves_taken_back(room: str) -> Frames:
+    """Try every turn number, as it is not known whether the house bot got to move."""
+    for turn in itertools.count(3):
+        yield request("take_back", room=room)
+        yield request("move", room=room, turn=turn, x=1, y=1)
 
 
 async def many_tournaments(gang: Gang) -> None:
@@ -194,8 +201,8 @@ ABUSERS: dict[str, Abuser] = {
     "join": about(waiting_race, ("leave", {}), ("join", {})),
     "leave": in_own_rooms("leave", game="chain"),
     "review": reviews,
-    "hint": in_games_against_the_house("hint"),
-    "take_back": in_games_against_the_house("take_back"),
+    "hint": in_games_against_the_house(lambda room: itertools.repeat(request("hint", room=room))),
+    "take_back": in_games_against_the_house(moves_taken_back),
     "play_on": about(scenes.long_game, ("play_on", {"turn": 600})),
     "watch: finished": about(scenes.long_game, ("watch", {})),
     "watch: running": about(scenes.race, ("watch", {})),
@@ -267,8 +274,17 @@ ABUSERS: dict[str, Abuser] = {
     "unfollow": of_tournament(("unfollow", {}), ("follow", {})),
     "schedule": of_tournament(("schedule", {})),
     **leagues.ABUSERS,
+    **challenges.ABUSERS,
     **groups.ABUSERS,
+    **moderation.ABUSERS,
+    **push.ABUSERS,
     "operate": plain(("operate", {"token": "x" * 60_000})),
+    "list_reports": as_operator(plain(("list_reports", {}))),
+    "get_report": as_operator(plain(("get_report", {"report": "k7m2qx"}))),
+    "close_report": as_operator(plain(("close_report", {"report": "k7m2qx"}))),
+    "shut_address": as_operator(plain(("shut_address", {"name": "abuser 0"}))),
+    "list_shut_addresses": as_operator(plain(("list_shut_addresses", {}))),
+    "get_health": as_operator(plain(("get_health", {}))),
     "list_players": as_operator(plain(("list_players", {}))),
     "list_all": as_operator(after(scenes.many_rooms, ("list_all", {}))),
     "list_all_tournaments": as_operator(after(many_tournaments, ("list_all_tournaments", {}))),

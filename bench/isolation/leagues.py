@@ -98,6 +98,23 @@ async def _changing_final(gang: Gang) -> FramesOf:
     return lambda number: looks(number) if number else claims
 
 
+async def _reopenings(gang: Gang) -> FramesOf:
+    _, code = await _large_league(gang)
+    steps = [("start_final", {}), ("claim_job", {"key": "k"}), ("change_league", {"reopen": True})]
+    return again(*((type_, {"league": code} | fields) for type_, fields in steps))
+
+
+async def _strangers(gang: Gang) -> FramesOf:
+    """Each is looked for on a long roster, to tell them whether they may hand in."""
+    return again(("league", {"league": await leagues.opened(gang.members[0], roster=_ROSTER)}))
+
+
+async def _results(gang: Gang) -> FramesOf:
+    organiser, code = await _large_league(gang)
+    await organiser.ok("change_league", league=code, roster=_ROSTER)
+    return again(("league_results", {"league": code}))
+
+
 async def _largest_files(gang: Gang) -> FramesOf:
     code, pieces = await leagues.opened(gang.members[0]), Limits().entry_bytes // PIECE_BYTES
     common = {"league": code, "file": "bot.zip", "data": _PIECE}
@@ -173,9 +190,10 @@ async def _largest_reports(gang: Gang) -> FramesOf:
 async def _builds_that_stay(gang: Gang) -> FramesOf:
     code = await leagues.opened(organiser := gang.members[0])
     await leagues.hand_in(organiser, code)
-    [seat] = (await leagues.claim(organiser, code))["seats"]
+    [seat] = (await leagues.claim(organiser, code, key="k"))["seats"]
     report = {"entry": seat["entry"], "problem": "x" * 300, "log": _LOG * 2, "unable": True}
-    return again(("report_build", {"league": code} | report))
+    claim = {"league": code, "key": "k"}
+    return again(("report_build", claim | report), ("claim_job", claim))
 
 
 ABUSERS: dict[str, Abuser] = {
@@ -183,7 +201,10 @@ ABUSERS: dict[str, Abuser] = {
     "list_leagues": _many_leagues,
     "change_league": _in_own_leagues("change_league", roster=_ROSTER),
     "start_final": _in_large_league("start_final"),
+    "change_league: reopen": _reopenings,
     "league": _changing_final,
+    "league: roster": _strangers,
+    "league_results": _results,
     "submit: large": _largest_files,
     "submit: many": _small_files,
     "versions": _many_versions,

@@ -15,9 +15,11 @@ from websockets.exceptions import ConnectionClosed
 from ketting import protocol as wire
 from ketting.errors import InvalidInput, KettingError
 from ketting.protocol import PROTOCOL, Code, Message, Refused, Reply, Request, Snapshot
+from ketting.protocol.challenges import Challenge, SetAvailable
 from ketting.protocol.codec import MAX_FRAME_BYTES, decode_message, to_msgpack
 from ketting.protocol.groups import ChangeGroup, CreateGroup, GetGroup
 from ketting.protocol.leagues import CreateLeague
+from ketting.protocol.moderation import Report
 from ketting.text import printable
 from ketting_client import mirror
 from ketting_client.address import DEFAULT_SERVER, Address
@@ -32,9 +34,11 @@ R = TypeVar("R", bound=Reply)
 #: The same request may succeed a moment later.
 TEMPORARY_REFUSALS = (Code.UNAVAILABLE, Code.RATE_LIMITED)
 # Sending one of these twice would do it twice.
-_NOT_REPEATABLE = (wire.Say, wire.AddBot)
+_NOT_REPEATABLE = (wire.Say, wire.AddBot, Report)
 # So would one of these, without a key.
-_WithKey = wire.Create | wire.CreateTournament | CreateLeague | CreateGroup | ChangeGroup
+_WithKey = (
+    wire.Create | wire.CreateTournament | CreateLeague | CreateGroup | ChangeGroup | Challenge
+)
 _LONGEST_WAIT_MS = 5_000
 _WELCOME_SECONDS = 30
 _FINISHED_ROOMS_KEPT = 256
@@ -78,6 +82,8 @@ class Connection:
         self.standings: dict[str, wire.Standings] = {}
         #: The groups that have shut this player out, and have not let them back in here since.
         self.shut_out_of: set[str | None] = set()
+        #: Whether it has asked to be shown as open to challenges. A reconnect asks again.
+        self.is_available = False
         #: Notified when a message arrives, and when the connection is lost or made.
         self.changes = Changes()
         self._greeting: Request = wire.Visit(PROTOCOL, password)
@@ -143,9 +149,7 @@ class Connection:
             if not isinstance(answer, wire.Error):
                 break
             wait_ms = answer.retry_ms or 0
-            repeatable = answer.code in TEMPORARY_REFUSALS and not isinstance(
-                request, _NOT_REPEATABLE
-            )
+            repeatable = answer.code in TEMPORARY_REFUSALS and _is_repeatable(request)
             if not repeatable or wait_ms > _LONGEST_WAIT_MS:
                 raise Refused.of(answer)
             await asyncio.sleep(pause + wait_ms / 1000)
@@ -155,6 +159,8 @@ class Connection:
             self.rooms.pop(request.room, None)
         elif isinstance(request, wire.Unfollow):
             self.standings.pop(request.tournament, None)
+        elif isinstance(request, SetAvailable):
+            self.is_available = request.on
         return answer
 
     async def history(self, room: str, after: int = 0, states: bool = False) -> list[wire.Event]:
@@ -262,12 +268,16 @@ class Connection:
             case wire.Event():
                 self._receive_event(message)
                 return
+            case Snapshot(recap=True) if message.room not in self.rooms:
+                return  # of a hall that it has just left
             case Snapshot():
                 self.rooms[message.room] = message
                 self.shut_out_of.discard(message.group)
                 self._forget_finished_rooms()
             case wire.Online() if message.room in self.rooms:
                 self.rooms[message.room] = replace(self.rooms[message.room], online=message.names)
+            case wire.Judged() if message.room in self.rooms:
+                self.rooms[message.room] = mirror.after_verdict(self.rooms[message.room], message)
             case wire.HistoryChanged() if message.room in self.rooms:
                 self._resync(message.room)
             case wire.Standings():
@@ -294,6 +304,8 @@ class Connection:
         self._publish(event)
 
     def _resume(self) -> None:
+        if self.is_available:
+            self._spawn(self._be_available_again())
         for room in self.rooms.values():
             # The last finished room too: its players may still chat or offer a rematch.
             if room.status != "over" or room.room == next(reversed(self.rooms)):
@@ -320,6 +332,9 @@ class Connection:
                 self._publish(wire.Error(refusal.code, str(refusal), room))
         finally:
             self._resyncing.discard(room)
+
+    async def _be_available_again(self) -> None:
+        await self.request(SetAvailable(on=True))
 
     async def _follow_again(self, tournament: str) -> None:
         try:
@@ -370,6 +385,12 @@ def password_wanted(given: str | None) -> Refused:
     """Make the refusal that tells how to give the server's password."""
     cause = "that is not this server's password" if given else "this server asks for its password"
     return Refused(Code.BAD_PASSWORD, f"{cause}: give it with --password or KETTING_PASSWORD")
+
+
+def _is_repeatable(request: Request) -> bool:
+    if isinstance(request, wire.TakeBack):
+        return request.turn is not None
+    return not isinstance(request, _NOT_REPEATABLE)
 
 
 def _settle(answered: asyncio.Future[Reply], reply: Reply) -> None:

@@ -1,15 +1,16 @@
 """The games, with what a client needs of each on top of `ketting.games`."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from ketting import games
+from ketting.chain import MAPS, Board
+from ketting.durations import DAY_MS
 from ketting.errors import KettingError
 from ketting.games import GameType
 from ketting.text import quoted
 
 DEFAULT_GAME = games.CHAIN.name
-
-DAY_MS = 86_400_000
 
 
 @dataclass(frozen=True)
@@ -71,3 +72,10 @@ def title_of(name: str) -> str:
 def games_with_option(option: str) -> list[str]:
     """List the games that an option is for; none for one that all have, such as `seats`."""
     return [name for name, game in GAMES.items() if option in game.options]
+
+
+def board_of(settings: dict[str, Any]) -> Board:
+    """Make the board that a room's settings draw, name or give the size of."""
+    if rows := settings.get("board"):
+        return Board.from_rows(rows)
+    return MAPS.get(settings.get("map", "")) or Board(settings["width"], settings["height"])

@@ -7,6 +7,7 @@ It prints `ready LEVEL` as each level becomes playable. Each line of its input i
 import asyncio
 import logging
 import os
+import signal
 import sys
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -170,6 +171,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    if sys.platform != "win32":  # a reload may be sent to all of a service's processes
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     # The compiler holds the interpreter's lock, and a move needs it back a dozen times.
     sys.setswitchinterval(0.0005)
     run_until_stopped(run_house_bots(server, token))

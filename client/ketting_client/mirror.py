@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.chain import Result
+from ketting.games import Miss, is_hall
 from ketting.protocol import Event, RaceState, Snapshot
 from ketting.protocol.replies import can_count
 
@@ -32,8 +33,12 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
             attempts = state.puzzle.attempts if isinstance(state, RaceState) else None
             changes |= {"status": "playing", "attempts_left": attempts, "best": None}
         case wire.Progress() if isinstance(room.state, RaceState):
-            changes["state"] = _with_attempt(room.state, event)
-            if event.seat == room.seat and room.attempts_left:
+            changes["state"] = _with_attempt(room.state, event.seat, event.miss)
+            if (
+                event.seat == room.seat
+                and room.attempts_left
+                and not is_hall(room.settings["seats"])
+            ):
                 changes["attempts_left"] = room.attempts_left - 1
         case wire.Resigned() if isinstance(state, RaceState) and event.seat in state.absent:
             changes["removed"] = (*room.removed, room.players[event.seat - 1].name)
@@ -43,13 +48,22 @@ def advance(room: Snapshot, event: Event, name: str | None) -> Snapshot:
             changes["chat"] = event.on
         case wire.Ended():
             result = Result(event.reason, event.places)
-            changes |= {"status": "over", "result": result}
-            changes["rated"] = room.rated and can_count(result)
+            changes |= {"status": "over", "result": result, "unrated": event.unrated}
+            changes["rated"] = room.rated and can_count(result, event.unrated)
     return replace(room, **changes)
 
 
-def _with_attempt(state: RaceState, attempt: wire.Progress) -> RaceState:
+def after_verdict(room: Snapshot, judged: wire.Judged) -> Snapshot:
+    """Take in the reply to an answer, which in a hall is all that a pupil hears of it."""
+    if not (is_hall(room.settings["seats"]) and isinstance(room.state, RaceState) and room.seat):
+        return room
+    if judged.attempts_left is None:
+        return replace(room, state=_with_attempt(room.state, room.seat, judged.miss))
+    return replace(room, attempts_left=judged.attempts_left)
+
+
+def _with_attempt(state: RaceState, seat: int, miss: Miss) -> RaceState:
     misses = list(state.misses)
-    known = [miss for miss in (misses[attempt.seat - 1], attempt.miss) if miss is not None]
-    misses[attempt.seat - 1] = min(known, default=None)
+    known = [each for each in (misses[seat - 1], miss) if each is not None]
+    misses[seat - 1] = min(known, default=None)
     return replace(state, misses=misses)

@@ -1,11 +1,14 @@
 """Lists that a server gives a page at a time."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from ketting import protocol as wire
+from ketting.protocol.challenges import Available, AvailablePlayer, ListAvailable
+from ketting.protocol.moderation import ListReports, Reports
 from ketting_client.connection import Connection
 
 Paged = (
@@ -16,6 +19,8 @@ Paged = (
     | wire.ListPlayers
     | wire.ListTournaments
     | wire.GetResults
+    | ListAvailable
+    | ListReports
 )
 Item = TypeVar("Item")
 PagedReply = TypeVar(
@@ -26,6 +31,8 @@ PagedReply = TypeVar(
     wire.Players,
     wire.Tournaments,
     wire.Results,
+    Available,
+    Reports,
 )
 
 
@@ -49,7 +56,17 @@ async def collect(
 async def listed_rooms(
     connection: Connection, request: wire.List | wire.Recent, limit: int | None = None
 ) -> list[wire.RoomSummary]:
-    return await collect(connection, request, wire.Rooms, lambda page: page.rooms, limit)
+    return await collect(connection, request, wire.Rooms, _by_our_clock, limit)
+
+
+def _by_our_clock(page: wire.Rooms) -> list[wire.RoomSummary]:
+    """Shift the deadlines by how far this machine's clock is off, to the nearest ten seconds."""
+    ahead_ms = round(int(1000 * time.time()) - page.now, -4) if page.now else 0
+    return [replace(it, deadline=it.deadline and it.deadline + ahead_ms) for it in page.rooms]
+
+
+async def available(connection: Connection) -> list[AvailablePlayer]:
+    return await collect(connection, ListAvailable(), Available, lambda page: page.players)
 
 
 async def ratings(

@@ -45,7 +45,7 @@ class QueueSignup:
     def is_match(self, room: Snapshot) -> bool:
         """Whether the queue opened this room for this signup. Only a game alone is not rated."""
         game, seats = self._request.game, self._request.seats
-        from_queue = (room.rated or seats == 1) and not room.tournament
+        from_queue = (room.rated or seats == 1) and not (room.tournament or room.challenge)
         as_asked = (room.game, len(room.players)) == (game, seats) and room.seat != 0
         return from_queue and as_asked and room.room not in self._earlier_rooms
 

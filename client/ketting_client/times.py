@@ -3,11 +3,11 @@
 import re
 from datetime import datetime, timedelta
 
+from ketting.durations import read_duration
 from ketting.errors import InvalidInput
 from ketting.text import quoted
 
-_UNITS = {"s": "seconds", "m": "minutes", "min": "minutes", "h": "hours", "d": "days"}
-_FROM_NOW = re.compile(rf"(?:\+|in )? ?([0-9]{{1,5}}) ?({'|'.join(_UNITS)})", re.IGNORECASE)
+_FROM_NOW = re.compile(r"(?:\+|in )?([^:]*)", re.IGNORECASE)
 _ON_THE_CLOCK = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[ T]+)?([0-9]{1,2})(:[0-9]{2}.*)")
 
 
@@ -20,7 +20,7 @@ def read_time(text: str, now: datetime) -> int:
     """
     try:
         moment = _moment(text.strip(), now)
-    except (ValueError, OverflowError, OSError):
+    except (InvalidInput, ValueError, OverflowError, OSError):
         forms = "14:30, 2030-05-17 14:30 or +10m"
         raise InvalidInput(f"{quoted(text)} is no time; write it as {forms}") from None
     if moment < now:
@@ -30,7 +30,7 @@ def read_time(text: str, now: datetime) -> int:
 
 def _moment(text: str, now: datetime) -> datetime:
     if delay := _FROM_NOW.fullmatch(text):
-        return now + timedelta(**{_UNITS[delay[2].lower()]: int(delay[1])})
+        return now + timedelta(milliseconds=read_duration(delay[1], bare=None))
     # A date alone could mean that day's start or its end.
     if (parts := _ON_THE_CLOCK.fullmatch(text)) is None:
         raise ValueError(text)

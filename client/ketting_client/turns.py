@@ -1,6 +1,8 @@
-"""Whose turn it is, and who is still in the game."""
+"""Whose turn it is, who is still in the game, and whom a rematch waits for."""
 
-from ketting.protocol import RaceState, Snapshot
+from collections.abc import Iterable
+
+from ketting.protocol import RaceState, RoomSummary, Snapshot
 
 
 def is_playing(room: Snapshot | None) -> bool:
@@ -19,3 +21,9 @@ def own_turn(room: Snapshot | None) -> int | None:
     if isinstance(room.state, RaceState):
         return room.state.round if room.state.break_ms is None else None
     return room.state.turn if room.state.next == room.seat else None
+
+
+def rematches(own: Iterable[RoomSummary], name: str) -> set[str]:
+    """Find the rematches that wait for this player, among the rooms of `list` with `mine`."""
+    kept = (it for it in own if it.reserved and it.status == "waiting" and not it.challenge)
+    return {it.room for it in kept if name not in (it.host, *(each.name for each in it.players))}

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from ketting import protocol as wire
-from ketting.protocol import Code, Refused, groups, leagues
+from ketting.protocol import Code, Refused, challenges, groups, leagues, moderation, push
 from ketting.protocol.names import name_key
 from ketting.reasons import Reason
 
@@ -125,7 +125,11 @@ def audience(thing: Thing) -> frozenset[str] | None:
 
 def may_see_work(name: str, author: str, thing: Thing) -> bool:
     """Whether somebody may see an author's answers, source, logs, faults and roster line."""
-    return name == author or _has_a_say(name, thing, thing.organisers)
+    return name == author or may_see_all_work(name, thing)
+
+
+def may_see_all_work(name: str, thing: Thing) -> bool:
+    return _has_a_say(name, thing, thing.organisers)
 
 
 # The rules
@@ -264,6 +268,19 @@ RULES: dict[type, Rule] = {
     **_each(Rule(_PLAYER, _host), wire.Kick, wire.Readmit, wire.AddBot, wire.Mute, wire.SetChat),
     **_each(Rule(_PLAYER, _pacer), wire.Stop, wire.EndRound, wire.NextRound, wire.TakeBack),
     **_each(Rule(_PLAYER, _pacer), wire.MakeProjectorLink),
+    # Challenges. The room looks up who may decline one.
+    **_each(Rule(_PLAYER), challenges.Challenge, challenges.SetAvailable),
+    **_each(Rule(_VISITOR), challenges.ListAvailable),
+    **_each(Rule(_PLAYER, _onlooker), challenges.Decline),
+    # Keeping the peace. Without a `room`, a report is about nothing.
+    **_each(Rule(_PLAYER), moderation.Block, moderation.ListBlocks),
+    **_each(Rule(_PLAYER, _onlooker), moderation.Report),
+    **_each(Rule(Access.OPERATOR), moderation.ListReports, moderation.GetReport),
+    **_each(Rule(Access.OPERATOR), moderation.CloseReport, moderation.GetHealth),
+    **_each(Rule(Access.OPERATOR), moderation.ShutAddress, moderation.ListShutAddresses),
+    # Web Push. Only a browser knows its endpoint, and its next user may have no name yet.
+    **_each(Rule(_PLAYER), push.GetPushKey, push.SubscribePush),
+    **_each(Rule(_VISITOR), push.UnsubscribePush),
     # A tournament
     **_each(Rule(_VISITOR, _anybody), wire.Follow, wire.Schedule),
     **_each(Rule(_PLAYER, _anybody), wire.Enter),
@@ -278,6 +295,7 @@ RULES: dict[type, Rule] = {
     **_each(Rule(_PLAYER, _anybody), leagues.Submit, leagues.LeaguePlayOn),
     **_each(Rule(_PLAYER, _organiser), leagues.StartFinal, leagues.ClaimJob, leagues.RenewJob),
     **_each(Rule(_PLAYER, _organiser), leagues.ReportBuild, leagues.ReportGame),
+    **_each(Rule(_PLAYER, _organiser), leagues.GetLeagueResults),
     # A group. `may_see_work` decides on its marks, student numbers and invitations.
     **_each(Rule(_PLAYER), groups.CreateGroup, groups.ListGroups, groups.JoinGroup),
     **_each(Rule(_PLAYER, _anybody), groups.GetGroup, groups.GroupResults),

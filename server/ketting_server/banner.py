@@ -23,6 +23,8 @@ def banner(config: Config, bound: str, port: int, database: str) -> list[str]:
         f"  run a bot:           ketting bot{flag}",
         f"  games are stored in  {database}",
     ]
+    if config.admin_token:
+        lines.append(f"  look after it at     {page}/operator.html")
     if config.public_url:
         if not address.is_loopback:
             return lines

@@ -1,8 +1,10 @@
 """The `ketting-server` command."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import UTC, datetime
 from enum import StrEnum, auto
+from functools import partial
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +14,7 @@ import typer
 from platformdirs import user_data_path
 
 from ketting.commands import run
+from ketting.durations import DAY_MS, read_duration
 from ketting.errors import InvalidInput, KettingError
 from ketting.text import quoted
 from ketting.version import show_version
@@ -36,6 +39,15 @@ def _flag(name: str, metavar: str | None, text: str, **more: Any) -> Any:
     """Declare a flag and its variable: `--public-url` is also `KETTING_PUBLIC_URL`."""
     variable = f"KETTING_{name.upper().replace('-', '_')}"
     return typer.Option(f"--{name}", envvar=variable, metavar=metavar, help=text, **more)
+
+
+def _days(text: str) -> float:
+    with suppress(ValueError):
+        return float(text)
+    try:
+        return read_duration(text, most=_LONGEST_RETENTION_DAYS * DAY_MS) / DAY_MS
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 Db = Annotated[
@@ -69,6 +81,9 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, _flag("allow-origin", "URL", "Let another site's pages connect.")
     ] = None,
+    push_service: Annotated[
+        list[str] | None, _flag("push-service", "ORIGIN", "Send Web Push to this service too.")
+    ] = None,
     limit: Annotated[list[str] | None, _flag("limit", "NAME=N", "Change a limit.")] = None,
     no_rate_limits: Annotated[
         bool, _flag("no-rate-limits", None, "Lift the limits on rates and counts.")
@@ -78,7 +93,7 @@ def serve(
     ] = False,
     retention_days: Annotated[
         float | None,
-        _flag("retention-days", "N", "Delete games this long after their end."),
+        _flag("retention-days", "N", "Delete games this long after their end.", parser=_days),
     ] = None,
     log_level: Annotated[LogLevel, _flag("log-level", None, "What to log.")] = LogLevel.INFO,
     log_json: Annotated[bool, _flag("log-json", None, "Log a JSON object a line.")] = False,
@@ -123,6 +138,7 @@ def serve(
         tls_key=tls_key,
         trusted_proxies=tuple(map(_network, _each(trusted_proxy))),
         allowed_origins=tuple(_web_address("--allow-origin", url) for url in _each(allow_origin)),
+        push_services=tuple(map(_push_service, _each(push_service))),
         retention_days=retention_days,
         stop_with_stdin=stop_with_stdin,
     )
@@ -135,14 +151,42 @@ def backup(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A new SQLite file, which a server can run on.")],
     db: Db = None,
+    keep: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="FILE is a folder, for the latest N dated backups."),
+    ] = None,
 ) -> None:
     """Copy the database as it is at one moment, while games go on."""
-    from ketting_server.store.backup import back_up
+    from ketting_server.store.backup import back_up, back_up_in_turn
     from ketting_server.store.opening import locate
 
     with closing(locate(_existing(db or context.obj))) as source:
-        back_up(source, file)
+        if keep:
+            file = back_up_in_turn(source, file, keep, datetime.now(UTC))
+        else:
+            back_up(source, file)
         print(f"backed up {source} to {file}")
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A backup, which stays as it is.")],
+    db: Db = None,
+) -> None:
+    """Put a backup in place of an SQLite file, which is kept, or into an empty PostgreSQL."""
+    from ketting_server.admin.check import find_damage
+    from ketting_server.server import HOOKS
+    from ketting_server.store.opening import locate
+    from ketting_server.store.restore import restore
+
+    with closing(locate(db or context.obj)) as target:
+        done = restore(file, target, partial(find_damage, hooks=HOOKS), datetime.now(UTC))
+    print(f"restored {file} to {target}")
+    if done.replaced:
+        print(f"what was there is now {done.replaced}; delete it when all is well")
+    for damage in done.damage:
+        print(f"the server will set this aside: {damage}", file=sys.stderr)
 
 
 @app.command()
@@ -203,6 +247,12 @@ def _web_address(flag: str, text: str) -> str:
         cause = f"{quoted(text)} is no address such as https://games.example.org/ketting"
         raise typer.BadParameter(cause, param_hint=flag)
     return text.rstrip("/")
+
+
+def _push_service(text: str) -> str:
+    if urlsplit(origin := _web_address("--push-service", text)).path:
+        raise typer.BadParameter(f"{quoted(text)} can't have a path", param_hint="--push-service")
+    return origin.lower()
 
 
 def _network(text: str) -> IPv4Network | IPv6Network:

@@ -22,5 +22,6 @@ class Config:
     tls_key: Path | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     allowed_origins: tuple[str, ...] = ()
+    push_services: tuple[str, ...] = ()
     retention_days: float | None = None
     stop_with_stdin: bool = False

@@ -23,6 +23,7 @@ class SavedRoom(NamedTuple):
     tournament: str | None
     conduct: Sequence[Conduct] = ()
     was_set_aside: bool = False  # so its log can't tell its tournament
+    movers: Sequence[str] | None = None  # if known, all who have taken or left a seat since
 
 
 class GroupHooks(NamedTuple):

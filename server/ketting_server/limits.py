@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ketting.durations import read_duration
 from ketting.errors import InvalidInput
 from ketting.protocol.codec import MAX_FRAME_BYTES, MAX_NESTING
 from ketting.text import quoted
@@ -19,8 +20,8 @@ class _Rates(Struct, frozen=True):
     load_percent: int = 25
     chat_per_minute: int = 20
     connections: int = 20_000
-    connections_per_address: int = 1_000
-    new_names_per_hour: int = 300
+    connections_per_address: int = 2_000
+    new_names_per_hour: int = 600
     new_rooms_per_minute: int = 600
     guesses_per_minute: int = 30
     address_guesses_per_minute: int = 300
@@ -28,6 +29,15 @@ class _Rates(Struct, frozen=True):
     rooms_per_player: int = 200
     stored_rooms_per_player: int = 100_000
     queues_per_player: int = 32
+    walkouts_per_day: int = 2
+    challenges_per_player: int = 30
+    unanswered_challenges_per_day: int = 5
+    rated_challenges_per_day: int = 5
+    blocks_per_player: int = 200
+    reports_per_day: int = 10
+    address_reports_per_hour: int = 60
+    push_browsers_per_player: int = 5
+    pushes_per_hour: int = 600
     changes_per_room: int = 2_000
     answers_per_race: int = 2_000
     rooms_per_connection: int = 1_000
@@ -62,6 +72,7 @@ class Limits(_Rates, frozen=True):
     ping_ms: int = 20_000
     abandon_ms: int = 30 * 60_000
     abandon_private_ms: int = 7 * 86_400_000
+    challenge_ms: int = 7 * 86_400_000
 
     def without_rates(self) -> Self:
         return replace(self, **dict.fromkeys(_Rates.__struct_fields__, 0))
@@ -76,6 +87,8 @@ class Limits(_Rates, frozen=True):
                 raise InvalidInput(f"there is no limit {quoted(name)}; there are {known}")
             least = 0 if name in _Rates.__struct_fields__ else 1
             most = {"nesting": 100, "output_bytes": 2**30, "load_percent": 100}.get(name, 10**12)
+            if name.endswith("_ms") and not value.isdecimal():
+                value = str(read_duration(assignment.partition("=")[2], least, most))
             if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
                 raise InvalidInput(f"write {name}=N, with a whole number from {least} to {most}")
             changes[name] = int(value)

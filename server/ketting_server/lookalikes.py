@@ -107,7 +107,6 @@ def _known_shapes() -> set[str]:
     return set("".join(_alikes()))
 
 
-@cache
 def _alikes() -> dict[str, list[str]]:
     """Unicode's confusables, each pair in both directions."""
     return {  # the library puts marks around right-to-left text

@@ -9,7 +9,7 @@ from ketting_server import metrics
 from ketting_server.hooks import Hooks
 from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import RateLimit
-from ketting_server.store import nodes, rooms
+from ketting_server.store import rooms
 from ketting_server.store.database import now_ms
 from ketting_server.store.journal import Journal
 
@@ -25,11 +25,6 @@ async def measure_loop_lag() -> None:
         due = loop.time() + _LAG_SAMPLE_SECONDS
         await asyncio.sleep(_LAG_SAMPLE_SECONDS)
         metrics.LOOP_LAG_SECONDS.observe(max(loop.time() - due, 0))
-
-
-async def watch_the_disk(journal: Journal) -> None:
-    """Write now and then, since nothing else tells an idle server that its disk is full."""
-    await Periodic(5, lambda: journal.write(nodes.touch, journal.node)).run()
 
 
 async def watch_open_files() -> None:

@@ -39,6 +39,11 @@ class RateLimit:
             self._booked = {key: until for key, until in self._booked.items() if until > now}
             self._prune_at = max(1024, 2 * len(self._booked))
 
+    def give_back(self, key: Hashable) -> None:
+        """Undo one use."""
+        if key in self._booked:
+            self._booked[key] -= self._slice
+
     def admits(self, key: Hashable, now: float) -> bool:
         """Spend a use, if there is one."""
         if admitted := not self.wait(key, now):

@@ -9,7 +9,6 @@ from collections.abc import Callable, Coroutine
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
-from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 
 from websockets.frames import CloseCode
@@ -17,12 +16,19 @@ from websockets.frames import CloseCode
 from ketting.errors import KettingError
 from ketting_server import maintenance, metrics, process
 from ketting_server.accounts.handlers import AuthHandlers
+from ketting_server.accounts.live.addresses import Addresses
 from ketting_server.accounts.live.name_changes import NameChanges
+from ketting_server.admin.handlers.addresses import AddressHandlers
 from ketting_server.admin.handlers.announcements import AnnouncementHandlers
+from ketting_server.admin.handlers.banned_seats import follow_bans
+from ketting_server.admin.handlers.health import HealthHandlers
 from ketting_server.admin.handlers.players import OperatorHandlers
 from ketting_server.archive.archive import Archive
 from ketting_server.availability import Availability
 from ketting_server.banner import banner
+from ketting_server.challenges import hooks as challenges_hooks
+from ketting_server.challenges.handlers.available import AvailableHandlers
+from ketting_server.challenges.handlers.challenges import ChallengeHandlers
 from ketting_server.coaching import hooks as coaching_hooks
 from ketting_server.coaching.handlers import CoachingHandlers
 from ketting_server.coaching.live.coach import Coach
@@ -37,6 +43,7 @@ from ketting_server.groups.live import Doorkeeper
 from ketting_server.handlers.chat import ChatHandlers
 from ketting_server.handlers.gate import Gate
 from ketting_server.handlers.lessons import LessonHandlers
+from ketting_server.handlers.listed_turns import ListedTurns
 from ketting_server.handlers.lobby import LobbyHandlers
 from ketting_server.handlers.puzzle_files import PuzzleFileHandlers
 from ketting_server.handlers.rematch import RematchHandlers
@@ -53,17 +60,26 @@ from ketting_server.live.house import House
 from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.live.registry import Registry
-from ketting_server.live.room import LiveRoom, RoomServices
+from ketting_server.live.room import LiveRoom
+from ketting_server.live.services import RoomServices
+from ketting_server.live.uptime import Uptime
 from ketting_server.lookalikes import look
 from ketting_server.matchmaking import hooks as matchmaking_hooks
 from ketting_server.matchmaking.handlers import MatchmakingHandlers
+from ketting_server.moderation import hooks as moderation_hooks
+from ketting_server.moderation.handlers.blocks import BlockHandlers
+from ketting_server.moderation.handlers.reports import ReportHandlers
 from ketting_server.net import sockets
 from ketting_server.net.admission import Admission
 from ketting_server.net.http import HttpConnection
 from ketting_server.net.listener import Listener
 from ketting_server.net.static import StaticSite
-from ketting_server.net.tls import TlsHandshake, tls_context
+from ketting_server.net.tls import Certificate, TlsHandshake
 from ketting_server.periodic import Periodic
+from ketting_server.push import hooks as push_hooks
+from ketting_server.push.handlers import PushHandlers
+from ketting_server.push.live.announcer import Announcer
+from ketting_server.push.live.sender import Sender
 from ketting_server.rate_limit import RateLimit
 from ketting_server.ratings import hooks as ratings_hooks
 from ketting_server.ratings.handlers import RatingHandlers
@@ -93,6 +109,9 @@ HOOKS = [
     for feature in (
         ratings_hooks,
         matchmaking_hooks,
+        challenges_hooks,
+        moderation_hooks,
+        push_hooks,
         coaching_hooks,
         tournaments_hooks,
         leagues_hooks,
@@ -102,8 +121,9 @@ HOOKS = [
 
 
 def run(config: Config) -> None:
+    process.hold_hangups()
     config = process.within_open_file_limit(config)
-    tls = tls_context(config.tls_cert, config.tls_key) if config.tls_cert else None
+    tls = Certificate(config.tls_cert, config.tls_key) if config.tls_cert else None
     with sockets.listen(config.host, config.port) as public:
         db = open_database(config.db, alone=config.nats is None)
         # The database threads need the GIL only briefly, but everybody waits for them.
@@ -119,7 +139,7 @@ def run(config: Config) -> None:
 
 
 async def _serve(
-    config: Config, db: Database, public: socket.socket, tls: SSLContext | None
+    config: Config, db: Database, public: socket.socket, tls: Certificate | None
 ) -> None:
     with closing(Store(db, node=secrets.token_hex(8), alone=config.nats is None)) as store:
         await _Server(config, db, store).serve(public, tls)
@@ -133,6 +153,7 @@ class _Server:
         self._config, self._db, self._store = config, db, store
         self._stopping = False
         self._availability = availability = Availability()
+        self._uptime = uptime = Uptime(journal, availability.holds)
         self._archive = archive = Archive(store.slow_reader, journal)
         self._subscriptions = subscriptions = Subscriptions(limits, journal, archive)
         self._sessions: set[Session] = set()
@@ -160,6 +181,7 @@ class _Server:
             self._house_seats,
             self._scheduler,
             HOOKS,
+            uptime,
         )
         self._registry = registry = Registry(
             rooms, services, store, subscriptions, archive, self._compute
@@ -169,6 +191,8 @@ class _Server:
         availability.require(lambda: journal.available and not self._stopping)
         availability.on_pause.append(self._open_calls.refuse_all)
         availability.on_resume += [partial(log.info, "ready for moves"), registry.grant_grace]
+        availability.on_resume.append(uptime.counting.run_soon)
+        uptime.on_slip = registry.follow_uptime
         journal.on_availability = availability.announce
         journal.on_fenced += [registry.release_all, house.restart]
         subscriptions.on_presence = registry.report_presence
@@ -179,9 +203,11 @@ class _Server:
             db.another(), registry, broadcast, self._sessions
         )
         self._jobs: list[Callable[[], Coroutine[Any, Any, None]]] = [
+            partial(process.collect_cycles, lambda: len(self._sessions) + len(rooms)),
             maintenance.measure_loop_lag,
             maintenance.watch_open_files,
-            partial(maintenance.watch_the_disk, journal),
+            uptime.counting.run,
+            Announcer(store, rooms, uptime, Sender(config, store, uptime)).looking.run,
             partial(maintenance.prune, journal, HOOKS, config.retention_days),
             # A failure between storing a room and loading it must not leave it without a clock.
             Periodic(10, registry.claim_orphans).run,
@@ -193,22 +219,23 @@ class _Server:
         metrics.WATCHED_ROOMS.set_function(subscriptions.__len__)
         metrics.TASKS.set_function(lambda: len(asyncio.all_tasks()))
 
-    async def serve(self, public: socket.socket, tls: SSLContext | None) -> None:
+    async def serve(self, public: socket.socket, tls: Certificate | None) -> None:
         config, journal, membership = self._config, self._store.journal, self._membership
         stop, serving = process.stop_signal(config), asyncio.current_task()
         assert serving
+        process.on_hangup(tls.reload if tls else partial(log.info, "no certificate to reload"))
         stop.add_done_callback(serving.cancel)  # the start may be waiting for a database
         await (membership.join() if membership else journal.register())
         with ExitStack() as stack:
             # An error in any of these ends the server: it has stored all that anybody saw.
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(part.run()) for part in (journal, membership) if part]
+                await self._uptime.count()
                 await self._registry.claim_orphans()
                 listening = stack.enter_context(closing(await self._listen(config, public, tls)))
                 if self._house.levels:
                     stack.enter_context(closing(await self._listen_for_house()))
                 tasks += [group.create_task(job()) for job in self._jobs]
-                process.tune_garbage_collection()
                 bound, port = public.getsockname()[:2]
                 # In one write, for a reader that hangs up after the first line.
                 lines = banner(config, bound, port, str(self._db))
@@ -248,10 +275,12 @@ class _Server:
         matchmaking = MatchmakingHandlers(
             limits, store, self._availability, registry, router, broadcast, self._compute
         )
-        lobby = LobbyHandlers(limits, store, router, broadcast, self._compute)
+        turns = ListedTurns(store, registry.rooms, self._uptime)
+        lobby = LobbyHandlers(limits, store, router, broadcast, self._compute, turns)
         analysis = Engine(house)
         coach = Coach(store, router, Reviews(limits, store, analysis), self._compute, lobby.open)
         name_changes = NameChanges(store, registry, broadcast, HOOKS)
+        follow_bans(store, registry, broadcast)
         league_parts = (limits, store, LeagueStorage(limits), broadcast, self._compute)
         leagues = LeagueHandlers(*league_parts)
         kinds, sessions = competitions(HOOKS), self._sessions
@@ -259,16 +288,26 @@ class _Server:
         groups = GroupHandlers(
             limits, store, broadcast, self._compute, doorkeeper, name_changes, kinds
         )
+        chat = ChatHandlers(limits, store, self._archive, router, broadcast)
+        blocks = BlockHandlers(limits, store, broadcast, sessions)
+        addresses = Addresses(config.admin_token, store.journal)
+        self._jobs += [blocks.reloading.run, addresses.forgetting.run]
         self._jobs += [doorkeeper.checking.run, groups.watchers.run]
         self._jobs += [name_changes.working.run, leagues.watchers.run, analysis.run]
         self._jobs += [lobby.watchers.run, matchmaking.matching.run, tournaments.checking.run]
         return (
             AuthHandlers(
-                config, store, house, guesses, announcements.tell_newcomer, groups.use_invitation
+                *(config, store, house, guesses),
+                *(announcements.tell_newcomer, groups.use_invitation, addresses),
             ).routes
+            | AddressHandlers(store, addresses).routes
+            | HealthHandlers(store, sessions).routes
             | groups.routes
             | announcements.routes
-            | ChatHandlers(limits, store, self._archive, router, broadcast).routes
+            | chat.routes
+            | blocks.routes
+            | ReportHandlers(limits, store, chat).routes
+            | PushHandlers(config, store, self._compute).routes
             | lobby.routes
             | CoachingHandlers(store, self._archive, router, analysis, coach).routes
             | LeagueCoachingHandlers(store, router, coach, self._compute).routes
@@ -284,6 +323,8 @@ class _Server:
             | PuzzleFileHandlers(limits, FairThread("files")).routes
             | RoomHandlers(store, router, self._subscriptions, house, self._archive, HOOKS).routes
             | matchmaking.routes
+            | ChallengeHandlers(limits, store, router, broadcast, self._compute, sessions).routes
+            | AvailableHandlers(store, broadcast).routes
             | TournamentListHandlers(store, broadcast).routes
             | leagues.routes
             | LeagueWorkerHandlers(*league_parts).routes
@@ -291,7 +332,7 @@ class _Server:
         )
 
     async def _listen(
-        self, config: Config, sock: socket.socket, tls: SSLContext | None
+        self, config: Config, sock: socket.socket, tls: Certificate | None
     ) -> asyncio.AbstractServer:
         shared = Shared(
             routes=self._routes,
@@ -305,7 +346,7 @@ class _Server:
             open_calls=self._open_calls,
             sessions=self._sessions,
         )
-        site = StaticSite(config.public_url, healthy=self._availability.holds)
+        site = StaticSite(config.public_url, self._availability.holds, self._compute)
         listener = Listener(
             config.limits, Admission(config), site, self._scheduler, partial(Dispatcher, shared)
         )

@@ -46,10 +46,19 @@ class Reason(Enum):
     SCHEDULE_DECIDES = "a tournament's schedule says who plays"
     NO_REMATCH = "a rematch follows a game that has been played out"
     NO_MOVE_TO_TAKE_BACK = "you have no move to take back"
+    TOO_MANY_TAKEBACKS = "this game has had all the takebacks that it can hold"
     CHAT_LENGTH = "a chat line has 1 to {n} characters"
     CHAT_FOR_PLAYERS = "only the players and the host can chat"
     CHAT_OFF = "the host has switched chat off"
     MUTED = "the host has muted you"
+    # Finding rivals
+    QUEUE_PAUSED = "you often left a game before your first move; queue again in {n} min"
+    CHALLENGE_ONESELF = "you can't challenge yourself, or anybody twice"
+    CHALLENGE_OVER = "this challenge is no longer open"
+    CHALLENGE_NOT_RATED = "a game from a position, or on puzzles that may be known, can't be rated"
+    TOO_MANY_CHALLENGES = "you have {n} challenges waiting; withdraw one first"
+    CHALLENGES_UNANSWERED = "'{name}' has not accepted {n} challenges of yours in the last day"
+    RATED_TOO_OFTEN = "'{name}' and '{other}' have had {n} rated challenges in the last day"
     # Settings
     NO_OPEN_CELL = "the board has no open cell"
     TOO_FEW_CELLS = "{seats} seats need {n} open cells, and this board has {cells}"
@@ -79,6 +88,11 @@ class Reason(Enum):
     LEAGUE_CLOSED = "the operator has closed this league"
     DEADLINE_PASSED = "the hand-in is closed: the deadline has passed"
     FINAL_BEGUN = "the hand-in is closed: the final has begun"
+    LATE_WHILE_WAITING = (
+        "the deadline has passed, and your entry waits to be built: only if it fails can you hand "
+        "in another"
+    )
+    FINAL_PLAYED = "reopening discards the final's standings; games played so far: {n}"
     NOTHING_HANDED_IN = "'{name}' has handed in nothing"
     FILE_GONE = "that version's file is no longer kept"
     GAME_GONE = "that game has not been played, or is no longer kept"
@@ -97,6 +111,17 @@ class Reason(Enum):
     STUDENT_ID_TWICE = "the student number '{id}' is there twice"
     NO_TITLE = "give it a title"
     PROJECTOR_EXPIRED = "that link is wrong, or its lesson is over"
+    # Keeping the peace
+    BLOCK_ONESELF = "you can't block yourself"
+    TOO_MANY_BLOCKS = "you have blocked {n} players; unblock one first"
+    REPORT_ONESELF = "you can't report yourself"
+    REPORT_LENGTH = "a report has 1 to {n} characters"
+    TOO_MANY_REPORTS = "the operator has yet to read your {n} reports of the last day"
+    UNKNOWN_REPORT = "there is no report '{code}'"
+    ADDRESS_SHUT = "for now, a new name from this network needs an invitation to a group"
+    ADDRESS_UNKNOWN = "no address is kept for '{name}'; that takes a new attempt to sign in"
+    # Web Push
+    UNKNOWN_PUSH_SERVICE = "this server sends nothing to that browser's push service"
     # Files
     FILE_EMPTY = "the file is empty"
     PIECE_MISSING = "a piece of the file is missing: send it again from the start"

@@ -26,7 +26,7 @@ VERSION = 1
 MAX_FILE_BYTES = 8 * 2**20
 
 _REASONS_IN_THE_RULES = ("last_standing", "nobody_left", "stalled")
-_BY_STEP = ("took_ms", "faults")
+_OPTIONAL = ("forfeits", "took_ms", "faults")
 
 _Milliseconds = Annotated[int, msgspec.Meta(ge=0, le=MAX_INTEGER)]
 
@@ -62,6 +62,7 @@ class _Replay(Struct, kw_only=True):
     players: tuple[wire.Player, ...]
     settings: dict[str, Any] = {}
     result: Result
+    forfeits: list[int] = []  # the seats that a referee gave no points, whatever their places
 
 
 class ChainReplay(_Replay, kw_only=True):
@@ -184,7 +185,7 @@ def from_room(room: wire.Snapshot, history: Iterable[wire.Event]) -> Replay:
     common: dict[str, Any] = {"players": room.players, "settings": settings, "result": room.result}
     if isinstance(room.state, wire.ChainState):
         board = tuple(outline(room.state.owners))
-        events = [event for event in history if isinstance(event, wire.Moved | wire.Resigned)]
+        events = final_line(history)
         return ChainReplay(
             board=board,
             steps=list(map(_entry, events)),
@@ -195,10 +196,22 @@ def from_room(room: wire.Snapshot, history: Iterable[wire.Event]) -> Replay:
     return RaceReplay(game=room.game, rounds=_rounds(history), **common)
 
 
+def final_line(history: Iterable[wire.Event]) -> list[wire.Moved | wire.Resigned]:
+    """The steps in a history of chain reaction that were not taken back."""
+    line: list[wire.Moved | wire.Resigned] = []
+    for event in history:
+        if isinstance(event, wire.Moved | wire.Resigned):
+            line.append(event)
+        elif isinstance(event, wire.TakenBack):
+            while line and getattr(line.pop(), "turn", None) != event.turn:
+                pass
+    return line
+
+
 def write(replay: Replay) -> bytes:
     """The file's content."""
     fields = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(replay)}
-    fields = {key: value for key, value in fields.items() if value or key not in _BY_STEP}
+    fields = {key: value for key, value in fields.items() if value or key not in _OPTIONAL}
     return msgspec.json.encode(fields) + b"\n"
 
 

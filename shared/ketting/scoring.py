@@ -4,7 +4,7 @@
 """
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -71,7 +71,8 @@ def round_points(answers: Sequence[tuple[float | None, int]], true_or_false: boo
         (math.inf, 0) if miss is None or (miss and true_or_false) else (miss, when)
         for miss, when in answers
     ]
-    return [(own[0] == 0) + sum(own < other for other in ranks) for own in ranks]
+    order = sorted(ranks)
+    return [(own[0] == 0) + len(order) - bisect_right(order, own) for own in ranks]
 
 
 def solving_points(misses: Sequence[float | None]) -> list[int]:

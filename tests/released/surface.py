@@ -31,7 +31,7 @@ from ketting_server.rooms.games import SETTINGS
 
 PACKAGES = ("ketting", "ketting_client", "ketting_server")
 # A server can't list its routes, so these are tried. Add each new one.
-ROUTES = ("/", "/healthz", "/metrics")
+ROUTES = ("/", "/healthz", "/metrics", "/kits/python.zip", "/asyncapi.json")
 PLUMBING = {"__init__", "__new__", "__post_init__", "Generic", "Protocol", "ReprEnum", "object"}
 
 
@@ -143,11 +143,11 @@ def _command(name, command):
     for parameter in command.params:
         if parameter.param_type_name == "argument":
             arguments += 1
-            subject, words = f"argument {name} {arguments}", []
+            subjects, words = [f"argument {name} {arguments}"], []
         else:
             spellings = [*parameter.opts, *parameter.secondary_opts]
             flag = next(each for each in spellings if each.startswith("--"))
-            subject = f"flag {name} {flag}"
+            subjects = [f"flag {name} {each}" for each in parameter.opts if each.startswith("--")]
             words = [each for each in spellings if each != flag]
             words.append("switch" if parameter.is_flag else "value")
         variables = parameter.envvar or []
@@ -156,7 +156,7 @@ def _command(name, command):
         words += ["repeatable"] * (parameter.multiple or parameter.nargs == -1)
         words += [f"={each}" for each in _choices(parameter)]
         if not getattr(parameter, "hidden", False):
-            yield subject, " ".join(words)
+            yield from dict.fromkeys(subjects, " ".join(words)).items()
     for each, subcommand in getattr(command, "commands", {}).items():
         yield from _command(f"{name} {each}", subcommand)
 

@@ -94,8 +94,11 @@ async def others_play_on(server, **options):
 
 @pytest.fixture(scope="session")
 def certificate(tmp_path_factory):
+    return make_certificate(tmp_path_factory.mktemp("certificate"))
+
+
+def make_certificate(folder):
     """A self-signed certificate for 127.0.0.1."""
-    folder = tmp_path_factory.mktemp("certificate")
     cert, key = folder / "fullchain.pem", folder / "privkey.pem"
     command = [program("openssl"), "req", "-x509", "-nodes", "-days", "2", "-subj", "/CN=test"]
     command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]

@@ -10,6 +10,7 @@ NEEDS = {
     "postgres": "needs PostgreSQL",
     "browser": "needs Chromium",
     "compiler": "compiles C, Java, Go or Rust, or machine code that no other test can use",
+    "node": "needs Node.js, or also what `./dev lint` installs for it",
     "timer": "waits for several of the server's own timers",
     "bulk": "needs thousands of games or messages, or many processes",
 }

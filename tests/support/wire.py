@@ -139,6 +139,36 @@ def legal_cells(state):
     ]
 
 
+async def first_move(player, room):
+    """Wait for the player's first turn and take it, or give any answer, so that they are rated."""
+    snapshot = await player.ok("watch", room=room)
+    state, seat = snapshot["state"], snapshot["seat"]
+    if "puzzle" in state:
+        await player.ok("answer", room=room, round=1, answer=_any_answer(state["puzzle"]))
+        return
+    if state["turn"] < seat:
+        state = (await player.next("moved", room=room, turn=seat - 1))["state"]
+    x, y = legal_cells(state)[0]
+    await player.ok("move", room=room, turn=seat, x=x, y=y)
+
+
+async def first_moves(players, room):
+    await asyncio.gather(*(first_move(player, room) for player in players))
+
+
+def _any_answer(puzzle):
+    match puzzle.get("kind"):
+        case "values":
+            return [10**9] * len(puzzle["words"])
+        case "sorted":
+            return True
+        case "sort":
+            return puzzle["words"]
+        case "letters":
+            return [puzzle["low"] + at for at in range(len(puzzle["alphabet"]))]
+    return []
+
+
 async def play(players, room, rng, turns=None):
     """Make random moves, to the end or for some turns, and return the last snapshot."""
     for _ in itertools.islice(itertools.count(), turns):

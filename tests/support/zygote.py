@@ -19,7 +19,8 @@ import typer
 def preload(package):
     for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
         if not module.name.endswith("__main__"):
-            import_module(module.name)
+            with suppress(ModuleNotFoundError):  # whoever needs that module will hear of it
+                import_module(module.name)
 
     def any_command(option: int = 0): ...
 

@@ -1,21 +1,22 @@
-"""The three ways in which a bot gets its seats: by room, from the queue, or in a tournament."""
+"""How a bot gets its seats, besides by challenge: by room, from the queue, or in a tournament."""
 
+import asyncio
 import logging
+from asyncio import sleep
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
-from ketting.protocol import Snapshot
+from ketting.protocol import Refused, Snapshot
+from ketting.reasons import Reason
 from ketting.text import printable, quoted
-from ketting_client import pages
 from ketting_client.bots import log_lines
 from ketting_client.bots.bot import Bot
 from ketting_client.signups import QueueSignup, TournamentSignup
 from ketting_client.waiting import until_first
 
 log = logging.getLogger(__name__)
-
-_MOST_CRASHED_GAMES = 3
 
 
 async def in_rooms(bot: Bot, rooms: Sequence[str]) -> None:
@@ -36,6 +37,7 @@ async def in_rooms(bot: Bot, rooms: Sequence[str]) -> None:
     for room in to_join:
         await bot.get_ready(room.game)
         await bot.join(room.room)
+    await bot.drop_spares()  # a slow game takes none
     await bot.changes.until(lambda: bot.seats.keys().isdisjoint(rooms))
 
 
@@ -46,38 +48,40 @@ async def in_queue(bot: Bot, game: str, seats: int, games: int | None, concurren
         return games is not None and bot.games >= games
 
     def has_room() -> bool:
-        return bot.settled and bot.playing < concurrency and not enough()
+        return bot.settled and bot.busy < concurrency and not enough()
 
     async def queue() -> None:
         signup = QueueSignup(bot.connection, wire.Queue(game, seats))
         bot.expects = signup.is_match
-        await signup.enter()
+        try:
+            await signup.enter()
+        except Refused as refusal:
+            if refusal.cause.reason != Reason.QUEUE_PAUSED.name.lower():
+                raise
+            log.warning("%s; waiting", refusal)
+            await sleep((refusal.retry_ms or 0) / 1000)
+            return
         if seats > 1 and not (bot.games or signup.is_lost):
             log.info("queued for %s with %d seats, waiting for other bots or people", game, seats)
-        await signup.wait_for_match()
+        try:
+            await signup.wait_for_match()
+        except asyncio.CancelledError:  # the connection stays a moment, and must get no new game
+            if not signup.is_lost:
+                with suppress(KettingError, TimeoutError):
+                    await asyncio.wait_for(bot.connection.request(wire.Unqueue(game, seats)), 1)
+            raise
         # The bot counts a game when it reads the snapshot, and must not queue again before that.
         await bot.changes.until(lambda: not bot.connection.has_unread)
 
-    await _take_over_bots_seats(bot)
+    await bot.take_over_own_seats()
     while not enough():
         await bot.changes.until(lambda: has_room() or enough())
-        if not enough() and len(crashes := bot.crashed_games) >= _MOST_CRASHED_GAMES:
-            raise KettingError(
-                f"the player gave no answer in {len(crashes)} games: it {crashes[-1]}"
-            )
+        if not enough():
+            bot.stop_if_broken()
         if has_room():
             await bot.get_ready(game, strict=True)
         if has_room():
             await queue()
-
-
-async def _take_over_bots_seats(bot: Bot) -> None:
-    """Go on where this name sat down as a bot, which may have been on another machine."""
-    welcome, request = bot.connection.welcome, wire.List(mine=True, organised=False)
-    if set(welcome.rooms) - bot.seats.keys():
-        for room in await pages.listed_rooms(bot.connection, request):
-            if wire.Player(welcome.name, bot=True) in room.players:
-                await bot.take_over(room.room)
 
 
 async def in_tournament(bot: Bot, code: str) -> None:
@@ -99,6 +103,9 @@ async def in_tournament(bot: Bot, code: str) -> None:
 
 async def _stay_ready(bot: Bot, signup: TournamentSignup) -> None:
     game = signup.standings.game
+    if signup.standings.slow:  # its seats start a player for each turn
+        await bot.drop_spares()
+        await bot.changes.until(lambda: signup.is_finished)
     while not signup.is_finished:
         try:
             await bot.get_ready(game)

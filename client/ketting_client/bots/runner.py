@@ -8,6 +8,7 @@ from ketting.errors import InvalidInput
 from ketting.text import printable, quoted
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
 from ketting_client.bots import bot_plans
+from ketting_client.bots.accepting import on_challenge
 from ketting_client.bots.bot import Bot, BotOptions
 from ketting_client.bots.bot_login import BotLogin, signed_in
 from ketting_client.games import DEFAULT_GAME, GAMES
@@ -36,13 +37,19 @@ async def run_bot(
     think_ms: int | None = None,
     pace_ms: int = 0,
     trust: bool = False,
+    accept: bool = False,
 ) -> None:
     """Run a bot, as `ketting bot` does. Cancel it to stop without resigning."""
     options = BotOptions(await load(player, trust), think_ms, pace_ms)
     plan: Callable[[Bot], Awaitable[None]]
     if rooms and tournament:
         raise BadCall("play either in rooms or in a tournament")
-    if tournament:
+    if accept and (rooms or tournament):
+        raise BadCall("a bot that accepts challenges takes no rooms and no tournament")
+    if accept:
+        address = Address.parse(server or DEFAULT_SERVER)
+        plan = partial(on_challenge, games=games, concurrency=concurrency)
+    elif tournament:
         address, (code,) = _invited(server, [tournament], "tournament")
         plan = partial(bot_plans.in_tournament, code=code)
     elif rooms:

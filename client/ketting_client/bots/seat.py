@@ -71,9 +71,7 @@ class BotSeat:
         try:
             async with self._player:
                 self._show_output()
-                while not self.done:
-                    await self._changes.until(lambda: self.done or self._turn)
-                    await self._take_turn()
+                await self._take_turns()
         finally:
             self._show_output()
 
@@ -85,6 +83,11 @@ class BotSeat:
     def _pause_ms(self) -> float:
         """Return the least time for this answer. It is asked again when the room changes."""
         return self._pace_ms
+
+    async def _take_turns(self) -> None:
+        while not self.done:
+            await self._changes.until(lambda: self.done or self._turn)
+            await self._take_turn()
 
     async def _take_turn(self) -> None:
         if turn := self._turn:

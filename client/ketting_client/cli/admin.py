@@ -7,15 +7,26 @@ from typing import Annotated, TypeVar
 import typer
 
 from ketting import protocol as wire
+from ketting.durations import DAY_MS
+from ketting.errors import KettingError
+from ketting.protocol import groups, moderation
 from ketting.protocol.requests import Status
 from ketting_client import pages
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.option_sets import with_option_sets
-from ketting_client.cli.options import AsJson, ServerOption, invited, valued, with_subcommands
+from ketting_client.cli.options import (
+    AsJson,
+    ServerOption,
+    invited,
+    switch,
+    with_subcommands,
+)
 from ketting_client.cli.rooms import ListOptions, show_rooms
 from ketting_client.connection import Connection
 from ketting_client.terminal import links, listings, standings
-from ketting_client.terminal.console import columns, show, show_json
+from ketting_client.terminal.console import Keyboard, columns, show, show_json, show_list
 from ketting_client.terminal.session.login import visit
+from ketting_client.terminal.wording import moment
 
 T = TypeVar("T")
 
@@ -33,15 +44,21 @@ AdminToken = Annotated[
 PlayerName = Annotated[str, typer.Argument(metavar="NAME")]
 NewName = Annotated[str, typer.Argument(metavar="NEW")]
 RoomId = Annotated[str, typer.Argument(metavar="ROOM")]
-TournamentCode = Annotated[str, typer.Argument(metavar="CODE")]
+Code = Annotated[str, typer.Argument(metavar="CODE")]
+ReportId = Annotated[str, typer.Argument(metavar="ID")]
 
 
 @command.command()
-def players(admin_token: AdminToken, as_json: AsJson = False, server: ServerOption = None) -> None:
-    """List every name."""
+def players(
+    admin_token: AdminToken,
+    search: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
+    as_json: AsJson = False,
+    server: ServerOption = None,
+) -> None:
+    """List every name, or those with this text in them."""
 
     async def fetch(connection: Connection) -> list[wire.Account]:
-        request = wire.ListPlayers()
+        request = wire.ListPlayers(search=search)
         return await pages.collect(connection, request, wire.Players, lambda page: page.players)
 
     accounts = _operate(server, admin_token, fetch)
@@ -74,7 +91,7 @@ def tournaments(
 
 
 @command.command()
-def stop(code: TournamentCode, admin_token: AdminToken, server: ServerOption = None) -> None:
+def stop(code: Code, admin_token: AdminToken, server: ServerOption = None) -> None:
     """Stop a tournament. Its games under way are played out."""
     _, code = invited(code, server, "tournament")  # as for `end`
     _ask(server, admin_token, wire.StopTournament(code))
@@ -126,23 +143,102 @@ def chat(room: RoomId, admin_token: AdminToken, server: ServerOption = None) -> 
     _, room = invited(room, server)  # as for `end`
     request = wire.GetChat(room, whole=True)
     whole = _operate(server, admin_token, lambda connection: connection.request(request, wire.Chat))
-    lines = whole.said + whole.said_after
-    show(*[f"{line.name}: {line.text}" for line in lines if line.text] or ["Nobody said anything."])
+    show(*_spoken(whole.said + whole.said_after))
+
+
+@command.command()
+def reports(admin_token: AdminToken, as_json: AsJson = False, server: ServerOption = None) -> None:
+    """List the players' reports, newest first."""
+
+    async def fetch(connection: Connection) -> list[moderation.ReportSummary]:
+        request = moderation.ListReports()
+        return await pages.collect(connection, request, moderation.Reports, lambda it: it.reports)
+
+    found = _operate(server, admin_token, fetch)
+    rows = [(it.report, moment(it.sent_at), it.name, it.reporter, it.text[:60]) for it in found]
+    table = columns([("Report", "Sent", "About", "By", ""), *rows])
+    show_list(found, as_json, table, "There are no reports.")
+
+
+@command.command()
+def report(id_: ReportId, admin_token: AdminToken, server: ServerOption = None) -> None:
+    """Print a report, with the chat as it was then."""
+    request = moderation.GetReport(id_.lower())
+    found = _operate(server, admin_token, lambda it: it.request(request, moderation.Reported))
+    about = found.report
+    show(f"{about.reporter} reported {about.name} on {moment(about.sent_at)}:", f"  {about.text}")
+    if about.room:
+        show("", f"In room {about.room}:", *(f"  {line}" for line in _spoken(found.chat)))
+
+
+@command.command()
+def close(id_: ReportId, admin_token: AdminToken, server: ServerOption = None) -> None:
+    """Delete a report, with its copy of the chat."""
+
+    async def run(connection: Connection) -> None:
+        await connection.request(moderation.GetReport(id_.lower()))  # so that a typo is an error
+        await connection.request(moderation.CloseReport(id_.lower()))
+
+    _operate(server, admin_token, run)
+    show(f"Report {id_} is closed.")
+
+
+@command.command()
+def shut(
+    name: PlayerName,
+    admin_token: AdminToken,
+    duration_ms: Annotated[
+        int | None,
+        millis("For how long; 24h by default.", "--hours", max=moderation.MAX_SHUT_MS, bare="h"),
+    ] = None,
+    server: ServerOption = None,
+) -> None:
+    """Let nobody claim a name at a player's address. The names that are there go on working."""
+    _show_shut(server, admin_token, moderation.ShutAddress(name, duration_ms or DAY_MS))
+
+
+@command.command()
+def unshut(name: PlayerName, admin_token: AdminToken, server: ServerOption = None) -> None:
+    """Let a player's address claim names again."""
+    _show_shut(server, admin_token, moderation.ShutAddress(name, 0))
+
+
+@command.command()
+def addresses(
+    admin_token: AdminToken, as_json: AsJson = False, server: ServerOption = None
+) -> None:
+    """List the players whose addresses are shut."""
+    _show_shut(server, admin_token, moderation.ListShutAddresses(), as_json)
+
+
+@command.command("delete-group")
+def delete_group(
+    code: Code,
+    admin_token: AdminToken,
+    yes: Annotated[bool, switch("--yes", "Don't ask first.")] = False,
+    server: ServerOption = None,
+) -> None:
+    """Delete a group for good, with its roster, events and marks."""
+    _, code = invited(code, server, "group")  # as for `end`
+    question = f"Delete group {code} for good, with all its events and marks?"
+    if not (yes or asyncio.run(Keyboard().confirm(question))):
+        raise KettingError("nothing was deleted: answer yes, or give --yes")
+    _ask(server, admin_token, groups.DeleteGroup(code))
+    show(f"Group {code} is deleted.")
 
 
 @command.command()
 def announce(
     admin_token: AdminToken,
     text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
-    restart_in: Annotated[
-        int | None, valued("MINUTES", "Count down to a restart.", min=0, max=1440)
+    restart_ms: Annotated[
+        int | None, millis("Count down to a restart.", "--restart-in", min=0, bare="min")
     ] = None,
     server: ServerOption = None,
 ) -> None:
     """Tell everybody of a restart, or anything else. With neither, take that back."""
-    request = wire.Announce(text, None if restart_in is None else restart_in * 60_000)
-    _ask(server, admin_token, request)
-    is_empty = not text and restart_in is None
+    _ask(server, admin_token, wire.Announce(text, restart_ms))
+    is_empty = not text and restart_ms is None
     show("The announcement is taken back." if is_empty else "Everybody has been told.")
 
 
@@ -160,6 +256,19 @@ def reset_token(name: PlayerName, admin_token: AdminToken, server: ServerOption 
         )
 
     _operate(server, admin_token, reset)
+
+
+def _spoken(lines: list[wire.ChatLine]) -> list[str]:
+    return [f"{line.name}: {line.text}" for line in lines if line.text] or ["Nobody said anything."]
+
+
+def _show_shut(
+    server: str | None, token: str, request: wire.Request, as_json: bool = False
+) -> None:
+    reply = _operate(server, token, lambda it: it.request(request, moderation.ShutAddresses))
+    rows = [(it.name, moment(it.until), it.others) for it in reply.addresses]
+    table = columns([("Address of", "Shut until", "Other names there"), *rows])
+    show_list(reply.addresses, as_json, table, "No address is shut.")
 
 
 def _ask(server: str | None, token: str, request: wire.Request) -> None:

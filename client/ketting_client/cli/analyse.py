@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 from rich.console import Console
 from rich.progress import track
 
@@ -18,14 +19,16 @@ from ketting.games import CHAIN
 from ketting.replay import ChainReplay, Replay
 from ketting.text import decode_text
 from ketting_client import ai
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.logins import LoginOptions
 from ketting_client.cli.move import read_position
 from ketting_client.cli.option_sets import with_option_sets
-from ketting_client.cli.options import AsJson, millis, number
+from ketting_client.cli.options import AsJson, number
 from ketting_client.cli.replay import fetch_replay, is_file
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import describe_position, describe_review
 from ketting_client.terminal.console import show, show_json
+from ketting_client.terminal.mishaps import mishaps
 from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.plain import board
 from ketting_client.terminal.session.replays import position_at
@@ -93,6 +96,8 @@ def _review(replay: ChainReplay, think_ms: int, as_json: bool) -> None:
     )
     turns = [reviewer.review(game, move) for game, move in played]
     if as_json:
-        show_json({"turns": turns, "accuracy": accuracy(turns, len(replay.players))})
+        lost = mishaps(replay)
+        rows = [asdict(turn) | {"fault": lost.get(turn.turn)} for turn in turns]
+        show_json({"turns": rows, "accuracy": accuracy(turns, len(replay.players))})
     else:
         show(*describe_review(replay, turns, shutil.get_terminal_size().columns))

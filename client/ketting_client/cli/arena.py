@@ -3,6 +3,7 @@
 import secrets
 from contextlib import closing
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,7 +22,7 @@ from ketting_client.cli.options import AsJson, switch
 from ketting_client.cli.player_options import PLAYER_HELP, StartMs, Trust, parse_player
 from ketting_client.matches.arena import report
 from ketting_client.matches.arena.evidence import Evidence
-from ketting_client.matches.losses import LossFinder
+from ketting_client.matches.arena.lessons import Lessons
 from ketting_client.matches.referee import Referee
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import games_in_a_round, pairings
@@ -43,7 +44,7 @@ def command(
     stopping: SprtOptions,
     saving: SaveOptions,
     start_ms: StartMs = None,
-    losses: Annotated[bool, switch("--losses", "Name the turn where each game was lost.")] = False,
+    losses: Annotated[bool, switch("--losses", "Show how games were lost.")] = False,
     trust: Trust = False,
     as_json: AsJson = False,
 ) -> None:
@@ -66,7 +67,7 @@ def command(
     schedule = pairings(len(specs), boards, walls, opening, seed, seats)
     rules = Rules(seats=seats, time=arena.clock.control(), start_ms=start_ms)
     referee, evidence = Referee(rules, names, specs, odds), Evidence(names, seats, sprt)
-    finder, lost = LossFinder(), list[tuple[int, str]]()
+    lessons = Lessons(specs)
     own_cores = any(spec.sandbox for spec in specs)  # a sandbox stays on the core that it starts on
     played = do_all(referee.play, islice(schedule, games), arena.jobs or usable_cores(), own_cores)
     try:
@@ -76,18 +77,18 @@ def command(
                 if saved:
                     saved.save(game)
                 if losses:
-                    lines = finder.lines(game.replay, f"game {game.number}")
-                    lost += [(game.number, line) for _, line in lines]
+                    lessons.add(game)
                 bar.advance(report.progress(evidence))
                 if sprt and (sprt.accepted or evidence.is_repeating):
                     break
     finally:  # Ctrl-C shows the games so far
         evidence.close()
-        defeats = [line for _, line in sorted(lost)]
         if as_json:
-            show_json(_results(evidence, seed, defeats if losses else None))
+            show_json(_results(evidence, seed, lessons.lines() if losses else None))
         else:
-            show(*report.lines(evidence, seed), *[""] * losses, *defeats)
+            show(*report.lines(evidence, seed))
+            if losses:
+                show("", *lessons.report(saving.save or Path()))
 
 
 def _seats(players: int, wanted: int | None, round_robin: bool) -> int:

@@ -1,6 +1,6 @@
 """The options of commands that play games without a server."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,15 +9,15 @@ from typer import Option
 
 from ketting.chain import Board
 from ketting.chain.board import check_seats
-from ketting_client.cli.options import bad_input_as_usage_error, millis, number, valued
+from ketting_client.cli.duration_option import millis
+from ketting_client.cli.options import bad_input_as_usage_error, number, valued
 from ketting_client.cli.room_options import BoardOptions, ClockOptions
+from ketting_client.games import board_of
 from ketting_client.matches.arena.evidence import Sprt
 from ketting_client.matches.arena.saved_games import SavedGames
 from ketting_client.players.budget import TimeControl
-from ketting_client.terminal.settings import board_of
 
-# Quick games, on a clock that leaves room for a slow move.
-_USUAL_MOVE_MS, _USUAL_THINK_MS = 1000, 50
+_USUAL_MOVE_MS, _QUICK_THINK_MS = 1000, 50
 _LEAST_ODDS, _MOST_ODDS = 0.001, 1000
 
 Seed = Annotated[int | None, number("Repeat an earlier run.", min=None)]
@@ -26,17 +26,28 @@ Jobs = Annotated[int | None, number("Games at once; by default the cores.", max=
 
 @dataclass(frozen=True)
 class ArenaClock(ClockOptions):
-    move_ms: Annotated[int | None, millis("A move's limit; 1000 by default.")] = None
+    move_ms: Annotated[int | None, millis("A move's limit; 1s by default.")] = None
     think_ms: Annotated[
-        int | None, millis("The time that players are told: 80% of MOVE-MS, or 50.", max=None)
+        int | None, millis("The time that players are told; 80% of MOVE-MS by default.")
     ] = None
 
     def control(self) -> TimeControl:
-        bank_ms, increment_ms = self.bank_ms or 0, self.increment_ms or 0
-        has_clock = self.move_ms or bank_ms or increment_ms
-        think_ms = self.think_ms or (None if has_clock else _USUAL_THINK_MS)
-        move_ms = self.move_ms or max(_USUAL_MOVE_MS, 2 * (think_ms or 0))
-        return TimeControl(move_ms, think_ms, bank_ms, increment_ms)
+        move_ms = self.move_ms or max(_USUAL_MOVE_MS, 2 * (self.think_ms or 0))
+        return TimeControl(move_ms, self.think_ms, self.bank_ms or 0, self.increment_ms or 0)
+
+
+@dataclass(frozen=True)
+class QuickClock(ArenaClock):
+    """The arena's own: without any option, its games are quick, and a slow move is no fault."""
+
+    think_ms: Annotated[
+        int | None, millis("The time that players are told: 80% of MOVE-MS, or 50ms.")
+    ] = None
+
+    def control(self) -> TimeControl:
+        is_set = self.move_ms or self.think_ms or self.bank_ms or self.increment_ms
+        time = super().control()
+        return time if is_set else replace(time, think_ms=_QUICK_THINK_MS)
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class ArenaOptions:
     """Which games are played, and how."""
 
     games: Annotated[int | None, number("How many games; about 100 by default.")] = None
-    clock: ArenaClock
+    clock: QuickClock
     seats: Annotated[
         int | None, number("At a table; the last PLAYER fills the rest.", min=2, max=9)
     ] = None

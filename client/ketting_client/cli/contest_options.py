@@ -7,14 +7,15 @@ import typer
 from typer import Option
 
 from ketting.games import CHAIN, GAMES, SUMS, WORDS
+from ketting_client.ai import LEVELS
 from ketting_client.cli.arena_options import ArenaClock, OpeningOptions, boards_for
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import (
     GameOption,
     PuzzleCount,
     PuzzleLevel,
     flag_name,
-    millis,
     number,
     valued,
 )
@@ -31,10 +32,16 @@ MemoryMb = Annotated[
 ]
 
 
+def checked_levels(yardsticks: list[str] | None) -> list[str]:
+    if not set(yardsticks or ()) <= set(LEVELS):
+        raise typer.BadParameter(f"the levels are {', '.join(LEVELS)}", param_hint="--yardstick")
+    return yardsticks or []
+
+
 @dataclass(frozen=True)
 class PuzzleOptions:
     puzzles: PuzzleCount = None
-    round_ms: Annotated[int | None, millis("Time for a puzzle; 10000 by default.")] = None
+    round_ms: Annotated[int | None, millis("Time for a puzzle; 10s by default.")] = None
     level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters"] | None,
@@ -55,6 +62,11 @@ class RulesOptions:
     race: PuzzleOptions
     start_ms: StartMs = None
     memory_mb: MemoryMb = MEMORY_MB
+
+    def given(self) -> list[str]:
+        """List the options that differ from their defaults."""
+        usual = vars(OpeningOptions()) | {"memory_mb": MEMORY_MB}
+        return [name for name, value in given_options(self).items() if value != usual.get(name)]
 
     def rules(self) -> Rules:
         race = given_options(self.race)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ketting_client import credentials
-from ketting_client.cli.logins import LoginOptions, run_signed_in
+from ketting_client.cli.logins import KeyOption, LoginOptions, run_signed_in
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
     NameOption,
@@ -40,12 +40,13 @@ def import_(
     server: ServerOption = None,
     name: NameOption = None,
     token: TokenOption = None,
+    key: KeyOption = None,
 ) -> None:
     """Check an identity with its server, and use it from now on."""
     outer: Login = context.obj
     with bad_input_as_usage_error():
         given = server or outer.server, name or outer.name, token or outer.token
-        login = Login(*(links.split_identity_link(link) if link else given))
+        login = LoginOptions(*(links.split_identity_link(link) if link else given), key=key)
     if not (login.name and login.token):
         raise typer.BadParameter("give a link, or --name and --token")
     run_signed_in(login, _keep)

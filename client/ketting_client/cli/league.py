@@ -14,6 +14,7 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.protocol import leagues as wire
+from ketting.roster import ClassList
 from ketting.system import join_command
 from ketting_client import credentials
 from ketting_client.bots.bot_process import log_to_console, run_until_stopped
@@ -34,8 +35,10 @@ from ketting_client.cli.organising import OrganiserOptions, Rounds, Swiss, Title
 from ketting_client.cli.player_options import StartMs, Trust
 from ketting_client.cli.room_options import BoardOptions, bad_settings_as_usage_error
 from ketting_client.connection import Connection
+from ketting_client.coursework.results_folder import RESULTS
 from ketting_client.league import export as exporting
 from ketting_client.league import standings, transfer, worker
+from ketting_client.league.final import FinalWatch
 from ketting_client.matches.contest import grading
 from ketting_client.matches.workers import usable_cores
 from ketting_client.sandbox.box import SandboxError
@@ -51,11 +54,12 @@ from ketting_client.terminal.wording import counted, moment
 command = with_subcommands("Run a league, to which programs are handed in.")
 
 LeagueCode = Annotated[str, typer.Argument(metavar="CODE", help="The league's code or link.")]
+Deadline = Annotated[int | None, time_option("--deadline", "When the hand-in closes.")]
 
 
 @dataclass(frozen=True)
 class HandInOptions(OrganiserOptions):
-    deadline: Annotated[int | None, time_option("--deadline", "When the hand-in closes.")] = None
+    deadline: Deadline = None
     late_entry: Annotated[
         bool | None,
         typer.Option(
@@ -63,6 +67,9 @@ class HandInOptions(OrganiserOptions):
             help="After the deadline, take entries from those who have none that works.",
         ),
     ] = None
+
+    def roster_fields(self, listed: ClassList) -> dict[str, Any]:
+        return super().roster_fields(listed) | {"student_ids": listed.ids}
 
 
 @command.command()
@@ -120,6 +127,7 @@ def create(
 def change(
     *,
     code: LeagueCode,
+    title: Annotated[str | None, valued("TEXT", "Another heading.", "--title")] = None,
     hand_in: HandInOptions,
     no_deadline: Annotated[bool, switch("--no-deadline", "Keep it open until the final.")] = False,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody hand in.")] = False,
@@ -128,10 +136,11 @@ def change(
     readmit: Annotated[str | None, valued("NAME", "Undo that.")] = None,
     login: LoginOptions,
 ) -> None:
-    """Change the deadline, who takes part, or who runs it."""
+    """Change the title, the deadline, who takes part, or who runs it."""
     asked: list[tuple[str, Any, object]] = [
         *[("deadline", 0, no_deadline), ("roster", [], no_roster), ("co_organisers", [], alone)],
         *[("remove", remove, remove), ("readmit", readmit, readmit)],
+        ("title", title, title is not None),
     ]
     if not (changes := {field: value for field, value, given in asked if given} | hand_in.given()):
         raise typer.BadParameter("say what to change")
@@ -154,6 +163,7 @@ def work(
     *,
     code: LeagueCode,
     games: Annotated[int | None, number("Stop after this many.")] = None,
+    stay: Annotated[bool, switch("--stay", "Go on after the final, in case it reopens.")] = False,
     jobs: Jobs = None,
     trust: Trust = False,
     login: LoginOptions,
@@ -163,8 +173,9 @@ def work(
     async def run() -> None:
         async with _as_organiser(code, login) as (connection, league):
             sandbox = await _sandbox(league, trust)
-            await worker.work(connection, league, sandbox, jobs or usable_cores(), games)
-            show(standings.progress(await _current(connection, league.league), _now()))
+            shift = worker.Shift(games, until=() if stay else ("over",))
+            await worker.work(connection, league, sandbox, jobs or usable_cores(), shift)
+            show(standings.progress(await _current(connection, league.league)))
 
     log_to_console()
     run_until_stopped(run())
@@ -181,11 +192,15 @@ def final(
         int | None, number("Games at once here; 0 leaves them to workers.", min=0, max=256)
     ] = None,
     start_at: Annotated[int | None, time_option("--start-at", "Wait until then.")] = None,
+    yes: Annotated[bool, switch("--yes", "Leave out versions that no worker can build.")] = False,
     trust: Trust = False,
     as_json: AsJson = False,
     login: LoginOptions,
 ) -> None:
     """Close the hand-in, and play the last good versions in a tournament. Run it again to go on."""
+
+    async def confirm(question: str) -> bool:
+        return yes or (not as_json and await Keyboard().confirm(question))
 
     async def run() -> wire.League:
         async with _as_organiser(code, login) as (connection, league):
@@ -199,9 +214,11 @@ def final(
             await _wait_until(start_at or 0)
             request = wire.StartFinal(league.league, rounds, swiss)
             league = await connection.request(request, wire.League)
+            watch = FinalWatch(connection, league.league, confirm)
             if here:
-                await worker.work(connection, league, sandbox, here)
-            league = await _await_end(connection, league.league)
+                shift = worker.Shift(until=("over", "open"), at_rest=watch.look)
+                await worker.work(connection, league, sandbox, here, shift)
+            league = await watch.until_over()
             return (await RosterNames.fetch(connection, league.group)).league(league)
 
     log_to_console()
@@ -209,6 +226,31 @@ def final(
         logging.getLogger("ketting_client").setLevel(logging.WARNING)
     with bad_settings_as_usage_error():
         _show(asyncio.run(run()), as_json)
+
+
+@command.command()
+@with_option_sets
+def reopen(
+    *,
+    code: LeagueCode,
+    deadline: Deadline = None,
+    yes: Annotated[bool, switch("--yes", "Discard the final's standings unasked.")] = False,
+    login: LoginOptions,
+) -> None:
+    """Go back to before the final. All entries stay, and its games stay as replays."""
+
+    async def run() -> None:
+        async with _as_organiser(code, login) as (connection, league):
+            played = league.games if league.total else 0
+            question = f"Discard the final's standings, after {counted(played, 'game')}?"
+            if played and not (yes or await Keyboard().confirm(question)):
+                raise KettingError("the final stands: answer yes, or give --yes")
+            discard = yes or played > 0
+            request = wire.ChangeLeague(league.league, deadline, reopen=True, discard_final=discard)
+            show(standings.progress(await connection.request(request, wire.League)))
+
+    with bad_settings_as_usage_error():
+        asyncio.run(run())
 
 
 @command.command("standings")
@@ -245,7 +287,7 @@ def export(
             return await exporting.export(connection, league, folder)
 
     games = counted(asyncio.run(run()), "game")
-    show(f"The report is {folder / grading.REPORT}; {grading.RESULTS} and {games} lie beside it.")
+    show(f"The report is {folder / grading.REPORT}; {RESULTS} and {games} lie beside it.")
 
 
 @command.command("list")
@@ -288,21 +330,11 @@ async def _wait_until(time_ms: int) -> None:
         await asyncio.sleep(1)
 
 
-async def _await_end(connection: Connection, code: str) -> wire.League:
-    told = None
-    while (league := await _current(connection, code)).status != "over":
-        news = standings.progress(league, _now()) if league.working else standings.NO_WORKER
-        if news != told:
-            typer.echo(told := news, err=True)
-        await asyncio.sleep(1)
-    return league
-
-
 def _show(league: wire.League, as_json: bool = False) -> None:
     if as_json:
         show_json(standings.as_json(league))
     else:
-        show(*standings.lines(league, _now()))
+        show(*standings.lines(league))
 
 
 def _now() -> int:

@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
+from ketting.durations import HOUR_MS
 from ketting_client.address import DEFAULT_SERVER, Address
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.options import (
     AsJson,
     PasswordOption,
     bad_input_as_usage_error,
-    millis,
     number,
-    valued,
 )
 from ketting_client.load.ketting_table import KettingTable, check_server
 from ketting_client.load.load_table import random_game
@@ -39,7 +39,9 @@ def command(
         ),
     ] = None,
     matches: Annotated[int, number("Two-seat matches at once.", max=25_000)] = 200,
-    seconds: Annotated[int, valued("S", "How long to play.", min=1, max=3600)] = 10,
+    play_ms: Annotated[
+        int, millis("How long to play.", "--seconds", min=1000, max=HOUR_MS, bare="s")
+    ] = 10,
     pace_ms: Annotated[int, millis("Between a match's moves; 0: flat out.", min=0, max=60_000)] = 0,
     password: PasswordOption = None,
     as_json: AsJson = False,
@@ -51,12 +53,12 @@ def command(
     """
     with bad_input_as_usage_error("--server"):
         addresses = [Address.parse(text) for text in servers or [DEFAULT_SERVER]]
-    figures = run_load(_measure(addresses, matches, seconds, pace_ms / 1000, password))
+    figures = run_load(_measure(addresses, matches, play_ms / 1000, pace_ms / 1000, password))
     print(json.dumps(figures) if as_json else "\n".join(_describe(figures)))
 
 
 async def _measure(
-    addresses: list[Address], matches: int, seconds: int, pace: float, password: str | None
+    addresses: list[Address], matches: int, seconds: float, pace: float, password: str | None
 ) -> Figures:
     for address in addresses:
         await check_server(address, password)
@@ -68,7 +70,7 @@ async def _measure(
     try:
         _progress(f"seating {matches:,} matches")
         await seat_all(tables)
-        _progress(f"playing for {seconds} s")
+        _progress(f"playing for {seconds:g} s")
         before = read_usage(set(addresses))
         outcome = await play_all(tables, pace, seconds)
         after = read_usage(set(addresses))

@@ -4,7 +4,9 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+import typer
 
 from ketting_client.address import Address
 from ketting_client.cli.options import (
@@ -12,14 +14,21 @@ from ketting_client.cli.options import (
     PasswordOption,
     ServerOption,
     TokenOption,
+    bad_input_as_usage_error,
     invited,
+    valued,
 )
 from ketting_client.connection import Connection
 from ketting_client.terminal.console import Keyboard
+from ketting_client.terminal.links import LoginKey
 from ketting_client.terminal.session.login import Login, sign_in
 from ketting_client.terminal.session.looking import look
 
 T = TypeVar("T")
+
+KeyOption = Annotated[
+    str | None, valued("KEY", "The server and who you are, as the page copies them.", "--login")
+]
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,22 @@ class LoginOptions(Login):
     name: NameOption = None
     token: TokenOption = None
     password: PasswordOption = None
+    key: KeyOption = None
+
+    def __post_init__(self) -> None:
+        """Let a key go before the rest. Its server gets no secret that was set for another."""
+        if self.key is None:
+            return
+        with bad_input_as_usage_error("--login"):
+            key = LoginKey.read(self.key)
+        is_elsewhere = bool(self.server and _differ(self.server, key.server))
+        token, password = (None, None) if is_elsewhere else (self.token, self.password)
+        vars(self).update(  # it is frozen
+            server=key.server,
+            name=key.name or self.name,
+            token=key.token or token,
+            password=password or key.password,
+        )
 
 
 def run_signed_in(login: Login, job: Callable[[Connection], Awaitable[T]]) -> T:
@@ -59,6 +84,8 @@ def login_at(server: str | None, options: LoginOptions) -> LoginOptions:
     A link comes from somebody else, so its server gets no secret that the environment holds
     for another.
     """
+    if options.key and server and options.server and _differ(server, options.server):
+        raise typer.BadParameter("it is for another server than that link", param_hint="--login")
     login, usual = (
         replace(options, server=server or options.server),
         os.environ.get("KETTING_SERVER"),

@@ -10,7 +10,7 @@ from ketting.chain.board import MAX_SEATS
 from ketting.errors import InvalidInput
 from ketting.text import decode_text
 from ketting_client import ai
-from ketting_client.games import DAY_MS
+from ketting_client.cli.duration_option import millis
 
 # Far more than the largest board takes, in any encoding.
 _MAX_BYTES = 1 << 20
@@ -21,9 +21,7 @@ def command(
         str,
         typer.Argument(metavar="[PLAYER]", help="A level, or any other PLAYER of `ketting bot`."),
     ] = "max",
-    think_ms: Annotated[
-        int, typer.Option(min=1, max=DAY_MS, metavar="MS", help="How long to think.")
-    ] = 1000,
+    think_ms: Annotated[int, millis("How long to think.")] = 1000,
     trust: Annotated[
         bool, typer.Option("--trust", help="Run an entry without a sandbox, with all your rights.")
     ] = False,

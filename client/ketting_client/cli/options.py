@@ -11,7 +11,7 @@ import typer
 from ketting.errors import InvalidInput
 from ketting.protocol.names import clean_name
 from ketting_client.address import DEFAULT_SERVER, Address, split_invitation
-from ketting_client.games import DAY_MS, DEFAULT_GAME, GAMES
+from ketting_client.games import DEFAULT_GAME, GAMES
 
 if TYPE_CHECKING:
     GameName = str
@@ -58,11 +58,11 @@ def valued(metavar: str, help: str, *flag: str, **limits: Any) -> Any:
 
 
 number = partial(valued, "N", min=1)
-millis = partial(valued, "MS", min=1, max=DAY_MS)
 
 
 def flag_name(field: str) -> str:
-    return f"--{field.replace('_', '-')}"
+    """Name the flag of a room's setting, or of an option. A race's rounds are its puzzles."""
+    return "--puzzles" if field == "rounds" else f"--{field.replace('_', '-')}"
 
 
 def _checked_server(text: str | None) -> str | None:

@@ -7,7 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ketting.roster import read_roster
+from ketting.errors import InvalidInput
+from ketting.reasons import Reason
+from ketting.roster import ClassList, read_class_list
 from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import bad_input_as_usage_error, number, switch, valued
 from ketting_client.terminal.console import remark
@@ -17,7 +19,9 @@ from ketting_client.terminal.wording import counted
 from ketting_client.times import read_time
 
 Title = Annotated[str, valued("TEXT", "The heading of the standings.", "--title")]
-Rounds = Annotated[int | None, number("By default, everyone meets everyone.", "--rounds")]
+Rounds = Annotated[
+    int | None, number("Rounds of pairings; by default, until all have met.", "--rounds")
+]
 CoOrganisers = Annotated[
     list[str] | None, valued("NAME", "Who else runs it; repeat for more.", "--co-organiser")
 ]
@@ -34,11 +38,17 @@ def time_option(flag: str, help: str) -> Any:
     return valued("TIME", f"{help} As 14:30, 2030-05-17 14:30 or +10m.", flag, parser=parse)
 
 
-def _roster_in(path: Path) -> list[str]:
+def _with_names(data: bytes | str) -> ClassList:
+    if not (listed := read_class_list(data)).names:
+        raise InvalidInput(Reason.NO_NAMES())
+    return listed
+
+
+def _roster_in(path: Path) -> ClassList:
     """Read a roster, and say what it holds on standard error, clear of `--json`."""
-    names = read_file(path, read_roster)
-    remark(f"{path}: {counted(len(names), 'name')}: {some(names)}.")
-    return names
+    listed = read_file(path, _with_names)
+    remark(f"{path}: {counted(len(listed.names), 'name')}: {some(listed.names)}.")
+    return listed
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,11 @@ class OrganiserOptions:
 
     def given(self) -> dict[str, Any]:
         """Return those that have a value, as the fields of a request."""
-        return given_options(self) | ({"roster": _roster_in(self.roster)} if self.roster else {})
+        listed = self.roster_fields(_roster_in(self.roster)) if self.roster else {}
+        return given_options(self) | listed
+
+    def roster_fields(self, listed: ClassList) -> dict[str, Any]:
+        return {"roster": listed.names}
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from ketting_client.terminal.wording import counted, listing
 
 @dataclass(frozen=True)
 class PuzzleFiles:
-    table: Annotated[
-        list[Path] | None, valued("FILE", "Your own sum puzzle; repeat for more rounds.")
-    ] = None
+    table: Annotated[list[Path] | None, valued("FILE", "Your own sum puzzle; repeat for more.")] = (
+        None
+    )
     tables: Annotated[
         Path | None, valued("FILE", "Your own sum puzzles, with empty rows between.")
     ] = None

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ketting import protocol as wire
+from ketting.protocol.challenges import Challenge
 from ketting_client.cli.for_group import ForGroup
 from ketting_client.cli.logins import LoginOptions, login_for
 from ketting_client.cli.option_sets import with_option_sets
@@ -16,6 +17,7 @@ from ketting_client.games import DEFAULT_GAME, GAMES
 from ketting_client.terminal import startup
 from ketting_client.terminal.session import room_plans
 from ketting_client.terminal.session.room_session import RoomPlan
+from ketting_client.terminal.settings import WireSettings
 
 
 @with_option_sets
@@ -26,6 +28,11 @@ def command(
     ] = None,
     queue: Annotated[bool, switch("--queue", "Wait for a rated match.")] = False,
     people_only: Annotated[bool, switch("--people-only", "With --queue: meet no bots.")] = False,
+    challenge: Annotated[
+        list[str] | None, valued("NAME", "Challenge this player; repeat for more.")
+    ] = None,
+    rated: Annotated[bool, switch("--rated", "With --challenge: play for the ratings.")] = False,
+    available: Annotated[bool, switch("--available", "Be listed as open to challenges.")] = False,
     tournament: Annotated[
         str | None, valued("CODE", "Enter a tournament and play its games.")
     ] = None,
@@ -46,7 +53,7 @@ def command(
     plain: Plain = False,
     login: LoginOptions,
 ) -> None:
-    """Join a room, open one, or find a match.
+    """Join a room, open one, challenge somebody, or find a match.
 
     With no ROOM and no flags, a terminal gets the lobby.
     """
@@ -58,6 +65,7 @@ def command(
         "tournament": tournament,
         "again": again,
     }
+    others |= {"challenge": challenge, "rated": rated, "available": available}
     others |= {"offline": offline, "bots": bots, "bot_level": bot_level}
     others |= {"private": private, "no_play": no_play, "title": title}
     others |= {"group": for_group.group, "set": for_group.kept}
@@ -76,6 +84,17 @@ def command(
         _refuse(given, "--again", but=("again", "no_play", "title", *described.given))
         login, finished = login_for(again, login)
         plan = room_plans.TeachingAgain(_rematch(finished, described, title))
+    elif challenge:
+        _refuse(given, "--challenge", but=("challenge", "rated", *{*described.given} - {"seats"}))
+        settings = described.settings() | _board(described)
+        plan = room_plans.Challenging(
+            Challenge(challenge, described.chosen_game(), settings, rated)
+        )
+    elif rated:
+        raise typer.BadParameter("it needs --challenge", param_hint="--rated")
+    elif available:
+        _refuse(given, "--available", but=("available",))
+        plan = room_plans.BeingAvailable()
     elif queue or people_only:
         _refuse(given, "--queue", but=("queue", "people_only", "game", "seats"))
         game, seats = described.game or DEFAULT_GAME, described.seats or 2
@@ -90,7 +109,7 @@ def command(
         )
         plan = replace(plan, bot_level=bot_level or plan.bot_level, title=title or "", group=group)
         plan = _with_board_and_seats(plan, described)
-    is_specific = bool(room or set(given) - {"offline"})
+    is_specific = bool(room or set(given) - {"offline", "available"})
     options = startup.PlayOptions(plan, is_specific, plain, offline)
     with bad_settings_as_usage_error():
         asyncio.run(startup.play(login, options))
@@ -112,13 +131,17 @@ def _rematch(finished: str, described: RoomOptions, title: str | None) -> wire.R
     return wire.Rematch(finished, chosen.game, chosen.settings, title)
 
 
-def _with_board_and_seats(plan: room_plans.Hosting, described: RoomOptions) -> room_plans.Hosting:
+def _board(described: RoomOptions) -> WireSettings:
     board, *more = described.boards.settings() or [{}]
     if more:
         raise typer.BadParameter("a room has one board: give one --size, --map or --board")
+    return board
+
+
+def _with_board_and_seats(plan: room_plans.Hosting, described: RoomOptions) -> room_plans.Hosting:
     taken, game = plan.bots + plan.play, GAMES[plan.game]
     seats = max(taken, game.usual_seats(0)) if plan.group else game.usual_seats(taken)
-    settings = {"seats": seats} | plan.settings | board
+    settings = {"seats": seats} | plan.settings | _board(described)
     if taken > settings["seats"]:
         raise typer.BadParameter(f"{taken} players need as many seats", param_hint="--seats")
     return replace(plan, settings=settings)

@@ -9,7 +9,8 @@ import typer
 
 from ketting.errors import KettingError
 from ketting.text import printable
-from ketting_client.cli.options import millis, switch
+from ketting_client.cli.duration_option import millis
+from ketting_client.cli.options import switch
 from ketting_client.players.building import NotBuilt
 from ketting_client.players.loading import BadPlayer, load
 from ketting_client.players.spec import Spec
@@ -20,7 +21,9 @@ PLAYER_HELP = (
     "a source file, a folder or a zip."
 )
 
-StartMs = Annotated[int | None, millis("Time to start in; 20000, or 2000 for exec:.")]
+StartMs = Annotated[
+    int | None, millis("Free time to start; measured in a contest, else 20s, or 2s for exec:.")
+]
 Trust = Annotated[bool, switch("--trust", "Run entries without a sandbox, with all your rights.")]
 
 

@@ -12,16 +12,18 @@ import typer
 
 from ketting import puzzles
 from ketting.chain import MAPS, Board
+from ketting.durations import DAY_MS
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import MAX_FRAME_BYTES
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.option_sets import given_options
 from ketting_client.cli.options import (
     GameOption,
+    PuzzleCount,
     PuzzleLevel,
     bad_input_as_usage_error,
     flag_name,
-    millis,
     number,
     switch,
     valued,
@@ -32,6 +34,7 @@ from ketting_client.terminal.named_files import read_file
 from ketting_client.terminal.settings import WireSettings, size_settings
 
 _DEFAULT_ROUNDS = 3
+_LONGEST_MS = 14 * DAY_MS
 _BYTES_BESIDE_SETTINGS = 2048
 _DEFAULT_LEVEL = "easy"
 _OF_FRESH_PUZZLES = ("rounds", "level", "kind")
@@ -55,9 +58,11 @@ class BoardOptions:
 
 @dataclass(frozen=True)
 class ClockOptions:
-    """The time for moves. `arena` and `check` extend it, with a --move-ms of their own."""
+    """The time for moves. Commands without a server extend it, with another --move-ms."""
 
-    move_ms: Annotated[int | None, millis("Time for a move; 60000 by default.", min=50)] = None
+    move_ms: Annotated[
+        int | None, millis("Time for a move; 60s by default.", min=50, max=_LONGEST_MS)
+    ] = None
     bank_ms: Annotated[int | None, millis("Each seat's reserve for longer moves.", min=0)] = None
     increment_ms: Annotated[int | None, millis("Added to the bank after each move.", min=0)] = None
 
@@ -67,11 +72,13 @@ class GameOptions:
     """The options of a game, which a room and a tournament have in common."""
 
     game: GameOption = None
-    seats: Annotated[int | None, number("2 to 9 for chain, 1 to 64 for puzzles.", max=64)] = None
+    seats: Annotated[int | None, number("2 to 9 for chain, 1 to 500 for puzzles.", max=500)] = None
     boards: BoardOptions
     clock: ClockOptions
-    rounds: Annotated[int | None, number("How many puzzles; 3 by default.", max=50)] = None
-    round_ms: Annotated[int | None, millis("Time for a puzzle; 120000 by default.", min=50)] = None
+    rounds: PuzzleCount = None
+    round_ms: Annotated[
+        int | None, millis("Time for a puzzle; 2min by default.", min=50, max=_LONGEST_MS)
+    ] = None
     level: PuzzleLevel = None
     kind: Annotated[
         Literal["values", "sorted", "sort", "letters", "numbers"] | None,
@@ -94,7 +101,7 @@ class GameOptions:
                 advice = "; house bots have --bot-level" if flag == "level" else ""
                 raise typer.BadParameter(
                     f"it is for --game {' or '.join(fitting)}, not {game}{advice}",
-                    param_hint=self._flag(flag),
+                    param_hint=flag_name(flag),
                 )
         return game
 
@@ -122,24 +129,22 @@ class GameOptions:
     def refuse(self, source: str, *flags: str) -> None:
         for flag in flags:
             if flag in self.given:
-                raise typer.BadParameter(
-                    f"it doesn't go with {source}", param_hint=self._flag(flag)
-                )
-
-    def _flag(self, option: str) -> str:
-        return flag_name(option)
+                raise typer.BadParameter(f"it doesn't go with {source}", param_hint=flag_name(flag))
 
 
 @dataclass(frozen=True, kw_only=True)
 class RoomOptions(GameOptions):
     """The options of a single room, which may also set a lesson's pace."""
 
+    rounds: Annotated[
+        int | None, number("Puzzles in the race; 3 by default.", "--puzzles", "--rounds", max=50)
+    ] = None
     late_join: Annotated[bool | None, switch("--late-join", "Let players in after the start.")] = (
         None
     )
-    break_ms: Annotated[int | None, millis("A pause between rounds.", min=0)] = None
+    break_ms: Annotated[int | None, millis("A pause between puzzles.", min=0)] = None
     host_paced: Annotated[
-        bool | None, switch("--host-paced", "Between rounds, wait until you go on.")
+        bool | None, switch("--host-paced", "Between puzzles, wait until you go on.")
     ] = None
     scoring: Annotated[
         Literal["race", "solved"] | None,

@@ -14,6 +14,7 @@ from ketting_client.connection import Connection
 from ketting_client.pages import listed_rooms
 from ketting_client.terminal import listings
 from ketting_client.terminal.console import columns, show_list
+from ketting_client.turns import rematches
 
 
 @dataclass(frozen=True)
@@ -31,20 +32,26 @@ def command(
     *,
     wanted: ListOptions,
     mine: Annotated[
-        bool, switch("--mine", "Those that you host, opened or sit in, the private ones too.")
+        bool, switch("--mine", "Your games and challenges, those that wait for you first.")
     ] = False,
     login: LoginOptions,
 ) -> None:
-    """List the public rooms, or your own, newest first."""
+    """List the public rooms, newest first, or your own."""
 
-    async def fetch(connection: Connection) -> list[wire.RoomSummary]:
+    async def fetch(connection: Connection) -> None:
         request = wire.List(wanted.game, wanted.status, mine=mine)
-        return await listed_rooms(connection, request, wanted.limit + 1)
+        name = connection.welcome.name if mine else None
+        # The most pressing game may be the oldest.
+        limit = None if mine and wanted.status != "over" else wanted.limit + 1
+        found = await listed_rooms(connection, request, limit)
+        show_rooms(listings.by_urgency(found, name) if name else found, wanted, name)
 
-    show_rooms((run_signed_in if mine else run_looking)(login, fetch), wanted)
+    (run_signed_in if mine else run_looking)(login, fetch)
 
 
-def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions) -> None:
+def show_rooms(found: list[wire.RoomSummary], wanted: ListOptions, name: str | None = None) -> None:
     shown, more = found[: wanted.limit], ["There are more: raise --limit."]
-    table = columns(listings.rooms(shown)) + more * (len(found) > len(shown))
+    offered = rematches(shown, name) if name else ()
+    table = columns(listings.rooms(shown, name=name, offered=offered))
+    table += more * (len(found) > len(shown))
     show_list(shown, wanted.as_json, table, "No rooms. Open one with `ketting play`.")

@@ -18,14 +18,15 @@ from ketting.text import quoted
 from ketting.words.files import plain_word, read_clues
 from ketting.words.numbers import NUMBER_NAME_LANGUAGES, names_to_twenty
 from ketting.words.puzzle import MAX_NUMBER, check_clues
-from ketting_client.cli.options import AsJson, millis, number
+from ketting_client.cli.duration_option import millis
+from ketting_client.cli.options import AsJson, number
 from ketting_client.solvers import reports
 from ketting_client.solvers.deadline import Deadline
 
 command = typer.Typer(help="Solve a sum puzzle, or find letter values.")
 
 _Read = TypeVar("_Read")
-_ThinkMs = Annotated[int, millis("Stop after this long, with the best found.", min=0, max=2**40)]
+_ThinkMs = Annotated[int, millis("Stop after this long, with the best found.", min=0)]
 _THINK_MS = 10_000
 _QUIET_SECONDS = 2
 

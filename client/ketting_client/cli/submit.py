@@ -11,7 +11,7 @@ from ketting_client.cli.logins import LoginOptions, login_for, run_signed_in
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import AsJson, switch, valued
 from ketting_client.connection import Connection
-from ketting_client.league import transfer
+from ketting_client.league import packing, transfer
 from ketting_client.league.standings import NO_WORKER
 from ketting_client.terminal import links
 from ketting_client.terminal.console import remark, show, show_json
@@ -32,10 +32,11 @@ def command(
     person, code = login_for(league, login, "league")
     if not entry.exists():
         raise typer.BadParameter(f"there is no file or folder {entry}", param_hint="ENTRY")
-    name, content = transfer.packed(entry)
+    packing.check(entry)
     tell = _ignore if as_json else show
 
     async def hand_in(connection: Connection) -> wire.Version | None:
+        name, content = packing.packed(entry, connection.welcome.limits["entry_bytes"])
         number = await transfer.submit(connection, code, name, content)
         tell(f"Version {number} of {connection.welcome.name} is handed in.")
         tell(f"Its games and its rating: {links.link(connection, 'league', code)}")
@@ -46,7 +47,8 @@ def command(
     if version := run_signed_in(person, hand_in):
         if version.problem:
             log = (version.log or "").rstrip().expandtabs().splitlines()
-            remark(*log, f"Version {version.version} can't play: {version.problem}")
+            state = "waits for another worker" if version.status == "waiting" else "can't play"
+            remark(*log, f"Version {version.version} {state}: {version.problem}")
             raise typer.Exit(1)
         skipped = version.status == "skipped"
         tell("A later version has taken its place." if skipped else "It is built, and starts.")

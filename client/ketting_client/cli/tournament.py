@@ -8,17 +8,17 @@ from typing import Annotated, Any
 import typer
 
 from ketting import protocol as wire
+from ketting.durations import DAY_MS
 from ketting.protocol.requests import TournamentRequest
 from ketting.system import join_command
 from ketting_client import pages
+from ketting_client.cli.duration_option import millis
 from ketting_client.cli.for_group import ForGroup
 from ketting_client.cli.logins import LoginOptions, login_for, run_looking, run_signed_in
 from ketting_client.cli.option_sets import with_option_sets
 from ketting_client.cli.options import (
     AsJson,
     FormatOptions,
-    PuzzleCount,
-    millis,
     number,
     switch,
     with_subcommands,
@@ -42,15 +42,9 @@ TournamentCode = Annotated[
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentOptions(GameOptions):
-    # Here --rounds counts the tournament's rounds, so a game's rounds need another flag.
-    rounds: PuzzleCount = None
-
     def settings(self) -> WireSettings:
         """Leave out the word list: the puzzles are made of it, and nobody plays them again."""
         return {key: value for key, value in super().settings().items() if key != "words"}
-
-    def _flag(self, option: str) -> str:
-        return "--puzzles" if option == "rounds" else super()._flag(option)
 
 
 @command.command()
@@ -60,7 +54,7 @@ def create(
     title: Title = "",
     tournament_rounds: Rounds = None,
     show_up_ms: Annotated[
-        int, millis("How long a game waits for its players.", min=0, max=None)
+        int, millis("How long a game waits for its players.", min=0, max=14 * DAY_MS)
     ] = 15_000,
     swiss: Swiss = False,
     unrated: Annotated[bool, switch("--unrated", "Leave everyone's rating alone.")] = False,
@@ -113,7 +107,9 @@ def change(
     swiss: Annotated[
         bool | None, typer.Option("--swiss/--no-swiss", help="Pair each round by the standings.")
     ] = None,
-    rounds: Annotated[int | None, number("0 for the usual number.", min=0)] = None,
+    rounds: Annotated[
+        int | None, number("The tournament's rounds; 0 for the usual number.", min=0)
+    ] = None,
     entry: EntryOptions,
     no_roster: Annotated[bool, switch("--no-roster", "Let anybody enter.")] = False,
     no_start: Annotated[bool, switch("--no-start-at", "Start it by hand.")] = False,
@@ -231,7 +227,8 @@ def _organise(login: Login, request: TournamentRequest) -> None:
         return (await RosterNames.fetch(connection, latest.group)).standings(latest)
 
     latest = run_signed_in(login, run)
-    show(standings.progress(latest), *standings.outlook(latest))
+    brief = [standings.progress(latest), *standings.outlook(latest)]
+    show(*(standings.table(latest) if latest.ending else brief))
 
 
 async def _follow(connection: Connection, code: str) -> wire.Standings:

@@ -7,11 +7,13 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from ketting.errors import InvalidInput
 from ketting.text import quoted
-from ketting_client.entries import members
+from ketting_client.entries import clutter, members
 from ketting_client.entries.members import Member
 
 #: By path, with forward slashes.
@@ -21,8 +23,14 @@ MAX_MB, MAX_FILES = 32, 2000
 MAX_BUILT_MB, MAX_BUILT_FILES = 256, 10_000
 
 _MB = 2**20
+# With its clutter.
+_MAX_LISTED_FILES, _MAX_INNER_ZIP_MB = 200_000, 256
 _MAX_NAME_BYTES, _MAX_PATH_BYTES, _MAX_DEPTH = 255, 1000, 30
 _LEADS_OUT = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
+_SHOWN = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".svg", ".mp4", ".mov"),
+    *(".doc", ".pages", ".tex", ".ppt", ".pptx", ".odp", ".xls", ".ods"),
+)
 # A course site puts each student's zip in a folder, and a student may have zipped it twice.
 _MAX_ZIPS_WITHIN_ZIPS = 3
 
@@ -41,15 +49,38 @@ def read_upload(name: str, content: bytes) -> Files:
 
 def gather(found: Iterable[Member]) -> Files:
     """Read them, without the folders and zips that only wrap them."""
-    for _ in range(_MAX_ZIPS_WITHIN_ZIPS + 1):
-        files = {each.path: each.read() for each in _checked(found, MAX_MB, MAX_FILES)}
-        if not files:
-            raise InvalidInput("it holds no files")
-        zips = [path for path in files if path.lower().endswith(".zip")]
-        if len(zips) != 1 or not all(is_document(path) for path in files if path not in zips):
-            return _unwrapped(files)
-        found = _unzipped(files[zips[0]])
+    with unzipped(found) as kept:
+        files = {each.path: each.read() for each in _checked(kept, MAX_MB, MAX_FILES)}
+    if not files:
+        raise InvalidInput("it holds no files")
+    return _unwrapped(files)
+
+
+@contextmanager
+def unzipped(found: Iterable[Member]) -> Iterator[list[Member]]:
+    """List them without clutter, and from within the zips that only wrap them."""
+    with ExitStack() as opened:
+        for _ in range(_MAX_ZIPS_WITHIN_ZIPS + 1):
+            kept = without_clutter(found)
+            if not (zips := _lone_zips(kept)):
+                yield kept
+                return
+            listed = {
+                path: opened.enter_context(members.of_zip(io.BytesIO(content)))
+                for path, content in _listable(zips).items()
+            }
+            found = _together(listed)
     raise InvalidInput("it is a zip within a zip, too many times over")
+
+
+def without_clutter(found: Iterable[Member]) -> list[Member]:
+    """List them without what tools have generated, and if that is still too much, with less."""
+    listed = list(islice(found, _MAX_LISTED_FILES + 1))
+    if len(listed) > _MAX_LISTED_FILES:
+        raise InvalidInput(f"it has more than {MAX_FILES} files")
+    kept = clutter.without_generated(listed)
+    fits = len(kept) <= MAX_FILES and sum(member.size for member in kept) <= MAX_MB * _MB
+    return kept if fits else clutter.without_spare(kept)
 
 
 def is_document(path: str) -> bool:
@@ -57,6 +88,11 @@ def is_document(path: str) -> bool:
     name = PurePosixPath(path.lower())
     documents = (".md", ".txt", ".pdf", ".html", ".htm", ".csv", ".xlsx", ".docx", ".odt", ".rtf")
     return name.suffix in documents or name.name in ("readme", "license")
+
+
+def is_no_program(path: str) -> bool:
+    """Whether it is a document, a picture or the like."""
+    return is_document(path) or path.lower().endswith(_SHOWN)
 
 
 def within(files: Files, folder: str) -> Files:
@@ -105,10 +141,29 @@ def _write(files: Iterable[tuple[str, bytes]], folder: Path) -> None:
         written.chmod(0o755)
 
 
-def _unzipped(content: bytes) -> Iterator[Member]:
-    with members.of_zip(io.BytesIO(content)) as found:
-        for member in _checked(found, MAX_MB, MAX_FILES):
-            yield member._replace(read=io.BytesIO(member.read()).getvalue)
+def _lone_zips(found: list[Member]) -> list[Member]:
+    """Find the zips, if they have only documents and pictures beside them."""
+    found = [member for member in found if not is_no_program(member.path)]
+    are_zips = all(each.path.lower().endswith(".zip") and not each.is_link for each in found)
+    return found if are_zips and len(found) <= MAX_FILES else []
+
+
+def _listable(zips: list[Member]) -> Files:
+    """Read zips, unless it would take too much memory to hold them or to list their files."""
+    if sum(each.size for each in zips) > _MAX_INNER_ZIP_MB * _MB:
+        raise InvalidInput(f"it takes more than {MAX_MB} MB")
+    contents = {each.path: each.read() for each in zips}
+    if sum(content.count(b"PK\x01\x02") for content in contents.values()) > _MAX_LISTED_FILES:
+        raise InvalidInput(f"it has more than {MAX_FILES} files")
+    return contents
+
+
+def _together(zips: dict[str, list[Member]]) -> list[Member]:
+    """Leave out a zipped report. If several zips are left, each becomes a folder."""
+    paths = [path for path in zips if not all(is_no_program(each.path) for each in zips[path])]
+    if len(paths := paths or [*zips]) == 1:
+        return zips[paths[0]]
+    return [it._replace(path=f"{path[:-4]}/{it.path}") for path in paths for it in zips[path]]
 
 
 def _checked(found: Iterable[Member], most_mb: int, most_files: int) -> list[Member]:

@@ -1,6 +1,5 @@
 """How an entry is built and run."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,6 +10,8 @@ RecipeCommand = str | tuple[str, ...]
 
 #: In a command, this stands for the Python that runs Ketting.
 PYTHON = "python3"
+#: What a compiler makes.
+PROGRAM = "./ketting-bot"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,5 @@ class Recipe:
     mended: Files = field(default_factory=dict, compare=False)
     #: The working folder within the entry.
     folder: str = ""
-
-
-#: Programs: the path of the main file, and the recipe.
-Found = Iterator[tuple[str, Recipe]]
+    #: Sentences for the author about what was taken and left out, if there was a choice.
+    account: tuple[str, ...] = ()

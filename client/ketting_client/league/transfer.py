@@ -2,19 +2,17 @@
 
 import base64
 import secrets
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from ketting import replay
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
-from ketting.text import printable
 from ketting_client.connection import Connection
-from ketting_client.entries import files
-from ketting_client.entries.entry import Entry
-from ketting_client.matches.conduct import PlayerConduct
+from ketting_client.matches.conduct import NotedFault, PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.players.budget import TimeControl
@@ -33,17 +31,6 @@ def rules_of(league: wire.League) -> Rules:
     time = TimeControl(**{name: league.settings[name] for name in _OF_TIME})
     others = {name: league.settings[name] for name in _OF_RULES}
     return Rules(time=time, boards=tuple(league.boards), **others)
-
-
-def packed(path: Path) -> tuple[str, bytes]:
-    """Pack an entry into a named file. Raises `InvalidInput` unless it holds one program."""
-    try:
-        Entry.of(found := files.read(path))
-    except InvalidInput as error:
-        raise InvalidInput(f"{printable(str(path))}: {error}") from None
-    if list(found) == [path.name]:
-        return printable(path.name), found[path.name]
-    return f"{printable(path.resolve().stem)}.zip", files.pack(found)
 
 
 async def submit(connection: Connection, code: str, name: str, content: bytes) -> int:
@@ -73,7 +60,7 @@ async def report_game(connection: Connection, code: str, key: str, game: PlayedG
     """Upload a game, and return whether it counted. A connection takes one at a time."""
     file = replay.write(game.replay)
     file = file if len(file) <= wire.MAX_REPLAY_BYTES else b""
-    outcomes = list(map(_outcome, game.replay.result.places, game.conduct))
+    outcomes = list(map(_outcome, game.places, game.conduct))
     share = min(_GAME_LOG_BYTES, wire.MAX_LOG_BYTES // len(outcomes))
     logs = [game_log(conduct, share) for conduct in game.conduct]
 
@@ -95,7 +82,14 @@ async def report_game(connection: Connection, code: str, key: str, game: PlayedG
 
 def conduct_of(outcome: wire.Outcome, log: str) -> PlayerConduct:
     """Rebuild a seat's conduct from a report. In a log, only faults start with a bracket."""
-    faults = [line[1:-1] for line in log.split("\n") if line.startswith("[")]
+    faults, printed = [], defaultdict[str, str](str)
+    for line in log.split("\n"):
+        if line.startswith("["):
+            fault = NotedFault.parse(line[1:-1])
+            faults.append(replace(fault, output=printed.pop(str(fault.when), "")))
+        else:
+            when, _, text = line.partition(" | ")
+            printed[when] += f"{text}\n"
     counts = (outcome.crashes, outcome.timeouts, outcome.illegal, outcome.turns)
     return PlayerConduct(*counts, outcome.total_ms, outcome.longest_ms, log=log, faults=faults)
 
@@ -105,13 +99,25 @@ def start_of(text: str, size: int) -> str:
 
 
 def game_log(conduct: PlayerConduct, size: int) -> str:
-    """Cut a seat's log to size, keeping its faults and the end of what it printed."""
+    """Cut a seat's log to size, keeping its faults, what came just before each, and the end."""
     if len(whole := conduct.log.encode(errors="replace")) <= size:
         return whole.decode()
-    faults = start_of("".join(f"[{fault}]\n" for fault in conduct.faults), size // 2)
+    spare = size // 2 - sum(len(f"[{fault}]\n".encode()) for fault in conduct.faults)
+    told = (f"{_last_words(it, spare // len(conduct.faults))}[{it}]\n" for it in conduct.faults)
+    faults = start_of("".join(told), size // 2)
     faults = faults[: faults.rfind("\n") + 1]
     end = whole[-(size // 2) :].decode(errors="ignore").split("\n")[1:]
     return faults + "\n".join(line for line in end if not line.startswith("["))
+
+
+def _last_words(fault: NotedFault, size: int) -> str:
+    """Give the last lines that were printed before a fault, as many as fit."""
+    kept = ""
+    for line in reversed(fault.output.splitlines()):
+        if len((more := f"{fault.when} | {line}\n{kept}").encode()) > size:
+            break
+        kept = more
+    return kept
 
 
 def _outcome(place: int, conduct: PlayerConduct) -> wire.Outcome:

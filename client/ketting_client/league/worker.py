@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,9 +34,10 @@ log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 1
 _RELEASE_SECONDS = 2
 _MOST_UNABLE = 1000
+_UNABLE_SECONDS = 60  # by when a compiler may have been installed, or a disk cleared
 _LEFT_TO_OTHERS = (
-    "the entries that failed here are left to other workers, and a final waits for their games. "
-    "Install what they need and start this again, or remove them with `ketting league change`."
+    "the entries that failed here are left to other workers, and a final waits for them. "
+    "Install what they need, or remove them with `ketting league change`."
 )
 
 
@@ -47,16 +49,28 @@ class _GivenUp(Spec):
         raise Fault("is no longer in the league")
 
 
+@dataclass(frozen=True)
+class Shift:
+    """How long a worker goes on."""
+
+    #: Until this many of its games have counted,
+    games: int | None = None
+    #: or the league has one of these statuses.
+    until: Collection[str] = ("over",)
+    #: Is awaited whenever it has done all that it can.
+    at_rest: Callable[[], Awaitable[object]] | None = None
+
+
 async def work(
     connection: Connection,
     league: wire.League,
     sandbox: Sandbox | None,
     jobs: int,
-    games: int | None = None,
+    shift: Shift,
 ) -> None:
-    """Build and play until the league is over, or `games` of this worker's have counted."""
+    """Build and play. Trouble with this machine in a game ends that, and the game goes back."""
     with TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True) as folder:
-        worker = _Worker(connection, league, sandbox, Path(folder), games)
+        worker = _Worker(connection, league, sandbox, Path(folder), shift)
         await together(worker.take_jobs(job, jobs) for job in range(jobs))
 
 
@@ -67,14 +81,14 @@ class _Worker:
         league: wire.League,
         sandbox: Sandbox | None,
         folder: Path,
-        games: int | None,
+        shift: Shift,
     ) -> None:
         self._connection, self._code = connection, league.league
         self._rules = transfer.rules_of(league)
         self._builds = Builds(connection, self._code, self._rules, sandbox, folder)
-        self._wanted, self._counted = games, 0
+        self._shift, self._wanted, self._counted = shift, shift.games, 0
         self._playing = self._building = 0
-        self._unable: list[str] = []
+        self._unable: dict[str, float] = {}  # by entry, when to try it again
         self._is_over = self._is_idle = False
         self._claiming, self._reporting = asyncio.Lock(), asyncio.Lock()
 
@@ -90,18 +104,26 @@ class _Worker:
         async with self._claiming:
             while not (self._is_over or self._counted == self._wanted):
                 if self._counted + self._playing != self._wanted:
-                    unable, eager = self._unable[-_MOST_UNABLE:], self._wanted is not None
+                    unable, eager = self._beyond_it(), self._wanted is not None
                     claim = wire.ClaimJob(self._code, key, unable, eager)
                     job = await self._connection.request(claim, wire.Job)
+                    self._is_over = job.status in self._shift.until
                     if job.seats:
                         self._is_idle = False
                         return job
-                    self._is_over = job.status == "over"
                 if self._playing or self._building:
                     await asyncio.sleep(_PAUSE_SECONDS / 4)
                 elif not self._is_over:
                     await self._rest()
         return None
+
+    def _beyond_it(self) -> list[str]:
+        now = time.monotonic()
+        self._unable = {entry: until for entry, until in self._unable.items() if now < until}
+        return list(self._unable)[-_MOST_UNABLE:]
+
+    def _leave_to_others(self, entry: str) -> None:
+        self._unable[entry] = time.monotonic() + _UNABLE_SECONDS
 
     async def _rest(self) -> None:
         if not self._is_idle:
@@ -109,6 +131,8 @@ class _Worker:
                 "Nothing to do: %s", _LEFT_TO_OTHERS if self._unable else "waiting for entries."
             )
         self._is_idle = True
+        if self._shift.at_rest:
+            await self._shift.at_rest()
         await asyncio.sleep(_PAUSE_SECONDS)
 
     @contextmanager
@@ -150,14 +174,17 @@ class _Worker:
     async def _build(self, job: wire.Job, key: str, process: WorkProcess) -> None:
         [seat] = job.seats
         assert seat.entry
-        admission = await self._builds.get(seat, process, strict=True)
+        admission, fingerprint = await self._builds.get(seat, process, strict=True)
         problem = admission.entrant.problem
         if admission.lacks_tool:
-            self._unable.append(seat.entry)
+            self._leave_to_others(seat.entry)
         report = wire.ReportBuild(
             *(self._code, seat.entry, problem and problem[: wire.MAX_PROBLEM]),
             log=transfer.start_of(admission.log, wire.MAX_LOG_BYTES),
             unable=admission.lacks_tool,
+            key=key,
+            language=admission.entrant.language,
+            fingerprint=fingerprint,
         )
         await self._connection.request(report)
         log.info("%s: %s", _label(seat), problem or "it is built, and starts")
@@ -187,9 +214,9 @@ class _Worker:
     async def _spec(self, seat: wire.JobSeat, process: WorkProcess) -> Spec | None:
         if seat.entry is None:
             return _GivenUp("random", "level", ("random",))
-        admission = await self._builds.get(seat, process)
+        admission, _ = await self._builds.get(seat, process)
         if admission.spec is None:
-            self._unable.append(seat.entry)
+            self._leave_to_others(seat.entry)
             cause = admission.entrant.problem
             log.warning("%s is left to other workers, as here %s", _label(seat), cause)
         return admission.spec

@@ -43,10 +43,13 @@ class LoadTable(ABC):
     def read(self, message: bytes) -> int | None:
         """Return the turn that a message says was played, if any; raises `LoadError`."""
 
-    async def play(self, pace: float = 0, until: int | None = None) -> None:
-        """Play on to a turn or the end, a move every `pace` seconds or else flat out."""
+    async def play(self, pace: float = 0, until: int | None = None, due: float = 0) -> None:
+        """Play on to a turn or the end, a move every `pace` seconds or else flat out.
+
+        `due` is when this move should have been made, so that a late start shifts no later one.
+        """
         self._over = self._loop.create_future()
-        self._pace, self._due = pace, self._loop.time()
+        self._pace, self._due = pace, due or self._loop.time()
         self._last = until or len(self.script)
         self.turn %= len(self.script)
         first, second = self.lines

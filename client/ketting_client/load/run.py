@@ -65,8 +65,8 @@ async def play_all(
     async def keep_playing(table: LoadTable, delay: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout_at(end):
-                await asyncio.sleep(delay)
-                await table.play(pace)
+                await asyncio.sleep(begin + delay - asyncio.get_running_loop().time())
+                await table.play(pace, due=begin + delay)
             while end:
                 await _seat(table)  # to its end, or a room that nobody knows of would be left
                 async with asyncio.timeout_at(end):
@@ -77,7 +77,8 @@ async def play_all(
     gc.collect()
     gc.disable()  # a collection here would count as the server's latency
     started, cpu = time.perf_counter(), time.process_time()
-    end = asyncio.get_running_loop().time() + seconds if seconds else None
+    begin = asyncio.get_running_loop().time()
+    end = begin + seconds if seconds else None
     try:
         # Spread over the pace, as real players are.
         await together(

@@ -1,5 +1,6 @@
 """How one player behaved in one game: its time, its faults and what it printed."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +9,39 @@ from ketting_client.players.player import Fault, Overtime
 from ketting_client.players.stopwatch import Stopwatch
 
 _KEPT_OUTPUT = 64 * 1024
+_FAULT_LINE = re.compile(r"game (\d{1,18}), (turn|puzzle) (\d{1,18}): (.*)")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A turn of a game, as `Game.turn` counts them, or a puzzle of a race, from 1."""
+
+    game: int
+    number: int
+    unit: str = "turn"
+
+    def __str__(self) -> str:
+        return f"game {self.game}, {self.unit} {self.number}"
+
+
+@dataclass(frozen=True)
+class NotedFault:
+    """A fault. `cause` follows the player's name, and `output` is what it printed in that turn."""
+
+    when: Moment
+    cause: str
+    output: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.when}: {self.cause}"
+
+    @staticmethod
+    def parse(line: str) -> "NotedFault":
+        """Read what `str` wrote. Any other line is a cause, in turn 0 of game 0."""
+        if not (found := _FAULT_LINE.fullmatch(line)):
+            return NotedFault(Moment(0, 0), line)
+        game, unit, number, cause = found.groups()
+        return NotedFault(Moment(int(game), int(number), unit), cause)
 
 
 @dataclass
@@ -24,13 +58,15 @@ class PlayerConduct:
     cpu_ms: float = 0
     #: The end of what it printed, with a line for each fault. Each line names its game and turn.
     log: str = ""
-    #: Each with its game and turn.
-    faults: list[str] = field(default_factory=list)
-    output_at_first_fault: str = ""
+    faults: list[NotedFault] = field(default_factory=list)
 
     @property
     def first_fault(self) -> str | None:
-        return self.faults[0] if self.faults else None
+        return str(self.faults[0]) if self.faults else None
+
+    @property
+    def output_at_first_fault(self) -> str:
+        return self.faults[0].output if self.faults else ""
 
     def per_turn(self, ms: float) -> float:
         return ms / max(self.turns, 1)
@@ -65,18 +101,15 @@ class PlayerConduct:
         self.wall_ms += watch.wall_ms
         self.cpu_ms += watch.cpu_ms
 
-    def add_output(self, when: str, output: str) -> None:
+    def add_output(self, when: Moment, output: str) -> None:
         self._log("".join(f"{when} | {line}\n" for line in output.splitlines()))
 
-    def add_fault(self, when: str, cause: str, output: str) -> None:
-        cause = printable(cause)
+    def add_fault(self, when: Moment, cause: str, output: str) -> None:
+        self.faults.append(NotedFault(when, printable(cause), printable_lines(output)))
         self.add_output(when, output)
-        self._log(f"[{when}: {cause}]\n")
-        if not self.faults:
-            self.output_at_first_fault = output
-        self.faults.append(f"{when}: {cause}")
+        self._log(f"[{self.faults[-1]}]\n")
 
-    def add_failure(self, when: str, fault: Fault, output: str) -> None:
+    def add_failure(self, when: Moment, fault: Fault, output: str) -> None:
         """Count a timeout or a crash."""
         if isinstance(fault, Overtime):
             self.timeouts += 1

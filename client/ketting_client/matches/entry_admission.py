@@ -1,5 +1,7 @@
 """Builds an entry and sees whether it starts."""
 
+import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from ketting_client.matches.rules import Rules
 from ketting_client.players.building import MissingTool, NotBuilt, build
 from ketting_client.players.player import Fault, Unstartable
 from ketting_client.players.spec import Spec
+from ketting_client.players.start_time import free_start_ms
 from ketting_client.sandbox.bubblewrap import Sandbox
 
 
@@ -42,21 +45,36 @@ async def admit(
     rules: Rules,
     sandbox: Sandbox | None,
     strict: bool = False,
+    imports: tuple[str, ...] = (),
 ) -> EntryAdmission:
     """Build an entry and see whether it starts. `folder` is made, and stays while it plays.
 
     `strict` also refuses a program that ends without waiting for a position or giving a move.
+    `imports` are as in `Spec`.
     """
     try:
         entry = Entry.of(files)
     except InvalidInput as error:
         return refused(name, str(error))
     language = entry.recipe.language
+    if sandbox and rules.is_race:
+        sandbox = sandbox.without_puzzles()
+    shutil.rmtree(folder, ignore_errors=True)  # what an earlier try has left
     try:
         spec, log = await build(name, entry, folder, sandbox)
     except NotBuilt as fault:
         refusal = refused(name, f"it {fault}", language, fault.log)
         return refusal._replace(lacks_tool=isinstance(fault, MissingTool))
+    if rules.start_ms is None:
+        spec = replace(spec, free_ms=await free_start_ms(spec))
+    return await try_out(replace(spec, imports=imports), rules, strict, language, log)
+
+
+async def try_out(
+    spec: Spec, rules: Rules, strict: bool, language: str | None = None, log: str = ""
+) -> EntryAdmission:
+    """See whether a player starts."""
+    name = spec.text
     async with spec.create(rules.game, start_ms=rules.start_ms) as player:
         try:
             await spec.make_ready(player, rules.game)

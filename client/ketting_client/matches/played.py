@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ketting.replay import Replay
+from ketting.scoring import NO_SHOW, places_by
 from ketting_client.matches.conduct import PlayerConduct
 
 
@@ -22,4 +23,9 @@ class PlayedGame:
 
     @property
     def places(self) -> tuple[int, ...]:
-        return self.replay.result.places
+        """The places that count: a seat that forfeited is a no-show, behind all the others."""
+        places, forfeits = self.replay.result.places, self.replay.forfeits
+        if not forfeits:
+            return places
+        ranked = places_by([(seat in forfeits, place) for seat, place in enumerate(places, 1)])
+        return tuple(NO_SHOW if seat in forfeits else at for seat, at in enumerate(ranked, 1))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ketting import protocol as wire
 from ketting.chain import Result
 from ketting.games import Miss
-from ketting.puzzles import Puzzle, SortedPuzzle, generate
+from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, generate
 from ketting.replay import RaceReplay, RaceRound
 from ketting.scoring import race_places, round_points
-from ketting_client.matches.conduct import PlayerConduct
+from ketting_client.matches.conduct import Moment, PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import Pairing
@@ -37,9 +37,10 @@ async def play_race(
         for _ in range(rules.puzzles)
     ]
     given, by_seat, conduct = [puzzle for puzzle, _ in deal], [], []
-    for spec in specs:
-        # A seed of its own: that of the pairing would let it make the puzzles' solutions.
-        async with spec.create(rules.game, rng.getrandbits(31), rules.start_ms) as player:
+    for seat, spec in enumerate(specs, 1):
+        # A text is hashed, so this seed says nothing of the one that makes the solutions.
+        seed = Random(f"seat {seat} of {pairing.seed}").getrandbits(31)
+        async with spec.create(rules.game, seed, rules.start_ms) as player:
             attempts, own = await _attempt_all(spec, player, rules, given, pairing.number)
         by_seat.append(attempts)
         conduct.append(own)
@@ -58,6 +59,9 @@ async def play_race(
             "level": rules.level,
         },
         result=Result("finished", race_places(scores, [])),
+        forfeits=[
+            seat for seat, own in enumerate(by_seat, 1) if all(miss is None for miss, _ in own)
+        ],
         rounds=rounds,
     )
     return PlayedGame(pairing.number, replay, conduct, pairing.seating)
@@ -70,7 +74,7 @@ async def _attempt_all(
     budget = Budget(rules.time.move_ms, rules.time.think_ms)
     attempts, conduct = [TimedAttempt()] * len(puzzles), PlayerConduct()
     for index, puzzle in enumerate(puzzles):
-        when, watch = f"game {number}, puzzle {index + 1}", Stopwatch()
+        when, watch = Moment(number, index + 1, "puzzle"), Stopwatch()
         try:
             await spec.make_ready(player, rules.game)
         except Fault as fault:
@@ -78,12 +82,22 @@ async def _attempt_all(
             break
         try:
             answer = await player.solve_timed(puzzle, budget, watch)
-            attempts[index] = TimedAttempt(puzzle.miss(answer), round(watch.own_ms))
+            attempts[index] = TimedAttempt(_miss(puzzle, answer), round(watch.own_ms))
         except Fault as fault:
             conduct.add_failure(when, fault, player.take_output())
         conduct.add_turn(watch)
         conduct.add_output(when, player.take_output())
     return attempts, conduct
+
+
+def _miss(puzzle: Puzzle, answer: Any) -> Miss:
+    """Measure an answer. One that leaves the puzzle no better than it came is none."""
+    miss = puzzle.miss(answer)
+    if miss and isinstance(puzzle, SumsPuzzle) and miss >= puzzle.miss([]):
+        return None
+    if miss and isinstance(puzzle, SortPuzzle) and miss >= puzzle.miss(list(puzzle.words)):
+        return None
+    return miss
 
 
 def scored(puzzle: Puzzle, solution: Any, attempts: Sequence[TimedAttempt]) -> RaceRound:

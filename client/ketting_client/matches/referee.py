@@ -1,34 +1,22 @@
 """Plays one game without a server, and notes how each player behaved."""
 
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import cycle
 
 from ketting import protocol as wire
-from ketting.chain import PASS, Board, Game, Result
+from ketting.chain import Game
 from ketting.games import CHAIN
-from ketting.replay import ChainReplay, Entry, Resignation, take_step
+from ketting.replay import ChainReplay
 from ketting.text import printable
-from ketting_client.matches.conduct import PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.race_referee import play_race
 from ketting_client.matches.rules import Rules
 from ketting_client.matches.schedule import Pairing
+from ketting_client.matches.table import RefereedSeat, Table, TimedStep
 from ketting_client.players.budget import TimeControl
-from ketting_client.players.player import BotPlayer, Fault, Overtime
+from ketting_client.players.player import Fault, Overtime
 from ketting_client.players.spec import Spec
-from ketting_client.players.stopwatch import Stopwatch
-
-# As in a room, where three timeouts in a row resign a seat.
-MAX_FAULTS_IN_A_ROW = 3
-
-
-class _TimedStep(NamedTuple):
-    """A step, with what a replay also knows of it."""
-
-    step: Entry
-    took_ms: int | None = None
-    fault: str | None = None
 
 
 class Referee:
@@ -56,51 +44,62 @@ class Referee:
         if self.rules.is_race:
             specs = [self._specs[index] for index in pairing.seating]
             return await play_race(self.rules, pairing, players, specs)
-        turns, result, conduct = await self._play_chain(pairing)
-        faults = [turn.fault for turn in turns]
+        table = Table(pairing, self._specs, self._times)
+        await self._play_opening(table, pairing)
+        async with self._seated(table.seats_in, pairing, table.game):
+            while table.game.result is None:
+                seat = table.mover
+                table.take(await table.ask())
+                if table.game.result is None:
+                    await self._await_start(seat)
+        faults = [turn.fault for turn in table.turns]
         replay = ChainReplay(
             players=players,
             settings=_settings([self._times[index] for index in pairing.seating]),
-            result=result,
+            result=table.game.result,
+            forfeits=[seat.number for seat in table.seats if seat.has_forfeited],
             board=pairing.rows,
-            steps=[turn.step for turn in turns],
-            took_ms=[turn.took_ms for turn in turns],
+            steps=[turn.step for turn in table.turns],
+            took_ms=[turn.took_ms for turn in table.turns],
             faults=faults if any(faults) else [],
         )
+        conduct = [seat.conduct for seat in table.seats]
         return PlayedGame(pairing.number, replay, conduct, pairing.seating)
 
-    async def _play_chain(
-        self, pairing: Pairing
-    ) -> tuple[list[_TimedStep], Result, list[PlayerConduct]]:
-        game = Game(Board.from_rows(pairing.rows), len(pairing.seating))
-        turns = [_TimedStep(move) for move in pairing.opening]
-        for move in pairing.opening:
-            game = game.play(*move)
+    async def _play_opening(self, table: Table, pairing: Pairing) -> None:
+        """Play the drawn moves, those of round one only for a program that has a move there too.
+
+        It is started for that turn alone, so that none remembers a move that was not played.
+        """
+        programs = [
+            seat for seat in table.seats[: len(pairing.opening)] if seat.spec.kind != "level"
+        ]
+        async with self._seated(programs, pairing, table.game):
+            for seat, drawn in zip(cycle(table.seats), pairing.opening):
+                if seat.number != table.game.next:  # it is out
+                    continue
+                own = await table.ask() if table.game.opening and seat in programs else None
+                table.take(own if own and not seat.has_just_placed else TimedStep(drawn))
+
+    @asynccontextmanager
+    async def _seated(
+        self, seats: Sequence[RefereedSeat], pairing: Pairing, game: Game
+    ) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            seats = []
-            for index in pairing.seating:
-                spec = self._specs[index]
-                player = spec.create(CHAIN.name, pairing.seed + index, self.rules.start_ms)
-                await stack.enter_async_context(player)
-                seats.append(
-                    _RefereedSeat(spec, player, self._times[index], pairing.number, game.turn)
-                )
+            for seat in seats:
+                seed = pairing.seed + pairing.seating[seat.number - 1]
+                player = seat.spec.create(CHAIN.name, seed, self.rules.start_ms)
+                seat.sit(await stack.enter_async_context(player), game)
             # Nobody's clock runs while a rival is still starting, and taking the core.
             for seat in seats:
                 await self._await_start(seat)
-            while (result := game.result) is None:
-                seat = seats[game.next - 1]
-                turns.append(await seat.turn(game, _banks(seats)))
-                _, game = take_step(game, turns[-1].step)
-                if game.result is None:
-                    await self._await_start(seat)
+            yield
         for seat in seats:
             seat.collect_output()
-        return turns, result, [seat.conduct for seat in seats]
 
-    async def _await_start(self, seat: "_RefereedSeat") -> None:
+    async def _await_start(self, seat: RefereedSeat) -> None:
         """Wait for a player to start, or put it out. One that never has gets no more time."""
-        if seat.leaves_for:
+        if seat.has_forfeited:
             return
         fault = self._never_starts.get(seat.spec)
         try:
@@ -113,70 +112,7 @@ class Referee:
             fault = error
         if isinstance(fault, Overtime) and seat.spec not in self._has_started:
             self._never_starts[seat.spec] = fault
-        seat.fail(fault)
-        seat.leaves_for = "removed"
-
-
-class _RefereedSeat:
-    def __init__(
-        self, spec: Spec, player: BotPlayer, time: TimeControl, game_number: int, turn: int
-    ) -> None:
-        self.spec, self.player = spec, player
-        # A clock to itself, as players may have different times.
-        self.clock = time.clock(seats=1)
-        self.conduct = PlayerConduct()
-        #: The cause for which it is resigned at its next turn.
-        self.leaves_for: str | None = None
-        self._time, self._game_number, self._turn = time, game_number, turn
-        self._faults_in_a_row = 0
-
-    async def turn(self, game: Game, banks: tuple[int, ...] | None) -> _TimedStep:
-        if self.leaves_for:
-            return _TimedStep(Resignation(game.next, self.leaves_for))
-        self._turn = game.turn
-        budget, watch = self._time.budget(game.next, banks), Stopwatch()
-        try:
-            move = await self.player.choose_timed(game, budget, watch)
-        except Overtime as fault:
-            self.fail(fault)
-            self.clock = self.clock.after_timeout(1)
-            return _TimedStep("timeout", int(budget.limit_ms))
-        except Fault as fault:
-            self.fail(fault)
-            return _TimedStep(PASS, self._charge(watch), "crash")
-        finally:
-            self.conduct.add_turn(watch)
-        self._faults_in_a_row = 0
-        if game.outcome(*move) == "illegal":
-            self.conduct.illegal += 1
-            self._note(f"played {move}, {why_illegal(game, *move)}")
-        return _TimedStep(move, self._charge(watch))
-
-    def fail(self, fault: Fault) -> None:
-        self.conduct.add_failure(self._when, fault, self.player.take_output())
-        self._faults_in_a_row += 1
-        if self._faults_in_a_row >= MAX_FAULTS_IN_A_ROW:
-            self.leaves_for = "timeouts"
-
-    def collect_output(self) -> None:
-        self.conduct.add_output(self._when, self.player.take_output())
-
-    @property
-    def _when(self) -> str:
-        return f"game {self._game_number}, turn {self._turn}"
-
-    def _charge(self, watch: Stopwatch) -> int:
-        took_ms = round(watch.own_ms)
-        self.clock = self.clock.after_turn(1, took_ms)
-        return took_ms
-
-    def _note(self, cause: str) -> None:
-        self.conduct.add_fault(self._when, cause, self.player.take_output())
-
-
-def _banks(seats: list[_RefereedSeat]) -> tuple[int, ...] | None:
-    banks = tuple(seat.clock.banks[0] if seat.clock.banks else 0 for seat in seats)
-    return banks if any(seat.clock.banks for seat in seats) else None
+        seat.fail_to_start(fault)
 
 
 def _settings(times: Sequence[TimeControl]) -> dict[str, object]:
@@ -192,11 +128,3 @@ def _settings(times: Sequence[TimeControl]) -> dict[str, object]:
 def _clock_settings(time: TimeControl) -> dict[str, int]:
     bank = {"bank_ms": time.bank_ms, "increment_ms": time.increment_ms}
     return {"move_ms": time.move_ms} | (bank if any(bank.values()) else {})
-
-
-def why_illegal(game: Game, x: int, y: int) -> str:
-    if (x, y) in game.board.walls:
-        return "which is a wall"
-    if owner := game.owner_at(x, y):
-        return f"which belongs to seat {owner}"
-    return f"which is off the board: x is 1 to {game.board.width} and y 1 to {game.board.height}"

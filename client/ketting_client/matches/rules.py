@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from ketting.chain import Board
+from ketting.durations import duration
 from ketting.games import CHAIN, GAMES
 from ketting_client.players.budget import TimeControl
 from ketting_client.sandbox.limits import MEMORY_MB
-from ketting_client.terminal.wording import counted, duration, listing
+from ketting_client.terminal.wording import counted, listing
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -42,7 +43,8 @@ class Rules(Struct, frozen=True, kw_only=True):
             sizes = (f"{b.width}×{b.height}{' with walls' * bool(b.walls)}" for b in boards)
             terms = [f"{self.seats} seats", listing(sizes), f"{duration(time.move_ms)} a move"]
         if time.think_ms:
-            terms[-1] += f" (told {time.think_ms} ms)"
+            terms[-1] += f" (told {duration(time.think_ms)})"
         if time.bank_ms or time.increment_ms:
-            terms.append(f"a bank of {time.bank_ms} ms that gains {time.increment_ms} ms a move")
+            bank, increment = duration(time.bank_ms), duration(time.increment_ms)
+            terms.append(f"a bank of {bank} that gains {increment} a move")
         return ", ".join([GAMES[self.game].title, *terms])

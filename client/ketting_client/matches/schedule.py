@@ -90,7 +90,9 @@ def _heats(rules: Rules, players: int, seed: int) -> Iterator[Pairing]:
     """Yield races. A round's heats have the same puzzles, and differ by one seat at most."""
     rng, heats = Random(seed), math.ceil(players / rules.seats)
     for _ in count():
-        order, puzzles = rng.sample(range(players), players), rng.getrandbits(31)
+        order = rng.sample(range(players), players)
+        # Too many to try, for an entry that has brought a copy of the generator.
+        puzzles = Random(f"{seed} {rng.getrandbits(31)}").getrandbits(128)
         for heat in range(heats):
             yield Pairing(0, (), (), tuple(order[heat::heats]), puzzles)
 

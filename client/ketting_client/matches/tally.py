@@ -10,6 +10,7 @@ from itertools import permutations
 import msgspec
 
 from ketting import scoring
+from ketting.chain import PASS
 from ketting.replay import ChainReplay
 from ketting_client.matches import statistics
 from ketting_client.matches.conduct import PlayerConduct
@@ -45,7 +46,6 @@ class PlayerTotals:
         if own.faults and game.number < self._first_fault_in:
             self._first_fault_in = game.number
             self.conduct.faults = own.faults[:1]
-            self.conduct.output_at_first_fault = own.output_at_first_fault
 
 
 class Tally:
@@ -88,5 +88,15 @@ def fingerprint(game: PlayedGame) -> bytes:
     It goes by name, since it is the same game if two copies of a player change seats.
     """
     replay = game.replay
-    course = (replay.board, replay.steps) if isinstance(replay, ChainReplay) else game.number
+    course: object = game.number
+    if isinstance(replay, ChainReplay) and not _hides_its_opening(replay):
+        course = replay.board, replay.steps
     return hashlib.blake2b(msgspec.json.encode([game.names, course]), digest_size=8).digest()
+
+
+def _hides_its_opening(replay: ChainReplay) -> bool:
+    """Tell whether it was forfeited in round one of a drawn opening, as such games look alike."""
+    if not replay.forfeits or len(replay.steps) > len(replay.players):
+        return False
+    steps = zip(replay.steps, replay.took_ms, strict=False)
+    return any(step != PASS and isinstance(step, tuple) and ms is None for step, ms in steps)

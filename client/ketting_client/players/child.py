@@ -13,6 +13,7 @@ from ketting.system import APART, WINDOWS
 from ketting_client.players import reaper, windows_jobs
 from ketting_client.players.player import Fault, Unstartable
 from ketting_client.players.usage import ProcessTree, Usage
+from ketting_client.sandbox.trouble import MachineTrouble, oom_kills
 
 _STDIN, _STDOUT = 0, 1
 _MAX_UNREAD_BYTES = 256 * 1024
@@ -21,6 +22,8 @@ _KEPT_BYTES = 4 * 1024
 _SETTLE_SECONDS = 0.25
 # A shell's words for a command that it can't run, and for one that it can't find.
 _NOT_RUN = (126, 127)
+# The last words of Java and Node, which keep to the limit that they are told.
+_FULL_HEAP = (b"OutOfMemoryError: Java heap space", b"JavaScript heap out of memory")
 _groups = windows_jobs if WINDOWS else reaper
 
 
@@ -35,6 +38,10 @@ class Output:
         self._dropped += max(0, len(self._kept) + len(data) - _KEPT_BYTES)
         self._kept = (self._kept + data)[-_KEPT_BYTES:]
 
+    @property
+    def tells_of_full_heap(self) -> bool:
+        return any(words in self._kept for words in _FULL_HEAP)
+
     def take(self) -> str:
         gap = f"[{self._dropped} bytes left out]\n" if self._dropped else ""
         text = gap + self._kept.decode(errors="replace")
@@ -45,12 +52,16 @@ class Output:
 class Child(asyncio.SubprocessProtocol, ABC):
     """A player's process. When it exits or is killed, so is all that it has started."""
 
+    _exit_seconds = _SETTLE_SECONDS
+
     def __init__(self, output: Output) -> None:
         self._output = output
         self._unread = bytearray()
         self._silent = False
         self._killed = False
         self._only_talks = False
+        self._oom_kills = oom_kills()
+        self._ran_short = False
         self._news = asyncio.Event()
         self._gone = asyncio.Event()
 
@@ -61,7 +72,12 @@ class Child(asyncio.SubprocessProtocol, ABC):
     def _end(self) -> None: ...
 
     def breach(self) -> str | None:
-        """Return the limit of a sandbox that ended it, if any. It is told once."""
+        """Return the limit of a sandbox that ended it, if any. It is told once.
+
+        Raises `MachineTrouble` if the machine or its operator ended it.
+        """
+        if self._ran_short:
+            raise MachineTrouble("this machine ran out of memory, and ended a program")
         return None
 
     @property
@@ -100,7 +116,7 @@ class Child(asyncio.SubprocessProtocol, ABC):
                 self._unread = rest
                 return line.decode("utf-8-sig", "replace").strip()
             if self._silent:
-                await self._settle()
+                await self._settle(self._exit_seconds)
                 kind = Unstartable if self._process.get_returncode() in _NOT_RUN else Fault
                 raise kind(self.breach() or f"{self.fate()} without an answer")
             self._news.clear()
@@ -112,6 +128,9 @@ class Child(asyncio.SubprocessProtocol, ABC):
         self._only_talks = True
         await self._gone.wait()
         return self._process.get_returncode()
+
+    async def exit(self) -> None:
+        await self._gone.wait()
 
     async def finish(self, grace_seconds: float) -> None:
         """Give it a moment to exit by itself, as it may be saving a file, and then end it."""
@@ -145,6 +164,9 @@ class Child(asyncio.SubprocessProtocol, ABC):
             self._news.set()
 
     def process_exited(self) -> None:
+        # The one that the kernel ended may be a descendant, so any failure may come of it.
+        has_failed = not self._killed and bool(self._process.get_returncode())
+        self._ran_short = has_failed and oom_kills() > self._oom_kills
         self.kill()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -160,6 +182,8 @@ class Child(asyncio.SubprocessProtocol, ABC):
         status = self._process.get_returncode()
         if status is None:
             return "closed its output"
+        if status and self._output.tells_of_full_heap:
+            return "used up its memory"
         if status < 0:
             return f"was ended by a signal ({signal.strsignal(-status)})"
         return f"exited with status {status}"

@@ -35,10 +35,15 @@ async def load(text: str, trust: bool = False) -> Spec:
     return spec
 
 
+def is_on_disk(text: str) -> bool:
+    """Tell whether a PLAYER is a file or a folder, and no level or command."""
+    # Unlike `Path.exists`, this takes a command that is too long for a path.
+    return not (text in LEVELS or text.startswith(("exec:", "pipe:"))) and os.path.exists(text)  # noqa: PTH110
+
+
 async def _spec(text: str, trust: bool) -> Spec:
     try:
-        # Unlike `Path.exists`, this takes a command that is too long for a path.
-        if text in LEVELS or text.startswith(("exec:", "pipe:")) or not os.path.exists(text):  # noqa: PTH110
+        if not is_on_disk(text):
             return Spec.parse(text)
         if text.lower().endswith(".py") and Path(text).is_file():
             return _python(text)

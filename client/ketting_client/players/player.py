@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self, TypeVar
@@ -14,6 +14,7 @@ from ketting.puzzles import Puzzle
 from ketting_client.players.budget import Budget
 from ketting_client.players.stopwatch import Stopwatch
 from ketting_client.players.usage import Usage
+from ketting_client.sandbox.trouble import MachineTrouble
 
 T = TypeVar("T")
 
@@ -37,7 +38,9 @@ class BotPlayer(ABC):
     games: tuple[str, ...] = (CHAIN.name,)
 
     def __init__(self) -> None:
-        self._starting: asyncio.Task[Fault | None] | None = None
+        self._starting: asyncio.Task[KettingError | None] | None = None
+        #: What its start took beyond the free time, which comes off its next turn.
+        self._owed_ms = 0.0
 
     async def __aenter__(self) -> Self:
         self._warm_up()
@@ -61,30 +64,26 @@ class BotPlayer(ABC):
 
     async def choose(self, game: Game, budget: Budget) -> Cell:
         """Ask for a move, legal or not, by the wall clock. Raises `Fault` if it gives none."""
-        return await self._on_the_clock(lambda rest: self._choose(game, rest), budget)
+        with _any_trouble_as_a_fault():
+            return await self._on_the_clock(lambda rest: self._choose(game, rest), budget)
 
     async def choose_timed(self, game: Game, budget: Budget, watch: Stopwatch) -> Cell:
         """Ask for a move, for a referee on this machine: only the player's own time counts."""
         await self.ready()
         with self._afresh_on_failure():
             await self._present(game)
-            try:
-                return await watch.run(self._choose(game, budget), budget.limit_ms, self._usage)
-            except TimeoutError:
-                raise self._overtime(budget) from None
+            return await self._in_own_time(lambda rest: self._choose(game, rest), budget, watch)
 
     async def solve(self, puzzle: Puzzle, budget: Budget) -> Any:
         """Ask for a well-formed answer. Raises `Fault` if it gives none."""
-        return await self._on_the_clock(lambda rest: self._solve(puzzle, rest), budget)
+        with _any_trouble_as_a_fault():
+            return await self._on_the_clock(lambda rest: self._solve(puzzle, rest), budget)
 
     async def solve_timed(self, puzzle: Puzzle, budget: Budget, watch: Stopwatch) -> Any:
         """Ask for an answer, with only the player's own time counted."""
         await self.ready()
         with self._afresh_on_failure():
-            try:
-                return await watch.run(self._solve(puzzle, budget), budget.limit_ms, self._usage)
-            except TimeoutError:
-                raise self._overtime(budget) from None
+            return await self._in_own_time(lambda rest: self._solve(puzzle, rest), budget, watch)
 
     def take_output(self) -> str:
         """Take the end of what it has printed besides its answers since the last call."""
@@ -118,11 +117,11 @@ class BotPlayer(ABC):
         """Word a timeout while the player is still at it, and can be looked at for a cause."""
         return Overtime(f"gave no answer within {budget.limit_ms:.0f} ms")
 
-    def _warm_up(self) -> asyncio.Task[Fault | None]:
-        async def start() -> Fault | None:
+    def _warm_up(self) -> asyncio.Task[KettingError | None]:
+        async def start() -> KettingError | None:
             try:
                 await self._start()
-            except Fault as fault:
+            except (Fault, MachineTrouble) as fault:
                 self._abandon()
                 return fault
             return None
@@ -143,6 +142,22 @@ class BotPlayer(ABC):
             self._start_afresh()
             raise
 
+    async def _in_own_time(
+        self, work: Callable[[Budget], Coroutine[Any, Any, T]], budget: Budget, watch: Stopwatch
+    ) -> T:
+        owed_ms, self._owed_ms = self._owed_ms, 0
+        watch.charge(owed_ms)
+        rest = replace(budget, limit_ms=budget.limit_ms - owed_ms)
+        try:
+            return await watch.run(work(rest), budget.limit_ms, self._usage)
+        except TimeoutError:
+            if rest.limit_ms < 0:
+                raise Overtime(
+                    f"took {owed_ms:.0f} ms longer to start than an empty program may, "
+                    f"and a turn has {budget.limit_ms:.0f} ms"
+                ) from None
+            raise self._overtime(budget) from None
+
     async def _on_the_clock(self, work: Callable[[Budget], Awaitable[T]], budget: Budget) -> T:
         now = asyncio.get_running_loop().time
         deadline = now() + budget.limit_ms / 1000
@@ -157,3 +172,12 @@ class BotPlayer(ABC):
                     return await work(replace(budget, limit_ms=1000 * (deadline - now())))
             except TimeoutError:
                 raise self._overtime(budget) from None
+
+
+@contextmanager
+def _any_trouble_as_a_fault() -> Iterator[None]:
+    """Lose only this turn on a server, where no game can be played again."""
+    try:
+        yield
+    except MachineTrouble as trouble:
+        raise Fault(f"gave no answer, as {trouble}") from None

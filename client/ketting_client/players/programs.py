@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -26,12 +27,14 @@ from ketting_client.sandbox import view
 _COORDINATE = re.compile(r"[+-]?[0-9]{1,15}")
 _POLL_SECONDS = 0.001
 _PROBE_SECONDS = 0.5
+_MOST_EXIT_MS = 250
 
 
 class _Program(BotPlayer):
-    def __init__(self, launch: Launch, start_ms: float) -> None:
+    def __init__(self, launch: Launch, start_ms: float, free_ms: float | None = None) -> None:
+        """It may take `start_ms` to start. All of that is free, unless `free_ms` says how much."""
         super().__init__()
-        self._command, self._start_ms = launch.command, start_ms
+        self._command, self._start_ms, self._free_ms = launch.command, start_ms, free_ms
         self._place = workplace_for(launch)
         self._output = Output()
         self._child: Child | None = None
@@ -90,6 +93,28 @@ class ExecProgram(_Program):
     """`exec:COMMAND`: started for each move with the position on its input."""
 
     _input: Input | None = None
+    _free_left_ms = 0.0
+
+    async def choose(self, game: Game, budget: Budget) -> Cell:
+        move = await super().choose(game, budget)
+        self._grace_seconds = _exit_ms(budget) / 1000
+        self._start_afresh()
+        return move
+
+    async def choose_timed(self, game: Game, budget: Budget, watch: Stopwatch) -> Cell:
+        """Also let it exit, in what is left of its free time and then of its turn."""
+        move = await super().choose_timed(game, budget, watch)
+        assert self._child
+        left_ms, leaving = budget.limit_ms - watch.own_ms, Stopwatch()
+        try:
+            with suppress(TimeoutError):
+                most_ms = min(_exit_ms(budget), self._free_left_ms + left_ms)
+                await leaving.run(self._child.exit(), most_ms, self._usage)
+        finally:
+            self._abandon()
+            self._start_afresh()
+        watch.charge(min(max(leaving.own_ms - self._free_left_ms, 0), left_ms))
+        return move
 
     async def probe(self) -> None:
         """See whether it waits for a position. Only one that exits instead is shown a real one."""
@@ -125,15 +150,18 @@ class ExecProgram(_Program):
         return await self._launch(self._input.pipe)
 
     async def _present(self, game: Game) -> None:
-        """Start it on the position. It can't think before reading, so up to `start_ms` is free."""
+        """Start it on the position. Its clock starts when it reads, or its free time is up."""
 
         async def start_up() -> None:
             while self._has_not_read() and not (child.is_silent or child.unread):
                 await asyncio.sleep(_POLL_SECONDS)
 
         child = await self._launch_with(game)
+        free_ms, watch = self._free_ms or self._start_ms, Stopwatch()
         with suppress(TimeoutError):
-            await Stopwatch().run(start_up(), self._start_ms, self._usage)
+            await watch.run_from_launch(start_up(), free_ms, self._usage)
+        self._free_left_ms = max(free_ms - watch.own_ms, 0)
+        self._owed_ms = max(watch.own_ms - free_ms, 0) if self._free_ms else 0
 
     def _has_not_read(self) -> bool:
         return self._input is not None and self._input.is_untouched()
@@ -149,11 +177,12 @@ class ExecProgram(_Program):
         answer = await child.read_line()
         if _COORDINATE.fullmatch(answer):
             answer += " " + await child.read_line()
-        move = _read_move(answer)
-        # In a fast game, a program that lingers must be gone before its next turn.
-        self._grace_seconds = budget.limit_ms / 5000
-        self._start_afresh()
-        return move
+        return _read_move(answer)
+
+
+def _exit_ms(budget: Budget) -> float:
+    """In a fast game, a program that lingers must be gone before its next turn."""
+    return min(budget.limit_ms / 5, _MOST_EXIT_MS)
 
 
 class _Resident(_Program):
@@ -163,11 +192,13 @@ class _Resident(_Program):
 
     async def _start(self) -> None:
         await self._finish()
+        child, watch = await self._launch(), Stopwatch()
         try:
-            await Stopwatch().run(self._greet(await self._launch()), self._start_ms, self._usage)
+            await watch.run_from_launch(self._greet(child), self._start_ms, self._usage)
         except TimeoutError:
             raise Overtime(self._LATE.format(seconds=self._start_ms / 1000)) from None
         self._place.pause()
+        self._owed_ms = max(watch.own_ms - self._free_ms, 0) if self._free_ms else 0
 
     async def _greet(self, child: Child) -> None:
         while (line := await child.read_line()) != "ready":
@@ -207,10 +238,12 @@ class ScriptProgram(_Resident):
     _LATE = "was still loading after {seconds:g} s"
 
     @staticmethod
-    def command(path: str, seed: int | None, in_sandbox: bool) -> tuple[str, ...]:
+    def command(
+        path: str, seed: int | None, in_sandbox: bool, imports: Sequence[str]
+    ) -> tuple[str, ...]:
         python = view.PYTHON if in_sandbox else sys.executable
         host = f"{view.OWN}/{SCRIPT_HOST.name}" if in_sandbox else str(SCRIPT_HOST)
-        return python, "-P", "-u", host, path, "" if seed is None else str(seed)
+        return python, "-P", "-u", host, path, "" if seed is None else str(seed), *imports
 
     async def _greet(self, child: Child) -> None:
         functions = _returned(await child.read_line())

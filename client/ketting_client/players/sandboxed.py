@@ -47,8 +47,10 @@ class Sandboxed(Workplace):
 
     async def _start(self, command: tuple[str, ...], output: Output, stdin: int | None) -> Child:
         if self._box and self._box.has_ended:
-            breach = self._box.take_breach()
-            await self.close()
+            try:
+                breach = self._box.take_breach()
+            finally:
+                await self.close()
             if breach:  # after its last answer
                 raise Fault(breach)
         self._box = self._box or await self._open()
@@ -64,6 +66,8 @@ class Sandboxed(Workplace):
 
 
 class _BoxedChild(Child):
+    _exit_seconds = 5  # a busy warden is late to say what ended it
+
     def __init__(self, output: Output, box: Box) -> None:
         super().__init__(output)
         self._box = box
@@ -83,7 +87,7 @@ class _BoxedChild(Child):
         return Usage(self._cpu_ms, runnable and is_steady)
 
     def breach(self) -> str | None:
-        return self._box.take_breach()
+        return self._box.take_breach() or super().breach()
 
     def _end(self) -> None:
         self._process.kill()

@@ -1,7 +1,8 @@
-"""The process that runs a FILE.py player: `python script_host.py FILE SEED`.
+"""The process that runs a FILE.py player: `python script_host.py FILE SEED [MODULE…]`.
 
 It replies {"value": …} or {"fault": …} to each line of JSON. The first reply comes unasked, and
 lists the functions that the file defines. It imports nothing of the client, which a sandbox hides.
+With MODULEs, the file finds no other installed ones, as in a sandbox.
 """
 
 import faulthandler
@@ -11,8 +12,9 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TextIO
@@ -20,10 +22,29 @@ from typing import Any, TextIO
 from ketting.chain import Game
 from ketting.text import decode_text
 
+_SHOWN_FRAMES = 200
 
-def main(file: str, seed: str) -> None:
+
+class _OnlyThese:
+    """Refuses to import anything but these modules, Python's own and those in the folder."""
+
+    def __init__(self, modules: Sequence[str], folder: Path) -> None:
+        self._modules, self._folder = [*modules, *sys.stdlib_module_names], str(folder)
+
+    def find_spec(self, name: str, *_: object) -> None:
+        top = name.partition(".")[0]
+        on_the_way = (f"{each}.".startswith(f"{name}.") for each in self._modules)
+        within = (name.startswith(f"{each}.") for each in self._modules)
+        is_given = any(on_the_way) or any(within) or top.startswith("_")
+        if not (is_given or PathFinder.find_spec(top, [self._folder])):
+            raise ModuleNotFoundError(f"No module named {name!r} in a contest", name=name)
+
+
+def main(file: str, seed: str, *modules: str) -> None:
     questions, replies = _take_standard_streams()
     path = Path(file).resolve()
+    if modules:
+        sys.meta_path.insert(0, _OnlyThese(modules, path.parent))
     faulthandler.enable()
     random.seed(int(seed) if seed else None)
 
@@ -83,7 +104,7 @@ def _plain(value: Any) -> object:
 
 def _report(error: BaseException, path: Path) -> str:
     """Print the author's part of the traceback, and sum it up in a line."""
-    trace = traceback.TracebackException.from_exception(error)
+    trace = traceback.TracebackException.from_exception(error, limit=-_SHOWN_FRAMES)
     trace.stack[:] = [frame for frame in trace.stack if frame.filename != __file__]
     sys.stderr.write("".join(trace.format()))
     lines = [frame.lineno for frame in trace.stack if frame.filename == str(path)]

@@ -1,7 +1,7 @@
 """A PLAYER as it is written on a command line."""
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -34,6 +34,10 @@ class Spec:
     #: What an entry's build has left, and where it runs.
     folder: Path | None = None
     sandbox: Sandbox | None = None
+    #: What its runtime needs to start, once measured. A `start_ms` takes its place.
+    free_ms: float | None = None
+    #: For a file without a sandbox: the only installed modules that it is to find, if any.
+    imports: tuple[str, ...] = ()
 
     @staticmethod
     def parse(text: str) -> "Spec":
@@ -68,17 +72,22 @@ class Spec:
     def create(
         self, game: str, seed: int | None = None, start_ms: float | None = None
     ) -> BotPlayer:
-        launch = Launch(self.words, self.folder, self.sandbox)
+        launch, free_ms = self.launch(seed), None if start_ms else self.free_ms
         match self.kind:
             case "level":
                 return BuiltIn(self.text, game, seed)
             case "file":
-                command = ScriptProgram.command(self.words[0], seed, self.sandbox is not None)
-                return ScriptProgram(replace(launch, command=command), start_ms or START_MS)
+                return ScriptProgram(launch, start_ms or START_MS, free_ms)
             case "exec":
-                return ExecProgram(launch, start_ms or EXEC_START_MS)
+                return ExecProgram(launch, start_ms or EXEC_START_MS, free_ms)
             case "pipe":
-                return PipeProgram(launch, start_ms or START_MS)
+                return PipeProgram(launch, start_ms or START_MS, free_ms)
+
+    def launch(self, seed: int | None = None) -> Launch:
+        command = self.words
+        if self.kind == "file":
+            command = ScriptProgram.command(command[0], seed, bool(self.sandbox), self.imports)
+        return Launch(command, self.folder, self.sandbox)
 
     async def make_ready(self, player: BotPlayer, game: str) -> None:
         """Wait for the player to start. Raises `Fault` if not, or `Unfit` for the wrong game."""
@@ -89,7 +98,8 @@ class Spec:
             raise Unfit(f"can't play {game}: that takes a level, or a FILE.py with solve(puzzle)")
         wanted = game_named(game)
         function = f"{wanted.bot_function}({wanted.bot_argument})"
-        raise Unfit(f"can't play {game}: it has no function {function}")
+        others = f"; it plays --game {' or '.join(player.games)}" * bool(player.games)
+        raise Unfit(f"can't play {game}: it has no function {function}{others}")
 
 
 def _command(text: str) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from ketting_client.players.usage import Usage, waited_ms
+from ketting_client.sandbox.trouble import MachineTrouble
 
 T = TypeVar("T")
 
@@ -28,9 +29,14 @@ class Stopwatch:
         """The player's own time, in which threads that compute at once count once."""
         return min(self._awake_ms, self.cpu_ms + self._idle_ms)
 
-    def is_past(self, limit_ms: float) -> bool:
-        """Tell whether time is up. A second bound ends the wait for one that never gets a core."""
-        return self.own_ms > limit_ms or self._awake_ms > 20 * limit_ms + 5000
+    def is_starved(self, limit_ms: float) -> bool:
+        """Tell whether it has waited for a core for so long that the work has to be given up."""
+        return self._awake_ms > 20 * limit_ms + 5000
+
+    def charge(self, ms: float) -> None:
+        """Add own time that was spent outside `run`."""
+        self._awake_ms += ms
+        self._idle_ms += ms
 
     def begin(self, now_ms: float, usage: Usage) -> None:
         self._then_ms, self._before = now_ms, usage._replace(runnable=True)
@@ -51,6 +57,13 @@ class Stopwatch:
             self._idle_ms += max(passed_ms - cpu_ms, 0)
         self._then_ms, self._before = now_ms, usage
 
+    async def run_from_launch(
+        self, work: Coroutine[Any, Any, T], limit_ms: float, usage: Callable[[], Usage]
+    ) -> T:
+        """As `run`, with what a new process has computed before we got round to timing it."""
+        self.charge(usage().cpu_ms)
+        return await self.run(work, limit_ms, usage)
+
     async def run(
         self, work: Coroutine[Any, Any, T], limit_ms: float, usage: Callable[[], Usage]
     ) -> T:
@@ -63,8 +76,10 @@ class Stopwatch:
                 left_ms = max(limit_ms - self.own_ms, 1)
                 await asyncio.wait([task], timeout=min(left_ms, _STEP_MS) / 1000)
                 self.look(_now_ms(), _with_our_wait(usage()), last=task.done())
-                if self.is_past(limit_ms):
+                if self.own_ms > limit_ms:
                     raise TimeoutError
+                if self.is_starved(limit_ms) and not task.done():
+                    raise MachineTrouble("this machine is too busy to give a program its time")
             return task.result()
         finally:
             task.cancel()

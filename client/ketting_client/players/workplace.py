@@ -8,6 +8,7 @@ from pathlib import Path
 from ketting_client.players.child import Child, LocalChild, Output
 from ketting_client.players.launch import Launch
 from ketting_client.players.player import Unstartable
+from ketting_client.sandbox.trouble import MachineTrouble, machine_errors
 
 
 class Workplace:
@@ -27,7 +28,8 @@ class Workplace:
     ) -> Child:
         """Start a player's process. Without a `stdin`, it reads what it is written."""
         try:
-            return await self._start(command, output, stdin)
+            with machine_errors():
+                return await self._start(command, output, stdin)
         except OSError as error:
             cause = self._launch.explain(command[0], error)
             raise Unstartable(f"could not be started: {cause}") from None
@@ -48,8 +50,16 @@ class Workplace:
 
     async def _start(self, command: tuple[str, ...], output: Output, stdin: int | None) -> Child:
         if self._launch.folder and not self._copy:
-            self._copy = tempfile.TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True)
-            await asyncio.to_thread(shutil.copytree, self._launch.folder, self.folder)
+            await self._copy_from(self._launch.folder)
         if self._copy and command[0].startswith("./"):  # Windows would look in our own folder
             command = (str(self.folder / command[0]), *command[1:])
         return await LocalChild.start(command, self.folder, self._launch.variables(), output, stdin)
+
+    async def _copy_from(self, built: Path) -> None:
+        try:
+            self._copy = tempfile.TemporaryDirectory(prefix="ketting-", ignore_cleanup_errors=True)
+            await asyncio.to_thread(shutil.copytree, built, self.folder)
+        except OSError as error:
+            await self.close()
+            cause = error.args[0][0][-1] if isinstance(error, shutil.Error) else error
+            raise MachineTrouble(f"an entry can't be copied for its game: {cause}") from None

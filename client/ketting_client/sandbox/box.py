@@ -1,7 +1,9 @@
 """One running sandbox, from outside."""
 
 import asyncio
+import errno
 import os
+import signal
 import socket
 import subprocess
 from collections import deque
@@ -9,18 +11,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ketting.errors import KettingError
 from ketting.text import printable
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.limits import MB
 from ketting_client.sandbox.transport import ProgramTransport
+from ketting_client.sandbox.trouble import MachineTrouble
 
 _KILLED = -9
 # The warden answers within a millisecond, unless the machine is in deep trouble.
 _PATIENCE_SECONDS = 60
 
 
-class SandboxError(KettingError):
+class SandboxError(MachineTrouble):
     """The sandbox itself failed, which is no entry's fault."""
 
 
@@ -42,6 +44,7 @@ class Box:
         self._folders: list[int] = []
         self._printed = 0
         self._breach: str | None = None
+        self._trouble: str | None = None
         self._loop.add_reader(control, self._hear)
 
     @staticmethod
@@ -75,8 +78,13 @@ class Box:
         return Path(f"/proc/self/fd/{self._folders[1]}")
 
     def take_breach(self) -> str | None:
-        """Return, once, the limit that ended it, in words that follow the program's name."""
-        breach, self._breach = self._breach, None
+        """Return, once, the limit that ended it, in words that follow the program's name.
+
+        Raises `SandboxError` instead if something outside has ended it.
+        """
+        breach, trouble, self._breach, self._trouble = self._breach, self._trouble, None, None
+        if trouble:
+            raise SandboxError(trouble)
         return breach
 
     async def start(
@@ -92,8 +100,10 @@ class Box:
             program.exited(_KILLED)
         answer = self._expect_answer()
         await self.settled()
-        if errno := answer.result():
-            raise OSError(errno, os.strerror(errno))
+        if cause := answer.result():
+            # A damaged executable gives EIO, which would pass for a failing disk.
+            cause = errno.ENOEXEC if cause == errno.EIO else cause
+            raise OSError(cause, os.strerror(cause))
 
     def pause(self) -> None:
         """Stop every process in it. They have all had the signal once `settled` returns."""
@@ -153,15 +163,20 @@ class Box:
             return
         self._folders += folders
         match news.decode().split("\0"):
-            case ["ready" | "paused"]:
+            case ["ready" | "paused"] if len(self._folders) == 2:
                 self._answers.popleft().set_result(0)
-            case ["started", errno]:
-                self._answers.popleft().set_result(int(errno))
+            case ["started", cause]:
+                self._answers.popleft().set_result(int(cause))
             case ["exited", status]:
                 self._programs.popleft().exited(int(status))
             case ["exceeded", limit]:
                 self._finish(limit)
+            case ["interfered", number]:
+                name = signal.Signals(int(number)).name
+                self._trouble = f"a program in a sandbox was ended from outside, by {name}"
+                self._finish()
             case _:
+                self._trouble = "a sandbox was ended from outside"
                 self._finish()
 
     def _finish(self, exceeded: str | None = None) -> None:

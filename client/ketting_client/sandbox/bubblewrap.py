@@ -8,12 +8,12 @@ import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
 
-from ketting_client.sandbox import seccomp
+from ketting_client.sandbox import runtimes, seccomp
 from ketting_client.sandbox.limits import MB, Limits
 from ketting_client.sandbox.view import OWN, PYTHON, View
 
@@ -34,6 +34,9 @@ class Sandbox:
     view: View
     limits: Limits
 
+    def without_puzzles(self) -> "Sandbox":
+        return replace(self, view=self.view.without_puzzles())
+
     async def launch(
         self, folder: Path, control: int, tools: Sequence[Path]
     ) -> subprocess.Popen[bytes]:
@@ -46,25 +49,34 @@ class Sandbox:
                 opened.callback(os.close, writing)
                 return reading, writing
 
-            rules, writing = os.pipe()
-            opened.callback(os.close, rules)
-            os.write(writing, seccomp.program(platform.machine()))
-            os.close(writing)
+            def holding(content: bytes) -> int:
+                reading, writing = os.pipe()
+                opened.callback(os.close, reading)
+                os.write(writing, content)
+                os.close(writing)
+                return reading
+
+            memory_mb = self.limits.memory_mb
+            rules = holding(seccomp.program(platform.machine()))
+            files = {
+                holding(os.fsencode(text)): path
+                for path, text in runtimes.files(memory_mb, self.view)
+            }
             (news, their_news), (their_gate, gate) = pipe(), pipe()
             as_root = os.geteuid() == 0
             command = [
                 *(self.program, *_ISOLATION, "--seccomp", str(rules)),
                 *(_as_root(their_news, their_gate) if as_root else _as_user()),
-                *self._contents(folder, control, tools),
+                *self._contents(folder, control, tools, files),
             ]
             with _on_one_core():
                 process = subprocess.Popen(
                     command,
-                    env=self.view.environment(),
+                    env=self.view.environment() | runtimes.variables(memory_mb),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.PIPE,
-                    pass_fds=(control, rules, their_news, their_gate),
+                    pass_fds=(control, rules, their_news, their_gate, *files),
                     start_new_session=True,
                 )
             try:
@@ -76,7 +88,9 @@ class Sandbox:
                 raise
         return process
 
-    def _contents(self, folder: Path, control: int, tools: Sequence[Path]) -> Iterator[str]:
+    def _contents(
+        self, folder: Path, control: int, tools: Sequence[Path], files: dict[int, str]
+    ) -> Iterator[str]:
         limits = self.limits
         sizes = [path.stat().st_size for path in folder.rglob("*")]
         page = os.sysconf("SC_PAGE_SIZE")
@@ -85,9 +99,13 @@ class Sandbox:
         yield from (*self.view.mounts, *_devices(), "--ro-bind", str(folder), "/entry")
         for file in (_WARDEN, *tools):
             yield from ("--ro-bind", str(file), f"{OWN}/{file.name}")
+        for content, path in files.items():
+            yield from ("--perms", "0555", "--file", str(content), path)
         yield from ("--remount-ro", "/", "--chdir", "/")
         yield from (PYTHON, "-I", "-S", f"{OWN}/{_WARDEN.name}", str(control))
         yield from map(str, (limits.memory_mb * MB, limits.processes, limits.files + len(sizes)))
+        yield str(runtimes.stack_bytes(limits.memory_mb))
+        yield from seccomp.signal_watch(platform.machine())
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from ketting_client.sandbox import seccomp
 from ketting_client.sandbox.box import Box, SandboxError
 from ketting_client.sandbox.bubblewrap import Sandbox
 from ketting_client.sandbox.limits import Limits
+from ketting_client.sandbox.trouble import machine_errors
 from ketting_client.sandbox.view import OWN, PYTHON, View
 
 _PROBE = Path(__file__).with_name("probe.py")
@@ -37,8 +38,9 @@ async def sandbox_unless(trust: bool, memory_mb: int, private: Iterable[Path]) -
 async def checked_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:
     """Make and test a sandbox that hides `private`. A `SandboxError` has cause and cure."""
     try:
-        sandbox = Sandbox(_bubblewrap(), View.of_this_machine(private), limits)
-        await prove(sandbox)
+        with machine_errors():  # which --trust would not cure
+            sandbox = Sandbox(_bubblewrap(), View.of_this_machine(private), limits)
+            await prove(sandbox)
     except (SandboxError, OSError) as error:
         cure = cure_for(str(error))
         raise SandboxError(
@@ -79,13 +81,14 @@ def cure_for(cause: str, root: Path = Path("/")) -> str:
             "seccomp=unconfined --security-opt apparmor=unconfined --security-opt "
             "systempaths=unconfined"
         )
-    for name, forbidding, allowing, who in (
-        ("kernel.apparmor_restrict_unprivileged_userns", "1", "0", "AppArmor"),
-        ("kernel.unprivileged_userns_clone", "0", "1", "The kernel"),
-        ("user.max_user_namespaces", "0", "10000", "The kernel"),
-    ):
-        if setting(name) == forbidding:
-            return f"{who} forbids user namespaces: allow them with `sudo sysctl {name}={allowing}`"
+    if setting("kernel.apparmor_restrict_unprivileged_userns") == "1":
+        return (
+            "AppArmor forbids user namespaces: allow them to bwrap alone with the profile in "
+            "Ketting's deploy folder, as docs/sandbox.md says"
+        )
+    for name, on in (("kernel.unprivileged_userns_clone", 1), ("user.max_user_namespaces", 10000)):
+        if setting(name) == "0":
+            return f"The kernel forbids user namespaces: allow them with `sudo sysctl {name}={on}`"
     return "The sandbox needs Linux 5.14 or newer, with user namespaces allowed"
 
 

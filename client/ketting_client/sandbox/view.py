@@ -8,10 +8,11 @@ import sysconfig
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
+import ketting
 from ketting_client.credentials import home as tokens_folder
 from ketting_client.fast_rules import machine_code
 
@@ -25,6 +26,8 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _LIBRARIES = ("ketting", "numpy", "msgspec", "msgpack", "bs4", "soupsieve", "typing_extensions")
 _CLIENT = Path(__file__).resolve().parents[1]
 _SEARCH_KIT = ("__init__.py", "atomic.py", "code_cache.py", "fast_rules", "search")
+_RULES = Path(ketting.__file__).resolve().parent
+_CHAIN_RULES = ("__init__.py", "chain", "errors.py", "reasons.py", "text.py")
 _CODE_CACHE = f"{OWN}/cache"
 # Version managers put a stand-in on the PATH, so these tools are asked where they really are.
 _TOOLS: dict[str, tuple[str, ...]] = {
@@ -72,8 +75,18 @@ class View:
             python_path=(f"{OWN}/lib", *dict.fromkeys(str(each.parent) for each in libraries)),
         )
 
+    def without_puzzles(self) -> "View":
+        """Cover all of `ketting` but chain reaction, as the rest makes and solves the puzzles."""
+        parts = (str(_RULES / name) for name in _CHAIN_RULES)
+        kept = (word for part in parts for word in ("--ro-bind", part, part))
+        cover = ("--tmpfs", str(_RULES), *kept, "--remount-ro", str(_RULES))
+        return replace(self, mounts=(*self.mounts, *cover))
+
     def has(self, tool: str) -> bool:
-        return shutil.which(tool, path=os.pathsep.join(self.path)) is not None
+        return self.find(tool) is not None
+
+    def find(self, tool: str) -> str | None:
+        return shutil.which(tool, path=os.pathsep.join(self.path))
 
     def environment(self) -> dict[str, str]:
         return {
@@ -84,6 +97,14 @@ class View:
             "TMPDIR": "/tmp",
             "LANG": "C.UTF-8",
         }
+
+
+def importable(with_puzzles: bool) -> tuple[str, ...]:
+    """List the modules that an entry has, besides its own and Python's."""
+    kit = (f"{_CLIENT.name}.{Path(name).stem}" for name in _SEARCH_KIT)
+    chain = (f"{_RULES.name}.{Path(name).stem}" for name in _CHAIN_RULES)
+    whole = (name for name in _LIBRARIES if with_puzzles or name != _RULES.name)
+    return (*whole, *chain, "llvmlite", *kit)
 
 
 def _home_of(tool: str) -> Path | None:
@@ -119,10 +140,10 @@ def _search_kit(code: Path | None) -> Iterator[str]:
 
 def _never_shown() -> Iterator[Path]:
     yield from (Path.home(), tokens_folder(), Path(tempfile.gettempdir()))
-    # The built-in levels: ours, and those of any other installation.
+    # The built-in levels, and any other installation.
     yield _CLIENT
     for prefix in ("/usr", "/usr/local"):
-        yield from Path(prefix).glob("lib*/python3*/*-packages/ketting_client")
+        yield from Path(prefix).glob("lib*/python3*/*-packages/ketting*")
     yield Path(sysconfig.get_path("purelib", vars={"base": sys.base_prefix}))
 
 

@@ -1,4 +1,4 @@
-"""Process 1 of a sandbox: `python warden.py SOCKET MEMORY_BYTES PROCESSES FILES`.
+"""Process 1 of a sandbox: `warden.py SOCKET MEMORY_BYTES PROCESSES FILES STACK_BYTES CALL FILTER`.
 
 It starts, pauses and ends the program as it is told on the socket, and measures it in between.
 The kernel lets nobody in a sandbox signal its process 1, and ends them all when that exits. So the
@@ -11,6 +11,7 @@ warden enforces a limit by naming it and exiting. It imports little, and nothing
     pause                            paused
     end
                                      exited STATUS, when the program does
+                                     interfered SIGNAL, if that came from outside the sandbox
                                      exceeded LIMIT
 """
 
@@ -18,11 +19,13 @@ warden enforces a limit by naming it and exiting. It imports little, and nothing
 # ruff: noqa: PTH123, PTH208
 
 import ctypes
+import fcntl
 import os
 import resource
 import select
 import signal
 import socket
+import struct
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -39,12 +42,45 @@ _LIBC = ctypes.CDLL(None)
 _PR_SET_DUMPABLE = 4
 _PIDFD_OPEN = 434  # conda's Python has no `os.pidfd_open`
 _EVERYBODY = -1
+_SET_FILTER, _WITH_LISTENER, _CONTINUE = 1, 8, 1
+_RECEIVE_REPORT, _ANSWER_REPORT, _REPORT_BYTES = 0xC0502100, 0xC0182101, 80
+
+
+class _SignalWatch:
+    """Tells whether a program may have ended itself, by the filter of `seccomp.signal_watch`."""
+
+    def __init__(self, call: int, instructions: bytes) -> None:
+        self._call, self._instructions = call, instructions
+        self.listeners: list[int] = []
+        self.may_have_sent = True
+
+    def load(self) -> list[int]:
+        """Load the filter into this process. That fails where a container has the one listener."""
+        code = ctypes.create_string_buffer(self._instructions)
+        program = struct.pack("HP", len(self._instructions) // 8, ctypes.addressof(code))
+        listener = _LIBC.syscall(self._call, _SET_FILTER, _WITH_LISTENER, program)
+        return [listener] if listener >= 0 else []
+
+    def follow(self, listeners: list[int]) -> None:
+        for old in self.listeners:
+            os.close(old)
+        self.listeners, self.may_have_sent = listeners, not listeners
+
+    def let_through(self) -> None:
+        waiting, report = select.poll(), bytearray(_REPORT_BYTES)
+        waiting.register(listener := self.listeners[0], select.POLLIN)
+        if any(events & select.POLLIN for _, events in waiting.poll(0)):
+            self.may_have_sent = True
+            with suppress(OSError):  # the sender was interrupted
+                fcntl.ioctl(listener, _RECEIVE_REPORT, report)
+                answer = bytes(report[:8]) + struct.pack("qiI", 0, 0, _CONTINUE)
+                fcntl.ioctl(listener, _ANSWER_REPORT, answer)
 
 
 class Warden:
-    def __init__(self, control: socket.socket, memory: int, processes: int, files: int) -> None:
-        self._control = control
-        self._memory, self._processes, self._files = memory, processes, files
+    def __init__(self, control: socket.socket, limits: Sequence[int], watch: _SignalWatch) -> None:
+        self._control, self._watch = control, watch
+        self._memory, self._processes, self._files, self._stack = limits
         self._program = 0
         self._exit_notice: list[int] = []
         self._paused = False
@@ -54,17 +90,21 @@ class Warden:
         copying, _ = self._spawn(["cp", "-R", ENTRY, WORKING_FOLDER], [])
         if os.waitpid(copying, 0)[1]:
             sys.exit("the entry's files could not be copied")
+        self._watch.follow([])
         os.chdir(WORKING_FOLDER)
         folders = [os.open(folder, os.O_RDONLY) for folder in (WORKING_FOLDER, "/proc")]
         socket.send_fds(self._control, [b"ready"], folders)
         due = 0.0
         while True:
             wait = max(0, due - time.monotonic()) if self._program else None
-            news, _, _ = select.select([self._control.fileno(), *self._exit_notice], [], [], wait)
+            sources = [self._control.fileno(), *self._exit_notice, *self._watch.listeners]
+            news, _, _ = select.select(sources, [], [], wait)
             if self._control.fileno() in news:
                 self._obey()
+            elif self._program and self._exit_notice[0] in news:
+                self._end(is_gone=True)
             elif news:
-                self._end()
+                self._watch.let_through()
             if time.monotonic() >= due:
                 self._enforce()
                 due = time.monotonic() + _MEASURE_SECONDS
@@ -95,31 +135,41 @@ class Warden:
 
     def _spawn(self, command: Sequence[str], pipes: Sequence[int]) -> tuple[int, int]:
         """Start a process, and return it with the system's reason if it refused the command."""
-        listening, telling = os.pipe()
+        listening, telling = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         if not (pid := os.fork()):
             try:
-                _become(command, pipes, self._processes)
+                socket.send_fds(telling, [b"watched"], self._watch.load())
+                _become(command, pipes, self._processes, self._stack)
             except OSError as error:
-                os.write(telling, str(error.errno).encode())
+                telling.send(str(error.errno).encode())
             finally:
                 os._exit(127)  # as a shell does
-        for pipe in (*pipes, telling):
+        for pipe in (*pipes, telling.detach()):
             os.close(pipe)
-        with open(listening, "rb") as refusal:
-            return pid, int(refusal.read() or 0)
+        with listening:
+            self._watch.follow(socket.recv_fds(listening, 16, 1)[1])
+            return pid, int(listening.recv(16) or 0)
 
-    def _end(self) -> None:
+    def _end(self, is_gone: bool = False) -> None:
         if not self._program:
             return
         _signal_everybody(signal.SIGKILL)
-        status = os.waitpid(self._program, 0)[1]
+        status = os.waitstatus_to_exitcode(os.waitpid(self._program, 0)[1])
         with suppress(ChildProcessError):
             while True:
                 os.wait()
         os.close(self._exit_notice.pop())
         self._program = 0
         self._enforce()
-        self._tell("exited", os.waitstatus_to_exitcode(status))
+        if (
+            is_gone
+            and -status in (signal.SIGKILL, signal.SIGTERM)
+            and not self._watch.may_have_sent
+        ):
+            self._tell("interfered", -status)
+            sys.exit()
+        self._watch.follow([])
+        self._tell("exited", status)
 
     def _enforce(self) -> None:
         if limit := self._exceeded():
@@ -197,7 +247,7 @@ def _signal_everybody(number: int) -> None:
         os.kill(_EVERYBODY, number)
 
 
-def _become(command: Sequence[str], pipes: Sequence[int], processes: int) -> None:
+def _become(command: Sequence[str], pipes: Sequence[int], processes: int, stack: int) -> None:
     for standard, pipe in enumerate(pipes):
         os.dup2(pipe, standard)
         os.close(pipe)
@@ -214,25 +264,32 @@ def _become(command: Sequence[str], pipes: Sequence[int], processes: int) -> Non
         (resource.RLIMIT_CORE, 0),
     ):
         resource.setrlimit(limit, (most, most))
+    _, highest = resource.getrlimit(resource.RLIMIT_STACK)
+    stack = stack if highest == resource.RLIM_INFINITY else min(stack, highest)
+    resource.setrlimit(resource.RLIMIT_STACK, (stack, highest))
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execvp(command[0], [*command])
 
 
-def _main(control: int, memory: int, processes: int, files: int) -> None:
+def _main(*words: str) -> None:
+    control, *limits, call = map(int, words[:-1])
     # If the machine runs out of memory all the same, the kernel is to end this sandbox first.
     with open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
     # Keep the program, which may be the same user, out of our memory and our socket.
     if _LIBC.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0):
         sys.exit("the warden could not protect itself")
+    if resource.getrlimit(resource.RLIMIT_NOFILE)[1] < _OPEN_FILES:
+        sys.exit(f"this machine allows fewer than {_OPEN_FILES} open files")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.umask(0o022)
     os.closerange(3, control)
     os.closerange(control + 1, os.sysconf("SC_OPEN_MAX"))
     os.set_inheritable(control, False)
-    Warden(socket.socket(fileno=control), memory, processes, files).serve()
+    watch = _SignalWatch(call, bytes.fromhex(words[-1]))
+    Warden(socket.socket(fileno=control), limits, watch).serve()
 
 
 if __name__ == "__main__":
-    _main(*map(int, sys.argv[1:]))
+    _main(*sys.argv[1:])

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from ketting.chain import PASS, Cell, Game
-from ketting.chain.review import ReviewedTurn, accuracy, final_chances
+from ketting.chain.review import ReviewedTurn, accuracy, deciding_mistake, final_chances
 from ketting.replay import ChainReplay
 from ketting_client.ai import Analysis
 from ketting_client.terminal.console import columns
+from ketting_client.terminal.departures import departures
+from ketting_client.terminal.mishaps import mishaps
 from ketting_client.terminal.wording import verdict
 
 _SIGNS = {"inaccuracy": ".", "mistake": "?", "blunder": "!"}
@@ -66,10 +68,21 @@ def describe_position(game: Game, analysis: Analysis) -> Iterator[str]:
 
 def describe_review(replay: ChainReplay, turns: list[ReviewedTurn], width: int) -> Iterator[str]:
     names = [player.name for player in replay.players]
-    yield verdict(replay.players, replay.result)
+    yield " ".join([verdict(replay.players, replay.result), *departures(replay)])
     if turns:
         yield from _graphs(replay, turns, width - _MARGIN - 1)
-        yield from ["", *_turning_points(names, turns), "", *_accuracies(names, turns)]
+        yield from [
+            "",
+            *_turning_points(names, turns, mishaps(replay)),
+            "",
+            *_accuracies(names, turns),
+        ]
+
+
+def where_lost(replay: ChainReplay, turns: list[ReviewedTurn], seat: int) -> ReviewedTurn | None:
+    """Find the deciding mistake, if this is the seat of a player who lost."""
+    has_lost = seat and replay.result.places and replay.result.places[seat - 1] > 1
+    return deciding_mistake(turns, seat) if has_lost else None
 
 
 def comment(turn: ReviewedTurn, names: Sequence[str]) -> str:
@@ -120,13 +133,13 @@ def _sign(turns: list[ReviewedTurn]) -> str:
     return _SIGNS[worst.mark] if worst and worst.mark else " "
 
 
-def _turning_points(names: list[str], turns: list[ReviewedTurn]) -> list[str]:
+def _turning_points(names: list[str], turns: list[ReviewedTurn], lost: dict[int, str]) -> list[str]:
     marked = sorted((turn for turn in turns if turn.mark), key=lambda turn: -turn.loss)
     if not marked:
         return ["No turn gave much away."]
     rows = [
         (
-            *(turn.turn, names[turn.seat - 1], move_text(turn.played), turn.mark, _fall(turn)),
+            *(turn.turn, names[turn.seat - 1], _played(turn, lost), turn.mark, _fall(turn)),
             move_text(turn.best) + ", a forced win" * (turn.proven == turn.seat),
         )
         for turn in sorted(marked[:_TURNING_POINTS], key=lambda turn: turn.turn)
@@ -135,6 +148,11 @@ def _turning_points(names: list[str], turns: list[ReviewedTurn]) -> list[str]:
     if len(marked) > len(rows):
         title += f": the {len(rows)} largest of {len(marked)}"
     return [title, *columns([("turn", "player", "played", "", "chance", "better"), *rows], {0})]
+
+
+def _played(turn: ReviewedTurn, lost: dict[int, str]) -> str:
+    kind, move = lost.get(turn.turn), move_text(turn.played)
+    return f"{move}, illegal" if kind == "illegal" else kind or move
 
 
 def _accuracies(names: list[str], turns: list[ReviewedTurn]) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from ketting_client.waiting import in_thread
 
 _LONGEST_LINE = 64 * 1024
 _SHOWN_LINES = 12
+# Node.js and Java print an error above its stack, whose outer calls would push it out of sight.
+_DEEP_STACK = re.compile(r"^((?:[ \t]+at .*\n){4})(?:[ \t]+at .*\n?){2,}", re.MULTILINE)
 
 
 def show(*lines: str) -> None:
@@ -66,7 +69,8 @@ def paragraphs(*blocks: Sequence[str]) -> list[str]:
 
 def indented(output: str) -> list[str]:
     """Return the last lines that a player printed, safe for a terminal."""
-    return [f"    {printable(line.expandtabs())}" for line in output.splitlines()[-_SHOWN_LINES:]]
+    lines = _DEEP_STACK.sub(r"\1    ...\n", output).splitlines()
+    return [f"    {printable(line.expandtabs())}" for line in lines[-_SHOWN_LINES:]]
 
 
 def has_screen() -> bool:

@@ -1,6 +1,9 @@
 """Links and commands that bring somebody to a room or a tournament, or move an identity."""
 
+from base64 import urlsafe_b64decode
 from urllib.parse import parse_qs, quote, urlencode
+
+import msgspec
 
 from ketting.errors import InvalidInput
 from ketting.system import join_command
@@ -12,6 +15,23 @@ LOCAL_ONLY = (
     "This link only works on this machine. To let others in, start",
     "ketting-server with --host 0.0.0.0 and --public-url.",
 )
+
+
+class LoginKey(msgspec.Struct, frozen=True):
+    """A server and the secrets for it, which the page writes as one word that no shell alters."""
+
+    server: str
+    name: str | None = None
+    token: str | None = None
+    password: str | None = None
+
+    @staticmethod
+    def read(word: str) -> "LoginKey":
+        try:
+            key = msgspec.json.decode(urlsafe_b64decode(f"{word}=="), type=LoginKey)
+        except (ValueError, msgspec.DecodeError):
+            raise InvalidInput("that is not whole: use the Copy button on the page") from None
+        return msgspec.structs.replace(key, server=Address.parse(key.server).page)
 
 
 def public_page(connection: Connection) -> str:

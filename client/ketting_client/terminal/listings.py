@@ -1,10 +1,12 @@
 """Rooms, ratings, players and schedules as tables: a row of headings, then the rest."""
 
-from collections.abc import Iterable, Sequence
+import math
+import time
+from collections.abc import Collection, Iterable, Sequence
 
 from ketting import protocol as wire
 from ketting.protocol.names import name_key
-from ketting_client.terminal.wording import gain, moment, ranking, setup, tagged
+from ketting_client.terminal.wording import gain, moment, ranking, setup, tagged, time_left
 
 TextTable = list[tuple[str, ...]]
 
@@ -13,8 +15,47 @@ PROVISIONAL = "A rating with ? is provisional."
 _MOST_NAMES = 3
 
 
-def rooms(listed: Sequence[wire.RoomSummary], narrow: bool = False) -> TextTable:
-    """Tabulate rooms. A narrow table leaves out the long ids of private ones.
+def by_urgency(listed: Iterable[wire.RoomSummary], name: str) -> list[wire.RoomSummary]:
+    """Put first where this player is to move, then their challenges, each by its deadline."""
+
+    def urgency(room: wire.RoomSummary) -> tuple[int, float]:
+        if room.mover == name or name in room.invited:
+            return room.mover != name, room.deadline or math.inf
+        return 2, 0
+
+    return sorted(listed, key=urgency)
+
+
+def deadline_in_words(room: wire.RoomSummary) -> str:
+    return f"{time_left(max(room.deadline / 1000 - time.time(), 0))} left" if room.deadline else ""
+
+
+def _status(room: wire.RoomSummary, name: str | None, narrow: bool) -> str:
+    if name and room.mover == name:
+        return ", ".join(filter(None, ["your move", deadline_in_words(room)]))
+    if room.invited and room.result:
+        return room.result.reason
+    if name in room.invited:
+        return "challenges you" + f", {deadline_in_words(room)}" * bool(
+            room.deadline and not narrow
+        )
+    if room.invited:
+        return "challenge"
+    if any(room.players[seat - 1].name == name for seat in room.out):
+        return "you are out"
+    if room.mover and not narrow and any(player.name == name for player in room.players):
+        return ", ".join(filter(None, ["their move", deadline_in_words(room)]))
+    status = "reserved" if room.reserved and room.status == "waiting" else room.status
+    return status + ", private" * (room.private and not narrow)
+
+
+def rooms(
+    listed: Sequence[wire.RoomSummary],
+    narrow: bool = False,
+    name: str | None = None,
+    offered: Collection[str] = (),
+) -> TextTable:
+    """Tabulate rooms, for the player with that name. A narrow table has no long, private ids.
 
     A group's players are only counted, as their own names mean nothing to its people.
     """
@@ -22,11 +63,13 @@ def rooms(listed: Sequence[wire.RoomSummary], narrow: bool = False) -> TextTable
     about = ("Title", "Opened") * titled
     table: TextTable = [("Room", *about, "Game", "Status", "Seats", "Settings", "Players")]
     for room in listed:
-        status = "reserved" if room.reserved and room.status == "waiting" else room.status
+        status = "offers a rematch" if room.room in offered else _status(room, name, narrow)
         id_ = "private" if narrow and room.private else room.room
-        status += ", private" * (room.private and not narrow)
         present = [player.name for player in room.players if player.name not in room.removed]
-        seats, settings = f"{len(present)}/{room.seats}", setup(room.game, room.settings)
+        seats = f"{len(present)}/{room.seats}"
+        settings = setup(room.game, room.settings, room.own_puzzles)
+        present += (f"{each}?" for each in room.invited)
+        settings = "rated, " * room.rated + settings
         if narrow:
             settings = room.title or settings
         about, names = (room.title, moment(room.opened_at)) * titled, some(present)

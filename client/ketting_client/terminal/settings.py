@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ketting.chain import MAPS, Board
+from ketting.chain import Board
 from ketting.errors import InvalidInput
 from ketting.text import quoted
 
@@ -16,10 +16,3 @@ def size_settings(text: str) -> WireSettings:
         raise InvalidInput(f"{quoted(text)} is no size: write the width and height, as in 9x6")
     board = Board(int(match[1]), int(match[2] or match[1]))
     return {"width": board.width, "height": board.height}
-
-
-def board_of(settings: WireSettings) -> Board:
-    """Make the board that a room's settings draw, name or give the size of."""
-    if rows := settings.get("board"):
-        return Board.from_rows(rows)
-    return MAPS.get(settings.get("map", "")) or Board(settings["width"], settings["height"])

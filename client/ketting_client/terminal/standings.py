@@ -39,6 +39,7 @@ def outlook(of: wire.Standings) -> list[str]:
     if of.expected_games and of.expected_ms:
         minutes = max(round(of.expected_ms / 60_000), 1)
         length = f"{minutes} min" if minutes < 120 else f"{minutes / 60:.0f} hours"
+        length = length if minutes < 48 * 60 else f"{minutes / (24 * 60):.0f} days"
         return [f"That makes {counted(of.expected_games, 'game')}, in roughly {length}."]
     paused = [row.name for row in of.rows if row.status == "paused"]
     if paused and of.status == "playing" and not of.playing:

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 
 from ketting.chain.board import MAX_SEATS
+from ketting.chain.clock import SLOW_MOVE_MS
 from ketting.errors import KettingError
 from ketting.protocol import List
 from ketting_client.connection import Connection
@@ -14,12 +15,19 @@ from ketting_client.pages import listed_rooms
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, has_screen, show
 from ketting_client.terminal.plain.client import LineClient
+from ketting_client.terminal.session import club
 from ketting_client.terminal.session.login import Login, sign_in
 from ketting_client.terminal.session.looking import look
 from ketting_client.terminal.session.offline import offline_connection
-from ketting_client.terminal.session.room_plans import Hosting, Joining, Watching
+from ketting_client.terminal.session.room_plans import (
+    BeingAvailable,
+    Hosting,
+    Joining,
+    NoNeedToStay,
+    Watching,
+)
 from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
-from ketting_client.terminal.wording import sentence, verdict
+from ketting_client.terminal.wording import counted, listing, sentence, verdict
 from ketting_client.websocket import Unreachable
 
 #: Prints how to come back, once the person has left a room.
@@ -69,14 +77,33 @@ async def _play_online(connection: Connection, options: PlayOptions, keyboard: K
     if has_screen() and not (options.plain or options.is_specific):
         from ketting_client.terminal.tui.app import show_lobby
 
+        if isinstance(options.plan, BeingAvailable):
+            await options.plan.begin(connection)
         # The lobby hands puzzle rooms over to the line client.
         if session := await show_lobby(connection):
             await _line_by_line(session, keyboard, _say_goodbye)
         return
-    for room in connection.welcome.rooms:
-        if options.plan != Joining(room):
-            show(f"You still have a seat in {room}: {links.command(connection, 'play', room)}")
-    await _run_session(connection, options.plan, options.plain, keyboard, _say_goodbye)
+    await _remind(connection, options.plan)
+    try:
+        await _run_session(connection, options.plan, options.plain, keyboard, _say_goodbye)
+    except NoNeedToStay as news:
+        show(str(news))
+
+
+async def _remind(connection: Connection, plan: RoomPlan) -> None:
+    """Name each quick game that the person has a seat in, and count what else waits for them."""
+    others = [room for room in await club.own_rooms(connection) if plan != Joining(room.room)]
+    name, moves = connection.welcome.name, 0
+    for room in others:
+        if room.settings.get("move_ms", 0) >= SLOW_MOVE_MS:
+            moves += room.mover == name
+        elif room.room in connection.welcome.rooms:
+            back = links.command(connection, "play", room.room)
+            show(f"You still have a seat in {room.room}: {back}")
+    counts = {"slow game": moves, "challenge": sum(name in room.invited for room in others)}
+    if waiting := [counted(count, noun) for noun, count in counts.items() if count]:
+        games = links.command(connection, "rooms", "--mine")
+        show(f"Waiting for you: {listing(waiting)}. See {games}")
 
 
 async def _offer_offline(
@@ -160,6 +187,11 @@ def _say_goodbye(session: RoomSession) -> None:
     if session.standings and not session.is_over:
         back = links.command(connection, "play", "--tournament", session.standings.tournament)
         show(f"You are still entered. To come back: {back}")
+    elif session.is_slow and not session.is_over:
+        show(f"Your games: {links.command(connection, 'rooms', '--mine')}")
+    elif room and session.invited:
+        off = links.command(connection, "club", "decline", room.room)
+        show(f"The clock starts when all have accepted, also without you. To call it off: {off}")
     elif room and (session.is_playing or (session.is_waiting and room.seat)):
         clock = ", and the clock runs on" * session.is_playing
         back = links.command(connection, "play", room.room)

@@ -6,7 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from ketting.chain import Result
+from ketting.durations import duration
 from ketting.protocol import Player, RatingChange, RoomSummary, Snapshot
+from ketting.protocol.challenges import Challenged
 from ketting_client.games import title_of
 
 RULES = (
@@ -16,12 +18,16 @@ RULES = (
     "After round one, whoever has no cell is out. The last player left wins.",
 )
 
+_MOST_NAMED = 9
 _REASONS = {
     "nobody_left": "Nobody placed in round one.",
     "stalled": "Nobody has placed for three rounds.",
     "abandoned": "The room was abandoned.",
     "forfeit": "Too few players came.",
     "stopped": "The game was stopped.",
+    "declined": "The challenge was declined.",
+    "withdrawn": "The challenge was withdrawn.",
+    "expired": "The challenge was not accepted in time.",
 }
 
 
@@ -46,11 +52,17 @@ def clock(seconds: float) -> str:
     return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
 
 
-def duration(ms: int) -> str:
-    for unit, size in (("h", 3_600_000), ("min", 60_000)):
-        if ms % size == 0:
-            return f"{ms // size} {unit}"
-    return f"{ms / 1000:g} s"
+def time_left(seconds: float) -> str:
+    """Write it in days and hours, in hours and minutes, or as on a clock.
+
+    >>> [time_left(each) for each in (3 * 86_400 - 5, 90_000, 4000, 75)]
+    ['3 d', '1 d 1 h', '1 h 7 min', '1:15']
+    """
+    hours, minutes = divmod(math.ceil(seconds / 60), 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days} d" + f" {hours} h" * bool(hours)
+    return f"{hours} h" + f" {minutes} min" * bool(minutes) if hours else clock(seconds)
 
 
 def time_taken(ms: int) -> str:
@@ -73,7 +85,7 @@ def tagged(name: str, bot: bool) -> str:
     return f"{name} (bot)" if bot else name
 
 
-def setup(game: str, settings: dict[str, Any]) -> str:
+def setup(game: str, settings: dict[str, Any], own_puzzles: bool = False) -> str:
     """Sum up a room's settings, such as `ring 10×10, 1 min a move`."""
     if "move_ms" in settings:
         size = f"{settings['width']}×{settings['height']}" if "width" in settings else ""
@@ -82,15 +94,21 @@ def setup(game: str, settings: dict[str, Any]) -> str:
         return ", ".join(filter(None, [board, move, _bank(settings)]))
     if "round_ms" in settings:
         rounds = f"{counted(settings['rounds'], 'round')} of {duration(settings['round_ms'])}"
-        return ", ".join(filter(None, [settings.get("kind"), settings.get("level"), rounds]))
+        level = None if own_puzzles and game == "sums" else settings.get("level")
+        return ", ".join(filter(None, [settings.get("kind"), level, rounds]))
     return title_of(game)
 
 
 def _bank(settings: dict[str, Any]) -> str:
     bank, increment = settings.get("bank_ms", 0), settings.get("increment_ms", 0)
     if increment:
-        return f"bank {duration(bank) if bank else '0 s'} + {duration(increment)}"
+        return f"bank {duration(bank)} + {duration(increment)}"
     return f"bank {duration(bank)}" if bank else ""
+
+
+def challenge_in_words(sender: str, room: RoomSummary | Challenged) -> str:
+    terms = [*["rated"] * room.rated, title_of(room.game), setup(room.game, room.settings)]
+    return f"{sender} challenges you: {', '.join(terms)}."
 
 
 def heading(room: Snapshot | RoomSummary) -> str:
@@ -99,7 +117,7 @@ def heading(room: Snapshot | RoomSummary) -> str:
         *filter(None, [room.title]),
         *marks,
         title_of(room.game),
-        setup(room.game, room.settings),
+        setup(room.game, room.settings, room.own_puzzles),
     ]
     return f"Room {room.room}: {', '.join(about)}"
 
@@ -121,5 +139,6 @@ def why_ended(result: Result) -> str:
 def verdict(players: Iterable[Player], result: Result) -> str:
     winners = [name for place, name in ranking(players, result) if place == 1]
     wins = "wins" if len(winners) == 1 else "share first place"
-    outcome = f"{listing(winners)} {wins}." if winners else None
+    who = listing(winners) if len(winners) <= _MOST_NAMED else f"{len(winners)} players"
+    outcome = f"{who} {wins}." if winners else None
     return " ".join(filter(None, [why_ended(result), outcome])) or "Nobody wins."

@@ -87,7 +87,8 @@ class Forwarding:
         call, room = asked.call, asked.room
         reply = wire.Ok(room) if message.reply is None else decode_message(message.reply)
         assert isinstance(reply, wire.Reply)
-        if isinstance(reply, wire.Snapshot) and reply.seq < self._sent(room, call):
+        sent = self._subscriptions.sent_to(call.session, room)
+        if isinstance(reply, wire.Snapshot) and reply.seq < sent:
             # Events from the log have overtaken it, and they must not be shown twice.
             again = Forward(
                 message.id, call.player, wire.Watch(room), call.round_trip_ms, call.address
@@ -111,7 +112,7 @@ class Forwarding:
 
     def answer_timeout_check(self, sender: str, check: CheckTimeout) -> None:
         """Confirm that the players here had a fair turn. Without that, the clock restarts."""
-        if min(self._subscriptions.sent(check.room).values(), default=check.seq) < check.seq:
+        if self._subscriptions.is_behind(check.room, check.seq):
             self._subscriptions.catch_up(check.room, check.seq)
         elif waiting := {call.session for call in self._open_calls if call.room == check.room}:
             spawn(self._confirm_unless_stuck(sender, check, waiting))
@@ -139,7 +140,7 @@ class Forwarding:
         if owner := self.owners.get(room):
             names = self._subscriptions.names(room)
             here = None if names is None else frozenset(names)
-            self._bus.send(owner, Presence(room, here, len(self._subscriptions.sent(room))))
+            self._bus.send(owner, Presence(room, here, len(self._subscriptions.sessions(room))))
 
     async def catch_up_from_log(self) -> None:
         """Find the rooms' owners, and the events that never arrived, also the very last one."""
@@ -150,15 +151,15 @@ class Forwarding:
             found = await self._store.reader.read(
                 rooms.whereabouts, remote[start : start + _ROOMS_PER_QUERY]
             )
-            for room, owner, _ in found:
+            for room, owner, *_ in found:
                 if owner and owner != self._store.journal.node:
                     self.owners[room] = owner
                     self.report_presence(room)
                 else:
                     self.owners.pop(room, None)
             await asyncio.sleep(_IN_TRANSIT_SECONDS)
-            for room, _, seq in found:
-                self._subscriptions.catch_up(room, seq)
+            for each in found:
+                self._subscriptions.catch_up(each.id, each.seq)
 
     async def _confirm_unless_stuck(
         self, sender: str, check: CheckTimeout, waiting: set[Session]
@@ -175,9 +176,6 @@ class Forwarding:
     def _confirm(self, sender: str, check: CheckTimeout) -> None:
         if self._availability.holds() and sender not in self.interrupted:
             self._bus.send(sender, ConfirmTimeout(check.id))
-
-    def _sent(self, room: str, call: Call) -> int:
-        return self._subscriptions.sent(room).get(call.session, 0)
 
     def _give_up(self, id_: int) -> None:
         asked = self._asked.pop(id_)

@@ -42,6 +42,8 @@ class Inbox:
                 self.availability.announce()
             case messages.Notify(room, notice, audience):
                 self.subscriptions.notify(room, Outgoing(notice), audience)
+            case messages.Prepare(recap):
+                self.subscriptions.recap(recap)
             case messages.Presence():
                 self.remote_calls.note_presence(sender, message)
             case messages.Reached(room, seq):
@@ -53,7 +55,11 @@ class Inbox:
             case messages.Interrupted():
                 self.remote_calls.compensate(sender)
                 self.catch_up_soon()
-                for topic in (Topic.ROOMS, Topic.LEAGUE):  # which may be what was lost
+                for topic in (
+                    Topic.ROOMS,
+                    Topic.LEAGUE,
+                    Topic.BLOCKS,
+                ):  # which may be what was lost
                     self.broadcast.signal_here(topic, "")
             case messages.Summon(room, name):
                 for session in self.sessions:

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from ketting import protocol as wire
 from ketting.protocol import Player
+from ketting.protocol.challenges import Decline
+from ketting_server.rooms.decisions import Rewind
+from ketting_server.sessions.hall import Recap
 
 Forwarded = (
     wire.Move
@@ -13,6 +16,7 @@ Forwarded = (
     | wire.Join
     | wire.AddBot
     | wire.Leave
+    | Decline
     | wire.Kick
     | wire.Start
     | wire.Say
@@ -23,6 +27,7 @@ Forwarded = (
     | wire.NextRound
     | wire.Readmit
     | wire.Draft
+    | Rewind
 )
 
 
@@ -54,6 +59,12 @@ class Publish(_Message, tag="Publish"):
     seq: int
     last: bool
     event: bytes
+
+
+class Prepare(_Message, tag="Prepare"):
+    """Comes before the `Publish` of an event for which those in a hall need a recap."""
+
+    recap: Recap
 
 
 class Reached(_Message, tag="Reached"):
@@ -113,6 +124,7 @@ Message = (
     Forward
     | ForwardedReply
     | Publish
+    | Prepare
     | Reached
     | Notify
     | Presence

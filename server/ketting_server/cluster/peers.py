@@ -11,6 +11,9 @@ from ketting_server.cluster.timeout_check import TimeoutCheck
 from ketting_server.live.peers import Peers
 from ketting_server.live.room import LiveRoom
 from ketting_server.sessions.call import Call
+from ketting_server.sessions.hall import Recap
+
+_PLAYERS_PER_RECAP = 64  # so that it fits one message of NATS, with the longest answers
 
 
 class ClusterPeers(Peers):
@@ -42,6 +45,13 @@ class ClusterPeers(Peers):
 
     def publish(self, node: str, room: str, seq: int, last: bool, event: bytes) -> None:
         self._bus.send(node, messages.Publish(room, seq, last, event))
+
+    def recap(self, node: str, recap: Recap) -> None:
+        own = list(recap.own.items())
+        while len(own) > _PLAYERS_PER_RECAP:
+            some, own = own[:_PLAYERS_PER_RECAP], own[_PLAYERS_PER_RECAP:]
+            self._bus.send(node, messages.Prepare(recap._replace(own=dict(some), is_for_all=False)))
+        self._bus.send(node, messages.Prepare(recap._replace(own=dict(own))))
 
     def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:
         self._bus.send(node, messages.Notify(room, notice, audience))

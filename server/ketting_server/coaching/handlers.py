@@ -3,23 +3,20 @@
 import asyncio
 
 from ketting import protocol as wire
-from ketting.chain import Game
 from ketting.protocol import Code, Refused
-from ketting.reasons import Reason
 from ketting_server.archive.archive import Archive
 from ketting_server.coaching import rules
 from ketting_server.coaching.live.coach import Coach, Played
 from ketting_server.coaching.live.engine import Engine
 from ketting_server.coaching.queries import OF_ROOMS, Subject
 from ketting_server.handlers.routing import RoomRouter
+from ketting_server.rooms.line import Line
 from ketting_server.rooms.room import Room
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.store.ids import creation_key, request_key
 from ketting_server.store.store import Store
 
 _HINT_SECONDS = 60
-_MOST_ROOMS_BACK = 20
 
 
 class CoachingHandlers:
@@ -45,9 +42,9 @@ class CoachingHandlers:
 
     async def _review(self, call: Call, request: wire.GetReview) -> wire.Review:
         async def read() -> tuple[int, Played]:
-            room, turns = await self._read(request.room)
+            room, line = await self._read(request.room)
             rules.check_finished(room)
-            return len(room.players), turns.played
+            return len(room.players), line.played
 
         page = await self._coach.review(Subject(OF_ROOMS, (request.room,)), request.after, read)
         return wire.Review(request.room, page.turns, page.accuracy)
@@ -67,45 +64,23 @@ class CoachingHandlers:
         return wire.Hint(room.id, game.turn, x, y, chance)
 
     async def _take_back(self, call: Call, request: wire.TakeBack) -> None:
-        """Go on from before the last turn in a new room, since a log only grows."""
-        name = call.player.name
-        room, turns = await self._read(request.room)
-        rules.check_help(room, name)
-        game, found_in = await self._last_turn(room, turns.played, room.seat_of(name))
-        key = creation_key("take back", room.id)
-        following = await self._open_from(call, key, room, game, found_in)
-        if not room.result:
-            await self._router.find_and_route(call.aside(), wire.Stop(room.id))
-        await self._router.find_and_route(call, wire.Watch(following))
+        room, line = await self._read(request.room)
+        step = rules.takeback(room, line.moments, call.player.name, request.turn)
+        await self._router.find_and_route(call, step)
 
     async def _play_on(self, call: Call, request: wire.PlayOn) -> None:
-        room, turns = await self._read(request.room)
+        room, line = await self._read(request.room)
         rules.check_finished(room)
-        if not (game := turns.positions.get(request.turn)):
-            raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
-        key = request_key("play on", call.player.name, request.key)
-        following = await self._open_from(call, key, room, game, room.id, request.level)
+        game, clock = line.positions.get(request.turn), rules.clock_after(room, call.player.name)
+        start = rules.real_start(room)
+        following = await self._coach.open(call, request, game, room.players, clock, start)
         await self._router.find_and_route(call, wire.Watch(following))
 
-    async def _read(self, id_: str) -> tuple[Room, rules.TurnCollector]:
+    async def _read(self, id_: str) -> tuple[Room, Line]:
+        def observe(room: Room, event: wire.Event) -> None:
+            line.take(room, event)
+            rules.check_length(len(line.played))
+
+        line = Line()
         await self._store.journal.stored()
-        collector = rules.TurnCollector()
-        return (await self._archive.replay(id_, collector)).room, collector
-
-    async def _last_turn(self, room: Room, played: Played, seat: int) -> tuple[Game, str]:
-        """The position of a seat's last turn, and the room where that was played."""
-        for _ in range(_MOST_ROOMS_BACK):
-            if own := [game for game, _ in played if game.next == seat]:
-                return own[-1], room.id
-            if not room.opened.origin:
-                break
-            earlier, turn = room.opened.origin
-            room, turns = await self._read(earlier)
-            played = [each for each in turns.played if each[0].turn < turn]
-        raise Refused(Code.NOT_ALLOWED, Reason.NO_MOVE_TO_TAKE_BACK())
-
-    async def _open_from(
-        self, call: Call, key: str, room: Room, game: Game, found_in: str, level: str | None = None
-    ) -> str:
-        clock = rules.clock_after(room, call.player.name)
-        return await self._coach.open(call, key, game, room.players, clock, level, found_in)
+        return (await self._archive.replay(id_, observe)).room, line

@@ -1,4 +1,4 @@
-"""Who may have the engine's help, and the rooms that go on from a position."""
+"""Who may have the engine's help, takebacks, and the rooms that go on from a position."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -9,28 +9,15 @@ from ketting.chain.position import Start
 from ketting.protocol import Code, Player, Refused
 from ketting.protocol.names import house_level, house_name
 from ketting.reasons import Reason
-from ketting_server.rooms.chain import ChainMatch
+from ketting_server.rooms.chain import ChainMatch, Moment
+from ketting_server.rooms.decisions import Rewind
 from ketting_server.rooms.room import Room
 
 MAX_TURNS = 2_000
+MAX_EVENTS = 5_000  # in a room that takes a turn back, for which all of them are read
 
 _CLOCK = ("move_ms", "max_timeouts", "bank_ms", "increment_ms")
 NO_HURRY: dict[str, object] = {"move_ms": 86_400_000}
-
-
-class TurnCollector:
-    """Is shown a room's log, and keeps its positions and what was played in them."""
-
-    def __init__(self) -> None:
-        self.played: list[tuple[Game, Cell]] = []
-        self.positions: dict[int, Game] = {}  # by turn, also one in which nothing was played
-
-    def __call__(self, room: Room, event: wire.Event) -> None:
-        if isinstance(event, wire.Moved):
-            check_length(len(self.played) + 1)
-            self.played.append((self.positions[event.turn], (event.x, event.y)))
-        if isinstance(room.match, ChainMatch) and (game := room.match.game).next:
-            self.positions[game.turn] = game
 
 
 def check_length(turns: int) -> None:
@@ -62,6 +49,41 @@ def check_help(room: Room, name: str) -> None:
         raise Refused(Code.NOT_ALLOWED, "help is for your own unrated game against the computer")
 
 
+def takeback(
+    room: Room, moments: Sequence[Moment], name: str, seen_turn: int | None
+) -> Rewind | wire.Watch:
+    """What to ask of the room: to go back to before this player's last turn, unless it has."""
+    check_help(room, name)
+    if seen_turn is not None and seen_turn < room.resumed_turn:
+        return wire.Watch(room.id)
+    if room.result:
+        raise Refused(Code.NOT_PLAYING, Reason.GAME_OVER())
+    seat, turn = room.seat_of(name), game_in(room).turn
+    if not (last := next((it for it in reversed(moments) if it.game.next == seat), None)):
+        raise Refused(Code.NOT_ALLOWED, Reason.NO_MOVE_TO_TAKE_BACK())
+    if seen_turn is not None and not last.game.turn <= seen_turn <= turn:
+        raise Refused(Code.STALE_TURN, f"it is turn {turn}, not {seen_turn}")
+    if room.seq >= MAX_EVENTS:
+        raise Refused(Code.NOT_ALLOWED, Reason.TOO_MANY_TAKEBACKS())
+    return Rewind(room.id, turn, last.as_record())
+
+
+def real_start(room: Room) -> dict[str, object]:
+    """The settings that take a game which goes on from this one back to its beginning."""
+    return room.opened.real_start or {"position": room.opened.settings.get("position")}
+
+
+def after_move(game: Game, move: Cell | None) -> Game:
+    """The position to go on from, if a move is to be played first."""
+    if move is None:
+        return game
+    if game.outcome(*move) == "illegal":
+        raise Refused(Code.BAD_MESSAGE, "that move is illegal in that turn")
+    if not (following := game.play(*move)).next:
+        raise Refused(Code.BAD_MESSAGE, "that move ends the game")
+    return following
+
+
 def clock_after(room: Room, name: str) -> dict[str, object]:
     """Keep the clock of a game against the computer. Any other's may have been meant for bots."""
     own = {key: value for key, value in room.opened.settings.items() if key in _CLOCK}
@@ -73,9 +95,12 @@ def settings_from(game: Game, clock: dict[str, object]) -> dict[str, object]:
     return {"seats": game.seats, "position": start.to_setting(), **clock}
 
 
-def players_from(before: Sequence[Player], game: Game, player: Player, level: str) -> list[Player]:
+def players_from(
+    before: Sequence[Player], game: Game, mover: int, player: Player, level: str
+) -> list[Player]:
     """Seat the player in their own seat or the mover's, and house bots of `level` in the rest."""
-    own = next((seat for seat in game.alive if before[seat - 1].name == player.name), game.next)
+    other = mover if mover in game.alive else game.next
+    own = next((seat for seat in game.alive if before[seat - 1].name == player.name), other)
     seated: list[Player] = []
     for seat, earlier in enumerate(before, 1):
         names = (house_name(house_level(earlier.name) or level, number) for number in count(1))

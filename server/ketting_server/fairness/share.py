@@ -22,6 +22,6 @@ def on_behalf_of(share: Share) -> Iterator[None]:
 
 
 def for_moves(share: Share) -> Share:
-    """Give moves an address of their own: a class is one, and one pupil can use up its time."""
+    """Give moves and answers their own address: a class is one, and a pupil can use up its time."""
     address, name = share
     return address and f"{address} moves", name

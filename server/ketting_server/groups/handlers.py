@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ketting.games import is_hall
 from ketting.protocol import Ok, Puzzles
 from ketting.protocol import groups as wire
 from ketting.protocol.names import name_key
@@ -74,6 +75,10 @@ class GroupHandlers:
         for change in await self._store.reader.read(name_places.pending_changes):
             if (change.group, change.new) == (code, call.player.name):
                 await self._name_changes.see_through(change)
+        if is_hall(await self._store.reader.read(members.count, code)):
+            # Or each of hundreds would read the roster again for each classmate.
+            self._broadcast.signal(Topic.GROUP, _organisers_key(code))
+            return await self._read(looking.group, self._kinds, code, call.player.name)
         return await self._changed(call, code)
 
     async def _change(self, call: Call, request: wire.ChangeGroup) -> wire.Group:
@@ -116,6 +121,8 @@ class GroupHandlers:
         await self._store.journal.stored()
         if request.notify:
             self.watchers.add(call.session, request.group)
+            if call.player.name in call.thing.organisers:
+                self.watchers.add(call.session, _organisers_key(request.group))
         return await self._read(looking.group, self._kinds, request.group, call.player.name)
 
     async def _results(self, call: Call, request: wire.GroupResults) -> wire.Marks:
@@ -149,3 +156,7 @@ class GroupHandlers:
 def _own_key(name: str) -> str:
     """What a player's list of groups waits for, to hear of a group that is not in it yet."""
     return f"for {name_key(name)}"
+
+
+def _organisers_key(group: str) -> str:
+    return f"organisers of {group}"

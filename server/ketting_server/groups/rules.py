@@ -7,12 +7,10 @@ from ketting.protocol import Code, Refused
 from ketting.protocol import groups as wire
 from ketting.reasons import Reason
 from ketting.roster import MAX_ROSTER
-from ketting.text import printable, quoted
 from ketting_server.access import Thing, may_see_work
 from ketting_server.rooms.opening import check_title
-from ketting_server.rosters.rules import Member, check_roster, require
+from ketting_server.rosters.rules import Member, check_roster, check_student_id, require
 
-MAX_STUDENT_ID = 64
 MAX_PUZZLE_SETS = 100
 
 Listed = tuple[str, str | None]  # a name and a student number
@@ -28,9 +26,8 @@ def check_lines(lines: Sequence[str | wire.Line | wire.Correction]) -> list[List
     require(len(lines) <= MAX_ROSTER, Reason.ROSTER_TOO_LONG(n=MAX_ROSTER))
     checked: list[Listed] = []
     for line in (wire.Line(each) if isinstance(each, str) else each for each in lines):
-        id_ = "" if line.id is None else str(line.id).strip()
-        require(len(id_) <= MAX_STUDENT_ID, f"{quoted(id_)} is too long for a student number")
-        checked += [(name, printable(id_) or None) for name in check_roster([line.name])]
+        id_ = check_student_id(line.id)
+        checked += [(name, id_) for name in check_roster([line.name])]
     return checked
 
 

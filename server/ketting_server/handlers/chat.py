@@ -59,12 +59,18 @@ class ChatHandlers:
         return wire.Ok(request.room)
 
     async def _get_chat(self, call: Call, request: wire.GetChat) -> wire.Chat:
-        await self._store.journal.stored()
-        reply = await self._store.slow_reader.read(_read_chat, request.room, request.whole)
         if request.whole:
-            said: deque[wire.ChatLine] = deque(maxlen=_MOST_LINES)
-            await self._archive.replay(request.room, partial(_collect_line, said))
-            reply.said = list(said)
+            return await self.whole(request.room)
+        await self._store.journal.stored()
+        return await self._store.slow_reader.read(_read_chat, request.room, call.player.name)
+
+    async def whole(self, room: str) -> wire.Chat:
+        """Read a room's chat for the operator, with nothing hidden."""
+        await self._store.journal.stored()
+        reply = await self._store.slow_reader.read(_read_chat, room, None)
+        said: deque[wire.ChatLine] = deque(maxlen=_MOST_LINES)
+        await self._archive.replay(room, partial(_collect_line, said))
+        reply.said = list(said)
         return reply
 
 
@@ -82,7 +88,8 @@ def _set_muted(db: Database, host: str, request: wire.Mute) -> None:
     chat.set_muted(db, request.room, name, request.muted)
 
 
-def _read_chat(db: Database, room: str, with_hidden: bool) -> wire.Chat:
+def _read_chat(db: Database, room: str, reader: str | None) -> wire.Chat:
     lines = chat.late_lines(db, room)
-    hidden = set() if with_hidden else chat.hidden(db, room, {line.name for line in lines})
+    speakers = {line.name for line in lines}
+    hidden = set() if reader is None else chat.hidden(db, room, speakers, reader)
     return wire.Chat(room, chat.muted(db, room), [it for it in lines if it.name not in hidden])

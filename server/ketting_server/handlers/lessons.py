@@ -1,14 +1,14 @@
 """What a lesson needs beyond its room."""
 
 from collections import Counter
-from functools import partial
 
 from ketting import protocol as wire
+from ketting.games import GAMES
 from ketting.protocol import Code, Refused
 from ketting.reasons import Reason
 from ketting_server.archive.archive import Archive
 from ketting_server.fairness.thread import FairThread
-from ketting_server.rooms.results import collect_results, results_page
+from ketting_server.rooms.results import results_page
 from ketting_server.rosters import members
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
@@ -35,11 +35,11 @@ class LessonHandlers:
     async def _results(self, call: Call, request: wire.GetResults) -> wire.Results:
         skipped = read_cursor(request.after, 0)
         await self._store.journal.stored()
-        rows: list[wire.RoundResult] = []
-        replay = await self._archive.replay(request.room, partial(collect_results, rows))
-        return await self._compute.run(
-            results_page, replay.room, rows, call.player.name, call.thing, skipped
-        )
+        replay, digest = await self._archive.digest(request.room)
+        if not GAMES[replay.room.opened.game].is_race:
+            raise Refused(Code.BAD_MESSAGE, "only a race has results by round")
+        rows = digest.results_for(call.player.name, call.thing, replay.room)
+        return await self._compute.run(results_page, request.room, rows, skipped)
 
     async def _make_link(self, call: Call, request: wire.MakeProjectorLink) -> wire.ProjectorLink:
         link = await self._store.journal.write(projectors.link_to, request.room)

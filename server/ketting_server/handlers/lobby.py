@@ -5,6 +5,7 @@ from ketting.protocol import Code, Player
 from ketting_server import access
 from ketting_server.fairness.thread import FairThread
 from ketting_server.handlers.list_watchers import ListWatchers
+from ketting_server.handlers.listed_turns import ListedTurns
 from ketting_server.handlers.routing import RoomRouter
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
@@ -15,7 +16,7 @@ from ketting_server.rooms.records import Opened
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.store import listings, players, rooms
-from ketting_server.store.database import Database
+from ketting_server.store.database import Database, now_ms
 from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
@@ -28,7 +29,9 @@ class LobbyHandlers:
         router: RoomRouter,
         broadcast: Broadcast,
         compute: FairThread,
+        turns: ListedTurns,
     ) -> None:
+        self._turns = turns
         self._store = store
         self._router = router
         self._compute = compute
@@ -63,7 +66,14 @@ class LobbyHandlers:
         if request.game is not None:
             check_game(request.game, Code.BAD_MESSAGE)
         if request.notify:  # before the read, so that no change falls between the two
-            self.watchers.add(call.session)
+            self.watchers.add(call.session, *[call.player.name] * request.mine)
+        page = await self._page(call, request)
+        await self._turns.fill_in(page.rooms)
+        if any(each.deadline for each in page.rooms):
+            page.now = now_ms()
+        return page
+
+    async def _page(self, call: Call, request: wire.List) -> wire.Rooms:
         if request.mine:
             if not call.player.name:
                 raise access.hello_first()

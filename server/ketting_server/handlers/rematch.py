@@ -1,6 +1,7 @@
 """Playing again: a rematch between the same players, or the next race of a class."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused
@@ -74,7 +75,10 @@ class RematchHandlers:
         await self._router.find_and_route(call, wire.Join(room))
         await self._store.journal.stored()
         if room in await self._store.reader.read(rooms.seated_in, name):
-            self._broadcast.notify(wire.RematchOffered(request.room, name), audience(call.thing))
+            hosts = frozenset((name, *call.thing.organisers))
+            is_one_of_many = found.room.is_hall and name != found.room.host
+            hearers = hosts if is_one_of_many else audience(call.thing)
+            self._broadcast.notify(wire.RematchOffered(request.room, name), hearers)
 
     async def _teach_again(self, call: Call, request: wire.Rematch, old: Room) -> None:
         """Open a class's next room. The host starts it: a class is never sure to be complete."""
@@ -88,10 +92,11 @@ class RematchHandlers:
             taken = await self._reusable(key, unfinished=True)
             room = taken or await self._open_lesson(call, key, request, old, last)
         await self._router.find_and_route(call, wire.Watch(room))
-        self._broadcast.notify(wire.RematchOffered(old.id, host.name), audience(call.thing))
+        offer = partial(wire.RematchOffered, name=host.name, lesson=True)
+        self._broadcast.notify(offer(old.id), audience(call.thing))
         for each in [it for it in later if it.result][-1:]:
             own = frozenset((*call.thing.organisers, *(it.name for it in each.players)))
-            self._broadcast.notify(wire.RematchOffered(each.room, host.name), own)
+            self._broadcast.notify(offer(each.room), own)
 
     async def _open_lesson(
         self, call: Call, key: str, wish: wire.Rematch, old: Room, last: Room
@@ -127,15 +132,16 @@ class RematchHandlers:
 
     async def _list_offers(self, call: Call, request: wire.ListOffers) -> wire.Offers:
         await self._store.journal.stored()
-        return wire.Offers(request.room, await self._store.reader.read(_offers, request.room))
+        names = await self._store.reader.read(_offers, request.room, call.session.blocked)
+        return wire.Offers(request.room, names)
 
 
-def _offers(db: Database, id_: str) -> list[str]:
+def _offers(db: Database, id_: str, blocked: Collection[str]) -> list[str]:
     if lesson := _next_lesson(db, id_):
         return [lesson.host]
     rematch = _created(db, creation_key("rematch", id_))
     seated = rematch.players if rematch and rematch.status == "waiting" else ()
-    return [player.name for player in seated if not house_level(player.name)]
+    return [it.name for it in seated if not (house_level(it.name) or it.name in blocked)]
 
 
 def _next_lesson(db: Database, id_: str) -> wire.RoomSummary | None:

@@ -9,6 +9,7 @@ from ketting_server.handlers.routing import RoomRouter
 from ketting_server.hooks import Hooks
 from ketting_server.live.endings import end_set_aside
 from ketting_server.live.house import House
+from ketting_server.rooms.views import brief_page
 from ketting_server.sessions.call import Call, unavailable
 from ketting_server.sessions.routes import Handled, Order, Route, Routes
 from ketting_server.sessions.subscriptions import Subscriptions
@@ -81,17 +82,21 @@ class RoomHandlers:
 
     async def _history(self, call: Call, request: wire.History) -> wire.Events:
         await self._store.journal.stored()
-        page = await self._archive.history(
-            request.room, request.after, request.states, call.thing.is_sealed
-        )
-        await self._hide_chat(page, call.thing.removed)
+        if request.brief:
+            replay, digest = await self._archive.digest(request.room)
+            page = brief_page(replay.room, digest.brief_history(request.after), request.states)
+        else:
+            page = await self._archive.history(
+                request.room, request.after, request.states, call.thing.is_sealed
+            )
+        await self._hide_chat(page, call.player.name, call.thing.removed)
         return page
 
-    async def _hide_chat(self, page: wire.Events, removed: Collection[str]) -> None:
-        """Empty the lines of banned and muted speakers. They stay, so that `seq` still adds up."""
+    async def _hide_chat(self, page: wire.Events, reader: str, removed: Collection[str]) -> None:
+        """Empty the lines that are hidden from a reader. They stay, so that `seq` still adds up."""
         if lines := [event for event in page.events if isinstance(event, wire.Said)]:
             speakers = {line.name for line in lines}
-            hidden = await self._store.reader.read(chat.hidden, page.room, speakers)
+            hidden = await self._store.reader.read(chat.hidden, page.room, speakers, reader)
             for line in lines:
                 if line.name in hidden or line.name in removed:
                     line.text = ""

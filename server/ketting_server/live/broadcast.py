@@ -7,6 +7,7 @@ from ketting import protocol as wire
 from ketting.protocol.codec import to_msgpack
 from ketting_server.live.peers import Peers, Topic
 from ketting_server.net.frames import Outgoing
+from ketting_server.sessions.hall import Recap
 from ketting_server.sessions.subscriptions import Subscriptions
 
 
@@ -24,6 +25,13 @@ class Broadcast:
         for node in nodes:
             if node != self._node:
                 self._peers.publish(node, event.room, event.seq, last, packed)
+
+    def recap(self, recap: Recap, nodes: Iterable[str]) -> None:
+        """Prepare those in a hall for the event that is published next."""
+        self._subscriptions.recap(recap)
+        for node in nodes:
+            if node != self._node:
+                self._peers.recap(node, recap)
 
     def notify(
         self,

@@ -7,6 +7,9 @@ from ketting_server import metrics
 
 Stage = tuple[Hashable, int] | None  # what the clock runs for, and its milliseconds
 
+#: What is left of a long stage after an outage, at the least.
+MOMENT_MS = 60_000
+
 # A timer this late means that the server stood still, which is not the players' fault.
 _FROZEN_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
@@ -15,12 +18,14 @@ _WATCH_SECONDS = 0.5
 class RoomClock:
     """Times a stage. Set when that is decided, it runs only once the players have been shown it."""
 
-    __slots__ = ("_deadline", "_loop", "_on_expiry", "_timer", "_timer_at", "stage")
+    __slots__ = ("_deadline", "_loop", "_timer", "_timer_at", "is_long", "on_expiry", "stage")
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, on_expiry: Callable[[], None]) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        #: Only set while its room runs, as it refers back to that.
+        self.on_expiry: Callable[[], None] | None = None
         self.stage: Stage = None
+        self.is_long = False  # then an outage gives back no time that was spent before it
         self._loop = loop
-        self._on_expiry = on_expiry
         self._deadline: float | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = 0.0
@@ -58,17 +63,27 @@ class RoomClock:
                 self._arm(self._deadline)
 
     def restart(self) -> None:
-        """Give a running stage its full time again."""
-        if self._deadline is not None:
+        """Give a running stage its full time again, or a long one at least a moment."""
+        if self._deadline is None:
+            return
+        if self.is_long:
+            self.leave(max(self.left_ms, MOMENT_MS))
+        else:
             self._deadline = None
             self.run(self.stage)
+
+    def leave(self, left_ms: int) -> None:
+        """Run with this much of the stage left."""
+        if self.stage:
+            self._deadline = self._loop.time() + min(left_ms, self.stage[1]) / 1000
+            self._arm(self._deadline)
 
     def resume_at(self, when: float) -> None:
         """Go on after an outage, from which the players may not be back before `when`."""
         self.restart()
 
     def stop(self) -> None:
-        self.stage = self._deadline = None
+        self.stage = self._deadline = self.on_expiry = None
         self._disarm()
 
     def _arm(self, when: float) -> None:
@@ -90,8 +105,8 @@ class RoomClock:
             self._arm(self._deadline)
         elif self._loop.time() - self._deadline > _FROZEN_SECONDS:
             self.restart()
-        else:
-            self._on_expiry()
+        elif self.on_expiry:
+            self.on_expiry()
 
 
 class BankClock(RoomClock):
@@ -99,8 +114,8 @@ class BankClock(RoomClock):
 
     __slots__ = ("_not_before",)
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, on_expiry: Callable[[], None]) -> None:
-        super().__init__(loop, on_expiry)
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__(loop)
         self._not_before = 0.0
 
     @property
@@ -124,14 +139,14 @@ class BankClock(RoomClock):
 
     def _arm(self, when: float) -> None:
         # Only a timer that is late shows that the server stood still in the middle of a turn.
-        super()._arm(min(when, self._loop.time() + _WATCH_SECONDS))
+        super()._arm(when if self.is_long else min(when, self._loop.time() + _WATCH_SECONDS))
 
     def _fire(self) -> None:
         self._give_back_standstill()
         super()._fire()
 
     def _give_back_standstill(self) -> None:
-        late = self._loop.time() - self._timer_at
+        late = 0 if self.is_long else self._loop.time() - self._timer_at
         if late > _WATCH_SECONDS and self._timer and self.stage and self._deadline is not None:
             given_back = self._deadline + late + _WATCH_SECONDS
             self._deadline = min(given_back, self._latest_deadline(self.stage[1]))

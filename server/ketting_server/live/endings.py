@@ -14,9 +14,9 @@ from ketting_server.store.listings import read_summary
 def save_room(db: Database, hooks: Sequence[Hooks], room: SavedRoom) -> None:
     """Update a room's row. Only the update that ends it runs the hooks, so no game counts twice."""
     summary = room.summary
-    if not rooms.update(db, room.number, summary) or summary.result is None:
+    if not rooms.update(db, room.number, summary, room.movers) or summary.result is None:
         return
-    if summary.rated or room.tournament or room.was_set_aside:
+    if summary.rated or summary.unrated or room.tournament or room.was_set_aside:
         db.take_turns()
         for change in name_places.pending_changes(db):  # which have yet to reach this room
             if change.group in (None, summary.group):

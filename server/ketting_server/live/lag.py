@@ -27,7 +27,7 @@ class Lag:
 
     def end_turn(self, over_ms: int) -> int:
         """How much is forgiven of a turn that went this far past `move_ms`."""
-        forgiven = min(max(over_ms, 0), self.allowance_ms)
+        forgiven = min(over_ms, self.allowance_ms) if over_ms > 0 else 0
         self.quota_ms = min(self.quota_ms - forgiven + REFILL_MS, MOST_MS)
         return forgiven
 
@@ -52,16 +52,19 @@ class Timekeeper:
         return match.stage[1] + lag.allowance_ms - self._clock.spent_ms if lag else 0
 
     def note_lag(self, name: str, round_trip_ms: int) -> None:
-        if (round_trip_ms or name in self._lags) and self._room.seat_of(name):
-            self._lags.setdefault(name, Lag()).round_trip_ms = round_trip_ms
+        if lag := self._lags.get(name):
+            lag.round_trip_ms = round_trip_ms
+        elif round_trip_ms and self._room.seat_of(name):
+            self._lags[name] = Lag(round_trip_ms)
 
     def charge(self, name: str, round_trip_ms: int) -> int:
         """The milliseconds that a move or an answer has taken, which arrives now."""
         match, took_ms = self._room.match, self._clock.spent_ms
         assert match
-        if (round_trip_ms or name in self._lags) and isinstance(match, ChainMatch):
+        if isinstance(match, ChainMatch):
             self.note_lag(name, round_trip_ms)
-            took_ms -= self._lags[name].end_turn(took_ms - match.clock.move_ms)
+            if lag := self._lags.get(name):
+                took_ms -= lag.end_turn(took_ms - match.clock.move_ms)
         elif isinstance(match, Race) and match.round_opened_at:
             had_ms = now_ms() - match.round_opened_at
             if had_ms > took_ms + _RESTARTED_MS:  # the puzzle was in view before that too

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ketting.protocol import Player
+from ketting.protocol.names import house_level
 from ketting.reasons import Reason
 from ketting_server.limits import Limits
 from ketting_server.rate_limit import too_many
@@ -14,6 +15,7 @@ from ketting_server.rooms.room import Room
 from ketting_server.rosters.events import add_to_group
 from ketting_server.store import ids, rooms
 from ketting_server.store.database import Database, now_ms
+from ketting_server.store.players import find as find_player
 
 
 def open_room(
@@ -53,7 +55,17 @@ def open_own_room(
     id_ = open_room(db, node, key, opened, players, opener=opened.host)
     if opened.group and not opened.lineup:  # pupils' own rematches earn no marks
         add_to_group(db, "rooms", "id", id_, opened.group)
+    if opened.is_rematch:
+        rooms.invite(db, id_, _rivals_elsewhere(db, Room(id_, opened)), rated=False)
     return id_
+
+
+def _rivals_elsewhere(db: Database, rematch: Room) -> list[str]:
+    """List those who won't see the offer in the finished room: bots, and all after a slow game."""
+    rivals = [it for it in rematch.opened.lineup if it != rematch.host and not house_level(it)]
+    if rematch.is_slow_rematch:
+        return rivals
+    return [name for name in rivals if (claim := find_player(db, name)) and claim.bot]
 
 
 def check_room_count(db: Database, name: str, room: str | None, limits: Limits) -> None:

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 from ketting.protocol.requests import RoomRequest
 from ketting_server.sessions.call import Call
+from ketting_server.sessions.hall import Recap
 from ketting_server.store.database import Unavailable
 
 
@@ -16,14 +17,17 @@ class Topic(StrEnum):
     AGENDA = auto()  # a tournament has something to do, with or without followers
     ENTRANT = auto()  # somebody has entered a tournament
     PLAYER = auto()
+    BAN = auto()  # this name has just been banned
     ORPHANS = auto()
     LEAGUE = auto()
     GROUP = auto()  # what `get_group` shows
     MEMBERS = auto()  # a group's running rooms may have somebody to put out or let back
     OUSTED = auto()  # somebody is no longer in a group: its code, a space and the name
-    ROOMS = auto()  # what `list` shows
+    ROOMS = auto()  # what `list` shows; with a name, only its `mine`
     NAMES = auto()  # a rename or an erasure has begun
     LOGS = auto()  # a room's log has been rewritten
+    CHALLENGE = auto()  # this room has been opened for one
+    BLOCKS = auto()  # whom this name has blocked; without one, anybody
     ANNOUNCEMENT = auto()  # is not stored, so its key is the news itself
 
 
@@ -46,6 +50,9 @@ class Peers:
         raise Unavailable("another server has taken this room")
 
     def publish(self, node: str, room: str, seq: int, last: bool, event: bytes) -> None:
+        pass
+
+    def recap(self, node: str, recap: Recap) -> None:
         pass
 
     def notify(self, node: str, room: str, notice: bytes, audience: frozenset[str] | None) -> None:

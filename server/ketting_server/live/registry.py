@@ -1,7 +1,8 @@
 """Which rooms this node runs.
 
 Every room is created in the database and then *adopted* from there, so a new room, a restart
-and a failover all take the same way into memory.
+and a failover all take the same way into memory. After those two, a room with a long clock
+*sleeps*: no node claims it until somebody asks for it, or its time is nearly up.
 """
 
 import asyncio
@@ -13,7 +14,8 @@ from ketting_server.archive.replaying import Replay, replay_all
 from ketting_server.fairness.share import SERVER, current_share, on_behalf_of
 from ketting_server.fairness.thread import FairThread
 from ketting_server.live.peers import Topic
-from ketting_server.live.room import LiveRoom, RoomServices
+from ketting_server.live.room import LiveRoom
+from ketting_server.live.services import RoomServices
 from ketting_server.sessions.subscriptions import Subscriptions
 from ketting_server.store import ids, nodes, rooms
 from ketting_server.store.damage import Damaged, reading, report
@@ -55,10 +57,13 @@ class Registry:
                 found = next(iter(await self._store.reader.read(rooms.whereabouts, [id_])), None)
             if found is None:
                 raise no_room(id_)
-            if found.owner == self._node:
-                await self.adopt([id_])
-            elif found.owner:
-                return found.owner
+            owner = found.owner
+            if found.is_asleep:
+                owner = await self._store.journal.write(nodes.wake, self._node, id_)
+            if owner == self._node:
+                await self.adopt([id_], are_new=not found.is_asleep)
+            elif owner:
+                return owner
         if id_ in self._damaged:
             raise Damaged(str(self._damaged[id_]))
         if id_ in self._dealing:
@@ -90,13 +95,17 @@ class Registry:
         """Tell a room, wherever it runs, who is connected to it on this node."""
         if live := self.rooms.get(id_):
             here = self._subscriptions
-            live.set_presence(self._node, here.names(id_), len(here.sent(id_)))
+            live.set_presence(self._node, here.names(id_), len(here.sessions(id_)))
         else:
             self._services.peers.report_presence(id_)
 
     def grant_grace(self) -> None:
         for live in self.rooms.values():
             live.grant_grace()
+
+    def follow_uptime(self) -> None:
+        for live in self.rooms.values():
+            live.follow_uptime()
 
     def restart_house_clocks(self) -> None:
         """Restart the house bots' clocks, so that one that has just started gets its whole turn."""
@@ -120,7 +129,7 @@ class Registry:
 
     async def _finished(self, id_: str) -> LiveRoom:
         """A finished room, read for one request and then dropped."""
-        replay = await self._archive.replay(id_)
+        replay, _ = await self._archive.digest(id_)
         if replay.room.result:
             return LiveRoom(self._services, self, replay.stored.number, replay.room)
         raise Unavailable("the room is moving to another node")
@@ -172,7 +181,7 @@ class Registry:
         self._subscriptions.catch_up(id_, live.room.seq)
         try:
             with reading(f"room {ids.label_of(id_)}"):
-                live.resume()
+                live.resume(stored.clock.due)
         except Damaged as damage:  # or one room would keep the server from starting
             self.release(id_)
             self._set_aside(stored, damage)

@@ -1,31 +1,27 @@
 """A room at work: it stores what is decided, and shows it once that is done."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from functools import partial
 
 from ketting import protocol as wire
-from ketting.protocol import Player, Refused
+from ketting.protocol import Refused
 from ketting.protocol.events import WITH_STATE
 from ketting.protocol.names import house_level
 from ketting.protocol.requests import RoomRequest
 from ketting_server import access, metrics
-from ketting_server.availability import Availability
-from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.share import SERVER, Share, current_share
-from ketting_server.hooks import Hooks, SavedRoom
-from ketting_server.limits import Limits
-from ketting_server.live.broadcast import Broadcast
-from ketting_server.live.clock import BankClock, RoomClock, Stage
+from ketting_server.hooks import SavedRoom
+from ketting_server.live.clock import MOMENT_MS, BankClock, RoomClock, Stage
 from ketting_server.live.endings import save_room
-from ketting_server.live.house import House
-from ketting_server.live.house_seats import HouseSeats
 from ketting_server.live.lag import Timekeeper
-from ketting_server.live.peers import Peers, Topic
-from ketting_server.logs import room_label
+from ketting_server.live.long_clock import ClockKeeper, is_news
+from ketting_server.live.offers import report_withdrawals
+from ketting_server.live.peers import Topic
+from ketting_server.live.recaps import recap_before
+from ketting_server.live.room_log import log_end, log_start
+from ketting_server.live.services import Caller, Owner, RoomServices
 from ketting_server.rooms import views
 from ketting_server.rooms.caps import check_caps
 from ketting_server.rooms.chain import has_banks
@@ -45,13 +41,11 @@ from ketting_server.rooms.records import (
 )
 from ketting_server.rooms.room import Room
 from ketting_server.rooms.thing import room_as_thing
-from ketting_server.store import name_places
+from ketting_server.sessions.hall import Recap
+from ketting_server.store import clocks, name_places
 from ketting_server.store.chat import add_late_line
 from ketting_server.store.database import now_ms
 from ketting_server.store.events import event_row
-from ketting_server.store.journal import Journal
-
-log = logging.getLogger(__name__)
 
 _CHANGES_SUMMARY = frozenset({wire.Joined, wire.Left, wire.Started, wire.Ended})
 _OPEN_A_ROUND = frozenset({Started, NextRound})
@@ -65,61 +59,20 @@ _SEND_SECONDS, _SNAPSHOT_SECONDS, _SAVE_SECONDS = 0.000_015, 0.000_3, 0.000_5
 _SMALL_CROWD = 10
 
 
-class Caller(Protocol):
-    """Who made a request: a connection of this node, or of another."""
-
-    @property
-    def player(self) -> Player: ...
-
-    @property
-    def round_trip_ms(self) -> int: ...
-
-    @property
-    def address(self) -> str: ...
-
-    def book(self, seconds: float) -> None:
-        """Count work that the request has set off against the caller."""
-
-    def reply(self, reply: wire.Reply) -> None: ...
-
-    def refuse(self, refusal: Refused) -> None: ...
-
-
-class Owner(Protocol):
-    """Whoever runs a room, and has to know of its end."""
-
-    def release(self, id_: str) -> None: ...
-
-
-@dataclass(frozen=True, slots=True)
-class RoomServices:
-    """What all rooms of a node use."""
-
-    limits: Limits
-    availability: Availability
-    journal: Journal
-    broadcast: Broadcast
-    peers: Peers
-    house: House
-    house_seats: HouseSeats
-    scheduler: Scheduler
-    hooks: Sequence[Hooks]
-
-
 class LiveRoom:
     __slots__ = (
         *("_abandon_ms", "_grace_until", "_journal", "_loop", "_number", "_owner", "_presence"),
         *("_connections", "_crowd", "_share", "_services", "_timekeeper", "clock", "room"),
+        *("_clock_keeper", "_recaps"),
     )
 
     def __init__(self, services: RoomServices, owner: Owner, number: int, room: Room) -> None:
         self.room = room
         self._loop = asyncio.get_running_loop()
-        self.clock = (BankClock if has_banks(room.settings) else RoomClock)(
-            self._loop, self._expire_in_turn
-        )
+        self.clock = (BankClock if has_banks(room.settings) else RoomClock)(self._loop)
         self._timekeeper = Timekeeper(room, self.clock)
         self._grace_until = 0.0
+        self._clock_keeper: ClockKeeper | None = None
         self._share = SERVER  # at whose expense the clock runs
         self._services = services
         self._journal = services.journal
@@ -128,9 +81,11 @@ class LiveRoom:
         self._presence: dict[str, Collection[str]] = {}  # by node, the names connected there
         self._connections: dict[str, int] = {}  # by node
         self._crowd = 0  # all of them, if they are many
+        # In a hall, by the `seq` of the event that each goes before.
+        self._recaps: dict[int, Recap] | None = {} if room.is_hall else None
         limits = services.limits
         # A lesson may be prepared the evening before.
-        is_kept = room.opened.private or room.opened.lesson
+        is_kept = room.opened.private or room.opened.lesson or room.is_slow_rematch
         self._abandon_ms = limits.abandon_private_ms if is_kept else limits.abandon_ms
 
     @property
@@ -147,8 +102,15 @@ class LiveRoom:
         self._grace_until = self._loop.time() + _GRACE_SECONDS
         self.clock.resume_at(self._grace_until)
 
-    def resume(self) -> None:
-        """Go on from where the log ends."""
+    def follow_uptime(self) -> None:
+        if self._clock_keeper:
+            self._clock_keeper.follow_uptime()
+
+    def resume(self, due: int | None) -> None:
+        """Go on from where the log ends, with the long clock that was stored."""
+        self.clock.on_expiry = self._expire_in_turn
+        if due is not None:
+            self._keeper().resume(self.room.stage(self._abandon_ms), due)
         if self.room.match:
             self.grant_grace()  # after a restart or a failover, everybody reconnects at once
         address, name = current_share.get()
@@ -186,7 +148,7 @@ class LiveRoom:
             metrics.MOVES.count += 1
 
     def unseat(self, name: str, by_choice: bool) -> None:
-        """Take out a player who is no longer in the room's tournament."""
+        """Take out a player who is banned, or no longer in the room's tournament."""
         if record := unseating(self.room, name, by_choice):
             self._record_and_show([record])
 
@@ -207,6 +169,8 @@ class LiveRoom:
         self._journal.write_along(name_places.change_in_room, self._number, change)
         if change.erased:
             self.unseat(change.new, by_choice=False)
+            if room.is_open_challenge:
+                self._record_and_show([Ended("withdrawn")])
             is_host = room.host == change.new and not (room.host_left or room.opened.tournament)
             if is_host and room.status == "waiting":
                 self._record_and_show([Left(change.new)])
@@ -238,8 +202,13 @@ class LiveRoom:
     def _book(self, caller: Caller, events: list[wire.Event]) -> None:
         """Count what is still to be stored and sent against whoever asked for it."""
         room, name = self.room, caller.player.name
-        online_changes = bool(room.seat_of(name)) != (name in room.online)
-        seconds = (len(events) + online_changes) * self._crowd * _SEND_SECONDS
+        if self._recaps is None:
+            for_all = len(events) + (bool(room.seat_of(name)) != (name in room.online))
+        else:
+            recaps = [self._recaps[it.seq] for it in events if it.seq in self._recaps]
+            lines = [event for event in events if isinstance(event, wire.Said)]
+            for_all = 2 * sum(it.is_for_all or len(it.own) > 1 for it in recaps) + len(lines)
+        seconds = for_all * self._crowd * _SEND_SECONDS
         if not _CHANGES_SUMMARY.isdisjoint(map(type, events)):
             seconds += _SAVE_SECONDS
             self._note_house_seats((caller.address, name))
@@ -273,7 +242,7 @@ class LiveRoom:
             )
 
     def _time_up(self) -> None:
-        # A clock that is not acted on gets its full time again when the obstacle is gone.
+        # A clock that is not acted on gets time again when the obstacle is gone.
         if self.clock.expired and self._services.availability.holds():
             if self._services.house.can_play(self.house_players):
                 self._record_and_show(self.room.time_up())
@@ -285,26 +254,44 @@ class LiveRoom:
 
     def _record(self, records: Iterable[Record]) -> list[wire.Event]:
         """Apply and store these records, and all that follow from them."""
-        room, events = self.room, list[wire.Event]()
+        room = self.room
+        events: list[wire.Event] = []
         for each in records:
             if type(each) is Scored and room.race:
                 events += map(self._apply, room.race.due_drafts())
             events.append(self._apply(each))
             if type(each) is not Moved and is_about_removal(each):
                 self._save()
-                self._journal.then(self._services.broadcast.notify, wire.HistoryChanged(room.id))
+                if not room.is_hall:  # where everybody would then ask for it all
+                    changed = wire.HistoryChanged(room.id)
+                    self._journal.then(self._services.broadcast.notify, changed)
         while record := room.follow_up():
             events.append(self._apply(record))
+        has_joined = False
         if not events:
             self.clock.set(self.room.stage(self._abandon_ms))
         elif not _CHANGES_SUMMARY.isdisjoint(map(type, events)):
+            movers = [it.name for it in events if isinstance(it, wire.Joined | wire.Left)]
+            self._save(movers if len(movers) == len(events) else None)
+            has_joined = wire.Joined in map(type, events)
+        elif len(room.players) > 2 and room.mover and any(getattr(it, "out", ()) for it in events):
             self._save()
+        if self.clock.is_long or ((stage := self.clock.stage) and stage[1] > MOMENT_MS):
+            self._keeper().note(has_joined)
         return events
+
+    def _keeper(self) -> ClockKeeper:
+        if self._clock_keeper is None:
+            save = partial(_save_clock, self._services, self._number, self.room)
+            self._clock_keeper = ClockKeeper(self.room, self.clock, self._services.uptime, save)
+        return self._clock_keeper
 
     def _apply(self, record: Record) -> wire.Event:
         room = self.room
         if type(record) in _OPEN_A_ROUND:
             record.at = now_ms()  # type: ignore[union-attr]
+        if self._recaps is not None and (recap := recap_before(record, room, self.clock.left_ms)):
+            self._recaps[room.seq + 1] = recap
         event = room.apply(record)
         time_ms = self.clock.set(room.stage(self._abandon_ms))
         if room.match and isinstance(event, WITH_STATE):
@@ -314,13 +301,13 @@ class LiveRoom:
         self._journal.append(event_row(self._number, event.seq, record))
         return event
 
-    def _save(self) -> None:
+    def _save(self, movers: Sequence[str] | None = None) -> None:
         journal, room = self._journal, self.room
         summary, tournament = views.summary(room, now_ms()), room.opened.tournament
         journal.write_along(
             save_room,
             self._services.hooks,
-            SavedRoom(self._number, summary, tournament, room.conduct),
+            SavedRoom(self._number, summary, tournament, room.conduct, movers=movers),
         )
         if tournament and room.result:
             journal.then(self._services.broadcast.signal_here, Topic.AGENDA, tournament)
@@ -338,6 +325,8 @@ class LiveRoom:
         if caller and reply:
             caller.reply(reply)
         for event in events:
+            if self._recaps and (recap := self._recaps.pop(event.seq, None)):
+                self._services.broadcast.recap(recap, self._presence)
             self._services.broadcast.publish(event, self._presence)
             if type(event) in _CHANGES_SUMMARY:
                 self._after(event)
@@ -348,13 +337,16 @@ class LiveRoom:
             self._services.broadcast.signal(Topic.ROOMS)
         elif (group := room.opened.group) and isinstance(event, wire.Started | wire.Ended):
             self._services.broadcast.signal(Topic.GROUP, group)
+        for name in room.opened.lineup if room.opened.is_rematch and not room.is_hall else ():
+            self._services.broadcast.signal(Topic.ROOMS, name)
+        report_withdrawals(self._services.broadcast, room, event)
         if isinstance(event, wire.Started):
-            _log_start(room)
+            log_start(room)
         elif isinstance(event, wire.Ended):
-            _log_end(room, event)
+            log_end(room, event)
             metrics.GAMES.labels(room.opened.game, event.reason).inc()
             self._owner.release(room.id)
-        else:
+        elif not room.is_hall:  # whose presence is told in its own time
             self._update_online()
 
     def _update_online(self) -> None:
@@ -370,14 +362,8 @@ class LiveRoom:
             self._journal.then(self._services.broadcast.notify, notice, None, list(self._presence))
 
 
-def _log_start(room: Room) -> None:
-    """Log that a room has started. The log has neither the names nor the places of a class."""
-    names = ", ".join(player.name for player in room.players)
-    who = f"a class of {len(room.players)}" if room.opened.has_pupils else names
-    label = room_label(room.id, room.opened.is_listed)
-    log.info("room %s started: %s between %s", label, room.opened.game, who)
-
-
-def _log_end(room: Room, end: wire.Ended) -> None:
-    places = "" if room.opened.has_pupils else f", places {list(end.places)}"
-    log.info("room %s ended: %s%s", room_label(room.id, room.opened.is_listed), end.reason, places)
+def _save_clock(services: RoomServices, number: int, room: Room, clock: clocks.StoredClock) -> None:
+    """Store a long clock, and tell the players that their list of rooms has changed."""
+    services.journal.write_along(clocks.save, number, clock, is_news(room))
+    for name in room.opened.lineup or [player.name for player in room.players if not room.race]:
+        services.journal.then(services.broadcast.signal, Topic.ROOMS, name)

@@ -1,6 +1,7 @@
 """Matchmaking, for the connections of this node."""
 
 import asyncio
+import math
 import secrets
 from collections import Counter
 from random import SystemRandom
@@ -9,6 +10,9 @@ from time import monotonic
 from websockets.frames import CloseCode
 
 from ketting import protocol as wire
+from ketting.games import MAX_RACERS, is_hall
+from ketting.protocol import Code, Refused
+from ketting.reasons import Reason
 from ketting_server.availability import Availability
 from ketting_server.fairness.share import on_behalf_of
 from ketting_server.fairness.thread import FairThread
@@ -19,13 +23,14 @@ from ketting_server.live.peers import Topic
 from ketting_server.live.registry import Registry
 from ketting_server.matchmaking import queries, transactions
 from ketting_server.matchmaking.queries import Pool
-from ketting_server.matchmaking.rules import Ticket, pair
+from ketting_server.matchmaking.rules import Ticket, pair, pause_ms
 from ketting_server.periodic import Periodic
 from ketting_server.rate_limit import too_many
 from ketting_server.rooms.games import check_settings
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Route, Routes
 from ketting_server.sessions.session import Session
+from ketting_server.store.database import now_ms
 from ketting_server.store.store import Store
 
 _SHARE = "", "matchmaking"
@@ -64,6 +69,9 @@ class MatchmakingHandlers:
 
     async def _queue(self, call: Call, request: wire.Queue) -> wire.Ok:
         check_settings(request.game, {"seats": request.seats})
+        if is_hall(request.seats):
+            raise Refused(Code.BAD_SETTINGS, f"a matched game has at most {MAX_RACERS} seats")
+        await self._check_pause(call.player.name)
         # With one seat there is nobody to wait for, and this is just a way to open a room.
         await (self._router.check_room_count if request.seats > 1 else self._router.check_new_room)(
             call
@@ -78,6 +86,14 @@ class MatchmakingHandlers:
                 await journal.write(queries.remove, [id_])
             self.matching.run_soon()
         return wire.Ok()
+
+    async def _check_pause(self, name: str) -> None:
+        if allowed := self._limits.walkouts_per_day:
+            await self._store.journal.stored()
+            walkouts = await self._store.reader.read(queries.walkouts, name)
+            if wait_ms := pause_ms(walkouts, allowed, now_ms()):
+                cause = Reason.QUEUE_PAUSED(n=math.ceil(wait_ms / 60_000))
+                raise Refused(Code.RATE_LIMITED, cause, wait_ms)
 
     async def _unqueue(self, call: Call, request: wire.Unqueue) -> wire.Ok:
         id_ = self._tickets.get(call.session, {}).get((request.game, request.seats))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ketting.protocol import Player, Queue
+from ketting_server.matchmaking.rules import WALKOUTS_KEPT_MS
 from ketting_server.store.database import Database, Row, marks, now_ms
 
 Pool = tuple[str, int]  # those who wait for one game and number of seats
@@ -37,11 +38,33 @@ def waiting(db: Database, game: str, seats: int) -> list[Row]:
     )
 
 
+def blocks_in(db: Database, game: str, seats: int) -> list[Row]:
+    """Each two who wait in a pool, and of whom the first has blocked the second."""
+    pool = "SELECT name FROM tickets WHERE game = ? AND seats = ?"
+    query = f"SELECT name, blocked FROM blocks WHERE name IN ({pool}) AND blocked IN ({pool})"
+    return db.rows(query, game, seats, game, seats)
+
+
+def any_block(db: Database, names: Sequence[str]) -> bool:
+    table = marks(len(names))
+    query = f"SELECT 1 FROM blocks WHERE name IN {table} AND blocked IN {table} LIMIT 1"
+    return bool(db.row(query, *names, *names))
+
+
 def all_wait(db: Database, ids: Sequence[str]) -> bool:
     """Whether all these tickets still wait. If so, they do until the transaction ends."""
     db.take_turns()
     query = f"SELECT count(*) FROM tickets WHERE id IN {marks(len(ids))} AND room IS NULL"
     return bool(db.value(query, *ids) == len(ids))
+
+
+def add_walkouts(db: Database, names: Sequence[str], now: int) -> None:
+    db.run("DELETE FROM walkouts WHERE left_at < ?", now - WALKOUTS_KEPT_MS)
+    db.insert("walkouts", [(name, now) for name in names])
+
+
+def walkouts(db: Database, name: str) -> list[int]:
+    return [at for (at,) in db.rows("SELECT left_at FROM walkouts WHERE name = ?", name)]
 
 
 def set_room(db: Database, ids: Sequence[str], room: str) -> None:

@@ -11,6 +11,9 @@ from ketting_server.rooms.records import Opened
 _FIRST_RANGE = 150
 _WIDENING_PER_SECOND = 400
 
+WALKOUTS_KEPT_MS = 86_400_000
+_PAUSE_MS = 5 * 60_000
+
 
 class Ticket(NamedTuple):
     id: str
@@ -19,8 +22,11 @@ class Ticket(NamedTuple):
     accepts_bots: bool
     strength: float
     since: int  # milliseconds, on a clock that is never set
+    avoids: frozenset[str] = frozenset()  # who has blocked its player, or was blocked by them
 
     def suits(self, other: "Ticket") -> bool:
+        if other.name in self.avoids:
+            return False
         return (self.accepts_bots or not other.bot) and (other.accepts_bots or not self.bot)
 
 
@@ -39,6 +45,17 @@ def pair(tickets: Sequence[Ticket], seats: int, now: int, rng: Random) -> list[l
         if first.name in waiting and (table := _table_for(first, waiting.values(), seats, now)):
             tables.append([waiting.pop(ticket.name) for ticket in rng.sample(table, seats)])
     return tables
+
+
+def pause_ms(walkouts: Sequence[int], allowed: int, now: int) -> int:
+    """How long a player who left these games before a first move still has to wait.
+
+    Each one past those that are `allowed` in a day makes the pause longer. 0 allows any number.
+    """
+    recent = [at for at in walkouts if 0 <= now - at < WALKOUTS_KEPT_MS]
+    if not 0 < allowed < len(recent):
+        return 0
+    return max(max(recent) + _PAUSE_MS * (len(recent) - allowed) - now, 0)
 
 
 def matched_room(game: str, table: Sequence[Ticket]) -> Opened:
@@ -61,5 +78,16 @@ def _table_for(first: Ticket, waiting: Iterable[Ticket], seats: int, now: int) -
     near = sorted(filter(first.suits, rivals), key=distance)
     # Rivals suit each other if none of them minds bots, or none of them is one.
     pools = [each for each in near if each.accepts_bots], [each for each in near if not each.bot]
-    tables = [[first, *pool[: seats - 1]] for pool in pools if len(pool) >= seats - 1]
+    tables = [table for pool in pools if (table := _filled(first, pool, seats))]
     return min(tables, key=lambda table: distance(table[-1]), default=[])
+
+
+def _filled(first: Ticket, rivals: Iterable[Ticket], seats: int) -> list[Ticket]:
+    """Seat the first rivals that avoid nobody at the table. Empty if those are too few."""
+    table = [first]
+    for rival in rivals:
+        if len(table) == seats:
+            break
+        if rival.avoids.isdisjoint(each.name for each in table):
+            table.append(rival)
+    return table if len(table) == seats else []

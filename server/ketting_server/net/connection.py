@@ -9,11 +9,11 @@ from ketting_server.net.admission import Admission
 
 log = logging.getLogger(__name__)
 
-_CLOSING_SECONDS = 10
+CLOSING_SECONDS = 10
 
 
 class CountedSocket(asyncio.Protocol):
-    """A socket that is counted against the limits of its `address`. It always has one timer."""
+    """A socket that is counted against the limits of its `address`. It has one timer at most."""
 
     __slots__ = ("_admission", "_loop", "_timer", "_transport", "address")
 
@@ -42,7 +42,7 @@ class CountedSocket(asyncio.Protocol):
     def _hang_up(self) -> None:
         if self._transport.is_closing():
             return
-        self._after(_CLOSING_SECONDS, self._transport.abort)
+        self._after(CLOSING_SECONDS, self._transport.abort)
         # Closing with input unread would reset the connection, and lose what we last wrote.
         if self._transport.can_write_eof():
             self._transport.write_eof()

@@ -4,16 +4,20 @@ websockets does everything else. Its general parser and writer would add a quart
 of a move; tests hold these shortcuts to the same results.
 """
 
+from itertools import chain
 from struct import Struct
+from typing import Any
 
 import msgspec
+from websockets.utils import apply_mask
 
-from ketting.protocol.codec import to_json
+from ketting.protocol.codec import to_json, to_msgpack
 
 # A first byte that says "a whole message", and a second that says "masked" and the size.
 TEXT, BINARY = 0x81, 0x82
 _MASKED = 0x80
 _SHORT, _MEDIUM, _LONG = (Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
+_MAP = Struct("!BH").pack  # how msgpack begins a map
 
 
 class Outgoing:
@@ -32,12 +36,35 @@ class Outgoing:
         return self._text
 
 
+class Template:
+    """A long message that many get with a few fields of their own. The rest is encoded once."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._count = len(fields)
+        self._packed = b"".join(map(to_msgpack, chain(*fields.items())))
+        self._json = to_json(fields).removesuffix(b"}")
+
+    def filled(self, own: dict[str, Any]) -> Outgoing:
+        fields = map(to_msgpack, chain(*own.items()))
+        message = Outgoing(b"".join((_MAP(0xDE, self._count + len(own)), self._packed, *fields)))
+        message._text = _frame(TEXT, b",".join((self._json, to_json(own)[1:])))
+        return message
+
+
 def lone_message(data: bytes) -> bytes | None:
     """The payload, if a client's bytes are exactly one frame with a whole, short message."""
     size = len(data) - 6
     if 0 < size < 126 and data[1] == _MASKED + size and TEXT <= data[0] <= BINARY:
         mask = (data[2:6] * 32)[:size]
         return (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
+    return None
+
+
+def lone_longer_message(data: bytes) -> bytes | None:
+    """As `lone_message`, for one whose size takes two more bytes."""
+    size = len(data) - 8
+    if 126 <= size < 2**16 and data[1:4] == _MEDIUM(0, _MASKED + 126, size)[1:]:
+        return apply_mask(data[8:], data[4:8]) if TEXT <= data[0] <= BINARY else None
     return None
 
 

@@ -12,12 +12,12 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from ketting_server.net.admission import SPARE_SOCKETS
-from ketting_server.net.connection import CountedSocket
+from ketting_server.net.connection import CLOSING_SECONDS, CountedSocket
 from ketting_server.net.listener import Listener
 from ketting_server.net.request_head import BadHost, RequestHead
 from ketting_server.net.sockets import peer_of
 from ketting_server.net.static import plain
-from ketting_server.net.websocket import WebSocket
+from ketting_server.net.websocket import WebSocket, discard
 
 _REQUEST_BYTES = 32 * 1024  # websockets alone would keep a megabyte
 _NEXT_REQUEST_SECONDS = 3
@@ -47,7 +47,7 @@ class HttpConnection(CountedSocket):
         self._transport.set_write_buffer_limits(limits.output_bytes)
         self.address = admission.address_of(peer_of(self._transport))
         admission.enter(self.address)
-        self._await_request(limits.handshake_ms / 1000)
+        self._await_request(limits.handshake_ms / 1000, _GOODBYE_SECONDS)
         if admission.over_limit(self.address, self._loop.time(), SPARE_SOCKETS):
             self._transport.abort()
 
@@ -79,16 +79,17 @@ class HttpConnection(CountedSocket):
         # Not at once: the transport is in the middle of a write.
         self._loop.call_soon(self._drop_stalled_reader)
 
-    def _await_request(self, seconds: float) -> None:
+    def _await_request(self, seconds: float, closing_seconds: float) -> None:
         self._head, self._is_awaited, self._received = RequestHead(), True, 0
-        self._after(seconds, self._give_up)
+        self._after(seconds, partial(self._give_up, closing_seconds))
 
-    def _give_up(self) -> None:
-        """Close rather than abort, so that TLS sends its closure alert."""
-        self._after(_GOODBYE_SECONDS, self._transport.abort)
+    def _give_up(self, closing_seconds: float) -> None:
+        """Close rather than abort, so that the last response and TLS's closure alert get out."""
+        self._after(closing_seconds, self._transport.abort)
         self._transport.close()
 
     def _take_turn(self, request: Request, following: bytes) -> None:
+        self._stop_timer()  # from now on, it is the server that keeps it waiting
         # Behind a proxy, only the request says whose connection this is.
         self._admission.leave(self.address)
         self.address = self._admission.address_of(peer_of(self._transport), request.headers)
@@ -100,9 +101,15 @@ class HttpConnection(CountedSocket):
         if over_limit:
             self._finish(plain(*over_limit))
         else:
-            self._listener.scheduler.soon((self.address, ""), partial(self._answer, request))
+            self._answer_soon(request)
+
+    def _answer_soon(self, request: Request) -> None:
+        self._listener.scheduler.soon((self.address, ""), partial(self._answer, request))
 
     def _answer(self, request: Request) -> None:
+        if unready := self._listener.site.unready(request):
+            unready.add_done_callback(lambda _: self._answer_soon(request))
+            return
         following, self._following = self._following or b"", None
         if self._transport.is_closing():
             return
@@ -114,7 +121,7 @@ class HttpConnection(CountedSocket):
         elif not following.strip(b"\r\n") and self._may_keep_alive(request, response):
             del response.headers["Connection"]
             self._send(response)
-            self._await_request(_NEXT_REQUEST_SECONDS)
+            self._await_request(_NEXT_REQUEST_SECONDS, CLOSING_SECONDS)
         else:
             self._finish(response)
 
@@ -122,15 +129,18 @@ class HttpConnection(CountedSocket):
         site = self._listener.site
         if site.path_of(request) != "/ws":
             return site.respond(request)
-        refusal = self._admission.foreign_origin(request.headers)
-        return plain(*refusal) if refusal else ServerProtocol().accept(request)
+        if refusal := self._admission.foreign_origin(request.headers):
+            return plain(*refusal)
+        response = (handshake := ServerProtocol()).accept(request)
+        discard(handshake)
+        return response
 
     def _may_keep_alive(self, request: Request, response: Response) -> bool:
-        """Whether to stay open for another file: the page has a hundred, and connecting is slow."""
+        """Whether to stay open for another request, since connecting takes a round trip."""
         options = ",".join(request.headers.get_all("Connection")).lower().replace(",", " ").split()
         wanted = "keep-alive" in options and "close" not in options
-        is_file = "ETag" in response.headers and request.protocol == "HTTP/1.1"
-        return wanted and is_file and self._admission.has_room_to_spare(self.address)
+        is_served = response.status_code < HTTPStatus.BAD_REQUEST and request.protocol == "HTTP/1.1"
+        return wanted and is_served and self._admission.has_room_to_spare(self.address)
 
     def _upgrade(self, following: bytes) -> None:
         if not self._transport.is_closing():

@@ -1,8 +1,10 @@
-"""Plain HTTP: the page, the health check and the metrics."""
+"""Plain HTTP: the page, the starter kits, the protocol, the health check and the metrics."""
 
+import asyncio
 import gzip
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +14,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from ketting.kits import KITS, Kit
+from ketting_server.fairness.thread import FairThread
 from ketting_server.net import identity_cookie
 
-_WEB = Path(__file__).parent.parent / "web"
+_PAGE = Path(__file__).parent.parent / "built_page"
+_HASHED = "/assets/"  # a file there gets another name whenever it changes
 _TEXT = "text/plain; charset=utf-8"
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -47,20 +52,33 @@ class _File(NamedTuple):
 
 
 class StaticSite:
-    def __init__(self, public_url: str | None, healthy: Callable[[], bool]) -> None:
-        self._healthy = healthy
+    def __init__(
+        self, public_url: str | None, healthy: Callable[[], bool], compute: FairThread
+    ) -> None:
+        self._healthy, self._compute = healthy, compute
         self._prefix = urlsplit(public_url or "").path.rstrip("/")
-        # Only what is in this table is ever served, so no path can lead out of the folder.
+        # Only what is in these tables is ever served, so no path can lead out of the folder.
         self._files = {
-            f"/{path.relative_to(_WEB).as_posix()}": _load(path)
-            for path in _WEB.rglob("*")
+            f"/{path.relative_to(_PAGE).as_posix()}": _file(_TYPES[path.suffix], path.read_bytes())
+            for path in _PAGE.rglob("*")
             if path.suffix in _TYPES
         }
+        self._makers = {f"/kits/{name}.zip": partial(_zip, kit) for name, kit in KITS.items()}
+        self._makers["/asyncapi.json"] = partial(_protocol, public_url)
+        self._made: dict[str, asyncio.Future[_File]] = {}
 
     def path_of(self, request: Request) -> str:
         """The path without the public prefix, which a proxy may or may not have taken off."""
         path = request.path.partition("?")[0]
         return path.removeprefix(self._prefix) if path.startswith(f"{self._prefix}/") else path
+
+    def unready(self, request: Request) -> asyncio.Future[_File] | None:
+        """What `respond` has to wait for: some files are made in a thread when first wanted."""
+        if (path := self.path_of(request)) not in self._makers:
+            return None
+        if path not in self._made:
+            self._made[path] = self._compute.run(self._makers[path])
+        return None if self._made[path].done() else self._made[path]
 
     def respond(self, request: Request) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -86,9 +104,13 @@ class StaticSite:
             location = f"{path}/{request.path.removeprefix(path)}"
             if location.isprintable():
                 return plain(HTTPStatus.PERMANENT_REDIRECT, "moved", Location=location)
-        if (file := self._files.get("/index.html" if path == "/" else path)) is None:
+        made = self._made.get(path)
+        file = made.result() if made else self._files.get("/index.html" if path == "/" else path)
+        if file is None:
             return plain(HTTPStatus.NOT_FOUND, "not found")
         headers = {"ETag": file.tag, "Vary": "Accept-Encoding"}
+        if path.startswith(_HASHED):
+            headers["Cache-Control"] = "public, max-age=31536000, immutable"
         if file.tag in request.headers.get_all("If-None-Match"):
             return _response(HTTPStatus.NOT_MODIFIED, file.kind, b"", headers)
         if "gzip" in "".join(request.headers.get_all("Accept-Encoding")):
@@ -116,7 +138,16 @@ def _response(status: HTTPStatus, kind: str, body: bytes, extra: dict[str, str])
     return Response(status.value, status.phrase, Headers(_ALWAYS | about_body | extra), body)
 
 
-def _load(path: Path) -> _File:
-    body = path.read_bytes()
+def _zip(kit: Kit) -> _File:
+    return _file("application/zip", kit.zipped())
+
+
+def _protocol(public_url: str | None) -> _File:
+    from ketting import asyncapi  # which most servers are never asked for
+
+    return _file(_TYPES[".json"], asyncapi.as_json(public_url).encode())
+
+
+def _file(kind: str, body: bytes) -> _File:
     tag = f'W/"{hashlib.sha256(body).hexdigest()[:16]}"'
-    return _File(_TYPES[path.suffix], body, gzip.compress(body), tag)
+    return _File(kind, body, gzip.compress(body), tag)

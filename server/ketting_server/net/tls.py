@@ -1,6 +1,7 @@
 """TLS: the certificate, and a socket's life until its handshake is done."""
 
 import asyncio
+import logging
 import ssl
 from pathlib import Path
 from typing import cast
@@ -10,6 +11,24 @@ from ketting_server.net.admission import SPARE_SOCKETS
 from ketting_server.net.http import HttpConnection
 from ketting_server.net.listener import Listener
 from ketting_server.net.sockets import peer_of
+
+log = logging.getLogger(__name__)
+
+
+class Certificate:
+    """The certificate in force. A connection keeps the one with which it began."""
+
+    def __init__(self, chain: Path, key: Path | None) -> None:
+        self._chain, self._key = chain, key
+        self.context = tls_context(chain, key)
+
+    def reload(self) -> None:
+        try:
+            self.context = tls_context(self._chain, self._key)
+        except KettingError as error:
+            log.error("the old certificate stays in force: %s", error)
+        else:
+            log.info("reloaded the certificate from %s", self._chain)
 
 
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
@@ -30,9 +49,9 @@ class TlsHandshake(asyncio.Protocol):
     Otherwise one address could take every file descriptor with handshakes that it never ends.
     """
 
-    def __init__(self, listener: Listener, context: ssl.SSLContext) -> None:
+    def __init__(self, listener: Listener, certificate: Certificate) -> None:
         self._listener = listener
-        self._context = context
+        self._context = certificate.context
         self._loop = asyncio.get_running_loop()
         self._early = b""  # what came before the handshake began, or with its last message
 

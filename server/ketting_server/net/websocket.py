@@ -2,7 +2,8 @@
 
 There is no task for a connection. Its bytes wait for the scheduler, and each of its steps parses
 a few of them or hands one message to the receiver. While any wait, the socket is not read.
-Only a move is recognised as it arrives, so that it need not wait with its address's other requests.
+Only a move or an answer is recognised as it arrives, so that it need not wait with its address's
+other requests.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from ketting.protocol import Move
-from ketting.protocol.codec import plain_move
+from ketting.protocol.codec import is_answer, plain_move
 from ketting_server import metrics
 from ketting_server.fairness.scheduler import Scheduler
 from ketting_server.fairness.share import Share, for_moves
@@ -37,6 +38,10 @@ class Receiver(Protocol):
     @property
     def greeted(self) -> bool: ...
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a request still waits for its reply."""
+
     def receive(self, data: bytes, text: bool) -> None: ...
 
     def accept(self, request: Move) -> object: ...
@@ -53,10 +58,24 @@ class Receiver(Protocol):
 OpenReceiver = Callable[["WebSocket"], Receiver]
 
 
+def discard(protocol: ServerProtocol) -> None:
+    """Let go of its parser and its errors' frames, each of which refers back to it."""
+    protocol.parser.close()
+    for error in filter(None, (protocol.parser_exc, protocol.handshake_exc)):
+        error.__traceback__ = error.__context__ = error.__cause__ = None
+
+
+def _is_lone_answer(data: bytes) -> bool:
+    """Whether these bytes are an answer that one step can deal with."""
+    is_short = len(data) <= _SLICE_BYTES
+    message = is_short and (frames.lone_message(data) or frames.lone_longer_message(data))
+    return is_answer(message, data[0] == frames.TEXT) if message else False
+
+
 class WebSocket(CountedSocket):
     __slots__ = (
         *("_frames", "_heard", "_held", "_input", "_limits", "_lost", "_open_receiver", "_parts"),
-        *("_paused", "_protocol", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),
+        *("_paused", "_parser", "_receiver", "_scheduled", "_scheduler", "_unparsed", "_unsent"),
         *("_move_share", "_pinged_at", "is_congested", "round_trip_ms", "share", "speaks_text"),
     )
 
@@ -78,7 +97,7 @@ class WebSocket(CountedSocket):
         self._limits = limits
         self._scheduler = scheduler
         self._open_receiver = open_receiver
-        self._protocol = ServerProtocol(state=State.OPEN, max_size=limits.frame_bytes)
+        self._parser: ServerProtocol | None = None
         self._receiver: Receiver | None = None  # set just while messages can be sent
         self._input = b""
         self._unparsed = 0  # bytes that the parser has of a frame; 0 only between frames
@@ -87,6 +106,13 @@ class WebSocket(CountedSocket):
         self._unsent = 0  # bytes, at the last ping
         self._heard = True
         self._scheduled = self._held = self._paused = self._lost = False
+
+    @property
+    def _protocol(self) -> ServerProtocol:
+        """It is only kept while it has work or a state, as it is a seventh of a connection."""
+        if self._parser is None:
+            self._parser = ServerProtocol(state=State.OPEN, max_size=self._limits.frame_bytes)
+        return self._parser
 
     def set_name(self, name: str) -> None:
         self.share = self.address, name
@@ -134,7 +160,8 @@ class WebSocket(CountedSocket):
         self._input += data
         if not self._scheduled:
             self._scheduled = True
-            self._scheduler.soon(self.share, self._step)
+            share = self._move_share if is_idle and _is_lone_answer(data) else None
+            self._scheduler.soon(share or self.share, self._step)
 
     def pause_writing(self) -> None:
         self.is_congested = True
@@ -179,8 +206,13 @@ class WebSocket(CountedSocket):
             self._lost = False
             super().connection_lost(None)
             self._end_receiver()
+            discard(self._protocol)
         else:
             self._pause(False)
+            is_between_messages = not (self._unparsed or self._parts)
+            if self._parser and self._parser.state is State.OPEN and is_between_messages:
+                discard(self._parser)
+                self._parser = None
 
     def _pause(self, paused: bool) -> None:
         if paused != self._paused and not self._transport.is_closing():
@@ -247,6 +279,9 @@ class WebSocket(CountedSocket):
     def _expect_greeting(self) -> None:
         if self._receiver and self._receiver.greeted:
             self._keep_alive()
+        elif self._receiver and (self._scheduled or self._receiver.is_busy):
+            # It may be the server that is late, as when a whole hall reconnects.
+            self._after(self._limits.hello_ms / 1000, self._expect_greeting)
         else:
             metrics.REFUSALS.labels("no_hello").inc()
             self.close(CloseCode.POLICY_VIOLATION, "no hello in time")

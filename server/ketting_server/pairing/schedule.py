@@ -95,13 +95,14 @@ def _spread_rivals(schedule: list[Round], entrants: int, rng: Random) -> None:
 
 
 def _swap_rivals(tables: Round, met: list[list[int]], rng: Random) -> Round:
-    """Let two change tables whenever that brings them no more familiar rivals."""
+    """Let two change tables if either has a familiar rival, and that brings them no more."""
     table_of = {entrant: number for number, table in enumerate(tables) for entrant in table}
     # For each table, how often each entrant meets those at it.
     known = [list(map(sum, zip(*(met[each] for each in table), strict=True))) for table in tables]
     for a, b in combinations(rng.sample(list(table_of), len(table_of)), 2):
         at_a, at_b = known[table_of[a]], known[table_of[b]]
-        if at_a is not at_b and at_b[a] + at_a[b] - 2 * met[a][b] <= at_a[a] + at_b[b]:
+        now = at_a[a] + at_b[b]
+        if now and at_a is not at_b and at_b[a] + at_a[b] - 2 * met[a][b] <= now:
             table_of[a], table_of[b] = table_of[b], table_of[a]
             for entrant, (with_a, with_b) in enumerate(zip(met[a], met[b], strict=True)):
                 at_a[entrant] += with_b - with_a

@@ -18,11 +18,13 @@ def _rate(db: Database, room: SavedRoom) -> None:
     stored, changes = queries.skills_for_change(db, summary.game, names), []
     # A player whose row is damaged counts as a newcomer, and the row stays as it is.
     skills = [skill or Skill() for skill in stored]
-    rated = rate(skills, summary.result.places)
-    for name, row, before, after in zip(names, stored, skills, rated, strict=True):
-        if row:
-            queries.save_after_game(db, summary.game, name, after)
-        changes.append(RatingChange(before.rating, after.rating))
+    seats = [seat for seat in range(len(names)) if seat + 1 not in summary.unrated]
+    rated = rate([skills[it] for it in seats], [summary.result.places[it] for it in seats])
+    after = dict(zip(seats, rated, strict=True))
+    for seat, before in enumerate(skills):
+        if stored[seat] and seat in after:
+            queries.save_after_game(db, summary.game, names[seat], after[seat])
+        changes.append(RatingChange(before.rating, after.get(seat, before).rating))
     queries.save_changes(db, room.number, replace(summary, changes=tuple(changes)))
 
 

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import msgspec
-from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ketting import protocol as wire
 from ketting.chain import MAPS, PASS, Board, Game
-from ketting.chain.board import MAX_SIDE, check_seats
+from ketting.chain.board import check_seats
 from ketting.chain.clock import Clock
-from ketting.chain.game import turns_of
-from ketting.chain.position import Start
+from ketting.chain.game import turns_of, with_turns
 from ketting.errors import InvalidInput
 from ketting.protocol import Code, Refused
+from ketting.protocol import settings as given
 from ketting.protocol.codec import without_nil
 from ketting.protocol.packing import state_for_msgpack
 from ketting.puzzles import Puzzle
@@ -23,26 +22,11 @@ from ketting.reasons import Reason
 from ketting.text import quoted
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.match import Decision, Settings
-from ketting_server.rooms.records import Deal, Ended, Moved, Record, Resigned, TimedOut
-
-Duration = Annotated[int, Meta(ge=50, le=86_400_000)]
-Reserve = Annotated[int, Meta(ge=0, le=86_400_000)]
-Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
+from ketting_server.rooms.records import Deal, Ended, Moved, Record, Resigned, TakenBack, TimedOut
 
 
-class ChainSettings(Struct, frozen=True, forbid_unknown_fields=True):
+class ChainSettings(given.ChainSettings, frozen=True):
     needs_deal: ClassVar[bool] = False
-
-    seats: int = 2
-    width: Side | None = None
-    height: Side | None = None
-    board: tuple[str, ...] | None = None
-    map: str | None = None
-    move_ms: Duration = 60_000
-    max_timeouts: Annotated[int, Meta(ge=0)] = 3
-    bank_ms: Reserve | None = None
-    increment_ms: Reserve | None = None
-    position: Start | None = None
 
     @property
     def can_be_rated(self) -> bool:
@@ -106,9 +90,21 @@ def has_position(settings: Settings) -> bool:
     return isinstance(settings, ChainSettings) and settings.position is not None
 
 
+class Moment(NamedTuple):
+    """All that a takeback has to bring back of a match."""
+
+    game: Game
+    banks: tuple[int, ...] | None
+    timeouts: tuple[int, ...] | None
+
+    def as_record(self) -> TakenBack:
+        state = replace(self.game.to_state(0, self.banks), timeouts=self.timeouts)
+        return TakenBack(state, turns_of(self.game).gone)
+
+
 class ChainMatch:
     __slots__ = (
-        *("_game", "_max_timeouts", "_timeouts", "_turns"),
+        *("_game", "_max_timeouts", "_timeouts", "_turns", "_unmoved"),
         *("clock", "conduct", "mover", "stage"),
     )
 
@@ -118,11 +114,22 @@ class ChainMatch:
         self._max_timeouts = max_timeouts
         self._timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if all are 0
         self._turns = turns_of(game)
+        self._unmoved = tuple(range(1, game.seats + 1))
         self._advance(game)
 
     @property
     def game(self) -> Game:
         return self._game
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self._game, self.clock.banks, self._timeouts)
+
+    @property
+    def never_played(self) -> tuple[int, ...]:
+        """The seats that left or ran out of time before their first move."""
+        alive, conduct = self._game.alive, self.conduct
+        return tuple(it for it in self._unmoved if it not in alive or conduct[it - 1].in_a_row)
 
     def decide(self, seat: int, request: wire.Move | wire.Answer | wire.Resign) -> Decision:
         if isinstance(request, wire.Move):
@@ -156,6 +163,8 @@ class ChainMatch:
         before, turn, seat = self._game, self._turns.turn, self.mover
         if isinstance(record, Moved):
             x, y, took_ms, fault = record.x, record.y, record.took_ms, record.fault
+            if seat in self._unmoved and not fault:
+                self._unmoved = tuple(it for it in self._unmoved if it != seat)
             if self.clock.banks:
                 self.clock = self.clock.after_turn(seat, took_ms or 0)
             out = self._advance(before.play(x, y))
@@ -170,6 +179,15 @@ class ChainMatch:
             return wire.Resigned(room, seq, record.seat, (record.seat, *others), None, record.cause)
         self._count(seat, fault or outcome, took_ms)
         return wire.Moved(room, seq, turn, seat, x, y, outcome, out, None, took_ms, fault)
+
+    def take_back(self, record: TakenBack) -> None:
+        """Go back, but count the turns on: a move for an earlier number then stays stale."""
+        state = record.state
+        self.clock, self._timeouts = replace(self.clock, banks=state.banks), state.timeouts
+        for index, conduct in enumerate(self.conduct):
+            conduct.in_a_row = state.timeouts[index] if state.timeouts else 0
+        game = Game.from_state(state, self._game.seats)
+        self._advance(with_turns(game, turn=self._turns.turn + 1, gone=record.gone))
 
     def state(self, time_ms: int) -> wire.ChainState:
         state = self._game.to_state(time_ms if self.mover else 0, self.clock.banks)

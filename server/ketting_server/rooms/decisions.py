@@ -5,8 +5,9 @@ from itertools import count
 from typing import Any
 
 from ketting import protocol as wire
-from ketting.games import GAMES, MAX_SEAT_NUMBER
+from ketting.games import GAMES, MAX_RACERS, MAX_SEAT_NUMBER
 from ketting.protocol import Code, Player, Refused
+from ketting.protocol.challenges import Decline
 from ketting.protocol.names import house_name, name_key
 from ketting.protocol.requests import RoomRequest
 from ketting.reasons import Reason
@@ -16,6 +17,13 @@ from ketting_server.rooms.match import Decision
 from ketting_server.rooms.room import Room
 
 MAX_CHAT = 300
+
+
+class Rewind(RoomRequest):
+    """A `take_back` on its way to the room, with what was read from the log. No client sends it."""
+
+    seen_turn: int  # the turn that the log had reached
+    record: records.TakenBack
 
 
 def decide(room: Room, player: Player, request: RoomRequest) -> Decision:
@@ -32,6 +40,8 @@ def unseating(room: Room, name: str, by_choice: bool) -> records.Record | None:
     """What takes a player out of the room or its game; None if they are out already."""
     if room.result or not (seat := room.seat_of(name)):
         return None
+    if room.is_open_challenge:
+        return _refusal(room, name)
     if room.match is None:
         return records.Left(name, kicked=not by_choice)
     if room.race and room.is_managed and not by_choice:
@@ -66,6 +76,13 @@ def _play(room: Room, player: Player, request: wire.Move | wire.Answer | wire.Re
     return room.match.decide(seat, request)
 
 
+def _rewind(room: Room, player: Player, request: Rewind) -> Decision:
+    if request.seen_turn < room.resumed_turn:  # another has come first
+        return None, None
+    _check_unfinished(room)
+    return request.record, None
+
+
 def _draft(room: Room, player: Player, request: wire.Draft) -> Decision:
     if not room.seat_of(player.name):
         raise _not_seated()
@@ -96,7 +113,20 @@ def _leave(room: Room, player: Player, request: wire.Leave) -> Decision:
     if not (room.seat_of(player.name) or (player.name == room.host and not room.host_left)):
         raise _not_seated()
     _check_waiting(room)
-    return records.Left(player.name), wire.Ok(room.id)
+    step = _refusal(room, player.name) if room.opened.challenge else records.Left(player.name)
+    return step, wire.Ok(room.id)
+
+
+def _decline(room: Room, player: Player, request: Decline) -> Decision:
+    if not (room.opened.challenge and player.name in room.opened.lineup):
+        raise Refused(Code.NOT_SEATED, "this room is no challenge to you")
+    if room.match:
+        _check_waiting(room)
+    return None if room.result else _refusal(room, player.name), wire.Ok(room.id)
+
+
+def _refusal(challenge: Room, name: str) -> records.Ended:
+    return records.Ended("withdrawn" if name == challenge.host else "declined")
 
 
 def _kick(room: Room, player: Player, request: wire.Kick) -> Decision:
@@ -184,6 +214,8 @@ def _not_seated() -> Refused:
 
 
 def _check_waiting(room: Room) -> None:
+    if room.opened.challenge and room.result and not room.match:
+        raise Refused(Code.ROOM_STARTED, Reason.CHALLENGE_OVER())
     if room.status != "waiting":
         cause = Reason.GAME_OVER() if room.result else "the game has started"
         raise Refused(Code.ROOM_STARTED, cause)
@@ -203,7 +235,7 @@ def _check_free_seat(room: Room, name: str, invited: bool = False) -> None:
     _check_open(room)
     if name in room.kicked and not invited:
         raise Refused(Code.NOT_ALLOWED, Reason.KICKED())
-    if room.is_full or len(room.players) == MAX_SEAT_NUMBER:
+    if room.is_full or len(room.players) == (MAX_SEAT_NUMBER if room.is_hall else 2 * MAX_RACERS):
         raise Refused(Code.ROOM_FULL, "every seat is taken")
     if room.opened.lineup and name not in room.opened.lineup:
         raise Refused(Code.ROOM_FULL, Reason.SEATS_KEPT())
@@ -213,11 +245,13 @@ _DECIDERS: dict[type[RoomRequest], Callable[[Room, Player, Any], Decision]] = {
     wire.Move: _play,
     wire.Answer: _play,
     wire.Resign: _play,
+    Rewind: _rewind,
     wire.Draft: _draft,
     wire.Watch: _watch,
     wire.Join: _join,
     wire.AddBot: _add_bot,
     wire.Leave: _leave,
+    Decline: _decline,
     wire.Kick: _kick,
     wire.Readmit: _readmit,
     wire.Start: _start,

@@ -4,6 +4,7 @@ from typing import Any
 
 from ketting.games import GAMES
 from ketting.protocol import Code, Create, Refused, Rematch
+from ketting.protocol.codec import without_nil
 from ketting.reasons import Reason
 from ketting.text import printable
 from ketting_server.rooms.records import Opened
@@ -43,7 +44,7 @@ def rematch_of(old: Room, asker: str) -> Opened:
     first, *others = names
     return Opened(
         opened.game,
-        settings | {"seats": len(names)},
+        without_nil(settings | (opened.real_start or {})) | {"seats": len(names)},
         host=asker,
         private=opened.private,
         lineup=(*others, first),
@@ -51,6 +52,7 @@ def rematch_of(old: Room, asker: str) -> Opened:
         after_equals=after_equals,
         group=opened.group,
         chat=old.chat or not opened.has_pupils,
+        rematch_of=old.id,
     )
 
 

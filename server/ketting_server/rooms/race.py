@@ -15,7 +15,7 @@ from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting.protocol.errors import refused_as
 from ketting.protocol.names import house_level
-from ketting.puzzles import Puzzle, SortedPuzzle
+from ketting.puzzles import Puzzle, SortedPuzzle, SumsPuzzle
 from ketting.reasons import Reason
 from ketting.scoring import race_places, round_points, solving_points
 from ketting_server.rooms.match import Decision
@@ -34,6 +34,7 @@ from ketting_server.rooms.records import (
 _KEPT_AS_SENT_BYTES = 1024
 # After this many in a round, an answer that is no better is judged but leaves no record.
 _RECORDED_TRIES = 30
+_ROUNDING = 1e-9  # in a sum puzzle's error
 
 
 class RaceRules(NamedTuple):
@@ -70,6 +71,7 @@ class Race:
         self._scores: list[int] = []
         self._resigned: list[int] = []
         self._attempts: list[_Attempts] = []
+        self._busy: set[int] = set()  # the seats that are not done with this round
         self._house: set[int] = set()
         self._drafts: dict[int, Answered] = {}  # not stored, as clients send them again
         for player in players:
@@ -88,6 +90,7 @@ class Race:
         self._attempts.append(_Attempts())
         if house_level(player.name):
             self._house.add(len(self._names))
+        self._busy.add(len(self._names))
 
     def change_name(self, change: NameChange) -> None:
         self._names = list(change.of_all(self._names))
@@ -96,7 +99,8 @@ class Race:
         if isinstance(request, wire.Move):
             raise Refused(Code.BAD_MESSAGE, "a puzzle takes an `answer`, not a `move`")
         if seat in self._resigned:
-            raise Refused(Code.NOT_PLAYING, Reason.RESIGNED())
+            reason = Reason.KICKED() if seat in self.absent else Reason.RESIGNED()
+            raise Refused(Code.NOT_PLAYING, reason)
         if isinstance(request, wire.Resign):
             return Resigned(seat), wire.Ok(request.room)
         return self._judge(seat, request)
@@ -121,6 +125,8 @@ class Race:
         self._resigned.remove(seat)
         self.removed = [each for each in self.removed if each != seat]
         self.absent.pop(seat, None)
+        if not self._is_done(seat):
+            self._busy.add(seat)
 
     def keep_draft(self, seat: int, draft: wire.Draft, took_ms: int) -> None:
         """Note an answer in the making in place of the last, unless it would be refused."""
@@ -136,6 +142,20 @@ class Race:
         """The drafts that count if the round ends now, oldest first."""
         return [draft for seat, draft in self._drafts.items() if not self._is_done(seat)]
 
+    def ahead_untouched(self, attempt: Answered) -> list[str]:
+        """Who has yet to answer, if this attempt alone is worse than the table as it was given.
+
+        Their pages hand in that table when they hear of it.
+        """
+        is_first = self._attempts[attempt.seat - 1].miss is None
+        if not (is_first and self.rules.speed_counts and isinstance(self._puzzle, SumsPuzzle)):
+            return []
+        untouched = self._puzzle.miss([]) + _ROUNDING
+        if attempt.miss <= untouched or any((it.miss or 0) > untouched for it in self._attempts):
+            return []
+        idle = (seat for seat in self._busy if self._attempts[seat - 1].miss is None)
+        return [self._names[seat - 1] for seat in idle if seat != attempt.seat]
+
     def stop(self) -> Record:
         return Ended("stopped", self._places()) if self._scored else Scored(stopped=True)
 
@@ -144,8 +164,7 @@ class Race:
 
     def follow_up(self) -> Record | None:
         if not self._scored:
-            seats = range(1, len(self._scores) + 1)
-            return Scored() if all(map(self._is_done, seats)) else None
+            return None if self._busy else Scored()
         if self._has_more_rounds:
             return None if self._in_break else NextRound()
         return Ended("stopped" if self._stopped else "finished", self._places())
@@ -160,9 +179,12 @@ class Race:
                 if attempts.miss is None or record.miss < attempts.miss:
                     attempts.miss, attempts.best = record.miss, record.answer
                     attempts.best_seq, attempts.took_ms = seq, record.took_ms
-                miss, done = self._shown(record.miss), self._is_done(record.seat)
+                miss, done = record.miss if self._shows_misses else None, self._is_done(record.seat)
+                if done:
+                    self._busy.discard(record.seat)
                 return wire.Progress(room, seq, self._round, record.seat, miss, done)
             case Resigned():
+                self._busy.discard(record.seat)
                 if record.seat not in self._resigned:
                     self._resigned.append(record.seat)
                 if record.cause == "removed":
@@ -179,13 +201,15 @@ class Race:
                 self._round += 1
                 self._scored = False
                 self._attempts = [_Attempts() for _ in self._scores]
+                self._busy = set(range(1, len(self._scores) + 1)).difference(self._resigned)
                 return wire.Round(room, seq, self._round)
 
     def state(self, time_ms: int) -> wire.RaceState:
+        misses = [attempts.miss for attempts in self._attempts]
         return wire.RaceState(
             round=self._round,
             puzzle=self._puzzle,
-            misses=[self._shown(attempts.miss) for attempts in self._attempts],
+            misses=misses if self._shows_misses else [None] * len(misses),
             scores=list(self._scores),
             time_ms=0 if self._scored else time_ms,
             resigned=sorted(self._resigned),
@@ -204,6 +228,11 @@ class Race:
     @property
     def scores(self) -> Sequence[int]:
         return self._scores
+
+    @property
+    def never_played(self) -> tuple[int, ...]:
+        """The seats that left, or let every round run out, without an answer."""
+        return tuple(seat for seat in range(1, len(self._scores) + 1) if not self.answered[seat])
 
     @property
     def rounds_opened(self) -> int:
@@ -285,6 +314,7 @@ class Race:
         solved = self._attempts[seat - 1].miss == 0
         return solved or seat in self._resigned or self._attempts_left(seat) == 0
 
-    def _shown(self, miss: Miss) -> Miss:
-        """Hide a miss while attempts are limited, since it would help a rival to guess."""
-        return miss if self._scored or self._puzzle.attempts is None else None
+    @property
+    def _shows_misses(self) -> bool:
+        """They are hidden while attempts are limited, since they would help a rival to guess."""
+        return self._scored or self._puzzle.attempts is None

@@ -3,39 +3,25 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from ketting import puzzles
 from ketting.errors import InvalidInput, located
-from ketting.games import MAX_RACERS, SUMS, WORDS
+from ketting.games import SUMS, WORDS
 from ketting.protocol import Player
+from ketting.protocol import settings as given
 from ketting.protocol.codec import without_nil
-from ketting.puzzles import MAX_ROUNDS, Puzzle
+from ketting.puzzles import Puzzle
 from ketting.text import quoted
-from ketting_server.rooms.chain import Duration
 from ketting_server.rooms.race import Race, RaceRules
 from ketting_server.rooms.records import Deal
 
-_DAY_MS = 86_400_000
 
-
-class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
+class SumsSettings(given.SumsSettings, frozen=True):
     game: ClassVar[str] = SUMS.name
     needs_deal: ClassVar[bool] = True
-
-    seats: Annotated[int, Meta(ge=1, le=MAX_RACERS)] = 1
-    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 3
-    round_ms: Duration = 120_000
-    level: str = "easy"
-    puzzles: Annotated[list[Any], Meta(min_length=1, max_length=MAX_ROUNDS)] | None = None
-    # A snapshot has these only where they differ from the default.
-    late_join: bool | None = None
-    break_ms: Annotated[int, Meta(ge=0, le=_DAY_MS)] | None = None
-    scoring: str | None = None
-    host_paced: bool | None = None
 
     @property
     def can_be_rated(self) -> bool:
@@ -48,7 +34,7 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     def checked(self) -> Self:
         _check_choice("level", self.level, puzzles.LEVELS)
         if self.scoring is not None:
-            _check_choice("scoring", self.scoring, ("race", "solved"))
+            _check_choice("scoring", self.scoring, given.SCORINGS)
         for number, puzzle in enumerate(self.puzzles or (), 1):
             with located(puzzle=number):
                 puzzles.check_puzzle(self.game, puzzle)
@@ -80,19 +66,15 @@ class SumsSettings(Struct, frozen=True, forbid_unknown_fields=True):
             yield puzzles.generate(self.game, self.level, rng)
 
 
-class WordsSettings(SumsSettings, frozen=True):
+class WordsSettings(SumsSettings, given.WordsSettings, frozen=True):
     game: ClassVar[str] = WORDS.name
-
-    kind: str = "mixed"
-    language: str = "en"
-    words: list[str] | None = None  # the host's own, to make fresh puzzles from
 
     @property
     def can_be_rated(self) -> bool:
         return super().can_be_rated and self.kind != "numbers" and self.words is None
 
     def checked(self) -> Self:
-        _check_choice("kind", self.kind, (*puzzles.WORD_KINDS, "mixed", "numbers"))
+        _check_choice("kind", self.kind, given.KINDS)
         languages = puzzles.NUMBER_NAME_LANGUAGES if self.kind == "numbers" else puzzles.LANGUAGES
         _check_choice("language", self.language, languages)
         if self.words is not None:

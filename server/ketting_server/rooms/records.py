@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ketting.protocol import Player, RoomSummary
+from ketting.protocol import ChainState, Player, RoomSummary
 from ketting.puzzles import Puzzle
 
 Deal = list[tuple[Puzzle, Any]]  # for each round, the puzzle and a solution
@@ -34,7 +34,7 @@ class Opened(_Record, tag="opened"):
     tournament: str | None = None
     show_up_ms: int = 0
     absentees: tuple[str, ...] = ()  # only in format 1, and of no effect
-    origin: tuple[str, int] | None = None  # the room and the turn that its position comes from
+    origin: tuple[str, int] | None = None  # only from earlier releases, and of no effect
     lesson: bool = False  # a race that its host sets for a class, or what that class plays next
     after_equals: bool = False  # a rematch of a game in which no player was in charge
     title: str = ""
@@ -43,6 +43,9 @@ class Opened(_Record, tag="opened"):
     # What a class's last room has handed on.
     kicked: tuple[str, ...] = ()
     chat: bool = True
+    challenge: bool = False  # of its lineup by its host, which waits for `show_up_ms`
+    rematch_of: str | None = None  # the room whose players are offered it
+    real_start: dict[str, Any] | None = None  # if it goes on from mid-game: a rematch's settings
 
     @property
     def counts(self) -> bool:
@@ -55,7 +58,7 @@ class Opened(_Record, tag="opened"):
 
     @property
     def is_rematch(self) -> bool:
-        return bool(self.lineup) and not self.counts
+        return bool(self.lineup) and not (self.counts or self.challenge)
 
     @property
     def has_pupils(self) -> bool:
@@ -67,7 +70,7 @@ class Opened(_Record, tag="opened"):
 
     @property
     def is_among_equals(self) -> bool:
-        return self.counts or self.after_equals
+        return self.counts or self.after_equals or self.challenge
 
     @property
     def has_own_puzzles(self) -> bool:
@@ -116,6 +119,13 @@ class Resigned(_Record, tag="resigned"):
     by_group: bool = False  # so it lasts only while they are out of the group
 
 
+class TakenBack(_Record, tag="back"):
+    """The one step with a board: no room has to remember its earlier positions for it."""
+
+    state: ChainState  # as it was before the turn that is taken back
+    gone: tuple[tuple[int, ...], ...]  # the seats that were out by then, as `Turns` has them
+
+
 class Readmitted(_Record, tag="readmitted"):
     name: str
 
@@ -148,6 +158,7 @@ class ChatSet(_Record, tag="chat"):
 class Ended(_Record, tag="ended"):
     reason: str
     places: tuple[int, ...] = ()
+    unrated: tuple[int, ...] = ()  # the seats of a rated game that went before their first move
 
 
 Record = (
@@ -158,6 +169,7 @@ Record = (
     | Moved
     | TimedOut
     | Resigned
+    | TakenBack
     | Readmitted
     | Answered
     | Scored
@@ -184,6 +196,11 @@ class NameChange(NamedTuple):
     erased: bool
     group: str | None = None  # if it holds only for this group's events
 
+    @property
+    def is_same_player(self) -> bool:
+        """Whether the new name is the old player's. If not, it mustn't get their words."""
+        return not (self.erased or self.group)
+
     def of(self, name: str) -> str:
         return self.new if name == self.old else name
 
@@ -195,7 +212,8 @@ class NameChange(NamedTuple):
 
     def of_summary(self, room: RoomSummary) -> RoomSummary:
         players, removed = self.of_players(room.players), self.of_all(room.removed)
-        return replace(room, host=self.of(room.host), players=players, removed=removed)
+        host, invited = self.of(room.host), self.of_all(room.invited)
+        return replace(room, host=host, players=players, removed=removed, invited=invited)
 
     def of_opened(self, opened: Opened) -> Opened:
         lists = {it: self.of_all(getattr(opened, it)) for it in ("lineup", "absentees", "kicked")}
@@ -205,7 +223,7 @@ class NameChange(NamedTuple):
         match record:
             case Opened():
                 return self.of_opened(record)
-            case Said(name=self.old) if self.erased:
+            case Said(name=self.old) if not self.is_same_player:
                 return Said(self.new, "")  # the record stays, since its place is its `seq`
             case Joined() | Left() | Readmitted() | Said():
                 return replace(record, name=self.of(record.name))

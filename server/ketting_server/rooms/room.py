@@ -5,20 +5,27 @@ from typing import Self
 
 from ketting import protocol as wire
 from ketting.chain import Result
-from ketting.games import GAMES
+from ketting.chain.clock import SLOW_MOVE_MS
+from ketting.games import GAMES, is_hall
 from ketting.protocol import Player
 from ketting.protocol.names import house_level
+from ketting.protocol.replies import can_count
 from ketting_server.rooms import records
-from ketting_server.rooms.chain import has_position
+from ketting_server.rooms.chain import ChainMatch, ChainSettings, has_position
 from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.match import Match
 from ketting_server.rooms.race import Race
 from ketting_server.rooms.records import Deal, Opened, Record
 
+#: For this long a rematch keeps the seat of a player who is not connected: enough for a reload.
+OFFER_MS = 10_000
+
 
 class Room:
     """A room's state. Only `apply` adds to what is stored, so a replay gives the same room."""
+
+    resumed_turn = 0  # with which the game went on after its last takeback
 
     def __init__(self, id_: str, opened: Opened) -> None:
         self.id = id_
@@ -33,6 +40,7 @@ class Room:
         self.changes: dict[str, int] = {}  # how many records each author has
         self.match: Match | None = None
         self.result: Result | None = None
+        self.unrated: tuple[int, ...] = ()  # seats
         self._seats: dict[str, int] = {}
         # Not stored: whoever runs the room supplies these.
         self.deal: Deal = []
@@ -58,8 +66,44 @@ class Room:
         return getattr(self.match, "conduct", ())
 
     @property
+    def mover(self) -> int:
+        """The seat whose turn it is; 0 unless the players are taking turns."""
+        return 0 if self.result else getattr(self.match, "mover", 0)
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The seats that are out, while the others take turns."""
+        if self.result or not isinstance(self.match, ChainMatch):
+            return ()
+        return tuple(seat for seat in self._seats.values() if seat not in self.match.game.alive)
+
+    @property
     def race(self) -> Race | None:
         return self.match if isinstance(self.match, Race) else None
+
+    @property
+    def is_hall(self) -> bool:
+        return is_hall(self.settings.seats)
+
+    @property
+    def is_rated(self) -> bool:
+        return self.opened.rated and can_count(self.result, self.unrated)
+
+    @property
+    def is_open_challenge(self) -> bool:
+        return self.opened.challenge and not (self.match or self.result)
+
+    @property
+    def is_slow_rematch(self) -> bool:
+        """Whether it is the rematch of a game whose players are seldom there together."""
+        is_slow = isinstance(self.settings, ChainSettings) and self.settings.move_ms >= SLOW_MOVE_MS
+        return is_slow and self.opened.is_rematch
+
+    @property
+    def invited(self) -> tuple[str, ...]:
+        """Those who have yet to accept its challenge, or hadn't when it closed."""
+        waiting_for = self.opened.lineup if self.opened.challenge and not self.match else ()
+        return tuple(name for name in waiting_for if not self.seat_of(name))
 
     @property
     def takes_latecomers(self) -> bool:
@@ -112,8 +156,10 @@ class Room:
         if self.match:
             stage = self.match.stage
             return stage if stage[1] or not self.race else None  # until the host goes on
-        if self.opened.tournament:
+        if self.opened.tournament or self.opened.challenge:
             return "show up", self.opened.show_up_ms
+        if absent := self._absent_from_rematch():
+            return absent, OFFER_MS
         return None if self.attended else ("abandon", abandon_ms)
 
     def time_up(self) -> list[Record]:
@@ -121,14 +167,19 @@ class Room:
             return [self.match.time_up()]
         if self.opened.tournament:
             return [records.Left(name) for name in self._missing()]
-        return [records.Ended("abandoned")]
+        if absent := self._absent_from_rematch():
+            return [records.Left(name) for name in absent]
+        return [records.Ended("expired" if self.opened.challenge else "abandoned")]
 
     def follow_up(self) -> Record | None:
         """What has to happen next without anyone asking."""
         if self.result:
             return None
         if self.match:
-            return self.match.follow_up()
+            step = self.match.follow_up()
+            if step and self.opened.rated and isinstance(step, records.Ended):
+                step.unrated = getattr(self.match, "never_played", ())
+            return step
         seated = len(self.players)
         if self._is_deserted:
             return records.Ended("abandoned")
@@ -163,7 +214,9 @@ class Room:
 
     def _join(self, record: records.Joined) -> wire.Event:
         self.kicked = tuple(name for name in self.kicked if name != record.name)  # a house bot
-        self._seat([*self.players, Player(record.name, record.bot)])
+        self.players += (Player(record.name, record.bot),)
+        self._seats[record.name] = len(self.players)
+        self._find_host()
         if self.race:
             self.race.add_player(self.players[-1])
         return wire.Joined(self.id, self.seq, record.name, self.players, self.host)
@@ -191,6 +244,12 @@ class Room:
             self.race.round_opened_at = record.at
         return wire.Started(self.id, self.seq, self.players)
 
+    def _take_back(self, record: records.TakenBack) -> wire.Event:
+        assert isinstance(self.match, ChainMatch)
+        self.match.take_back(record)
+        self.resumed_turn = self.match.game.turn
+        return wire.TakenBack(self.id, self.seq, record.state.next, record.state.turn)
+
     def _say(self, record: records.Said) -> wire.Event:
         return wire.Said(self.id, self.seq, record.name, record.text)
 
@@ -200,11 +259,15 @@ class Room:
 
     def _end(self, record: records.Ended) -> wire.Event:
         self.result = Result(record.reason, record.places)
-        return wire.Ended(self.id, self.seq, record.reason, record.places)
+        self.unrated = record.unrated
+        return wire.Ended(self.id, self.seq, record.reason, record.places, record.unrated)
 
     def _seat(self, players: list[Player]) -> None:
         self.players = tuple(players)
         self._seats = {player.name: seat for seat, player in enumerate(players, 1)}
+        self._find_host()
+
+    def _find_host(self) -> None:
         # A house bot would never start the game.
         if self.host_left and (heirs := [name for name in self._seats if not house_level(name)]):
             self.host, self.host_left = heirs[0], False
@@ -221,7 +284,16 @@ class Room:
         return is_personal and (self.host_left or self.host != opened.host)
 
     def _missing(self) -> list[str]:
+        """Whom a tournament's table waits for. A slow one leaves that to the move clock."""
+        if self.opened.settings.get("move_ms", 0) >= SLOW_MOVE_MS:
+            return []
         return [name for name in self._seats if name not in self.online]
+
+    def _absent_from_rematch(self) -> tuple[str, ...]:
+        """Those who asked for it and went away, and so would lose on time if it started."""
+        if not self.opened.is_rematch or self.is_slow_rematch:
+            return ()
+        return tuple(name for name in self._missing() if not house_level(name))
 
 
 def author_of(record: Record) -> str | None:
@@ -234,6 +306,7 @@ _CHANGES = {
     records.Left: Room._leave,
     records.Readmitted: Room._readmit,
     records.Started: Room._start,
+    records.TakenBack: Room._take_back,
     records.Said: Room._say,
     records.ChatSet: Room._set_chat,
     records.Ended: Room._end,

@@ -31,7 +31,7 @@ def room_as_thing(opened: Opened, room: Room | RoomSummary, above: Thing | None 
 def _insiders(room: Room | RoomSummary, above: Thing | None) -> list[str] | None:
     if above is None or above.insiders is None:
         return None
-    return [*above.insiders, *(it.name for it in room.players if house_level(it.name))]
+    return [*above.insiders, *(it.name for it in room.players if it.bot and house_level(it.name))]
 
 
 def _organisers(

@@ -1,10 +1,14 @@
 """A room as clients see it."""
 
+from collections.abc import Iterable
+from copy import copy
+
 from ketting import protocol as wire
 from ketting import scoring
+from ketting.games import MAX_RACERS
+from ketting.protocol import Code, Refused
 from ketting.protocol.codec import to_json
 from ketting.protocol.events import WITH_STATE
-from ketting.protocol.replies import can_count
 from ketting_server.access import may_learn_code
 from ketting_server.rooms.room import Room
 from ketting_server.rooms.thing import room_as_thing
@@ -18,8 +22,8 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
     state = None
     if match:
         state = match.final_state() if room.result else match.state(time_ms)
-    # Whoever gets a snapshot is in the room from then on.
-    online = [player.name for player in room.players if player.name in (name, *room.online)]
+    present = {name, *room.online}  # whoever gets a snapshot is in the room from then on
+    online = [player.name for player in room.players if player.name in present]
     return wire.Snapshot(
         room=room.id,
         seq=room.seq,
@@ -37,7 +41,7 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         chat=room.chat,
         private=opened.private,
         auto_start=opened.auto_start,
-        rated=opened.rated and can_count(room.result),
+        rated=room.is_rated,
         tournament=opened.tournament if _has_code_of_tournament(name, room) else None,
         host_left=room.host_left,
         lineup=opened.lineup,
@@ -48,6 +52,8 @@ def snapshot(room: Room, name: str, time_ms: int) -> wire.Snapshot:
         opened_at=opened.opened_at,
         group=opened.group,
         removed=room.removed,
+        challenge=opened.challenge,
+        unrated=room.unrated,
     )
 
 
@@ -65,17 +71,22 @@ def summary(room: Room, now: int) -> wire.RoomSummary:
         host=room.host,
         settings=room.settings.shown(),
         private=room.opened.private,
-        rated=room.opened.rated,
+        rated=room.is_rated,
         reserved=bool(room.opened.lineup),
         result=room.result,
         ended_at=now if room.result else None,
         host_left=room.host_left,
         lesson=room.opened.lesson,
+        own_puzzles=room.opened.has_own_puzzles,
         title=room.opened.title,
         opened_at=room.opened.opened_at,
         group=room.opened.group,
         removed=room.removed,
         points=_points(room) if room.opened.group else (),
+        challenge=room.opened.challenge,
+        invited=room.invited,
+        out=room.out,
+        unrated=room.unrated,
     )
 
 
@@ -107,6 +118,22 @@ class HistoryPage:
             self.events.append(event)
             self._bytes += len(to_json(event))
         return self._bytes > _PAGE_BYTES
+
+
+def brief_page(hall: Room, events: Iterable[wire.Event], states: bool) -> wire.Events:
+    """One page with copies of these events, which have their states."""
+    if not hall.is_hall:
+        raise Refused(Code.BAD_MESSAGE, f"a history is only `brief` above {MAX_RACERS} seats")
+    page, size = wire.Events(hall.id, [], False, hall.opened.game), 0
+    for event in map(copy, events):
+        if size > _PAGE_BYTES:
+            page.more = True
+            break
+        if not states and isinstance(event, WITH_STATE):
+            event.state = None
+        page.events.append(event)
+        size += len(to_json(event))
+    return page
 
 
 def withhold_solution(event: wire.Event, room: Room) -> None:

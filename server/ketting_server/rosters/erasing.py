@@ -59,7 +59,8 @@ def replace_lines(db: Database, lines: list[Member], change: NameChange) -> None
     done = {each.roster for each in members.where(db, "listed_as = ?", change.new)}
     for line in (each for each in lines if each.roster not in done):
         update = (
-            "UPDATE members SET listed_as = ? WHERE roster = ? AND number = ? AND listed_as = ?"
+            "UPDATE members SET listed_as = ?, student_id = NULL"
+            " WHERE roster = ? AND number = ? AND listed_as = ?"
         )
         db.run(update, change.new, line.roster, line.number, line.listed_as)
 

@@ -42,12 +42,13 @@ def set_people(
     group: str | None,
     lines: Sequence[str] | None,
     helpers: Sequence[str] | None,
+    student_ids: Sequence[str | None] = (),
 ) -> None:
     """Give a tournament or a league its own roster and co-organisers. None leaves one as it is."""
     if group and (lines or helpers):
         raise Refused(Code.BAD_SETTINGS, Reason.GROUP_DECIDES())
     if lines is not None:
-        members.set_lines(db, code, lines)
+        members.set_lines(db, code, lines, student_ids)
     if helpers is not None:
         organisers.put(db, code, organisers.claimed(db, helpers) - {opener})
 

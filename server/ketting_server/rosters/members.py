@@ -43,9 +43,11 @@ def delete(db: Database, roster: str) -> None:
     db.run("DELETE FROM members WHERE roster = ?", roster)
 
 
-def set_lines(db: Database, roster: str, lines: Sequence[str]) -> None:
+def set_lines(
+    db: Database, roster: str, lines: Sequence[str], student_ids: Sequence[str | None] = ()
+) -> None:
     """Give a tournament or a league another roster. Whoever has a line keeps it."""
-    members = rules.relisted(roster, of(db, roster), lines)
+    members = rules.relisted(roster, of(db, roster), lines, student_ids)
     delete(db, roster)
     add(db, members)
 
@@ -57,8 +59,12 @@ def find_line(db: Database, roster: str, name: str) -> str | None:
 
 def take_line(db: Database, roster: str, line: str | None, name: str) -> None:
     if line is not None:
-        namesakes = where(db, "roster = ? AND listed_as = ? AND removed = 0", roster, line)
-        save(db, rules.first_free(namesakes, name)._replace(name=name, bound=True))
+        save(db, free_line(db, roster, line, name)._replace(name=name, bound=True))
+
+
+def free_line(db: Database, roster: str, line: str, name: str) -> Member:
+    namesakes = where(db, "roster = ? AND listed_as = ? AND removed = 0", roster, line)
+    return rules.first_free(namesakes, name)
 
 
 def release_line(db: Database, roster: str, name: str) -> None:

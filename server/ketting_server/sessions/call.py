@@ -60,10 +60,6 @@ class Call:
     def is_open(self) -> bool:
         return self in self._open
 
-    def aside(self) -> "Call":
-        """A step that this call takes on its way. Having no id, it gets no `ok`."""
-        return Call(self._open, self._subscriptions, self.session, None, self.room)
-
     def book(self, seconds: float) -> None:
         self.session.book(seconds)
 
@@ -72,7 +68,8 @@ class Call:
             return
         if isinstance(reply, wire.Snapshot):
             try:
-                self._subscriptions.add(self.session, reply)
+                is_organiser = hasattr(self, "thing") and self.player.name in self.thing.organisers
+                self._subscriptions.add(self.session, reply, is_organiser)
             except Refused as refusal:
                 self._send_error(refusal)
                 return

@@ -76,6 +76,10 @@ class Dispatcher:
     def greeted(self) -> bool:
         return self._session.greeted
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._pending)
+
     def charge(self) -> None:
         self._session.charge()
 
@@ -111,7 +115,7 @@ class Dispatcher:
     def closed(self) -> None:
         """Clean up. Requests that arrived before the client itself hung up still take effect."""
         session = self._session
-        session.is_open = False
+        session.is_open, session.summon = False, _stay_away  # which leaves no reference cycle
         for each in self._pending:
             if each.order is Order.READ or (session.was_dropped and not each.work):
                 each.call.close()
@@ -246,15 +250,25 @@ class Dispatcher:
         self._go_on_soon()
 
     def _fail(self, call: Call, error: BaseException) -> None:
-        if isinstance(error, Unavailable):
-            error = unavailable()
-        elif isinstance(error, Damaged):
-            error = refusal_for(error)
-        elif not isinstance(error, Refused):
-            log.error("a request failed", exc_info=error)
-            error = unavailable("the server failed at this request")
-        assert isinstance(error, Refused)
+        refusal = _refusal_for(error)
+        # Their frames hold the error, which would make a reference cycle.
+        error.__traceback__ = error.__context__ = error.__cause__ = None
         if self._shared.availability.holds():
-            self._shared.journal.then(call.refuse, error)
+            self._shared.journal.then(call.refuse, refusal)
         else:
-            call.refuse(error)
+            call.refuse(refusal)
+
+
+def _refusal_for(error: BaseException) -> Refused:
+    if isinstance(error, Refused):
+        return error
+    if isinstance(error, Unavailable):
+        return unavailable()
+    if isinstance(error, Damaged):
+        return refusal_for(error)
+    log.error("a request failed", exc_info=error)
+    return unavailable("the server failed at this request")
+
+
+def _stay_away(room: str) -> None:
+    """Summon a connection that has closed."""

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from websockets.frames import CloseCode
 
@@ -18,6 +19,7 @@ from ketting_server.net.frames import Outgoing
 from ketting_server.net.websocket import WebSocket
 from ketting_server.rate_limit import RateLimit
 from ketting_server.sessions.guesses import Guesses
+from ketting_server.sessions.screening import send_screened
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ class Session:
     __slots__ = (
         *("_guesses", "_loop", "_number", "_pace", "_scheduler", "_socket", "access", "finished"),
         *("is_open", "on_close", "player", "rooms", "seats", "send_encoded", "summon"),
-        *("shows", "shows_for", "was_dropped"),
+        *("blocked", "shows", "shows_for", "was_dropped"),
     )
 
     def __init__(
@@ -59,7 +61,8 @@ class Session:
         self.shows: str | None = None  # the room that it has a projector's link to
         self.shows_for: str | None = None  # that room's group
         self.on_close: list[Callable[[Session], None]] = []
-        self.send_encoded = socket.send
+        self.blocked: frozenset[str] = frozenset()
+        self.send_encoded: Callable[[Outgoing], None] = socket.send
         #: Brings the connection into a room where the server has given its player a seat.
         self.summon = summon
         self._socket = socket
@@ -98,6 +101,11 @@ class Session:
         self.access |= {Access.GREETED, Access.VISITOR, Access.PLAYER}
         self._socket.set_name(player.name)
         self._socket.ping()  # ahead of the welcome, so that the lag is known by the first turn
+
+    def keep_out(self, blocked: frozenset[str]) -> None:
+        """Screen what is sent from now on. A connection without blocks pays nothing for that."""
+        send, self.blocked = self._socket.send, blocked
+        self.send_encoded = partial(send_screened, send, blocked) if blocked else send
 
     def send(self, message: wire.Message) -> None:
         self.send_encoded(Outgoing(to_msgpack(message)))

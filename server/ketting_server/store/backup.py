@@ -1,15 +1,20 @@
-"""Copies of a whole database: a backup, and the move to PostgreSQL."""
+"""Copies of a whole database: backups, and the move to PostgreSQL."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ketting_server.store.database import Database, StoreError
 from ketting_server.store.events import EVERY_EVENT
 from ketting_server.store.migrations import MIGRATIONS, TABLES, check_format, migrate
 from ketting_server.store.sqlite import FULL_FSYNC, Sqlite
+
+# A dated backup, or what a crash or a reader has left beside one.
+_DATED = re.compile(r"(ketting-\d{4}-\d\d-\d\d-\d{6}\.db)(\.\d+\.part)?(-wal|-shm|-journal)?")
 
 
 def back_up(source: Database, target: Path) -> None:
@@ -26,10 +31,47 @@ def back_up(source: Database, target: Path) -> None:
             else:
                 _copy_rows(source, copy)
         draft.replace(target)
+        sync_folder(target.parent)
     except OSError as error:
         raise StoreError(f"can't write {target}: {error.strerror}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def back_up_in_turn(source: Database, folder: Path, keep: int, now: datetime) -> Path:
+    """Add a dated backup to a folder. Only once that is sound, delete all but the latest `keep`."""
+    if not folder.is_dir():
+        raise StoreError(f"--keep needs a folder, and {folder} is none")
+    newest = folder / f"ketting-{stamp(now)}.db"
+    back_up(source, newest)
+    try:
+        with closing(Sqlite(newest)) as copy:
+            copy.check_pages()
+    except StoreError:
+        newest.unlink()
+        raise StoreError(f"{source} is damaged, so the earlier backups stay") from None
+    dated = {path: found[1] for path in folder.iterdir() if (found := _DATED.fullmatch(path.name))}
+    earlier = sorted(name for path, name in dated.items() if path.name == name != newest.name)
+    kept = {newest.name, *earlier[::-1][: keep - 1]}
+    for path, name in dated.items():
+        if name not in kept:
+            path.unlink(missing_ok=True)
+    return newest
+
+
+def stamp(moment: datetime) -> str:
+    """A moment for in a file's name. It is in UTC, so that the names sort by age."""
+    return f"{moment.astimezone(UTC):%Y-%m-%d-%H%M%S}"
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a file's new name outlast a power cut."""
+    with suppress(OSError):  # Windows and some network drives can't
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def copy_all(source: Database, target: Database, tables: Sequence[str] = TABLES) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ketting.protocol import ChatLine
-from ketting_server.store import ids
+from ketting_server.store import blocks, ids
 from ketting_server.store.database import Database, marks
 
 KEPT_LINES = 200
@@ -38,9 +38,10 @@ def set_muted(db: Database, room: str, name: str, on: bool) -> None:
         db.run(f"INSERT INTO mutes VALUES ({_ROOM}, ?) ON CONFLICT DO NOTHING", room, name)
 
 
-def hidden(db: Database, room: str, speakers: Collection[str]) -> set[str]:
-    """Those of the speakers whose lines are not shown: the banned and the muted."""
+def hidden(db: Database, room: str, speakers: Collection[str], reader: str) -> set[str]:
+    """Those of the speakers whose lines a reader is not shown: the banned, muted and blocked."""
     if not speakers:
         return set()
     query = f"SELECT name FROM players WHERE banned = 1 AND name IN {marks(len(speakers))}"
-    return {*(name for (name,) in db.rows(query, *speakers)), *muted(db, room)}
+    banned = [name for (name,) in db.rows(query, *speakers)]
+    return {*banned, *muted(db, room), *blocks.blocked_by(db, reader)}

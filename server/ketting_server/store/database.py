@@ -14,6 +14,9 @@ from ketting.errors import KettingError
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
+#: SQL, which takes what `holding` gives.
+HOLDS = "LIKE ? ESCAPE '!'"
+
 ROWS_PER_BATCH = 512  # a row may hold a piece of a file, or a replay
 _ROWS_PER_INSERT = 128
 
@@ -169,6 +172,16 @@ def marks(count: int) -> str:
     '(?,?,?)'
     """
     return f"({','.join('?' * count)})"
+
+
+def holding(text: str) -> str:
+    """The pattern for all that have this text in them.
+
+    >>> holding("100%")
+    '%100!%%'
+    """
+    escaped = text.replace("!", "!!").replace("%", "!%").replace("_", "!_")
+    return f"%{escaped}%"
 
 
 def as_one_text(number: str, json: str) -> str:

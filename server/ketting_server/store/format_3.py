@@ -1,5 +1,5 @@
-"""The migration to format 3: rosters get tables of their own, and stored rooms become as private
-as new ones of their kind."""
+"""The migration to format 3: rosters get tables of their own, stored rooms become as private
+as new ones of their kind, and leagues keep more about their versions and jobs."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,11 +11,20 @@ from ketting.protocol.codec import as_text
 from ketting_server.lookalikes import look
 from ketting_server.rooms.records import Joined, Opened, Record
 from ketting_server.store.database import Database, Row
+from ketting_server.store.format_3_club import add_club
 from ketting_server.store.format_3_groups import add_groups
 from ketting_server.store.ids import creation_key
 
 _AT_ONCE = 500
 _LOGS = ("events", "fresh_events")
+_LEAGUES = (
+    "ALTER TABLE league_games ADD COLUMN given_up INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE league_versions ADD COLUMN language TEXT",
+    "ALTER TABLE league_versions ADD COLUMN fingerprint TEXT",
+    "ALTER TABLE league_versions ADD COLUMN late INTEGER NOT NULL DEFAULT 0",
+    "UPDATE league_versions SET late = 1"
+    " WHERE submitted_at > (SELECT deadline FROM leagues WHERE code = league)",
+)
 
 
 def migrate(db: Database) -> None:
@@ -25,6 +34,9 @@ def migrate(db: Database) -> None:
     db.run("ALTER TABLE rooms RENAME COLUMN private TO unlisted")
     _mark_rooms(db)
     add_groups(db)
+    for statement in _LEAGUES:
+        db.run(statement)
+    add_club(db)
     for key, name in db.rows("SELECT key, name FROM players"):
         db.run("UPDATE players SET look = ? WHERE key = ?", look(str(name)), key)
 

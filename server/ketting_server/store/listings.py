@@ -6,6 +6,7 @@ import msgspec
 
 from ketting.protocol import Code, List, Refused, Rooms, RoomSummary
 from ketting_server.store import ids
+from ketting_server.store.blocks import BLOCKED
 from ketting_server.store.damage import readable, reading
 from ketting_server.store.database import Database, Row
 from ketting_server.store.ids import label_of
@@ -53,19 +54,24 @@ def rooms(
 
 
 def mine(db: Database, name: str, asked: List) -> Rooms:
-    """The rooms that a player hosts, opened or has a seat in."""
+    """The rooms that a player hosts, opened, has a seat in, or is invited to by name."""
     game, status, after = asked.game, asked.status, asked.after
+    is_over = int(status == "over")
     no_table = " AND NOT EXISTS (SELECT 1 FROM fixtures WHERE fixtures.room = rooms.id)"
-    ended = "ended_at IS NOT NULL" if status == "over" else "ended_at IS NULL"
+    ended = "ended_at IS NOT NULL" if is_over else "ended_at IS NULL"
     rows = db.rows(
         "SELECT number, id, summary FROM rooms WHERE number IN ("
         "SELECT room FROM seats WHERE name = ? AND finished = ?"
         f" UNION SELECT number FROM rooms WHERE host = ? AND {ended}"
         f"{'' if asked.organised else no_table}"
-        f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended})"
+        f" UNION SELECT number FROM rooms WHERE opener = ? AND {ended}"
+        " UNION SELECT room FROM challenges JOIN rooms ON number = room"
+        f" WHERE name = ? AND status = 'waiting' AND ? = 0 AND host NOT IN ({BLOCKED})"
+        " AND NOT EXISTS (SELECT 1 FROM players WHERE players.name = opener AND banned = 1))"
         f" AND {NOT_SHUT_OUT} AND number < ? AND set_aside = 0 AND game = coalesce(?, game)"
         f" AND status = coalesce(?, status) ORDER BY number DESC LIMIT {PAGE + 1}",
-        *(name, int(status == "over"), *[name] * 4, read_cursor(after, 2**62), game, status),
+        *(name, is_over, name, name, name, is_over, name, name, name),
+        *(read_cursor(after, 2**62), game, status),
     )
     return _page(rows)
 

@@ -275,9 +275,11 @@ MIGRATIONS: list[Migration] = [
 
 # In an order that suits the references. Leases and the queue belong to running servers.
 TABLES = (
-    *("players", "rooms", "events", "seats", "ratings"),
+    *("players", "uptime", "rooms", "events", "seats", "ratings"),
     *("groups", "members", "organisers", "puzzle_sets", "tournaments", "entrants", "fixtures"),
-    *("late_chat", "mutes", "name_changes", "former_names", "reviews"),
+    *("late_chat", "mutes", "name_changes", "former_names", "reviews", "challenges", "walkouts"),
+    *("blocks", "reports", "report_lines", "addresses", "shut_addresses"),
+    *("push_key", "push_browsers"),
     *("leagues", "league_entrants", "league_versions", "league_files"),
     *("league_games", "league_seats", "league_replays", "league_reviews"),
 )

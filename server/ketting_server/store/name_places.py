@@ -14,7 +14,7 @@ from ketting.protocol import RoomSummary
 from ketting.protocol.codec import as_text
 from ketting.protocol.names import name_key
 from ketting_server.rooms.records import NameChange, Record
-from ketting_server.store.database import Database, Row
+from ketting_server.store.database import HOLDS, Database, Row, holding
 
 T = TypeVar("T")
 
@@ -31,11 +31,11 @@ IN_ROOM: Places = {
     "rooms.host": ("number", Erasing.LEAVES_A_PLACEHOLDER),
     "rooms.opener": ("number", Erasing.LEAVES_A_PLACEHOLDER),
     "seats.name": ("room", Erasing.LEAVES_A_PLACEHOLDER),
+    "challenges.name": ("room", Erasing.DELETES_THE_ROW),
     "late_chat.name": ("room", Erasing.DELETES_THE_ROW),
 }
 
 _ROOMS_AT_ONCE = 100
-_HOLDS = "LIKE ? ESCAPE '!'"
 
 
 def pending_changes(db: Database) -> list[NameChange]:
@@ -71,8 +71,8 @@ def search_rooms(
     for table in ("events", "fresh_events") if rows else ():
         for number, text in db.rows(
             f"SELECT room, record FROM {table}"
-            f" WHERE room IN (SELECT number FROM ({some}) AS page) AND record {_HOLDS}",
-            *(after, *group, _pattern(change.old)),
+            f" WHERE room IN (SELECT number FROM ({some}) AS page) AND record {HOLDS}",
+            *(after, *group, holding(as_text(change.old))),
         ):
             # The same text may as well be a line of chat, or a word in a puzzle.
             if number not in numbers and _changed(text, change, Record, change.of_record) != text:
@@ -101,7 +101,7 @@ def change_column(
     table, column = place.split(".")
     where = " AND ".join(f"{key} = ?" for key in (column, *only))
     values = (change.old, *only.values())
-    if change.erased and erasing is Erasing.DELETES_THE_ROW:
+    if erasing is Erasing.DELETES_THE_ROW and not change.is_same_player:
         db.run(f"DELETE FROM {table} WHERE {where}", *values)
     else:
         db.run(f"UPDATE {table} SET {column} = ? WHERE {where}", change.new, *values)
@@ -118,8 +118,8 @@ def change_json(
 ) -> None:
     table, column = place.split(".")
     where = " AND ".join(f"{each} = ?" for each in only)
-    query = f"SELECT {key}, {column} FROM {table} WHERE {where} AND {column} {_HOLDS}"
-    for at, text in db.rows(query, *only.values(), _pattern(change.old)):
+    query = f"SELECT {key}, {column} FROM {table} WHERE {where} AND {column} {HOLDS}"
+    for at, text in db.rows(query, *only.values(), holding(as_text(change.old))):
         update = f"UPDATE {table} SET {column} = ? WHERE {where} AND {key} = ?"
         db.run(update, _changed(text, change, type_, changed), *only.values(), at)
 
@@ -130,8 +130,3 @@ def _changed(text: str, change: NameChange, type_: Any, changed: Callable[[T], T
     except msgspec.DecodeError:  # a damaged row must not keep the name either
         return text.replace(as_text(change.old), as_text(change.new))
     return text if (after := changed(before)) == before else as_text(after)
-
-
-def _pattern(name: str) -> str:
-    escaped = as_text(name).replace("!", "!!").replace("%", "!%").replace("_", "!_")
-    return f"%{escaped}%"

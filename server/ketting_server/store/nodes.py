@@ -1,14 +1,19 @@
 """Leases. A room belongs to a node for as long as that node's row exists."""
 
+from ketting_server.store import clocks
 from ketting_server.store.database import Database
 
 LEASE_MS = 3_000
 FENCE = "SELECT 1 FROM nodes WHERE id = ? FOR KEY SHARE"
 
+_UNOWNED = "ended_at IS NULL AND owner IS NULL"
+_ORPHANS = f"SELECT number FROM rooms WHERE {_UNOWNED} AND wakes_at <= {clocks.UPTIME}"
+
 
 def register(db: Database, node: str, alone: bool) -> None:
     if alone:
         db.run("DELETE FROM nodes")  # which frees the rooms of the last run
+        clocks.note_gap(db)
     db.run("INSERT INTO nodes VALUES (?, 0) ON CONFLICT DO NOTHING", node)
     if not alone:
         renew(db, node)
@@ -47,18 +52,20 @@ def registered(db: Database) -> set[str]:
 
 
 def has_orphans(db: Database) -> bool:
-    return (
-        db.row("SELECT 1 FROM rooms WHERE ended_at IS NULL AND owner IS NULL LIMIT 1") is not None
-    )
+    """Whether a room that is awake has no node."""
+    return db.row(f"{_ORPHANS} LIMIT 1") is not None
 
 
 def claim_orphans(db: Database, node: str, most: int) -> int:
-    return db.run(
-        "UPDATE rooms SET owner = ? WHERE number IN (SELECT number FROM rooms"
-        " WHERE ended_at IS NULL AND owner IS NULL LIMIT ? {skip_locked})",
-        node,
-        most,
-    )
+    some = f"{_ORPHANS} LIMIT ? {{skip_locked}}"
+    return db.run(f"UPDATE rooms SET owner = ? WHERE number IN ({some})", node, most)
+
+
+def wake(db: Database, node: str, id_: str) -> str | None:
+    """Claim a sleeping room, unless another node was first. Returns its owner."""
+    db.run(f"UPDATE rooms SET owner = ? WHERE id = ? AND {_UNOWNED}", node, id_)
+    owner: str | None = db.value("SELECT owner FROM rooms WHERE id = ?", id_)
+    return owner
 
 
 def rooms_of(db: Database, node: str) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +14,7 @@ from ketting.reasons import Reason
 from ketting.text import printable
 from ketting_server.lookalikes import is_legible, is_reserved, look, look_alike
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
-from ketting_server.store.database import Database, Row, now_ms
+from ketting_server.store.database import HOLDS, Database, Row, holding, marks, now_ms
 from ketting_server.store.listings import bad_cursor
 
 _PAGE = 200
@@ -58,6 +58,11 @@ def get(db: Database, name: str) -> Claim:
     if (found := find(db, name)) is None:
         raise Refused(Code.NO_PLAYER, Reason.UNKNOWN_PLAYER(name=name))
     return found
+
+
+def existing(db: Database, names: Collection[str]) -> set[str]:
+    query = f"SELECT name FROM players WHERE name IN {marks(len(names))}"
+    return {name for (name,) in db.rows(query, *names)} if names else set()
 
 
 def claim(db: Database, name: str, token: str, bot: bool) -> Claim:
@@ -106,11 +111,14 @@ def set_token(db: Database, name: str, token: str) -> str:
     return name
 
 
-def page(db: Database, after: str | None) -> Players:
+def page(db: Database, after: str | None, search: str = "") -> Players:
     if after and printable(after) != after:
         raise bad_cursor()
-    query = f"SELECT {_COLUMNS} FROM players WHERE key > ? ORDER BY key LIMIT {_PAGE + 1}"
-    rows = db.rows(query, after or "")
+    rows = db.rows(
+        f"SELECT {_COLUMNS} FROM players WHERE key > ? AND key {HOLDS}"
+        f" ORDER BY key LIMIT {_PAGE + 1}",
+        *(after or "", holding(name_key(printable(search[: 4 * MAX_NAME])))),
+    )
     following = str(rows[_PAGE - 1][-1]) if len(rows) > _PAGE else None
     return Players(readable(rows[:_PAGE], _account), following)
 

@@ -1,17 +1,18 @@
 """Rooms, each with a row that sums it up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ketting.protocol import RoomSummary
 from ketting.protocol.codec import as_text
 from ketting_server.rooms.records import Opened, Record
 from ketting_server.store import events, ids
+from ketting_server.store.clocks import StoredClock
 from ketting_server.store.damage import reading
-from ketting_server.store.database import Database, Row, marks
+from ketting_server.store.database import Database, Row, marks, now_ms
 from ketting_server.store.listings import read_summary
 
-_BY_ROOM = ("seats", "late_chat", "mutes", "reviews")
+_BY_ROOM = ("seats", "late_chat", "mutes", "reviews", "challenges")
 
 
 class Stored(NamedTuple):
@@ -21,12 +22,14 @@ class Stored(NamedTuple):
     is_over: bool
     is_set_aside: bool
     last_seq: int
+    clock: StoredClock
 
 
 class Whereabouts(NamedTuple):
     id: str
     owner: str | None
     seq: int
+    is_asleep: bool
 
 
 def find_created(db: Database, key: str) -> str | None:
@@ -69,8 +72,16 @@ def insert(
     return number is not None
 
 
-def update(db: Database, number: int, summary: RoomSummary) -> bool:
-    """Bring a room's row up to date; false if it had already ended."""
+def invite(db: Database, id_: str, names: Iterable[str], rated: bool) -> None:
+    """Put a challenge or a rematch in these players' own lists for as long as it waits."""
+    number, now = db.value("SELECT number FROM rooms WHERE id = ?", id_), now_ms()
+    db.insert("challenges", [(number, name, now, int(rated)) for name in names], unless_there=True)
+
+
+def update(
+    db: Database, number: int, summary: RoomSummary, movers: Sequence[str] | None = None
+) -> bool:
+    """Bring a room's row up to date, and its seats or those of `movers`; false if it had ended."""
     host = "" if summary.host_left else summary.host
     changed = db.run(
         "UPDATE rooms SET status = ?, host = ?, ended_at = ?, summary = ?"
@@ -83,7 +94,12 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
             number,
         ),
     )
-    if changed:
+    if changed and movers:
+        db.run(
+            f"DELETE FROM seats WHERE room = ? AND name IN {marks(len(movers))}", number, *movers
+        )
+        db.insert("seats", [(number, it.name, 0) for it in summary.players if it.name in movers])
+    elif changed:
         db.run("DELETE FROM seats WHERE room = ?", number)
         _seat(db, number, summary)
     return bool(changed)
@@ -91,14 +107,14 @@ def update(db: Database, number: int, summary: RoomSummary) -> bool:
 
 def load(db: Database, wanted: Sequence[str]) -> list[Stored]:
     rows = db.rows(
-        "SELECT id, number, owner, ended_at IS NOT NULL, set_aside FROM rooms"
-        f" WHERE id IN {marks(len(wanted))} ORDER BY number",
+        "SELECT id, number, owner, ended_at IS NOT NULL, set_aside, mover, due, wakes_at"
+        f" FROM rooms WHERE id IN {marks(len(wanted))} ORDER BY number",
         *wanted,
     )
     last = events.last_seqs(db, [row[1] for row in rows]) if rows else {}
     return [
-        Stored(id_, number, owner, bool(is_over), bool(is_set_aside), last[number])
-        for id_, number, owner, is_over, is_set_aside in rows
+        Stored(id_, number, owner, bool(is_over), bool(aside), last[number], StoredClock(*clock))
+        for id_, number, owner, is_over, aside, *clock in rows
     ]
 
 
@@ -122,8 +138,9 @@ def summaries_after(db: Database, number: int, most: int) -> list[Row]:
 def whereabouts(db: Database, wanted: Sequence[str]) -> list[Whereabouts]:
     """Each room's owner and last `seq`. Only a cluster needs that, and has no fresh events."""
     rows = db.rows(
-        "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number) FROM rooms"
-        f" WHERE id IN {marks(len(wanted))}",
+        "SELECT id, owner, (SELECT max(seq) FROM events WHERE room = number),"
+        " ended_at IS NULL AND owner IS NULL AND wakes_at > 0"
+        f" FROM rooms WHERE id IN {marks(len(wanted))}",
         *wanted,
     )
     return [Whereabouts(*row) for row in rows]

@@ -28,6 +28,7 @@ class Sqlite(Database):
         "concat": "group_concat",
         "json_array": "json_array",
         "skip_locked": "",
+        "now": "CAST((julianday('now') - julianday('1970-01-01')) * 86400000 AS INTEGER)",
     }
     passing_errors = (sqlite3.OperationalError,)
     shared = False
@@ -92,6 +93,12 @@ class Sqlite(Database):
         behind where a row has moved to another page.
         """
         self.run("VACUUM")
+
+    def check_pages(self) -> None:
+        """Read the whole file, and raise `StoreError` if its tables and indexes don't add up."""
+        with self.transaction(write=False):
+            if (finding := self.value("PRAGMA integrity_check(1)")) != "ok":
+                raise StoreError(f"{self} is damaged: {finding.splitlines()[-1]}")
 
     def empty_log(self) -> bool:
         self.run("PRAGMA busy_timeout = 0")  # no commit can pass while this waits

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 Fault = Literal["crash", "timeout"]  # why a runner passed for its program
 
+#: From this `move_ms` on, a game's players are seldom there together.
+SLOW_MOVE_MS = 3_600_000
+
 
 class Clock(Struct, frozen=True, gc=False):
     """Every turn has `move_ms`, and then draws on the mover's bank.

@@ -223,6 +223,12 @@ def turns_of(game: Game) -> Turns:
     return game._turns
 
 
+def with_turns(game: Game, **changes: Any) -> Game:
+    """The same board with other `Turns` fields, such as another number for this turn."""
+    turns = msgspec.structs.replace(game._turns, **changes)
+    return _game(game._board, game._seats, game._owners, game._points, turns)
+
+
 def joined_rows(game: Game, row_start: bytes) -> tuple[bytes, bytes]:
     """The owners and the points, each in one piece with `row_start` before every row."""
     join = game._board._layout.joined_rows

@@ -15,16 +15,17 @@ from ketting.text import quoted
 class ChainState(Struct, omit_defaults=True, gc=False):
     """A chain-reaction position as it is on the wire. A cell is `owners[y - 1][x - 1]`."""
 
-    turn: int
-    next: int
-    alive: tuple[int, ...]
-    opening: bool
-    idle: int
-    owners: list[str]
-    points: list[str]
-    time_ms: int = field(default_factory=int)  # unlike a plain default, 0 then stays on the wire
+    turn: int  # from 1
+    next: int  # the seat to move; 0 when the game is over
+    alive: tuple[int, ...]  # the seats still in
+    opening: bool  # whether round one is still on
+    idle: int  # how many turns in a row placed nothing
+    owners: list[str]  # rows of seats' digits, with `0` for an empty cell and `X` for a wall
+    points: list[str]  # rows of digits and `X`
+    # Unlike a plain default, a factory's 0 stays on the wire.
+    time_ms: int = field(default_factory=int)  # until this turn's timeout, with the mover's bank
     banks: tuple[int, ...] | None = None  # by seat, as this turn began
-    timeouts: tuple[int, ...] | None = None  # by seat, in a row; None if nobody has any
+    timeouts: tuple[int, ...] | None = None  # by seat, in a row; left out if nobody has any
 
 
 class Start(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -16,6 +16,7 @@ _MARKS = (("blunder", BLUNDER), ("mistake", MISTAKE), ("inaccuracy", INACCURACY)
 # A turn counts for its player's chance before it, as who has nothing to lose can't go wrong.
 _LEAST_WEIGHT = 0.01
 _HALVING_LOSS = 0.1
+_STILL_IN_IT = 0.8  # of an even share of the chances
 
 
 class ReviewedTurn(Struct, frozen=True):
@@ -60,6 +61,16 @@ def accuracy(turns: Sequence[ReviewedTurn], seats: int) -> list[float | None]:
         weights[turn.seat - 1] += weight
     pairs = zip(scores, weights, strict=True)
     return [round(score / weight, 4) if weight else None for score, weight in pairs]
+
+
+def deciding_mistake(turns: Sequence[ReviewedTurn], seat: int) -> ReviewedTurn | None:
+    """A loser's costliest marked turn, since they last had nearly an even chance."""
+    since: list[ReviewedTurn] = []
+    for turn in turns:
+        if turn.seat == seat:
+            is_in_it = turn.chances[seat - 1] * len(turn.chances) >= _STILL_IN_IT
+            since = [turn] if is_in_it else [*since, turn]
+    return max((turn for turn in since if turn.mark), key=lambda turn: turn.loss, default=None)
 
 
 def final_chances(result: Result, seats: int) -> list[float]:

@@ -12,7 +12,16 @@ import msgpack
 import msgspec
 
 from ketting.games import GAMES
-from ketting.protocol import events, groups, leagues, replies, requests
+from ketting.protocol import (
+    challenges,
+    events,
+    groups,
+    leagues,
+    moderation,
+    push,
+    replies,
+    requests,
+)
 from ketting.protocol.errors import Code, Refused
 from ketting.protocol.events import Event, Notice, UnknownEvent
 from ketting.protocol.message import PROTOCOL, Message
@@ -44,8 +53,12 @@ def _by_type(base: type[M], *modules: ModuleType) -> dict[object, type[M]]:
     }
 
 
-REQUESTS = _by_type(Request, requests, leagues, groups)
-FROM_SERVER = _by_type(Reply, leagues, groups) | _by_type(Message, replies, events)
+REQUESTS = _by_type(Request, requests, leagues, groups, challenges, moderation, push)
+FROM_SERVER = (
+    _by_type(Reply, leagues, groups, challenges, moderation, push)
+    | _by_type(Notice, challenges)
+    | _by_type(Message, replies, events)
+)
 
 
 _Integer = Annotated[int, msgspec.Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
@@ -64,6 +77,14 @@ class _PlainMove(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 
 _plain_move_in_json = msgspec.json.Decoder(_PlainMove).decode
 _plain_move_in_msgpack = msgspec.msgpack.Decoder(_PlainMove).decode
+
+
+class _AnyAnswer(msgspec.Struct, gc=False):
+    type: Literal["answer", "draft"]
+
+
+_any_answer_in_json = msgspec.json.Decoder(_AnyAnswer).decode
+_any_answer_in_msgpack = msgspec.msgpack.Decoder(_AnyAnswer).decode
 
 
 class _Envelope(msgspec.Struct):
@@ -94,6 +115,15 @@ def plain_move(data: bytes, text: bool) -> requests.Move | None:
     except (ValueError, msgspec.DecodeError):
         return None
     return requests.Move(move.room, move.turn, move.x, move.y, id=move.id)
+
+
+def is_answer(data: bytes, text: bool) -> bool:
+    """Whether a short frame calls itself an `answer` or a `draft`. Its other fields are skipped."""
+    try:
+        (_any_answer_in_json if text else _any_answer_in_msgpack)(data)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return False
+    return True
 
 
 def _any_request(data: bytes, text: bool, nesting: int) -> Request:

@@ -26,6 +26,10 @@ class Correction(Struct, gc=False):
 
 
 class CreateGroup(Request):
+    """Open a group as its organiser. The same player and `key` get the same one again."""
+
+    reply = "group"
+
     title: str
     roster: list[str | Line] = []
     co_organisers: list[str] = []
@@ -33,12 +37,18 @@ class CreateGroup(Request):
 
 
 class ListGroups(Request):
-    """Those that you organise or are in, newest first."""
+    """List those that you organise or are in, newest first."""
+
+    reply = "groups"
 
     notify: bool = False
 
 
 class JoinGroup(Request):
+    """Become the member whom an invitation is for. It binds one player, who may send it again."""
+
+    reply = "group"
+
     invitation: str
 
 
@@ -47,11 +57,21 @@ class GroupRequest(Request):
 
 
 class GetGroup(GroupRequest):
+    """Get a group. With `notify`, one `list_changed` follows its next change."""
+
+    reply = "group"
+
     notify: bool = False
 
 
 class ChangeGroup(GroupRequest):
-    """What is left out stays as it is."""
+    """An organiser changes a group. What is left out stays as it is.
+
+    `remove`, `readmit` and `reinvite` are each a member's number. `reinvite` unbinds the member's
+    player and makes a new invitation.
+    """
+
+    reply = "group"
 
     title: str | None = None
     add: list[str | Line] = []
@@ -64,15 +84,26 @@ class ChangeGroup(GroupRequest):
 
 
 class DeleteGroup(GroupRequest):
-    """Deletes its members, its events and all that was answered and handed in there."""
+    """Delete a group with its members, its events and all that was answered and handed in there.
+
+    That is for whoever opened it, and the operator. The reply waits until it is gone.
+    """
+
+    reply = "ok"
 
 
 class GroupResults(GroupRequest):
+    """Get the members' points in each of a group's events. A member gets only their own."""
+
+    reply = "marks"
+
     after: str | None = None
 
 
 class KeepPuzzles(GroupRequest):
-    """Stores a set in place of the one with this title. An empty one deletes that."""
+    """Store a set in place of the one with this title. An empty one deletes that."""
+
+    reply = "group"
 
     title: str
     game: str
@@ -81,18 +112,21 @@ class KeepPuzzles(GroupRequest):
 
 
 class GetPuzzles(GroupRequest):
+    """Get the set that a group keeps under this title."""
+
+    reply = "puzzles"
+
     title: str
 
 
 class Member(Struct, omit_defaults=True, gc=False):
-    member: int
+    member: int  # a number from 1
     listed_as: str
-    name: str | None
-    status: str
+    name: str | None  # the player's, if the member has one
+    status: str  # `invited`, `in` or `removed`
     stand_in: str | None = None  # their name in the group's events while they have no player
-    # The rest is for the organisers.
-    student_id: str | None = None
-    invitation: str | None = None
+    student_id: str | None = None  # only for the organisers
+    invitation: str | None = None  # only for the organisers, and while it is open
 
 
 class GroupEvent(Struct, gc=False):
@@ -111,6 +145,8 @@ class PuzzleSet(Struct, gc=False):
 
 
 class Group(Reply):
+    """A group, as far as the asker may see it."""
+
     group: str
     title: str
     organiser: str
@@ -124,21 +160,23 @@ class GroupSummary(Struct, gc=False):
     group: str
     title: str
     organiser: str
-    listed_as: str | None  # the asker's line; None for an organiser
+    listed_as: str | None  # the asker's line; nil for an organiser
     events: list[GroupEvent]  # the newest that are not over
 
 
 class Groups(Reply):
+    """The groups that you organise or are in."""
+
     groups: list[GroupSummary]
 
 
 class MarkRow(Struct, gc=False):
     member: Member
-    points: list[float | None]  # for each event; None until it is over, and for who had no part
+    points: list[float | None]  # for each event; nil until it is over, and for who had no part
 
 
 class Marks(Reply):
-    """A page has some of the events, oldest first, and every row that the asker may see."""
+    """A page has 50 of the events, oldest first, and every row that the asker may see."""
 
     group: str
     events: list[GroupEvent]

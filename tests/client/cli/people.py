@@ -172,6 +172,13 @@ async def open_room(host, game="chain", private=False, auto_start=True, **settin
     return (await host.request(request)).room
 
 
+async def slow_game(first, second, move_ms):
+    room = await open_room(first, private=True, move_ms=move_ms)
+    await second.request(wire.Join(room))
+    await eventually(lambda: first.rooms[room].state)
+    return room
+
+
 async def play_turns(player, room, *cells):
     """Play these cells, each when the player's turn has come."""
     played = 0

@@ -36,6 +36,7 @@ async def test_a_replay_gets_a_row_for_each_turn(ketting):
     slip = found["turns"][2]
     assert (slip["best"], slip["chances"], slip["mark"]) == ([1, 1], [1, 0], "blunder")
     assert len(found["accuracy"]) == 2
+    assert [each["fault"] for each in found["turns"]] == [None, None, None, "timeout"]
 
     out = (await ketting("analyse", "game.json")).out
     assert "The chance of Ann�[2J�Bob\n100%│" in out
@@ -69,7 +70,9 @@ async def test_names_what_is_wrong(ketting, content, args, cause):
 async def test_the_arena_points_at_the_turn_where_each_game_was_lost(ketting):
     options = ["--size", "4x4", "--games", 2, "--seed", 1, "--jobs", 1, "--save", "games"]
     out = (await ketting("arena", "random", "hard", "--losses", *options)).out
-    found = re.findall(r"game (\d), turn (\d+): random played (\d) (\d)", out)
+    found = re.findall(
+        r"game (\d), turn (\d+): random (?:played|was dealt the opening move) (\d) (\d)", out
+    )
     assert [game for game, *_ in found] == ["1", "2"]
     for game, turn, x, y in found:
         steps = json.loads(Path(f"games/game-000{game}.json").read_bytes())["steps"]

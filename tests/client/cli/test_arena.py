@@ -42,7 +42,7 @@ def test_saved_text_has_each_position_with_its_move_and_logs_have_stderr(tmp_pat
     *points, x, y = blocks[1].splitlines()
     game = Game.from_text("\n".join([blocks[0], "", *points]))
     assert game.play(int(x), int(y)).to_text().startswith(blocks[2])
-    assert (tmp_path / "game-0001-player-2.log").read_text().startswith("game 1, turn 5 | hmm\n")
+    assert (tmp_path / "game-0001-player-2.log").read_text().startswith("game 1, turn 1 | hmm\n")
 
 
 @pytest.mark.parametrize(("order", "accepted"), [(1, "H1"), (-1, "H0")])

@@ -6,7 +6,9 @@ async def test_the_leaderboard_leads_to_a_players_games(server, ketting, person,
     ann, bob = await person("Ann"), await person("Bob", bot=True)
     for player in (ann, bob):
         await player.request(wire.Queue("chain"))
-    room = await eventually(lambda: next(iter(bob.rooms), None))
+    room = await eventually(lambda: ann.rooms and next(iter(bob.rooms), None))
+    for turn, player in enumerate(sorted((ann, bob), key=lambda it: it.rooms[room].seat), 1):
+        await player.request(wire.Move(room, turn, turn, 1))
     playing = await terminal("play", room, "--name", "Ann", "--token", ann.welcome.token, live=True)
     await playing.expect("rated")
     await bob.request(wire.Resign(room))

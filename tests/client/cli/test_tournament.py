@@ -54,10 +54,11 @@ async def test_live_standings_show_each_change(terminal, person):
     await live.expect(r"1 entrant, .*\n.*\n1  Ann")
 
 
-async def test_a_tournament_can_be_called_off(ketting, url, monkeypatch):
+async def test_a_tournament_can_be_called_off(ketting, person, monkeypatch):
     monkeypatch.setenv("KETTING_NAME", "Organiser")
     code = json.loads((await ketting("tournament", "create", "--json")).out)["tournament"]
-    assert "called off" in (await ketting("tournament", "stop", code)).out
+    await (await person("Ann")).request(wire.Enter(code))
+    assert re.search(r"called off\n.*\n1  Ann", (await ketting("tournament", "stop", code)).out)
     assert re.search(f"{code} +chain +called off", (await ketting("tournament", "list")).out)
 
 

@@ -28,6 +28,8 @@ SENT = {
     },
     "with tools' folders": CLEAN | {".git/HEAD": "", "venv/x.py": "", "__pycache__/b.pyc": ""},
     "zipped again": {"Ann_12_file/inner.ZIP": zipped(under("x/")), "Ann_12_file/notes.html": ""},
+    "zipped beside papers": {"a.zip": zipped(CLEAN), "a.pages": "", "a.ods": "", "a.tex": ""},
+    "beside a zipped report": {"a.zip": zipped(CLEAN), "b.zip": zipped({"b/report.pdf": ""})},
 }
 
 
@@ -35,6 +37,12 @@ SENT = {
 def test_an_entry_reads_the_same_however_it_was_sent(sent, tmp_path):
     assert files.read(write_folder(tmp_path, sent)) == CLEAN
     assert files.read_upload("ann.zip", zipped(sent)) == CLEAN
+
+
+def test_each_of_several_zips_becomes_a_folder():
+    sent = {"part 1.zip": zipped(CLEAN), "part 2.zip": zipped({"bot.py": "more"})}
+    read = files.read_upload("a.zip", zipped(sent))
+    assert read == under("part 1/") | {"part 2/bot.py": b"more"}
 
 
 def test_the_names_that_zip_programs_write():
@@ -72,6 +80,7 @@ def with_flag(content, offset, value):
         (zipped({"a/../../evil.py": ""}), "leads out"),
         (zipped({"..\\evil.py": ""}), "leads out"),
         (zipped({"/evil.py": ""}), "leads out"),
+        (zipped({"a.zip": zipped({"../evil.py": ""}), "b.zip": zipped(CLEAN)}), "leads out"),
         (zipped({"C:/evil.py": ""}), "leads out"),
         (zipped({"bot.py": "", "l": "../rival"}, links=["l"]), "the link 'l' leads out"),
         (zipped({"bot.py": "", "l": "/tmp"}, links=["l"]), "the link 'l' leads out"),
@@ -123,7 +132,7 @@ def test_a_course_sites_download(prefix, is_zipped, tmp_path):
         assert found.skipped == ["index.html"]
         assert [(each.name, each.read()) for each in found.entries] == [
             ("ann.v2", CLEAN),
-            ("J. Smith_42_assignsubmission_file_", CLEAN),
+            ("J. Smith", CLEAN),
             ("Zoë de Wit", {"Zoë de Wit.py": b"z"}),
         ]
 

@@ -6,7 +6,8 @@ from ketting_client.entries.entry import Entry
 from tests.support.entries import FIRST_LEGAL, as_files
 
 READING = "import sys\nsys.stdin.read()\nprint(1, 1)\n"
-C_MAIN = "int main(void)\n{ return 0; }"
+C_MAIN = "int main(void)\n{ return f(getchar()); }"
+C_PART = "int f(int c) { return c; }"
 JAVA_MAIN = "public static void main(String[] a) {}"
 
 
@@ -25,6 +26,9 @@ def entry(files):
         ("def chose(game): print()", False),
         ("def broken(:", False),
         (READING, True),
+        ("def solve():\n    print(input())\nsolve()", True),
+        (f"def choose(board, seat): ...\n{READING}", True),
+        (f"def choose(game, time_ms, depth=2): ...\n{READING}", False),
         ("print(1)\nprint(1)", True),
         ("from math import *\nseat = input()", True),
         ("class A:\n    def choose(self): ...\nprint(A().choose())", True),
@@ -79,8 +83,8 @@ def test_the_one_program_is_found(files, language, kind, last_word):
 
 
 def test_only_its_own_sources_are_compiled_with_a_program():
-    files = {"a.c": f'#include "in.c"\n{C_MAIN}', "in.c": "", "lib/b.c": "", "old/a.c": C_MAIN}
-    (build,) = entry(files | {"old/b.c": ""}).recipe.build
+    files = {"a.c": f'#include "in.c"\n{C_MAIN}', "in.c": "", "lib/b.c": C_PART, "old/a.c": C_MAIN}
+    (build,) = entry(files | {"old/b.c": C_PART}).recipe.build
     assert [word for word in build if word.endswith(".c")] == ["./a.c", "./lib/b.c"]
 
 
@@ -124,6 +128,8 @@ def test_a_manifest_decides_and_sets_the_working_folder():
         ("run = “./bot”", "straight quotes"),
         ("run = ['a']", "one text in quotes"),
         ("run = 'a'\nbiuld = 'b'", "it has 'biuld'"),
+        ("build = 'make'\nkind = 'pipe'", "needs a line such as run"),
+        ("run = 'a'\nmain = 'a.c'", "not both"),
         ("run = 'a'\nkind = 'file'", "not 'file'"),
         ("run = " + "[" * 5000, "ketting.toml"),
         ("#" * 20_000, "more than 16 KB"),

@@ -5,7 +5,7 @@ from ketting.protocol import Player
 from ketting.replay import ChainReplay
 from ketting_client.matches.arena import report
 from ketting_client.matches.arena.evidence import Evidence, Sprt
-from ketting_client.matches.conduct import PlayerConduct
+from ketting_client.matches.conduct import Moment, NotedFault, PlayerConduct
 from ketting_client.matches.played import PlayedGame
 from ketting_client.matches.schedule import pairings
 
@@ -20,7 +20,9 @@ def games(count, players=2, seats=2, *, different=True):
             board=pairing.rows,
             steps=[(pairing.number * different, 1)],
         )
-        conduct = [PlayerConduct(faults=[f"game {pairing.number}"]) for _ in places]
+        conduct = [
+            PlayerConduct(faults=[NotedFault(Moment(pairing.number, 1), "x")]) for _ in places
+        ]
         yield PlayedGame(pairing.number, replay, conduct, pairing.seating)
 
 
@@ -46,7 +48,7 @@ def test_repeated_games_are_counted_but_are_no_evidence():
 def test_the_order_of_finishing_changes_nothing():
     forwards, backwards = (tallied([*games(90)][::way], sprt=Sprt(0, 60)) for way in (1, -1))
     assert (forwards.rows(), forwards.sprt) == (backwards.rows(), backwards.sprt)
-    assert backwards.rows()[0].first_fault == "game 1"
+    assert backwards.rows()[0].first_fault == "game 1, turn 1: x"
 
 
 def test_games_behind_an_unfinished_one_count_but_do_not_stop_the_test():

@@ -7,8 +7,9 @@ import pytest
 from ketting.chain import Game
 from ketting_client.cli import arena, check
 from ketting_client.players.budget import Budget
-from ketting_client.players.building import MissingTool, NotBuilt
+from ketting_client.players.building import MissingTool, NotBuilt, account_in
 from ketting_client.players.loading import load
+from ketting_client.sandbox.trouble import MachineTrouble
 from tests.client.players.helpers import invoke
 from tests.support.entries import FIRST_LEGAL, built, working_sandbox, write_folder, zipped
 from tests.support.needs import ROOT, program
@@ -60,8 +61,71 @@ async def test_a_full_disk_is_not_the_authors_fault(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("ketting_client.entries.files.write", write)
-    with pytest.raises(MissingTool, match="needs room on this machine's disk"):
+    with pytest.raises(MachineTrouble, match="No space left on device"):
         await built({"bot.py": FROM_DATA}, tmp_path, None)
+
+
+def fake_compiler(script, tmp_path, monkeypatch):
+    write_folder(tmp_path, {"bin/gcc": f"#!/bin/sh\n{script}\n"}).joinpath("bin/gcc").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+
+
+@pytest.mark.parametrize("manifest", [{}, {"ketting.toml": "build = 'cd . && gcc'\nrun = 'a'"}])
+async def test_nor_is_a_broken_compiler(manifest, tmp_path, monkeypatch):
+    fake_compiler("echo 'gcc: fatal error: cannot execute cc1'; exit 1", tmp_path, monkeypatch)
+    with pytest.raises(MissingTool, match=r"needs gcc, which is broken on this machine.*cc1"):
+        await built({"a.c": "int main() {}"} | manifest, tmp_path, None)
+
+
+async def test_nor_is_a_compiler_that_is_killed(tmp_path, monkeypatch):
+    fake_compiler(f"mkdir '{tmp_path}/once' && kill -9 $$; exit 0", tmp_path, monkeypatch)
+    await built({"a.c": "int main() {}"}, tmp_path / "first", None)
+    fake_compiler("kill -9 $$", tmp_path, monkeypatch)
+    with pytest.raises(MachineTrouble, match="killed a compiler twice"):
+        await built({"a.c": "int main() {}"}, tmp_path, None)
+
+
+@pytest.mark.parametrize("line", ["kill -9 $$", "echo sh: sh: not found, Killed; exit 1"])
+async def test_a_build_that_ends_itself_is_the_authors_fault(line, tmp_path):
+    with pytest.raises(NotBuilt, match="did not build"):
+        await built({"ketting.toml": f"build = '{line}'\nrun = 'a'"}, tmp_path, None)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py": "print(input()", "py_compile.py": "import os\nos.kill(os.getpid(), 9)"},
+        {"bot.c": '#include "ocamlopt"\nint main() {}'},
+    ],
+    ids=["killed", "not found"],
+)
+async def test_a_source_cannot_blame_the_machine_for_its_build(files, tmp_path):
+    program("gcc")
+    with pytest.raises(NotBuilt, match="did not build"):
+        await built(files, tmp_path, working_sandbox())
+
+
+async def test_a_module_named_like_pythons_own_is_not_run_by_the_build(tmp_path):
+    files = {"bot.py": "input(), print(1, 2)", "argparse.py": "raise SystemExit(1)"}
+    assert await first_move((await built(files, tmp_path, None)).spec) == (1, 2)
+
+
+PACKAGES = {
+    "relative": {"src/p/bot.py": "from .q.far import MOVE", "src/p/q/far.py": "MOVE = 2, 3"},
+    "unwrapped": {"bot.py": "from . import MOVE", "__init__.py": "MOVE = 2, 3"},
+    "by its lost name": {"bot.py": "from src.far import MOVE", "far.py": "MOVE = 2, 3"},
+    "from the top": {"src/bot.py": "from lib.far import MOVE", "lib/far.py": "MOVE = 2, 3"},
+}
+
+
+@pytest.mark.parametrize("package", PACKAGES.values(), ids=PACKAGES)
+@pytest.mark.parametrize("end", ["def choose(game): return MOVE", "input(), print(*MOVE)"])
+async def test_python_imports_as_in_its_authors_editor(package, end, tmp_path):
+    main = next(iter(package))
+    files = package | {main: f"{package[main]}\n{end}", "plot.py": "print()"}
+    spec, log = await built(files, tmp_path, None)
+    assert await first_move(spec) == (2, 3)
+    assert account_in(log)[1:] == ["left out 'plot.py': reads no position"]
 
 
 async def test_a_build_has_a_time_limit(tmp_path):

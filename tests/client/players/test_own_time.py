@@ -67,8 +67,8 @@ async def test_a_program_that_is_gone_at_once_has_no_negative_cpu_time():
 
 
 def test_a_player_that_never_gets_a_core_is_not_waited_for_for_ever():
-    assert not timed((500, 10, 0, True)).is_past(100)
-    assert timed((1000, 10, 0, True)).is_past(100)
+    assert not timed((500, 10, 0, True)).is_starved(100)
+    assert timed((1000, 10, 0, True)).is_starved(100)
 
 
 async def turn(text, limit_ms, start_ms=60_000):

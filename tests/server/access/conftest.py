@@ -4,6 +4,7 @@ import pytest
 
 from tests.server.access.cast import ADMIN_TOKEN, PASSWORD, Cast
 from tests.server.handlers.conftest import nats, postgres
+from tests.support.push import give_key
 
 __all__ = ["nats", "postgres"]
 
@@ -18,6 +19,7 @@ def nodes(request, start_shared_server):
         db = request.getfixturevalue("postgres").new_database()
         flags += ["--nats", request.getfixturevalue("nats").url]
     started = [start_shared_server(*flags, db=db) for _ in range(2 if db else 1)]
+    give_key(started[0])
     yield started
     for node in started:
         assert node.stop() == 0

@@ -28,7 +28,14 @@ def _classmate(field="name", **more):
     return lambda cast, _: {field: cast.classmate.name, **more}
 
 
+def _a_report(cast, _):
+    """The latest in the operator's list, if there has been one."""
+    lists = [each["reports"] for each in cast["operator"].seen if each["type"] == "reports"]
+    return {"report": next((it["report"] for each in lists[-1:] for it in each), "x")}
+
+
 _NOBODY = {"name": "nobody at all"}
+_NO_BROWSER = dict.fromkeys(("endpoint", "p256dh", "auth", "token"), "x")
 _NO_GAME = {"game": "go"}
 _FILE = {"data": "QW5u"}
 _JOB = {"key": "job"}
@@ -45,6 +52,15 @@ ROWS = [
     *_rows("server", NAMED, create_group={"title": ""}, list_groups={}),
     *_rows("server", NAMED, join_group={"invitation": "x"}),
     *_rows("server", NAMED, queue=_NO_GAME, unqueue=_NO_GAME),
+    *_rows("server", NAMED, challenge=_NO_GAME | {"names": ["x"]}, set_available={"on": False}),
+    *_rows("server", INSIDE, list_available={}),
+    *_rows("server", NAMED, block=_classmate(blocked=False), list_blocks={}),
+    *_rows("server", NAMED, get_push_key={}, subscribe_push=_NO_BROWSER),
+    *_rows("server", INSIDE, unsubscribe_push={"endpoint": "nowhere"}),
+    *_rows("server", NAMED, report=_classmate(text="rude")),
+    *_rows("server", OPERATOR, list_reports={}, get_report=_a_report, close_report={"report": "x"}),
+    *_rows("server", OPERATOR, shut_address=_classmate(duration_ms=0), list_shut_addresses={}),
+    *_rows("server", OPERATOR, get_health={}),
     *_rows("server", NAMED, read_puzzles=_NO_GAME | _FILE, read_roster=_FILE),
     *_rows("server", OPERATOR, list_all={}, list_all_tournaments={}, list_players={}),
     *_rows("server", OPERATOR, ban=_NOBODY, reset_token=_NOBODY, erase=_NOBODY),
@@ -57,7 +73,8 @@ ROWS = [
     *_rows("room", NAMED, "has_code", move={"turn": 0, "x": 1, "y": 1}),
     *_rows("room", NAMED, "has_code", answer={"round": 0, "answer": 0}, resign={}),
     *_rows("room", NAMED, "has_code", draft={"round": 0}),
-    *_rows("room", NAMED, join={}, leave={}, rematch={}, hint={}, play_on={"turn": 0}),
+    *_rows("room", NAMED, join={}, leave={}, rematch={}, hint={}, play_on={"turn": 0}, decline={}),
+    *_rows("room", NAMED, report=_classmate(text="rude")),
     *_rows("room", NAMED, "speaks", say={"text": ""}),
     *_rows("room", NAMED, "takes_part", results={}),
     *_rows("room", NAMED, "starts", start={}),
@@ -79,7 +96,7 @@ ROWS = [
     *_rows("league", INSIDE, "organises", download=lambda _, scene: {"entry": scene.entry}),
     *_rows("league", NAMED, league_play_on={"number": 1, "turn": 0}),
     *_rows("league", NAMED, submit=_JOB | {"file": "x.py", "data": ""}),
-    *_rows("league", NAMED, "organises", change_league={}, start_final={}),
+    *_rows("league", NAMED, "organises", change_league={}, start_final={}, league_results={}),
     *_rows("league", NAMED, "opened", change_league={"co_organisers": ["nobody at all"]}),
     *_rows("league", NAMED, "organises", claim_job=_JOB, renew_job=_JOB),
     *_rows("league", NAMED, "organises", report_build={"entry": "x"}),
@@ -96,6 +113,6 @@ ROWS = [
 
 #: After one of these has succeeded, the scene is no longer as it was built.
 CHANGING = {
-    *("join", "leave", "resign", "rematch", "start", "stop", "end_room"),
+    *("join", "leave", "resign", "rematch", "start", "stop", "end_room", "decline"),
     *("enter", "withdraw", "start_tournament", "stop_tournament", "start_final", "delete_group"),
 }

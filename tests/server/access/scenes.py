@@ -133,6 +133,17 @@ async def matched(cast, stage):
     return Scene("room", room, True, room_rights(host=NOBODY), {answer: NOBODY})
 
 
+async def challenge(cast, stage):
+    """The `host` has sent it, and is just one more player."""
+    wish = {"names": [cast.player.name, cast.classmate.name], "settings": {"round_ms": _DAY_MS}}
+    room, planted = (await cast.host.ok("challenge", game="sums", **wish))["room"], {}
+    await cast.player.ok("join", room=room)
+    if stage != "waiting":
+        await cast.classmate.ok("join", room=room)
+        planted[await _answer_and_resign(cast, room, stage, [cast.host])] = NOBODY
+    return Scene("room", room, False, room_rights(host=NOBODY), planted)
+
+
 async def rematch(cast, stage, of, asker):
     """With the secrets of the game that it follows."""
     before = await of(cast, "over")
@@ -254,7 +265,7 @@ async def league(cast, stage):
     own = await cast.classmate.ok("versions", league=code, name=cast.classmate.name)
     entry, encoded = own["versions"][0]["entry"], base64.b64encode(source.encode()).decode()
     planted = dict.fromkeys((encoded, entry, file, log, problem, printed, line), ORGANISERS)
-    planted |= {absent: NOBODY, cast.classmate.name: HOLDERS}
+    planted |= {absent: ORGANISERS, cast.classmate.name: HOLDERS}
     return Scene("league", code, False, _EVENT_RIGHTS, planted, entry=entry)
 
 
@@ -354,6 +365,7 @@ SCENES = _at(
     public=partial(chain_room, private=False),
     private=partial(chain_room, private=True),
     own_puzzles=partial(race, lesson=False),
+    challenge=challenge,
     lesson=_lesson,
     late_lesson=partial(_lesson, late_join=True),
     rematch_of_matched=partial(rematch, of=matched, asker="host"),

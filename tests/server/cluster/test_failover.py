@@ -5,7 +5,7 @@ import asyncio
 from tests.server.cluster.nodes import first_to_move, timeouts
 from tests.support.puzzles import VALUES
 from tests.support.servers import eventually
-from tests.support.wire import legal_cells, seated
+from tests.support.wire import first_moves, legal_cells, seated
 
 
 async def test_rooms_queue_and_tournament_outlive_a_killed_node(cluster, arrive):
@@ -51,6 +51,7 @@ async def test_rooms_queue_and_tournament_outlive_a_killed_node(cluster, arrive)
         fixture = (await ann.next("snapshot", tournament=code))["room"]
         while (await bob.ok("watch", room=fixture))["status"] == "waiting":
             pass
+        await first_moves([ann, bob], fixture)
         await ann.ok("resign", room=fixture)
         rows = (await bob.next("standings", played=played))["rows"]
     assert [(row["name"], row["wins"]) for row in rows] == [(bob.name, 2), (ann.name, 0)]
@@ -150,3 +151,40 @@ async def test_a_player_who_is_back_before_the_failover_loses_no_bank(cluster, a
     await eventually(lambda: "is silent" in survivor.log[logged:])
     bob = await arrive(survivor, bob)
     assert (await bob.move(room))["state"]["banks"][1] == 60_000
+
+
+async def test_a_slow_tournament_goes_on_from_a_node_that_never_saw_it(cluster, arrive):
+    [doomed] = cluster.start({})
+    ann, bob = await arrive(doomed, "ann"), await arrive(doomed, "bob")
+    wish = {"game": "chain", "settings": {"move_ms": 86_400_000}}
+    code = (await ann.ok("create_tournament", **wish))["tournament"]
+    for entrant in (ann, bob):
+        await entrant.ok("enter", tournament=code)
+    [first] = (await ann.ok("start_tournament", tournament=code))["playing"]
+    await bob.next("snapshot", status="playing")
+    [heir] = cluster.start({})
+    doomed.kill()
+    await cluster.moved(first["room"], away_from=doomed)
+    await (await arrive(heir, ann)).ok("resign", room=first["room"])
+    await eventually(lambda: heir.log.count("started: chain between") == 1)
+    await eventually(lambda: cluster.rows("SELECT 1 FROM tournaments WHERE rests_at = version"))
+    assert len((await arrive(heir, bob)).welcome["rooms"]) == 1
+
+
+async def test_a_ban_resigns_slow_games_that_sleep_or_run_on_another_node(cluster, arrive):
+    [doomed] = cluster.start({})
+    ann, bob, cas = [await arrive(doomed, name) for name in ("ann", "bob", "cas")]
+    rooms = asleep, awake = [await seated([bob, ann, cas], move_ms=86_400_000) for _ in range(2)]
+    doomed.kill()
+    owner, other = [cluster.launch("--admin-token", "a" * 20).await_ready() for _ in range(2)]
+    await eventually(lambda: [cluster.owner_of(room) for room in rooms] == [None, None])
+    ann, operator = await arrive(owner, ann), await arrive(other, "operator")
+    await ann.ok("watch", room=awake)
+    assert (cluster.owner_of(asleep), cluster.owner_of(awake)) == (None, owner.id)
+    await operator.ok("operate", token="a" * 20)
+    await operator.ok("ban", name=bob.name)
+    await eventually(lambda: cluster.rows("SELECT mover FROM rooms") == [(2,), (2,)])
+    for room in rooms:
+        events = (await ann.ok("history", room=room))["events"]
+        resigned = [(it["seat"], it["cause"]) for it in events if it["type"] == "resigned"]
+        assert resigned == [(1, "removed")]

@@ -8,6 +8,7 @@ from ketting.errors import KettingError
 from ketting_server.store.opening import open_database
 from tests.server.cluster.nodes import first_to_move, timeouts
 from tests.support.servers import eventually
+from tests.support.wire import first_moves
 
 # Shorter than it takes to notice that a service has frozen.
 MOVE_MS = 1500
@@ -77,9 +78,10 @@ async def test_a_commit_of_unknown_outcome_counts_once(cluster, arrive, postgres
         await player.ok("queue", game="chain")
     room = (await ann.next("snapshot"))["room"]
     await bob.next("snapshot")
+    await first_moves([ann, bob], room)
     postgres_relay.hides_commit_of = b"INSERT"
     await ann.send("resign", room=room)
     await bob.next("ended")
     assert postgres_relay.hidden == 1
-    assert [event["type"] for event in (await bob.history(room))[3:]] == ["resigned", "ended"]
+    assert [event["type"] for event in (await bob.history(room))[5:]] == ["resigned", "ended"]
     assert cluster.rows("SELECT games FROM ratings") == [(1,), (1,)]

@@ -7,9 +7,11 @@ async def test_help_and_reviews_reach_a_room_on_another_node(cluster, arrive):
     room = await against_the_house(ann, position=WIN_IN_ONE)
     await ann.ok("move", room=room, turn=1, x=3, y=2)
     elsewhere = await arrive(other, ann)
-    following = (await elsewhere.ok("take_back", room=room))["room"]
-    assert (await elsewhere.ok("watch", room=room))["result"]["reason"] == "stopped"
-    assert (await elsewhere.ok("hint", room=following))["chance"] == 1
+    assert (await elsewhere.ok("take_back", room=room))["room"] == room
+    assert (await ann.next("taken_back"))["state"]["owners"] == WIN_IN_ONE["owners"]
+    hint = await elsewhere.ok("hint", room=room)
+    assert hint["chance"] == 1
+    await elsewhere.ok("move", room=room, turn=hint["turn"], x=hint["x"], y=hint["y"])
 
     turns, accuracy = await whole_review(elsewhere, room)
     stored = await (await arrive(owner, "bob")).ok("review", room=room)

@@ -15,7 +15,7 @@ from tests.support import groups, leagues
 from tests.support.needs import ROOT
 from tests.support.servers import free_port, run
 from tests.support.services import Nats
-from tests.support.wire import play, seated
+from tests.support.wire import first_moves, play, seated
 
 PASSWORD = "s3cret"
 
@@ -128,7 +128,13 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
         await player.ok("enter", tournament=code)
     await ann.ok("start_tournament", tournament=code)
     rated = (await ann.next("started"))["room"]
+    await first_moves([ann, bob], rated)
     await ann.ok("resign", room=rated)
+    challenge = await ann.ok("challenge", names=[bob.name], game="chain")
+    await bob.ok("decline", room=challenge["room"])
+    await bob.ok("say", room=rated, text="so there")
+    await ann.ok("report", name=bob.name, room=rated, text="rude")
+    await ann.ok("block", name=bob.name)
     room = await seated([ann, bob])
     before = await play([ann, bob], room, random.Random(1), turns=4)
     await leagues.play(ann, await leagues.playing(ann, [ann, bob], co_organisers=[bob.name]))
@@ -142,6 +148,11 @@ async def test_a_copy_to_postgres_is_whole_and_games_go_on(
     server.stop()
     with closing(sqlite3.connect(server.db)) as db, db:  # so that no table is empty
         db.execute("INSERT INTO name_changes VALUES ('Cas', 'Erased 234567', 1, 1, NULL)")
+        db.execute("INSERT INTO addresses VALUES ('Cas', 'digest', 1000000)")
+        db.execute("INSERT INTO shut_addresses VALUES ('digest', 'Cas', 9000000000000)")
+        db.execute("INSERT INTO push_key VALUES (1, 'private', 'public')")
+        db.execute("INSERT INTO push_browsers VALUES ('to', 'key', 'auth', 'nl', 'Cas', 'hash', 1)")
+        db.execute("INSERT INTO walkouts VALUES ('Cas', 1)")
         db.execute("INSERT INTO former_names VALUES ('digest', NULL)")
         db.execute("""INSERT INTO reviews VALUES (1, 0, '{"turns":[]}')""")
         db.execute("""INSERT INTO league_reviews VALUES ('ABCDEF', 1, 0, '{"turns":[]}')""")
@@ -178,5 +189,5 @@ def contents(file):
         tables = {row[1] for row in db.execute("SELECT * FROM sqlite_master WHERE type = 'table'")}
         return {
             table: set(db.execute(f"SELECT * FROM {table}"))
-            for table in tables - {"nodes", "tickets", "fresh_events"}
+            for table in tables - {"nodes", "tickets", "available", "fresh_events"}
         }

@@ -109,7 +109,7 @@ async def test_nothing_is_left_of_a_deleted_group(start_server, connect):
         with closing(locate(str(server.db))) as db, db.transaction(write=False):
             return [it for it in (*TABLES, "fresh_events") if db.row(f"SELECT 1 FROM {it}")]
 
-    await eventually(lambda: filled() == ["players"])
+    await eventually(lambda: filled() == ["players", "uptime"])
     assert not in_files(server, "Absent Pupil", "Week 1")
 
 

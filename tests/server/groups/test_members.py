@@ -94,6 +94,19 @@ async def test_a_connection_hears_of_every_group_that_it_asked_about(teacher, an
     await ann.next("list_changed")
 
 
+async def test_in_a_large_group_only_organisers_hear_of_each_newcomer(teacher, ann, bob):
+    group = await teacher.ok("create_group", title="Hall", roster=["Pupil"] * 65)
+    await ann.ok("join_group", invitation=group["members"][0]["invitation"])
+    for each in (ann, teacher):
+        await each.ok("get_group", group=group["group"], notify=True)
+    await bob.ok("join_group", invitation=group["members"][1]["invitation"])
+    await teacher.next("list_changed")
+    await ann.settle()
+    assert "list_changed" not in [message["type"] for message in ann.seen]
+    await lesson(teacher, group["group"], [], start=False)
+    await ann.next("list_changed")
+
+
 async def test_a_list_of_groups_hears_of_one_that_is_not_in_it_yet(teacher, ann, bob):
     code = await groups.opened(teacher, [ann])
     await teacher.ok("change_group", group=code, remove=1)
@@ -132,6 +145,24 @@ async def test_a_new_slip_takes_seats_entries_and_marks_along(teacher, ann, bob,
     await phone.ok("download", league=league, entry=version["entry"])
     await teacher.ok("stop", room=room)
     assert await marks(phone, code) == {1: [1, None, None, 1]}
+
+
+async def test_a_new_slip_puts_no_words_in_its_holders_mouth(teacher, ann, bob, arrive):
+    code = await groups.opened(teacher, [ann, bob])
+    room = await lesson(teacher, code, [ann, bob])
+    for pupil, text in (ann, "rude"), (bob, "hello"):
+        await pupil.ok("say", room=room, text=text)
+    await teacher.ok("stop", room=room)
+    for pupil, text in (ann, "rude again"), (bob, "bye"):
+        await pupil.ok("say", room=room, text=text)
+
+    owner = await arrive("owner")
+    await owner.ok("join_group", invitation=await reinvited(teacher, code, 1))
+    for reader in teacher, owner:
+        events = (await reader.ok("history", room=room))["events"]
+        assert [it["text"] for it in events if "text" in it] == ["", "hello"]
+        after = (await reader.ok("get_chat", room=room))["said_after"]
+        assert after == [{"name": bob.name, "text": "bye"}]
 
 
 async def test_two_pupils_who_took_each_others_slip_swap(teacher, ann, bob):

@@ -10,6 +10,7 @@ from ketting_server.store.opening import open_database
 from tests.support import leagues
 from tests.support.wire import play, seated, unique
 
+DAY_MS = 86_400_000
 SMALL = {"width": 3, "height": 3}
 WIN_IN_ONE = {"owners": ["120", "000"], "points": ["110", "000"], "next": 1}
 
@@ -126,25 +127,68 @@ async def test_a_hint_is_for_your_own_game_against_the_computer(pair):
 
 
 async def test_takebacks_go_back_move_by_move_to_the_empty_board(pair):
-    ann, _ = pair
+    ann, bob = pair
     room = await against_the_house(ann, move_ms=500_000)
     second = await move_and_wait(ann, room, 1, 5, 5)
     await move_and_wait(ann, room, 3, 5, 5)  # no explosion, which could end the game
 
-    once = await ann.ok("take_back", room=room)
+    await bob.ok("watch", room=room)
+    once = await ann.ok("take_back", room=room, turn=5)
+    assert (once["room"], once["state"]["turn"]) == (room, 6)
     assert (once["state"]["owners"], once["state"]["next"]) == (second["owners"], 1)
-    assert (once["seat"], once["settings"]["move_ms"], once.get("rated", False)) == (
-        1,
-        500_000,
-        False,
-    )
-    assert (await ann.next("ended", room=room))["reason"] == "stopped"
-    assert (await ann.ok("take_back", room=room))["room"] == once["room"]
+    assert (await bob.next("taken_back", turn=3, seat=1))["state"]["owners"] == second["owners"]
+    assert (await ann.ok("take_back", room=room, turn=5))["seq"] == once["seq"]
+    assert await ann.refused("move", room=room, turn=3, x=5, y=5) == "stale_turn"
 
-    twice = await ann.ok("take_back", room=once["room"])
+    twice = await ann.ok("take_back", room=room)
     assert (set("".join(twice["state"]["owners"])), twice["state"]["opening"]) == ({"0"}, True)
-    assert await ann.refused("take_back", room=twice["room"]) == "not_allowed"
-    await move_and_wait(ann, twice["room"], 1, 2, 2)
+    assert await ann.refused("take_back", room=room) == "not_allowed"
+
+    await ann.ok("move", room=room, turn=7, x=1, y=1)
+    again = await ann.ok("take_back", room=room)  # while the house bot is thinking
+    await move_and_wait(ann, room, again["state"]["turn"], 2, 2)
+    await ann.ok("resign", room=room)
+    turns, _ = await whole_review(ann, room)
+    assert ([each["turn"] for each in turns], turns[0]["played"]) == ([1, 2], [2, 2])
+    assert [each["room"] for each in (await ann.ok("list", mine=True, status="over"))["rooms"]] == [
+        room
+    ]
+    assert await ann.refused("take_back", room=room) == "not_playing"
+    following = await ann.ok("play_on", room=room, turn=2)
+    assert following["state"]["owners"][1][1] == "1"
+
+
+async def test_a_takeback_outlasts_a_crash(start_server, connect):
+    server = start_server(house_bots=True)
+    ann = await connect(server, "Ann")
+    room = await against_the_house(ann, move_ms=DAY_MS, bank_ms=1000, increment_ms=7)
+    before = await move_and_wait(ann, room, 1, 5, 5)
+    await move_and_wait(ann, room, 3, 5, 5)
+    taken = await ann.ok("take_back", room=room, turn=5)
+    server.kill()
+    server.start()
+    ann = await connect(server, "Ann", token=ann.token)
+    again = await ann.ok("take_back", room=room, turn=5)
+    assert again["seq"] == taken["seq"]
+    assert again["state"] | {"time_ms": 0} == before | {"turn": 6, "time_ms": 0}
+    await move_and_wait(ann, room, 6, 5, 5)
+
+
+@pytest.mark.parametrize("start", [{}, {"position": WIN_IN_ONE}])
+async def test_playing_on_after_a_move_has_a_rematch_from_the_real_start(pair, start):
+    ann, _ = pair
+    room = await seated(pair, width=3, height=2, **start)
+    first = (await ann.ok("watch", room=room))["state"]["owners"]
+    await ann.ok("resign", room=room)
+    assert await ann.refused("play_on", room=room, turn=1, move=[9, 9]) == "bad_message"
+    if start:
+        assert "ends" in (await ann.ask("play_on", room=room, turn=1, move=[1, 1]))["message"]
+    for move in [1, 2], None:
+        new = await ann.ok("play_on", room=room, turn=1, move=move)
+        assert (new["seat"], new["settings"]["position"]["owners"][1]) == (1, "100")
+        await ann.ok("resign", room=(room := new["room"]))
+    again = await ann.ok("rematch", room=room)
+    assert (await ann.history(again["room"], states=True))[2]["state"]["owners"] == first
 
 
 async def test_anybody_can_play_on_from_any_turn(pair, house_server, connect):

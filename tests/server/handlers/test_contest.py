@@ -59,7 +59,8 @@ async def test_twelve_bots_a_no_show_a_crashed_bot_and_a_killed_server(server, c
     await standings_when(teacher, lambda standings: len(standings["rows"]) == 12)
     await teacher.ok("start_tournament", tournament=code)
 
-    await a_move_in_a_running_game(teacher, CRASHER)
+    while (await a_move_in_a_running_game(teacher, CRASHER))["turn"] < 2:
+        pass  # until both have moved, so that the game is rated
     bots.pop(CRASHER).kill()
     await standings_when(teacher, lambda standings: standings["played"] >= 6)
     move = await a_move_in_a_running_game(teacher)
@@ -94,7 +95,9 @@ async def test_twelve_bots_a_no_show_a_crashed_bot_and_a_killed_server(server, c
         winners = [name for name, place in zip(came, places, strict=True) if place == 1]
         points.update({name: 1 / len(winners) for name in winners})
         forfeits.update(set(fixture["names"]) - set(came))
-        rated.update(came if len(came) == 2 else ())
+        events = await teacher.history(fixture["room"])
+        movers = {each["seat"] for each in events if each.get("outcome") == "placed"}
+        rated.update(came if len(movers) == 2 else ())
     rows = {row["name"]: (row["games"], row["points"], row["forfeits"]) for row in last["rows"]}
     assert rows == {name: (ROUNDS, points[name], forfeits[name]) for name in (*NAMES, GHOST)}
     assert {name: row["games"] for name, row in (await leaderboard(teacher)).items()} == rated

@@ -45,6 +45,15 @@ async def test_everyone_gets_the_state_when_somebody_joins_late(ann, bob, cas):
         assert len((await earlier.next("joined", name=cas.name))["state"]["misses"]) == 2
 
 
+async def test_a_pupil_who_has_blocked_the_teacher_still_hears_of_the_next_lesson(ann, bob):
+    room = await lesson(ann, bob)
+    await bob.ok("block", name=ann.name)
+    await ann.ok("stop", room=room)
+    await ann.ok("rematch", room=room)
+    assert (await bob.ok("list_offers", room=room))["names"] == [ann.name]
+    await bob.next("rematch_offered", name=ann.name)
+
+
 async def test_a_class_plays_again_with_other_puzzles(ann, bob, cas):
     room = await lesson(ann, bob, cas)
     await ann.ok("stop", room=room)

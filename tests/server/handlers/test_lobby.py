@@ -127,7 +127,7 @@ async def test_the_list_comes_in_pages(ann):
         ("chain", {"board": ["...", "..."], "map": "ring"}, "not both"),
         ("chain", {"map": "moon"}, "no map 'moon'"),
         ("sums", {"kind": "sort"}, "unknown field `kind`"),
-        ("sums", {"seats": 65}, "`seats`"),
+        ("sums", {"seats": 501}, "`seats`"),
         ("sums", {"puzzles": [{"kind": "sums", "table": [[1, 2], [3]]}]}, "puzzle 1"),
         ("words", {"language": "xx"}, "no language 'xx'"),
     ],

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.server.handlers.conftest import ADMIN_TOKEN
-from tests.support.wire import play, seated
+from tests.support.wire import first_moves, play, seated
 
 
 async def matched(players, game="chain"):
@@ -18,6 +18,13 @@ async def matched(players, game="chain"):
     assert {(room["room"], room["status"]) for room in rooms} == {(rooms[0]["room"], "playing")}
     by_seat = {room["seat"]: player for room, player in zip(rooms, players, strict=True)}
     return rooms[0]["room"], [by_seat[seat] for seat in range(1, len(players) + 1)]
+
+
+async def under_way(players, game="chain"):
+    """As `matched`, once all have moved."""
+    room, players = await matched(players, game)
+    await first_moves(players, room)
+    return room, players
 
 
 async def leaderboard(client, game="chain"):
@@ -35,7 +42,7 @@ async def test_a_matched_game_is_rated_and_no_other(ann, arrive):
     friendly = await seated([ann, robot])
     await robot.ok("resign", room=friendly)
     assert ann.name not in await leaderboard(ann)
-    room, _ = await matched([ann, robot])
+    room, _ = await under_way([ann, robot])
     await ann.ok("resign", room=room)
     rematch = (await ann.ok("rematch", room=room))["room"]
     assert not (await robot.ok("rematch", room=room))["rated"]
@@ -48,7 +55,7 @@ async def test_a_matched_game_is_rated_and_no_other(ann, arrive):
 
 
 async def test_a_game_keeps_what_it_did_to_the_ratings(ann, bob):
-    room, (first, second) = await matched([ann, bob])
+    room, (first, second) = await under_way([ann, bob])
     assert (await ann.ok("rating_changes", room=room))["changes"] == []
     await first.ok("resign", room=room)
     changes = [{"before": 1000, "after": 927}, {"before": 1000, "after": 1138}]
@@ -71,7 +78,7 @@ async def test_a_game_that_did_not_count_is_not_shown_as_rated(ann, bob):
 
 async def test_the_lists_include_a_game_that_the_request_before_them_ended(ann, bob):
     for listing in ({"type": "leaderboard", "game": "chain"}, {"type": "recent", "name": ann.name}):
-        room, _ = await matched([ann, bob])
+        room, _ = await under_way([ann, bob])
         _, page = await ann.ask_at_once({"type": "resign", "room": room}, listing)
         if listing["type"] == "recent":
             assert page["rooms"][0]["room"] == room
@@ -96,7 +103,8 @@ async def test_nine_seats_are_rated_by_their_places_ties_included(arrive):
     ("game", "bot", "level"), [("sums", True, "bot"), ("words", False, "medium")]
 )
 async def test_a_matched_race_suits_its_players_and_is_rated(arrive, game, bot, level):
-    room, players = await matched([await arrive("a", bot=True), await arrive("b", bot=bot)], game)
+    pair = [await arrive("a", bot=True), await arrive("b", bot=bot)]
+    room, players = await under_way(pair, game)
     assert (await players[0].ok("watch", room=room))["settings"]["level"] == level
     for player in players:
         await player.ok("resign", room=room)
@@ -150,7 +158,7 @@ async def test_recent_games_are_a_players_finished_public_ones(ann, bob, cas):
 async def test_a_rating_is_provisional_for_nine_games(shared_server, connect):
     players = [await connect(shared_server, f"regular {number}") for number in range(4)]
     for games in range(1, 11):
-        room, _ = await matched(players, "words")
+        room, _ = await under_way(players, "words")
         for player in players:
             await player.ok("resign", room=room)
         row = (await leaderboard(players[0], "words"))["regular 0"]
@@ -160,7 +168,7 @@ async def test_a_rating_is_provisional_for_nine_games(shared_server, connect):
 async def test_the_leaderboard_pages_through_equal_ratings(shared_server, connect):
     players = [await connect(shared_server, f"crowd {number}") for number in range(102)]
     for table in (players[:51], players[51:]):
-        room, _ = await matched(table, "sums")
+        room, _ = await under_way(table, "sums")
         for player in table:
             await player.ok("resign", room=room)
     assert len((await players[0].ok("leaderboard", game="sums"))["ratings"]) == 100
@@ -176,7 +184,7 @@ async def test_a_game_ends_with_its_ratings_or_not_at_all(server, connect):
         return [await connect(server, each.name, token=each.token) for each in players]
 
     ann, bob, cas = [await connect(server, name) for name in ("ann", "bob", "cas")]
-    room, _ = await matched([ann, bob])
+    room, _ = await under_way([ann, bob])
     rename("ratings", "out_of_reach")
     assert await bob.refused("resign", room=room) == "unavailable"
     server.kill()

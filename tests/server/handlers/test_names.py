@@ -9,7 +9,7 @@ from ketting_server.server import HOOKS
 from ketting_server.store.opening import open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_chat import chatty_game, lines
-from tests.server.handlers.test_matchmaking import leaderboard, matched
+from tests.server.handlers.test_matchmaking import leaderboard, under_way
 from tests.server.handlers.test_tournaments import next_game, opened, schedule, started
 from tests.support import leagues
 from tests.support.wire import seated, unique
@@ -37,7 +37,7 @@ def names(message):
 
 async def a_busy_life(pupil, ann, bob):
     """The rooms and tournaments in which a pupil has left every kind of trace."""
-    rated, _ = await matched([pupil, ann])
+    rated, _ = await under_way([pupil, ann])
     await ann.ok("resign", room=rated)
     made = {"chatted": await chatty_game(ann, pupil)}
     await ann.ok("mute", room=await seated([ann, bob]), name=pupil.name)
@@ -167,4 +167,4 @@ async def test_an_erasure_goes_on_after_a_restart(start_server, connect):
     newcomer = await connect(server)
     while (await newcomer.ask("hello", protocol=1, name="Pupil")).get("code") == "unavailable":
         await asyncio.sleep(0.1)
-    assert [table for table, _ in traces(server, "pupil")] == ["players"]
+    assert [table for table, _ in traces(server, "pupil")] == ["players", "addresses"]  # anew

@@ -3,7 +3,7 @@ from contextlib import closing
 from ketting_server.store import players
 from ketting_server.store.opening import open_database
 from tests.server.handlers.conftest import ADMIN_TOKEN
-from tests.server.handlers.test_matchmaking import leaderboard, matched
+from tests.server.handlers.test_matchmaking import leaderboard, matched, under_way
 from tests.support.wire import seated
 
 POLICY_VIOLATION = 1008
@@ -66,7 +66,7 @@ def test_the_players_come_in_pages(database):
 
 
 async def test_a_ban_shuts_a_name_out_until_it_is_lifted(operator, ann, bob, arrive):
-    room, _ = await matched([ann, bob])
+    room, _ = await under_way([ann, bob])
     await bob.ok("resign", room=room)
     await operator.ok("ban", name=ann.name.upper())
     assert await ann.closed() == POLICY_VIOLATION

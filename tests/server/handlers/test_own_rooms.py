@@ -56,6 +56,7 @@ async def test_a_rematch_that_everybody_left_closes_and_can_be_offered_again(ann
     first = (await ann.ok("rematch", room=room))["room"]
     assert await offers() == [ann.name]
     await ann.ok("leave", room=first)
+    await bob.next("rematch_withdrawn", room=room, name=ann.name)
     assert (await bob.ok("watch", room=first))["result"]["reason"] == "abandoned"
     assert await offers() == []
 
@@ -74,3 +75,4 @@ async def test_the_others_start_a_rematch_whose_host_has_gone(ann, bob, cas, arr
     await bob.next("online", names=[bob.name, cas.name], room=rematch)
     await bob.ok("start", room=rematch)
     await cas.next("started", room=rematch)
+    await cas.next("rematch_withdrawn", room=room, name=bob.name)  # Dan can no longer join

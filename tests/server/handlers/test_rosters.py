@@ -24,3 +24,12 @@ async def test_a_disqualified_entrant_stays_out_under_another_spelling(ann, arri
         for type_, wish in wishes.items():
             reason = (await swapped.ask(type_, **wish)).get("reason")
             assert reason == (None if len(roster) == 2 else "roster_line_taken")
+
+
+async def test_a_namesake_enters_with_a_number_behind_the_name(ann, arrive):
+    name = "Jan " + unique("Q").replace("-", "")
+    second = await arrive(f"{name} (2)", exactly=True)
+    for times, reason in (1, "not_on_roster"), (2, None):
+        league = await leagues.opened(ann, roster=[name] * times)
+        reply = await second.ask("submit", league=league, key="k", file="a.py", data="eA==")
+        assert reply.get("reason") == reason

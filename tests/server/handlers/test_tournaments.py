@@ -6,6 +6,7 @@ import pytest
 from tests.server.handlers.conftest import ADMIN_TOKEN
 from tests.server.handlers.test_matchmaking import leaderboard
 from tests.support.puzzles import SUMS
+from tests.support.wire import first_moves
 
 
 async def opened(organiser, entrants, game="chain", **plan):
@@ -62,7 +63,9 @@ async def test_a_round_robin_runs_by_itself_and_is_rated(ann, bob, cas, arrive):
             room = await next_game(player, code, known)
             known.add(room["room"])
             rooms[room["room"]] = room["settings"]
+            await first_moves([player], room["room"])
             if player.name == max(each["name"] for each in room["players"]):
+                await player.next("moved", room=room["room"], turn=2)
                 await player.ok("resign", room=room["room"])
 
     await asyncio.gather(*map(take_part, (ann, bob, cas)))
@@ -148,6 +151,7 @@ async def test_a_race_is_rated_unless_its_answers_can_be_known(ann, bob, game, s
     for player in (ann, bob):
         room = await next_game(player, code)
         assert (room["rated"], room["settings"]["seats"]) == (rated, 2)
+        await first_moves([player] if rated else [], room["room"])
         await player.ok("resign", room=room["room"])
     last = await ann.next("standings", status="over")
     assert table(last, "name", "points") == [(bob.name, 1), (ann.name, 0)], "she gave up first"

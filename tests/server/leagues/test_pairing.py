@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from bench.league import at_random, games_needed
+from ketting.protocol.settings import LeagueSettings
 from ketting_server.leagues.rules.agenda import Claimant, Drop, next_step
 from ketting_server.leagues.rules.pairing import ENOUGH_GAMES, Candidate, next_table
 from ketting_server.leagues.rules.rating import rate
@@ -17,15 +18,24 @@ from ketting_server.leagues.rules.records import (
     JobLease,
     LeaguePlan,
     LeagueStage,
+    Moment,
     StoredGame,
     StoredLeague,
     StoredVersion,
-    Terms,
     VersionTally,
 )
 
 LEAGUE = StoredLeague(
-    "code", "teacher", [], LeagueStage.OPEN, LeaguePlan("", Terms(), [()]), None, None, 0, 0, 0
+    "code",
+    "teacher",
+    [],
+    LeagueStage.OPEN,
+    LeaguePlan("", LeagueSettings(), [()]),
+    None,
+    None,
+    0,
+    0,
+    0,
 )
 
 
@@ -86,7 +96,7 @@ def test_a_game_is_played_again_once_its_lease_is_over_unless_it_is_outdated():
         game = StoredGame(
             7, 0, 0, 0, [Contender("a", version), Contender("b", 2)], lease=JobLease("other", 1000)
         )
-        return next_step(LEAGUE, field(0), [game], Claimant("key"), now, Random(1))
+        return next_step(LEAGUE, field(0), [game], Claimant("key"), Moment(now, 1000), Random(1))
 
     assert (step(2, now=999).number, step(2, now=1000).number) == (0, 7)
     assert isinstance(step(1, now=1000), Drop)

@@ -20,6 +20,11 @@ class Loop:
     def time(self):
         return self.now
 
+    def clock(self, kind):
+        clock = kind(self)
+        clock.on_expiry = lambda: self.expiries.append(self.now)
+        return clock
+
     def call_at(self, when, ring):
         self.armed += 1
         self.timers.add(timer := Timer(self, when, ring))
@@ -41,7 +46,7 @@ def loop():
 
 @pytest.fixture
 def clock(loop):
-    clock = RoomClock(loop, lambda: loop.expiries.append(loop.now))
+    clock = loop.clock(RoomClock)
     yield clock
     clock.stop()
 
@@ -60,6 +65,20 @@ def test_time_counts_only_once_the_turn_has_been_shown(loop, clock):
     assert (clock.left_ms, clock.expired) == (6_000, False)
     loop.run_until(100)
     assert (clock.left_ms, clock.expired, loop.expiries) == (0, True, [70])
+
+
+@pytest.mark.parametrize("kind", [RoomClock, BankClock])
+@pytest.mark.parametrize(("spent", "left"), [(1000, 2600), (3590, 60)])
+def test_a_long_stage_gets_no_more_than_a_moment_back(loop, kind, spent, left):
+    clock = loop.clock(kind)
+    clock.is_long = True
+    start(clock, 1, 3_600_000)
+    loop.run_until(spent)
+    clock.resume_at(spent + 3.5)
+    assert clock.left_ms == 1000 * left
+    loop.run_until(10_000)
+    assert loop.expiries == [spent + left]
+    assert loop.armed == 2
 
 
 def test_other_events_in_a_turn_give_no_time_back(loop, clock):
@@ -141,7 +160,7 @@ def test_a_stopped_clock_leaves_no_timer(loop, clock):
 
 @pytest.fixture
 def banked(loop):
-    clock = BankClock(loop, lambda: loop.expiries.append(loop.now))
+    clock = loop.clock(BankClock)
     start(clock, 1, 10_000)
     yield clock
     clock.stop()

@@ -20,13 +20,9 @@ class Surroundings:
         if query.__name__ != "survey":
             return "teacher", self.version
         self.surveys += 1
-        return Survey(
-            SimpleNamespace(version=self.version, status="playing", entrants=[], group=None),
-            Agenda(),
-            None,
-            [],
-            0,
-        )
+        tournament = SimpleNamespace(version=self.version, status="playing", entrants=[])
+        tournament.group, tournament.plan = None, SimpleNamespace(is_slow=False)
+        return Survey(tournament, Agenda(), None, [], 0)
 
     async def act(self, *_):
         return False

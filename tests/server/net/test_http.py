@@ -1,17 +1,26 @@
 """The page, the health check and the metrics, and which pages and proxies are believed."""
 
 import gzip
+import io
+import json
 import random
+import socket
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from ketting.kits import KITS
 from tests.support.operating import limits
+from tests.support.page_files import assets
 from tests.support.raw import upgrade
 from tests.support.servers import eventually
 from tests.support.wire import play, seated
+
+KEPT_ALIVE = b"HEAD / HTTP/1.1\r\nHost: a\r\nConnection: keep-alive\r\n"
 
 
 @pytest.fixture(scope="module")
@@ -29,16 +38,52 @@ def test_the_page_and_its_headers(site):
     assert b"<title>" in body
     assert page.headers.get_all("Content-Type") == ["text/html; charset=utf-8"]
     assert head.headers["Content-Length"] == str(len(body))
-    for response in (page, site.get("/js/main.js"), site.get("/nothing")):
-        policy = response.headers["Content-Security-Policy"]
-        assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
-        assert "unsafe" not in policy
+    for response in (page, site.get(assets()[-1]), site.get("/nothing")):
+        assert response.headers["Content-Security-Policy"] == (
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+            "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
+            "frame-ancestors 'none'"
+        )
         assert response.headers["X-Content-Type-Options"] == "nosniff"
         assert response.headers["Referrer-Policy"] == "no-referrer"
-    assert site.get("/js/main.js").headers["Content-Type"].startswith("text/javascript")
+    assert site.get(assets()[-1]).headers["Content-Type"].startswith("text/javascript")
     assert gzip.decompress(site.get("/", **{"Accept-Encoding": "gzip"}).read()) == body
     assert site.get("/", **{"If-None-Match": page.headers["ETag"]}).status == 304
     assert site.get("/", "DELETE").status == 405
+
+
+@pytest.mark.parametrize("page", ["index.html", "projector.html", "operator.html"])
+def test_only_a_file_with_a_hash_in_its_name_is_kept_for_good(site, page):
+    for path in (f"/{page}", "/watchdog.js", "/worker.js", "/assets/gone-AAAAAAAA.js"):
+        assert site.get(path).headers["Cache-Control"] == "no-cache"
+    assert len(assets(page)) >= 2
+    for path in assets(page):
+        response = site.get(f"/ketting{path}", **{"Accept-Encoding": "gzip"})
+        assert response.headers["Cache-Control"] == "public, max-age=31536000, immutable"
+        assert gzip.decompress(response.read()) == site.get(path).read()
+
+
+@pytest.mark.parametrize("language", KITS)
+def test_a_kit_is_a_zip_of_its_folder_also_for_a_class_at_once(shared_server, site, language):
+    path = f"/kits/{language}.zip"
+    with ThreadPoolExecutor(4) as pool:
+        (body,) = set(pool.map(lambda _: shared_server.get(path).read(), range(4)))
+    archive = zipfile.ZipFile(io.BytesIO(body))
+    files = {f"{language}-bot/{name}": each for name, each in KITS[language].files().items()}
+    assert {name: archive.read(name) for name in archive.namelist()} == files
+
+    prefixed = site.get(f"/ketting{path}")
+    assert (prefixed.read(), prefixed.headers["Content-Type"]) == (body, "application/zip")
+    assert shared_server.get(path, **{"If-None-Match": prefixed.headers["ETag"]}).status == 304
+
+
+def test_the_protocol_is_served_with_the_public_address(site):
+    served = site.get("/ketting/asyncapi.json")
+    assert served.headers["Content-Type"] == "application/json"
+    document = json.load(served)
+    public = {"host": "games.example.org", "protocol": "wss", "pathname": "/ketting"}
+    assert (document["asyncapi"], document["servers"]) == ("3.0.0", {"public": public})
+    assert site.get("/asyncapi.json", **{"If-None-Match": served.headers["ETag"]}).status == 304
 
 
 @pytest.mark.parametrize(("path", "status"), [("/", 200), ("/healthz", 200), ("/nothing", 404)])
@@ -51,6 +96,8 @@ async def test_head_sends_no_body(site, home, path, status):
 async def test_no_path_leads_out_of_the_page(site, home):
     paths = ["/../cli.py", "/js/../../cli.py", "/%2e%2e/cli.py", "/..%2fcli.py", "/..\\cli.py"]
     paths += ["/ketting/../cli.py", "/js", "/js/", "/index.html%00", str(site.db), f"/{site.db}"]
+    paths += ["/js/main.js", "/../web/js/main.js", "/made-from.sha256", "/assets/"]
+    paths += ["/kits/", "/kits/cobol.zip", "/kits/../kits/go.zip", "/kits/go/go.mod"]
     for path in paths:
         raw = await home.socket(site)
         assert await raw.status(f"GET {path} HTTP/1.1\r\nHost: a\r\n\r\n".encode()) == 404, path
@@ -154,11 +201,102 @@ def test_one_connection_serves_all_files_of_the_page(shared_server):
     with closing(HTTPConnection("127.0.0.1", shared_server.port)) as connection:
         assert fetch(connection, "/") == (200, True)
         first = connection.sock
-        assert fetch(connection, "/js/main.js") == (200, True)
+        assert fetch(connection, assets()[-1]) == (200, True)
+        assert fetch(connection, "/identity/key") == (200, True)
+        unchanged = {
+            "Connection": "keep-alive",
+            "If-None-Match": shared_server.get("/").headers["ETag"],
+        }
+        connection.request("GET", "/", headers=unchanged)
+        with connection.getresponse() as response:
+            assert (response.status, response.will_close) == (304, False)
         assert connection.sock is first
         assert fetch(connection, "/nothing") == (404, False)
+
+
+def test_a_connection_that_a_proxy_reuses_carries_no_name_to_the_next_request(shared_server):
+    with closing(HTTPConnection("127.0.0.1", shared_server.port)) as connection:
+
+        def ask(path, **headers):
+            connection.request("GET", path, headers={"Connection": "keep-alive", **headers})
+            with connection.getresponse() as response:
+                assert not response.will_close
+                return response.read().decode().strip(), response.headers
+
+        key, headers = ask("/identity/key")
+        assert headers["Cache-Control"].startswith("private")
+        assert ask("/identity/key")[0] != key
+        own = {"Ketting-Key": key}
+        _, headers = ask("/identity/cookie", **own, **{"Ketting-Identity": "name=Ann&token=t"})
+        cookie = headers["Set-Cookie"].partition(";")[0]
+        name, read = ask("/identity/cookie", **own, Cookie=cookie)
+        assert name == "name=Ann&token=t"
+        assert headers["Cache-Control"] == read["Cache-Control"] == "no-store"
+        assert ask("/identity/cookie", **own)[0] == ""
+
+
+async def test_each_request_on_a_connection_says_anew_whose_it_is(start_server, home):
+    server = start_server("--trusted-proxy", "127.0.0.1", *limits(connections_per_address=3))
+    school, other = ({"X-Forwarded-For": it} for it in ("192.0.2.1", "192.0.2.2"))
+    for _ in range(3):
+        assert await (await home.socket(server)).status(upgrade(**school)) == 101
+    for second, status in ((other, 101), (school, 429)):
+        kept = await home.socket(server)
+        assert await kept.status(KEPT_ALIVE + b"X-Forwarded-For: 192.0.2.3\r\n\r\n") == 200
+        assert await kept.status(upgrade(**second)) == status
+
+
+@pytest.mark.parametrize(
+    ("framing", "status"),
+    [(b"Content-Length: 35\r\n", 400), (b"Transfer-Encoding: chunked\r\n", 400), (b"", 200)],
+)
+async def test_what_follows_a_request_at_once_is_never_taken_for_the_next(
+    shared_server, home, framing, status
+):
+    kept = await home.socket(shared_server)
+    assert await kept.status(KEPT_ALIVE + b"\r\n") == 200
+    hidden = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
+    assert await kept.status(KEPT_ALIVE + framing + b"\r\n" + hidden) == status
+    assert await kept.rest() == b""
 
 
 def test_no_connection_idles_in_a_place_that_a_player_may_need(site):
     with closing(HTTPConnection("127.0.0.1", site.port)) as connection:
         assert fetch(connection, "/") == (200, False)
+
+
+@pytest.mark.timer
+@pytest.mark.parametrize(
+    ("limit", "status"), [("connections", 503), ("connections_per_address", 429)]
+)
+async def test_a_connection_that_is_kept_alive_counts_until_it_times_out(
+    start_server, home, limit, status
+):
+    server = start_server(*limits(**{limit: 3}, handshake_ms=600_000))
+    kept = await home.socket(server)
+    request = KEPT_ALIVE + b"\r\n"
+    assert await kept.status(request) == await kept.status(request) == 200
+    for _ in range(2):
+        await home.websocket(server)
+    refused = await home.socket(server)
+    assert await refused.status(upgrade()) == status
+    refused.cut()
+    assert await kept.rest() == b""
+    await home.websocket(server)
+
+
+@pytest.mark.timer
+async def test_a_slow_reader_who_is_kept_alive_gets_the_whole_file(shared_server, home):
+    whole = shared_server.get("/asyncapi.json").read()
+    with socket.socket() as narrow, closing(HTTPConnection("127.0.0.1")) as slow:
+        narrow.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1400)  # as on a real network
+        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        narrow.connect(("127.0.0.1", shared_server.port))
+        slow.sock = narrow
+        slow.request("GET", "/asyncapi.json", headers={"Connection": "keep-alive"})
+        response = slow.getresponse()
+        for _ in range(2):  # twice as long as a connection may idle
+            idle = await home.socket(shared_server)
+            assert await idle.status(KEPT_ALIVE + b"\r\n") == 200
+            assert await idle.rest() == b""
+        assert response.read() == whole

@@ -2,7 +2,11 @@
 
 import asyncio
 import http.client
+import os
+import signal
+import ssl
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -12,11 +16,13 @@ from ketting.errors import KettingError
 from ketting_client import Connection, Unreachable
 from ketting_server.net.tls import tls_context
 from tests.server.guide import examples
-from tests.support.needs import program
-from tests.support.operating import limits, others_play_on
+from tests.support.needs import BIN, program
+from tests.support.operating import limits, make_certificate, others_play_on
+from tests.support.page_files import assets
 from tests.support.raw import frame, request, upgrade
 from tests.support.servers import eventually, free_port, wait_until
 from tests.support.services import accepts
+from tests.support.wire import Client
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
@@ -84,6 +90,64 @@ async def test_the_limits_hold_under_tls(start_server, certificate, home):
     await home.connect(server, "later", **secure)
 
 
+async def test_sighup_takes_a_new_certificate_but_not_half_of_one(start_server, tmp_path):
+    old = make_certificate(tmp_path)
+    (renewed := tmp_path / "renewed").mkdir()
+    new, server = make_certificate(renewed), start_server(*old.flags)
+    ann = await (await Client.open(server, ssl=old.trust)).hello("ann")
+
+    async def reload(trust):
+        lines = server.log.count("certificate")
+        server.process.send_signal(signal.SIGHUP)
+        await eventually(lambda: server.log.count("certificate") > lines)
+        await (await Client.open(server, ssl=trust)).socket.close()
+
+    old.cert.unlink()
+    await reload(old.trust)
+    for chain in (new.cert.read_bytes()[:300], new.cert.read_bytes()):  # the key is still the old
+        old.cert.write_bytes(chain)
+        await reload(old.trust)
+    assert server.log.count("ERROR the old certificate stays in force: can't") == 3
+    new.key.replace(old.key)
+    await reload(new.trust)
+    with pytest.raises(ssl.SSLCertVerificationError):
+        await Client.open(server, ssl=old.trust)
+    await ann.settle()
+    await ann.socket.close()
+
+
+@pytest.mark.bulk
+async def test_without_tls_sighup_harms_neither_the_server_nor_its_bots(start_server, connect):
+    server = start_server(house_bots=True)
+    ann, own = await connect(server, "ann"), server.process.pid
+    room = (await ann.ok("create", game="chain"))["room"]
+    await ann.ok("add_bot", room=room, level="random")
+    [house] = Path(f"/proc/{own}/task/{own}/children").read_text().split()
+    for process in (own, int(house)):
+        os.kill(process, signal.SIGHUP)
+    await ann.ok("move", room=room, turn=1, x=1, y=1)
+    await ann.next("moved", turn=2)
+    assert "no certificate to reload" in server.log
+    assert "house bots stopped" not in server.log
+
+
+@pytest.mark.bulk
+def test_closing_its_terminal_stops_a_server(tmp_path):
+    window, terminal = os.openpty()
+    command = [BIN / "ketting-server", "--port=0", "--no-house-bots", "--db", tmp_path / "k.db"]
+    streams = {"stdin": terminal, "stdout": subprocess.PIPE, "stderr": terminal}
+    with subprocess.Popen([program("setsid"), "--ctty", *command], **streams) as server:
+        try:
+            assert server.stdout.readline().startswith(b"listening")
+            server.send_signal(signal.SIGHUP)
+            wait_until(lambda: b"no certificate to reload" in os.read(window, 1000))
+            os.close(window)
+            assert server.wait(30) == 0
+        finally:
+            server.kill()
+            os.close(terminal)
+
+
 def test_an_unusable_certificate_gets_its_cause(certificate, tmp_path):
     with pytest.raises(KettingError, match="must be a PEM certificate and its own key"):
         tls_context(certificate.key, certificate.cert)
@@ -119,7 +183,7 @@ async def test_behind_nginx_with_a_prefix(proxied, certificate, monkeypatch, hom
         return browser.getresponse()
 
     assert get("/ketting/?room=k7m2qx").read() == server.get("/").read()
-    assert get("/ketting/js/main.js").status == get("/ketting/healthz").status == 200
+    assert get(f"/ketting{assets()[-1]}").status == get("/ketting/healthz").status == 200
     assert get("/ketting?room=k7m2qx").headers["Location"] == f"{url}/?room=k7m2qx"
     for path in ("metrics", "ketting/metrics", "%6detrics?a", "metrics#a"):
         assert get(f"/ketting/{path}").status == 403

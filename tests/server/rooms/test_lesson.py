@@ -5,7 +5,8 @@ from ketting import replay
 from ketting.protocol.codec import convert_message
 from ketting_server import access
 from ketting_server.rooms import views
-from ketting_server.rooms.results import collect_results, results_page
+from ketting_server.rooms.digest import Digest
+from ketting_server.rooms.results import results_page
 from ketting_server.rooms.room import Room
 from ketting_server.rooms.thing import room_as_thing
 from tests.server.rooms.driving import ID, Driver
@@ -27,12 +28,12 @@ def types(room, last):
 
 
 def page_of(log, name, skipped):
-    room, collected = Room(ID, log[0]), []
+    room, digest = Room(ID, log[0]), Digest()
     for record in log[1:]:
-        collect_results(collected, room, room.apply(record))
+        digest.take(room, room.apply(record))
     thing = room_as_thing(room.opened, room)
     access.check(access.Asker(name), thing, wire.GetResults(ID))
-    return results_page(room, collected, name, thing, skipped)
+    return results_page(ID, digest.results_for(name, thing, room), skipped)
 
 
 def rows(room, name):

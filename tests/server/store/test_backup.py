@@ -10,7 +10,7 @@ from tests.server.guide import examples
 from tests.server.handlers.conftest import postgres
 from tests.support.needs import BIN
 from tests.support.servers import clean_environment, eventually, run
-from tests.support.wire import play, seated
+from tests.support.wire import first_moves, play, seated
 
 __all__ = ["postgres"]
 
@@ -34,6 +34,7 @@ async def test_a_backup_during_games_is_restored(server, connect):
     assert "exists already" in shell(back_up).stderr
     later = await seated([ann, bob])
     played = {room: await ann.history(room) for room in rooms}
+    assert "another server is already using" in shell(restore).stderr
     server.kill()
 
     assert shell(restore).returncode == 0
@@ -79,6 +80,7 @@ async def test_retention_deletes_old_games_and_nothing_else(start_server, connec
     for player in (ann, bob):
         await player.ok("queue", game="chain")
     rated = (await ann.next("snapshot", rated=True))["room"]
+    await first_moves([ann, bob], rated)
     old = [rated, *[await seated([ann, bob]) for _ in range(25)]]
     for room in old:
         await bob.ok("resign", room=room)

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.servers import run
-from tests.support.wire import seated
+from tests.support.wire import first_moves, seated
 
 _A_MOVE = "UPDATE events SET record = {} WHERE room = {} AND seq = 4"
 #: Each is done to the room of its number, from 1.
@@ -104,7 +104,8 @@ async def test_other_damaged_rows_cost_only_themselves(server, pair, connect):
 
     for player in pair:
         await player.ok("queue", game="chain")
-    await bob.ok("resign", room=(await bob.next("snapshot", rated=True))["room"])
+    await first_moves(pair, rated := (await bob.next("snapshot", rated=True))["room"])
+    await bob.ok("resign", room=rated)
     assert [row["name"] for row in (await ann.ok("leaderboard", game="chain"))["ratings"]] == [
         "ann"
     ]

@@ -8,6 +8,7 @@ from random import Random
 import msgspec
 
 from ketting_server.leagues import hooks as leagues
+from ketting_server.moderation import hooks as moderation
 from ketting_server.rooms import records
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.room import Room
@@ -19,6 +20,8 @@ from ketting_server.tournaments import hooks as tournaments
 # These hold names, and each has code of its own to change them.
 SPECIAL = """
     players.key players.name players.look tickets.name ratings.name mutes.name
+    reports.text report_lines.text
+    available.name walkouts.name push_browsers.name
     name_changes.old name_changes.new former_names.name
     rooms.summary events.record fresh_events.record late_chat.text
     members.listed_as members.student_id fixtures.fixture
@@ -26,7 +29,10 @@ SPECIAL = """
     league_versions.file league_versions.problem league_versions.log
 """.split()  # noqa: SIM905
 NAMELESS = """
-    nodes.id players.token_hash former_names.digest ratings.game
+    available.node nodes.id players.token_hash former_names.digest ratings.game
+    push_key.private push_key.public push_browsers.endpoint push_browsers.p256dh
+    push_browsers.auth push_browsers.language push_browsers.token_hash
+    reports.id reports.room addresses.digest shut_addresses.digest
     rooms.id rooms.creation_key rooms.owner rooms.game rooms.status
     reviews.piece tickets.id tickets.node tickets.game tickets.room
     tournaments.code tournaments.creation_key tournaments.status tournaments.ending
@@ -35,6 +41,7 @@ NAMELESS = """
     league_entrants.id league_entrants.league league_files.entry
     league_versions.entry league_versions.league league_versions.entrant league_versions.upload_key
     league_versions.build league_versions.tally league_versions.lease_key
+    league_versions.language league_versions.fingerprint
     league_games.league league_games.seats league_games.outcomes league_games.lease_key
     league_seats.league league_seats.entrant league_replays.league league_replays.replay
     league_reviews.league league_reviews.piece
@@ -53,7 +60,7 @@ def test_every_column_of_text_is_known(tmp_path):
             " AND c.type NOT IN ('INTEGER', 'BIGINT', 'DOUBLE PRECISION')"
         )
     known = [*places.IN_ROOM, *tournaments.NAME_PLACES, *leagues.NAME_PLACES, *SPECIAL, *NAMELESS]
-    known += erasing.NAME_PLACES
+    known += [*erasing.NAME_PLACES, *moderation.NAME_PLACES]
     assert sorted(known) == sorted(column for (column,) in columns)
 
 
@@ -73,6 +80,7 @@ def test_every_text_in_a_record_is_changed_or_known_to_be_no_name():
         "digest",
         "reason",
         "title",
+        "rematch_of",
         "group",
     }
 

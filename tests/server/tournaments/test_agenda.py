@@ -17,8 +17,10 @@ from ketting_server.tournaments.rules.views import shown
 class Cup:
     """Entrants are named A, B and so on, and the earlier letter wins."""
 
-    def __init__(self, entrants, seats=2, rounds=None, seed=1, **plan):
-        plan = TournamentPlan("chain", "", [{"seats": seats}], rounds, 15_000, **plan)
+    def __init__(self, entrants, seats=2, rounds=None, seed=1, move_ms=1000, **plan):
+        plan = TournamentPlan(
+            "chain", "", [{"seats": seats, "move_ms": move_ms}], rounds, 15_000, **plan
+        )
         field = [Entrant(chr(ord("A") + number), True) for number in range(entrants)]
         self.entrants = {entrant.name: entrant for entrant in field}
         self.tournament = Tournament("cup", "teacher", "playing", 0, 0, plan, field, [], [])
@@ -64,13 +66,14 @@ class Cup:
                     self.entrants[name].byes += 1
             for slot in due.forfeit:
                 self.slots[slot.number] = slot
-            for slot in due.open:
+            for slot in due.open + due.beside:
                 slot.fixture.room = f"room {slot.number}"
             self.slots = [slot for slot in self.slots if slot.number not in due.drop]
             if due.finish:
                 self.change(status="over")
         seated = Counter(name for fixture in self.running for name in fixture.names)
-        assert all(seated[name] < 2 for name, it in self.entrants.items() if it.status == "in")
+        most = 10 if self.tournament.plan.side_by_side else 1
+        assert all(seated[name] <= most for name, it in self.entrants.items() if it.status == "in")
 
     def end(self, fixture, missing=""):
         came = sorted(
@@ -243,3 +246,22 @@ def test_before_the_start_it_tells_how_many_games_and_how_long():
     cup.change(status="waiting", plan=replace(cup.tournament.plan, boards=[board]))
     cup.slots = []
     assert (cup.standings.expected_games, cup.standings.expected_ms) == (1122, 66 * 72 * 500)
+
+
+@pytest.mark.parametrize(("entrants", "seats"), [(2, 2), (5, 2), (14, 2), (7, 3)])
+def test_slow_games_go_side_by_side_but_never_two_of_one_table(entrants, seats):
+    cup, rng, most = Cup(entrants, seats, side_by_side=True), Random(1), 0
+    while running := cup.running:
+        assert len({frozenset(each.names) for each in running}) == len(running)
+        most = max(most, *Counter(name for each in running for name in each.names).values())
+        rng.choice(running).places = tuple(range(1, seats + 1))
+        cup.go_on()
+    assert most == min(entrants - 1, 10) if seats == 2 else 1 < most <= 10
+    assert (cup.standings.status, cup.standings.played) == ("over", cup.standings.total)
+
+
+def test_a_slow_tournament_is_expected_to_take_weeks():
+    cup = Cup(6, move_ms=86_400_000, side_by_side=True)
+    cup.tournament.plan.boards[0] |= {"width": 9, "height": 6}
+    cup.change(status="waiting", entrants=[Entrant(name, False) for name in "ABCDEF"])
+    assert 14 < cup.standings.expected_ms / 86_400_000 < 100

@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest_asyncio
@@ -6,11 +7,13 @@ from playwright.async_api import async_playwright, expect
 
 from tests.server.web.peer import Peer, token_of
 from tests.support.needs import program
+from tests.support.page_files import SOURCES
 
 UNWANTED = [
     # The address bar's own pages take as long to load in each window as ours does.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
     *("WebUIReloadButton", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    "LocalNetworkAccessChecks",  # a page that a test hands over counts as one from the internet
     # This list replaces Playwright's, of which these matter here.
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
     *("SuppressFullscreenFromUnfocusedView", "DestroyProfileOnBrowserClose", "OptimizationHints"),
@@ -29,6 +32,10 @@ FLAGS = [
 ]
 
 
+async def give_source(route):
+    await route.fulfill(path=SOURCES / (urlsplit(route.request.url).path[1:] or "index.html"))
+
+
 # One browser serves all tests, so they share its event loop: see `screen.in_browser`.
 @pytest_asyncio.fixture(scope="package", loop_scope="session")
 async def browser():
@@ -43,7 +50,8 @@ async def visit(browser):
     """Open an address in a browser of its own, which already has `name` if one is given.
 
     The test fails if a page throws, breaks the Content-Security-Policy, sends an unknown field or
-    reaches for another origin than its own and the `neighbours`.
+    reaches for another origin than its own and the `neighbours`. With `from_source` it gets
+    the sources in place of the built files, so that a test can import the page's own modules.
     """
     contexts, faults = [], []
 
@@ -60,7 +68,7 @@ async def visit(browser):
     def listen_in(page):
         page.on("websocket", lambda socket: socket.on("framereceived", note_frame))
 
-    async def open_page(address, name=None, neighbours=(), **options):
+    async def open_page(address, name=None, neighbours=(), from_source=False, **options):
         url = urlsplit(address)
         origin = f"{url.scheme}://{url.netloc}"
         identity = json.dumps({"name": name, "token": token_of(name)})
@@ -80,6 +88,8 @@ async def visit(browser):
             "request",
             lambda sent: any(each in sent.url for each in allowed) or faults.append(sent.url),
         )
+        if from_source:
+            await context.route(re.compile(r"/(\?.*)?$|\.(js|css)$"), give_source)
         page = await context.new_page()
         await page.goto(address)
         return page

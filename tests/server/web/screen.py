@@ -9,6 +9,10 @@ in_browser = pytest.mark.asyncio(loop_scope="session")
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
+# Run before the page, it makes `shown` resolve to the time at which a board appears.
+AWAIT_BOARD = """window.shown = new Promise((resolve) => new MutationObserver(() => {
+  if (document.querySelector("[role=grid]")) resolve(performance.now());
+}).observe(document, { childList: true, subtree: true }));"""
 READ_BOARD = """(grid) => {
   const rows = (read) => [...grid.querySelectorAll(".row")].map((row) =>
     [...row.children].map((cell) => (cell.matches(".wall") ? "X" : read(cell))).join(""));
@@ -99,6 +103,16 @@ async def downloaded(page, label):
     async with page.expect_download() as pending:
         await press(page, label)
     return (await (await pending.value).path()).read_bytes()
+
+
+async def copied(page, label):
+    """What the button beside that box puts on the clipboard."""
+    box = page.locator(".copy-box").filter(has=page.get_by_label(label), visible=True)
+    await box.get_by_role("button").click()
+    await expect(box.get_by_role("button")).to_have_text("Copied")
+    field = await box.evaluate_handle("it => it.appendChild(document.createElement('textarea'))")
+    await field.press("Control+V")
+    return await field.evaluate("it => (it.remove(), it.value)")
 
 
 async def drag(page, locator, right=0, down=0):

@@ -55,7 +55,8 @@ async def test_a_projector_keeps_the_final_scores_and_a_latecomer_is_told(
     teacher, ann = [await peer(server, name) for name in ("Teacher", "Ann")]
     room = await lesson(teacher, ann)
     await teacher.ok("start", room=room)
-    wall, unplugged = [await visit(f"{server.url}/?projector={room}") for _ in range(2)]
+    address = f"{server.url}/?projector={room}"
+    wall, unplugged = [await visit(address, from_source=True) for _ in range(2)]
     app = "(await import('./js/app.js')).connection"
     for page in (wall, unplugged):
         await sees(page, "0 of 1 done")

@@ -9,6 +9,7 @@ import pytest
 import ketting
 import ketting_server
 from ketting.chain import MAPS
+from ketting.kits import KITS
 from ketting.protocol import Code
 from ketting.protocol.names import HOUSE_LEVELS
 from ketting.puzzles import LEVELS
@@ -26,6 +27,8 @@ CALL = re.compile(r'\b(?:t|rich)\(\s*("(?:[^"\\]|\\.)*")\s*[,)]')
 USED = {json.loads(text) for script in SCRIPTS.values() for text in CALL.findall(script)}
 # What is capitalised in the scripts without being meant for a reader in one language.
 NO_TEXTS = {"Enter", "Escape", "Files", "Tab", "Ketting", "English", "Nederlands"}
+NO_TEXTS |= {kit.title for kit in KITS.values()}
+IN_ENGLISH = {"league/export-student.js"}  # writes the same files as the terminal
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -72,7 +75,7 @@ def test_no_text_goes_around_the_catalogues():
     for name, script in SCRIPTS.items():
         rest = re.sub(r"/\*.*?\*/|^\s*//[^\n]*", "", CALL.sub("", script), flags=re.S | re.M)
         worded = re.findall(r'["`]([A-Z][a-z]+(?:[ ,.?!’…:][^"`\n]*)?)["`]', rest)
-        assert not set(worded) - NO_TEXTS, f"{name} has texts outside t()"
+        assert name in IN_ENGLISH or not set(worded) - NO_TEXTS, f"{name} has texts outside t()"
         if not name.startswith("language/"):
             assert not re.search(r"\b(t|rich)\(", rest), f"{name} gives t() no plain literal"
 

@@ -66,7 +66,10 @@ async def test_two_browsers_and_a_bot_finish_a_game(start_server, visit, peer):
     for page in (ann, bob):
         await expect(page.get_by_role("slider")).to_be_visible()
         await expect(player_row(page, winner)).to_contain_text("1st")
-        assert await board(page) == board_of(now)
+        # A loser's review goes to the deciding mistake, unless they have begun to look themselves.
+        await press(page, "Previous move")
+        await press(page, "Last move")
+        await reaches(page, now)
     saved = replay.read(await downloaded(bob, "Download replay"))
     assert list(saved.result.places) == now["result"]["places"]
 
@@ -150,6 +153,8 @@ async def test_keyboard_play_and_forbidden_cells(shared_server, visit, peer):
     await press(page, "Pass")
     await sees(page, "passing puts you out of the game")
     await confirm(page, "Cancel")
+    await page.keyboard.press("Shift+Tab")
+    await expect(button(page, bob.name)).to_be_focused()
     for key in ("Shift+Tab", "End", "ArrowDown", "ArrowLeft", "PageUp", "ArrowUp", "Enter"):
         await page.keyboard.press(key)
     await expect(cell(page, 3, 1)).to_be_focused()

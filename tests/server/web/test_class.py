@@ -107,6 +107,8 @@ async def test_a_kept_set_makes_a_lesson_that_pupils_find(shared_server, visit, 
 
     await link(page, "Today").click()
     await press(page, "Open a lesson")
+    await expect(page.get_by_label("Time per puzzle")).to_be_visible()
+    await expect(page.get_by_label("Seats")).to_have_count(0)  # the list of pupils decides
     await page.get_by_label("Kept puzzles").select_option("Week 1 (Sum puzzle)")
     await press(page, "Open the lesson")
     room = await room_of(page)
@@ -156,7 +158,7 @@ async def test_tournaments_and_leagues_show_the_rosters_names(person, class_page
 
     await link(page, "To the class").click()
     await press(page, "Open a league")
-    await page.get_by_label("Deadline").fill(f"{date.today() + timedelta(days=7)}T12:00")
+    await page.get_by_label("Deadline, if any").fill(f"{date.today() + timedelta(days=7)}T12:00")
     await press(page, "Open the league")
     await sees(page, "Hand in until")
     await leagues.hand_in(pupils[0], page.url.partition("=")[2])

@@ -77,7 +77,7 @@ def drafts_of(page):
 async def test_what_was_answered_offline_is_sent_after_a_reload(shared_server, visit, people):
     teacher, ann = await people("Teacher", "Ann")
     room = await lesson(teacher, None, [ann], rounds=2)
-    phone = await visit(f"{shared_server.url}/?room={room}", ann.name, **PHONE)
+    phone = await visit(f"{shared_server.url}/?room={room}", ann.name, from_source=True, **PHONE)
     await sees(phone, "Round 1 of 2")
     await unplug(phone)
     for _ in range(2):  # the second turn undoes the solution
@@ -101,7 +101,7 @@ async def test_what_is_on_screen_when_the_round_ends_counts(start_server, visit,
     server = start_server()
     teacher, ann = [await peer(server, name) for name in ("Teacher", "Ann")]
     room = await word_lesson(teacher, [ann], [VALUES, SORT, VALUES])
-    phone = await visit(f"{server.url}/?room={room}", ann.name, **PHONE)
+    phone = await visit(f"{server.url}/?room={room}", ann.name, from_source=True, **PHONE)
     await sees(phone, "What you have when the round ends counts")
     arrived = drafts_of(phone)
 
@@ -182,7 +182,10 @@ async def test_the_class_goes_on_with_its_title_words_and_settings(shared_server
     teacher, ann = await people("Teacher", "Ann")
     first = await word_lesson(teacher, [ann], [VALUES], title="Week 1: a/b")
     address = f"{shared_server.url}/?room={first}"
-    desk, phone = await visit(address, teacher.name), await visit(address, ann.name, **PHONE)
+    desk, phone = (
+        await visit(address, teacher.name),
+        await visit(address, ann.name, from_source=True, **PHONE),
+    )
     await sees(phone, "Round 1 of 1")
     await unplug(phone)
     await teacher.ok("stop", room=first)

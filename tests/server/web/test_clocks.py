@@ -45,3 +45,10 @@ async def test_banks_run_and_faults_are_told_and_kept(shared_server, visit, peer
     *_, last_turn, end = replay.read(await downloaded(page, "Download replay")).details()
     assert (last_turn.fault, end.cause) == ("timeout", "timeouts")
     assert last_turn.took_ms is not None
+
+
+async def test_a_long_turn_is_not_told_in_seconds(shared_server, visit):
+    page = await visit(shared_server.url, from_source=True)
+    tell = "async (times) => times.map((await import('./js/ui/format.js')).timeTaken)"
+    told = await page.evaluate(tell, [1_640, 90_000, 5_400_000, 93_600_000])
+    assert told == ["1.6 s", "1:30", "1 h 30 min", "1 d 2 h"]

@@ -10,11 +10,13 @@ from tests.server.web.screen import (
     downloaded,
     heading,
     in_browser,
+    place,
     player_row,
     press,
     room_of,
     sees,
 )
+from tests.support.wire import first_moves
 
 pytestmark = in_browser
 
@@ -34,6 +36,9 @@ async def test_a_matched_game_reaches_the_leaderboard(server, visit, peer):
     await press(page, "Find a game")
     room = await room_of(page)
     await expect(page.get_by_role("dialog")).to_have_count(0)
+    if (await bot.ok("watch", room=room))["seat"] == 2:
+        await place(page, 5, 5)
+    await first_moves([bot], room)
     await bot.ok("resign", room=room)
     await sees(page, "You win")
     await sees(page, "Your rating 1138 +138")
@@ -44,8 +49,8 @@ async def test_a_matched_game_reaches_the_leaderboard(server, visit, peer):
     ratings = (await bot.ok("leaderboard", game="chain"))["ratings"]
     await expect(page.get_by_role("table", name="Ratings").locator("tbody td")).to_have_text(
         [
-            *("1", "Ann you", f"{ratings[0]['rating']}?", "1"),
-            *("2", "<i>Bot</i> bot", f"{ratings[1]['rating']}?", "1"),
+            *("1", "Ann you", f"{ratings[0]['rating']}?", "1", ""),
+            *("2", "<i>Bot</i> bot", f"{ratings[1]['rating']}?", "1", ""),
         ]
     )
     await page.get_by_role("link", name=bot.name).click()

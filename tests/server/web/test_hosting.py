@@ -6,46 +6,17 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
+from tests.server.web.proxy import proxied
 from tests.server.web.screen import give_name, in_browser, own_turn, place, press, room_of, sees
 from tests.support.needs import program
-from tests.support.servers import free_port, wait_until
-from tests.support.services import accepts
 
 pytestmark = in_browser
-
-NGINX = """
-daemon off; master_process off; pid nginx.pid;
-events {{}}
-http {{
-    access_log off;
-    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
-    uwsgi_temp_path temp; scgi_temp_path temp;
-    server {{
-        listen 127.0.0.1:{port};
-        location /games/ketting/ {{
-            proxy_pass {upstream}/;
-            proxy_http_version 1.1;
-            proxy_set_header Upgrade $http_upgrade;
-            proxy_set_header Connection $http_connection;
-            proxy_set_header Host $http_host;
-        }}
-    }}
-}}
-"""
 
 
 @pytest.fixture
 def behind_nginx(shared_server, tmp_path):
-    port, config = free_port(), tmp_path / "nginx.conf"
-    config.write_text(NGINX.format(port=port, upstream=shared_server.url))
-    with subprocess.Popen(
-        [program("nginx"), "-p", tmp_path, "-c", config, "-e", "stderr"]
-    ) as nginx:
-        try:
-            wait_until(lambda: accepts(port))
-            yield f"http://lan.test:{port}/games/ketting/"
-        finally:
-            nginx.terminate()
+    with proxied(shared_server, tmp_path, "lan.test") as address:
+        yield address
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from tests.server.web.screen import (
     another_tab,
     button,
     confirm,
+    copied,
     downloaded,
     give_name,
     in_browser,
@@ -29,7 +30,7 @@ async def test_an_identity_moves_to_another_browser_and_the_terminal(shared_serv
     await press(first, ann.name)
     await first.get_by_text("Move to another device").click()
     link = await first.get_by_label("Open this link").input_value()
-    program, *words = shlex.split(await first.get_by_label("in a terminal").input_value())
+    program, *words = shlex.split(await copied(first, "in a terminal"))
 
     imported = subprocess.run([BIN / program, *words], capture_output=True, encoding="utf-8")
     assert f"You are {ann.name} on " in imported.stdout, imported.stderr
@@ -42,7 +43,7 @@ async def test_an_identity_moves_to_another_browser_and_the_terminal(shared_serv
 
     await second.goto(link)
     await confirm(second, "Replace my name")
-    await second.get_by_role("link", name="Return").click()
+    await second.get_by_role("link", name="Your move").click()
     assert second.url == f"{shared_server.url}/?room={room}"
     await place(second, 1, 1)
 

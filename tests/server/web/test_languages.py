@@ -21,6 +21,7 @@ async def test_the_browser_chooses_until_a_person_does(shared_server, visit):
     await expect(page.locator("html")).to_have_attribute("lang", "fr")
     await expect(page.locator("main p")).to_have_text("Il n’y a pas de salle 'nosuch'.")
 
+    page = await visit(shared_server.url, locale="fr-BE", from_source=True)
     script = """async () => {
       const { t } = await import("./js/language/text.js");
       const { listed, ordinal, rounded } = await import("./js/ui/format.js");

@@ -2,11 +2,13 @@
 
 import json
 from random import Random
+from zipfile import ZipFile
 
 from playwright.async_api import expect
 
 from ketting import replay
 from ketting.chain import PASS, Board, Game
+from ketting.kits import KITS
 from tests.server.web.screen import (
     PHONE,
     board,
@@ -42,8 +44,10 @@ async def test_a_student_hands_in_and_follows_the_versions(shared_server, visit,
     await page.get_by_label("Code or link").fill(code.upper())
     await page.keyboard.press("Enter")
     await expect(heading(page, "Autumn")).to_be_visible()
-    await page.evaluate(_DROP, ["a.py", "b.py"])
-    await sees(page, "into one zip first")
+    await expect(page.locator(".kits a")).to_have_text([kit.title for kit in KITS.values()])
+    async with page.expect_download() as pending:
+        await page.get_by_role("link", name="C++").click()
+    assert ZipFile(await (await pending.value).path()).namelist()[0].startswith("cpp-bot/")
     await page.evaluate(_DROP, ["bot.py"])
     await give_name(page, name)
     await sees(page, "Version 1 is handed in")
@@ -52,7 +56,7 @@ async def test_a_student_hands_in_and_follows_the_versions(shared_server, visit,
     await expect(page.get_by_role("row").nth(1)).to_contain_text(f"{name} you")
 
     file = {"name": "bot.c", "mimeType": "text/plain", "buffer": b"int main("}
-    await page.locator("input[type=file]").set_input_files(file)
+    await page.locator("input[multiple]").set_input_files(file)
     await sees(page, "Version 2 is handed in")
     await leagues.build(teacher, code, problem="it did not build", log="<i>expected ')'")
     await sees(page, "Version 1 plays on.")
@@ -101,5 +105,5 @@ async def test_a_replays_turns_are_those_of_the_rules(shared_server, visit):
             events.append([step.seat, step.outcome, sorted({*before.alive} - {*game.alive})])
         replays.append({"board": game.board.rows, "players": [0] * game.seats, "steps": steps})
         expected.append(events)
-    page = await visit(shared_server.url)
+    page = await visit(shared_server.url, from_source=True)
     assert await page.evaluate(_EVENTS, json.dumps(replays)) == expected

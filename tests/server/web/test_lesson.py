@@ -121,7 +121,7 @@ async def test_a_lesson_with_a_late_pupil_and_its_results(shared_server, visit, 
     sheet = (await downloaded(desk, "Export CSV")).decode("utf-8-sig").splitlines()
     rows = [(row["name"], row["answer"], row["points"]) for row in csv.DictReader(sheet)]
     assert rows[:2] == [(f"'{ann.name}", "[21,321]", "1"), (name, "[21,123]", "0")]
-    await press(desk, name)
+    await press(desk.get_by_role("table", name="Results"), name)
     await expect(desk.get_by_role("dialog").get_by_text("123 ✗")).to_be_visible()
     await desk.keyboard.press("Escape")
 

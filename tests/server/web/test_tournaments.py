@@ -59,19 +59,25 @@ async def test_a_roster_swiss_and_a_start_time_from_the_form_to_a_stop(shared_se
     await sees(page, "Stopped: the last games are being played")
     await ann.ok("resign", room=(await ann.next("started"))["room"])
     await sees(page, "Stopped after 1 game")
+    await expect(page.get_by_role("table")).to_contain_text(ann.name)
+    await press(page, "Entrants")
+    await expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(2)
+    await expect(page.get_by_role("dialog").get_by_role("button")).to_have_count(1)  # to close it
     await page.goto(shared_server.url)
     await sees(page, "Stopped · Chain reaction · 2 entrants")
 
 
 async def test_calling_off_and_the_password_in_the_bots_command(start_server, visit, peer):
     server = start_server("--password", "sesame")
-    code = await opened(await peer(server, "Teacher", password="sesame"), [])
+    code = await opened(teacher := await peer(server, "Teacher", password="sesame"), [])
+    await teacher.ok("enter", tournament=code)
     page = await visit(f"{server.url}/?tournament={code}", "Teacher", locale="nl")
-    command = await page.get_by_label("Voor bots").input_value()
-    assert command.endswith(f"{code} --password PASSWORD")
+    command = await page.get_by_label("Laat een bot onder je naam spelen").input_value()
+    assert command.endswith(f"{code} --login ••••••")
     await press(page, "Afgelasten")
     await confirm(page, "Afgelasten")
     await expect(page.get_by_text("Afgelast", exact=True)).to_be_visible()
+    await expect(page.get_by_role("table")).to_contain_text("Teacher")
 
 
 async def test_an_entrant_is_called_from_a_game_of_their_own_on_another_device(

@@ -62,7 +62,7 @@ def as_played(case):
 
 
 async def test_every_wave_of_every_vector(shared_server, visit):
-    page = await visit(shared_server.url)
+    page = await visit(shared_server.url, from_source=True)
     games, waves = zip(*map(as_played, GAMES), strict=True)
     found = await page.evaluate(_WAVES, json.dumps(games))
     for case, expected, game in zip(GAMES, waves, found, strict=True):

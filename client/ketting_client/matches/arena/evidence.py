@@ -119,9 +119,11 @@ class Evidence:
 
     def _row(self, player: int) -> ArenaRow:
         own, scores, wins = self.tally.players[player], self._scores[player], self._wins[player]
+        places = [own.places[place] for place in range(1, self.seats + 1)]
+        places[-1] += own.places[scoring.NO_SHOW]
         row = ArenaRow(
             own.name,
-            [own.places[place] for place in range(1, self.seats + 1)],
+            places,
             own.wins,
             draws=own.places[1] - own.wins,
             moves=own.conduct.turns,

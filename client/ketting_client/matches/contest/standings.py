@@ -37,26 +37,29 @@ class ContestRow(Struct, kw_only=True):
     yardstick: bool = False
     problem: str | None = None
     first_fault: str | None = None
+    student_id: str | None = None
+    late: bool | None = None
+    same_as: str | None = None
+    #: Which attempt or version counted. The student reads it too.
+    note: str | None = None
 
 
 def standings(entrants: Sequence[ContestEntrant], tally: Tally) -> list[ContestRow]:
-    """List the entries, best first. Those that have not played come last, without a place."""
+    """List the entries, best first. Those that are out or never played come last, unplaced."""
     everyone = [(_row(each, own), own) for each, own in zip(entrants, tally.players, strict=True)]
-    playing = [(row, own) for row, own in everyone if own.rivals_met]
+    playing = [(row, own) for row, own in everyone if own.rivals_met and not row.problem]
     scores = [own.points / own.rivals_met for _, own in playing]
     places = places_by([-score for score in scores])
     ranges = place_ranges([own.scores for _, own in playing])
-    for (row, own), score, place, (best, worst) in zip(
-        playing, scores, places, ranges, strict=True
-    ):
+    for (row, _), score, place, (best, worst) in zip(playing, scores, places, ranges, strict=True):
         row.place, row.score = place, round(score, 4)
         row.best_place, row.worst_place = min(best, place), max(worst, place)
-        row.mean_move_ms = round(own.conduct.per_turn(own.conduct.total_ms), 1)
     rows = (row for row, _ in everyone)
     return sorted(rows, key=lambda row: (row.place or math.inf, row.name.casefold()))
 
 
 def _row(entrant: ContestEntrant, own: PlayerTotals) -> ContestRow:
+    mean_ms = own.conduct.per_turn(own.conduct.total_ms)
     return ContestRow(
         name=entrant.name,
         points=own.points,
@@ -65,6 +68,7 @@ def _row(entrant: ContestEntrant, own: PlayerTotals) -> ContestRow:
         crashes=own.conduct.crashes,
         timeouts=own.conduct.timeouts,
         illegal=own.conduct.illegal,
+        mean_move_ms=round(mean_ms, 1) if own.rivals_met else None,
         max_move_ms=round(own.conduct.longest_ms, 1) if own.places else None,
         language=entrant.language,
         yardstick=entrant.is_yardstick,

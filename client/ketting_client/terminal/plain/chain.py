@@ -12,7 +12,7 @@ from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.session import chain_moves
 from ketting_client.terminal.session.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.session.room_session import RoomSession, Update
-from ketting_client.terminal.wording import RULES, clock, counted
+from ketting_client.terminal.wording import RULES, clock, counted, time_left
 from ketting_client.turns import own_turn
 
 _CELL = re.compile(r"\(?\s*(-?\d{1,9})[\s,;]+(-?\d{1,9})\s*\)?")
@@ -51,6 +51,8 @@ class ChainView(GameView):
         return [*board.describe(game, names), *banks, *self._whose_turn()]
 
     def after(self, update: Update) -> list[str]:
+        if isinstance(update.message, wire.TakenBack):
+            return self.picture()
         if not isinstance(update.message, wire.Started | wire.Moved | wire.Resigned):
             return []
         # With nine seats, a board after every move would scroll the news away.
@@ -80,7 +82,7 @@ class ChainView(GameView):
         if not own_turn(self.room):
             return [f"{self.players[state.next - 1].name} to move."] if state.next else []
         prompt = (
-            f"Your turn ({clock(self.session.seconds_left)} left). Type column and row, as x y."
+            f"Your turn ({time_left(self.session.seconds_left)} left). Type column and row, as x y."
         )
         warning = [LAST_CHANCE] * has_last_chance(self.room, self.room.seat)
         return [chain_moves.PASSING_LOSES] * state.opening + warning + [prompt]

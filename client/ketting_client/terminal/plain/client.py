@@ -4,7 +4,9 @@ import asyncio
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting.games import is_hall
 from ketting.protocol import Snapshot
+from ketting.protocol.challenges import Challenged
 from ketting_client.games import game_named
 from ketting_client.terminal import links, standings
 from ketting_client.terminal.console import Keyboard, show
@@ -67,17 +69,27 @@ class LineClient:
         room = self.session.shown(self.room)
         if self.session.is_waiting:
             players = listing(tagged(player.name, player.bot) for player in room.players)
+            if is_hall(len(room.players)):
+                players = f"{len(room.players)} players"
             invited = links.invitation(self.session.connection, room.room) * (not room.auto_start)
             return [*invited, f"Seated: {players}.", *self._advice()]
         ending = event_text.room_ending(room, room.result) if room.result else []
-        return [*self.view.picture(), *ending, *self.session.rating_news]
+        return [*self.view.picture(), *ending, *self.session.departures, *self.session.rating_news]
 
     # What happens
 
     def _report(self, update: Update) -> None:
-        show(*update.news, *self._follow_up(update))
+        show(*update.news, *self._follow_up(update), *self._lead_on(update))
         if self._is_live and getattr(update.message, "state", None):
             self._set_reminder()
+
+    def _lead_on(self, update: Update) -> list[str]:
+        message, session = update.message, self.session
+        if isinstance(message, Challenged):
+            return ["Type accept or decline."] * bool(self._keyboard)
+        has_moved = isinstance(message, wire.Moved) and message.seat == self.room.seat
+        is_free = has_moved or isinstance(message, wire.Ended)
+        return [f"{session.up_next} Type next."] * bool(is_free and session.up_next)
 
     def _set_reminder(self) -> None:
         """Arrange to say when time is nearly up, as there is no running clock to look at."""
@@ -99,8 +111,8 @@ class LineClient:
             case Snapshot() if before is None or before.room != message.room:
                 helpful = ["Type help for the rules and the commands."] * self._is_live
                 return [heading(message), *(helpful if before is None else []), *self.picture()]
-            case Snapshot():
-                return self.picture() if before and before.seq != message.seq else []
+            case Snapshot(recap=False):
+                return self.picture() if before and _stage(before) != _stage(message) else []
             case wire.Joined() | wire.Left():
                 return self._advice() if self.session.is_host and self.session.is_waiting else []
             case wire.Ended() | wire.RematchOffered() if (
@@ -126,6 +138,8 @@ class LineClient:
 
     def _advice(self) -> list[str]:
         room = self.session.shown(self.room)
+        if invited := self.session.invited:
+            return [f"Waiting for {listing(invited)} to accept. Type leave to call it off."]
         if room.auto_start:
             return []
         if not self.session.is_host:
@@ -210,3 +224,12 @@ class LineClient:
         await command.run(self, argument)
         if not self._is_live:  # the next line is judged by what this one has led to
             await self.session.catch_up()
+
+
+def _stage(room: Snapshot) -> object:
+    """What makes a snapshot news. In a hall, that is not the others' joins and attempts."""
+    if not is_hall(room.settings["seats"]):
+        return room.seq
+    state = room.state
+    pace = (state.round, state.break_ms is None) if isinstance(state, wire.RaceState) else None
+    return room.status, room.seat, room.removed, pace

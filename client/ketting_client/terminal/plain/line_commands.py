@@ -10,12 +10,13 @@ from typing import NamedTuple, Protocol
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting.protocol.challenges import Decline
 from ketting.replay import ChainReplay
 from ketting_client.games import game_named
 from ketting_client.terminal import analysis, links, results, standings
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.plain.game_view import GameView
-from ketting_client.terminal.session import coaching, replays
+from ketting_client.terminal.session import club, coaching, replays
 from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, seat_bots
 from ketting_client.terminal.session.room_session import RoomSession
 from ketting_client.turns import own_turn
@@ -67,6 +68,10 @@ def _in_a_break(session: RoomSession) -> bool:
     return isinstance(state, wire.RaceState) and state.break_ms is not None
 
 
+def _has_a_next(session: RoomSession) -> bool:
+    return session.is_slow or _in_a_break(session)
+
+
 def _at_once(_: RoomSession) -> bool:
     return True
 
@@ -76,6 +81,10 @@ class LineCommand(NamedTuple):
     help: str
     argument: str = ""
     is_due: Callable[[RoomSession], bool] = _in_a_room
+
+
+def _undoable(session: RoomSession) -> bool:
+    return _to_move(session) or _finished(session)
 
 
 async def _start(client: Client, _: str) -> None:
@@ -137,7 +146,36 @@ async def _end(client: Client, _: str) -> None:
 
 
 async def _next(client: Client, _: str) -> None:
-    await client.request(wire.NextRound(client.room.room, _round(client)))
+    if game_named(client.room.game).type.is_race:
+        await client.request(wire.NextRound(client.room.room, _round(client)))
+    else:
+        await client.session.next_game()
+
+
+async def _accept(client: Client, who: str) -> None:
+    await client.session.go_to((await club.challenge_by(client.session.connection, who)).room)
+
+
+async def _decline(client: Client, who: str) -> None:
+    room = await club.challenge_by(client.session.connection, who)
+    await client.request(Decline(room.room))
+    show(f"You have declined {room.host}'s challenge.")
+
+
+async def _block(client: Client, name: str) -> None:
+    show(await club.block(client.session.connection, _player(client, name)))
+
+
+async def _unblock(client: Client, name: str) -> None:
+    show(await club.block(client.session.connection, _player(client, name), blocked=False))
+
+
+async def _report(client: Client, argument: str) -> None:
+    name, _, text = (part.strip() for part in argument.partition(": "))
+    if not (name and text):
+        raise KettingError("type `report`, the name, a colon and what happened")
+    connection, room = client.session.connection, client.session.room
+    show(await club.report(connection, _player(client, name), text, room.room if room else None))
 
 
 def _round(client: Client) -> int:
@@ -227,7 +265,7 @@ async def _hint(client: Client, _: str) -> None:
 
 
 async def _undo(client: Client, _: str) -> None:
-    await coaching.take_back(client.session, client.room.room)
+    await coaching.take_back(client.session, client.room)
 
 
 async def _review(client: Client, _: str) -> None:
@@ -237,13 +275,17 @@ async def _review(client: Client, _: str) -> None:
     show("Reviewing…")
     turns = [turn async for turn in coaching.review(replay)]
     show(*analysis.describe_review(replay, turns, shutil.get_terminal_size().columns))
+    if turn := analysis.where_lost(replay, turns, client.room.seat):
+        names = [each.name for each in replay.players]
+        show("", f"You lost the game in turn {turn.turn}. {analysis.comment(turn, names)}")
+        show(f"Type `from {turn.turn}` to play it again.")
 
 
 async def _from(client: Client, argument: str) -> None:
     turn, _, level = argument.lower().partition(" ")
     if not (turn.isdecimal() and len(turn) < 10):
         raise KettingError("type `from` and the number of a turn, such as `from 12`")
-    await coaching.play_on(client.session, client.room.room, int(turn), level.strip() or None)
+    await coaching.play_on(client.session, client.room.room, int(turn), level=level.strip() or None)
 
 
 async def _save(client: Client, file: str) -> None:
@@ -274,23 +316,28 @@ COMMANDS = {
     "projector": LineCommand(_projector, "make a link for a projector's machine (host)"),
     "qr": LineCommand(_qr, "show the invitation as a QR code"),
     "end": LineCommand(_end, "end this round of puzzles now (host)", is_due=_in_a_round),
-    "next": LineCommand(_next, "end the break between rounds (host)", is_due=_in_a_break),
+    "next": LineCommand(_next, "go to your next game, or end a break (host)", is_due=_has_a_next),
     "stop": LineCommand(_stop, "end the game as it stands (host)"),
     "results": LineCommand(_results, "show the answers of the scored rounds"),
     "export": LineCommand(_export, "save them as CSV, under the lesson's title and date"),
     "leave": LineCommand(_leave, "give up your seat before the start", is_due=_at_once),
     "resign": LineCommand(_resign, "give up the game", is_due=lambda session: session.is_playing),
     "hint": LineCommand(_hint, "ask for a good move, against the computer", is_due=_to_move),
-    "undo": LineCommand(_undo, "take your last move back, against the computer", is_due=_to_move),
+    "undo": LineCommand(_undo, "take your last move back, against the computer", is_due=_undoable),
     "show": LineCommand(_show, "show the room or the game again"),
     "cells": LineCommand(_cells, "list the cells in words, for a screen reader"),
     "standings": LineCommand(_standings, "show the tournament's standings", is_due=_at_once),
     "say": LineCommand(_say, "chat", "TEXT"),
     "mute": LineCommand(_mute, "hide one player's chat, or everybody's", "[NAME]", _at_once),
     "unmute": LineCommand(_unmute, "show it again", "[NAME]", _at_once),
+    "block": LineCommand(_block, "get no more of their chat and challenges", "NAME", _at_once),
+    "unblock": LineCommand(_unblock, "take that back", "NAME", _at_once),
+    "report": LineCommand(_report, "complain to the operator", "NAME: TEXT", _at_once),
     "chat": LineCommand(_chat, "switch the room's chat (host)", "on|off"),
     "silence": LineCommand(_silence, "mute one player for the whole room (host)", "NAME"),
     "unsilence": LineCommand(_unsilence, "let them chat again (host)", "NAME"),
+    "accept": LineCommand(_accept, "take up a challenge", "[NAME]", _at_once),
+    "decline": LineCommand(_decline, "turn it down", "[NAME]", _at_once),
     "rematch": LineCommand(_rematch, "play again with the same people", is_due=_finished),
     "review": LineCommand(_review, "show where the game was won and lost", is_due=_finished),
     "from": LineCommand(_from, "play on against the computer", "TURN [LEVEL]", _finished),
@@ -304,7 +351,6 @@ _OVER_OTHERS = (
     "readmit",
     "projector",
     "end",
-    "next",
     "stop",
     "chat",
     "silence",

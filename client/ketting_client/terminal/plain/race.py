@@ -1,19 +1,23 @@
 """A race on puzzles, line by line."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from ketting import protocol as wire
 from ketting.errors import KettingError
+from ketting.games import is_hall
 from ketting.protocol import RaceState
 from ketting.puzzles import Puzzle, SortedPuzzle, SortPuzzle, SumsPuzzle, ValuesPuzzle
 from ketting_client.terminal.console import columns, show
 from ketting_client.terminal.plain.game_view import GameView
 from ketting_client.terminal.plain.puzzle_input import input_for
-from ketting_client.terminal.session.event_text import REMOVED_YOURSELF
+from ketting_client.terminal.session.event_text import LEADERS, REMOVED_YOURSELF
 from ketting_client.terminal.session.room_session import RoomSession, Update
 from ketting_client.terminal.wording import clock, counted
 from ketting_client.turns import own_turn
+
+_SOLVED_AT_A_TIME = 25  # that a crowd's host is told of
 
 
 class OwnRound:
@@ -50,7 +54,7 @@ class RaceView(GameView):
     def picture(self) -> list[str]:
         if (attempt := self._attempt) is None:
             return []
-        scores = columns(row for row in self._scores() if row[0])
+        scores = self._table(self._scores())
         if self.room.status == "over":
             return scores
         if self.session.name in self.room.removed:
@@ -122,6 +126,10 @@ class RaceView(GameView):
         return self._latest
 
     def _rival(self, seat: int, miss: float | None, before: wire.Snapshot | None) -> list[str]:
+        if is_hall(len(self.room.players)):
+            misses = self.room.state.misses if isinstance(self.room.state, RaceState) else []
+            is_news = miss == 0 and misses.count(0) % _SOLVED_AT_A_TIME == 0
+            return [f"{misses.count(0)} have solved it."] * is_news
         name = self.players[seat - 1].name
         if miss == 0:
             return [f"{name} has solved it."]
@@ -139,11 +147,22 @@ class RaceView(GameView):
             for (name, score), miss, points in zip(
                 self._scores(), scored.misses, scored.points, strict=True
             )
-            if name
         ]
         known = scored.solution is not None
         solution = [f"A solution: {entered.spelled(scored.solution)}"] if known else []
-        return ["", f"Round {scored.round} is over.", *solution, *columns(rows), *self._pause()]
+        return ["", f"Round {scored.round} is over.", *solution, *self._table(rows), *self._pause()]
+
+    def _table(self, by_seat: Sequence[tuple[str, ...]]) -> list[str]:
+        """Show the rows that have a name; of a crowd, only the leaders' and this person's."""
+        state, own = self.room.state, self.room.seat
+        assert isinstance(state, RaceState)
+        seats = [seat for seat, row in enumerate(by_seat, 1) if row[0]]
+        if not is_hall(len(seats)):
+            return columns(by_seat[seat - 1] for seat in seats)
+        seats.sort(key=lambda seat: -state.scores[seat - 1])
+        shown = [seat for at, seat in enumerate(seats) if at < LEADERS or seat == own]
+        solved = sum(state.misses[seat - 1] == 0 for seat in seats)
+        return [*columns(by_seat[it - 1] for it in shown), f"{solved} of {len(seats)} solved it."]
 
     def _pause(self) -> list[str]:
         state = self.room.state

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ketting.replay import ChainReplay, RaceReplay, Replay
 from ketting_client.games import title_of
 from ketting_client.terminal.console import columns
+from ketting_client.terminal.departures import departures
 from ketting_client.terminal.plain import board
 from ketting_client.terminal.plain.puzzle_input import input_for
 from ketting_client.terminal.plain.race import miss_in_words
@@ -24,6 +25,7 @@ def describe(replay: Replay) -> Iterator[str]:
         yield from event_text.solo_ending(replay.players[0], replay.result, score, rounds)
     else:
         yield from event_text.ending(replay.players, replay.result)
+        yield from departures(replay) if isinstance(replay, ChainReplay) else ()
 
 
 def _turns(replay: ChainReplay) -> Iterator[str]:

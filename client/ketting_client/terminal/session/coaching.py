@@ -5,14 +5,16 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from ketting import protocol as wire
-from ketting.chain import PASS
+from ketting.chain import PASS, Cell
 from ketting.chain.review import THINK_MS, ReviewedTurn
+from ketting.errors import KettingError
 from ketting.games import CHAIN
-from ketting.protocol import Snapshot
+from ketting.protocol import Code, Refused, Snapshot
 from ketting.protocol.names import house_level
 from ketting.replay import ChainReplay
 from ketting_client.players.built_in import prepare
 from ketting_client.terminal.analysis import move_text, percent
+from ketting_client.terminal.session import replays
 from ketting_client.terminal.session.room_session import RoomSession
 from ketting_client.waiting import in_thread
 
@@ -32,12 +34,30 @@ def advice(hint: wire.Hint) -> str:
     return f"Try {move}, for a chance of {percent(hint.chance)}."
 
 
-async def take_back(session: RoomSession, room: str) -> None:
-    await session.move_on(wire.TakeBack(room))
+async def take_back(session: RoomSession, room: Snapshot) -> None:
+    """Go back to before the last own turn. A result stands, so after one that is in a new room."""
+    turn = room.state.turn if isinstance(room.state, wire.ChainState) else None
+    try:
+        await session.connection.request(wire.TakeBack(room.room, turn))
+    except Refused as refusal:
+        if refusal.code != Code.NOT_PLAYING:
+            raise
+        await play_on(session, room.room, await _last_own_turn(session, room))
+    session.tell("Your move is taken back.")
 
 
-async def play_on(session: RoomSession, room: str, turn: int, level: str | None = None) -> None:
-    await session.move_on(wire.PlayOn(room, turn, level, key=secrets.token_hex(12)))
+async def _last_own_turn(session: RoomSession, room: Snapshot) -> int:
+    replay = await replays.fetch(session.connection, room.room)
+    assert isinstance(replay, ChainReplay)
+    if not (own := [game.turn for game, _ in replay.turns() if game.next == room.seat]):
+        raise KettingError("you have no move to take back")
+    return own[-1]
+
+
+async def play_on(
+    session: RoomSession, room: str, turn: int, move: Cell | None = None, level: str | None = None
+) -> None:
+    await session.move_on(wire.PlayOn(room, turn, level, secrets.token_hex(12), move))
 
 
 async def review(replay: ChainReplay) -> AsyncIterator[ReviewedTurn]:

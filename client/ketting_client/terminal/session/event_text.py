@@ -4,11 +4,20 @@ from collections.abc import Sequence
 
 from ketting import protocol as wire
 from ketting.chain import Result
+from ketting.games import is_hall
 from ketting.protocol import Message, Snapshot
+from ketting.protocol.challenges import Challenged
 from ketting.replay import Detail, Step
 from ketting_client.connection import Disconnected
 from ketting_client.terminal.session.misses import Misses, has_last_chance
-from ketting_client.terminal.wording import counted, listing, ranking, verdict, why_ended
+from ketting_client.terminal.wording import (
+    challenge_in_words,
+    counted,
+    listing,
+    ranking,
+    verdict,
+    why_ended,
+)
 
 _ACTIONS = {
     "placed": "plays {x} {y}",
@@ -17,9 +26,14 @@ _ACTIONS = {
     "timeout": "runs out of time",
     "resigned": "resigns",
 }
+#: How many names stand for a class that is too large to show.
+LEADERS = 10
 REMOVED_YOURSELF = "The host has removed you from the lesson."
 _REMOVED = "A player is removed."
-_FAULTS = {"crash": "passes: the program crashed", "timeout": "passes: the program took too long"}
+_FAULTS = {
+    "crash": "loses the turn: the program crashed",
+    "timeout": "loses the turn: the program took too long",
+}
 
 
 def about(
@@ -32,6 +46,8 @@ def about(
             return ["Connected again."]
         case wire.Announcement():
             return announcement(message)
+        case Challenged():
+            return [challenge_in_words(message.name, message)]
     return _in_room(message, before, room, misses) if before and room else []
 
 
@@ -50,6 +66,8 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses)
             detail, name = Detail(fault=message.fault), room.players[message.seat - 1].name
             warning = [f"One more in a row, and {name} is out."] * has_last_chance(room, step.seat)
             return of_step(step, detail, message.out, room.players, misses) + warning
+        case wire.TakenBack():
+            return [f"{room.players[message.seat - 1].name} takes a move back."]
         case wire.Readmitted():
             return [f"{message.name} is readmitted."]
         case wire.Resigned(seat=seat) if not room.players[seat - 1].name:
@@ -66,6 +84,8 @@ def _in_room(message: Message, before: Snapshot, room: Snapshot, misses: Misses)
             return [f"The host has switched chat {'on' if message.on else 'off'}."]
         case wire.RematchOffered():
             return [f"{message.name} offers a rematch."]
+        case wire.RematchWithdrawn():
+            return [f"{message.name} no longer waits for a rematch."]
     return []
 
 
@@ -105,7 +125,17 @@ def room_ending(room: Snapshot, result: Result) -> list[str]:
     state = room.state
     if len(room.players) == 1 and room.players[0].name and isinstance(state, wire.RaceState):
         return solo_ending(room.players[0], result, state.scores[0], state.round)
-    return ending(room.players, result)
+    if room.challenge and state is None:
+        return [why_ended(result)]
+    return ending(room.players, result) + unrated(room)
+
+
+def unrated(room: Snapshot) -> list[str]:
+    """Say for whom a game that was to be rated is not."""
+    if not room.unrated:
+        return []
+    names = listing(room.players[seat - 1].name for seat in room.unrated)
+    return [f"{names} made no move, so the game is not rated{' for them' * room.rated}."]
 
 
 def solo_ending(player: wire.Player, result: Result, score: int, rounds: int) -> list[str]:
@@ -117,4 +147,6 @@ def solo_ending(player: wire.Player, result: Result, score: int, rounds: int) ->
 
 def ending(players: Sequence[wire.Player], result: Result) -> list[str]:
     places = [f"{place}. {name}" for place, name in ranking(players, result)]
+    if is_hall(len(places)):
+        places[LEADERS:] = [f"And {len(places) - LEADERS} more."]
     return [f"Game over. {verdict(players, result)}", *(places if len(places) > 2 else [])]

@@ -12,6 +12,7 @@ from ketting.errors import InvalidInput, KettingError
 from ketting.replay import ChainReplay, Replay
 from ketting_client.connection import Connection
 from ketting_client.games import game_named
+from ketting_client.terminal.mishaps import mishap
 from ketting_client.terminal.roster_names import RosterNames
 from ketting_client.terminal.session import event_text, shown_names
 from ketting_client.terminal.session.misses import Misses
@@ -59,6 +60,8 @@ def moments(replay: ChainReplay) -> list[Moment]:
         placed = (step.x, step.y) if step.outcome == "placed" else None
         detail = next(details)
         news = event_text.of_step(step, detail, out, replay.players, misses)
+        if mishap(replay, step, detail) == "forfeit":
+            news[0] = f"{replay.players[step.seat - 1].name} has forfeited."
         if detail.took_ms is not None:
             news[0] = f"{news[0].removesuffix('.')} ({time_taken(detail.took_ms)})."
         found.append(Moment(game, news, placed))

@@ -1,4 +1,4 @@
-"""The ways into a room: by its id, by opening one, from the queue, or through a tournament."""
+"""The ways into a room: by its id, by opening one, by a challenge, the queue or a tournament."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -7,14 +7,23 @@ from typing import Any
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, Snapshot, Standings
+from ketting.protocol.challenges import Challenge, SetAvailable
 from ketting_client.connection import Connection
+from ketting_client.games import DEFAULT_GAME
 from ketting_client.signups import QueueSignup, TournamentSignup
+from ketting_client.terminal import links
+from ketting_client.terminal.session import club
 from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
+from ketting_client.terminal.wording import challenge_in_words
 
 DEFAULT_BOT_LEVEL = "easy"
 
 _TOO_LATE = (Code.ROOM_FULL, Code.ROOM_STARTED)
 _PATIENCE_SECONDS = 3
+
+
+class NoNeedToStay(KettingError):
+    """The plan has succeeded, and there is nothing to wait for."""
 
 
 class OneRoom(RoomPlan):
@@ -86,6 +95,33 @@ class Hosting(OneRoom):
 
 
 @dataclass
+class Challenging(OneRoom):
+    request: Challenge
+
+    async def begin(self, connection: Connection) -> str:
+        self.room = (await connection.request(self.request, Snapshot)).room
+        return self.request.game
+
+
+class BeingAvailable(RoomPlan):
+    """No room, until the person accepts a challenge."""
+
+    async def begin(self, connection: Connection) -> str:
+        await connection.request(SetAvailable(on=True))
+        return DEFAULT_GAME
+
+    def accepts(self, message: Snapshot | Standings) -> bool:
+        return False
+
+    async def prepare(self, session: RoomSession) -> None:
+        waiting = await club.challenges(session.connection)
+        session.tell(
+            "You are listed as available. When a challenge comes, type accept or decline.",
+            *(challenge_in_words(room.host, room) for room in waiting),
+        )
+
+
+@dataclass
 class TeachingAgain(OneRoom):
     """The next room of a finished race's class, whose players are offered a seat in it."""
 
@@ -139,7 +175,14 @@ class Competing(RoomPlan):
 
     async def begin(self, connection: Connection) -> str:
         self._signup = TournamentSignup(connection, self.code)
-        return (await self._signup.enter()).game
+        entered = await self._signup.enter()
+        if entered.slow and entered.status != "over":
+            await connection.request(wire.Unfollow(entered.tournament))
+            for room in [it for it in connection.rooms.values() if self.accepts(it)]:
+                await connection.request(wire.Unwatch(room.room))
+            games = links.command(connection, "rooms", "--mine")
+            raise NoNeedToStay(f"You are entered, and needn't stay. Your games come up in: {games}")
+        return entered.game
 
     def accepts(self, message: Snapshot | Standings) -> bool:
         return message.tournament == self._signup.code

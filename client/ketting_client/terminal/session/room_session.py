@@ -10,15 +10,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ketting import protocol as wire
+from ketting import replay
+from ketting.chain.clock import SLOW_MOVE_MS
 from ketting.errors import KettingError
 from ketting.protocol import Code, Message, Refused, Snapshot
-from ketting.protocol.names import name_key
+from ketting.protocol.challenges import Challenged
+from ketting.protocol.names import house_level, name_key
 from ketting_client import turns
 from ketting_client.connection import Connection, Disconnected
 from ketting_client.signups import SHUT_OUT, news_for
 from ketting_client.terminal import ratings
+from ketting_client.terminal.departures import departures
 from ketting_client.terminal.roster_names import CurrentNames, RosterNames
-from ketting_client.terminal.session import event_text, shown_names
+from ketting_client.terminal.session import club, event_text, shown_names
 from ketting_client.terminal.session.misses import Misses
 from ketting_client.terminal.wording import sentence
 from ketting_client.waiting import Changes, forever, until_first
@@ -80,6 +84,11 @@ class RoomSession:
         self.is_prepared = False
         #: What the room's game did to the ratings, once it is over.
         self.rating_news: list[str] = []
+        #: Who resigned from it or ran out of time, by then.
+        self.departures: list[str] = []
+        #: After a move in a slow game, which other games wait for one.
+        self.up_next = ""
+        self._destination: str | None = None
         self._names = CurrentNames(connection)
         self._misses = Misses()
         self._muted: set[str | None] = set()
@@ -121,6 +130,15 @@ class RoomSession:
         return self.room is not None and self.room.status == "waiting"
 
     @property
+    def offer_lapses(self) -> bool:
+        """Whether this person waits in a rematch that keeps no seat for somebody who is away."""
+        room = self.room
+        if not (room and room.seat and room.lineup and self.is_waiting):
+            return False
+        is_slow = room.settings.get("move_ms", 0) >= SLOW_MOVE_MS
+        return not (room.tournament or room.rated or room.challenge or is_slow)
+
+    @property
     def is_enrolling(self) -> bool:
         """Whether this person has entered a tournament that has yet to start."""
         return self.standings is not None and self.standings.status == "waiting"
@@ -135,6 +153,23 @@ class RoomSession:
     def is_playing(self) -> bool:
         """Whether this person is still in a running game."""
         return turns.is_playing(self.room)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether this person has a seat in a game of hours or days, not just with house bots."""
+        if not (self.room and self.room.seat):
+            return False
+        names = {*self.room.lineup, *(player.name for player in self.room.players)} - {self.name}
+        is_long = self.room.settings.get("move_ms", 0) >= SLOW_MOVE_MS
+        return is_long and not all(map(house_level, names))
+
+    @property
+    def invited(self) -> list[str]:
+        """Who have yet to accept the room's challenge."""
+        if not (self.room and self.room.challenge and self.is_waiting):
+            return []
+        seated = {player.name for player in self.room.players}
+        return [name for name in self.room.lineup if name not in seated]
 
     @property
     def seconds_left(self) -> float:
@@ -187,6 +222,26 @@ class RoomSession:
         following = await self.connection.request(request, Snapshot)
         await self.until(lambda: self.room and self.room.room == following.room)
 
+    async def go_to(self, room: str) -> None:
+        """Take a seat, or go back to one, in another room. The seat here is kept."""
+        if self.is_playing and not self.is_slow:
+            raise KettingError("finish this game first")
+        before, self._destination = self.room, room
+        try:
+            await self.move_on(wire.Join(room))
+        finally:
+            self._destination = None
+        if before and before.room != room:
+            await self.connection.request(wire.Unwatch(before.room))
+
+    async def next_game(self) -> None:
+        """Go to the most pressing other game in which this person is to move."""
+        await self.catch_up()
+        here = self.room.room if self.room else None
+        if not (due := await club.other_turns(self.connection, here)):
+            raise KettingError("no other game waits for your move")
+        await self.go_to(due[0].room)
+
     async def leave(self) -> None:
         """Give up a seat or an entry before the start."""
         if self.standings:
@@ -215,13 +270,18 @@ class RoomSession:
 
         async def read() -> None:
             async for message, after in self.connection.updates():
+                if isinstance(message, Challenged) and not await self._is_open(message):
+                    continue
                 before = self.room
                 # First, since a client may quit as soon as its room is over.
                 rating_news = await self._rating_news(message, after)
                 await self._meet(message if isinstance(message, wire.Standings) else after)
+                departures = await self._departures(message, after)
+                up_next = await self._up_next(message)
                 if self._accept(message, after):
                     if isinstance(message, Snapshot | wire.Ended):
-                        self.rating_news = rating_news
+                        self.rating_news, self.departures = rating_news, departures
+                    self.up_next = up_next if up_next is not None else self.up_next
                     listener(Update(message, before, self._news(message, before)))
                 self._changes.notify()
 
@@ -248,6 +308,35 @@ class RoomSession:
             return await ratings.after_game(self.connection, room)
         return []
 
+    async def _departures(self, message: Message, room: Snapshot | None) -> list[str]:
+        """Read them from the history, as this session may have missed some."""
+        is_over = room and room.result and isinstance(room.state, wire.ChainState)
+        if not (room and is_over and isinstance(message, Snapshot | wire.Ended)):
+            return []
+        if not self._moves_to(room):
+            return []
+        if self.room and (self.room.room, self.room.status) == (room.room, "over"):
+            return self.departures
+        with suppress(Refused):
+            game = replay.from_room(self.shown(room), await self.connection.history(room.room))
+            return departures(game) if isinstance(game, replay.ChainReplay) else []
+        return []
+
+    async def _is_open(self, challenge: Challenged) -> bool:
+        """Whether it still waits for an answer: its notice may have lain unread."""
+        return any(it.room == challenge.room for it in await club.challenges(self.connection))
+
+    async def _up_next(self, message: Message) -> str | None:
+        """Find the new `up_next`, if this message changes it."""
+        room = self.room
+        if room is None or not isinstance(message, Snapshot | wire.Moved | wire.Ended):
+            return None
+        if isinstance(message, Snapshot) or message.room != room.room or not self.is_slow:
+            return None if message.room == room.room else ""
+        if isinstance(message, wire.Moved) and message.seat != room.seat:
+            return None
+        return club.turns_in_words(await club.other_turns(self.connection, room.room), self.name)
+
     def _has_closed(self, code: str) -> bool:
         """Whether a refusal means that the lesson being watched has ended."""
         return code == Code.NOT_ALLOWED and self.room is not None and self.room.lesson
@@ -263,7 +352,7 @@ class RoomSession:
             case wire.Welcome() | Disconnected():
                 was_connected, self.connected = self.connected, isinstance(message, wire.Welcome)
                 return self.connected != was_connected
-            case wire.Announcement():
+            case wire.Announcement() | Challenged():
                 pass
             case wire.ShutOut(group) if (event := self.standings or room) and event.group == group:
                 raise KettingError(SHUT_OUT)
@@ -293,6 +382,8 @@ class RoomSession:
     def _moves_to(self, snapshot: Snapshot) -> bool:
         if snapshot.room not in self.connection.rooms:  # left over from an earlier session
             return False
+        if snapshot.room == self._destination:
+            return True
         if self.room is None:
             return self.plan.accepts(snapshot)
         # Only a finished game or a tournament leads to another unfinished room.
@@ -309,4 +400,6 @@ class RoomSession:
         if self.room:
             message = shown_names.in_message(message, self.room, self.names)
         news = event_text.about(message, before, room, self._misses)
-        return news + self.rating_news if isinstance(message, wire.Ended) else news
+        return (
+            news + self.departures + self.rating_news if isinstance(message, wire.Ended) else news
+        )

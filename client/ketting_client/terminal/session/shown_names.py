@@ -8,7 +8,7 @@ from ketting_client.terminal.roster_names import RosterNames
 
 _ABOUT_A_PLAYER = (
     *(wire.Joined, wire.Left, wire.Readmitted),
-    *(wire.Said, wire.SaidAfter, wire.RematchOffered),
+    *(wire.Said, wire.SaidAfter, wire.RematchOffered, wire.RematchWithdrawn),
 )
 
 

@@ -1,5 +1,6 @@
-"""The dialogs that make a plan: a new room, or a place in the queue."""
+"""The dialogs that make a plan: a new room, a challenge, or a place in the queue."""
 
+import csv
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,22 +14,26 @@ from textual.widgets import Button, Input, Label, Select, Static
 
 from ketting.chain import MAPS
 from ketting.chain.board import MAX_SEATS, check_seats
+from ketting.durations import duration, read_duration
 from ketting.errors import InvalidInput
 from ketting.protocol import Welcome
+from ketting.protocol.challenges import Challenge
 from ketting.protocol.groups import GroupSummary
 from ketting.puzzles import LANGUAGES, LEVELS, WORD_KINDS
-from ketting_client.games import DEFAULT_GAME, GAMES, games_with_option, title_of
-from ketting_client.terminal.session.room_plans import DEFAULT_BOT_LEVEL, Hosting, Queueing
+from ketting_client.games import DEFAULT_GAME, GAMES, board_of, games_with_option, title_of
+from ketting_client.terminal.session.room_plans import (
+    DEFAULT_BOT_LEVEL,
+    Challenging,
+    Hosting,
+    Queueing,
+)
 from ketting_client.terminal.session.room_session import RoomPlan
-from ketting_client.terminal.settings import board_of, size_settings
+from ketting_client.terminal.settings import size_settings
 from ketting_client.terminal.tui.dialogs import Dialog
 from ketting_client.terminal.tui.literal_text import literal
-from ketting_client.terminal.wording import duration, sentence
+from ketting_client.terminal.wording import sentence
 
 _CLOCK = ("move_ms", "bank_ms", "increment_ms")
-_TIMES_MS = (2_000, 5_000, 10_000, 30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000)
-_BANKS_MS = (30_000, 60_000, 180_000, 300_000, 600_000, 1_800_000)
-_INCREMENTS_MS = (1_000, 2_000, 5_000, 10_000, 30_000)
 _NO_WALLS = _MIXED = ""
 
 
@@ -51,12 +56,9 @@ def _number(id_: str, value: int) -> Input:
     return Input(str(value), restrict=r"[0-9]{0,2}", compact=True, id=id_)
 
 
-def _time(id_: str, ms: int) -> Select[Any]:
-    return _select(id_, ((duration(each), each) for each in _TIMES_MS), ms)
-
-
-def _time_or_none(id_: str, choices: Iterable[int]) -> Select[Any]:
-    return _select(id_, [("none", 0), *((duration(each), each) for each in choices)], 0)
+def _time(id_: str, ms: int) -> Input:
+    hint = "such as 90s or 3d" if ms else "none"
+    return Input(duration(ms) if ms else "", hint, compact=True, id=id_)
 
 
 class _Form(Dialog[RoomPlan]):
@@ -97,6 +99,11 @@ class _Form(Dialog[RoomPlan]):
         assert isinstance(control, Input | Select)
         return control.value
 
+    def times(self, *ids: str) -> dict[str, int]:
+        """Read the durations that are filled in. Each needs its unit, as no label names one."""
+        typed = {id_: text for id_ in ids if (text := self.value(id_).strip()) not in ("", "0")}
+        return {id_: read_duration(text, bare=None) for id_, text in typed.items()}
+
     @on(Select.Changed)
     def _show_what_applies(self) -> None:
         for field in self.query(".field"):
@@ -113,7 +120,64 @@ class _Form(Dialog[RoomPlan]):
             self.query_one("#fault", Static).update(literal(sentence(error)))
 
 
-class RoomForm(_Form):
+class _GameForm(_Form):
+    """A form in which the board and the clock, or the puzzles, are chosen."""
+
+    def game_fields(self) -> ComposeResult:
+        maps = [("no walls", _NO_WALLS), *((name, name) for name in MAPS)]
+        yield _field("Map", _select("map", maps, _NO_WALLS))
+        yield _field("Size", Input("10x10", compact=True, id="size"))
+        yield _field("Time a move", _time("move_ms", 60_000))
+        yield _field("Bank", _time("bank_ms", 0))
+        yield _field("Increment", _time("increment_ms", 0))
+        kinds = [("mixed", _MIXED), *((kind, kind) for kind in (*WORD_KINDS, "numbers"))]
+        yield _field("Level", _one_of("level", LEVELS, "easy"))
+        yield _field("Kind", _select("kind", kinds, _MIXED))
+        yield _field("Language", _one_of("language", LANGUAGES, "en"))
+        yield _field("Puzzles", _number("rounds", 3))
+        yield _field("Time a puzzle", _time("round_ms", 120_000))
+
+    def settings(self, seats: int) -> dict[str, Any]:
+        game = self.value("game")
+        return (
+            self._race_settings(game) if GAMES[game].type.is_race else self._chain_settings(seats)
+        )
+
+    def _chain_settings(self, seats: int) -> dict[str, Any]:
+        name = self.value("map")
+        board = {"map": name} if name else size_settings(self.value("size"))
+        check_seats(board_of(board), seats)
+        return board | self.times(*_CLOCK)
+
+    def _race_settings(self, game: str) -> dict[str, Any]:
+        chosen = (key for key in ("level", "language", "kind") if key in GAMES[game].options)
+        settings = {key: self.value(key) for key in chosen if self.value(key) != _MIXED}
+        return settings | self.times("round_ms") | {"rounds": int(self.value("rounds") or 0)}
+
+
+class ChallengeForm(_GameForm):
+    heading = "Challenge"
+    button = "Send"
+
+    def __init__(self, player: str) -> None:
+        super().__init__()
+        self._player = '"{}"'.format(player.replace('"', '""')) if {*player} & {*',"'} else player
+
+    def fields(self) -> ComposeResult:
+        yield _field("Players", Input(self._player, "Bob, Zoë", compact=True, id="names"))
+        yield from self.game_fields()
+        yield _field("Rated", _select("rated", [("no", False), ("yes", True)], False))
+
+    def plan(self) -> RoomPlan:
+        typed = next(csv.reader([self.value("names")], skipinitialspace=True), [])
+        names = [name.strip() for name in typed if name.strip()]
+        if not 0 < len(names) < MAX_SEATS:
+            raise InvalidInput(f"name 1 to {MAX_SEATS - 1} players, with commas between them")
+        settings = self.settings(len(names) + 1)
+        return Challenging(Challenge(names, self.value("game"), settings, self.value("rated")))
+
+
+class RoomForm(_GameForm):
     def __init__(
         self, welcome: Welcome, against_bots: bool, groups: Sequence[GroupSummary] = ()
     ) -> None:
@@ -130,18 +194,7 @@ class RoomForm(_Form):
             yield _field("Strength", _one_of("strength", self._levels, DEFAULT_BOT_LEVEL))
         else:
             yield _field("Seats", _number("seats", 2))
-        maps = [("no walls", _NO_WALLS), *((name, name) for name in MAPS)]
-        yield _field("Map", _select("map", maps, _NO_WALLS))
-        yield _field("Size", Input("10x10", compact=True, id="size"))
-        yield _field("Time a move", _time("move_ms", 60_000))
-        yield _field("Bank", _time_or_none("bank_ms", _BANKS_MS))
-        yield _field("Increment", _time_or_none("increment_ms", _INCREMENTS_MS))
-        kinds = [("mixed", _MIXED), *((kind, kind) for kind in (*WORD_KINDS, "numbers"))]
-        yield _field("Puzzles", _one_of("level", LEVELS, "easy"))
-        yield _field("Kind", _select("kind", kinds, _MIXED))
-        yield _field("Language", _one_of("language", LANGUAGES, "en"))
-        yield _field("Rounds", _number("rounds", 3))
-        yield _field("Time a round", _time("round_ms", 120_000))
+        yield from self.game_fields()
         yield _field("Listed", _select("private", [("yes", False), ("no, private", True)], False))
         if self._groups:
             choices = [("anybody", ""), *((each.title, each.group) for each in self._groups)]
@@ -156,8 +209,7 @@ class RoomForm(_Form):
     def plan(self) -> RoomPlan:
         game, bots = self.value("game"), self.value("bots") if self._against_bots else 0
         seats = bots + 1 if bots else int(self.value("seats") or 0)
-        is_race = GAMES[game].type.is_race
-        settings = self._race_settings(game) if is_race else self._chain_settings(seats)
+        settings = self.settings(seats)
         level = self.value("strength") if bots else DEFAULT_BOT_LEVEL
         private = self.value("private")
         plan = Hosting(game, settings | {"seats": seats}, private, bots=bots, bot_level=level)
@@ -165,19 +217,6 @@ class RoomForm(_Form):
             plan.title, plan.group = self.value("title"), self.value("group") or None
             plan.play = plan.group is None
         return plan
-
-    def _chain_settings(self, seats: int) -> dict[str, Any]:
-        name = self.value("map")
-        board = {"map": name} if name else size_settings(self.value("size"))
-        check_seats(board_of(board), seats)
-        return board | {key: ms for key in _CLOCK if (ms := self.value(key))}
-
-    def _race_settings(self, game: str) -> dict[str, Any]:
-        chosen = (
-            key for key in ("level", "round_ms", "language", "kind") if key in GAMES[game].options
-        )
-        settings = {key: self.value(key) for key in chosen if self.value(key) != _MIXED}
-        return settings | {"rounds": int(self.value("rounds") or 0)}
 
 
 class QueueForm(_Form):

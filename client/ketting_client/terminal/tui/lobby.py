@@ -14,6 +14,7 @@ from textual.widgets import Button, Footer, Static
 from ketting import protocol as wire
 from ketting.errors import KettingError
 from ketting.protocol import Code, Refused, RoomSummary
+from ketting.protocol.challenges import Decline
 from ketting.protocol.groups import GroupEvent, Groups, GroupSummary, ListGroups
 from ketting_client import pages
 from ketting_client.address import Address, split_invitation
@@ -21,15 +22,19 @@ from ketting_client.connection import Connection
 from ketting_client.games import game_named
 from ketting_client.terminal import links, listings
 from ketting_client.terminal.group import views
-from ketting_client.terminal.session.room_plans import Competing, Joining, Watching
+from ketting_client.terminal.session import club
+from ketting_client.terminal.session.room_plans import Competing, Joining, NoNeedToStay, Watching
 from ketting_client.terminal.session.room_session import RoomPlan, RoomSession
-from ketting_client.terminal.tui.dialogs import Ask, Dialog
+from ketting_client.terminal.tui.dialogs import Ask, Choose
 from ketting_client.terminal.tui.forms import QueueForm, RoomForm
 from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Layer, Page
+from ketting_client.terminal.tui.players import PlayersScreen, keep_the_peace
 from ketting_client.terminal.tui.ratings import LeaderboardScreen
 from ketting_client.terminal.tui.room import RoomScreen
 from ketting_client.terminal.tui.tables import Listing
+from ketting_client.terminal.wording import challenge_in_words, counted, listing
+from ketting_client.turns import rematches
 
 T = TypeVar("T")
 
@@ -51,6 +56,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         Binding("f", "find_match", "Find"),
         Binding("j", "join", "Join"),
         Binding("w", "watch", "Watch"),
+        Binding("p", "players", "Players"),
         Binding("l", "leaderboard", "Leaderboard"),
         Binding("q", "dismiss(None)", "Quit"),
     ]
@@ -59,6 +65,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         super().__init__()
         self._connection = connection
         self._rooms: dict[str, RoomSummary] = {}
+        self._rematches: set[str] = set()  # those of them that are offered to the person
         self._groups: list[GroupSummary] = []
         #: The open events of those groups by their codes, apart from the rooms above.
         self._events: dict[str, tuple[GroupSummary, GroupEvent]] = {}
@@ -110,15 +117,18 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         self._enter_chosen(lambda room: Watching(room.room), to_play=False)
 
     def action_leaderboard(self) -> None:
-        self.attempt(lambda: self.open(LeaderboardScreen(self._connection)))
+        self._enter_by(LeaderboardScreen(self._connection))
+
+    def action_players(self) -> None:
+        self._enter_by(PlayersScreen(self._connection))
 
     @on(Listing.RowSelected)
     def _join_or_watch(self) -> None:
         def plan(room: RoomSummary) -> RoomPlan:
             is_early = room.status == "waiting" or room.settings.get("late_join", False)
             is_open = is_early and len(room.players) < room.seats
-            may_sit = self._has_seat(room) or (is_open and not room.reserved)
-            if room.group and not self._has_seat(room):  # so its host, who keeps out of the game
+            may_sit = self._is_awaited(room) or (is_open and not room.reserved)
+            if room.group and not self._is_awaited(room):  # so its host, who keeps out of the game
                 return Watching(room.room)
             return Joining(room.room) if may_sit else Watching(room.room)
 
@@ -126,10 +136,24 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
 
     def _enter_chosen(self, plan: Callable[[RoomSummary], RoomPlan], to_play: bool) -> None:
         chosen = self.query_one(Listing).chosen or ""
-        if room := self._rooms.get(chosen):
+        if (room := self._rooms.get(chosen)) and to_play and self._is_challenged(room):
+            self.attempt(lambda: self._answer(room))
+        elif room:
             self.attempt(lambda: self._enter(plan(room)))
         elif found := self._events.get(chosen):
             self.attempt(lambda: self._enter_event(*found, to_play))
+
+    async def _answer(self, room: RoomSummary) -> None:
+        deeds = {"Accept": "Accept", "Decline": "Decline", f"Block {room.host}": "Block"}
+        match await self.open(Choose(challenge_in_words(room.host, room), deeds)):
+            case "Accept":
+                await self._enter(Joining(room.room))
+            case "Decline":
+                await self._connection.request(Decline(room.room))
+            case "Block":
+                await keep_the_peace(self, self._connection, "Block", room.host)
+        async with self._in_lobby:
+            await self._list()
 
     async def _enter_event(self, group: GroupSummary, event: GroupEvent, to_play: bool) -> None:
         organising = group.listed_as is None
@@ -143,7 +167,7 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
                 f"quit, and run `{views.way_in(self._connection, event, organising)}`"
             )
 
-    def _enter_by(self, form: Dialog[RoomPlan]) -> None:
+    def _enter_by(self, form: Layer[RoomPlan | None]) -> None:
         async def ask() -> None:
             if plan := await self.open(form):
                 await self._enter(plan)
@@ -173,6 +197,8 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         self._is_entering = True
         try:
             await self._run_session(plan)
+        except NoNeedToStay:
+            self.inform("You are entered, and needn't stay. Your games come up in this list.")
         finally:
             self._is_entering = False
 
@@ -187,6 +213,8 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
             with suppress(Refused):  # by a group that has shut this person out
                 await plan.give_up(session)
             await self._list()
+            if session.is_slow:  # on to the most pressing game
+                self.query_one(Listing).move_cursor(row=0)
             self.action_to_rooms()
 
     async def _keep_listing(self) -> None:
@@ -207,22 +235,38 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
         status = self.query_one("#status", Static)
         overdue = self.set_timer(_PATIENCE_SECONDS, lambda: status.update("Reconnecting…"))
         listed = await pages.listed_rooms(self._connection, wire.List(), _MOST_ROOMS)
-        mine = await pages.listed_rooms(self._connection, wire.List(mine=True), _MOST_ROOMS)
+        mine = await club.own_rooms(self._connection)
         self._groups = (await self._connection.request(ListGroups(), Groups)).groups
         overdue.stop()
         if not self.is_open:
             return
-        rooms = [*(room for room in mine if room.private and self._is_in(room)), *listed]
-        rooms.sort(key=lambda room: (not self._has_seat(room), room.status != "waiting"))
+        for room in filter(self._is_challenged, mine):
+            if room.room not in self._rooms:
+                self.inform(challenge_in_words(room.host, room))
+        name = self._connection.welcome.name
+        self._rematches = rematches(mine, name)
+        found = {room.room: room for room in (*listed, *filter(self._is_in, mine))}
+        rooms = sorted(
+            found.values(), key=lambda it: (not self._is_awaited(it), it.status != "waiting")
+        )
+        rooms = listings.by_urgency(rooms, name)
         self._rooms = {room.room: room for room in rooms}
         events = ((group, event) for group in self._groups for event in reversed(group.events))
         self._events = {it.code: (group, it) for group, it in events if it.code not in self._rooms}
-        table, keys = listings.rooms(rooms, narrow=True), [*self._rooms]
-        own = sum(map(self._has_seat, rooms))
+        table = listings.rooms(rooms, narrow=True, name=name, offered=self._rematches)
+        keys = [*self._rooms]
+        counts = {
+            "move": sum(room.mover == name for room in rooms),
+            "challenge": sum(map(self._is_challenged, rooms)),
+            "rematch offer": len(self._rematches),
+        }
+        own = sum(map(self._is_awaited, rooms)) + counts["challenge"]
         table[1 + own : 1 + own] = (_event_row(*each) for each in self._events.values())
         keys[own:own] = self._events
         self.query_one(Listing).fill(table, keys)
-        if own:
+        if waiting := [counted(count, noun) for noun, count in counts.items() if count]:
+            status.update(f"Waiting for you: {listing(waiting)}.")
+        elif own:
             which = "room" if own == 1 else f"{own} rooms"
             status.update(f"You have a seat in the first {which}.")
         else:
@@ -230,7 +274,13 @@ class LobbyScreen(Page[RoomSession | KettingError | None]):
 
     def _is_in(self, room: RoomSummary) -> bool:
         is_host = room.host == self._connection.welcome.name and not room.host_left
-        return is_host or self._has_seat(room)
+        return (is_host and room.private) or self._is_awaited(room) or self._is_challenged(room)
+
+    def _is_awaited(self, room: RoomSummary) -> bool:
+        return self._has_seat(room) or room.room in self._rematches
+
+    def _is_challenged(self, room: RoomSummary) -> bool:
+        return self._connection.welcome.name in room.invited
 
     def _has_seat(self, room: RoomSummary) -> bool:
         return any(player.name == self._connection.welcome.name for player in room.players)

@@ -58,6 +58,9 @@ class Page(Layer[T]):
             await self.app.pop_screen()
         self.dismiss(result)
 
+    def inform(self, news: str) -> None:
+        self.notify(printable(news), markup=False)
+
     def complain(self, cause: object) -> None:
         self.app.clear_notifications()
         self.notify(printable(sentence(cause)), severity="warning", markup=False)

@@ -5,43 +5,27 @@ from itertools import cycle
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from ketting import protocol as wire
 from ketting_client import pages
 from ketting_client.connection import Connection
 from ketting_client.games import GAMES, title_of
 from ketting_client.terminal import listings, ratings
+from ketting_client.terminal.session.room_session import RoomPlan
+from ketting_client.terminal.tui.forms import ChallengeForm
 from ketting_client.terminal.tui.literal_text import literal
-from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.review import open_replay
-from ketting_client.terminal.tui.tables import Listing
+from ketting_client.terminal.tui.tables import Listing, ListPage
 
 _MOST_RATINGS = 1000
 _MOST_GAMES = 100
 
 
-class _ListPage(Page[None]):
-    BINDINGS = [Binding("escape,q", "dismiss", "Back")]
+class LeaderboardScreen(ListPage[RoomPlan]):
+    """It ends with the plan for a challenge, if one was made."""
 
-    def __init__(self, connection: Connection) -> None:
-        super().__init__()
-        self._connection = connection
-
-    def compose(self) -> ComposeResult:
-        yield Static(id="heading")
-        yield Listing()
-        yield Static(id="status")
-        yield Footer()
-
-    def _fill(self, heading: str, table: listings.TextTable, keys: list[str], status: str) -> None:
-        self.query_one("#heading", Static).update(literal(heading))
-        self.query_one(Listing).fill(table, keys)
-        self.query_one("#status", Static).update(status if keys else "Nothing here yet.")
-
-
-class LeaderboardScreen(_ListPage):
-    BINDINGS = [Binding("g", "next_game", "Next game")]
+    BINDINGS = [Binding("g", "next_game", "Next game"), Binding("c", "challenge", "Challenge")]
 
     def on_mount(self) -> None:
         self._games = cycle(GAMES)
@@ -49,6 +33,13 @@ class LeaderboardScreen(_ListPage):
 
     def action_next_game(self) -> None:
         self.attempt(self._load)
+
+    def action_challenge(self) -> None:
+        async def ask() -> None:
+            if plan := await self.open(ChallengeForm(self.query_one(Listing).chosen or "")):
+                await self.close(plan)
+
+        self.attempt(ask)
 
     async def _load(self) -> None:
         game = next(self._games)
@@ -63,7 +54,7 @@ class LeaderboardScreen(_ListPage):
             self.attempt(lambda: self.open(RecentScreen(self._connection, name)))
 
 
-class RecentScreen(_ListPage):
+class RecentScreen(ListPage[None]):
     def __init__(self, connection: Connection, player: str) -> None:
         super().__init__(connection)
         self._player = player

@@ -9,6 +9,7 @@ from textual.geometry import clamp
 from textual.widgets import Footer, Static
 
 from ketting.replay import ChainReplay
+from ketting_client.terminal.departures import departures
 from ketting_client.terminal.session import replays
 from ketting_client.terminal.tui.board import BoardView
 from ketting_client.terminal.tui.literal_text import literal
@@ -37,6 +38,7 @@ class ReplayScreen(Page[None]):
         super().__init__()
         self._replay, self._room = replay, room
         self._moments = replays.moments(replay)
+        self._departures = departures(replay)
         self._at = 0
         self._is_playing = False
 
@@ -101,6 +103,7 @@ class ReplayScreen(Page[None]):
         self.query_one("#seats", Static).update(seat_table(players, game, result))
         self.query_one("#story", Static).update(literal(*news))
         status = f"Before turn {game.turn} of {self._moments[-1].game.turn - 1}"
-        status = f"Game over. {verdict(players, result)}" if result else status
+        if result:
+            status = " ".join(["Game over.", verdict(players, result), *self._departures])
         self.query_one("#status", Static).update(literal(status))
         self.query_one("#status").set_class(result is not None, "over")

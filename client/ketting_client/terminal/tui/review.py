@@ -7,7 +7,7 @@ from textual import on
 from textual.binding import Binding
 from textual.widgets import Static
 
-from ketting.chain import PASS, Cell
+from ketting.chain import PASS, Cell, Game
 from ketting.chain.review import ReviewedTurn
 from ketting.errors import KettingError
 from ketting.replay import ChainReplay
@@ -20,8 +20,8 @@ from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.page import Page
 from ketting_client.terminal.tui.replay import ReplayScreen
 
-#: Starts a game against the computer from the position before that turn.
-StartAtTurn = Callable[[int], Awaitable[None]]
+#: Starts a game against the computer from the position before that turn, after a move if any.
+StartAtTurn = Callable[[int, Cell | None], Awaitable[None]]
 
 
 class ReviewScreen(ReplayScreen):
@@ -34,7 +34,11 @@ class ReviewScreen(ReplayScreen):
     ]
 
     def __init__(
-        self, replay: ChainReplay, room: str | None = None, play_on: StartAtTurn | None = None
+        self,
+        replay: ChainReplay,
+        room: str | None = None,
+        play_on: StartAtTurn | None = None,
+        seat: int = 0,
     ) -> None:
         super().__init__(replay, room)
         self._start_game = play_on
@@ -43,12 +47,15 @@ class ReviewScreen(ReplayScreen):
         self._is_asked = self._is_reviewed = False
         self._exercise: ReviewedTurn | None = None
         self._tried = 0  # the turn whose exercise is on show, solved or not
+        self._found: Cell | None = None  # the move that solved it
+        self._seat = seat  # the viewer's
+        self._deciding: ReviewedTurn | None = None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         applies = {
             "review": not self._is_asked,
             "try": any(turn.mark for turn in self._turns.values()),
-            "play_on": self._start_game and self._moments[self._at].game.next,
+            "play_on": self._start_game and self._on_the_board.next,
             **dict.fromkeys(("pass", "answer"), self._exercise),
             # The board needs these keys for its cursor.
             **dict.fromkeys(("step", "play"), not self._exercise),
@@ -61,9 +68,13 @@ class ReviewScreen(ReplayScreen):
                 self._turns[turn.turn] = turn
                 self._show_review()
             self._is_reviewed = True
+            self._deciding = analysis.where_lost(self._replay, [*self._turns.values()], self._seat)
+            if self._deciding and self.is_open and self._at == asked_at and not self._tried:
+                self._is_playing = False
+                self._go_to(self._moment_before(self._deciding) + 1)
             self._show_review()
 
-        self._is_asked = True
+        self._is_asked, asked_at = True, self._at
         self._show_review()
         self.attempt(review)
 
@@ -73,7 +84,7 @@ class ReviewScreen(ReplayScreen):
         first = self._tried + 1 if self._tried else self._moments[self._at].game.turn - 1
         turn = next((turn for turn in marked if turn.turn >= first), marked[0])
         self._is_playing = False
-        self._go_to(max(at for at, each in enumerate(self._moments) if each.game.turn == turn.turn))
+        self._go_to(self._moment_before(turn))
         self._set_exercise(turn)
         self._tried = turn.turn
         self._tell(f"Find a better move for {self._names[turn.seat - 1]}, seat {turn.seat}.")
@@ -88,10 +99,18 @@ class ReviewScreen(ReplayScreen):
     def action_play_on(self) -> None:
         async def play_on() -> None:
             if self._start_game:
-                await self._start_game(self._moments[self._at].game.turn)
+                await self._start_game(self._moments[self._at].game.turn, self._found)
                 self.dismiss()
 
         self.attempt(play_on)
+
+    @property
+    def _on_the_board(self) -> Game:
+        game = self._moments[self._at].game
+        return game.play(*self._found) if self._found else game
+
+    def _moment_before(self, turn: ReviewedTurn) -> int:
+        return max(at for at, each in enumerate(self._moments) if each.game.turn == turn.turn)
 
     @on(BoardView.Chosen)
     def _choose(self, event: BoardView.Chosen) -> None:
@@ -104,15 +123,15 @@ class ReviewScreen(ReplayScreen):
         if move not in turn.good:
             self._tell("There is better than that. Try again.")
             return
-        game = self._moments[self._at].game
+        self._found = move
         self._set_exercise(None)
-        self.query_one(BoardView).show(game.play(*move), None if move == PASS else move)
+        self.query_one(BoardView).show(self._on_the_board, None if move == PASS else move)
         praise = "the best move" if move == turn.best else "a good move"
         self._tell(f"{analysis.move_text(move).capitalize()} is {praise}.")
 
     def _go_to(self, wanted: int) -> None:
         super()._go_to(wanted)
-        self._tried = 0
+        self._tried, self._found = 0, None
         self._set_exercise(None)
         self._show_review()
 
@@ -140,6 +159,7 @@ class ReviewScreen(ReplayScreen):
             return
         notes = [] if turns or self._is_reviewed else [f"Wait: {SLOW_START}."]
         if (played := self._turns.get(game.turn - 1)) and played.mark:
+            notes += ["This is where you lost the game."] * (played == self._deciding)
             notes.append(analysis.comment(played, self._names))
         if coming := self._turns.get(game.turn):
             notes.append(analysis.chances_text(coming.chances, game.alive))
@@ -149,9 +169,13 @@ class ReviewScreen(ReplayScreen):
 
 
 async def open_replay(
-    page: Page[Any], connection: Connection, room: str, play_on: StartAtTurn | None = None
+    page: Page[Any],
+    connection: Connection,
+    room: str,
+    play_on: StartAtTurn | None = None,
+    seat: int = 0,
 ) -> None:
     replay = await replays.fetch(connection, room)
     if not isinstance(replay, ChainReplay):
         raise KettingError(f"a puzzle's replay is text: see `ketting replay {room}`")
-    await page.open(ReviewScreen(replay, room, play_on))
+    await page.open(ReviewScreen(replay, room, play_on, seat))

@@ -13,18 +13,20 @@ from ketting import protocol as wire
 from ketting.chain import Game
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
+from ketting.protocol.challenges import Challenged
+from ketting.replay import final_line
+from ketting_client.games import board_of
 from ketting_client.terminal import links, standings
-from ketting_client.terminal.session import chain_moves
+from ketting_client.terminal.session import chain_moves, event_text
 from ketting_client.terminal.session.misses import LAST_CHANCE, has_last_chance
 from ketting_client.terminal.session.room_plans import Queueing
 from ketting_client.terminal.session.room_session import HURRY_SECONDS, Update
-from ketting_client.terminal.settings import board_of
 from ketting_client.terminal.tui.board import BoardView
 from ketting_client.terminal.tui.literal_text import literal
 from ketting_client.terminal.tui.room_actions import HOW_TO_PLAY, RoomActions
 from ketting_client.terminal.tui.seats import seat_table
 from ketting_client.terminal.tui.tiles import SEAT_COLOURS
-from ketting_client.terminal.wording import clock, heading, verdict
+from ketting_client.terminal.wording import heading, listing, time_left, verdict
 from ketting_client.turns import own_turn
 
 _TICK_SECONDS = 0.2
@@ -80,12 +82,18 @@ class RoomScreen(RoomActions):
             return
         if room := self.session.room:
             if update.before and update.before.room != room.room:
-                self._news.write(literal("", "A new game.", style="dim"))
+                self._news.write(
+                    literal(
+                        "", "Another game." if self.session.is_slow else "A new game.", style="dim"
+                    )
+                )
             if update.before and set(room.removed) - set(update.before.removed):
                 self._news.clear()  # of the name and the chat of whoever is removed
             self._move_board(update, room)
             for line in update.news:
                 self._news.write(literal(line, style=_news_style(update.message)))
+        if isinstance(update.message, Challenged):
+            self.inform(f"{update.news[0]} Answer in the lobby.")
         self._ring_after_a_wait(update.before)
         self._redraw()
 
@@ -101,7 +109,7 @@ class RoomScreen(RoomActions):
         match update.message:
             case wire.Moved(outcome="placed", x=x, y=y) if before and game:
                 self._board.show_move(before, (x, y), game)
-            case Snapshot() | wire.Started():
+            case Snapshot() | wire.Started() | wire.TakenBack():
                 self._board.show(game or Game(board_of(room.settings)))
                 if game and game.turn > 1:
                     self.attempt(lambda: self._mark_last_move(room, game))
@@ -109,7 +117,7 @@ class RoomScreen(RoomActions):
     async def _mark_last_move(self, room: Snapshot, game: Game) -> None:
         """Fetch and mark the last move, which a snapshot doesn't tell whoever comes back."""
         events = await self.session.connection.history(room.room, max(room.seq - _LOOK_BACK, 0))
-        moves = [each for each in events if isinstance(each, wire.Moved)]
+        moves = [each for each in final_line(events) if isinstance(each, wire.Moved)]
         placed = [(move.x, move.y) for move in moves if move.outcome == "placed"]
         if placed and moves[-1].seq <= room.seq and chain_moves.game_in(self.session.room) == game:
             self._board.show(game, placed[-1])
@@ -175,12 +183,14 @@ class RoomScreen(RoomActions):
             return literal(session.plan.waiting_for)
         room = session.shown(room)
         if room.result:
-            ending = ["Game over.", verdict(room.players, room.result), *session.rating_news]
-            return literal(" ".join(ending))
+            ending = ["Game over.", verdict(room.players, room.result), *session.departures]
+            return literal(" ".join([*ending, *event_text.unrated(room), *session.rating_news]))
         if not isinstance(state := room.state, wire.ChainState) or not state.next:
             return literal(self._waiting_status(room))
-        left = f"  {clock(session.seconds_left)}" * session.is_timed
+        left = f"  {time_left(session.seconds_left)}" * (session.is_timed or session.is_slow)
         if state.next != room.seat:
+            if session.up_next:
+                return literal(f"{session.up_next} Press n.")
             mover = f"{state.next} {room.players[state.next - 1].name}"
             return literal(mover, style=SEAT_COLOURS[state.next - 1]) + Text(f" to move{left}")
         advice = "  Pick a cell with the arrows and Enter, or click it." * state.opening
@@ -189,6 +199,8 @@ class RoomScreen(RoomActions):
 
     def _waiting_status(self, room: Snapshot) -> str:
         seated = f"{len(room.players)} of {room.settings['seats']} seated."
+        if invited := self.session.invited:
+            return f"Waiting for {listing(invited)} to accept…"
         if room.auto_start:
             return f"{seated} The game starts when all are here…"
         if not self.session.is_host:

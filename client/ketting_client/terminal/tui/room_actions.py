@@ -11,6 +11,7 @@ from ketting import protocol as wire
 from ketting.chain import PASS
 from ketting.errors import KettingError
 from ketting.protocol import Snapshot
+from ketting.protocol.challenges import Decline
 from ketting.protocol.names import house_level
 from ketting_client.terminal import links
 from ketting_client.terminal.session import chain_moves, coaching
@@ -20,6 +21,7 @@ from ketting_client.terminal.tui import tiles
 from ketting_client.terminal.tui.board import BoardView
 from ketting_client.terminal.tui.dialogs import Choose, Tell, confirmation
 from ketting_client.terminal.tui.page import Page
+from ketting_client.terminal.tui.players import keep_the_peace
 from ketting_client.terminal.tui.review import open_replay
 from ketting_client.terminal.wording import RULES
 
@@ -50,6 +52,7 @@ class RoomActions(Page[KettingError | None]):
         Binding("u", "do('undo')", "Undo"),
         Binding("r", "do('resign')", "Resign"),
         Binding("x", "do('stop')", "Stop"),
+        Binding("n", "do('next')", "Next game"),
         Binding("a", "do('rematch')", "Play again"),
         Binding("v", "do('replay')", "Replay"),
         Binding("c", "do('chat')", "Chat"),
@@ -80,6 +83,7 @@ class RoomActions(Page[KettingError | None]):
             )
         hosting = session.is_waiting and session.is_in_charge and not room.auto_start
         is_rematch = session.is_waiting and room.lineup and room.seat and not room.tournament
+        is_rematch = is_rematch and not room.challenge
         has_space = len(room.players) < room.settings["seats"]
         has_bots = bool(session.connection.welcome.house_bots)
         played = room.status == "over" and room.state is not None
@@ -87,6 +91,8 @@ class RoomActions(Page[KettingError | None]):
         counts = room.rated or room.tournament
         may_stop = session.is_in_charge and room.status == "playing" and not (counts or room.seat)
         has_help = session.is_playing and coaching.allows_help(room)
+        has_won = room.result and room.result.places[room.seat - 1 : room.seat] == (1,)
+        may_undo = room.state and session.is_host and coaching.allows_help(room) and not has_won
         actions: dict[str, tuple[object, Callable[[Snapshot], Awaitable[object]]]] = {
             "start": ((hosting or is_rematch) and len(room.players) > 1, lambda _: session.start()),
             "add_bot": (hosting and has_space and has_bots, self._add_bot),
@@ -98,13 +104,11 @@ class RoomActions(Page[KettingError | None]):
             ),
             "pass": (session.is_playing, self._pass),
             "hint": (has_help, self._hint),
-            "undo": (
-                has_help and session.is_host,
-                lambda _: coaching.take_back(session, room.room),
-            ),
+            "undo": (may_undo, partial(coaching.take_back, session)),
             "resign": (session.is_playing, self._resign),
             "stop": (may_stop, self._stop),
             "rematch": (may_rematch, lambda _: session.rematch(room.room)),
+            "next": (session.is_slow, lambda _: session.next_game()),
             "replay": (played, self._replay),
             "chat": (room.chat and (room.seat or session.is_host), self._open_chat),
             "mute": (self._others(room), self._mute),
@@ -156,7 +160,7 @@ class RoomActions(Page[KettingError | None]):
         session = self.session
         may_play_on = session.name and session.connection.welcome.house_bots and session.is_over
         play_on = partial(coaching.play_on, session, room.room) if may_play_on else None
-        await open_replay(self, session.connection, room.room, play_on)
+        await open_replay(self, session.connection, room.room, play_on, room.seat)
 
     async def _resign(self, room: Snapshot) -> None:
         if await self._confirm("Give up this game?", "Resign"):
@@ -184,7 +188,7 @@ class RoomActions(Page[KettingError | None]):
     async def _mute(self, room: Snapshot) -> None:
         session, shown = self.session, self.session.names.of
         names = [""] if session.is_muted(None) else ["", *self._others(room)]
-        choices: dict[str, str | wire.SetChat | wire.Mute] = {
+        choices: dict[str, str | wire.SetChat | wire.Mute | tuple[str, str]] = {
             f"{'Unmute' if session.is_muted(it or None) else 'Mute'} {shown(it) or 'everybody'}": it
             for it in names
         }
@@ -198,7 +202,11 @@ class RoomActions(Page[KettingError | None]):
                 choices[f"{verb} {shown(name)} for the whole room"] = wire.Mute(
                     room.room, name, name not in muted
                 )
+        for name in (each for each in self._others(room) if session.name and not house_level(each)):
+            choices |= {f"{deed} {shown(name)}": (deed, name) for deed in ("Block", "Report")}
         match await self.open(Choose("Chat", choices)):
+            case (deed, name):
+                await keep_the_peace(self, session.connection, deed, name, room.room)
             case str(name):
                 session.mute(name or None, on=not session.is_muted(name or None))
             case wire.SetChat() | wire.Mute() as request:
@@ -212,9 +220,16 @@ class RoomActions(Page[KettingError | None]):
 
     async def _confirm_leaving(self) -> bool:
         session, room = self.session, self.session.room
+        if session.is_playing and session.is_slow:
+            return True
+        if room and room.seat and session.invited and session.connected:
+            return await self._confirm_leaving_a_challenge(room)
         if session.is_playing:
             clock = " The clock runs on." * session.is_timed
             return await self._confirm(f"You keep your seat, and can come back.{clock}", "Leave")
+        if session.offer_lapses and session.connected:
+            await session.leave()
+            return True
         seated = room and room.seat and session.is_waiting and not room.tournament
         if not (session.connected and (seated or session.is_enrolling)):
             return True
@@ -222,6 +237,13 @@ class RoomActions(Page[KettingError | None]):
         choice = Choose("Leave?", {f"Give up my {place}": False, f"Keep my {place}": True})
         if (keep := await self.open(choice)) is False:
             await session.leave()
+        return keep is not None
+
+    async def _confirm_leaving_a_challenge(self, room: Snapshot) -> bool:
+        warning = " The clock starts when all have accepted." * (not self.session.is_slow)
+        choice = Choose(f"Leave?{warning}", {"Keep the challenge open": True, "Call it off": False})
+        if (keep := await self.open(choice)) is False:
+            await self.session.connection.request(Decline(room.room))
         return keep is not None
 
     async def _confirm(self, question: str, action: str) -> bool:

@@ -1,13 +1,20 @@
 """A list to pick a row from."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.widgets import DataTable
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import DataTable, Footer, Static
 
+from ketting_client.connection import Connection
 from ketting_client.terminal.listings import TextTable
 from ketting_client.terminal.tui.literal_text import literal
+from ketting_client.terminal.tui.page import Page
+
+T = TypeVar("T")
 
 _PADDING = 2
 _SCROLLBAR = 1
@@ -48,6 +55,27 @@ class Listing(DataTable[Text]):
             self.add_column(heading, width=width)
         self.add_rows([*map(_cut, row, widths)] for row in rows)
         self.move_cursor(row=self._keys.index(chosen) if chosen in self._keys else 0)
+
+
+class ListPage(Page[T | None]):
+    """A page that is one list."""
+
+    BINDINGS = [Binding("escape,q", "dismiss(None)", "Back")]
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self._connection = connection
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="heading")
+        yield Listing()
+        yield Static(id="status")
+        yield Footer()
+
+    def _fill(self, heading: str, table: TextTable, keys: list[str], status: str) -> None:
+        self.query_one("#heading", Static).update(literal(heading))
+        self.query_one(Listing).fill(table, keys)
+        self.query_one("#status", Static).update(status if keys else "Nothing here yet.")
 
 
 def _widths(table: TextTable, room: int) -> list[int]:

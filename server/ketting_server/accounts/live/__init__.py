@@ -1,1 +1,1 @@
-"""The renames and erasures that are under way."""
+"""The renames and erasures that are under way, and the players' addresses."""

@@ -52,6 +52,7 @@ class NameChanges:
         """Rename a player, or without `to` erase one, and return when nothing is left of it."""
         change = await self._store.journal.write(transactions.begin, self._hooks, name, to)
         self._broadcast.signal(Topic.PLAYER, change.old)
+        self._broadcast.signal(Topic.BLOCKS)
         await self.see_through(change)
         return change
 
@@ -94,6 +95,8 @@ class NameChanges:
             if await self._change_rooms(change, only_unfinished=False):
                 await self._commit(change, transactions.finish, self._hooks)
                 self._broadcast.signal(Topic.ROOMS)
+                if not change.group:
+                    self._broadcast.signal(Topic.BLOCKS)  # the old name is free again
                 self.working.run_soon()
 
     async def _change_rosters(self, change: NameChange) -> None:

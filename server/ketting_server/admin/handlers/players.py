@@ -68,7 +68,7 @@ class OperatorHandlers:
         return wire.Ok()
 
     async def _list_players(self, call: Call, request: wire.ListPlayers) -> wire.Players:
-        return await self._store.slow_reader.read(players.page, request.after)
+        return await self._store.slow_reader.read(players.page, request.after, request.search)
 
     async def _ban(self, call: Call, request: wire.Ban) -> None:
         write = self._store.journal.write
@@ -80,6 +80,7 @@ class OperatorHandlers:
         call.reply(wire.Ok())
         if request.banned:
             self._broadcast.signal(Topic.PLAYER, name)
+            self._broadcast.signal(Topic.BAN, name)
         # In the rooms where somebody may still be looking at that player's chat.
         for status in (None, "over"):
             asked = wire.List(status=status, organised=False)

@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ketting.chain import Cell, Game
 from ketting.games import CHAIN
-from ketting.protocol import Code, Player, Refused
+from ketting.protocol import Code, Player, PlayOn, Refused
+from ketting.protocol.leagues import LeaguePlayOn
 from ketting_server.coaching import queries, rules
 from ketting_server.coaching.live.reviews import Reviews
 from ketting_server.fairness.share import current_share
@@ -14,6 +15,7 @@ from ketting_server.handlers.routing import RoomRouter
 from ketting_server.rooms.games import check_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.sessions.call import Call
+from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
 #: Each turn's position, and what was played there.
@@ -56,21 +58,22 @@ class Coach:
     async def open(
         self,
         call: Call,
-        key: str,
-        game: Game,
+        request: PlayOn | LeaguePlayOn,
+        position: Game | None,
         before: Sequence[Player],
         clock: dict[str, object],
-        level: str | None,
-        found_in: str | None = None,
+        real_start: dict[str, object],
     ) -> str:
         """Open a room where the caller goes on from a position, against house bots."""
-        level = level or _USUAL_LEVEL
+        if position is None:
+            raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
+        game, level = rules.after_move(position, request.move), request.level or _USUAL_LEVEL
         self._router.check_house(call, game.seats - 1)
         self._router.check_level(level)
         await self._router.check_new_room(call)
         given = rules.settings_from(game, clock)
         settings = await self._compute.run(check_settings, CHAIN.name, given)
-        origin = (found_in, game.turn) if found_in else None
-        opened = Opened(CHAIN.name, settings, call.player.name, private=True, origin=origin)
-        players = rules.players_from(before, game, call.player, level)
+        opened = Opened(CHAIN.name, settings, call.player.name, private=True, real_start=real_start)
+        players = rules.players_from(before, game, position.next, call.player, level)
+        key = request_key("play on", call.player.name, request.key)
         return await self._open(call, key, opened, players)

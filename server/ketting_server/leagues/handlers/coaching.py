@@ -15,7 +15,6 @@ from ketting_server.leagues.queries.games import REVIEWS
 from ketting_server.leagues.transactions import looking
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
-from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
 
 _TURNS_AT_ONCE = 32
@@ -49,12 +48,9 @@ class LeagueCoachingHandlers:
 
     async def _play_on(self, call: Call, request: wire.LeaguePlayOn) -> None:
         replay, played = await self._read(request.league, request.number)
-        if not (game := next((game for game, _ in played if game.turn == request.turn), None)):
-            raise Refused(Code.BAD_MESSAGE, "nobody was to move in that turn")
-        key = request_key("play on", call.player.name, request.key)
-        room = await self._coach.open(
-            call, key, game, replay.players, rules.NO_HURRY, request.level
-        )
+        game = next((game for game, _ in played if game.turn == request.turn), None)
+        start = {"position": replay.settings.get("position")}
+        room = await self._coach.open(call, request, game, replay.players, rules.NO_HURRY, start)
         await self._router.find_and_route(call, Watch(room))
 
     async def _read(self, code: str, number: int) -> tuple[ChainReplay, Played]:

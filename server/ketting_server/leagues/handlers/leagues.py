@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,17 +17,21 @@ from ketting_server.leagues import hooks
 from ketting_server.leagues.handlers.storage import LeagueStorage
 from ketting_server.leagues.queries import leagues as stored
 from ketting_server.leagues.rules import checks
+from ketting_server.leagues.rules.records import Moment
 from ketting_server.leagues.transactions import hand_in, looking, organising
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
-from ketting_server.rosters.rules import check_co_organisers, check_roster
+from ketting_server.rooms.opening import check_title
+from ketting_server.rosters.rules import check_co_organisers, check_numbered_roster
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Order, Route, Routes
 from ketting_server.sessions.uploads import decoded
 from ketting_server.store.database import now_ms
 from ketting_server.store.ids import request_key
 from ketting_server.store.store import Store
+
+_Listing = TypeVar("_Listing", wire.CreateLeague, wire.ChangeLeague)
 
 
 class LeagueHandlers:
@@ -49,6 +53,7 @@ class LeagueHandlers:
         self.watchers = ListWatchers(broadcast, Topic.LEAGUE)
         readers: dict[type, Callable[..., Reply]] = {
             wire.GetVersions: looking.list_versions,
+            wire.GetLeagueResults: looking.to_grade,
             wire.Download: looking.download,
             wire.GetLeagueGames: looking.list_games,
             wire.GetLeagueGame: looking.one_game,
@@ -69,8 +74,7 @@ class LeagueHandlers:
         check_co_organisers(request.co_organisers, "league")
         self._storage.take(call, sum(map(len, chain(request.roster, *request.boards))))
         plan = await self._compute.run(checks.make_plan, request)
-        roster = await self._compute.run(check_roster, request.roster)
-        name, wish = call.player.name, replace(request, roster=roster)
+        name, wish = call.player.name, await self._with_clean_roster(request)
         key = request_key("league", name, request.key, request.group)
         code = await self._write(organising.create, key, name, plan, wish, self._limits)
         if request.group:
@@ -84,12 +88,21 @@ class LeagueHandlers:
     async def _change(self, call: Call, request: wire.ChangeLeague) -> wire.League:
         checks.check_deadline(request.deadline, now_ms())
         check_co_organisers(request.co_organisers, "league")
-        if request.roster:
-            roster = await self._compute.run(check_roster, request.roster)
-            request = replace(request, roster=roster)
-        await self._write(organising.change, request)
+        title = request.title and check_title(request.title)
+        wish = replace(await self._with_clean_roster(request), title=title)
+        await self._write(organising.change, wish)
         self._changed(request.league)
-        return await self._show(call, request.league)
+        league = await self._show(call, request.league)
+        if league.group and (request.reopen or title is not None):
+            self._broadcast.signal(Topic.GROUP, league.group)
+        return league
+
+    async def _with_clean_roster(self, request: _Listing) -> _Listing:
+        if not (request.roster or request.student_ids):
+            return request
+        given = (request.roster or [], request.student_ids)
+        roster, student_ids = await self._compute.run(check_numbered_roster, *given)
+        return replace(request, roster=roster, student_ids=student_ids)
 
     async def _start_final(self, call: Call, request: wire.StartFinal) -> wire.League:
         await self._write(organising.close, request)
@@ -97,12 +110,13 @@ class LeagueHandlers:
         return await self._show(call, request.league)
 
     async def _submit(self, call: Call, request: wire.Submit) -> Ok | wire.Submitted:
-        name, piece, line = call.player.name, decoded(request.data), None
-        self._check_piece(request, len(piece))
-        self._storage.take(call, len(piece))
+        name, data, line, now = call.player.name, decoded(request.data), None, now_ms()
+        self._check_piece(request, len(data))
+        self._storage.take(call, len(data))
         if request.offset == 0:
-            line = await self._read(hand_in.roster_line, request.league, name)
-        version = await self._write(hand_in.add_piece, name, request, piece, line, self._limits)
+            line = await self._read(hand_in.roster_line, request.league, name, now)
+        piece = hand_in.Piece(request, data, name, line, now)
+        version = await self._write(hand_in.add_piece, piece, self._limits)
         if version is None:
             return Ok()
         self._changed(request.league)
@@ -132,7 +146,9 @@ class LeagueHandlers:
         return await self._read(read, _is_inside(call), request)
 
     async def _show(self, call: Call, code: str) -> wire.League:
-        return await self._read(self._standings.read, code, _is_inside(call))
+        reader = looking.Reader(call.player.name, _is_inside(call))
+        moment = Moment(now_ms(), self._limits.job_lease_ms)
+        return await self._read(self._standings.read, code, reader, moment)
 
 
 def _is_inside(call: Call) -> looking.IsInside:

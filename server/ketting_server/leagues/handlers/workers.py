@@ -1,6 +1,7 @@
 """A league's workers, which take builds and games from its queue and report how they went."""
 
 from functools import partial
+from random import Random
 
 import msgspec
 from msgspec.structs import replace
@@ -13,13 +14,15 @@ from ketting.text import printable
 from ketting_server.fairness.thread import FairThread
 from ketting_server.leagues.handlers.storage import LeagueStorage
 from ketting_server.leagues.rules.agenda import Claimant
-from ketting_server.leagues.rules.views import WORKER_SEEN_MS
+from ketting_server.leagues.rules.records import Moment
+from ketting_server.leagues.rules.views import WORKER_SEEN_MS, unseen_ms
 from ketting_server.leagues.transactions import jobs
 from ketting_server.limits import Limits
 from ketting_server.live.broadcast import Broadcast
 from ketting_server.live.peers import Topic
 from ketting_server.sessions.call import Call
 from ketting_server.sessions.routes import Route, Routes
+from ketting_server.sessions.session import Session
 from ketting_server.sessions.uploads import Uploads, decoded
 from ketting_server.store.database import now_ms
 from ketting_server.store.store import Store
@@ -42,6 +45,8 @@ class LeagueWorkerHandlers:
         self._changed = partial(broadcast.signal, Topic.LEAGUE)
         self._compute = compute
         self._replays = Uploads(limits)
+        #: The keys under which a connection has claimed builds, by entry.
+        self._builds: dict[Session, dict[str | None, str]] = {}
         self.routes: Routes = {
             wire.ClaimJob: Route(self._claim),
             wire.RenewJob: Route(self._renew),
@@ -52,25 +57,40 @@ class LeagueWorkerHandlers:
     async def _claim(self, call: Call, request: wire.ClaimJob) -> wire.Job:
         worker = Claimant(request.key, set(request.unable), request.eager)
         for _ in range(_TRIES):
-            choice = await self._read(jobs.choose, request.league, worker)
-            unseen_ms = now_ms() - choice.league.worked_at
-            if choice.step is None and unseen_ms < WORKER_SEEN_MS:
+            choice = await self._read(jobs.choose, request.league, worker, self._moment(), Random())
+            unseen = unseen_ms(choice.league, now_ms())
+            if choice.step is None and unseen < WORKER_SEEN_MS:
                 break
             self._storage.take(call, 0)
-            job = await self._write(jobs.take, choice, request.key, self._limits)
-            if isinstance(choice.step, jobs.NewRound) or unseen_ms >= 2 * WORKER_SEEN_MS:
+            job = await self._write(jobs.take, choice, request.key, self._moment(), self._limits)
+            if isinstance(choice.step, jobs.NewRound) or unseen >= 2 * WORKER_SEEN_MS:
                 self._changed(request.league)
             if job:
+                self._note_build(call.session, job, request.key)
                 return job
         return wire.Job(choice.job.status)
 
+    def _note_build(self, session: Session, job: wire.Job, key: str) -> None:
+        if job.seats and job.number is None and session.is_open:
+            if session not in self._builds:
+                session.on_close.append(self._forget)
+            self._builds.setdefault(session, {})[job.seats[0].entry] = key
+
+    def _forget(self, session: Session) -> None:
+        del self._builds[session]
+
+    def _moment(self) -> Moment:
+        return Moment(now_ms(), self._limits.job_lease_ms)
+
     async def _renew(self, call: Call, request: wire.RenewJob) -> Ok:
-        await self._write(jobs.renew, request, self._limits)
+        await self._write(jobs.renew, request, self._moment())
         return Ok()
 
     async def _report_build(self, call: Call, request: wire.ReportBuild) -> Ok:
         [log] = self._stored_logs(call, [request.log])
-        report = replace(request, log=log, problem=request.problem and printable(request.problem))
+        claimed_as = self._builds.get(call.session, {}).pop(request.entry, None)
+        problem = request.problem and printable(request.problem)
+        report = replace(request, log=log, problem=problem, key=request.key or claimed_as)
         await self._write(jobs.end_build, report)
         self._changed(request.league)
         return Ok()
@@ -92,7 +112,7 @@ class LeagueWorkerHandlers:
             if not awaits_more:
                 self._replays.drop(call.session)
         report = replace(request, logs=logs)
-        counted = await self._write(jobs.end_game, report, played)
+        counted = await self._write(jobs.end_game, report, played, now_ms())
         self._changed(request.league)
         return wire.Counted(counted)
 

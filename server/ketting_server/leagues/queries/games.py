@@ -9,12 +9,15 @@ from ketting.protocol.codec import as_text
 from ketting.protocol.leagues import Outcome
 from ketting.replay import ChainReplay, write
 from ketting_server.coaching.queries import Shelf
-from ketting_server.leagues.rules.records import Contender, JobLease, StoredGame
+from ketting_server.leagues.rules.records import Contender, JobLease, Moment, StoredGame
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
-from ketting_server.store.database import Database, Row, marks, now_ms
+from ketting_server.store.database import Database, Row, marks
 from ketting_server.store.listings import PAGE, read_cursor
 
-_COLUMNS = "league, number, round, board, seed, seats, outcomes, ended_at, lease_key, lease_until"
+_COLUMNS = (
+    "league, number, round, board, seed, seats, outcomes, ended_at,"
+    " lease_key, lease_until, given_up"
+)
 _ALL = f"SELECT {_COLUMNS} FROM league_games"
 _ONE = "league = ? AND number = ?"
 _BY_GAME = ("league_reviews", "league_replays", "league_seats", "league_games")
@@ -33,7 +36,7 @@ _read_replay = msgspec.json.Decoder(ChainReplay).decode
 
 
 def add(db: Database, code: str, games: Sequence[StoredGame]) -> None:
-    rows = [(code, *game[:4], as_text(game.seats), None, None, *game.lease) for game in games]
+    rows = [(code, *it[:4], as_text(it.seats), None, None, *it.lease, it.given_up) for it in games]
     db.insert(f"league_games ({_COLUMNS})", rows)
 
 
@@ -48,7 +51,8 @@ def unplayed(db: Database, code: str) -> list[StoredGame]:
 
 
 def of_final(db: Database, code: str) -> list[StoredGame]:
-    return readable(db.rows(f"{_ALL} WHERE league = ? AND round > 0", code), _game)
+    """The final's games, oldest first: Swiss pairing goes by the seats that one had last."""
+    return readable(db.rows(f"{_ALL} WHERE league = ? AND round > 0 ORDER BY round", code), _game)
 
 
 def page(
@@ -85,16 +89,18 @@ def logs(db: Database, code: str, number: int) -> dict[str, str]:
     return dict(db.rows(f"SELECT entrant, log FROM league_seats WHERE {_ONE}", code, number))
 
 
-def take(db: Database, code: str, number: int, lease: JobLease, now: int) -> bool:
-    """Lease a game to a worker, and return whether it was still there to be had."""
-    free = "ended_at IS NULL AND (lease_until <= ? OR lease_key = ?)"
-    change = f"UPDATE league_games SET lease_key = ?, lease_until = ? WHERE {_ONE} AND {free}"
-    return bool(db.run(change, *lease, code, number, now, lease.key))
+def take(db: Database, code: str, game: StoredGame, moment: Moment) -> bool:
+    """Store a game's new lease, and return whether it was still there to be had."""
+    free = "ended_at IS NULL AND (lease_until <= ? OR lease_until > ? OR lease_key = ?)"
+    change = "UPDATE league_games SET lease_key = ?, lease_until = ?, given_up = ?"
+    own = (*game.lease, game.given_up, code, game.number)
+    times = (moment.now, moment.horizon)
+    return bool(db.run(f"{change} WHERE {_ONE} AND {free}", *own, *times, game.lease.key))
 
 
-def renew(db: Database, code: str, lease: JobLease) -> None:
+def set_lease(db: Database, code: str, key: str, lease: JobLease) -> None:
     own = "league = ? AND ended_at IS NULL AND lease_key = ?"
-    db.run(f"UPDATE league_games SET lease_until = ? WHERE {own}", lease.until, code, lease.key)
+    db.run(f"UPDATE league_games SET lease_key = ?, lease_until = ? WHERE {own}", *lease, code, key)
 
 
 def end(
@@ -105,8 +111,8 @@ def end(
     file: ChainReplay | None,
 ) -> None:
     """Store a game's result. The lease's key stays, as that of the report that counted."""
-    change = f"UPDATE league_games SET outcomes = ?, ended_at = ?, lease_key = ? WHERE {_ONE}"
-    db.run(change, as_text(game.outcomes), now_ms(), game.lease.key, code, game.number)
+    change = f"UPDATE league_games SET outcomes = ?, ended_at = ? WHERE {_ONE}"
+    db.run(change, as_text(game.outcomes), game.ended_at, code, game.number)
     seats = zip(game.seats, texts, strict=True)
     db.insert("league_seats", [(code, game.number, seat.entrant, text) for seat, text in seats])
     if file:
@@ -114,9 +120,19 @@ def end(
 
 
 def drop(db: Database, code: str, number: int | None = None) -> None:
-    """Delete an unplayed game from before the final, or all of those."""
-    where = "league = ? AND ended_at IS NULL AND round = 0 AND number = coalesce(?, number)"
+    """Delete an unplayed game, or all of those."""
+    where = "league = ? AND ended_at IS NULL AND number = coalesce(?, number)"
     db.run(f"DELETE FROM league_games WHERE {where}", code, number)
+
+
+def dissolve_final(db: Database, code: str) -> None:
+    """Keep the games that a final has played as games from before the next one."""
+    drop(db, code)
+    db.run("UPDATE league_games SET round = 0 WHERE league = ? AND round > 0", code)
+
+
+def count(db: Database, code: str) -> int:
+    return int(db.value("SELECT count(*) FROM league_games WHERE league = ?", code))
 
 
 def numbers_up_to(db: Database, code: str, last: int, most: int) -> list[int]:
@@ -143,12 +159,12 @@ def find_damage(db: Database) -> Iterator[Damaged]:
 
 
 def _game(row: Row) -> StoredGame:
-    code, number, round_, board, seed, seats, outcomes, ended_at, key, until = row
+    code, number, round_, board, seed, seats, outcomes, ended_at, key, until, given_up = row
     with reading(f"game {number} of league {code}"):
         seats, outcomes = _read_seats(seats), outcomes and _read_outcomes(outcomes)
         assert len(seats) > 1 and len(outcomes or seats) == len(seats), "the seats don't add up"
         own = (int(round_), int(board), int(seed), seats, outcomes, int(ended_at or 0))
-        return StoredGame(number, *own, JobLease(key, int(until)))
+        return StoredGame(number, *own, JobLease(key, int(until)), int(given_up))
 
 
 def _replay(row: Row) -> ChainReplay:

@@ -72,8 +72,8 @@ def note_change_of_player(db: Database, name: str) -> list[str]:
     return [code for (code,) in db.rows(change, *[name] * 3)]
 
 
-def note_worker(db: Database, code: str) -> None:
-    db.run("UPDATE leagues SET worked_at = ? WHERE code = ?", now_ms(), code)
+def note_worker(db: Database, code: str, now: int) -> None:
+    db.run("UPDATE leagues SET worked_at = ? WHERE code = ?", now, code)
 
 
 def count_game(db: Database, code: str) -> None:
@@ -100,8 +100,8 @@ def set_stage(db: Database, code: str, stage: LeagueStage, final: Final | None) 
     db.run(change, stage.value, final and as_text(final), code)
 
 
-def restart_count(db: Database, code: str) -> None:
-    db.run("UPDATE leagues SET games = 0 WHERE code = ?", code)
+def set_count(db: Database, code: str, games: int) -> None:
+    db.run("UPDATE leagues SET games = ? WHERE code = ?", games, code)
 
 
 def takes_part(db: Database, code: str, name: str) -> bool:
@@ -137,10 +137,10 @@ def of_group(db: Database, group: str, condition: str, *values: object) -> list[
 
 
 def one_ended_before(db: Database, time: int) -> str | None:
-    """A league that has taken no entries and played no game since then."""
-    closed = "(stage != 'open' OR deadline < ?) AND group_code IS NULL"
+    """A league whose final has been played out, and in which nothing has changed since then."""
+    over = "stage = 'over' AND games > 0 AND group_code IS NULL"
     code: str | None = db.value(
-        f"SELECT code FROM leagues WHERE changed_at < ? AND {closed} LIMIT 1", time, time
+        f"SELECT code FROM leagues WHERE changed_at < ? AND {over} LIMIT 1", time
     )
     return code
 

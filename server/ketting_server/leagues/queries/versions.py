@@ -10,16 +10,17 @@ from ketting_server.leagues.rules.records import (
     Contender,
     Elo,
     JobLease,
+    Moment,
     StoredVersion,
     VersionTally,
 )
 from ketting_server.store import ids
 from ketting_server.store.damage import Damaged, damage_in, readable, reading
-from ketting_server.store.database import Database, Row, now_ms
+from ketting_server.store.database import Database, Row
 
 _COLUMNS = (
     "entry, entrant, version, build, file, size, submitted_at, problem,"
-    " mean, deviation, tally, lease_key, lease_until"
+    " mean, deviation, tally, lease_key, lease_until, late, language, fingerprint"
 )
 _ALL = f"SELECT {_COLUMNS} FROM league_versions"
 _WITH_ENTRANT = "league_versions AS own JOIN league_entrants ON id = entrant"
@@ -35,10 +36,10 @@ def current(db: Database, code: str) -> list[StoredVersion]:
         f"SELECT {_COLUMNS} FROM {_WITH_ENTRANT} WHERE league_entrants.league = ?"
         " AND version IN (latest, playing,"
         f" ({waiting} ORDER BY version DESC LIMIT 1),"
-        f" ({waiting} AND problem IS NULL ORDER BY version DESC LIMIT 1),"
-        f" ({waiting} ORDER BY lease_until DESC LIMIT 1))",
+        f" ({waiting} AND problem IS NULL ORDER BY version DESC LIMIT 1))",
         code,
     )
+    rows += db.rows(f"{_ALL} WHERE league = ? AND lease_key IS NOT NULL", code)
     return readable(rows, _version)
 
 
@@ -61,6 +62,11 @@ def sent_with(db: Database, entrant: str, key: str) -> StoredVersion | None:
     return _one(db, "entrant = ? AND upload_key = ?", entrant, key)
 
 
+def any_waits(db: Database, entrant: str) -> bool:
+    query = "SELECT 1 FROM league_versions WHERE entrant = ? AND build = 'waiting' LIMIT 1"
+    return bool(db.row(query, entrant))
+
+
 def log(db: Database, entry: str) -> str:
     return str(db.value("SELECT log FROM league_versions WHERE entry = ?", entry))
 
@@ -74,10 +80,12 @@ def begin_upload(db: Database, code: str, seat: Contender, key: str, file: str) 
 
 def add_piece(db: Database, version: StoredVersion, piece: bytes) -> None:
     db.insert("league_files", [(version.entry, version.size, piece)])
-    change = "size = size + ?, submitted_at = ?"
-    db.run(
-        f"UPDATE league_versions SET {change} WHERE entry = ?", len(piece), now_ms(), version.entry
-    )
+    db.run("UPDATE league_versions SET size = size + ? WHERE entry = ?", len(piece), version.entry)
+
+
+def end_upload(db: Database, entry: str, now: int, is_late: bool) -> None:
+    change = "build = 'waiting', submitted_at = ?, late = ?"
+    db.run(f"UPDATE league_versions SET {change} WHERE entry = ?", now, int(is_late), entry)
 
 
 def piece(db: Database, entry: str, offset: int) -> bytes | None:
@@ -94,6 +102,11 @@ def set_build(
     )
 
 
+def describe(db: Database, entry: str, language: str | None, fingerprint: str | None) -> None:
+    change = "UPDATE league_versions SET language = ?, fingerprint = ? WHERE entry = ?"
+    db.run(change, language, fingerprint, entry)
+
+
 def skip_before(db: Database, seat: Contender) -> None:
     db.run(
         "UPDATE league_versions SET build = 'skipped', problem = NULL, lease_key = NULL,"
@@ -107,16 +120,17 @@ def save_score(db: Database, version: StoredVersion) -> None:
     db.run(change, *version.rating, as_text(version.tally), version.entry)
 
 
-def take(db: Database, entry: str, lease: JobLease, now: int) -> bool:
+def take(db: Database, entry: str, key: str, moment: Moment) -> bool:
     """Lease a build to a worker, and return whether it was still there to be had."""
-    free = "build = 'waiting' AND (lease_until <= ? OR lease_key = ?)"
+    free = "build = 'waiting' AND (lease_until <= ? OR lease_until > ? OR lease_key = ?)"
     change = "UPDATE league_versions SET lease_key = ?, lease_until = ?"
-    return bool(db.run(f"{change} WHERE entry = ? AND {free}", *lease, entry, now, lease.key))
+    values = (*moment.lease(key), entry, moment.now, moment.horizon, key)
+    return bool(db.run(f"{change} WHERE entry = ? AND {free}", *values))
 
 
-def renew(db: Database, code: str, lease: JobLease) -> None:
-    change = "UPDATE league_versions SET lease_until = ? WHERE league = ? AND lease_key = ?"
-    db.run(change, lease.until, code, lease.key)
+def set_lease(db: Database, code: str, key: str, lease: JobLease) -> None:
+    change = "UPDATE league_versions SET lease_key = ?, lease_until = ?"
+    db.run(f"{change} WHERE league = ? AND lease_key = ?", *lease, code, key)
 
 
 def bytes_of(db: Database, name: str) -> int:
@@ -143,9 +157,23 @@ def delete(db: Database, entries: Iterable[str]) -> None:
         db.run("DELETE FROM league_versions WHERE entry = ?", entry)
 
 
-def up_to(db: Database, entrant: str, version: int, but: int) -> list[str]:
-    query = "SELECT entry FROM league_versions WHERE entrant = ? AND version <= ? AND version != ?"
-    return [entry for (entry,) in db.rows(query, entrant, version, but)]
+def all_but(db: Database, entrant: str, version: int) -> list[str]:
+    query = "SELECT entry FROM league_versions WHERE entrant = ? AND version != ?"
+    return [entry for (entry,) in db.rows(query, entrant, version)]
+
+
+def surplus(db: Database, entrant: str, kept: int) -> list[str]:
+    """Those behind the newest `kept`, unless they play, or still may if the newer ones fail."""
+    hopeful = (
+        "SELECT version FROM league_versions WHERE entrant = ? AND build = 'waiting'"
+        " ORDER BY version DESC LIMIT ?"
+    )
+    rows = db.rows(
+        f"SELECT entry FROM {_WITH_ENTRANT} WHERE entrant = ? AND version <= latest - ?"
+        f" AND version != playing AND lease_key IS NULL AND version NOT IN ({hopeful})",
+        *(entrant, kept) * 2,
+    )
+    return [entry for (entry,) in rows]
 
 
 def any_of_league(db: Database, code: str) -> str | None:
@@ -171,7 +199,7 @@ def _one(db: Database, condition: str, *values: object) -> StoredVersion | None:
 
 def _version(row: Row) -> StoredVersion:
     with reading(f"the league entry {row[0]}"):
-        own = (row[0], row[1:3], *row[3:8], row[8:10], _read_tally(row[10]), row[11:])
-        version = msgspec.convert(own, StoredVersion)
+        own = (row[0], row[1:3], *row[3:8], row[8:10], _read_tally(row[10]), row[11:13])
+        version = msgspec.convert((*own, bool(row[13]), *row[14:]), StoredVersion)
         assert version.rating.deviation > 0, "the rating has no deviation"
         return version

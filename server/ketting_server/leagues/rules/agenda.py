@@ -9,6 +9,7 @@ from ketting_server.leagues.rules.pairing import ENOUGH_GAMES, Candidate, next_t
 from ketting_server.leagues.rules.records import (
     Field,
     LeagueStage,
+    Moment,
     StoredGame,
     StoredLeague,
     StoredVersion,
@@ -42,21 +43,21 @@ def next_step(
     field: Field,
     unplayed: Sequence[StoredGame],
     worker: Claimant,
-    now: int,
+    moment: Moment,
     rng: Random,
 ) -> Step | None:
     """Choose a worker's next step: builds first, then the games that wait, then new ones."""
-    jobs: list[StoredVersion | StoredGame] = [*field.versions.values(), *unplayed]
+    jobs: list[StoredVersion | StoredGame] = [*field.waiting(), *unplayed]
     if own := next((job for job in jobs if job.lease.key == worker.key), None):
         return own  # the claim has been sent again
     if league.stage in (LeagueStage.OPEN, LeagueStage.CLOSED) and (
-        version := _to_build(field, worker, now)
+        version := _to_build(field, worker, moment)
     ):
         return version
     beyond_it = {seat for seat, version in field.versions.items() if version.entry in worker.unable}
     playing = field.playing()
     current = {version.seat for version in playing}
-    free = [game for game in unplayed if game.lease.until <= now]
+    free = [game for game in unplayed if not moment.holds(game.lease)]
     for game in rng.sample(free, len(free)):  # or all workers would want the same one
         if not (game.round or current.issuperset(game.seats)):
             return Drop(game)
@@ -65,15 +66,15 @@ def next_step(
     if league.stage is LeagueStage.OPEN:
         able = [version for version in playing if version.seat not in beyond_it]
         return _new_game(league, able, unplayed, worker, rng)
-    return DrawRound() if _needs_round(league, field, unplayed) else None
+    return DrawRound() if _needs_round(league, field, unplayed, moment) else None
 
 
-def _to_build(field: Field, worker: Claimant, now: int) -> StoredVersion | None:
+def _to_build(field: Field, worker: Claimant, moment: Moment) -> StoredVersion | None:
     """Choose a build: an entrant's newest, one at a time, so that nobody keeps others waiting."""
-    busy = {each.seat.entrant for each in field.versions.values() if each.lease.until > now}
+    busy = field.being_built(moment)
     newest = {
         version.seat.entrant: version
-        for version in sorted(field.waiting(), key=lambda each: each.seat.version)
+        for version in field.waiting()
         if version.seat.entrant not in busy and version.entry not in worker.unable
     }
     return min(newest.values(), key=lambda version: version.submitted_at, default=None)
@@ -99,9 +100,12 @@ def _new_game(
     return StoredGame(0, 0, league.games + len(unplayed), rng.getrandbits(31), table)
 
 
-def _needs_round(league: StoredLeague, field: Field, unplayed: Sequence[StoredGame]) -> bool:
-    if league.stage is LeagueStage.CLOSED:
-        # One with a problem waits for a compiler that may never come.
-        return all(version.problem for version in field.waiting())
+def _needs_round(
+    league: StoredLeague, field: Field, unplayed: Sequence[StoredGame], moment: Moment
+) -> bool:
     final = league.final
-    return final is not None and final.drawn != final.rounds and not (final.swiss and unplayed)
+    assert final
+    if league.stage is LeagueStage.CLOSED:
+        excused = set(final.without) - field.being_built(moment)
+        return all(version.seat.entrant in excused for version in field.waiting())
+    return final.drawn != final.rounds and not (final.swiss and unplayed)

@@ -7,15 +7,15 @@ from ketting.chain.board import check_seats
 from ketting.protocol import Code, Refused
 from ketting.protocol.codec import without_nil
 from ketting.protocol.leagues import CreateLeague
+from ketting.protocol.settings import LeagueSettings
 from ketting.reasons import Reason
 from ketting.roster import MAX_ROSTER
 from ketting.text import printable
 from ketting_server.leagues.rules.records import (
-    Author,
+    Build,
     LeaguePlan,
     LeagueStage,
     StoredLeague,
-    Terms,
 )
 from ketting_server.rooms.games import refusing_bad_settings
 from ketting_server.rooms.opening import check_title
@@ -31,7 +31,7 @@ def make_plan(request: CreateLeague) -> LeaguePlan:
     title = check_title(request.title)
     check_boards(request.boards)
     with refusing_bad_settings():
-        terms = msgspec.convert(without_nil(request.settings), Terms)
+        terms = msgspec.convert(without_nil(request.settings), LeagueSettings)
         boards = [Board.from_rows(rows) for rows in request.boards] or [Board()]
         for board in boards:
             check_seats(board, terms.seats)
@@ -53,9 +53,18 @@ def check_file_name(name: str) -> None:
         raise Refused(Code.BAD_MESSAGE, cause)
 
 
-def check_hand_in(league: StoredLeague, entrant: Author | None, now: int) -> None:
+def check_hand_in(league: StoredLeague, best: Build | None, now: int) -> bool:
+    """Refuse an entry that comes too late, and return whether late entry takes it.
+
+    `best` is how far the entrant's versions have come. One that waits counts as good until it has
+    failed, or a slow worker would give its author more time than the others had.
+    """
     if league.stage is not LeagueStage.OPEN:
         raise Refused(Code.ROOM_STARTED, Reason.FINAL_BEGUN())
-    may_be_late = league.plan.late_entry and not (entrant and entrant.playing)
-    if league.deadline and now > league.deadline and not may_be_late:
+    if league.deadline is None or now <= league.deadline:
+        return False
+    if not league.plan.late_entry or best is Build.GOOD:
         raise Refused(Code.ROOM_STARTED, Reason.DEADLINE_PASSED())
+    if best is Build.WAITING:
+        raise Refused(Code.ROOM_STARTED, Reason.LATE_WHILE_WAITING())
+    return True

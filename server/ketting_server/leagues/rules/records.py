@@ -6,28 +6,12 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from ketting.protocol.leagues import Outcome
-
-_Time = Annotated[int, Meta(ge=1, le=86_400_000)]
-_Reserve = Annotated[int, Meta(ge=0, le=86_400_000)]
-
-
-class Terms(Struct, forbid_unknown_fields=True):
-    """How workers play the games: as the arena's options of the same names have it."""
-
-    seats: int = 2
-    move_ms: _Time = 1000
-    think_ms: _Time | None = None
-    bank_ms: _Reserve = 0
-    increment_ms: _Reserve = 0
-    start_ms: _Time | None = None
-    memory_mb: Annotated[int, Meta(ge=16, le=2**20)] = 512
-    walls: Annotated[int, Meta(ge=0, le=50)] = 0
-    opening: Annotated[int, Meta(ge=0, le=1000)] = 2
+from ketting.protocol.settings import LeagueSettings
 
 
 class LeaguePlan(Struct):
     title: str
-    terms: Terms
+    terms: LeagueSettings
     boards: Annotated[list[tuple[str, ...]], Meta(min_length=1)]  # which take turns
     late_entry: bool = False
 
@@ -58,6 +42,10 @@ class Final(Struct):
     seed: int
     field: list[Contender] = []  # the best rated first
     drawn: int = 0  # how many rounds
+    without: list[str] = []  # the entrants whose versions need not be built first
+    # Swiss rounds are drawn without those who are out.
+    missed: dict[str, int] = {}  # how many, by entrant
+    spared: int = 0  # how many games that has saved
 
 
 class StoredLeague(NamedTuple):
@@ -72,6 +60,10 @@ class StoredLeague(NamedTuple):
     games: int  # how many have been played before the final
     worked_at: int  # when a worker last asked for a job
     group: str | None = None
+
+    def is_late(self, version: "StoredVersion") -> bool:
+        """Whether it came in by late entry, and no later deadline has made up for that."""
+        return version.late and self.deadline is not None and version.submitted_at > self.deadline
 
 
 class Author(NamedTuple):
@@ -112,6 +104,24 @@ class JobLease(NamedTuple):
     until: int = 0
 
 
+class Moment(NamedTuple):
+    """The time, by which to give and judge leases."""
+
+    now: int
+    lease_ms: int
+
+    def lease(self, key: str) -> JobLease:
+        return JobLease(key, self.now + self.lease_ms)
+
+    @property
+    def horizon(self) -> int:
+        """A lease beyond this was given before the clock was set back. Nodes may differ a bit."""
+        return self.now + 2 * self.lease_ms
+
+    def holds(self, lease: JobLease) -> bool:
+        return self.now < lease.until <= self.horizon
+
+
 class StoredVersion(NamedTuple):
     entry: str  # its id, and that of its file
     seat: Contender
@@ -123,6 +133,9 @@ class StoredVersion(NamedTuple):
     rating: Elo
     tally: VersionTally  # of the games before the final
     lease: JobLease
+    late: bool = False  # by the deadline of that time
+    language: str | None = None
+    fingerprint: str | None = None  # of its code, as a worker found it
 
 
 class StoredGame(NamedTuple):
@@ -136,6 +149,7 @@ class StoredGame(NamedTuple):
     outcomes: list[Outcome] | None = None
     ended_at: int = 0
     lease: JobLease = JobLease()
+    given_up: int = 0  # a bit for each seat that the lease's job had no entry for
 
 
 class Field(NamedTuple):
@@ -151,8 +165,14 @@ class Field(NamedTuple):
         return [self.versions[seat] for seat in seats if seat in self.versions]
 
     def waiting(self) -> list[StoredVersion]:
+        """The versions that are still to be built, oldest first."""
         waiting = (each for each in self.versions.values() if each.build is Build.WAITING)
-        return [version for version in waiting if self.takes_part(version.seat)]
+        own = (version for version in waiting if self.takes_part(version.seat))
+        return sorted(own, key=lambda version: version.seat.version)
+
+    def being_built(self, moment: Moment) -> set[str]:
+        """The entrants with a version that a worker is at."""
+        return {each.seat.entrant for each in self.waiting() if moment.holds(each.lease)}
 
     def takes_part(self, seat: Contender) -> bool:
         return seat.entrant in self.entrants and not self.entrants[seat.entrant].is_out

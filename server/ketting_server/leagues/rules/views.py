@@ -12,6 +12,8 @@ from ketting_server.leagues.rules.records import (
     Build,
     Contender,
     Field,
+    LeagueStage,
+    Moment,
     StoredGame,
     StoredLeague,
     StoredVersion,
@@ -33,16 +35,14 @@ def rows(
     everyone = {id_: row for id_, each in field.entrants.items() if (row := _row(each, field))}
     if league.final and league.final.field:
         everyone = {id_: _with_tally(row, VersionTally()) for id_, row in everyone.items()}
-        for own in finals.ranking(league.final, field, final_games, league.plan.seats):
-            if row := everyone.get(own.name):
-                tally = VersionTally(
-                    own.games, own.points, own.wins, own.crashes, own.timeouts, own.illegal
-                )
-                everyone[own.name] = replace(_with_tally(row, tally), place=own.place or None)
+        figures = finals.figures(league.final, field, final_games, league.plan.seats)
+        everyone = {id_: replace(row, **figures.get(id_, {})) for id_, row in everyone.items()}
     else:
         rated = [everyone[version.seat.entrant] for version in field.playing()]
         for row, place in zip(rated, places_by([-(it.rating or 0) for it in rated]), strict=True):
+            to_be_had = row.games * (min(league.plan.seats, len(rated)) - 1)
             row.place = place
+            row.score = round(min(row.points / to_be_had, 1), 4) if to_be_had else None
     return sorted(everyone.values(), key=lambda row: (not row.place, row.place or 0, row.name))
 
 
@@ -68,20 +68,43 @@ def shown(
         roster_size=roster_size,
         games=league.games,
         total=finals.total_games(final, league.plan.seats) if final else None,
-        working=now - league.worked_at < 2 * WORKER_SEEN_MS,
+        working=unseen_ms(league, now) < 2 * WORKER_SEEN_MS,
         rows=[row if is_inside(row.name) else _public(row) for row in all_rows],
         group=league.group,
     )
 
 
-def version(own: StoredVersion, inside: bool, log: str | None = None) -> wire.Version:
+def unseen_ms(league: StoredLeague, now: int) -> int:
+    """How long no worker has asked for a job. The clock may have been set back since."""
+    return abs(now - league.worked_at)
+
+
+def unbuilt(league: StoredLeague, field: Field, moment: Moment) -> list[wire.Unbuilt]:
+    """The newest version of each entrant that a final would wait for."""
+    if league.stage not in (LeagueStage.OPEN, LeagueStage.CLOSED):
+        return []
+    waiting, excused = field.waiting(), league.final.without if league.final else ()
+    hopeful = field.being_built(moment) | {it.seat.entrant for it in waiting if not it.problem}
+    found = []
+    for id_, own in {each.seat.entrant: each for each in waiting}.items():
+        if id_ in hopeful or id_ not in excused:
+            name, instead = field.entrants[id_].name, field.entrants[id_].playing or None
+            stuck = id_ not in hopeful
+            found.append(wire.Unbuilt(name, own.seat.version, instead, own.problem, stuck))
+    return sorted(found, key=lambda each: each.name)
+
+
+def version(
+    league: StoredLeague, own: StoredVersion, inside: bool, log: str | None = None
+) -> wire.Version:
     public = wire.Version(
         own.seat.version, own.build.value, own.submitted_at, own.tally.games, *_rating(own)
     )
     if not inside:
         return public
     entry = own.entry if own.size else None
-    return replace(public, entry=entry, file=own.file, problem=own.problem, log=log)
+    late = league.is_late(own)
+    return replace(public, entry=entry, file=own.file, problem=own.problem, log=log, late=late)
 
 
 def game(played: StoredGame, names: Mapping[str, str]) -> wire.LeagueGame:
@@ -128,4 +151,5 @@ def _rating(own: StoredVersion) -> tuple[int | None, int | None]:
 
 
 def _public(row: wire.LeagueRow) -> wire.LeagueRow:
-    return replace(row, problem=row.problem and _PUBLIC_PROBLEM, listed_as=None)
+    is_its_own = row.problem and row.status != "waiting"  # or else it is a worker's
+    return replace(row, problem=_PUBLIC_PROBLEM if is_its_own else None, listed_as=None)

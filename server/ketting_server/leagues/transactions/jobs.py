@@ -1,8 +1,9 @@
 """The workers' queue. A job is chosen outside a commit, which then takes it if it is still free.
 
-A lease only spares work. What keeps a game from counting twice is that it can end only once.
+A report counts only under the key of the job's last claim, and while the job is as it was then.
 """
 
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
@@ -19,23 +20,25 @@ from ketting_server.leagues.rules.rating import successor
 from ketting_server.leagues.rules.records import (
     Build,
     Contender,
+    Field,
     Final,
     JobLease,
     LeagueStage,
+    Moment,
     StoredGame,
     StoredLeague,
     StoredVersion,
 )
 from ketting_server.leagues.transactions.organising import field_of
 from ketting_server.limits import Limits, within
-from ketting_server.store.database import Database, now_ms
+from ketting_server.store.database import Database
 
 _MOST_UNDER_WAY = 1000
 _PRUNED_AT_ONCE = 5
 
 
 class NewRound(NamedTuple):
-    final: Final
+    final: Final | None  # None if too few entries were built for one
     games: list[StoredGame]
 
 
@@ -47,22 +50,16 @@ class Choice(NamedTuple):
     job: wire.Job
 
 
-def choose(db: Database, code: str, worker: Claimant) -> Choice:
+def choose(db: Database, code: str, worker: Claimant, moment: Moment, rng: Random) -> Choice:
     league = leagues.get(db, code)
     field, unplayed, job = (
         field_of(db, code),
         games.unplayed(db, code),
         wire.Job(league.stage.value),
     )
-    step = next_step(league, field, unplayed, worker, now_ms(), Random())
+    step = next_step(league, field, unplayed, worker, moment, rng)
     if isinstance(step, DrawRound):
-        final, seats = league.final, league.plan.seats
-        assert final
-        if league.stage is LeagueStage.CLOSED:
-            final = finals.with_field(final, field, seats)
-        played = games.of_final(db, code) if final.swiss else []
-        drawn = finals.next_round(final, field, played, seats) if final.rounds else []
-        return Choice(league, NewRound(replace(final, drawn=final.drawn + bool(drawn)), drawn), job)
+        return Choice(league, _draw(db, league, field), job)
     if isinstance(step, StoredVersion):
         job.seats = [views.job_seat(step.seat, field)]
     elif isinstance(step, StoredGame):
@@ -70,27 +67,27 @@ def choose(db: Database, code: str, worker: Claimant) -> Choice:
             return Choice(league, None, job)
         job.seats = [views.job_seat(seat, field) for seat in step.seats]
         job.board, job.seed = step.board % len(league.plan.boards), step.seed
+        step = step._replace(given_up=_as_bits(seat.entry is None for seat in job.seats))
     return Choice(league, step, job)
 
 
-def take(db: Database, choice: Choice, key: str, limits: Limits) -> wire.Job | None:
+def take(db: Database, choice: Choice, key: str, moment: Moment, limits: Limits) -> wire.Job | None:
     """Take the chosen step and return its job, or None if the worker has to choose again."""
     league = leagues.get_for_change(db, code := choice.league.code)
-    leagues.note_worker(db, code)
+    leagues.note_worker(db, code, moment.now)
     if (league.stage, league.final) != (choice.league.stage, choice.league.final):
         return None
-    now, step = now_ms(), choice.step
-    lease = JobLease(key, now + limits.job_lease_ms)
+    step, lease = choice.step, moment.lease(key)
     match step:
         case StoredVersion():
-            return choice.job if versions.take(db, step.entry, lease, now) else None
+            return choice.job if versions.take(db, step.entry, key, moment) else None
         case StoredGame(number=0):
             [number] = leagues.take_numbers(db, code, 1)
             games.add(db, code, [step._replace(number=number, lease=lease)])
             _forget_oldest(db, code, number, limits)
             return replace(choice.job, number=number)
         case StoredGame():
-            taken = games.take(db, code, step.number, lease, now)
+            taken = games.take(db, code, step._replace(lease=lease), moment)
             return replace(choice.job, number=step.number) if taken else None
         case Drop():
             games.drop(db, code, step.game.number)
@@ -103,61 +100,67 @@ def take(db: Database, choice: Choice, key: str, limits: Limits) -> wire.Job | N
     return None
 
 
-def renew(db: Database, wish: wire.RenewJob, limits: Limits) -> None:
+def renew(db: Database, wish: wire.RenewJob, moment: Moment) -> None:
     leagues.get_for_change(db, wish.league)
-    leagues.note_worker(db, wish.league)
-    lease = JobLease(wish.key, 0 if wish.release else now_ms() + limits.job_lease_ms)
+    leagues.note_worker(db, wish.league, moment.now)
+    lease = JobLease() if wish.release else moment.lease(wish.key)
     for table in (versions, games):
-        table.renew(db, wish.league, lease)
+        table.set_lease(db, wish.league, wish.key, lease)
 
 
 def end_build(db: Database, report: wire.ReportBuild) -> None:
-    """Store a build's result. The first report counts, and none once the final has its field."""
+    """Store a build's result, unless the report is stale or the final has its field."""
     league = leagues.get_for_change(db, report.league)
     version = versions.find(db, league.code, report.entry)
-    if (
-        not version
-        or version.build is not Build.WAITING
-        or league.stage in (LeagueStage.FINAL, LeagueStage.OVER)
-    ):
+    if not (version and report.key and version.lease.key == report.key):
         return
-    if report.unable or report.problem:
-        build = Build.WAITING if report.unable else Build.FAILED
-        versions.set_build(db, version.entry, build, report.problem, report.log)
+    if league.stage in (LeagueStage.FINAL, LeagueStage.OVER):
+        versions.set_lease(db, league.code, report.key, JobLease())
+        return
+    versions.describe(db, version.entry, report.language, report.fingerprint)
+    if report.unable:
+        problem = report.problem or "a worker could not build it"
+        versions.set_build(db, version.entry, Build.WAITING, problem, report.log)
+    elif report.problem:
+        versions.set_build(db, version.entry, Build.FAILED, report.problem, report.log)
     else:
         versions.set_build(db, version.entry, Build.GOOD, None, report.log)
         _let_play(db, version)
     leagues.note_change(db, league.code)
 
 
-def end_game(db: Database, report: wire.ReportGame, played: ChainReplay | None) -> bool:
-    """Store a game's first report, whoever sends it, and return whether this is that one."""
+def end_game(db: Database, report: wire.ReportGame, played: ChainReplay | None, now: int) -> bool:
+    """Store a game's result, and return whether this is the report that counts."""
     league = leagues.get_for_change(db, code := report.league)
-    if (game := games.find(db, code, report.number)) is None:
+    game = games.find(db, code, report.number)
+    if game is None or game.lease.key != report.key:
         return False
     if game.outcomes:
-        return game.lease.key == report.key
+        return True
     logs = report.logs or [""] * len(game.seats)
     if not len(game.seats) == len(report.outcomes) == len(logs):
         raise Refused(Code.BAD_MESSAGE, "`outcomes` and `logs` have one item for each seat")
-    table = [versions.in_seat(db, seat) for seat in game.seats]
-    # A version that is gone may be that of an erased player.
+    table = [_seated(db, seat) for seat in game.seats]
+    given_up = [version is None for version in table]
+    if _as_bits(given_up) != game.given_up:  # somebody has been removed or readmitted since
+        games.set_lease(db, code, report.key, JobLease())
+        return False
     logs = [log if version else "" for log, version in zip(logs, table, strict=True)]
-    outcomes = report.outcomes
-    if league.final:
-        is_out = [entrants.get(db, seat.entrant).is_out for seat in game.seats]
-        outcomes = finals.with_forfeits(outcomes, is_out)
-    ended = game._replace(outcomes=outcomes, lease=JobLease(report.key))
-    games.end(db, code, ended, logs, played)
+    outcomes = finals.with_forfeits(report.outcomes, given_up)
+    games.end(db, code, game._replace(outcomes=outcomes, ended_at=now), logs, played)
     leagues.count_game(db, code)
     leagues.note_change(db, code)
     if final := league.final:
         if final.drawn == final.rounds and not games.unplayed(db, code):
             leagues.set_stage(db, code, LeagueStage.OVER, final)
     elif all(table):
-        for version in tally.after_game(list(filter(None, table)), report.outcomes):
+        for version in tally.after_game(list(filter(None, table)), outcomes):
             versions.save_score(db, version)
     return True
+
+
+def _seated(db: Database, seat: Contender) -> StoredVersion | None:
+    return None if entrants.get(db, seat.entrant).is_out else versions.in_seat(db, seat)
 
 
 def _let_play(db: Database, version: StoredVersion) -> None:
@@ -168,14 +171,28 @@ def _let_play(db: Database, version: StoredVersion) -> None:
     versions.skip_before(db, version.seat)
 
 
+def _draw(db: Database, league: StoredLeague, field: Field) -> NewRound:
+    final, seats = league.final, league.plan.seats
+    if final and league.stage is LeagueStage.CLOSED:
+        final = finals.with_field(final, field, seats)
+    if final is None:
+        return NewRound(None, [])
+    played = games.of_final(db, league.code) if final.swiss else []
+    return NewRound(*finals.next_round(final, field, played, seats))
+
+
 def _add_round(db: Database, league: StoredLeague, new: NewRound) -> None:
     numbers = leagues.take_numbers(db, code := league.code, len(new.games))
     numbered = zip(new.games, numbers, strict=True)
     games.add(db, code, [game._replace(number=number) for game, number in numbered])
-    if league.stage is LeagueStage.CLOSED:
-        leagues.restart_count(db, code)
-    leagues.set_stage(db, code, LeagueStage.FINAL if new.games else LeagueStage.OVER, new.final)
+    if new.final and league.stage is LeagueStage.CLOSED:
+        leagues.set_count(db, code, 0)
+    leagues.set_stage(db, code, LeagueStage.FINAL if new.final else LeagueStage.OPEN, new.final)
     leagues.note_change(db, code)
+
+
+def _as_bits(flags: Iterable[bool]) -> int:
+    return sum(flag << at for at, flag in enumerate(flags))
 
 
 def _forget_oldest(db: Database, code: str, newest: int, limits: Limits) -> None:

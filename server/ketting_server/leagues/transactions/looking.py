@@ -3,6 +3,7 @@
 import base64
 from collections import OrderedDict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,16 +12,22 @@ from ketting.protocol import leagues as wire
 from ketting.reasons import Reason
 from ketting.replay import ChainReplay
 from ketting_server.leagues.queries import entrants, games, leagues, versions
-from ketting_server.leagues.rules import views
-from ketting_server.leagues.rules.records import StoredGame
+from ketting_server.leagues.rules import results, views
+from ketting_server.leagues.rules.records import Moment, StoredGame
+from ketting_server.leagues.transactions import hand_in
 from ketting_server.leagues.transactions.organising import entrant_named, field_of
 from ketting_server.rosters import members
-from ketting_server.store.database import Database, now_ms
+from ketting_server.store.database import Database
 
 #: Whether the asker may see the source, logs and faults of this author.
 IsInside = Callable[[str], bool]
 
 _REMEMBERED = 64
+
+
+class Reader(NamedTuple):
+    name: str  # empty for a visitor
+    is_inside: IsInside
 
 
 class StandingsCache:
@@ -29,7 +36,7 @@ class StandingsCache:
     def __init__(self) -> None:
         self._known: OrderedDict[str, tuple[int, list[wire.LeagueRow], int]] = OrderedDict()
 
-    def read(self, db: Database, code: str, is_inside: IsInside) -> wire.League:
+    def read(self, db: Database, code: str, reader: Reader, moment: Moment) -> wire.League:
         league = leagues.get(db, code)
         if (known := self._known.pop(code, None)) is None or known[0] != league.revision:
             rows = views.rows(league, field_of(db, code), games.of_final(db, code))
@@ -37,7 +44,18 @@ class StandingsCache:
         self._known[code] = known
         if len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)
-        return views.shown(league, known[1], known[2], is_inside, now_ms())
+        shown = views.shown(league, known[1], known[2], reader.is_inside, moment.now)
+        shown.hand_in = hand_in.prospect(db, league, reader.name, moment.now)
+        if reader.is_inside(league.organiser) and not shown.total:
+            shown.unbuilt = views.unbuilt(league, field_of(db, code), moment)
+        return shown
+
+
+def to_grade(db: Database, is_inside: IsInside, wish: wire.GetLeagueResults) -> wire.LeagueResults:
+    league = leagues.get(db, wish.league)
+    field, roster = field_of(db, league.code), members.of(db, league.group or league.code)
+    rows = views.rows(league, field, games.of_final(db, league.code))
+    return wire.LeagueResults(results.results(league, rows, field, roster))
 
 
 def list_versions(db: Database, is_inside: IsInside, wish: wire.GetVersions) -> wire.Versions:
@@ -45,7 +63,7 @@ def list_versions(db: Database, is_inside: IsInside, wish: wire.GetVersions) -> 
     entrant = entrant_named(db, league.code, wish.name)
     inside = is_inside(entrant.name)
     found = [
-        views.version(each, inside, versions.log(db, each.entry) if wish.version else None)
+        views.version(league, each, inside, versions.log(db, each.entry) if wish.version else None)
         for each in versions.of_entrant(db, entrant.id)
         if wish.version in (None, each.seat.version)
     ]

@@ -9,9 +9,16 @@ from ketting.protocol import Code, Refused
 from ketting.protocol import leagues as wire
 from ketting.reasons import Reason
 from ketting.text import printable
-from ketting_server.leagues.queries import entrants, games, leagues, versions
+from ketting_server.leagues.queries import entrants, erasing, games, leagues, versions
 from ketting_server.leagues.rules import final
-from ketting_server.leagues.rules.records import Author, Field, Final, LeaguePlan, LeagueStage
+from ketting_server.leagues.rules.records import (
+    Author,
+    Field,
+    Final,
+    LeaguePlan,
+    LeagueStage,
+    StoredLeague,
+)
 from ketting_server.limits import Limits, within
 from ketting_server.rate_limit import too_many
 from ketting_server.rosters import events
@@ -36,7 +43,8 @@ def create(
     while (code := created_by(db, "leagues", key, organiser)) is None:
         leagues.insert(db, key, organiser, plan)
     leagues.set_deadline(db, code, wish.deadline or None)
-    events.set_people(db, code, organiser, wish.group, wish.roster, wish.co_organisers)
+    people = (wish.roster, wish.co_organisers, wish.student_ids)
+    events.set_people(db, code, organiser, wish.group, *people)
     if wish.group:
         events.add_to_group(db, "leagues", "code", code, wish.group)
     return code
@@ -45,16 +53,30 @@ def create(
 def change(db: Database, wish: wire.ChangeLeague) -> None:
     league = leagues.get_for_change(db, code := wish.league)
     leagues.note_change(db, code)
+    if wish.reopen:
+        _reopen(db, league, wish.discard_final)
     if wish.deadline is not None:
-        if league.stage is not LeagueStage.OPEN:
+        if league.stage is not LeagueStage.OPEN and not wish.reopen:
             raise Refused(Code.ROOM_STARTED, Reason.FINAL_BEGUN())
         leagues.set_deadline(db, code, wish.deadline or None)
-    if wish.late_entry is not None:
-        leagues.set_plan(db, code, replace(league.plan, late_entry=wish.late_entry))
-    events.set_people(db, code, league.organiser, league.group, wish.roster, wish.co_organisers)
+    asked = {"title": wish.title, "late_entry": wish.late_entry}
+    if changes := {name: value for name, value in asked.items() if value is not None}:
+        leagues.set_plan(db, code, replace(league.plan, **changes))
+    people = (wish.roster, wish.co_organisers, wish.student_ids)
+    events.set_people(db, code, league.organiser, league.group, *people)
     for name, removed in (wish.remove, True), (wish.readmit, False):
         if name is not None:
             entrants.set_removed(db, entrant_named(db, code, name).id, removed)
+
+
+def _reopen(db: Database, league: StoredLeague, discard: bool) -> None:
+    if league.stage in (LeagueStage.FINAL, LeagueStage.OVER):
+        if league.games and not discard:
+            raise Refused(Code.NOT_ALLOWED, Reason.FINAL_PLAYED(n=league.games))
+        games.dissolve_final(db, league.code)
+        erasing.give_up_places(db, league.code)
+        leagues.set_count(db, league.code, games.count(db, league.code))
+    leagues.set_stage(db, league.code, LeagueStage.OPEN, None)
 
 
 def expel(db: Database, code: str, name: str, expelled: bool) -> None:
@@ -65,18 +87,27 @@ def expel(db: Database, code: str, name: str, expelled: bool) -> None:
 def close(db: Database, wish: wire.StartFinal) -> None:
     """Close the hand-in. The final's rounds are drawn as workers ask for them."""
     league = leagues.get_for_change(db, code := wish.league)
-    if league.stage is LeagueStage.OPEN:
+    if (wishes := league.final) is None:
         field = field_of(db, code)
         hopeful = {version.seat.entrant for version in (*field.playing(), *field.waiting())}
         wishes = Final(wish.swiss, wish.rounds, secrets.randbits(31))
         final.check_wishes(wishes, len(hopeful), league.plan.seats)
         games.drop(db, code)
-        leagues.set_stage(db, code, LeagueStage.CLOSED, wishes)
-        leagues.note_change(db, code)
-    elif league.final and (
-        wish.swiss > league.final.swiss or wish.rounds not in (None, league.final.rounds)
-    ):
+    elif wish.swiss > wishes.swiss or wish.rounds not in (None, wishes.rounds):
         raise Refused(Code.ROOM_STARTED, "the final has begun, with another pairing or length")
+    elif league.stage is not LeagueStage.CLOSED or not wish.without:
+        return
+    without = sorted({*wishes.without, *_ids_of(db, code, wish.without)})
+    leagues.set_stage(db, code, LeagueStage.CLOSED, replace(wishes, without=without))
+    leagues.note_change(db, code)
+
+
+def _ids_of(db: Database, code: str, names: list[str]) -> Iterator[str]:
+    ids = {name: id_ for id_, name in entrants.names(db, code).items()}
+    for name in names:
+        if name not in ids:
+            raise Refused(Code.NO_PLAYER, Reason.NOTHING_HANDED_IN(name=name))
+        yield ids[name]
 
 
 def field_of(db: Database, code: str) -> Field:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from ketting_server.fairness.thread import FairThread
 from ketting_server.limits import Limits, within
 from ketting_server.live.registry import Registry
-from ketting_server.pairing.entrants import Status
+from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.rate_limit import RateLimit
 from ketting_server.store import rooms
 from ketting_server.store.store import Store
@@ -27,6 +27,8 @@ _SEATS_ADDED = 400
 _SEATS_OPENED = 4
 _GAMES_DROPPED = 150
 _GAMES_FORFEITED = 10
+# Of the organiser's rooms. With all of them, their other tournaments would wait for weeks.
+_SHARE_SIDE_BY_SIDE = 0.5
 
 
 class Director:
@@ -67,6 +69,7 @@ class Director:
             await self._draw(step, tournament)
         else:
             await self._open(step, tournament, due.open)
+            await self._open(step, tournament, due.beside, _SHARE_SIDE_BY_SIDE)
             for numbers in _parts(due.drop, _GAMES_DROPPED):
                 await step.take(fixtures.delete, numbers)
             for slots in _parts(due.forfeit, _GAMES_FORFEITED):
@@ -83,12 +86,14 @@ class Director:
         for part in _parts(drawn, _SEATS_ADDED // len(drawn[0].fixture.names)):
             await step.take(steps.add_games, part, byes, part[-1] is drawn[-1])
 
-    async def _open(self, step: "_Steps", tournament: Tournament, due: Sequence[Slot]) -> None:
+    async def _open(
+        self, step: "_Steps", tournament: Tournament, due: Sequence[Slot], share: float = 1
+    ) -> None:
         """Open the games that are due, within the organiser's limits on rooms. The rest wait."""
         limits, organiser = self._limits, tournament.organiser
         if due and limits.rooms_per_player:
             hosted = await self._store.reader.read(rooms.count_hosted, organiser)
-            due = due[: max(limits.rooms_per_player - hosted, 0)]
+            due = due[: max(int(share * limits.rooms_per_player) - hosted, 0)]
         for part in _parts(due, max(_SEATS_OPENED // tournament.plan.seats, 1)):
             if not within(len(self._registry.rooms), limits.rooms):
                 break
@@ -98,15 +103,9 @@ class Director:
                 await self._registry.adopt(opened)
 
     def _unseat_those_who_are_out(self, survey: Survey) -> None:
-        out = {
-            each.name: each.status
-            for each in survey.tournament.entrants
-            if each.is_out or each.expelled
-        }
-        for fixture in survey.standings.playing if out else ():
-            for name in out.keys() & fixture.names:
-                if live := self._registry.rooms.get(str(fixture.room)):
-                    live.unseat(name, by_choice=out[name] is Status.WITHDRAWN)
+        for room, entrant in _seats_to_clear(survey):
+            if live := self._registry.rooms.get(room):
+                live.unseat(entrant.name, by_choice=entrant.status is Status.WITHDRAWN)
 
 
 class _Steps:
@@ -125,15 +124,30 @@ class _Steps:
         return outcome
 
 
+def is_at_rest(survey: Survey) -> bool:
+    """Whether no node has anything to do for a slow tournament until its version changes."""
+    due = survey.agenda
+    has_work = due.has_work or due.awaited or survey.uncounted
+    return not (has_work or returning(survey.tournament, ()) or _seats_to_clear(survey))
+
+
 def returning(tournament: Tournament, present: Collection[str]) -> list[str]:
+    """Those who were away and play on. In a slow tournament, everybody counts as present."""
     if tournament.status != "playing":
         return []
-    away = (Status.PAUSED, Status.ABSENT)
+    away, is_slow = (Status.PAUSED, Status.ABSENT), tournament.plan.is_slow
     return [
         each.name
         for each in tournament.entrants
-        if each.status in away and each.name in present and not each.expelled
+        if each.status in away and (is_slow or each.name in present) and not each.expelled
     ]
+
+
+def _seats_to_clear(survey: Survey) -> list[tuple[str, Entrant]]:
+    """Each game under way of an entrant who is out."""
+    out = {each.name: each for each in survey.tournament.entrants if each.is_out or each.expelled}
+    games = survey.standings.playing if out else ()
+    return [(str(game.room), out[name]) for game in games for name in out.keys() & game.names]
 
 
 def _parts(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

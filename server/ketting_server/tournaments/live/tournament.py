@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from dataclasses import dataclass
 from time import monotonic
 
@@ -18,7 +19,7 @@ from ketting_server.sessions.session import Session
 from ketting_server.store.damage import Damaged, report
 from ketting_server.store.database import Unavailable
 from ketting_server.store.store import Store
-from ketting_server.tournaments.live.director import Director, returning
+from ketting_server.tournaments.live.director import Director, is_at_rest, returning
 from ketting_server.tournaments.queries import tournaments as stored
 from ketting_server.tournaments.rules.agenda import patience_ms
 from ketting_server.tournaments.transactions.steps import Survey, survey
@@ -29,6 +30,7 @@ _ACTS_BEFORE_SHOWING = 4  # enough for any one cause, but a busy tournament neve
 _REST_PER_SECOND_OF_WORK = 2
 _LONGEST_REST_SECONDS = 1.0
 _DAMAGE_RETRY_SECONDS = 5
+_LONGEST_RETRY_SECONDS = 60
 
 
 @dataclass(slots=True)
@@ -58,6 +60,8 @@ class LiveTournament:
         self._damage: Damaged | None = None
         self._awaited: list[str] = []
         self._awaited_since = 0.0
+        self._stuck_at = 0  # a version
+        self._stuck_since = self._retry_at = 0.0
 
     @property
     def is_idle(self) -> bool:
@@ -100,8 +104,22 @@ class LiveTournament:
         """Update if a signal was lost, a limit has passed or patience has run out."""
         shown = self._shown
         self._note_awaited()
-        is_due = shown and (shown.agenda.has_work or self._is_out_of_patience(shown))
+        is_quick = shown and not shown.tournament.plan.is_slow  # a slow one has `keep_going`
+        is_due = shown and is_quick and (shown.agenda.has_work or self._is_out_of_patience(shown))
         if not self._updating and (is_due or not shown or shown.tournament.version < version):
+            self._begin_update()
+
+    def rests_at(self, version: int) -> bool:
+        shown = self._shown
+        return shown is not None and shown.tournament.version == version and is_at_rest(shown)
+
+    def keep_going(self, version: int) -> None:
+        """Update a slow tournament, ever less often while it is stuck: a limit may last weeks."""
+        self.used_at = now = monotonic()
+        if version != self._stuck_at:
+            self._stuck_at, self._stuck_since, self._retry_at = version, now, now
+        if now >= self._retry_at and not self._updating:
+            self._retry_at = now + min(now - self._stuck_since, _LONGEST_RETRY_SECONDS)
             self._begin_update()
 
     def _begin_update(self) -> asyncio.Task[None]:
@@ -184,13 +202,16 @@ class LiveTournament:
         assert self._shown
         standings = self._shown.standings
         taking_part = {row.name for row in standings.rows if row.status == "in"}
-        rooms = {name: each.room for each in standings.playing for name in each.names}
+        rooms = defaultdict[str, list[str]](list)
+        for fixture in standings.playing:
+            for name in taking_part.intersection(fixture.names):
+                rooms[name].append(str(fixture.room))
         for session in [
             it for it in sessions if it in self.followers and self.followers[it].summon
         ]:
-            room = rooms.get(name := session.player.name)
-            if room and name in taking_part and room not in session.rooms:
-                session.summon(room)
+            for room in rooms[session.player.name]:
+                if room not in session.rooms:
+                    session.summon(room)
 
     def _note_awaited(self) -> None:
         """Note who is awaited, while somebody follows: an outage or a night costs no patience."""
@@ -199,6 +220,8 @@ class LiveTournament:
             self._awaited, self._awaited_since = awaited, monotonic()
 
     def _is_out_of_patience(self, latest: Survey) -> bool:
+        if latest.tournament.plan.is_slow:
+            return True  # nobody is awaited there for being offline
         waited_ms = 1000 * (monotonic() - self._awaited_since)
         is_same_wait = bool(self._awaited) and latest.agenda.awaited == self._awaited
         return is_same_wait and waited_ms >= patience_ms(latest.tournament)

@@ -1,6 +1,7 @@
 """The tournaments that this node keeps going: those with followers here, or with news.
 
-One that nobody is connected to stands still once the games under way have ended.
+One that nobody is connected to stands still once the games under way have ended, unless it is
+slow. Every node keeps a slow one going until it *rests*, with nothing to do before its next change.
 """
 
 from contextlib import suppress
@@ -119,6 +120,11 @@ class LiveTournaments:
         for code in await read(stored.being_stopped):
             if code not in self._live:
                 self._go_on(code)
+        for code, organiser, version in await read(stored.restless):
+            if (live := self._get(code, organiser)).rests_at(version):
+                await self._store.journal.write(stored.let_rest, code, version)
+            else:
+                live.keep_going(version)
         for code in await read(stored.due_to_start, now_ms()):
             try:
                 await self._store.journal.write(organising.start_on_time, code, now_ms())

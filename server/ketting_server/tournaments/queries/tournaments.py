@@ -42,9 +42,9 @@ def count_of(db: Database, organiser: str) -> tuple[int, int, int]:
 
 def insert(db: Database, key: str, organiser: str, plan: TournamentPlan) -> None:
     """Add a tournament, unless the key, or the code that it draws, is taken."""
-    columns = "code, creation_key, organiser, status, version, plan, created_at"
+    columns = "code, creation_key, organiser, status, version, plan, created_at, rests_at"
     code, text = ids.new_id(ids.CODE_LENGTH), as_text(plan)
-    row = (code, key, organiser, "waiting", 0, text, now_ms())
+    row = (code, key, organiser, "waiting", 0, text, now_ms(), 0 if plan.is_slow else None)
     db.insert(f"tournaments ({columns})", [row], unless_there=True)
 
 
@@ -167,8 +167,22 @@ def due_to_start(db: Database, now: int) -> list[str]:
 
 
 def being_stopped(db: Database) -> list[str]:
+    """Those that were told to stop, except slow ones, which are `restless` instead."""
     query = "SELECT code FROM tournaments WHERE status = 'playing' AND ending IS NOT NULL"
-    return [code for (code,) in db.rows(query)]
+    return [code for (code,) in db.rows(f"{query} AND rests_at IS NULL")]
+
+
+def restless(db: Database) -> list[Row]:
+    """The code, organiser and version of each slow tournament that may have something to do."""
+    where = "status = 'playing' AND rests_at < version"
+    return db.rows(f"SELECT code, organiser, version FROM tournaments WHERE {where}")
+
+
+def let_rest(db: Database, code: str, version: int) -> None:
+    db.take_turns()
+    db.run(
+        "UPDATE tournaments SET rests_at = version WHERE code = ? AND version = ?", code, version
+    )
 
 
 def every_code(db: Database) -> list[str]:

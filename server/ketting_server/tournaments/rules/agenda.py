@@ -1,5 +1,6 @@
 """What a tournament has to do next: which games open, which wait, and which are forfeited."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ from ketting_server.pairing.entrants import Status
 from ketting_server.tournaments.rules.draw import planned_rounds, swiss_rounds_left, without_games
 from ketting_server.tournaments.rules.records import Slot, Tournament
 
+GAMES_SIDE_BY_SIDE = 10  # for each entrant of a slow tournament
+
 _SHOW_UPS_OF_PATIENCE = 3
 _PATIENCE_MS = 45_000
 
@@ -19,12 +22,15 @@ class Agenda(Struct):
     drop: list[int] = []
     forfeit: list[Slot] = []  # with their places
     open: list[Slot] = []
+    beside: list[Slot] = []  # slow games to open for those who have one already
     finish: bool = False
     awaited: list[str] = []  # paused entrants, when nothing can be played without them
 
     @property
     def has_work(self) -> bool:
-        return bool(self.draw or self.drop or self.forfeit or self.open or self.finish)
+        return bool(
+            self.draw or self.drop or self.forfeit or self.open or self.beside or self.finish
+        )
 
 
 def agenda(tournament: Tournament, slots: Sequence[Slot]) -> Agenda:
@@ -56,6 +62,9 @@ def agenda(tournament: Tournament, slots: Sequence[Slot]) -> Agenda:
             places = tuple(1 if name in present else NO_SHOW for name in names)
             due.forfeit.append(slot._replace(fixture=replace(slot.fixture, places=places)))
     due.open += _free_to_play(tournament, slots, playable, present)
+    if tournament.plan.side_by_side:
+        running = [slot for slot in unplayed if slot.fixture.room]
+        due.beside += _side_by_side([*running, *due.open], playable, present)
     if not (is_running or due.has_work):
         due.awaited = paused
     return due
@@ -101,4 +110,22 @@ def _free_to_play(
     for slot, names in behind:
         if busy.isdisjoint(names):
             busy |= names
+            yield slot
+
+
+def _side_by_side(
+    under_way: Sequence[Slot], playable: Sequence[Slot], present: set[str]
+) -> Iterator[Slot]:
+    """Yield the games that can go beside those under way, in the schedule's order.
+
+    A return game waits for the first, or one could play the rival's own moves back at them.
+    """
+    tables = {frozenset(slot.fixture.names) for slot in under_way}
+    games = Counter(name for slot in under_way for name in slot.fixture.names)
+    for slot in playable:
+        table = frozenset(slot.fixture.names)
+        has_time = all(games[name] < GAMES_SIDE_BY_SIDE for name in table & present)
+        if has_time and table not in tables:
+            tables.add(table)
+            games.update(table)
             yield slot

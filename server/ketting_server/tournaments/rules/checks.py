@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ketting.chain.clock import SLOW_MOVE_MS
 from ketting.protocol import Code, Fixture, Player, Refused, RoomSummary
 from ketting.reasons import Reason
-from ketting.scoring import NO_SHOW
+from ketting.scoring import NO_SHOW, winner
 from ketting_server.pairing.entrants import Entrant, Status
 from ketting_server.pairing.schedule import MAX_ENTRANTS
+from ketting_server.rooms.conduct import Conduct
 from ketting_server.rooms.games import load_settings
 from ketting_server.rooms.records import Opened
 from ketting_server.tournaments.rules.draw import first_round_on
@@ -128,11 +130,24 @@ def _with_unseen_puzzles(tournament: Tournament, slot: Slot) -> dict[str, Any]:
     return settings | {"puzzles": unseen, "rounds": len(unseen)} if unseen else settings
 
 
-def places_in(fixture: Fixture, ended: RoomSummary) -> tuple[int, ...]:
+def places_in(fixture: Fixture, ended: RoomSummary, conduct: Sequence[Conduct]) -> tuple[int, ...]:
     """The place of each of the fixture's players in its finished room."""
     assert ended.result
     # A game that the operator stopped has no places, and counts as a draw.
     shared = [1] * len(ended.players)
     names = (player.name for player in ended.players)
     places = dict(zip(names, ended.result.places or shared, strict=True))
+    places |= dict.fromkeys(_never_came(ended, conduct), NO_SHOW)
     return tuple(places.get(name, NO_SHOW) for name in fixture.names)
+
+
+def _never_came(ended: RoomSummary, conduct: Sequence[Conduct]) -> list[str]:
+    """A slow game starts without its players, so only the clock tells who didn't turn up."""
+    assert ended.result
+    if not ended.result.places or ended.settings.get("move_ms", 0) < SLOW_MOVE_MS:
+        return []
+    return [
+        player.name
+        for seat, (player, own) in enumerate(zip(ended.players, conduct, strict=False), 1)
+        if 0 < own.timeouts == own.turns and seat != winner(ended.result.places)
+    ]

@@ -88,8 +88,9 @@ def _swiss_round(tournament: Tournament, slots: Sequence[Slot], rng: Random) -> 
         [row.name for row in rows if row.status == Status.IN],
         plan.seats,
         [fixture.names for fixture in fixtures],
-        # A missed round counts as one, or whoever came late would start with a free point.
-        {row.name: before - row.games + row.forfeits for row in rows},
+        {row.name: row.byes for row in rows},
+        swiss_rounds_left(tournament, slots),
+        {row.name for row in rows if row.games - row.forfeits + row.byes < before},
     )
     board, numbered = before % len(plan.boards), enumerate(tables, len(slots))
     return Drawn([Slot(at, board, Fixture(before + 1, table)) for at, table in numbered], byes)

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ketting import protocol as wire
+from ketting.games import MAX_RACERS, is_hall
 from ketting.protocol.codec import without_nil
 from ketting.reasons import Reason
 from ketting_server.rooms.games import check_settings
@@ -28,9 +29,11 @@ def make_plan(request: wire.CreateTournament) -> TournamentPlan:
     ]
     seats = boards[0]["seats"]
     require(seats > 1, "a tournament needs two seats or more at a table")
+    require(not is_hall(seats), f"a tournament's table has at most {MAX_RACERS} seats")
     require(all(each["seats"] == seats for each in boards), "every board needs the same seats")
     plan = TournamentPlan(request.game, title, boards, request.rounds, request.show_up_ms, puzzles)
     plan.swiss, plan.late_entry = request.swiss, request.late_entry
+    plan.side_by_side = plan.is_slow
     plan.rated = request.rated and not request.group  # or its results would be on the leaderboard
     require(not any(each.get("host_paced") for each in boards), "nobody paces a tournament's table")
     return _checked(plan)

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from ketting.chain.clock import SLOW_MOVE_MS
 from ketting.protocol import Fixture
 from ketting_server.pairing.entrants import Entrant
 
@@ -20,10 +21,16 @@ class TournamentPlan(Struct, omit_defaults=True):
     rated: bool = True
     swiss: bool = False
     late_entry: bool = False
+    side_by_side: bool = False  # whether an entrant has several games at once
 
     @property
     def seats(self) -> int:
         return int(self.boards[0]["seats"])
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether all of its games are slow, so that it doesn't matter who is connected."""
+        return all(board.get("move_ms", 0) >= SLOW_MOVE_MS for board in self.boards)
 
     @property
     def has_own_puzzles(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,18 +11,20 @@ from ketting.protocol import Fixture, Standing, Standings
 from ketting_server.pairing.entrants import Status
 from ketting_server.pairing.standings import count_byes, standings
 from ketting_server.rooms.games import load_settings
+from ketting_server.tournaments.rules.agenda import GAMES_SIDE_BY_SIDE
 from ketting_server.tournaments.rules.draw import (
     planned_rounds,
     swiss_bye_points,
     swiss_rounds_left,
     tables_in_a_round,
 )
-from ketting_server.tournaments.rules.records import Slot, Tournament
+from ketting_server.tournaments.rules.records import Slot, Tournament, TournamentPlan
 
 # For a rough duration: a game fills about two points a cell, and few use all of their time.
 _TURNS_PER_CELL = 2
 _PERSON_MOVE_MS, _BOT_MOVE_MS = 4_000, 1_000
 _SHARE_OF_A_ROUND = 0.75
+_SHARE_OF_A_SLOW_TURN = 0.25
 
 
 def shown(tournament: Tournament, slots: Sequence[Slot]) -> Standings:
@@ -49,13 +52,15 @@ def shown(tournament: Tournament, slots: Sequence[Slot]) -> Standings:
         starts_at=tournament.starts_at,
         show_up_ms=plan.show_up_ms,
         group=tournament.group,
+        slow=plan.is_slow,
     )
     present = [entrant for entrant in tournament.entrants if entrant.status is Status.IN]
     tables = tables_in_a_round(plan, len(present))
     if tournament.status == "waiting" and tables:
         rounds = planned_rounds(plan, len(present))
         view.expected_games = rounds * tables
-        view.expected_ms = rounds * _game_ms(view.settings, all(each.bot for each in present))
+        game_ms = _game_ms(view.settings, all(each.bot for each in present), plan.side_by_side)
+        view.expected_ms = _games_in_a_row(plan, rounds, len(present)) * game_ms
     elif tournament.status == "playing" and plan.swiss and not ending:
         view.rounds = planned_rounds(plan, len(tournament.starters))
         view.total += swiss_rounds_left(tournament, slots) * tables
@@ -84,9 +89,17 @@ def _unrecorded_ending(tournament: Tournament, fixtures: Sequence[Fixture]) -> s
     return "stopped" if len(fixtures) < whole else None
 
 
-def _game_ms(settings: dict[str, Any], only_bots: bool) -> int:
+def _games_in_a_row(plan: TournamentPlan, rounds: int, entrants: int) -> int:
+    if plan.swiss or not plan.side_by_side:
+        return rounds
+    return ceil(rounds / min(max(entrants - plan.seats + 1, 1), GAMES_SIDE_BY_SIDE))
+
+
+def _game_ms(settings: dict[str, Any], only_bots: bool, is_slow: bool) -> int:
     if "round_ms" in settings:
         return int(_SHARE_OF_A_ROUND * settings["rounds"] * settings["round_ms"])
     usual_ms = _BOT_MOVE_MS if only_bots else _PERSON_MOVE_MS
+    if is_slow and not only_bots:
+        usual_ms = int(_SHARE_OF_A_SLOW_TURN * settings["move_ms"])
     turns = _TURNS_PER_CELL * settings.get("width", 1) * settings.get("height", 1)
     return int(turns * min(settings.get("move_ms", usual_ms), usual_ms))

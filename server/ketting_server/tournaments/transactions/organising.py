@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from ketting import protocol as wire
 from ketting.protocol import Code, Player, Refused, RoomSummary
 from ketting.reasons import Reason
-from ketting.scoring import NO_SHOW
 from ketting_server.limits import Limits, within
 from ketting_server.pairing.entrants import Status
 from ketting_server.rate_limit import too_many
@@ -140,7 +139,7 @@ def follow_ban(db: Database, name: str, banned: bool) -> list[str]:
 
 
 def record(db: Database, code: str, ended: RoomSummary, conduct: Sequence[Conduct] = ()) -> None:
-    """Count a game that has ended, and pause whoever missed it."""
+    """Count a game that has ended, and pause whoever had no seat in it."""
     stored.note_result(db, code)
     for player, own in zip(ended.players, conduct, strict=False):
         entrants.add_conduct(db, code, player.name, own)
@@ -149,10 +148,10 @@ def record(db: Database, code: str, ended: RoomSummary, conduct: Sequence[Conduc
     except Damaged as damage:  # the game's own end has to be stored all the same
         report(damage)
         return
-    places = rules.places_in(slot.fixture, ended)
+    places = rules.places_in(slot.fixture, ended, conduct)
     fixtures.save(db, code, slot._replace(fixture=replace(slot.fixture, places=places)))
-    results = zip(slot.fixture.names, places, strict=True)
-    missing = [name for name, place in results if place == NO_SHOW]
+    seated = {player.name for player in ended.players}
+    missing = [name for name in slot.fixture.names if name not in seated]
     entrants.set_status(db, code, missing, Status.PAUSED, Status.IN)
 
 

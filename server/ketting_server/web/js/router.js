@@ -1,22 +1,25 @@
 // Chooses a view by the query string, so that the page works under any path.
 //
-// A view is `async (value, signal) => element`, and its signal aborts when it is left.
+// A view is `async (value, signal) => element`, and its signal aborts when it is left. The router is
+// given a loader for each, which takes the same arguments and resolves to the view. A loader runs
+// while the server is still being greeted.
 
 import { rooms, session } from "./app.js";
 import { t } from "./language/text.js";
 import { Refusal } from "./net/connection.js";
+import { recover } from "./recovery.js";
 import { h } from "./ui/dom.js";
 import { sentence } from "./ui/format.js";
 import { setTitle } from "./ui/title.js";
 
 const main = document.querySelector("main");
-let chooseView;
+let chooseLoader;
 let current = { search: null, controller: new AbortController() };
 
-export function startRouter(views, home) {
-  chooseView = (query) => {
-    const key = Object.keys(views).find((name) => query.has(name));
-    return key ? (signal) => views[key](query.get(key).trim(), signal) : home;
+export function startRouter(loaders, home) {
+  chooseLoader = (query) => {
+    const key = Object.keys(loaders).find((name) => query.has(name));
+    return key ? [loaders[key], query.get(key).trim()] : [home];
   };
   addEventListener("popstate", () => location.search === current.search || show());
   document.addEventListener("click", followLink);
@@ -50,21 +53,31 @@ async function show() {
   for (const dialog of document.querySelectorAll("dialog:not(.lasting)")) dialog.close();
   setTitle("");
 
+  const [load, ...values] = chooseLoader(new URLSearchParams(location.search));
+  const open = await load(...values, signal).catch(() => recover(signal).then(() => notLoaded));
   await session.greeted;
   if (signal.aborted) return;
-  const view = await chooseView(new URLSearchParams(location.search))(signal).catch(notFound);
+  const view = await open(...values, signal).catch(notFound);
   if (signal.aborted) return;
   main.replaceChildren(view);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
+async function notLoaded() {
+  return deadEnd(t("This page could not be loaded. Try again in a few minutes."));
+}
+
 function notFound(error) {
   if (!(error instanceof Refusal)) throw error;
+  return deadEnd(sentence(error.message));
+}
+
+function deadEnd(why) {
   return h(
     "section.dead-end",
     h("h1", t("Nothing to see here")),
-    h("p.muted", sentence(error.message)),
+    h("p.muted", why),
     h("a.button.primary", { href: href() }, t("Back to the lobby")),
   );
 }

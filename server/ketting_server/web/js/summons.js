@@ -1,6 +1,7 @@
 // Makes sure that you miss no game of yours, wherever on the page you are.
 
 import { rooms } from "./app.js";
+import { ownRooms } from "./club/own-rooms.js";
 import { t } from "./language/text.js";
 import { go, href } from "./router.js";
 import { h, live } from "./ui/dom.js";
@@ -10,17 +11,20 @@ import { setAlert } from "./ui/title.js";
 export function startSummons() {
   const showCall = live(document.querySelector("#summons"), (game) => game && call(game));
 
-  rooms.on("change", () => {
+  const render = () => {
     const running = rooms.mine.filter((room) => room.isPlaying);
-    setAlert(running.some((room) => room.isMyTurn) ? t("Your turn") : "");
+    const invitation = ownRooms.invitations.length > 0 ? t("A challenge") : "";
+    setAlert(running.some((room) => room.isMyTurn) ? t("Your turn") : invitation);
     // One line for the most pressing game, however many there are. The lobby lists them all.
-    const others = running.filter((room) => room.id !== rooms.viewed);
+    const others = running.filter((room) => room.id !== rooms.viewed && !room.isSlow);
     const room = others.find((other) => other.isMyTurn) ?? others[0];
     showCall(room && { id: room.id, game: room.now.game, isMyTurn: room.isMyTurn });
-  });
+  };
+  rooms.on("change", render);
+  ownRooms.on("change", render);
 
   rooms.on("called", (room) => {
-    const busy = rooms.mine.some((other) => other.id === rooms.viewed && other.isPlaying);
+    const busy = rooms.onView?.isPlaying && !rooms.onView.isSlow;
     if (!busy) go(href({ room: room.id }));
   });
 }

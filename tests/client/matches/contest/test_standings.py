@@ -7,7 +7,7 @@ from ketting import protocol as wire
 from ketting.chain import Result
 from ketting.puzzles import SortedPuzzle, generate
 from ketting.replay import ChainReplay
-from ketting_client.matches.conduct import PlayerConduct
+from ketting_client.matches.conduct import Moment, NotedFault, PlayerConduct
 from ketting_client.matches.contest.grading import GradingFolder
 from ketting_client.matches.contest.report_page import Heading
 from ketting_client.matches.contest.standings import place_ranges, standings
@@ -85,7 +85,7 @@ def test_a_race_ranks_by_miss_and_then_by_time():
 def test_names_and_faults_stay_text_in_the_grading_folder(tmp_path):
     names = ["=<script>x", "..", "a:b", "a?b", "CON"]
     folder = GradingFolder(tmp_path / "out", [(ContestEntrant(name), "") for name in names])
-    rude = PlayerConduct(faults=["turn 5: <img src=x>"], log="said")
+    rude = PlayerConduct(faults=[NotedFault(Moment(1, 5), "<img src=x>")], log="said")
     folder.save(game(1, {names[0]: 1, "..": 2}, conduct=[rude, rude]))
     folder.finish(Heading("<b>", "<u>"))
     page = (tmp_path / "out/report.html").read_text("utf-8")
@@ -94,4 +94,17 @@ def test_names_and_faults_stay_text_in_the_grading_folder(tmp_path):
         assert next(csv.DictReader(file))["name"] == "'=<script>x"
     folders = {path.name for path in (tmp_path / "out/entries").iterdir()}
     assert folders == {"=_script_x", "__", "a_b", "a_b_", "_CON"}
-    assert (tmp_path / "out/entries/__/faults.txt").read_text() == "turn 5: <img src=x>\n"
+    assert (tmp_path / "out/entries/__/faults.txt").read_text() == "game 1, turn 5: <img src=x>\n"
+    assert "&lt;img src=x" in (tmp_path / "out/entries/__/feedback.html").read_text("utf-8")
+
+
+def test_one_who_is_removed_after_playing_widens_no_range_and_is_not_told_they_never_played(
+    tmp_path,
+):
+    entrants = [*map(ContestEntrant, "ab"), ContestEntrant("c", problem="it was removed")]
+    folder = GradingFolder(tmp_path / "out", [(each, "") for each in entrants])
+    folder.save(game(1, {"c": 1, "a": 2, "b": 3}))
+    assert [(row.place, row.worst_place) for row in folder.rows()] == [(1, 2), (2, 2), (None, None)]
+    folder.finish(Heading("Cup", ""))
+    page = (tmp_path / "out/entries/c/feedback.html").read_text("utf-8")
+    assert "Your program has no place: it was removed." in page

@@ -169,18 +169,26 @@ async def test_a_watcher_sees_the_banks_and_why_a_seat_is_out(terminal, person, 
     for turn in (3, 5, 7):
         await ann.request(wire.Move(room, turn, turn, 2))
         await bob.request(wire.Move(room, turn + 1, 0, 0, "crash"))
-    await visitor.expect(r"Bob passes: the program crashed\.\sOne more in a row, and Bob is out\.")
+    await visitor.expect(
+        r"Bob loses the turn: the program crashed\.\sOne more in a row, and Bob is out\."
+    )
     ending = "Bob is without a move three times in a row, and out of the game"
     await visitor.expect(ending)
     told = (await ketting("replay", room)).out
-    assert re.search(r"Turn 8: Bob passes: the program crashed \([\d.]+ m?s\)\.", told)
+    assert re.search(r"Turn 8: Bob loses the turn: the program crashed \([\d.]+ m?s\)\.", told)
     assert ending in told
 
 
 async def test_offline_there_are_hints_takebacks_a_review_and_playing_on(terminal):
     script = ["1 1", "undo", "hint", "resign", "review", "from 1 easy", "2 2", "quit"]
     ann = await terminal("play", "--offline", "--bots", "1", "--name", "Ann", script=script)
-    told = ["Ann plays 1 1", "stopped", r"Try \d+ \d+, for a chance of \d+%", "Reviewing"]
+    told = [
+        "Ann plays 1 1",
+        "taken back",
+        r"Try \d+ \d+, for a chance of \d+%",
+        "Ann resigned",
+        "Reviewing",
+    ]
     for words in [*told, "Ann plays 2 2"]:
         await ann.expect(words)
     assert await ann.status() == 0

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ketting import protocol as wire
 from tests.client.cli.people import open_room
+from tests.support import hall
 from tests.support.workbooks import xlsx
 
 GIVEN = {"alphabet": "ABSY", "values": [1, 2, 3, 4], "words": ["BAY", "SAY", "AB"]}
@@ -106,3 +107,26 @@ async def test_a_teacher_paces_a_lesson_and_gets_its_results(terminal, person, k
     following = await other.room()
     seated = await bob.request(wire.Rematch(room))
     assert (seated.room, seated.game, seated.host) == (following, "words", "T")
+
+
+async def test_in_a_hall_a_puzzle_is_set_once_and_many_winners_are_counted(
+    terminal, person, ketting
+):
+    teacher = await person("Teacher")
+    settings = {"seats": 65, "puzzles": [hall.PUZZLE], "scoring": "solved"}
+    room = (await teacher.request(wire.Create("sums", settings, play=False, auto_start=False))).room
+    ann = await terminal("play", room, "--name", "Ann")
+    await ann.expect("sum puzzles, 1 round of 2 min")  # a host's own table has no level
+    assert "  1 round of 2 min" in (await ketting("rooms", "--mine", "--name", "Ann")).out
+    others = [await person(f"Pupil {number}") for number in range(10)]
+    for pupil in others:
+        await pupil.request(wire.Join(room))
+    await teacher.request(wire.Start(room))
+    await ann.expect("Round 1 of 1")
+    for pupil in others[1:]:
+        await pupil.request(wire.Answer(room, 1, hall.RIGHT))
+    ann.type("0 1")
+    await ann.expect("Solved!")
+    await teacher.request(wire.EndRound(room, 1))
+    await ann.expect(r"Game over\. 10 players share first place\.")
+    assert ann.output.count("Round 1 of 1") == 1

@@ -3,7 +3,7 @@ from contextvars import copy_context
 
 from ketting import protocol as wire
 from ketting_client.terminal.tui.lobby import LobbyScreen
-from tests.client.cli.people import eventually, open_room
+from tests.client.cli.people import eventually, open_room, play_turns
 from tests.client.terminal.tui.driving import driving
 
 
@@ -43,6 +43,9 @@ async def test_a_match_is_found_and_ends_up_on_the_leaderboard(server, person):
         await app.sees("Waiting for one more player", "add a point")
         await bob.request(wire.Queue("chain"))
         await app.sees("rated", "Resign")
+        (room,) = ann.rooms
+        await eventually(lambda: room in bob.rooms)
+        await asyncio.gather(play_turns(ann, room, (1, 1)), play_turns(bob, room, (3, 3)))
         await app.press("r", "down", "enter")
         await app.sees("[i]Bob wins")
         await app.press("escape")

@@ -68,7 +68,8 @@ def _ratings(record):
         name
         for room, last in record.rooms.items()
         if last.get("rated") and last.get("result") and len(last["result"]["places"]) > 1
-        for name in _names(record, room)
+        for seat, name in enumerate(_names(record, room), 1)
+        if seat not in last.get("unrated", ())
     )
     for name in due.keys() | record.ratings.keys():
         if (games := record.ratings.get(name, 0)) != due[name]:
@@ -76,7 +77,7 @@ def _ratings(record):
 
 
 def _matches(record):
-    rated = [last for last in record.rooms.values() if last.get("rated")]
+    rated = [last for last in record.rooms.values() if last.get("rated") or last.get("unrated")]
     matched = Counter(
         name
         for last in rated

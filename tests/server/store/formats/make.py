@@ -14,10 +14,10 @@ import tempfile
 from pathlib import Path
 
 from ketting_server.store.migrations import MIGRATIONS
-from tests.server.store.formats import hosted
+from tests.server.store.formats import club, hosted
 from tests.server.store.formats.hosted import DAY_MS
 from tests.support.servers import Server
-from tests.support.wire import Client, play, seated
+from tests.support.wire import Client, first_moves, play, seated
 
 ADMIN_TOKEN = "the-operators-own-token"
 TOKENS = {
@@ -25,7 +25,7 @@ TOKENS = {
 }
 SLOW = {"chain": {"move_ms": DAY_MS}, "sums": {"round_ms": DAY_MS}, "words": {"round_ms": DAY_MS}}
 SMALL = {"width": 3, "height": 2}
-_PASSING = ("id", "time_ms", "online", "working")
+_PASSING = ("id", "time_ms", "online", "working", "now")
 
 _VALUES = {"alphabet": "AB", "values": [1, 2], "words": ["AB", "BB"]}
 _CLUES = {"alphabet": "AB", "words": ["AB", "BB"], "totals": [3, 4], "low": 1, "high": 2}
@@ -84,7 +84,9 @@ async def waiting_and_rated_rooms(ann, zoe, mei):
         await zoe.ok("join", room=room)
         for player in (ann, mei):
             await player.ok("queue", game=game)
-        await mei.ok("resign", room=(rated := (await ann.next("snapshot", rated=True))["room"]))
+        rated = (await ann.next("snapshot", rated=True))["room"]
+        await first_moves([ann, mei], rated)
+        await mei.ok("resign", room=rated)
         if game != "chain":
             await ann.ok("resign", room=rated)
 
@@ -125,11 +127,12 @@ def steady(value):
     if isinstance(value, list):
         return [steady(each) for each in value]
     if isinstance(value, dict):
-        return {k: steady(v) for k, v in value.items() if k not in _PASSING}
+        passing = (*_PASSING, "deadline") if "room" in value else _PASSING
+        return {k: steady(v) for k, v in value.items() if k not in passing}
     return value
 
 
-async def ask_about_everything(client, codes, leagues, lesson, reviewed):
+async def ask_about_everything(client, codes, leagues, lesson, reviewed, group):
     asked = []
 
     async def ask(type_, **fields):
@@ -145,6 +148,7 @@ async def ask_about_everything(client, codes, leagues, lesson, reviewed):
         await ask("schedule", tournament=code)
     for code in leagues:
         await hosted.ask_about_league(ask, code)
+    await club.ask_about_it(ask, group)
     await ask("list_tournaments")
     await ask("list_leagues")
     await ask("results", room=lesson)
@@ -168,12 +172,16 @@ async def fill(server):
     await zoe.ok("unfollow", tournament=codes[1])
     await hosted.clocks_and_positions(ann, zoe)
     await hosted.changed_names(server, ann)
+    await club.challenges(ann, zoe, mei)
+    await club.game_with_a_takeback(ann)
+    await club.pest(server, ann)
     return await ask_about_everything(
         ann,
         [*codes, await hosted.called_off_tournament(ann, zoe, mei)],
         await hosted.open_and_finished_leagues(ann, zoe, mei),
         await hosted.lesson(ann, zoe, mei),
         await hosted.reviewed_game(ann, zoe),
+        await club.group(ann, zoe, mei),
     )
 
 

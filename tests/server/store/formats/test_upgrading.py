@@ -14,7 +14,8 @@ from tests.server.store.formats.make import TOKENS
 from tests.support import groups, leagues
 from tests.support.puzzles import SUMS
 from tests.support.releases import LATEST_RELEASE, environment_of
-from tests.support.servers import run
+from tests.support.servers import eventually, run
+from tests.support.wire import holds
 
 
 def sample(number, folder):
@@ -117,6 +118,30 @@ async def test_what_a_class_played_leaves_the_lists(start_server, connect, tmp_p
     assert (await pupil.ok("watch", room=inherited))["result"]["reason"] == "abandoned"
 
 
+@pytest.mark.timer
+async def test_a_stored_slow_tournament_goes_on_by_itself_with_those_who_were_paused(
+    start_server, connect, tmp_path
+):
+    old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
+    club, *members = [await connect(old, name) for name in ("Club", "Ann", "Bob", "Cy")]
+    wish = {"game": "chain", "settings": {"move_ms": 86_400_000}, "show_up_ms": 50}
+    code = (await club.ok("create_tournament", **wish))["tournament"]
+    for member in members:
+        await member.ok("enter", tournament=code)
+        await member.socket.close()
+    await club.ok("start_tournament", tournament=code)
+    rows = (await club.next("standings", played=1))["rows"]
+    assert [row["status"] for row in rows].count("paused") == 2
+    old.stop()
+
+    server = start_server(db=old.db)
+    await eventually(lambda: server.log.count("started: chain") == 1)
+    standings = await (await connect(server, "Club", token=club.token)).ok(
+        "follow", tournament=code
+    )
+    assert {row["status"] for row in standings["rows"]} == {"in"}
+
+
 async def test_stored_rosters_and_organisers_go_on_working(start_server, connect, tmp_path):
     old = start_server(env=environment_of(LATEST_RELEASE, tmp_path / "release"))
     names = ("Teacher", "Helper", "Zoe Li", "Bo Berg", "Cy Claes", "Li Zoe", "Berg Bo")
@@ -137,7 +162,10 @@ async def test_stored_rosters_and_organisers_go_on_working(start_server, connect
         await connect(server, it.name, token=it.token) for it in clients
     ]
     after = await helper.ok("follow", tournament=cup), await helper.ok("league", league=league)
-    assert [each | {"id": 0} for each in after] == [each | {"id": 0} for each in before]
+    assert after[0] | {"id": 0} == before[0] | {"id": 0}
+    # A league and its rows have gained fields.
+    assert all(holds(*pair) for pair in zip(after[1]["rows"], before[1].pop("rows"), strict=True))
+    assert holds(after[1] | {"id": 0}, before[1] | {"id": 0})
     for other in (helper, *swapped):
         assert await other.refused("enter", tournament=cup) == "not_allowed"
         wish = {"league": league, "key": "k", "file": "a.py", "data": "eA=="}

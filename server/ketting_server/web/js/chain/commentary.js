@@ -31,18 +31,19 @@ const DEEDS = {
     t("You gave no move {times}, and are out.", move),
     t("{name} gave no move {times}, and is out.", move),
   ],
+  taken_back: (move) => [t("You took a move back."), t("{name} took a move back.", move)],
   removed: (move) => [t("You were removed."), t("{name} was removed.", move)],
   other: (move) => [t("You moved."), t("{name} moved.", move)],
 };
 
-/** What happened in a `moved` or `resigned` event. */
+/** What happened in a `moved`, `resigned` or `taken_back` event. */
 export function narrate(event, { players, seat: me, settings }, events) {
   const most = settings.max_timeouts;
   const who = (seat) => (seat === me ? t("You") : isolated(shownName(players[seat - 1])));
   const tell = DEEDS[deedOf(event, events, most)] ?? DEEDS.other;
   const [yours, theirs] = tell({ ...event, name: who(event.seat), times: inARow(most) });
   const deed = event.seat === me ? yours : theirs;
-  const out = event.type === "resigned" ? event.out.slice(1) : event.out;
+  const out = event.type === "resigned" ? event.out.slice(1) : (event.out ?? []);
   if (event.type === "moved" && hasLastChance(event.state, event.seat, most)) {
     const name = who(event.seat);
     return `${deed} ${event.seat === me ? t("Once more and you are out.") : t("Once more and {name} is out.", { name })}`;
@@ -69,7 +70,7 @@ function inARow(n) {
 export function turnStatus({ players, seat, state, settings }, news) {
   if (state.next !== seat) {
     const isOut = seat > 0 && !state.alive.includes(seat);
-    const detail = isOut ? t("You are out, but you can watch to the end.") : news;
+    const detail = isOut ? `${news} ${whoIsOut(players, seat, state.alive)}`.trim() : news;
     const headline = t("{name}’s turn", { name: isolated(shownName(players[state.next - 1])) });
     return { seat: state.next, headline, detail };
   }
@@ -77,6 +78,14 @@ export function turnStatus({ players, seat, state, settings }, news) {
   const later = isLastChance ? t("Miss this turn too and you are out.") : news;
   const detail = state.opening ? t("Pick an empty cell. Miss this turn and you are out.") : later;
   return { seat, headline: t("Your turn"), detail, urgent: true };
+}
+
+/** It stays on screen, since the next move soon replaces the news that somebody went out. */
+function whoIsOut(players, seat, alive) {
+  const others = players.filter((_, index) => index + 1 !== seat && !alive.includes(index + 1));
+  if (!others.length) return t("You are out, but you can watch to the end.");
+  const names = listed(others.map((player) => isolated(shownName(player))));
+  return t("You are out, and so {n|is|are} {names}.", { names, n: others.length });
 }
 
 /** What becomes of a move that was made without a connection. */

@@ -2,25 +2,29 @@
 
 import { connection } from "../app.js";
 import { t } from "../language/text.js";
-import { helpButtons } from "../review/help.js";
+import { hintButton, takeBackButton } from "../review/help.js";
 import { confirmWhile } from "../room/confirm.js";
-import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
 import { button, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
+import { keepTicking } from "../ui/ticking.js";
 import { toast } from "../ui/toast.js";
 import { Board } from "./board.js";
 import { narrate, pendingStatus, turnStatus } from "./commentary.js";
+import { finalLine } from "./line.js";
 import { PendingMove } from "./pending-move.js";
 import { Playback } from "./playback.js";
 import { cellAt, coordinatesOf, gridOf, mayPlace, positionOf } from "./position.js";
 import { Replay } from "./replay.js";
+import { resultStatus } from "./result.js";
 import { chainSeats } from "./seats.js";
 
 const PASS = { x: 0, y: 0 };
-const TICK_MS = 200;
+const STEPS = ["moved", "resigned", "taken_back"];
 
 export class ChainGame {
+  /** The turn of the last move that was made on this board. */
+  playedTurn = 0;
   #room;
   #history;
   #signal;
@@ -59,18 +63,32 @@ export class ChainGame {
     this.stage = h("div.stage.chain", { style }, this.#status.element, this.#board.element);
     this.panel = h("div.panel", this.#seats.element);
     const point = (place) => this.#board.markAdvised(place.x ? cellAt(this.#grid, place) : null);
-    this.actions = [this.#pass, ...helpButtons(room, point, signal)];
+    this.actions = [this.#pass, hintButton(room, point, signal)];
+    this.lastingActions = [takeBackButton(room, history, this.stage, signal)];
 
     room.on("change", (message) => this.#receive(message), signal);
     connection.on("lost", () => this.#render(), signal);
     history.on("change", () => this.#recallLastMove(), signal);
+    history.on("change", () => this.#replay && this.#render(), signal);
     this.#playback.on("change", () => this.#render(), signal);
     if (room.banks) {
-      const timer = setInterval(() => room.now.result || this.#render(), TICK_MS);
-      signal.addEventListener("abort", () => clearInterval(timer));
+      const tick = keepTicking(() => this.#showBanks(), signal);
+      room.on("change", tick, signal);
+      tick();
     }
     this.#recallLastMove();
     this.#render();
+  }
+
+  /** Whether the board is still playing out a move. */
+  get isBusy() {
+    return this.#playback.isBusy;
+  }
+
+  #showBanks() {
+    if (this.#room.now.result) return Infinity;
+    this.#render();
+    return this.#room.deadline - Date.now();
   }
 
   get #position() {
@@ -82,14 +100,17 @@ export class ChainGame {
     this.#known = this.#room.now;
     if (message.type === "moved" || message.type === "resigned") {
       this.#board.markAdvised(null);
-      this.#news = narrate(message, this.#room.now, this.#history.events);
+      this.#news = this.#narrate(message);
     }
     if (message.outcome === "placed") {
       const move = { cell: cellAt(this.#grid, message), seat: message.seat, alive, opening };
       this.#playback.play(move, this.#position);
-    } else if (message.type === "snapshot" && message.state.turn !== turn) {
+    } else if (isLeap(message, turn)) {
       this.#news = "";
+      this.#standing = message.state.alive;
+      this.#board.markAdvised(null);
       this.#playback.jump(this.#position);
+      this.#recallLastMove();
     } else if (message.type === "snapshot" || message.type === "listed") {
       // A name may have changed.
       this.#news = "";
@@ -103,10 +124,17 @@ export class ChainGame {
     const { events } = this.#history;
     // The history hears of a move first, and must not put it on the board before it is played.
     if (this.#news || this.#replay || events.length !== this.#known.seq) return;
-    const moved = events.findLast(({ type }) => type === "moved" || type === "resigned");
-    const placed = events.findLast((event) => event.outcome === "placed");
-    if (moved) this.#news = narrate(moved, this.#room.now, events);
+    const step = events.findLast(({ type }) => STEPS.includes(type));
+    const placed = finalLine(events).findLast((event) => event.outcome === "placed");
+    if (step) this.#news = this.#narrate(step);
     this.#playback.jump(this.#position, placed && cellAt(this.#grid, placed));
+  }
+
+  /** Whoever is out has a lasting line on who else is. */
+  #narrate(step) {
+    const { now, isPlaying } = this.#room;
+    const isOut = now.seat > 0 && !isPlaying;
+    return narrate(isOut ? { ...step, out: [] } : step, now, this.#history.events);
   }
 
   #render() {
@@ -120,7 +148,7 @@ export class ChainGame {
 
     if (now.status === "over" && (this.#replay || !isBusy)) {
       if (this.#hasReplay) this.#replay ??= this.#startReplay();
-      this.#status.show({ ...outcomeStatus(now), ...this.#forcedEnding() });
+      this.#status.show(resultStatus(now, this.#history.events));
       this.#seats.show(now, shown, { alive: this.#replay?.alive ?? now.state.alive });
     } else {
       // The result waits until the last cascade has been seen.
@@ -131,13 +159,6 @@ export class ChainGame {
       this.#status.show(pending && !connection.isReady ? pendingStatus(now, pending) : status);
       this.#seats.show({ ...now, result: null }, shown, { alive: this.#standing, next, banks });
     }
-  }
-
-  /** "Last one standing" would hide that the other was out of time. */
-  #forcedEnding() {
-    const { events } = this.#history;
-    const last = events.at(-2);
-    return last?.cause && { detail: narrate(last, this.#room.now, events) };
   }
 
   #startReplay() {
@@ -176,7 +197,13 @@ export class ChainGame {
   }
 
   #move(place) {
+    this.playedTurn = this.#room.now.state.turn;
     this.#playback.skip();
     return this.#pending.play(place);
   }
+}
+
+/** Whether the board changes by something other than a move. */
+function isLeap({ type, state }, turn) {
+  return type === "taken_back" || (type === "snapshot" && state.turn !== turn);
 }

@@ -1,5 +1,7 @@
 // Timeouts and crashes in a row, which end in a resignation that nobody chose.
 
+import { finalLine } from "./line.js";
+
 /**
  * @typedef {{ seq: number, type: string, seat: number, fault?: string }} RoomEvent
  * @typedef {{ next: number, alive: number[], timeouts?: number[] }} State
@@ -23,7 +25,7 @@ export function hasLastChance(state, seat, most) {
  * @param {number} most
  */
 export function followsCrash(resigned, events, most) {
-  return events
+  return finalLine(events)
     .filter(({ type, seat }) => type === "moved" && seat === resigned.seat)
     .slice(-most)
     .some(({ fault }) => fault === "crash");

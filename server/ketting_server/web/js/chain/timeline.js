@@ -1,11 +1,13 @@
 // A finished game as positions, worked out from its events.
 
 import { settle } from "./cascade.js";
+import { finalLine } from "./line.js";
 import { cellAt, emptyPosition, positionOf } from "./position.js";
 
 /**
  * Steps of `{ position, alive, opening, turn, event, move }`, from the empty board or the setting
  * `position`. `turn` is the one to be played next. Only placements have a move.
+ * The turns are numbered as in a review, without the gaps that takebacks leave in a room's.
  */
 export function timeline(grid, seats, events, start = undefined) {
   let position = start ? positionOf(start, grid) : emptyPosition(grid);
@@ -14,8 +16,8 @@ export function timeline(grid, seats, events, start = undefined) {
   if (!opening) alive = alive.filter((seat) => position.owners.includes(seat));
   const steps = [{ position, alive, opening, turn }];
 
-  for (const event of events) {
-    if (event.type !== "moved" && event.type !== "resigned") continue;
+  for (const step of finalLine(events)) {
+    const event = step.turn ? { ...step, turn } : step;
     const { seat, outcome, out } = event;
     let move = null;
     if (outcome === "placed") {

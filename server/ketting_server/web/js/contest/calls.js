@@ -4,6 +4,7 @@
 // when there is a result to look at or another game on screen.
 
 import { connection, rooms, session, tournaments } from "../app.js";
+import { ownRooms } from "../club/own-rooms.js";
 import { ListedNames, listedNames } from "../group/names.js";
 import { t } from "../language/text.js";
 import { go, href } from "../router.js";
@@ -29,10 +30,13 @@ export function startCalls() {
   tournaments.on("change", (/** @type {Standings} */ standings) => {
     tell(earlier.get(standings.tournament), standings);
     earlier.set(standings.tournament, standings);
-    const fixture = standings.playing.find(({ names }) => names.includes(session.name));
-    if (fixture && ownRow(standings)?.status === "in" && !called.has(fixture.room)) {
+    if (ownRow(standings)?.status !== "in") return;
+    for (const fixture of standings.playing) {
+      if (!fixture.names.includes(session.name) || called.has(fixture.room)) continue;
       called.add(fixture.room);
-      call(standings, fixture);
+      // A slow game waits under Your games.
+      if (standings.slow) ownRooms.outdate();
+      else call(standings, fixture);
     }
   });
   // A call may have been lost with the connection.
@@ -124,7 +128,9 @@ function keepsOthersWaiting(room) {
   /** @param {{ name: string, bot: boolean }} player */
   const isPerson = ({ name, bot }) => !bot && name !== session.name;
   return (
-    room?.isPlaying && (room.now.rated || room.now.tournament || room.now.players.some(isPerson))
+    room?.isPlaying &&
+    !room.isSlow &&
+    (room.now.rated || room.now.tournament || room.now.players.some(isPerson))
   );
 }
 

@@ -37,7 +37,7 @@ export function controls(current, names) {
       may.callOff && start,
       may.enter && button(t("Enter"), act(enter), may.callOff ? "" : ".primary"),
       may.withdraw && button(t("Withdraw"), act(withdraw)),
-      may.stop && button(t("Entrants"), () => openEntrants(current(), names)),
+      may.seeEntrants && button(t("Entrants"), () => openEntrants(current(), names)),
       (may.callOff || may.stop) && button(t("Settings"), act(openSettings)),
       may.callOff && button(t("Call off"), act(callOff)),
       may.stop && button(t("Stop"), act(stop)),
@@ -54,7 +54,8 @@ export function entrantList(standings) {
   const item = (/** @type {Row} */ row) => {
     const { name, status } = row;
     const you = name === session.name;
-    const mayRemove = organises(standings) && !you && status !== "removed";
+    const isUnfinished = standings.status !== "over" && !standings.ending;
+    const mayRemove = organises(standings) && isUnfinished && !you && status !== "removed";
     const remove = singly(() => removeEntrant(standings, row));
     return h(
       "li",
@@ -74,6 +75,7 @@ function permissions(standings) {
     start: Boolean(standings.expected_games),
     callOff: isWaiting && organises(standings),
     stop: isRunning && organises(standings),
+    seeEntrants: !isWaiting && organises(standings),
     enter: !status && (isWaiting || (isRunning && Boolean(standings.late_entry))),
     withdraw: (isWaiting || isRunning) && ![undefined, "withdrawn", "removed"].includes(status),
   };
@@ -143,7 +145,10 @@ function openEntrants(first, names) {
   const show = live(list, (/** @type {Standings} */ standings) => entrantList(standings));
   /** @param {Standings} standings */
   const render = (standings) => {
-    const { tournament, status, organiser, co_organisers, rows } = withNames(standings, names);
+    const { tournament, status, ending, organiser, co_organisers, rows } = withNames(
+      standings,
+      names,
+    );
     if (tournament !== first.tournament) return;
     // Only what the list shows, and in a fixed order, so that it stays still while games end.
     const lines = rows.map(({ name, listed_as, bot, status }) => ({
@@ -153,7 +158,7 @@ function openEntrants(first, names) {
       status,
     }));
     lines.sort((one, other) => shownName(one).localeCompare(shownName(other)));
-    show({ tournament, status, organiser, co_organisers, rows: lines });
+    show({ tournament, status, ending, organiser, co_organisers, rows: lines });
   };
   const content = (/** @type {unknown} */ _, /** @type {AbortSignal} */ signal) => {
     tournaments.on("change", render, signal);

@@ -5,6 +5,7 @@ import { eventSettings } from "../group/event-settings.js";
 import { t } from "../language/text.js";
 import { timeField } from "../lobby/settings.js";
 import { randomHex } from "../net/random.js";
+import { isSlow } from "../net/slow.js";
 import { go, href } from "../router.js";
 import { form, openDialog } from "../ui/dialog.js";
 import { checkField, textField } from "../ui/fields.js";
@@ -17,6 +18,8 @@ export function openTournamentForm(group) {
   const rated = checkField(t("Count for the ratings"), !group);
   rated.element.hidden = Boolean(group);
   const showUpMs = timeField(t("Time to show up"), [15, 30, 60, 120, 300], 15);
+  // Nobody has to show up for a slow game.
+  chosen.element.addEventListener("change", () => (showUpMs.element.hidden = isSlow(chosen.clock())));
 
   const create = async () => {
     const wishes = await options.read();

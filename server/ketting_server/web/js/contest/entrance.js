@@ -2,29 +2,22 @@
 
 import { session } from "../app.js";
 import { t } from "../language/text.js";
+import { keyring } from "../net/keyring.js";
 import { href } from "../router.js";
+import { openCommand, ownCommand } from "../ui/command.js";
 import { h, live } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
-import { copyBox, linkBox, serverAddress } from "../ui/share.js";
-import { shellCommand } from "../ui/shell.js";
+import { linkBox } from "../ui/share.js";
 import { controls, entrantList, organises } from "./controls.js";
 import { outlookOf, ownRow } from "./words.js";
 
 export function entrance(tournament, current, names) {
-  const parts = { advice: h("div.stack"), entrants: h("div.stack") };
+  const parts = { advice: h("div.stack"), entrants: h("div.stack"), command: h("div.stack") };
   const buttons = controls(current, names);
   const showAdvice = live(parts.advice, (lines) => lines.map((line) => line && h("p.muted", line)));
   const showEntrants = live(parts.entrants, ([standings]) => entrants(standings));
 
-  const command = shellCommand(
-    "ketting",
-    "bot",
-    "--server",
-    serverAddress(),
-    "--tournament",
-    tournament,
-    ...(session.welcome.needs_password ? ["--password", "PASSWORD"] : []),
-  );
+  const showCommand = live(parts.command, ([, ...facts]) => botCommand(tournament, ...facts));
   const invitation = h(
     "section.card.stack",
     current().group
@@ -33,13 +26,15 @@ export function entrance(tournament, current, names) {
           h("div", h("h2", t("Invitation code")), h("p.code", tournament)),
           linkBox(t("For people"), href({ tournament })),
         ],
-    copyBox(t("For bots"), command),
+    parts.command,
   );
 
   const show = (standings) => {
     showAdvice([outlookOf(standings), advice(standings)]);
     buttons.render();
     showEntrants([standings, session.name]);
+    const hasRoster = Boolean(standings.group || standings.roster_size);
+    showCommand([session.name, hasRoster, organises(standings)]);
   };
   const element = h(
     "div.entrance",
@@ -47,6 +42,15 @@ export function entrance(tournament, current, names) {
     invitation,
   );
   return { element, show };
+}
+
+function botCommand(tournament, hasRoster, isOrganiser) {
+  const command = "ketting bot --tournament";
+  // A bot needs a name of its own, which takes the server's password and is on no roster.
+  const lacksPassword = session.welcome.needs_password && !keyring.password;
+  if (!hasRoster && !lacksPassword) return openCommand(t("For bots"), command, { tournament });
+  if (!session.name || (hasRoster && isOrganiser)) return null;
+  return ownCommand(t("Let a bot play under your name"), `${command} ${tournament}`);
 }
 
 function entrants(standings) {
@@ -65,6 +69,7 @@ function advice(standings) {
     });
     return roster_size && !standings.group && listed;
   }
+  if (standings.slow) return t("Nobody has to stay: your games will wait under Your games.");
   if (starts_at) return t("Have this page open by then, and it takes you to each of your games.");
   return organises(standings)
     ? t("Keep this page open. Once you start the tournament, it takes you to each of your games.")

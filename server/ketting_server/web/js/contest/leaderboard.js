@@ -1,6 +1,7 @@
 // The ratings of one game, best first.
 
 import { connection, session } from "../app.js";
+import { challengeIcon } from "../club/challenge-form.js";
 import { t } from "../language/text.js";
 import { asShown } from "../room/names.js";
 import { href } from "../router.js";
@@ -40,10 +41,10 @@ export async function leaderboardPage(wanted) {
     "div.narrow.stack",
     h("h1", t("Leaderboard")),
     h("nav.segments", { "aria-label": t("Games#kinds") }, Object.entries(GAMES).map(tab)),
-    await paged(load, ratingsTable),
+    await paged(load, (ratings) => ratingsTable(ratings, game)),
     h(
       "p.muted",
-      t("Games from matchmaking and tournaments are rated. A ? marks a provisional rating."),
+      t("Games from matchmaking and tournaments are rated, and a challenge can be. A ? marks a provisional rating."),
     ),
   );
 }
@@ -54,8 +55,10 @@ export function playerLink(player, tags = {}) {
   return h("a.quiet", { href: href({ player: player.name }) }, name);
 }
 
-function ratingsTable(ratings) {
+function ratingsTable(ratings, game) {
   if (!ratings.length) return h("p.empty", t("Nobody has played a rated game yet."));
   const ranked = ratings.map((row, index) => ({ rank: index + 1, ...row }));
-  return h("div.card.roomy", table(t("Ratings"), COLUMNS, ranked));
+  const title = h("span.unseen", t("Challenge#verb"));
+  const challenge = { title, kind: ".control", cell: (row) => challengeIcon(row, game) };
+  return h("div.card.roomy", table(t("Ratings"), [...COLUMNS, challenge], ranked));
 }

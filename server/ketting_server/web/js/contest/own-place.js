@@ -36,6 +36,10 @@ export function ownProgress(standings) {
   const isFree = !standings.playing.some(({ names }) => row && names.includes(row.name));
   const awaits =
     standings.status === "playing" && !standings.ending && row?.status === "in" && isFree;
-  const next = awaits && t("If you have another game, you will be called to it.");
+  const next =
+    awaits &&
+    (standings.slow
+      ? t("Nobody has to stay: your games will wait under Your games.")
+      : t("If you have another game, you will be called to it."));
   return [ownPlace(standings), delayOf(standings) || next].filter(Boolean).join(" ");
 }

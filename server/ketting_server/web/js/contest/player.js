@@ -1,6 +1,7 @@
 // A player's recent games, each of which leads to its replay.
 
 import { connection } from "../app.js";
+import { playerActions } from "../club/player-menu.js";
 import { locale, t } from "../language/text.js";
 import { roomEntry } from "../lobby/entry.js";
 import { gain } from "../room/rating.js";
@@ -26,13 +27,14 @@ export async function playerPage(name) {
   return h(
     "div.narrow.stack",
     h("header", h("h1", h("bdi", name))),
+    await playerActions({ name }),
     await playerRatings(name),
     h("p.muted", t("Recent public games")),
     await paged(load, list),
   );
 }
 
-function outcome({ players, result, ended_at, changes }, name) {
+function outcome({ players, result, ended_at, changes, unrated }, name) {
   const seat = players.findIndex((player) => player.name.toLowerCase() === name.toLowerCase());
   const place = result?.places[seat];
   const isDraw = players.length > 1 && place && result.places.every((each) => each === 1);
@@ -43,7 +45,7 @@ function outcome({ players, result, ended_at, changes }, name) {
   return [
     h(place === 1 && !isDraw ? "span.good" : "span.plain", isDraw ? t("Draw") : standing),
     " ",
-    changes?.[seat] && [gain(changes[seat]), " "],
+    changes?.[seat] && !unrated?.includes(seat + 1) && [gain(changes[seat]), " "],
     ended_at && h("small", day),
   ];
 }

@@ -110,7 +110,9 @@ function standingsView(page, current, names) {
   const show = (standings) => {
     parts.news.textContent = ownProgress(standings);
     showRows([standings.rows, document.fullscreenElement === page]);
-    showGames(renamed(standings.playing, names));
+    const isOwn = (fixture) => fixture.names.includes(session.name);
+    const ownFirst = standings.playing.toSorted((one, other) => isOwn(other) - isOwn(one));
+    showGames(renamed(ownFirst, names));
     buttons.render();
     fit();
   };

@@ -33,6 +33,7 @@
  * @property {Fixture[]} playing
  * @property {string} [group]
  * @property {boolean} [swiss]
+ * @property {boolean} [slow]
  * @property {boolean} [late_entry]
  * @property {number} [roster_size]
  * @property {number} [starts_at]

@@ -3,7 +3,7 @@
 import { session } from "../app.js";
 import { locale, t } from "../language/text.js";
 import { shownName } from "../room/names.js";
-import { isolated, listed, ordinal } from "../ui/format.js";
+import { duration, isolated, listed, ordinal } from "../ui/format.js";
 
 /** @typedef {import("./types.js").Standings} Standings */
 
@@ -52,9 +52,8 @@ export function stageOf({ status, ending, played, total }) {
  */
 export function outlookOf({ expected_games: n, expected_ms: ms = 0 }) {
   if (!n) return "";
-  const minutes = Math.max(Math.round(ms / 60_000), 1);
-  const time =
-    minutes < 120 ? t("{n} min", { n: minutes }) : t("{n} h", { n: Math.round(minutes / 60) });
+  const unit = [86_400_000, 3_600_000].find((each) => ms >= 2 * each) ?? 60_000;
+  const time = duration(unit * Math.max(Math.round(ms / unit), 1));
   return t("That makes {n} {n|game|games}, in roughly {time}.", { n, time });
 }
 

@@ -10,17 +10,17 @@ import { GAMES } from "../ui/format.js";
 
 /**
  * @import { Group, PuzzleSet } from "./types.js"
+ * @typedef {{ lesson?: boolean, tournament?: boolean, group?: boolean }} Use
  * @typedef {{ game: string, settings: Record<string, any>, title?: string }} Choice
- * @typedef {{ element: HTMLElement, read: () => Promise<Choice> }} Part
+ * @typedef {{ element: HTMLElement, read: () => Promise<Choice>, clock?: () => object }} Part
  */
 
 const ROUND_SECONDS = [30, 60, 120, 300, 600, 1800, 3600];
 const FROM_A_LIST = KINDS.filter(([kind]) => kind !== "numbers");
-const LESSON_SEATS = 40;
 
 /**
  * @param {Group | undefined} group
- * @param {{ lesson?: boolean, tournament?: boolean }} use
+ * @param {Use} use
  * @returns {Part}
  */
 export function eventSettings(group, use) {
@@ -34,11 +34,12 @@ export function eventSettings(group, use) {
     chosen = source.value ? keptSettings(group.group, source.value, Boolean(use.lesson)) : usual;
     fill(slot, chosen.element);
   });
-  return { element: h("div.stack", source.element, slot), read: () => chosen.read() };
+  const element = h("div.stack", source.element, slot);
+  return { element, read: () => chosen.read(), clock: () => chosen.clock?.() ?? {} };
 }
 
 /**
- * @param {{ lesson?: boolean, tournament?: boolean }} use
+ * @param {Use} use
  * @returns {Part}
  */
 function usualSettings(use) {
@@ -47,7 +48,7 @@ function usualSettings(use) {
     await chosen.ready();
     return chosen.read();
   };
-  return { element: chosen.element, read };
+  return { element: chosen.element, read, clock: chosen.clock };
 }
 
 /**
@@ -73,7 +74,7 @@ function keptSettings(group, { title, game }, isLesson) {
     const { puzzles, words } = await connection.request("get_puzzles", { group, title });
     const given = Object.fromEntries(Object.entries(fields).map(([key, it]) => [key, it.value]));
     const own = words?.length ? { words } : { puzzles, rounds: puzzles.length };
-    const settings = { seats: LESSON_SEATS, ...given, ...pace?.read(), ...own };
+    const settings = { ...given, ...pace?.read(), ...own };
     return { game, settings, title: named?.value.trim() || title };
   };
   const row = fieldRow(...Object.values(fields));

@@ -1,8 +1,9 @@
 // What is open in a group, and for its teachers the ways to open more.
 
+import { classChallenge } from "../club/classmates.js";
 import { openTournamentForm } from "../contest/create.js";
 import { t } from "../language/text.js";
-import { openLeagueForm } from "../league/create.js";
+import { openLeagueForm } from "../league/settings.js";
 import { entry } from "../lobby/entry.js";
 import { href } from "../router.js";
 import { button, h, icon, live } from "../ui/dom.js";
@@ -66,5 +67,5 @@ export function eventsTab(group, signal) {
     button([icon("trophy"), t("Open a tournament")], () => openTournamentForm(group.now)),
     button([icon("chain"), t("Open a league")], () => openLeagueForm(group.now.group)),
   );
-  return [openers, reminder, openEvents(group, signal)];
+  return [openers, reminder, openEvents(group, signal), classChallenge(group)];
 }

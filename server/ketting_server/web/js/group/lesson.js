@@ -7,12 +7,15 @@ import { form, openDialog } from "../ui/dialog.js";
 import { eventSettings } from "./event-settings.js";
 import { pupilsOf } from "./words.js";
 
+/** Leaves room for pupils who are added to a small class later. */
+const FEWEST_SEATS = 40;
+
 /** @param {import("./types.js").Group} group */
 export function openLessonForm(group) {
-  const chosen = eventSettings(group, { lesson: true });
+  const chosen = eventSettings(group, { lesson: true, group: true });
   const create = async () => {
     const { game, settings, title } = await chosen.read();
-    const seats = Math.max(settings.seats, pupilsOf(group).length);
+    const seats = Math.max(FEWEST_SEATS, pupilsOf(group).length);
     const room = await rooms.create({
       game,
       settings: { ...settings, seats },

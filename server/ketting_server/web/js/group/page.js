@@ -1,6 +1,7 @@
 // A group: for its teachers a tab for each job, and for a pupil what is open and their marks.
 
 import { session } from "../app.js";
+import { classChallenge } from "../club/classmates.js";
 import { recoveryPrompt } from "../identity/recovery.js";
 import { t } from "../language/text.js";
 import { href } from "../router.js";
@@ -36,7 +37,8 @@ export async function groupPage(code, signal) {
   if (signal.aborted) return null;
   const top = head(group, signal);
   if (!teaches(group.now)) {
-    return h("div.group.stack", top, openEvents(group, signal), await ownMarks(group, signal));
+    const open = [openEvents(group, signal), classChallenge(group)];
+    return h("div.group.stack", top, open, await ownMarks(group, signal));
   }
   if (query.get("tab") === "slips") {
     return slipSheet(group.now, Number(query.get("member")) || null, signal);

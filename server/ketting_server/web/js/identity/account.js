@@ -1,15 +1,18 @@
 // The dialog behind your name.
 
 import { session } from "../app.js";
+import { openBlocks } from "../club/peace.js";
 import { t } from "../language/text.js";
+import { openNotifications } from "../push/switch.js";
 import { href } from "../router.js";
+import { ownCommand } from "../ui/command.js";
 import { confirm, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { copyBox, linkBox, serverAddress } from "../ui/share.js";
 import { openImport } from "./import.js";
 import { openRecovery } from "./recovery.js";
 import { openSwitch } from "./switching.js";
-import { toCommand, toFragment } from "./transfer.js";
+import { toFragment } from "./transfer.js";
 
 export function openAccount() {
   const identity = session.welcome;
@@ -23,7 +26,7 @@ export function openAccount() {
         "div.stack",
         h("p.muted", t("Whoever has one of these can play as you, so keep them to yourself.")),
         linkBox(t("Open this link on the other device"), toFragment(identity)),
-        copyBox(t("Or run this in a terminal"), toCommand(serverAddress(), identity)),
+        ownCommand(t("Or run this in a terminal"), "ketting identity import", serverAddress()),
         copyBox(t("Your token"), identity.token),
       ),
     ),
@@ -31,6 +34,8 @@ export function openAccount() {
       "div.actions",
       button(t("Recovery link"), openRecovery),
       button(t("Switch to a new name"), openSwitch),
+      button(t("Notifications"), openNotifications),
+      button(t("Blocked players"), openBlocks),
     ),
     h("footer", button(t("Use another name"), openImport), button(t("Forget me"), forget)),
   ]);

@@ -1,7 +1,5 @@
 // An identity as text, for taking it to another device or to the terminal.
 
-import { shellCommand } from "../ui/shell.js";
-
 /** A fragment never reaches a server or its logs. */
 export function toFragment({ name, token }) {
   return `#name=${encodeURIComponent(name)}&token=${encodeURIComponent(token)}`;
@@ -12,9 +10,4 @@ export function fromLink(link) {
   const fields = new URLSearchParams(link.trim().split("#")[1]);
   const [name, token] = [fields.get("name"), fields.get("token")];
   return name && token ? { name, token } : null;
-}
-
-export function toCommand(server, { name, token }) {
-  const options = ["--server", server, "--name", name, "--token", token];
-  return shellCommand("ketting", "identity", "import", ...options);
 }

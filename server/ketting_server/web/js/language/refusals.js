@@ -31,6 +31,7 @@ const BY_CODE = {
   no_group: t("there is no such group"),
   no_league: t("there is no such league"),
   no_player: t("there is no such player"),
+  no_report: t("there is no such report"),
   no_room: t("there is no such room"),
   no_tournament: t("there is no such tournament"),
   not_allowed: t("that is not allowed"),

@@ -4,24 +4,14 @@
 //   {n|point|points}   the singular or the plural, by the number `n`
 //   Draw#walls         "Draw", where the same English has more than one translation
 
-import { storage } from "../ui/storage.js";
-import fr from "./fr.js";
-import nl from "./nl.js";
+import { recover } from "../recovery.js";
+import { fetched, language, locale } from "./choice.js";
 
-/** @type {Record<string, Record<string, string>>} */
-const CATALOGUES = { en: {}, nl, fr };
 const PLACEHOLDER = /\{([^{}]+)\}/;
 
-const languageOf = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
-
-/** The language that was chosen on the page, or else the browser's first that the page has. */
-export const language =
-  [String(storage.get("language")), ...navigator.languages]
-    .map(languageOf)
-    .find((code) => Object.hasOwn(CATALOGUES, code)) ?? "en";
-/** The language with the reader's region, for `Intl`. */
-export const locale = navigator.languages.find((tag) => languageOf(tag) === language) ?? language;
-export const catalogue = CATALOGUES[language];
+export { language, locale };
+/** @type {Record<string, string>} Without it the page speaks English. */
+export const catalogue = (await fetched) ?? (await recover().then(() => ({})));
 
 const plurals = new Intl.PluralRules(locale);
 const numbers = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });

@@ -6,10 +6,10 @@ import { eventsOf } from "../chain/events.js";
 import { Playback } from "../chain/playback.js";
 import { emptyPosition, gridOf } from "../chain/position.js";
 import { Replay } from "../chain/replay.js";
+import { resultStatus } from "../chain/result.js";
 import { chainSeats } from "../chain/seats.js";
 import { t } from "../language/text.js";
 import { Emitter } from "../net/emitter.js";
-import { outcomeStatus } from "../room/outcome.js";
 import { statusBar } from "../room/status.js";
 import { href } from "../router.js";
 import { button, h } from "../ui/dom.js";
@@ -86,10 +86,11 @@ function viewer(replay, subject, signal) {
   const onPick = (/** @type {number} */ cell) => controls.pick(cell);
   const board = new Board(grid, /** @type {object} */ ({ onPick }));
   const playback = new Playback(board, emptyPosition(grid));
-  const history = { complete: async () => eventsOf(replay) };
+  const events = eventsOf(replay);
+  const history = { complete: async () => events };
   const controls = new Replay(room, history, playback, signal, board);
   const [status, seats] = [statusBar(room, 0, signal), chainSeats()];
-  status.show(outcomeStatus(room.now));
+  status.show(resultStatus(room.now, events));
   const showSeats = () =>
     seats.show(room.now, playback.shown, { alive: controls.alive, next: 0, banks: null });
   playback.on("change", showSeats, signal);

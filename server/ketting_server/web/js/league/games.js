@@ -70,13 +70,15 @@ function line(league, game, name) {
   const { listed_as: names = game.names, outcomes, versions } = game;
   const seat = game.names.indexOf(name ?? "");
   const winners = names.filter((_, index) => outcomes[index].place === 1);
+  const undecided = winners.length ? t("A draw") : t("Forfeited");
   const result =
-    winners.length === 1 ? t("{name} wins", { name: isolated(winners[0]) }) : t("A draw");
+    winners.length === 1 ? t("{name} wins", { name: isolated(winners[0]) }) : undecided;
+  const place = outcomes[seat]?.place;
   const details =
     seat < 0
       ? [result]
       : [
-          names.length > 2 ? ordinal(outcomes[seat].place) : result,
+          names.length > 2 ? (place ? ordinal(place) : t("Forfeited")) : result,
           t("version {n}", { n: String(versions[seat]) }),
           faultsOf(outcomes[seat]),
         ];

@@ -3,17 +3,16 @@
 import { connection, session } from "../app.js";
 import { listedNames } from "../group/names.js";
 import { classLink } from "../group/words.js";
-import { rich, t } from "../language/text.js";
+import { t } from "../language/text.js";
 import { keepFresh } from "../lobby/refreshing.js";
 import { href } from "../router.js";
 import { h, live } from "../ui/dom.js";
 import { describeSettings, isolated, listed } from "../ui/format.js";
-import { copyBox, linkBox, serverAddress } from "../ui/share.js";
-import { shellCommand } from "../ui/shell.js";
 import { setTitle } from "../ui/title.js";
 import { gamePage } from "./game.js";
 import { gameList } from "./games.js";
 import { handIn } from "./hand-in.js";
+import { organiserCard, organises, removalButton } from "./organising.js";
 import { standings } from "./standings.js";
 import { versionList } from "./versions.js";
 import { stageOf, titleOf } from "./words.js";
@@ -23,6 +22,9 @@ import { stageOf, titleOf } from "./words.js";
  * @import { League } from "./types.js"
  * @typedef {{ element: HTMLElement, show: (league: League) => unknown }} View
  */
+
+// A timer stands still while a computer sleeps.
+const LONGEST_WAIT_MS = 60_000;
 
 /**
  * @param {string} code
@@ -41,15 +43,20 @@ export async function leaguePage(code, signal) {
   const showHead = live(header, (/** @type {Parameters<typeof head>} */ shown) => head(...shown));
   const view =
     entrant === null ? overview(first, names, signal) : entrantView(code, entrant, names);
+  let alarm = 0;
   /** @param {League} league */
   const show = (league) => {
-    showHead([{ ...league, rows: [] }, shownEntrant()]);
+    // The server tells nobody when the deadline passes.
+    const { left_ms, ...hand_in } = league.hand_in;
+    clearTimeout(alarm);
+    if (left_ms != null) alarm = setTimeout(outdate, Math.min(left_ms + 1, LONGEST_WAIT_MS));
+    showHead([{ ...league, hand_in, rows: [] }, shownEntrant()]);
     return view.show(league);
   };
   const refresh = async () =>
     show(await connection.request("league", { league: code, notify: true }));
+  const outdate = keepFresh(refresh, signal);
   await show(first);
-  keepFresh(refresh, signal);
   names.on("change", refresh, signal);
   session.on("welcome", refresh, signal);
   if (!signal.aborted) setTitle(shownEntrant() ?? titleOf(first));
@@ -101,31 +108,28 @@ function head(league, entrant) {
  * @param {AbortSignal} signal
  * @returns {View}
  */
-function overview({ league: code, group }, names, signal) {
-  const parts = { table: h("div"), worker: h("div"), tools: h("div") };
+function overview(first, names, signal) {
+  const code = first.league;
+  const parts = { table: h("div"), worker: h("div") };
   const showRows = live(parts.table, standings);
   const showWorker = live(parts.worker, (/** @type {boolean} */ isMissed) => {
     const advice = t("No worker is running, so nothing is built or played for now.");
     return isMissed && h("p.warning", advice);
   });
-  const showTools = live(
-    parts.tools,
-    (/** @type {string} */ name) => name && tools(code, name, !group),
-  );
+  const tools = organiserCard(first, names);
   const own = handIn(code, signal);
   const games = gameList(code, null, names);
   return {
     element: h(
       "div.league-columns",
-      h("div.stack.aside", own.element, parts.worker, parts.tools),
+      h("div.stack.aside", parts.worker, tools.element, own.element),
       h("div.stack", parts.table, games.element),
     ),
     show: (league) => {
-      const isOrganiser = [league.organiser, ...league.co_organisers].includes(session.name);
       const rows = league.rows.map((row) => ({ ...row, listed_as: names.of(row.name) }));
       showRows({ code, rows, isFinal: league.total !== null, me: session.name });
       showWorker(!league.working && league.status !== "over");
-      showTools(isOrganiser && session.name);
+      tools.show(league);
       return Promise.all([own.show(league), games.refresh()]);
     },
   };
@@ -139,34 +143,18 @@ function overview({ league: code, group }, names, signal) {
  */
 function entrantView(code, name, names) {
   const [versions, games] = [versionList(code, name), gameList(code, name, names)];
-  return {
-    element: h("div.stack", versions.element, games.element),
-    show: () => Promise.all([versions.refresh(), games.refresh()]),
-  };
-}
-
-/**
- * @param {string} code
- * @param {string} name the organiser's
- * @param {boolean} needsLink a group's members find it by themselves
- */
-function tools(code, name, needsLink) {
-  const tail = href({ league: code });
-  /** @type {(verb: string, ...rest: string[]) => string} */
-  const command = (verb, ...rest) =>
-    shellCommand("ketting", "league", verb, serverAddress() + tail, ...rest, "--name", name);
-  return h(
-    "section.card.stack",
-    h("h2", t("For the organiser")),
-    needsLink && linkBox(t("Link for the class"), tail),
-    copyBox(t("Run a worker"), command("work")),
-    copyBox(t("Close the hand-in and play the final"), command("final")),
-    copyBox(t("Export the folder to grade from"), command("export", "grades")),
-    h(
-      "p.muted.small",
-      rich("{command} changes the deadline or removes an entrant.", {
-        command: h("code", "ketting league change"),
-      }),
-    ),
+  const removal = h("div.actions");
+  const showRemoval = live(
+    removal,
+    (/** @type {Parameters<typeof removalButton>[1] | false} */ entrant) =>
+      entrant && removalButton(code, entrant),
   );
+  return {
+    element: h("div.stack", removal, versions.element, games.element),
+    show: (league) => {
+      const isRemoved = league.rows.some((row) => row.name === name && row.status === "removed");
+      showRemoval(organises(league) && { name, listed_as: names.of(name), isRemoved });
+      return Promise.all([versions.refresh(), games.refresh()]);
+    },
+  };
 }

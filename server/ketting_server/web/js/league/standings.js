@@ -34,20 +34,42 @@ export function standings({ code, rows, isFinal, me }) {
         { href: href({ league: code, entrant: row.name }) },
         playerName({ name: shownName(row), bot: false }, { you: row.name === me }),
       ),
-      h("small.muted", row.place ? faultsOf(row) : NOT_PLAYING[row.status]),
+      h("small.muted", row.place ? remarksOn(row) : whyNot(row, isFinal)),
     ]),
     column(t("Version"), ".number.optional", (row) => row.version),
     isFinal && figure(t("Points"), ".lead", (row) => rounded(row.points)),
-    figure(t("Rating"), isFinal ? ".optional" : ".lead", ratingOf),
+    isFinal && figure(t("Tie-break"), "", (row) => rounded(row.tiebreak)),
+    !isFinal && figure(t("Rating"), ".lead", ratingOf),
     figure(t("Wins"), ".optional", (row) => row.wins),
-    figure(t("Games"), "", (row) => row.games),
+    figure(t("Games"), isFinal ? ".optional" : "", (row) => row.games),
   ];
   const explanation = isFinal
-    ? t("Only the final’s games count: a point for each rival that you beat, and half for a tie.")
-    : t("Each version has its own rating, which gets surer with every game.");
+    ? `${t("Only the final’s games count.")} ${t(
+        "A point for each rival that you beat, and half for a tie. Equal points go by the tie-break, which adds up the points of those you beat, and then by wins.",
+      )}`
+    : t("The order is by rating. Each version has its own, which gets surer with every game.");
   return h(
     "div.standings",
     h("section.card.roomy", table(t("Standings"), columns.filter(Boolean), rows)),
     h("p.muted.small", explanation),
   );
+}
+
+/**
+ * @param {Row} row
+ * @param {boolean} isFinal which nobody waits for any more
+ */
+function whyNot({ status }, isFinal) {
+  return NOT_PLAYING[isFinal && status === "waiting" ? "playing" : status];
+}
+
+/** @param {Row} row */
+function remarksOn(row) {
+  const rest = { n: row.byes, points: row.bye_points };
+  const remarks = [
+    row.bye_points > 0 && t("{n} {n|bye|byes}, for {points} of the points", rest),
+    row.version !== row.latest && t("version {n} is not playing", { n: String(row.latest) }),
+    faultsOf(row),
+  ];
+  return remarks.filter(Boolean).join(" · ");
 }

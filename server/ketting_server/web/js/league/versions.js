@@ -28,16 +28,20 @@ export function versionList(league, name) {
   const column = (title, kind, cell) => ({ title, kind, cell });
   const columns = [
     column(t("Version"), ".number", ({ version }) => version),
-    column(t("Handed in"), ".grow", ({ submitted_at, status, problem, version, entry, file }) => [
-      h(status === "failed" ? "span.problem" : "span", STATUSES[status]),
-      problem && h("small", { lang: "en" }, sentence(problem)),
-      h("small.muted", moment(submitted_at)),
-      h(
-        "div.actions",
-        file !== null && button(t("Show the log"), () => openLog(league, name, version), ".link"),
-        entry && button(h("bdi", file), () => save(league, entry), ".link"),
-      ),
-    ]),
+    column(
+      t("Handed in"),
+      ".grow",
+      ({ submitted_at, late, status, problem, version, entry, file }) => [
+        h(status === "failed" ? "span.problem" : "span", STATUSES[status]),
+        problem && h("small", { lang: "en" }, sentence(problem)),
+        h("small.muted", moment(submitted_at), late && ` · ${t("late")}`),
+        h(
+          "div.actions",
+          file !== null && button(t("Show the log"), () => openLog(league, name, version), ".link"),
+          entry && button(h("bdi", file), () => save(league, entry), ".link"),
+        ),
+      ],
+    ),
     column(t("Rating"), ".number", ratingOf),
     column(t("Games"), ".number.optional", ({ status, games }) => status === "good" && games),
   ];
@@ -64,12 +68,22 @@ export async function openLog(league, name, version) {
  * @param {string} entry
  */
 async function save(league, entry) {
+  const file = await handedIn(league, entry);
+  download(file.name, "application/octet-stream", file);
+}
+
+/**
+ * A version's file, as it was handed in.
+ * @param {string} league
+ * @param {string} entry
+ */
+export async function handedIn(league, entry) {
   let content = "";
   for (;;) {
     const piece = await connection.request("download", { league, entry, offset: content.length });
     content += atob(piece.data);
     if (piece.more) continue;
     const bytes = Uint8Array.from(content, (char) => char.charCodeAt(0));
-    return download(piece.file, "application/octet-stream", bytes);
+    return new File([bytes], piece.file);
   }
 }

@@ -16,20 +16,20 @@ export function moment(ms) {
   return new Date(ms).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @param {Pick<League, "status" | "deadline">} league */
-export function takesEntries({ status, deadline }) {
-  return status === "open" && !(deadline && deadline < Date.now());
-}
-
-/** @param {Pick<League, "status" | "deadline">} league */
-export function stageOf(league) {
-  const { status, deadline } = league;
+/**
+ * Only the server says whether the deadline has passed: this computer's clock may be wrong.
+ * @param {Pick<League, "status" | "deadline"> & Partial<League>} league
+ */
+export function stageOf({ status, deadline, hand_in }) {
   if (status === "over") return t("Final standings");
-  if (status !== "open") return t("The final is on");
+  if (status === "closed") return t("The hand-in is closed");
+  if (status === "final") return t("The final is on");
   if (!deadline) return t("The hand-in is open");
   const time = moment(deadline);
-  if (takesEntries(league)) return t("Hand in until {time}", { time });
-  return t("The hand-in closed on {time}", { time });
+  if (hand_in?.late) return t("Late entries only, since {time}", { time });
+  if (hand_in?.open) return t("Hand in until {time}", { time });
+  const hasPassed = ["deadline_passed", "late_while_waiting"].includes(hand_in?.reason ?? "");
+  return hasPassed ? t("The hand-in closed on {time}", { time }) : t("Deadline: {time}", { time });
 }
 
 /** @param {{ rating: number | null, margin: number | null }} rated */

@@ -13,7 +13,7 @@ export function entry(address, symbol, title, detail, action) {
 }
 
 export function roomEntry(
-  { room, game, status, settings, players, host, host_left, rated },
+  { room, game, status, settings, players, host, host_left, rated, result, unrated, own_puzzles },
   action,
 ) {
   const isWaiting = status === "waiting";
@@ -24,8 +24,9 @@ export function roomEntry(
   const detail = [
     isWaiting && t("{taken} of {n} {n|seat|seats}", { taken: players.length, n: settings.seats }),
     game !== "chain" && GAMES[game],
-    describeSettings(game, settings),
+    describeSettings(game, settings, own_puzzles),
     rated && t("rated"),
+    result && !rated && unrated?.length > 0 && t("not rated: somebody never moved"),
   ];
   return entry(
     href({ room }),

@@ -1,12 +1,13 @@
 // The lobby's lists: what is yours, the open rooms and the running ones.
 
-import { connection, rooms } from "../app.js";
+import { connection, rooms, session } from "../app.js";
+import { availablePlayers } from "../club/available.js";
 import { ownTournaments } from "../contest/own-list.js";
 import { t } from "../language/text.js";
 import { ownLeagues } from "../league/own-list.js";
 import { button, h, live } from "../ui/dom.js";
 import { roomEntry } from "./entry.js";
-import { ownGames } from "./own-games.js";
+import { finishedGames } from "./own-games.js";
 import { keepFresh } from "./refreshing.js";
 
 const ROOMS_AT_A_TIME = 12;
@@ -20,15 +21,14 @@ export function roomLists(signal) {
   const running = publicList("playing", t("Being played"), t("No game is on right now."));
 
   keepFresh(() => Promise.all([open.refresh(), running.refresh()]), signal);
-  const { unfinished, finished } = ownGames(signal);
   return h(
     "div.lists",
-    unfinished,
     ownTournaments(signal),
     ownLeagues(signal),
     open.element,
     running.element,
-    finished,
+    availablePlayers(signal),
+    finishedGames(signal),
   );
 }
 
@@ -59,7 +59,9 @@ function publicList(status, title, emptyText) {
       after = page.next;
     } while (after && found.length < wanted);
     const mine = new Set(rooms.mine.map((room) => room.id));
-    const others = found.filter((room) => !mine.has(room.room) && !isKeptForOthers(room));
+    const isMine = ({ room, players }) =>
+      mine.has(room) || players.some(({ name }) => name === session.name);
+    const others = found.filter((room) => !isMine(room) && !isKeptForOthers(room));
     show({ listed: others.slice(0, wanted), hasMore: Boolean(after) || others.length > wanted });
   };
   return { element: h("section", h("h2", title), body), refresh };

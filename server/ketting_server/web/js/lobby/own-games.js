@@ -1,6 +1,9 @@
 // Your rooms as the server knows them, so that every device shows the same.
 
-import { connection, rooms, session } from "../app.js";
+import { connection, session } from "../app.js";
+import { actionOf, challengeEntry, rematchEntry } from "../club/entries.js";
+import { isInvitation, isYourMove, offersRematch, ownRooms } from "../club/own-rooms.js";
+import { keepTimesLeft } from "../club/time-left.js";
 import { locale, t } from "../language/text.js";
 import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
@@ -10,42 +13,87 @@ import { entry, roomEntry } from "./entry.js";
 /** @typedef {any} Listed a room as `list` gives it */
 
 const FIRST_FINISHED = 3;
+const FIRST_UNFINISHED = 5;
 const AT_A_TIME = 12;
+/** @type {Record<string, string>} */
+const UNPLAYED = { declined: t("Declined"), expired: t("Expired") };
 
 /**
- * The lists of your unfinished rooms and of your finished ones.
+ * All that waits for you is in view, and then some of the rest.
  * @param {AbortSignal} signal
  */
-export function ownGames(signal) {
-  const unfinished = ownList(t("Your games"), null, AT_A_TIME, () => t("Return"));
-  const finished = ownList(t("Your finished games"), "over", FIRST_FINISHED, (room) =>
-    isForClass(room) && room.opened_at
-      ? t("Results")
-      : h("small", new Date(room.ended_at).toLocaleDateString(locale, { dateStyle: "medium" })),
-  );
-  const refresh = () => {
-    if (session.name && !document.hidden) Promise.allSettled([unfinished.load(), finished.load()]);
+export function unfinishedGames(signal) {
+  let extra = 0;
+  const list = ownList(t("Your games"), actionOf, () => {
+    extra += AT_A_TIME;
+    render();
+  });
+  const tick = keepTimesLeft(list.element, signal);
+  const render = () => {
+    // The time left runs by itself, and a deadline differs a little at each reading.
+    const all = ownRooms.all.filter(isWorthListing).map((room) => ({ ...room, deadline: null }));
+    const due = all.filter((room) => isYourMove(room) || isInvitation(room) || offersRematch(room));
+    const wanted = Math.max(due.length, FIRST_UNFINISHED) + extra;
+    list.show([all.slice(0, wanted), all.length > wanted]);
+    tick();
   };
-  let followed = followedRooms();
-  const refreshIfChanged = () => {
-    if (followed !== followedRooms()) refresh();
-    followed = followedRooms();
+  ownRooms.on("change", render, signal);
+  ownRooms.showUntil(signal);
+  render();
+  return list.element;
+}
+
+/** @param {AbortSignal} signal */
+export function finishedGames(signal) {
+  let wanted = FIRST_FINISHED;
+  const list = ownList(t("Your finished games"), endOf, () => {
+    wanted += AT_A_TIME;
+    return load();
+  });
+  const load = async () => {
+    /** @type {Listed[]} */
+    const found = [];
+    let after = null;
+    do {
+      const asked = { mine: true, organised: false, status: "over" };
+      /** @type {{ rooms: Listed[], next: string | null }} */
+      const page = await connection.request("list", { ...asked, after });
+      found.push(...page.rooms.filter(isWorthListing));
+      after = page.next;
+    } while (after && found.length < wanted);
+    list.show([found.slice(0, wanted), Boolean(after) || found.length > wanted]);
   };
-  rooms.on("change", refreshIfChanged, signal);
+  const refresh = () => session.name && !document.hidden && load().catch(() => {});
+  let unfinished = ownRooms.all;
+  const refreshIfAnyEnded = () => {
+    const left = new Set(ownRooms.all.map(({ room }) => room));
+    if (unfinished.some(({ room }) => !left.has(room))) refresh();
+    unfinished = ownRooms.all;
+  };
+  ownRooms.on("change", refreshIfAnyEnded, signal);
   session.on("welcome", refresh, signal);
   // Something may have happened on another device in the meantime.
   document.addEventListener("visibilitychange", refresh, { signal });
   refresh();
-  return { unfinished: unfinished.element, finished: finished.element };
+  return list.element;
 }
 
 /**
- * A room that everybody has left, or that closed without a game, is of no more use.
+ * A room that everybody has left, or that closed without a game, is of no more use. But whoever
+ * was away has to learn what became of their challenge.
  * @param {Listed} room
  */
 function isWorthListing({ host_left: hostLeft, result, players }) {
   if (!result) return !hostLeft;
-  return result.places.length > 0 || (result.reason !== "abandoned" && players.length > 1);
+  if (result.places.length > 0 || result.reason in UNPLAYED) return true;
+  return !["abandoned", "withdrawn"].includes(result.reason) && players.length > 1;
+}
+
+/** @param {Listed} room */
+function endOf(room) {
+  if (isForClass(room) && room.opened_at) return t("Results");
+  const day = new Date(room.ended_at).toLocaleDateString(locale, { dateStyle: "medium" });
+  return [UNPLAYED[room.result.reason], h("small", day)];
 }
 
 /** @param {Listed} room */
@@ -58,33 +106,32 @@ function isForClass({ lesson, group }) {
  * @param {Listed} listed
  * @param {string | Node} action
  */
-function lessonEntry({ room, game, title, host, settings, opened_at: openedAt }, action) {
+function lessonEntry(listed, action) {
+  const { room, game, title, host, settings, opened_at: openedAt } = listed;
   const detail = [
     openedAt &&
       new Date(openedAt).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" }),
     GAMES[/** @type {keyof typeof GAMES} */ (game)],
-    describeSettings(game, settings),
+    describeSettings(game, settings, listed.own_puzzles),
   ];
   const heading = h("bdi", title || t("{name}’s room", { name: isolated(host) }));
   return entry(href({ room }), game, heading, detail.filter(Boolean).join(" · "), action);
 }
 
-function followedRooms() {
-  return rooms.mine.map(({ id, now }) => `${id} ${now.status} ${now.players.length}`).join();
+/** @param {Listed} room */
+function entryFor(room) {
+  if (room.invited.length || room.result?.reason in UNPLAYED) return challengeEntry;
+  if (offersRematch(room)) return rematchEntry;
+  return isForClass(room) ? lessonEntry : roomEntry;
 }
 
 /**
  * @param {string} title
- * @param {string | null} status
- * @param {number} wanted
- * @param {(room: Listed) => string | Node} action
+ * @param {(room: Listed) => any} action
+ * @param {() => unknown} showMore
  */
-function ownList(title, status, wanted, action) {
+function ownList(title, action, showMore) {
   const element = h("section.own");
-  const showMore = () => {
-    wanted += AT_A_TIME;
-    return load();
-  };
   const show = live(
     element,
     (/** @type {[Listed[], boolean]} */ [listed, hasMore]) =>
@@ -92,24 +139,10 @@ function ownList(title, status, wanted, action) {
         h("h2", title),
         h(
           "ul.entries",
-          listed.map((room) => (isForClass(room) ? lessonEntry : roomEntry)(room, action(room))),
+          listed.map((room) => entryFor(room)(room, action(room))),
         ),
         hasMore && button(t("Show more"), showMore, ".plain"),
       ],
   );
-  const load = async () => {
-    /** @type {Listed[]} */
-    const found = [];
-    let after = null;
-    do {
-      // An organiser finds their thousands of tables through the tournament.
-      const asked = { mine: true, organised: false, status };
-      /** @type {{ rooms: Listed[], next: string | null }} */
-      const page = await connection.request("list", { ...asked, after });
-      found.push(...page.rooms.filter(isWorthListing));
-      after = page.next;
-    } while (after && found.length < wanted);
-    show([found.slice(0, wanted), Boolean(after) || found.length > wanted]);
-  };
-  return { element, load };
+  return { element, show };
 }

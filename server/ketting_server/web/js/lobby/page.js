@@ -8,6 +8,7 @@ import { ownClasses } from "../group/own-list.js";
 import { ensureName } from "../identity/naming.js";
 import { recoveryPrompt } from "../identity/recovery.js";
 import { language, t } from "../language/text.js";
+import { openLeagueForm } from "../league/settings.js";
 import { addBot, levelField } from "../room/house-bots.js";
 import { go, href } from "../router.js";
 import { button, h, icon } from "../ui/dom.js";
@@ -16,6 +17,7 @@ import { codeBox } from "./code-box.js";
 import { openRoomForm } from "./create.js";
 import { roomLists } from "./lists.js";
 import { openMatchmaking } from "./matchmaking.js";
+import { unfinishedGames } from "./own-games.js";
 
 // A small board makes for a short first game, and the computer is patient.
 const COMPUTER_GAME = { width: 6, height: 6, move_ms: 600_000 };
@@ -43,12 +45,14 @@ export async function lobbyPage(signal) {
     way("words", t("Word values"), t("Solo, three rounds"), () => playAlone("words")),
     way("board", t("Teach a lesson"), t("Your own puzzles"), () => openRoomForm({ lesson: true })),
     way("trophy", t("Run a tournament"), t("For a class or a club"), openTournamentForm),
+    way("chain", t("Open a league"), t("Pupils hand in programs"), openLeagueForm),
     way("friends", t("Make a class"), t("The same pupils all year"), openClassForm),
   );
   return h(
     "div.lobby",
     { class: { returning: session.name } },
     ownClasses(signal),
+    unfinishedGames(signal),
     hero,
     ways,
     recoveryPrompt(signal),

@@ -8,6 +8,7 @@ const PAUSE_MS = 1000;
  * Calls `refresh` now and after each change, while the page is in view.
  * @param {() => Promise<unknown>} refresh sends a `list` with `notify`
  * @param {AbortSignal} signal
+ * @returns {() => void} tells of a change that the server does not
  */
 export function keepFresh(refresh, signal) {
   let isOutdated = true;
@@ -36,4 +37,5 @@ export function keepFresh(refresh, signal) {
   connection.on("lost", outdate, signal);
   document.addEventListener("visibilitychange", catchUp, { signal });
   catchUp();
+  return outdate;
 }

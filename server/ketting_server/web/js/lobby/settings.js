@@ -7,8 +7,8 @@ import { fill, h } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField, selectField, textField } from "../ui/fields.js";
 import { duration, GAMES, levelName } from "../ui/format.js";
 import { boardPicker } from "./board-picker.js";
+import { MINUTE_MS, moveTimeField } from "./move-time.js";
 
-const MOVE_SECONDS = [1, 2, 5, 10, 20, 30, 60, 120, 600, 3600, 86_400];
 const BANK_SECONDS = [0, 10, 30, 60, 180, 300, 600, 1800, 3600];
 const INCREMENT_SECONDS = [0, 0.1, 0.5, 1, 2, 5, 10, 30];
 const ROUND_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600];
@@ -29,20 +29,29 @@ const NUMBER_LANGUAGES = [
 ];
 
 export const MOST_SEATS = { chain: 9, sums: 64, words: 64 };
+const MOST_IN_A_HALL = 500;
 
 /**
  * `read()` gives `{ game, settings }`, and for a tournament of chain reaction also `boards`.
  * For a room, await `ready()` first: the host's own puzzles may still be on their way.
  * A lesson also has a `title`, and its form can start `like` an earlier room.
+ * A challenge has no `seats`, since those follow from its rivals, and nor has a group's lesson.
  */
-export function gameSettings({ tournament = false, lesson = false, like = undefined } = {}) {
+export function gameSettings({
+  tournament = false,
+  lesson = false,
+  challenge = false,
+  group = false,
+  moveMs = MINUTE_MS,
+  like = undefined,
+} = {}) {
   const games = Object.entries(GAMES).filter(([name]) => !lesson || name !== "chain");
   const game = choiceField(t("Game"), games, like?.game ?? games[0][0]);
   const title = lesson && textField(t("Title"), { maxlength: LONGEST_TITLE, value: like?.title });
   const parts = {
-    chain: chainSettings(tournament),
-    sums: raceSettings("sums", tournament, like?.settings),
-    words: raceSettings("words", tournament, like?.settings),
+    chain: chainSettings(tournament, challenge, moveMs),
+    sums: raceSettings("sums", { tournament, challenge, group }, like?.settings),
+    words: raceSettings("words", { tournament, challenge, group }, like?.settings),
   };
   const slot = h("div", parts[game.value].element);
   game.element.addEventListener("change", () => fill(slot, parts[game.value].element));
@@ -56,21 +65,22 @@ export function gameSettings({ tournament = false, lesson = false, like = undefi
       ...parts[game.value].read(),
       ...(title && { title: title.value.trim() }),
     }),
+    clock: () => parts[game.value].clock?.(),
     isLesson: (hostPlays) =>
       game.value !== "chain" && (!hostPlays || parts[game.value].read().settings.late_join),
     suit,
   };
 }
 
-function chainSettings(tournament) {
+function chainSettings(tournament, challenge, usualMs) {
   const picker = boardPicker({ several: tournament });
-  const seats = seatsField("chain", tournament, 4);
-  const moveMs = timeField(t("Time per move"), MOVE_SECONDS, 60);
+  const seats = !challenge && seatsField("chain", tournament, 4);
+  const moveMs = moveTimeField(usualMs);
   const bankMs = timeField(t("Bank for longer moves"), BANK_SECONDS, 0);
   const incrementMs = timeField(t("Added to the bank each move"), INCREMENT_SECONDS, 0);
   const read = () => {
     const settings = {
-      seats: seats.value,
+      ...(seats && { seats: seats.value }),
       move_ms: moveMs.value,
       ...(bankMs.value && { bank_ms: bankMs.value }),
       ...(incrementMs.value && { increment_ms: incrementMs.value }),
@@ -78,24 +88,22 @@ function chainSettings(tournament) {
     const boards = picker.read();
     return tournament ? { settings, boards } : { settings: { ...settings, ...boards[0] } };
   };
-  return {
-    element: h("div.stack", picker.element, fieldRow(seats, moveMs, bankMs, incrementMs)),
-    read,
-  };
+  const row = fieldRow(...[seats, moveMs, bankMs, incrementMs].filter(Boolean));
+  return { element: h("div.stack", picker.element, row), read, clock: () => ({ move_ms: moveMs.value }) };
 }
 
-function raceSettings(game, tournament, like) {
+function raceSettings(game, { tournament, challenge, group }, like) {
   const seconds = (like?.round_ms ?? 120_000) / 1000;
   const times = [...new Set([...ROUND_SECONDS, seconds])].sort((a, b) => a - b);
   const fields = {
-    seats: seatsField(game, tournament, like?.seats ?? 40),
+    ...(!challenge && !group && { seats: seatsField(game, tournament, like?.seats ?? 40) }),
     rounds: numberField(t("Puzzles"), { min: 1, max: 50, value: like?.rounds ?? 3 }),
     round_ms: timeField(t("Time per puzzle"), times, seconds),
     level: selectField(t("Level"), LEVELS, like?.level ?? "easy"),
   };
   const words = game === "words" ? wordSettings(fields.rounds, like) : null;
-  const source = tournament ? null : puzzleSource(game, fields, words);
-  const pace = tournament ? null : paceFields(like);
+  const source = tournament || challenge ? null : puzzleSource(game, fields, words);
+  const pace = tournament || challenge ? null : paceFields(like);
   const given = () => Object.entries(fields).map(([key, field]) => [key, field.value]);
   const rest = () => ({ ...words?.read(), ...source?.read(), ...pace?.read() });
   const row = fieldRow(...Object.values(fields));
@@ -143,7 +151,8 @@ function wordSettings(rounds, like) {
 function seatsField(game, tournament, usual) {
   const max = MOST_SEATS[game];
   if (tournament) return numberField(t("Seats per table"), { min: 2, max, value: 2 });
-  return numberField(t("Seats"), { min: game === "chain" ? 2 : 1, max, value: usual });
+  const range = game === "chain" ? { min: 2, max } : { min: 1, max: MOST_IN_A_HALL };
+  return numberField(t("Seats"), { ...range, value: usual });
 }
 
 export function timeField(label, choices, usual) {

@@ -7,7 +7,7 @@ import { Emitter } from "./emitter.js";
 
 const PASSING = new Set(["unavailable", "rate_limited"]);
 // Sending one of these twice would do it twice.
-const NOT_REPEATABLE = new Set(["hello", "say", "add_bot"]);
+const NOT_REPEATABLE = new Set(["hello", "say", "add_bot", "report"]);
 const LONGEST_RETRY_MS = 5000;
 const QUIET_MS = 20_000;
 const ANSWER_MS = 8000;
@@ -18,6 +18,7 @@ export class Refusal extends Error {
   constructor(error) {
     super(translateRefusal(error));
     this.code = error.code;
+    this.reason = error.reason;
     this.retryMs = error.retry_ms ?? 0;
   }
 
@@ -31,6 +32,9 @@ export class Connection extends Emitter {
   #address;
   #greet;
   #socket = null;
+  #adopted = null;
+  /** What goes out right behind the first greeting; null once it has. */
+  #early = [];
   #isGreeted = false;
   #ready = deferred();
   #readySince = Infinity;
@@ -47,6 +51,21 @@ export class Connection extends Emitter {
   /** Resolves once requests can be sent. */
   get ready() {
     return this.#ready.promise;
+  }
+
+  /** Take a socket that was opened ahead of time, in place of the first one. */
+  adopt(socket) {
+    this.#adopted = socket;
+  }
+
+  /**
+   * Send a request once, behind the first greeting and without waiting for its reply, which saves a
+   * round trip. It is refused if the greeting is. Later than that, nothing is sent.
+   */
+  async requestEarly(type, fields) {
+    if (!this.#early) return;
+    await new Promise((resolve) => this.#early.push(resolve));
+    await this.#send(type, fields);
   }
 
   /**
@@ -86,7 +105,7 @@ export class Connection extends Emitter {
 
   /** Find out now whether the server is still there. A page can't see the server's pings. */
   check() {
-    if (!this.#socket) return this.#dial();
+    if (!this.#socket) return this.#greet && this.#dial();
     if (!this.#isGreeted) return;
     // This request changes nothing and is never held against anyone.
     this.#send("unfollow", { tournament: "" }).catch(() => {});
@@ -94,14 +113,20 @@ export class Connection extends Emitter {
   }
 
   #dial() {
-    this.#socket = new WebSocket(this.#address);
+    const isUsable = this.#adopted?.readyState <= WebSocket.OPEN;
+    this.#socket = isUsable ? this.#adopted : new WebSocket(this.#address);
+    this.#adopted = null;
     this.#socket.onopen = () => this.#introduce(this.#socket);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
     this.#after(ANSWER_MS, () => this.#lose());
+    if (this.#socket.readyState === WebSocket.OPEN) this.#introduce(this.#socket);
   }
 
   async #introduce(socket) {
+    // These wake up only after the greeting below has been sent.
+    for (const wake of this.#early ?? []) wake();
+    this.#early = null;
     let isIn = false;
     try {
       isIn = await this.#greet((type, fields) => this.#send(type, fields));

@@ -1,16 +1,23 @@
-// All of a room's events, the earlier ones too. Emits "change" when there are more.
+// All of a room's events, the earlier ones too; of a hall, all but its joins and most attempts.
+//
+// Emits "change" when there are more, and "rewritten" when lines of chat have moved among them.
 
 import { Emitter } from "./emitter.js";
+import { isHall } from "./mirror.js";
 
 export class History extends Emitter {
   events = [];
   #room;
   #loading = null;
+  #seq = 0; // up to which none is missing
+  #roomSeq; // before the message that is being taken in
 
   constructor(room, signal) {
     super();
     this.#room = room;
-    room.on("change", (message) => message.seq && this.#receive(message), signal);
+    this.#roomSeq = room.now.seq;
+    room.on("change", (message) => this.#receive(message) && this.emit("change"), signal);
+    room.on("passing", (message) => this.#receive(message), signal);
     this.complete();
   }
 
@@ -23,39 +30,71 @@ export class History extends Emitter {
     return this.#loading;
   }
 
+  /** Resolves to every event, of a hall too. */
+  whole() {
+    return isHall(this.#room.now) ? this.#read(0, false) : this.complete();
+  }
+
   /** Read the events again, after the server has changed what they say. */
   async reread() {
     await this.complete();
-    for (let after = 0; after < this.events.length;) {
-      const events = (await this.#page(after)).slice(0, this.events.length - after);
-      if (!events.length) break;
-      for (const event of events) this.events[after++] = event;
-    }
+    const last = this.#seq;
+    const again = (await this.#read(0)).filter(({ seq }) => seq <= last);
+    this.events = again.concat(this.events.filter(({ seq }) => seq > last));
     this.emit("change");
   }
 
+  /** Returns whether there is one more. */
   #receive(message) {
-    if (message.type !== "snapshot" && this.#add(message)) this.emit("change");
-    else this.complete();
+    const { now } = this.#room;
+    const wasComplete = this.#seq >= this.#roomSeq;
+    this.#roomSeq = now.seq;
+    // In a hall, chat comes as a notice to whoever has not been sent the events before it.
+    if (message.type === "said_after" && !now.result) return this.#addNoticed(message);
+    if (message.recap && wasComplete) this.#seq = Math.max(this.#seq, message.seq);
+    else if (message.type !== "snapshot" && message.seq === this.#seq + 1) return this.#add(message);
+    else if (message.seq) this.complete();
+    return false;
   }
 
   #add(event) {
-    const isNext = event.seq === this.events.length + 1;
-    if (isNext) this.events.push(event);
-    return isNext;
+    this.#seq = event.seq;
+    return !(event.type === "joined" && isHall(this.#room.now)) && this.events.push(event);
   }
 
-  async #page(after) {
+  #addNoticed(line) {
+    return this.events.push({ ...line, type: "said", seq: this.#seq + 0.5 });
+  }
+
+  /** The lines that came as notices, after the last event. */
+  get #noticed() {
+    return this.events.filter(({ seq }) => seq > this.#seq);
+  }
+
+  async #page(after, brief = isHall(this.#room.now)) {
     // Boards follow from the moves, but puzzles are only found in the states.
     const states = this.#room.now.game !== "chain";
-    return (await this.#room.request("history", { after, states })).events;
+    return this.#room.request("history", { after, states, ...(brief && { brief }) });
+  }
+
+  async #read(after, brief) {
+    const { events, more } = await this.#page(after, brief);
+    return more ? events.concat(await this.#read(events.at(-1).seq, brief)) : events;
   }
 
   async #load() {
-    while (this.events.length < this.#room.now.seq) {
-      const events = await this.#page(this.events.length);
-      if (!events.length) break;
-      for (const event of events) this.#add(event);
+    while (this.#seq < this.#room.now.seq) {
+      const [goal, earlier] = [this.#room.now.seq, this.#noticed];
+      const events = await this.#read(this.#seq);
+      const noticed = this.#noticed;
+      this.events.length -= noticed.length;
+      for (const event of events) if (event.seq > this.#seq) this.#add(event);
+      this.#seq = Math.max(this.#seq, goal);
+      // A line that was said while the server read these may have overtaken them.
+      const isAmongThese = ({ name, text }) =>
+        events.some((it) => it.seq > goal && it.name === name && it.text === text);
+      for (const line of noticed.slice(earlier.length)) if (!isAmongThese(line)) this.#addNoticed(line);
+      if (noticed.length) this.emit("rewritten");
     }
     this.emit("change");
     return this.events;

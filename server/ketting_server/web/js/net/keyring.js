@@ -5,6 +5,9 @@ import { readCookie, removeCookie, writeCookie } from "./cookie.js";
 
 /** @import { Identity } from "./cookie.js" */
 
+/** @type {ReturnType<typeof readCookie> | undefined} */
+let lookedFor;
+
 export const keyring = {
   /** @returns {Identity | null} */
   get identity() {
@@ -34,12 +37,18 @@ export const keyring = {
     storage.set("password", password ?? null);
   },
 
+  /** Ask for the copy, if the browser has lost its name or never had one. */
+  lookForCopy() {
+    if (this.isBlank) lookedFor ??= readCookie();
+    return lookedFor;
+  },
+
   /**
    * Bring back a name that the browser has lost, and renew its copy.
    * @param {(name: string) => Promise<boolean>} isOwn asks about a copy that any port could have set
    */
   async open(isOwn) {
-    const copy = this.isBlank && (await readCookie());
+    const copy = this.isBlank && (await this.lookForCopy());
     const isTrusted = copy && (copy.isSealed || (await isOwn(copy.identity.name)));
     if (isTrusted && this.isBlank) storage.set("identity", copy.identity);
     if (this.identity) writeCookie(this.identity);

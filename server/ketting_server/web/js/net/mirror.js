@@ -2,6 +2,11 @@
 
 const ATTEMPTS = { values: 3, sorted: 1, sort: 3 };
 
+/** Above this many seats a race is a hall, where only its leaders hear of each join and attempt. */
+export const MOST_RACERS = 64;
+
+export const isHall = ({ settings }) => settings.seats > MOST_RACERS;
+
 const seating = ({ players }, name) => ({
   players,
   seat: players.findIndex((player) => player.name === name) + 1,
@@ -33,13 +38,14 @@ const CHANGES = {
   round: (room, event) => newRound(event.state),
   progress: (room, { seat, miss }) => ({
     state: { ...room.state, misses: withMiss(room.state.misses, seat, miss) },
-    ...(seat === room.seat && room.attempts_left && { attempts_left: room.attempts_left - 1 }),
+    ...(seat === room.seat && room.attempts_left && !isHall(room) && { attempts_left: room.attempts_left - 1 }),
   }),
   chat_set: (room, { on }) => ({ chat: on }),
-  ended: (room, { reason, places }) => ({
+  ended: (room, { reason, places, unrated = [] }) => ({
     status: "over",
     result: { reason, places },
-    rated: room.rated && places.length > 1,
+    unrated,
+    rated: room.rated && places.length - unrated.length > 1,
   }),
 };
 
@@ -47,6 +53,12 @@ const CHANGES = {
 export function advance(room, event, name) {
   const changes = CHANGES[event.type]?.(room, event, name);
   return { ...room, seq: event.seq, state: event.state ?? room.state, ...changes };
+}
+
+/** The room after the reply to an answer, which in a hall is all that a pupil hears of it. */
+export function afterVerdict(room, { miss, attempts_left }) {
+  if (attempts_left != null) return { ...room, attempts_left };
+  return { ...room, state: { ...room.state, misses: withMiss(room.state.misses, room.seat, miss) } };
 }
 
 function withMiss(misses, seat, miss) {

@@ -1,7 +1,13 @@
 // One room that the connection is in. Emits "change" with each message about it.
+//
+// A hall's joins and attempts are too many to draw each. They are "passing", with one "change" soon.
 
 import { Emitter } from "./emitter.js";
-import { advance } from "./mirror.js";
+import { advance, afterVerdict, isHall } from "./mirror.js";
+import { isSlow } from "./slow.js";
+
+const PASSING = new Set(["joined", "progress", "online"]);
+const PASSING_MS = 500;
 
 export class Room extends Emitter {
   /** The room as it is now, in the form of a `snapshot`. */
@@ -11,6 +17,7 @@ export class Room extends Emitter {
   /** Whether you are an organiser of the room's group. */
   organises = false;
   #names = null;
+  #passing = null;
   #connection;
   #session;
 
@@ -47,7 +54,11 @@ export class Room extends Emitter {
   }
 
   get isRematch() {
-    return Boolean(this.now.lineup) && !this.now.tournament && !this.now.rated;
+    return Boolean(this.now.lineup) && !this.now.tournament && !this.now.rated && !this.now.challenge;
+  }
+
+  get isSlow() {
+    return isSlow(this.now.settings);
   }
 
   /** Whether the room is unfinished, and you sit in it or host it. */
@@ -101,6 +112,7 @@ export class Room extends Emitter {
   receive(message) {
     if (message.type === "snapshot") this.now = message;
     else if (message.type === "online") this.now = { ...this.now, online: message.names };
+    else if (message.type === "judged" && isHall(this.now)) this.now = afterVerdict(this.now, message);
     else if (message.seq) this.now = advance(this.now, message, this.#session.name);
     if (this.#names) {
       const listed = (player) => ({ ...player, listed_as: this.listedAs(player.name) });
@@ -108,6 +120,15 @@ export class Room extends Emitter {
     }
     if (message.state)
       this.deadline = Date.now() + (message.state.break_ms ?? message.state.time_ms);
-    this.emit("change", message);
+    if (isHall(this.now) && PASSING.has(message.type)) this.#pass(message);
+    else this.emit("change", message);
+  }
+
+  #pass(message) {
+    this.emit("passing", message);
+    this.#passing ??= setTimeout(() => {
+      this.#passing = null;
+      this.emit("change", { type: "passed" });
+    }, PASSING_MS);
   }
 }

@@ -1,17 +1,19 @@
-// The rooms that the connection is in: the one on view, and all of yours.
+// The rooms that the connection is in: the one on view, and all of yours but the slow games.
 //
 // Emits "change", "called" with a room that needs you now, and "shut" when the room on view is no
-// longer for you.
+// longer for you, or has to be shown anew.
 
 import { Emitter } from "./emitter.js";
 import { randomHex } from "./random.js";
 import { Room } from "./room.js";
+import { canBeLeft } from "./slow.js";
 
 export class Rooms extends Emitter {
   /** The id of the room on view, if any. */
   viewed = null;
   #rooms = new Map();
   #resyncing = new Set();
+  #askedEarly = null;
   #connection;
   #session;
 
@@ -21,8 +23,8 @@ export class Rooms extends Emitter {
     this.#session = session;
     connection.on("message", (message) => message.room && this.#receive(message));
     connection.on("message", ({ type, group }) => type === "shut_out" && this.#resyncGroup(group));
-    session.on("welcome", ({ rooms }) => {
-      for (const id of [...rooms, ...this.#rooms.keys()]) this.#resync(id);
+    session.on("welcome", () => {
+      for (const id of this.#rooms.keys()) this.#resync(id);
     });
   }
 
@@ -41,19 +43,36 @@ export class Rooms extends Emitter {
     return this.#rooms.get(room);
   }
 
+  /** Go into a room of yours, without showing it. */
+  follow(id) {
+    if (!this.#rooms.has(id)) this.#resync(id);
+  }
+
+  /** Read the room on view again, for its clock: a sleeping phone may have heard of a move late. */
+  refreshViewed() {
+    if (this.onView?.isSlow && this.onView.now.status === "playing") this.#resync(this.viewed);
+  }
+
   /** The room for a rematch. */
   async rematch(room) {
     const { room: id } = await room.request("rematch");
     return this.#rooms.get(id);
   }
 
+  /** Ask for the room that is about to be viewed, along with the page's first greeting. */
+  expect(id, signal) {
+    if (this.#session.welcome) return;
+    this.#putOnView(id, signal);
+    const refusal = this.#connection.requestEarly("watch", { room: id }).catch((error) => error);
+    this.#askedEarly = { signal, refusal };
+  }
+
   /** The room with this id, kept up to date at least until `signal` aborts. */
   async view(id, signal) {
-    this.viewed = id;
-    signal.addEventListener("abort", () => {
-      this.viewed = null;
-      this.#release(id);
-    });
+    this.#putOnView(id, signal);
+    const refusal = this.#askedEarly?.signal === signal && (await this.#askedEarly.refusal);
+    // Asking again would count as a second wrong guess. Any other refusal may be the greeting's.
+    if (refusal?.code === "no_room") throw refusal;
     if (!this.#rooms.has(id)) await this.#connection.request("watch", { room: id });
     const room = this.#rooms.get(id);
     this.#release(id);
@@ -67,10 +86,20 @@ export class Rooms extends Emitter {
     this.emit("change");
   }
 
+  #putOnView(id, signal) {
+    this.viewed = id;
+    signal.addEventListener("abort", () => {
+      this.viewed = null;
+      this.#release(id);
+    });
+  }
+
   #receive(message) {
-    if (message.type === "snapshot" && !this.#rooms.has(message.room)) return this.#add(message);
     const room = this.#rooms.get(message.room);
+    // A recap may still come for a hall that you have just left.
+    if (!room && message.type === "snapshot" && !message.recap) return this.#add(message);
     if (!room) return;
+    if (message.type === "snapshot" && message.seq < room.now.seq) return this.#goBack(message);
     if (message.type === "history_changed") this.#resync(room.id);
     if (message.seq && message.type !== "snapshot") {
       if (message.seq <= room.now.seq) return;
@@ -78,7 +107,7 @@ export class Rooms extends Emitter {
     }
     const wasWaiting = room.now.status === "waiting";
     room.receive(message);
-    if (wasWaiting && room.isPlaying) this.emit("called", room);
+    if (wasWaiting && room.isPlaying && !room.isSlow) this.emit("called", room);
     this.#release(room.id);
   }
 
@@ -88,13 +117,19 @@ export class Rooms extends Emitter {
     room.receive(snapshot);
     this.emit("change");
     const arranged = snapshot.id == null || snapshot.tournament;
-    if (arranged && room.isMine && snapshot.seat) this.emit("called", room);
+    if (arranged && room.isMine && snapshot.seat && !room.isSlow) this.emit("called", room);
   }
 
-  /** Stop following a room that is neither on view nor yours. */
+  /** A backup was restored, so whatever the page remembers of the room may never have happened. */
+  #goBack(snapshot) {
+    this.#add(snapshot);
+    if (snapshot.room === this.viewed) this.emit("shut");
+  }
+
+  /** Stop following a room that is not on view, unless it is yours and needs you there. */
   #release(id) {
     const room = this.#rooms.get(id);
-    if (room && id !== this.viewed && !room.isMine) {
+    if (room && id !== this.viewed && (!room.isMine || canBeLeft(room.now))) {
       this.#rooms.delete(id);
       room.request("unwatch").catch(() => {});
     }
@@ -107,7 +142,7 @@ export class Rooms extends Emitter {
     try {
       await this.#connection.request("watch", { room: id });
     } catch (error) {
-      if (error.code !== "not_allowed") throw error;
+      if (error.code !== "not_allowed" && error.code !== "no_room") throw error;
       this.#shutOut(id);
     } finally {
       this.#resyncing.delete(id);

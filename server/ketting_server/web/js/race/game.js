@@ -3,16 +3,17 @@
 import { connection } from "../app.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
+import { isHall } from "../net/mirror.js";
 import { mayRemove, removeButton } from "../room/removal.js";
 import { seatRows, seatTable } from "../room/seats.js";
 import { statusBar } from "../room/status.js";
 import { hostControls } from "../teaching/controls.js";
 import { classReport } from "../teaching/report.js";
-import { button, fill, h, live } from "../ui/dom.js";
+import { button, fill, h, live, singly } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
 import { ownResult, raceStatus } from "./headlines.js";
 import { describeMiss } from "./kinds.js";
-import { doneSeats, hasFreeSeat, isClass, isInBreak, removedSeats } from "./progress.js";
+import { doneSeats, hasFreeSeat, isClass, isInBreak, LEADERS, removedSeats } from "./progress.js";
 import { Results } from "./results.js";
 import { review } from "./review.js";
 import { Round } from "./round.js";
@@ -61,6 +62,7 @@ export class RaceGame {
     room.on("change", ({ type }) => type === "readmitted" && this.#round?.catchUp(), signal);
     room.on("change", () => this.#render(), signal);
     history.on("change", () => this.#render(), signal);
+    if (isHall(room.now)) rereadOnReturn(room, signal);
     this.#render();
   }
 
@@ -111,15 +113,29 @@ export class RaceGame {
       progress: progressOf(seat),
       score: scores[seat - 1],
       out: resigned.includes(seat),
+      ...(!this.#seesEverybody && { offline: false }), // they don't hear who comes back
       departure: resigned.includes(seat) && (removed.includes(seat) ? t("removed") : t("resigned")),
     }));
-    return rows.sort((a, b) => a.place - b.place || b.score - a.score);
+    rows.sort((a, b) => a.place - b.place || b.score - a.score);
+    return this.#seesEverybody ? rows : rows.filter((row, index) => row.you || index < LEADERS);
+  }
+
+  get #seesEverybody() {
+    return !isHall(this.#room.now) || this.#room.moderates;
   }
 
   #columns(rows) {
     const cell = ({ player, you }) => !you && removeButton(this.#room, player.name);
     const removal = mayRemove(this.#room) ? [{ title: "", kind: ".removal", cell }] : [];
-    if (!this.#room.now.result) return [PROGRESS, SCORE, ...removal];
+    if (!this.#room.now.result) return this.#seesEverybody ? [PROGRESS, SCORE, ...removal] : [SCORE];
     return rows.some((row) => row.departure) ? [DEPARTURE, SCORE] : [SCORE];
   }
+}
+
+/** A hall doesn't tell a page what its player has answered on another. */
+function rereadOnReturn(room, signal) {
+  const isAnswering = () => !document.hidden && room.isPlaying && !isInBreak(room);
+  const reread = singly(() => isAnswering() && room.request("watch").catch(() => {}));
+  document.addEventListener("visibilitychange", () => reread(), { signal });
+  addEventListener("focus", () => reread(), { signal });
 }

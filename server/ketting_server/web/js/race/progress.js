@@ -8,6 +8,9 @@ import { t } from "../language/text.js";
 
 const DAY_MS = 86_400_000;
 
+/** How many names stand for a class that is too large to show. */
+export const LEADERS = 10;
+
 /**
  * Whether a break lasts until the host goes on. Nobody sits out one of a whole day.
  * @param {Pace} settings

@@ -1,6 +1,7 @@
 // The answers of the scored rounds: everyone's for the host, and else your own.
 
 import { Emitter } from "../net/emitter.js";
+import { isHall } from "../net/mirror.js";
 
 /** @import { Result, Room } from "./types.js" */
 
@@ -8,6 +9,8 @@ import { Emitter } from "../net/emitter.js";
 export class Results extends Emitter {
   /** @type {Result[]} */
   rows = [];
+  /** @type {Map<string, Result[]>} */
+  #byName = new Map();
   #room;
   #reads = 0;
 
@@ -18,15 +21,17 @@ export class Results extends Emitter {
   constructor(room, signal) {
     super();
     this.#room = room;
-    const onChange = (/** @type {{ type: string }} */ { type }) =>
-      ["scored", "snapshot"].includes(type) && this.read();
+    // Elsewhere, a snapshot follows a removal.
+    const removals = isHall(room.now) && room.moderates ? ["resigned", "readmitted"] : [];
+    const onChange = (/** @type {{ type: string, recap?: boolean }} */ { type, recap }) =>
+      ["scored", "snapshot", ...removals].includes(type) && !recap && this.read();
     room.on("change", onChange, signal);
     this.read();
   }
 
   /** @param {string} name */
   of(name) {
-    return this.rows.filter((row) => row.name === name);
+    return this.#byName.get(name) ?? [];
   }
 
   async read() {
@@ -45,6 +50,8 @@ export class Results extends Emitter {
     } while (after);
     if (read === this.#reads) {
       this.rows = rows;
+      this.#byName = new Map();
+      for (const row of rows) this.#byName.set(row.name, [...this.of(row.name), row]);
       this.emit("change");
     }
     return rows;

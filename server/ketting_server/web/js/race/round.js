@@ -22,9 +22,10 @@ export class Round {
   #verdict = h("p.verdict", { role: "status" });
   #lastMiss = null;
   #bestOffered = Infinity;
+  #sent = new Set();
 
   constructor(room) {
-    const { state, seat, best } = room.now;
+    const { state, best } = room.now;
     const kind = KINDS[state.puzzle.kind];
     const draft = new Draft(room.id, state.round);
     this.number = state.round;
@@ -46,9 +47,6 @@ export class Round {
     armSoon(editor.querySelectorAll("button.primary[type=button]"));
     draft.restore(editor);
     editor.addEventListener("input", () => remember());
-    // A snapshot hides even your own miss. Repeating the answer tells it, and costs no attempt.
-    const isHidden = best != null && state.misses[seat - 1] == null;
-    if (isHidden && room.isPlaying) this.#send(best);
     this.catchUp();
   }
 
@@ -80,6 +78,13 @@ export class Round {
     this.#verdict.classList.toggle("good", miss === 0);
     this.#verdict.textContent = this.#verdictOn(miss, attempts);
     if (miss == null && this.#room.isPlaying) this.#offerUntouched();
+    if (state.misses[seat - 1] == null && this.#room.isPlaying) this.#askMiss();
+  }
+
+  /** A snapshot hides even your own miss. Repeating the answer tells it, and costs no attempt. */
+  #askMiss() {
+    const { best } = this.#room.now;
+    if (best != null && !this.#sent.has(JSON.stringify(best))) this.#send(best);
   }
 
   /** A table that is left alone is handed in once that matters: when no worse than a rival's. */
@@ -117,6 +122,7 @@ export class Round {
   }
 
   async #send(answer) {
+    this.#sent.add(JSON.stringify(answer));
     this.#draft.addUnsent(answer);
     if (!connection.isReady) this.update();
     try {

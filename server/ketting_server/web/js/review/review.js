@@ -9,6 +9,7 @@ import { button, fill, h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { seatBadge } from "../ui/people.js";
 import { accuracyTable } from "./accuracy.js";
+import { decidingMistake } from "./deciding.js";
 import { followReview } from "./feed.js";
 import { chanceGraph } from "./graph.js";
 import { playOnControls } from "./help.js";
@@ -39,7 +40,12 @@ export class Review {
   #at = 0;
   /** @type {Turn | undefined} the turn for which a better move is wanted */
   #exercise;
-  #isSolved = false;
+  /** @type {number[] | undefined} the better move, once it is on the board */
+  #found;
+  /** @type {Turn | undefined} */
+  #deciding;
+  /** Whether the viewer has left the last step, and so is looking at something. */
+  #hasBrowsed = false;
 
   /**
    * @param {Room} room
@@ -50,7 +56,8 @@ export class Review {
     this.#room = room;
     this.#stage = stage;
     const hasEngine = session.welcome.house_bots?.length > 0;
-    this.#playOn = hasEngine ? playOnControls(room, () => stage.steps[this.#at].turn) : h("div");
+    const shown = () => ({ turn: stage.steps[this.#at].turn, move: this.#found });
+    this.#playOn = hasEngine ? playOnControls(room, shown) : h("div");
     const parts = [this.#comment, this.#actions, this.#playOn, this.#summary];
     this.element = h("section.card.coach", { "aria-label": t("Review") }, parts);
     this.#showProgress();
@@ -63,20 +70,23 @@ export class Review {
   /** @param {number} step the one that the replay has just gone to */
   showStep(step) {
     this.#at = step;
-    this.#exercise = undefined;
-    this.element.classList.remove("trying");
+    this.#hasBrowsed ||= step < this.#stage.steps.length - 1;
+    this.#exercise = this.#found = undefined;
     const turn = this.#turnTo(step);
+    const isDeciding = Boolean(turn) && turn === this.#deciding;
+    this.element.classList.toggle("foremost", isDeciding);
     const isOver = step === this.#stage.steps.length - 1 && !this.#wasStopped;
     this.#playOn.hidden = isOver || this.#stage.steps[step].alive.length < 2;
     this.#point(turn?.mark ? turn.best : undefined);
     const verdict = turn?.mark && h("p", this.#markOf(turn), ` ${fall(turn)} ${better(turn)}`);
-    fill(this.#comment, verdict || this.#standing(step));
+    const title = isDeciding && h("p", h("strong", t("This is where you lost the game.")));
+    fill(this.#comment, title, verdict || this.#standing(step));
     fill(this.#actions, this.#mistakes().length > 0 && this.#try);
   }
 
   /** @param {number} cell one that the viewer has picked on the board */
   pick(cell) {
-    if (!this.#exercise || this.#isSolved) return;
+    if (!this.#exercise || this.#found) return;
     const { position } = this.#stage.steps[this.#at];
     if (!mayPlace(position, cell, this.#exercise.seat)) return this.#stage.board.refuse(cell);
     const { x, y } = coordinatesOf(position.grid, cell);
@@ -103,7 +113,28 @@ export class Review {
     if (accuracy)
       fill(this.#summary, accuracyTable(this.#room.now.players.map(asShown), accuracy, all));
     else this.#showProgress();
-    if (!this.#exercise) this.showStep(this.#at);
+    const { seat, result } = this.#room.now;
+    if (accuracy && result.places[seat - 1] > 1) this.#deciding = decidingMistake(all, seat);
+    if (this.#deciding && !this.#hasBrowsed) this.#openAt(this.#deciding);
+    else if (!this.#exercise) this.showStep(this.#at);
+  }
+
+  /** @param {Turn} turn */
+  #openAt(turn) {
+    this.#stage.seek(this.#stepOf(turn));
+    // Whoever has scrolled on, to the chat or a rematch, is left there.
+    if (this.#stage.board.element.getBoundingClientRect().top >= 0) this.#bringIntoView();
+  }
+
+  /** The comment with its buttons, and as much of the board as fits above them. */
+  #bringIntoView() {
+    for (const part of [this.#stage.board.element, this.#actions, this.#comment])
+      part.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Turn} turn */
+  #stepOf({ turn }) {
+    return this.#stage.steps.findIndex(({ event }) => event?.turn === turn);
   }
 
   #showProgress() {
@@ -163,10 +194,9 @@ export class Review {
   #setExercise(from = this.#stage.steps[this.#at].event?.turn ?? 0) {
     const mistakes = this.#mistakes();
     const turn = mistakes.find((each) => each.turn >= from) ?? mistakes[0];
-    this.#stage.seek(this.#stage.steps.findIndex(({ event }) => event?.turn === turn.turn) - 1);
+    this.#stage.seek(this.#stepOf(turn) - 1);
     this.#exercise = turn;
-    this.element.classList.add("trying");
-    this.#isSolved = false;
+    this.element.classList.add("foremost");
     this.#point(undefined);
     const name = isolated(this.#room.nameOf(turn.seat));
     const task = t("Find a better move for {name} on the board.", { name });
@@ -200,8 +230,11 @@ export class Review {
   #reveal(turn, [x, y], words) {
     const { position, alive, opening } = this.#stage.steps[this.#at];
     const move = { cell: cellAt(position.grid, { x, y }), seat: turn.seat, alive, opening };
-    if (x) this.#stage.playback.play(move, settle(position, move));
-    this.#isSolved = true;
+    const after = x ? settle(position, move) : position;
+    if (x) this.#stage.playback.play(move, after);
+    this.#found = [x, y];
+    // After a winning move there is nothing left to play.
+    this.#playOn.hidden = !opening && alive.filter((it) => after.owners.includes(it)).length < 2;
     fill(this.#comment, h("p.found", words));
     fill(
       this.#actions,

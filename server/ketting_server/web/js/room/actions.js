@@ -12,8 +12,8 @@ import { confirmWhile } from "./confirm.js";
 import { followOffers } from "./rematch-offers.js";
 import { replayFile } from "./replay-file.js";
 
-/** `gameActions` are the game's own buttons, shown while you are in it. */
-export function roomActions(room, history, gameActions, signal) {
+/** A game has buttons of its own: `actions` while you are in it, and `lastingActions` also after. */
+export function roomActions(room, history, { actions, lastingActions }, signal) {
   const element = h("div.actions.even");
   const rematchLabel = room.now.own_puzzles ? t("Rematch with fresh puzzles") : t("Rematch");
   let offers = [];
@@ -28,14 +28,16 @@ export function roomActions(room, history, gameActions, signal) {
     go(href({ room: next.id }));
   };
   const save = async () => {
-    const file = replayFile(room.now, await history.complete());
+    const file = replayFile(room.now, await history.whole());
     // A private room's id is its invitation, so the name has the date instead.
     const day = new Date().toISOString().slice(0, 10);
     download(`ketting-${file.game}-${day}.json`, "application/json", `${JSON.stringify(file)}\n`);
   };
 
   const show = live(element, ({ isPlaying, isOver, mayRematch, offered }) => [
-    isPlaying && [gameActions, button(t("Resign"), resign)],
+    isPlaying && actions,
+    !isOver && lastingActions,
+    isPlaying && button(t("Resign"), resign),
     mayRematch &&
       offered &&
       h(
@@ -44,6 +46,7 @@ export function roomActions(room, history, gameActions, signal) {
         t("{names} {n|would|would} like a rematch.", { names: offered, n: offers.length }),
       ),
     mayRematch && button(offered ? t("Accept rematch") : rematchLabel, rematch, ".primary"),
+    isOver && lastingActions,
     isOver && button(t("Download replay"), save),
     isOver && (room.now.seat > 0 || room.isHost) && recoveryPrompt(signal),
   ]);

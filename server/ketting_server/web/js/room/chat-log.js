@@ -1,10 +1,11 @@
 // The lines of a room's chat, and the host's way to mute whoever wrote one.
 
 import { session } from "../app.js";
+import { withMenu } from "../club/player-menu.js";
 import { t } from "../language/text.js";
 import { button, fill, h, live } from "../ui/dom.js";
 
-/** @typedef {{ type?: string, name: string, text: string }} Line */
+/** @typedef {{ type?: string, name: string, text: string, recap?: boolean }} Line */
 
 const MOST_LINES = 200;
 
@@ -41,18 +42,19 @@ export class ChatLog {
     this.#history = history;
     this.#onChange = onChange;
     history.on("change", () => this.#readHistory(), signal);
+    history.on("rewritten", () => this.#redraw(), signal);
     room.on("change", (/** @type {Line} */ message) => this.#receive(message), signal);
     this.#load();
   }
 
   /** @param {Line} message */
   async #receive(message) {
-    if (message.type === "said_after") {
+    if (message.type === "said_after" && this.#room.now.result) {
       this.#late.push(message);
       this.#append(message);
-    } else if (message.type === "snapshot") {
+    } else if (message.type === "snapshot" && !message.recap) {
       await this.#load();
-    } else if (["left", "resigned", "listed"].includes(message.type ?? "")) {
+    } else if (["left", "resigned", "readmitted", "listed"].includes(message.type ?? "")) {
       this.#redraw(); // you may be the host now, or a name may be gone or different
     } else if (message.type === "history_changed") {
       await this.#history.reread();
@@ -61,9 +63,16 @@ export class ChatLog {
   }
 
   async #load() {
+    const earlier = new Set(this.#late);
     const { muted, said_after: late } = await this.#room.request("get_chat");
+    // A line that was said while the server read these may have overtaken them.
+    const meanwhile = this.#late.filter((line) => line.type && !earlier.has(line));
+    /** @type {Line[]} */
+    const latest = late.slice(-meanwhile.length);
+    const isRead = (/** @type {Line} */ { name, text }) =>
+      latest.some((it) => it.name === name && it.text === text);
     this.muted = muted;
-    this.#late = late;
+    this.#late = [...late, ...meanwhile.filter((line) => !isRead(line))];
     this.#redraw();
     this.#onChange();
   }
@@ -101,7 +110,9 @@ export class ChatLog {
   /** @param {Line} line */
   #line({ name, text }) {
     const shown = this.#room.listedAs(name);
-    const words = h("p", h("strong", h("bdi", shown)), " ", h("bdi", text));
+    const person = this.#room.now.group ? { name, listed_as: shown } : { name };
+    const author = withMenu(h("strong", h("bdi", shown)), person, this.#room.id);
+    const words = h("p", author, " ", h("bdi", text));
     if (!this.#room.moderates || name === session.name) return words;
     const label = t("Mute {name}", { name: shown });
     const mute = button(t("Mute#player"), () => this.#mute(name, true), ".plain.small");

@@ -3,13 +3,13 @@
 import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { selectField } from "../ui/fields.js";
-import { levelName } from "../ui/format.js";
+import { HOUSE_NAME, levelName } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 
 const PATIENCE_MS = 2000;
 
 export function isHouseBot(name, bot) {
-  return bot && /^House (random|easy|medium|hard|max)( \d+)?$/.test(name);
+  return bot && HOUSE_NAME.test(name);
 }
 
 export function levelField(label, chosen) {

@@ -12,12 +12,16 @@ const REASONS = {
   abandoned: t("Everyone had left."),
   forfeit: t("Too few players showed up."),
   stopped: t("It was stopped early."),
+  declined: t("The challenge was declined."),
+  withdrawn: t("The challenge was withdrawn."),
+  expired: t("The challenge was not accepted in time."),
 };
 const MOST_NAMED = 3;
 
-export function outcomeStatus({ result: { reason, places }, players, seat, ...room }) {
-  const isHostless = reason === "abandoned" && !room.state && (room.lesson || room.own_puzzles);
-  const why = isHostless ? t("The host has left.") : (REASONS[reason] ?? "");
+/** `departures` are sentences on who left the game. With `saysItAll`, they replace the reason. */
+export function outcomeStatus(room, departures = raceDepartures(room), saysItAll = false) {
+  const { result: { places }, players, seat } = room;
+  const why = [!saysItAll && reasonOf(room), ...departures, whoIsUnrated(room)].filter(Boolean).join(" ");
   const present = players.flatMap(({ name }, index) =>
     room.removed?.includes(name) ? [] : [index + 1],
   );
@@ -44,4 +48,39 @@ export function outcomeStatus({ result: { reason, places }, players, seat, ...ro
     headline: isDraw ? t("A draw") : t("{names} share first place", { names: who }),
     detail,
   };
+}
+
+/** A sentence on the seats that gave up, if any did. */
+export function whoResigned(room, seats) {
+  const others = seats.filter((seat) => seat !== room.seat);
+  const names = named(room, others);
+  const theirs = others.length > 1 ? t("{names} resigned.", { names }) : t("{name} resigned.", { name: names });
+  const own = seats.includes(room.seat) && t("You resigned.");
+  return [own, others.length > 0 && theirs].filter(Boolean).join(" ");
+}
+
+function reasonOf({ result: { reason }, state, lineup, lesson, own_puzzles: ownPuzzles }) {
+  if (reason !== "abandoned" || state) return REASONS[reason];
+  if (lineup) return t("Nobody is waiting for this rematch any more.");
+  return lesson || ownPuzzles ? t("The host has left.") : REASONS.abandoned;
+}
+
+/** A class is not told which of its pupils gave up. */
+function raceDepartures(room) {
+  const { resigned = [], absent = [] } = room.lesson ? {} : (room.state ?? {});
+  return [whoResigned(room, resigned.filter((seat) => !absent.includes(seat)))];
+}
+
+function whoIsUnrated(room) {
+  const { unrated = [], rated, seat } = room;
+  if (!unrated.length) return "";
+  if (!rated) return t("Too few players made a move, so the game is not rated.");
+  if (unrated.includes(seat)) return t("You made no move, so it is not rated for you.");
+  const values = { names: named(room, unrated), n: unrated.length };
+  return t("{names} made no move, and {n|is|are} not rated.", values);
+}
+
+function named({ players }, seats) {
+  if (seats.length > MOST_NAMED) return t("{n} players", { n: seats.length });
+  return listed(seats.map((seat) => isolated(shownName(players[seat - 1]))));
 }

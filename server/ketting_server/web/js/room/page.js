@@ -1,9 +1,12 @@
 // A room: the waiting room or the game, with the players and the chat beside it.
 
 import { ChainGame } from "../chain/game.js";
+import { challengeRoom } from "../club/challenge-room.js";
+import { nextGame } from "../club/next-game.js";
 import { tournamentNote } from "../contest/own-place.js";
 import { t } from "../language/text.js";
 import { History } from "../net/history.js";
+import { notificationOffer } from "../push/switch.js";
 import { RaceGame } from "../race/game.js";
 import { hasFreeSeat } from "../race/progress.js";
 import { followClass } from "../teaching/again.js";
@@ -14,6 +17,7 @@ import { setTitle } from "../ui/title.js";
 import { roomActions } from "./actions.js";
 import { chat } from "./chat.js";
 import { ratingOf } from "./rating.js";
+import { withdrawOnLeaving } from "./rematch-offers.js";
 import { removalNotice } from "./removal.js";
 import { viewRoom } from "./roster.js";
 import { waitingRoom } from "./waiting.js";
@@ -39,6 +43,7 @@ export async function roomPage(id, signal) {
   room.on("change", show, signal);
   show();
   followClass(room, signal);
+  withdrawOnLeaving(room, signal);
   setTitle(room.now.title || GAMES[room.now.game]);
   return page;
 }
@@ -53,10 +58,13 @@ function roomView(room, signal) {
     const phase = room.now.state ? "game" : "waiting";
     if (phase === shown) return;
     shown = phase;
-    if (phase === "waiting") return fill(stage, waitingRoom(room, signal));
+    const waiting = room.now.challenge ? challengeRoom : waitingRoom;
+    if (phase === "waiting") return fill(stage, waiting(room, signal));
     const game = new VIEWS[room.now.game](room, history, signal);
     fill(stage, game.stage);
-    fill(panels, game.panel, roomActions(room, history, game.actions, signal));
+    const next = room.isSlow && room.now.seat > 0 && nextGame(room, history, game, signal);
+    const offer = next && notificationOffer(room, signal);
+    fill(panels, next, game.panel, offer, roomActions(room, history, game, signal));
     scrollTo(0, 0);
   };
 
@@ -75,11 +83,12 @@ function roomView(room, signal) {
   );
 }
 
-function about({ game, title, settings, private: unlisted, tournament }, rating, signal) {
+function about(room, rating, signal) {
+  const { game, title, settings, private: unlisted, tournament } = room;
   return h(
     "header.about",
     h("h1", h("bdi", title || GAMES[game]), rating.tag, unlisted && h("span.tag", t("private"))),
-    h("p.muted", title && `${GAMES[game]} · `, describeSettings(game, settings)),
+    h("p.muted", title && `${GAMES[game]} · `, describeSettings(game, settings, room.own_puzzles)),
     rating.note,
     tournament && tournamentNote(tournament, signal),
   );

@@ -48,8 +48,14 @@ export function gain({ before, after }) {
 function inWords(changes, room) {
   const line = (/** @type {string} */ label, /** @type {Change} */ change) =>
     h("span", label, " ", h("strong", change.after), " ", gain(change));
+  /** @type {number[]} */
+  const unrated = room.now.unrated ?? [];
+  if (unrated.includes(room.now.seat)) return null;
   const own = changes[room.now.seat - 1];
   if (own) return line(t("Your rating"), own);
   if (changes.length > MOST_LISTED) return null;
-  return changes.map((change, index) => line(isolated(room.nameOf(index + 1)), change));
+  return changes.map(
+    (change, index) =>
+      !unrated.includes(index + 1) && line(isolated(room.nameOf(index + 1)), change),
+  );
 }

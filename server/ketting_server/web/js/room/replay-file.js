@@ -1,5 +1,6 @@
 // A finished room in the format of docs/replays.md.
 
+import { finalLine } from "../chain/line.js";
 import { roundsOf } from "../race/rounds.js";
 
 export function replayFile({ game, players: seated, removed, settings, result, state }, events) {
@@ -10,7 +11,7 @@ export function replayFile({ game, players: seated, removed, settings, result, s
   const head = { format: "ketting-replay", version: 1, game, players, settings, result };
   if (game !== "chain") return { ...head, rounds: roundsOf(events) };
   const board = state.owners.map((row) => row.replace(/\d/g, "."));
-  const taken = events.filter(({ type }) => type === "moved" || type === "resigned");
+  const taken = finalLine(events);
   const byStep = (field) => {
     const values = taken.map((event) => event[field] ?? null);
     return values.some((value) => value !== null) ? values : undefined;

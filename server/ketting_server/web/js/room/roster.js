@@ -1,7 +1,8 @@
 // A room together with what its group knows: the pupils' names, and who organises it.
 
 import { connection, rooms, session } from "../app.js";
-import { listedNames } from "../group/names.js";
+import { ListedNames, listedNames } from "../group/names.js";
+import { isHall } from "../net/mirror.js";
 import { hasFreeSeat } from "../race/progress.js";
 
 /** @import { Room } from "../race/types.js" */
@@ -15,9 +16,11 @@ export async function viewRoom(id, signal) {
   /** @type {Room} */
   const room = await rooms.view(id, signal);
   if (signal.aborted || !room.now.group) return room;
-  const [names, group] = await Promise.all([listedNames(room.now.group, signal), groupOf(room)]);
+  const following = isHall(room.now) ? null : listedNames(room.now.group, signal);
+  const [followed, group] = await Promise.all([following, groupOf(room)]);
   const organisers = [group.organiser, ...(group.co_organisers ?? [])];
   room.organises = !room.now.tournament && organisers.includes(session.name);
+  const names = followed ?? (await namesInHall(room, group.members, signal));
   names.on("change", () => room.useNames(names), signal);
   room.useNames(names);
   const { lesson, lineup, seat } = room.now;
@@ -25,6 +28,22 @@ export async function viewRoom(id, signal) {
   // If the last seat has just gone, they look on.
   if (isPupil && !seat && hasFreeSeat(room)) await room.request("join").catch(() => {});
   return room;
+}
+
+/**
+ * A hall's pupils don't read the whole roster again for each classmate who comes in.
+ * @param {Room} room
+ * @param {import("../group/types.js").Member[]} members
+ * @param {AbortSignal} signal
+ */
+async function namesInHall(room, members, signal) {
+  if (room.organises) return listedNames(room.now.group, signal);
+  const names = new ListedNames();
+  names.learn(members);
+  const onChange = async (/** @type {{ type: string }} */ { type }) =>
+    ["started", "ended"].includes(type) && names.learn((await groupOf(room)).members);
+  room.on("change", onChange, signal);
+  return names;
 }
 
 /**

@@ -1,6 +1,8 @@
 // The table of players beside a game. Each game adds its own columns.
 
+import { withMenu } from "../club/player-menu.js";
 import { t } from "../language/text.js";
+import { isSlow } from "../net/slow.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
 import { colourOf, playerName, seatBadge } from "../ui/people.js";
@@ -12,21 +14,23 @@ const PLACE = { title: t("Place"), kind: ".place", cell: ({ place }) => ordinal(
 const PLAYER = {
   title: t("Player"),
   kind: ".grow",
-  cell: ({ seat, player, you, out, offline, place }) =>
+  cell: ({ seat, player, you, out, offline, place, room }) =>
     h(
       "div.seated",
       seatBadge(seat),
-      playerName(asShown(player), { you, out: out && !place, offline }),
+      withMenu(playerName(asShown(player), { you, out: out && !place, offline }), player, room),
     ),
 };
 
 /** A row for each seat, with whatever `describe(seat)` adds; in order of place once over. */
 export function seatRows(room, describe) {
+  const isLive = room.status === "playing" && !isSlow(room.settings);
   const rows = room.players.map((player, index) => ({
+    room: room.room,
     seat: index + 1,
     player,
     you: index + 1 === room.seat,
-    offline: room.status === "playing" && !room.online.includes(player.name),
+    offline: isLive && !room.online.includes(player.name),
     place: room.result?.places[index] ?? 0,
     ...describe(index + 1),
   }));

@@ -6,8 +6,8 @@ import { isHostPaced, isInBreak } from "../race/progress.js";
 import { h, live } from "../ui/dom.js";
 import { clockFace } from "../ui/format.js";
 import { colourOf, seatBadge } from "../ui/people.js";
+import { keepTicking } from "../ui/ticking.js";
 
-const TICK_MS = 200;
 const HURRY_MS = 10_000;
 
 export function statusBar(room, fullMs, signal) {
@@ -21,22 +21,24 @@ export function statusBar(room, fullMs, signal) {
     h("div", h("h2", headline), h("p.muted", detail || "\u00a0")),
   ]);
 
-  const tick = () => {
+  const tick = keepTicking(() => {
     const breakMs = isInBreak(room) ? room.now.settings.break_ms : 0;
     const awaitsHost = isInBreak(room) && isHostPaced(room.now.settings);
     clock.hidden = fuse.hidden = room.now.status !== "playing" || awaitsHost;
-    // Without the server, the time left is unknown: after a restart, it is all given back.
+    // Without the server, the time left is unknown: after a restart, some is given back.
     element.classList.toggle("paused", !connection.isReady);
-    if (clock.hidden || !connection.isReady) return;
+    if (clock.hidden || !connection.isReady) return Infinity;
     const left = Math.max(0, room.deadline - Date.now());
     clock.textContent = clockFace(left);
+    clock.classList.toggle("long", !clock.textContent.includes(":"));
     const { banks, next } = room.now.state;
     const wholeMs = breakMs || fullMs + (banks?.[next - 1] ?? 0);
     fuse.style.scale = `${Math.min(1, left / wholeMs)} 1`;
     element.classList.toggle("hurry", !breakMs && left < Math.min(HURRY_MS, wholeMs / 3));
-  };
-  const timer = setInterval(tick, TICK_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+    return left;
+  }, signal);
+  connection.on("lost", tick, signal);
+  connection.on("greeted", tick, signal);
 
   /** Show `{ headline, detail, seat, urgent }`; the last two are optional. */
   const show = (status) => {

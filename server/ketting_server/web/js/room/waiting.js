@@ -3,8 +3,10 @@
 import { session } from "../app.js";
 import { lesson } from "../chain/lesson.js";
 import { thumbnail } from "../chain/thumbnail.js";
+import { withMenu } from "../club/player-menu.js";
 import { ensureName } from "../identity/naming.js";
 import { t } from "../language/text.js";
+import { isHall } from "../net/mirror.js";
 import { href } from "../router.js";
 import { button, h, live } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
@@ -53,7 +55,7 @@ export function waitingRoom(room, signal) {
   );
 }
 
-function boardRows({ board, map, width, height }) {
+export function boardRows({ board, map, width, height }) {
   return board ?? session.welcome.maps?.[map] ?? Array(height).fill(".".repeat(width));
 }
 
@@ -64,13 +66,14 @@ function fewestPlayers(game) {
 function permissions({ now, host, isHost, moderates, isRematch }) {
   const isOpen = now.status === "waiting" && !now.tournament && !isRematch;
   const hasRoom = isOpen && now.players.length < now.settings.seats;
+  const isAwaited = isRematch && now.status === "waiting" && now.lineup.includes(session.name);
   const manages = isOpen && moderates;
   const leadsRematch =
     isRematch && now.status === "waiting" && now.seat > 0 && (isHost || !now.online.includes(host));
   const hasEnough = now.players.length >= fewestPlayers(now.game);
   return {
     invite: isOpen && !now.group && (now.seat > 0 || isHost),
-    join: hasRoom && !now.seat,
+    join: (hasRoom || isAwaited) && !now.seat,
     leave: now.status === "waiting" && !now.tournament && (now.seat > 0 || isHost),
     manage: manages,
     addBot: manages && hasRoom && session.welcome.house_bots?.length > 0,
@@ -108,16 +111,22 @@ function heading({ now, host, moderates, isHost, isRematch }) {
 }
 
 function lineupOf(room, may) {
-  const { now, host, isRematch } = room;
+  const { now, host, isRematch, isSlow } = room;
   const describe = (player, index) => ({
+    seat: index + 1,
     player,
     tags: {
       you: index + 1 === now.seat,
       host: player.name === host,
-      offline: !now.online.includes(player.name),
+      offline: !isSlow && !now.online.includes(player.name),
     },
     removable: may.manage && index + 1 !== now.seat,
   });
+  // A hall doesn't tell its pupils who else comes in.
+  if (isHall(now) && !room.moderates) {
+    const own = now.players.map(describe).filter(({ tags }) => tags.you);
+    return { seated: own, free: 0, awaited: [] };
+  }
   const free = now.status === "waiting" ? now.settings.seats - now.players.length : 0;
   const isAwaited = (name) => free > 0 && !now.players.some((player) => player.name === name);
   const awaited = isRematch ? now.lineup.filter(isAwaited).map((name) => room.listedAs(name)) : [];
@@ -125,12 +134,12 @@ function lineupOf(room, may) {
 }
 
 function seatList(room, { seated, free, awaited }) {
-  const item = ({ player, tags, removable }, index) =>
+  const item = ({ seat, player, tags, removable }) =>
     h(
       "li",
       { class: { mine: tags.you } },
-      seatBadge(index + 1),
-      playerName(asShown(player), tags),
+      seatBadge(seat),
+      withMenu(playerName(asShown(player), tags), player, room.id),
       removable && removeButton(room, player.name),
     );
   return [

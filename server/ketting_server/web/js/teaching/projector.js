@@ -3,6 +3,7 @@
 import { ChainGame } from "../chain/game.js";
 import { t } from "../language/text.js";
 import { History } from "../net/history.js";
+import { isHall } from "../net/mirror.js";
 import { raceStatus } from "../race/headlines.js";
 import { KINDS } from "../race/kinds.js";
 import { hasFreeSeat, headcount, isInBreak } from "../race/progress.js";
@@ -14,18 +15,19 @@ import { readmitButton } from "../room/removal.js";
 import { viewRoom } from "../room/roster.js";
 import { statusBar } from "../room/status.js";
 import { href } from "../router.js";
-import { fill, h, icon, live } from "../ui/dom.js";
+import { fill, h, icon, live, singly } from "../ui/dom.js";
 import { describeSettings, GAMES } from "../ui/format.js";
 import { setTitle } from "../ui/title.js";
 import { followHost } from "./again.js";
 import { paceButtons } from "./controls.js";
 import { invitation } from "./invitation.js";
-import { rollList, rollOf } from "./roll.js";
+import { rollOf, rollView } from "./roll.js";
 
 /** @import { Puzzle, Room } from "../race/types.js" */
-/** @import { Line } from "./roll.js" */
+/** @import { Roll } from "./roll.js" */
 
 const LARGEST_ZOOM = 1.6;
+const ASK_MS = 3000;
 
 /**
  * @param {string} id
@@ -35,12 +37,24 @@ export async function projectorPage(id, signal) {
   const room = await viewRoom(id, signal);
   if (signal.aborted) return null;
   followHost(room, signal);
+  if (isHall(room.now) && !room.moderates) keepAsking(room, signal);
   const controls = h(
     "div.actions",
     paceButtons(room, (next) => href({ projector: next }), signal),
     readmitButton(room, signal),
   );
   return projector(room, signal, { controls, exit: closeLink(room) });
+}
+
+/**
+ * A hall doesn't tell an onlooker who joins and who is done.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
+function keepAsking(room, signal) {
+  const ask = singly(() => room.now.result || room.request("watch").catch(() => {}));
+  const timer = setInterval(ask, ASK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
 }
 
 /** @typedef {{ controls?: HTMLElement, exit?: HTMLElement }} Extras */
@@ -90,7 +104,7 @@ function rollAndPuzzle(room, history, { controls, exit }, signal) {
   const entrance = invitation(room.id, !room.now.group);
   const [board, names] = [h("div.showing"), h("div.names")];
   const showBoard = live(board, boardContent);
-  const showNames = live(names, (/** @type {Line[]} */ lines) => rollList(room, lines));
+  const showNames = live(names, (/** @type {Roll} */ roll) => rollView(room, roll));
 
   const render = () => {
     if (hasBoard(room)) return;
@@ -125,7 +139,9 @@ function waitingStatus({ now }) {
     headline: now.group
       ? t("Scan the square, or find it on your page at this address")
       : t("Scan the square, or type the code at this address"),
-    detail: [now.title, game, describeSettings(now.game, now.settings)].filter(Boolean).join(" · "),
+    detail: [now.title, game, describeSettings(now.game, now.settings, now.own_puzzles)]
+      .filter(Boolean)
+      .join(" · "),
   };
 }
 

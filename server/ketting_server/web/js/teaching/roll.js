@@ -1,7 +1,8 @@
-// Every name in a race on one screen, with who is done.
+// Every name in a race on one screen, with who is done; or counts and leaders, if they don't fit.
 
 import { t } from "../language/text.js";
-import { doneSeats, isInBreak } from "../race/progress.js";
+import { MOST_RACERS } from "../net/mirror.js";
+import { doneSeats, isInBreak, LEADERS } from "../race/progress.js";
 import { mayRemove, removeButton } from "../room/removal.js";
 import { h } from "../ui/dom.js";
 
@@ -24,12 +25,55 @@ const MOST_COLUMNS = 3;
 const SIGNS = { right: ["✓", t("solved")], done: ["●", t("done")] };
 
 /**
+ * @typedef {object} Roll
+ * @property {Line[]} lines
+ * @property {{ title: string, counts: [number, string][] }} [crowd] if those are only a few of them
+ */
+
+/**
+ * @param {Room} room
+ * @param {History} history
+ * @returns {Roll}
+ */
+export function rollOf(room, history) {
+  const lines = linesOf(room, history);
+  if (lines.length <= MOST_RACERS) return { lines: byName(lines) };
+  const count = (/** @type {(line: Line) => unknown} */ holds) => lines.filter(holds).length;
+  /** @type {[number, string][]} */
+  const counts = [[lines.length, t("in the room")]];
+  if (room.now.status === "playing" && !isInBreak(room))
+    counts.push([count((it) => it.stand), t("done")]);
+  if (isInBreak(room)) counts.push([count((it) => it.stand === "right"), t("solved")]);
+  if (!room.now.result) counts.push([count((it) => it.away), t("away")]);
+  if (!lines.some(({ score }) => score))
+    return {
+      lines: lines.slice(-LEADERS).reverse(),
+      crowd: { title: t("Last to arrive"), counts },
+    };
+  const leaders = byName(lines).sort(
+    (a, b) => a.place - b.place || Number(b.score) - Number(a.score),
+  );
+  const [shown, last] = [leaders.slice(0, LEADERS), leaders[LEADERS - 1].score];
+  const n = leaders.slice(LEADERS).filter(({ score }) => score === last).length;
+  const title = n ? t("In the lead, with {n} more on the same score", { n }) : t("In the lead");
+  return { lines: shown, crowd: { title, counts } };
+}
+
+/**
  * By name, so that nobody has to look for theirs twice; at the end by place.
+ * @param {Line[]} lines
+ */
+function byName(lines) {
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  return lines.sort((a, b) => a.place - b.place || compare(a.shown, b.shown));
+}
+
+/**
  * @param {Room} room
  * @param {History} history
  * @returns {Line[]}
  */
-export function rollOf(room, history) {
+function linesOf(room, history) {
   const { state, result, online, status } = room.now;
   const done = state && !isInBreak(room) ? doneSeats(room, history) : new Set();
   // While attempts are limited, the server only tells who is done.
@@ -38,27 +82,37 @@ export function rollOf(room, history) {
     if (state.misses[seat - 1] === 0) return "right";
     return done.has(seat) ? "done" : null;
   };
-  /** @type {Line[]} */
-  const lines = room.present.map(
-    (/** @type {{ name: string, seat: number }} */ { name, seat }) => ({
-      name,
-      shown: room.listedAs(name),
-      place: result?.places[seat - 1] ?? 0,
-      stand: standOf(seat),
-      score: state?.scores[seat - 1],
-      away: state?.resigned.includes(seat) || (!result && !online.includes(name)),
-      removable: mayRemove(room) && seat !== room.now.seat,
-    }),
+  return room.present.map((/** @type {{ name: string, seat: number }} */ { name, seat }) => ({
+    name,
+    shown: room.listedAs(name),
+    place: result?.places[seat - 1] ?? 0,
+    stand: standOf(seat),
+    score: state?.scores[seat - 1],
+    away: state?.resigned.includes(seat) || (!result && !online.includes(name)),
+    removable: mayRemove(room) && seat !== room.now.seat,
+  }));
+}
+
+/**
+ * @param {Room} room
+ * @param {Roll} roll
+ */
+export function rollView(room, { lines, crowd }) {
+  if (!crowd) return rollList(room, lines);
+  const counts = crowd.counts.map(([n, label]) => h("p", h("b", n), label));
+  return h(
+    "div.crowd",
+    h("div.counts", counts),
+    h("h3", crowd.title),
+    h("div.names", rollList(room, lines)),
   );
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  return lines.sort((a, b) => a.place - b.place || compare(a.shown, b.shown));
 }
 
 /**
  * @param {Room} room
  * @param {Line[]} lines
  */
-export function rollList(room, lines) {
+function rollList(room, lines) {
   const columns = Math.min(Math.ceil(lines.length / LONGEST_COLUMN) || 1, MOST_COLUMNS);
   const rows = Math.max(Math.ceil(lines.length / columns), SHORTEST_COLUMN);
   const item = (/** @type {Line} */ { name, shown, place, stand, score, away, removable }) => {

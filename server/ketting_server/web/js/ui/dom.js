@@ -14,6 +14,7 @@ const ICONS = {
   grip: "M5 8h14M5 12h14M5 16h14",
   theme: "M12 3a9 9 0 100 18 9 9 0 000-18v18M12 8h8M12 12h9M12 16h8",
   friends: "M9 4a4 4 0 100 8 4 4 0 000-8M2 21a7 6 0 0114 0M16 4a4 4 0 010 8M19 16a6 6 0 013 5",
+  swords: "M4 4l13 13M20 4L7 17M14 20l6-6M10 20l-6-6M17 17l3 3M7 17l-3 3",
   search: "M11 4a7 7 0 100 14 7 7 0 000-14M16 16l5 5",
   trophy: "M7 4h10v6a5 5 0 01-10 0zM7 6H3c0 4 2 6 4 6M17 6h4c0 4-2 6-4 6M12 15v5M8 20h8",
   board: "M3 4h18v12H3zM8 21l2-5M16 21l-2-5M7 8h6M7 12h10",
@@ -58,7 +59,7 @@ export function singly(work) {
   return async (event) => {
     if (busy) return;
     busy = true;
-    const { currentTarget } = event;
+    const currentTarget = event?.currentTarget ?? {}; // a timer has no event
     currentTarget.ariaBusy = "true";
     try {
       await work(event);

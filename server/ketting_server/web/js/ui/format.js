@@ -4,6 +4,8 @@ import { language, locale, t } from "../language/text.js";
 
 export const GAMES = { chain: t("Chain reaction"), sums: t("Sum puzzle"), words: t("Word values") };
 
+export const HOUSE_NAME = /^House (random|easy|medium|hard|max)(?=( \d+)?$)/;
+
 const LEVELS = {
   random: t("Random"),
   easy: t("Easy"),
@@ -55,9 +57,16 @@ export function listed(items) {
   return new Intl.ListFormat(language === "en" ? "en-GB" : locale).format(items);
 }
 
+/** A house bot's name in the reader's language, and any other name as it is. */
+export function localName(name) {
+  const level = HOUSE_NAME.exec(name)?.[1];
+  if (!level) return name;
+  return name.replace(HOUSE_NAME, t("House {level}", { level: LEVELS[level].toLowerCase() }));
+}
+
 /** A name for use inside a sentence, where a right-to-left one must not reorder the rest. */
 export function isolated(name) {
-  return /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+  return /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : localName(name);
 }
 
 export function versus(names) {
@@ -78,19 +87,24 @@ export function signed(number) {
 }
 
 export function duration(ms) {
+  if (ms && ms % 86_400_000 === 0) return t("{n} {n|day|days}", { n: ms / 86_400_000 });
   if (ms % 3_600_000 === 0) return t("{n} h", { n: ms / 3_600_000 });
   return ms % 60_000 === 0 ? t("{n} min", { n: ms / 60_000 }) : t("{n} s", { n: ms / 1000 });
 }
 
-/** Time left as a clock shows it: 0:07, 12:00 or 1:30:00. */
+/** Time left as a clock shows it: 0:07, 12:00, 1 h 30 min or 2 d 5 h. */
 export function clockFace(ms) {
   const seconds = Math.ceil(ms / 1000);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const two = (number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  if (seconds <= 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const minutes = Math.ceil(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  return hours < 24
+    ? t("{hours} h {minutes} min", { hours, minutes: minutes % 60 })
+    : t("{days} d {hours} h", { days: Math.floor(hours / 24), hours: hours % 24 });
 }
 
 export function timeTaken(ms) {
+  if (ms >= 60_000) return clockFace(ms);
   return ms < 1000 ? t("{n} ms", { n: ms }) : t("{n} s", { n: Math.round(ms / 100) / 10 });
 }
 
@@ -100,7 +114,8 @@ function describeBank({ bank_ms, increment_ms }) {
   return (bank_ms || increment_ms) && t("bank {time}", { time });
 }
 
-export function describeSettings(game, settings) {
+/** A host's own tables have no level, whereas puzzles of their own words are made to one. */
+export function describeSettings(game, settings, ownPuzzles = false) {
   const { map, width, height, move_ms, level, rounds, round_ms } = settings;
   const parts =
     game === "chain"
@@ -111,7 +126,7 @@ export function describeSettings(game, settings) {
           describeBank(settings),
         ]
       : [
-          level && levelName(level),
+          level && !(ownPuzzles && game === "sums") && levelName(level),
           rounds &&
             round_ms &&
             t("{n} {n|round|rounds} of {time}", { n: rounds, time: duration(round_ms) }),

@@ -2,12 +2,14 @@
 
 import { t } from "../language/text.js";
 import { h } from "./dom.js";
+import { localName } from "./format.js";
 
 const COLOURS = 9;
 const TAGS = {
   absent: t("away"),
   bot: t("bot"),
   host: t("host"),
+  invited: t("not accepted yet"),
   offline: t("offline"),
   out: t("out"),
   paused: t("away"),
@@ -30,7 +32,7 @@ export function playerName({ name, bot }, tags = {}) {
   const applying = Object.entries({ bot, ...tags }).filter(([, applies]) => applies);
   return h(
     "span.player",
-    h("bdi", { title: name }, name),
+    h("bdi", { title: localName(name) }, localName(name)),
     applying.map(([tag]) => [" ", h(`span.tag.${tag}`, TAGS[tag])]),
   );
 }

@@ -9,15 +9,19 @@ export function serverAddress() {
   return publicAddress(location.href, session.welcome.public_url);
 }
 
-/** Text with a button that copies it. */
-export function copyBox(label, text) {
-  const input = h("input", { readonly: true, value: text, onfocus: () => input.select() });
+/** Text with a button that copies it. A secret is `shown` as something else. */
+export function copyBox(label, text, shown = text) {
+  const input = h("input", { readonly: true, value: shown, onfocus: () => input.select() });
+  const oncopy = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
   const copy = button(t("Copy"), async () => {
     input.select();
     copy.textContent = (await copySelected(text)) ? t("Copied") : t("Selected");
     setTimeout(() => (copy.textContent = t("Copy")), 1500);
   });
-  return h("div.copy-box", h("label.field", h("span", label), input), copy);
+  return h("div.copy-box", shown === text ? {} : { oncopy }, h("label.field", h("span", label), input), copy);
 }
 
 /** A link to this server for another device, with a warning if it can't work there. */

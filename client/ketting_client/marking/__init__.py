@@ -1,0 +1,1 @@
+"""Marks students' answers to the two course exercises."""

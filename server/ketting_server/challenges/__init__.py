@@ -1,0 +1,1 @@
+"""Challenges, by which players choose their rivals, and who is open to them."""

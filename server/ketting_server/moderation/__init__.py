@@ -1,0 +1,1 @@
+"""Keeping the peace: blocks, reports, and addresses that may claim no names for a while."""

@@ -1,0 +1,1 @@
+"""The requests that keep the peace."""

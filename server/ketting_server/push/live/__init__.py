@@ -1,0 +1,1 @@
+"""Finding the news that is due, and sending it."""

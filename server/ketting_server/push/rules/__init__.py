@@ -1,0 +1,1 @@
+"""Who gets which news, where it may be sent, and in what form."""
