@@ -273,6 +273,8 @@ def _become(command: Sequence[str], pipes: Sequence[int], processes: int, stack:
 
 
 def _main(*words: str) -> None:
+    if os.getpid() != 1:
+        sys.exit("the warden only runs in a sandbox, as it signals every process that it can")
     control, *limits, call = map(int, words[:-1])
     # If the machine runs out of memory all the same, the kernel is to end this sandbox first.
     with open("/proc/self/oom_score_adj", "w") as file:

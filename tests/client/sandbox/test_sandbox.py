@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import textwrap
 import uuid
 from contextlib import asynccontextmanager
@@ -102,6 +103,14 @@ async def test_an_entry_reaches_nothing_of_the_host(playing, tmp_path, monkeypat
             assert [name for name, could in (await findings(player)).items() if could] == []
         assert bystander.poll() is None
     assert canary.read_text() == "grades"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the warden is for Linux")
+def test_the_warden_refuses_to_run_outside_a_sandbox():
+    command = [sys.executable, "-m", "ketting_client.sandbox.warden"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ended.returncode == 1
+    assert "only runs in a sandbox" in ended.stderr
 
 
 async def test_an_entry_cannot_get_round_the_warden(playing):
