@@ -169,11 +169,25 @@ def _collection(items: list[_TopItem]) -> Collection:
         namesakes[item.entry_name.casefold()].append(item)
     if (count := len(students) + len(namesakes)) > MAX_ENTRIES:
         raise InvalidInput(f"a contest takes up to {MAX_ENTRIES} entries, not {count}")
+    if download := next(filter(_is_download, programs), None):
+        raise InvalidInput(
+            f"{quoted(download.name, 200)} is no entry, but a course site's download for a class: "
+            "name only that, or move it away from the entries"
+        )
     entries = [*map(_from_a_site, students.values()), *map(_loose, namesakes.values())]
     return Collection(
         sorted(entries, key=lambda entry: entry.name.casefold()),
         [item.name for item in loose if item.is_document and item not in papers],
     )
+
+
+def _is_download(item: _TopItem) -> bool:
+    """Tell whether it holds a class's work, which would else be marked as one student's."""
+    with suppress(InvalidInput), files.unzipped(_contents(item)) as found:
+        labels = _labels(inner := _in_zip(found))
+        others = [each for each in inner if not (each.name in labels or each.is_document)]
+        return len({label.key for label in labels.values()}) > len(others) + 1
+    return False
 
 
 def _is_handed_in_alone(item: _TopItem, programs: Sequence[_TopItem]) -> bool:
@@ -197,7 +211,11 @@ def _read(namesakes: list[_TopItem]) -> Files:
     if others and not item.is_document:
         names = " and ".join(quoted(each.name, 200) for each in namesakes)
         raise InvalidInput(f"{names} have the same name: remove or rename all but one")
-    return files.gather(_renamed(item, "" if item.is_folder else item.name))
+    return files.gather(_contents(item))
+
+
+def _contents(item: _TopItem) -> Iterator[Member]:
+    return _renamed(item, "" if item.is_folder else item.name)
 
 
 def _from_a_site(uploads: list[_Upload]) -> HandIn:

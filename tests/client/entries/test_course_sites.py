@@ -88,6 +88,25 @@ def test_a_download_gives_each_student_their_own_last_files(site, prefix, is_zip
     assert bo in ("bergbo", "Bo Berg", "bo_berg", "Bo Berg-Smit")
 
 
+@pytest.mark.parametrize("site", SITES)
+@pytest.mark.parametrize("place", ["alone", "unpacked around it", "beside another", "in a folder"])
+def test_a_download_among_the_entries_is_not_taken_for_a_student(site, place, read):
+    download = SITES[site]
+    content = {
+        "alone": {"class.zip": zipped(download), "roster.csv": ""},
+        "unpacked around it": {"class.zip": zipped(download), **download},
+        "beside another": {f"{top}/{k}": v for k, v in download.items() for top in ("class", "x")},
+        "in a folder": {"class/all.zip": zipped(download), "reference.py": ""},
+    }[place]
+    with pytest.raises(InvalidInput, match=r"class(\.zip)?. is no entry, but a course site's"):
+        read(content)
+
+
+def test_an_entry_whose_data_is_named_like_a_download_stays_an_entry(read):
+    ann = {"bot.py": "", "net_101_9001_a.dat": "", "old_102_9002_a.dat": ""}
+    assert read({"ann.zip": zipped(ann), "bo.py": ""}) == [("ann", ann), ("bo", {"bo.py": ""})]
+
+
 @pytest.mark.parametrize(
     ("uploaded", "own"),
     [
