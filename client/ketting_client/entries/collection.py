@@ -22,6 +22,7 @@ from ketting_client.entries.members import Member
 MAX_ENTRIES = 1000
 
 _MAX_BYTES, _MAX_RECEIPT_BYTES = files.MAX_MB * 2**20, 2**20
+_SOURCES = (*SUFFIXES, ".ipynb")
 _PAPERS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")
 _TEACHERS_PAPER = re.compile(
     r"assignment|instruction|rubric|readme|notes|rules|syllabus|grad(es|ing)|marks|^report$|task"
@@ -82,7 +83,7 @@ def opened(path: Path, is_ours: Callable[[Path], bool] = lambda _: False) -> Ite
         yield _collection(_in_folder(path, is_ours))
     elif not path.is_file():
         raise InvalidInput(f"there is no folder or zip {quoted(str(path), 200)}")
-    elif path.suffix.lower() in (*SUFFIXES, ".ipynb") and not zipfile.is_zipfile(path):
+    elif path.suffix.lower() in _SOURCES and not zipfile.is_zipfile(path):
         name = members.composed(path.name)
         yield _collection([_TopItem(name, False, partial(members.of_path, path.resolve(), name))])
     else:
@@ -184,9 +185,8 @@ def _collection(items: list[_TopItem]) -> Collection:
 def _is_download(item: _TopItem) -> bool:
     """Tell whether it holds a class's work, which would else be marked as one student's."""
     with suppress(InvalidInput), files.unzipped(_contents(item)) as found:
-        labels = _labels(inner := _in_zip(found))
-        others = [each for each in inner if not (each.name in labels or each.is_document)]
-        return len({label.key for label in labels.values()}) > len(others) + 1
+        code = (each.path for each in found if each.path.lower().endswith((*_SOURCES, ".zip")))
+        return course_sites.holds_a_class(code)
     return False
 
 

@@ -7,15 +7,18 @@ Brightspace  101-500 - Ann Appel - Jan 10, 2030 900 AM - bot.py, or a folder lik
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from itertools import takewhile
+from os.path import commonprefix
 from typing import NamedTuple
 
 from ketting_client.entries.site_dates import moment_in
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
 
+_MAX_DEPTH, _MAX_NAME = 4, 255
 _CANVAS = re.compile(
     r"(?:(?P<who>[^A-Z\s.]*?)_)??(?:(?P<late>LATE|late)_)?(?P<key>anon_[^\W_]{5}|[1-9]\d*)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
@@ -63,7 +66,8 @@ class Label(NamedTuple):
 
 def labels(names: Sequence[str], text_of: Callable[[str], str]) -> dict[str, Label]:
     """Label those of a download's names that a site gave. `text_of` reads a receipt."""
-    numbered = {name: parts for name in names if (parts := _with_added_number(name, names))}
+    title = commonprefix([*filter(_BLACKBOARD.fullmatch, names)])  # noqa: RUF071 (no paths)
+    numbered = {name: parts for name in names if (parts := _with_added_number(name, title))}
     own = {name: name for name in names if name not in numbered}
     own = {parts["given"]: name for name, parts in numbered.items()} | own
     found = _as_given(sorted(own), lambda given: text_of(own[given]))
@@ -75,14 +79,27 @@ def labels(names: Sequence[str], text_of: Callable[[str], str]) -> dict[str, Lab
     }
 
 
-def _with_added_number(name: str, names: Sequence[str]) -> re.Match[str] | None:
+def holds_a_class(programs: Iterable[str]) -> bool:
+    """Tell by their paths whether some folder is mostly programs that a site named for students."""
+    folders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for path in programs:
+        steps = path.split("/")
+        for depth, name in enumerate(steps[:_MAX_DEPTH]):
+            folders[tuple(steps[:depth])].add(name[:_MAX_NAME])
+    for names in folders.values():
+        found = labels(sorted(names), lambda _: "")
+        if len({label.who for label in found.values()}) > max(1, len(names) - len(found)):
+            return True
+    return False
+
+
+def _with_added_number(name: str, title: str) -> re.Match[str] | None:
     """Split off a student number that would hide whose attempt a file belongs to."""
     if (parts := _NUMBER_LAST.fullmatch(name)) and moment_in(parts["given"].split(" - ")[-1]):
         return parts
     parts = None if _moodle(name) else _NUMBER_FIRST.fullmatch(name)
     if parts and _BLACKBOARD.fullmatch(name):  # whose assignment's title may start with one
-        titled = filter(_BLACKBOARD.fullmatch, names)
-        return None if all(each.startswith(parts["number"]) for each in titled) else parts
+        return None if title.startswith(parts["number"]) else parts
     return parts
 
 

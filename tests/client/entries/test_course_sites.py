@@ -89,22 +89,38 @@ def test_a_download_gives_each_student_their_own_last_files(site, prefix, is_zip
 
 
 @pytest.mark.parametrize("site", SITES)
-@pytest.mark.parametrize("place", ["alone", "unpacked around it", "beside another", "in a folder"])
+@pytest.mark.parametrize("place", ["alone", "unpacked", "two", "in a folder", "two in a folder"])
 def test_a_download_among_the_entries_is_not_taken_for_a_student(site, place, read):
     download = SITES[site]
     content = {
         "alone": {"class.zip": zipped(download), "roster.csv": ""},
-        "unpacked around it": {"class.zip": zipped(download), **download},
-        "beside another": {f"{top}/{k}": v for k, v in download.items() for top in ("class", "x")},
+        "unpacked": {"class.zip": zipped(download), **download},
+        "two": {f"{top}/{k}": v for k, v in download.items() for top in ("class", "x")},
         "in a folder": {"class/all.zip": zipped(download), "reference.py": ""},
+        "two in a folder": {f"class/{top}.zip": zipped(download) for top in "ab"} | {"r.py": ""},
     }[place]
     with pytest.raises(InvalidInput, match=r"class(\.zip)?. is no entry, but a course site's"):
         read(content)
 
 
-def test_an_entry_whose_data_is_named_like_a_download_stays_an_entry(read):
-    ann = {"bot.py": "", "net_101_9001_a.dat": "", "old_102_9002_a.dat": ""}
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["net_64_128_a.npy", "old_128_256_a.npy", "new_256_512_a.npy"],
+        ["random_1_100_games.csv", "greedy_2_200_games.csv", "minimax_3_300_games.csv"],
+        ["test_1_100_moves.py", "test_2_200_moves.py", "test_3_300_moves.py"],
+    ],
+)
+def test_an_entry_whose_files_are_named_like_a_download_stays_an_entry(names, read):
+    ann = dict.fromkeys(["bot.py", *names], "")
     assert read({"ann.zip": zipped(ann), "bo.py": ""}) == [("ann", ann), ("bo", {"bo.py": ""})]
+
+
+@pytest.mark.parametrize("path", ["a/" * 1200 + "a.py", f"a_1_{'1' * 5000}_a.py"], ids=len)
+def test_a_path_that_is_too_long_is_the_problem_of_its_entry_alone(path, read):
+    (_, problem), bo = read({"ann.zip": zipped({path: ""}), "bo.py": ""})
+    assert "is too long" in problem
+    assert bo == ("bo", {"bo.py": ""})
 
 
 @pytest.mark.parametrize(
