@@ -4,6 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ketting.roster.names import plain_words
@@ -77,6 +78,17 @@ def match(hand_ins: Sequence[HandIn], roster: Sequence[Listed]) -> Matching:
     for numbers in found.doubts.values():
         numbers[:] = [number for number in numbers if number in lines] or numbers
     return found
+
+
+def named_by(paths: Iterable[str], roster: Sequence[Listed]) -> list[int]:
+    """List the lines that a file or folder at the top of a hand-in is named after."""
+    tops = {PurePosixPath(path.partition("/")[0]).stem for path in paths}
+    named = [_Person(_words(top), _plain(_NUMBER.findall(top)), set()) for top in tops]
+    return [
+        at
+        for at, line in enumerate(map(_listed, roster))
+        if any(_by_number(each, line) or _by_name(each, line) for each in named)
+    ]
 
 
 def _listed(line: Listed) -> _Person:

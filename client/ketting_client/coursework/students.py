@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -105,6 +105,7 @@ def opened(
 def _enrolled(found: Collection, roster: Sequence[Listed]) -> Course:
     matching = roster_match.match(found.entries, roster)
     students, skipped = [], list(found.skipped)
+    in_doubt = {number for numbers in matching.doubts.values() for number in numbers}
     for at, hand_in in enumerate(found.entries):
         student = Student(hand_in.name or hand_in.source, hand_in.read, hand_in)
         if at in matching.lines:
@@ -120,14 +121,26 @@ def _enrolled(found: Collection, roster: Sequence[Listed]) -> Course:
             continue
         elif roster:
             student.doubt = "is not on the roster"
+            if inside := _lines_inside(hand_in, roster):
+                names = listing([roster[number].name for number in inside[:5]])
+                student.doubt += (
+                    f", and may hold work of {names}: put each beside the other entries"
+                )
+                in_doubt.update(inside)
         students.append(student)
-    in_doubt = {number for numbers in matching.doubts.values() for number in numbers}
     for number in sorted(set(range(len(roster))) - set(matching.lines.values())):
         cause = "a hand-in may be theirs, but that is not sure" if number in in_doubt else NOTHING
         line = roster[number]
         students.append(Student(line.name, partial(_refuse, cause), student_id=line.student_id))
     _part_namesakes(students)
     return Course(sorted(students, key=lambda each: each.name.casefold()), skipped)
+
+
+def _lines_inside(hand_in: HandIn, roster: Sequence[Listed]) -> list[int]:
+    """List whose work it may hold, as a folder for a section or for late work does."""
+    with suppress(InvalidInput):  # which is its problem
+        return roster_match.named_by(hand_in.read(), roster)
+    return []
 
 
 def _cure(at: int, hand_ins: Sequence[HandIn], matching: roster_match.Matching) -> str:

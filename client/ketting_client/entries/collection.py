@@ -157,10 +157,10 @@ def _labels(items: Sequence[_TopItem]) -> dict[str, Label]:
 
 def _collection(items: list[_TopItem]) -> Collection:
     labels, loose = _labels(items), []
-    students: dict[tuple[str, str], list[_Upload]] = defaultdict(list)
+    students: dict[tuple[str, ...], list[_Upload]] = defaultdict(list)
     for item in sorted(items, key=lambda item: item.name):
         if label := labels.get(item.name):
-            students[label.site, label.key].append((label, item))
+            students[label.student].append((label, item))
         else:
             loose.append(item)
     programs = [item for item in loose if not item.is_document]

@@ -14,6 +14,7 @@ from itertools import takewhile
 from os.path import commonprefix
 from typing import NamedTuple
 
+from ketting.roster.names import plain_words
 from ketting_client.entries.site_dates import moment_in
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
@@ -63,6 +64,11 @@ class Label(NamedTuple):
     #: Canvas counts all uploads.
     upload: int = 0
 
+    @property
+    def student(self) -> tuple[str, ...]:
+        """Whose it is. The key won't do: a teacher who adds a hand-in may copy another's."""
+        return self.site, self.key, *sorted(plain_words(self.user_name or self.who))
+
 
 def labels(names: Sequence[str], text_of: Callable[[str], str]) -> dict[str, Label]:
     """Label those of a download's names that a site gave. `text_of` reads a receipt."""
@@ -72,9 +78,9 @@ def labels(names: Sequence[str], text_of: Callable[[str], str]) -> dict[str, Lab
     own = {parts["given"]: name for name, parts in numbered.items()} | own
     found = _as_given(sorted(own), lambda given: text_of(own[given]))
     found = {own[given]: label for given, label in found.items()}
-    numbers = {found[name].key: numbered[name]["number"] for name in numbered if name in found}
+    numbers = {found[name].student: numbered[name]["number"] for name in numbered if name in found}
     return {
-        name: label._replace(user_name=numbers.get(label.key, label.user_name))
+        name: label._replace(user_name=numbers.get(label.student, label.user_name))
         for name, label in found.items()
     }
 

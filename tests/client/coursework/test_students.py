@@ -63,6 +63,30 @@ def test_a_number_or_a_user_name_goes_before_a_name(enrol):
     }
 
 
+@pytest.mark.parametrize(
+    "named",
+    ["{}_502_assignsubmission_file/bot.py", "102-77 - {} - Oct 1, 2030 1200 PM/bot.py"],
+)
+def test_two_names_with_one_number_of_the_site_are_two_students(named, enrol):
+    found = enrol([named.format("Bo Berg"), named.format("Jan de Vries")])
+    assert {name: each.read() for name, each in found.items()} == {
+        "Bo Berg": {"bot.py": b"x = 0"},
+        "Jan de Vries": {"bot.py": b"x = 1"},
+    }
+
+
+def test_nobody_whose_work_lies_in_a_subfolder_is_said_to_have_handed_in_nothing(enrol):
+    names = ["Mei Li.py", "late/Bo Berg.py", "late/r0000013/bot.py"]
+    roster = (
+        "Student ID,Name\nr0000011,Mei Li\nr0000012,Bo Berg\nr0000013,Jan Smit\nr0000014,Zoe Maes"
+    )
+    found = enrol(names, roster)
+    assert "may hold work of Bo Berg and Jan Smit" in found["late"].doubt
+    assert "may be theirs" in found["Bo Berg"].problem
+    assert "may be theirs" in found["Jan Smit"].problem
+    assert found["Zoe Maes"].problem == students.NOTHING
+
+
 def test_a_gradebook_parts_namesakes_by_the_sites_own_number(enrol):
     names = ["limei_71_9001_a.py", "limei_72_9002_a.py"]
     roster = 'Student,ID,SIS User ID\n"Li, Mei",72,500001\n"Li, Mei",71,500002'
