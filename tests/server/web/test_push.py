@@ -44,6 +44,16 @@ SUBSCRIBING = """(given) => {
 }"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
   .map(({ title, body, tag }) => [title, body, tag])"""
+# Chromium may lose a notification if it is asked for the list while it shows that one.
+NOTE_SHOWING = """() => {
+  self.showing = new Promise((resolve) => {
+    registration.showNotification = (...given) => {
+      delete registration.showNotification;
+      resolve(registration.showNotification(...given));
+      return showing;
+    };
+  });
+}"""
 # Only a real click may open a window, so this one notes where it would lead.
 CLICK = """async (tag) => {
   const [notification] = await registration.getNotifications({ tag });
@@ -107,7 +117,9 @@ async def test_from_installing_to_the_next_person(server, service, profile, peer
         [worker] = {each["registrationId"] for each in registrations}
         origin = address.removesuffix("/games/ketting/")
         message = {"origin": origin, "registrationId": worker, "data": json.dumps(news)}
+        await profile.service_workers[0].evaluate(NOTE_SHOWING)
         await tools.send("ServiceWorker.deliverPushMessage", message)
+        await asyncio.wait_for(profile.service_workers[0].evaluate("showing"), 30)
 
     with proxied(server, tmp_path, "127.0.0.1") as address:
         await page.goto(address)
