@@ -116,6 +116,22 @@ async def test_a_tab_that_is_behind_loses_no_name(shared_server, visit, peer):
     await expect(button(page, last)).to_be_visible()
 
 
+async def test_a_tab_that_hears_twice_of_another_name_reloads_once(server, visit):
+    page = await visit(server.url, "Twice")
+    await expect(button(page, "Twice")).to_be_visible()
+    asked = await page.evaluate("""() => {
+      const asked = [];
+      navigation.onnavigate = (event) => {
+        asked.push(event.navigationType);
+        event.preventDefault();
+      };
+      localStorage["ketting:/:identity"] = JSON.stringify({ name: "Next", token: "t" });
+      for (const type of ["storage", "visibilitychange"]) dispatchEvent(new Event(type));
+      return asked;
+    }""")
+    assert asked == ["reload"]
+
+
 async def test_tabs_follow_a_rename_and_a_banned_name_is_kept(start_server, visit, peer):
     server = start_server("--admin-token", ADMIN_TOKEN)
     operator = await peer(server, "Operator")

@@ -3,6 +3,8 @@
 // The line may be down, or the server may be of another version, whose files have other names. A
 // browser doesn't try a module twice, so either takes a reload. The address holds the place.
 
+import { reload } from "./ui/reload.js";
+
 const MOST_RELOADS = 4;
 const REMEMBERED_MS = 300_000;
 const PAUSE_MS = 1000;
@@ -21,7 +23,7 @@ export async function recover(signal) {
   while (!signal?.aborted && !(await serverAnswers())) await pause(PAUSE_MS);
   if (signal?.aborted) return;
   history.replaceState({ ...history.state, reloads: [...reloads, Date.now()] }, "");
-  location.reload();
+  reload();
   await new Promise(() => {});
 }
 

@@ -13,6 +13,7 @@ import { go, href } from "../router.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
 import { isolated, sentence } from "../ui/format.js";
+import { reload } from "../ui/reload.js";
 import { storage } from "../ui/storage.js";
 import { ownGroups } from "./own.js";
 
@@ -128,5 +129,5 @@ async function joinAsNewcomer(invitation, expendable) {
   storage.set("slip", null);
   await keyring.keep(identity);
   history.replaceState(null, "", href({ group }));
-  location.reload();
+  reload();
 }

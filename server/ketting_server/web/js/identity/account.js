@@ -8,6 +8,7 @@ import { href } from "../router.js";
 import { ownCommand } from "../ui/command.js";
 import { confirm, openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
+import { reload } from "../ui/reload.js";
 import { copyBox, linkBox, serverAddress } from "../ui/share.js";
 import { openImport } from "./import.js";
 import { openRecovery } from "./recovery.js";
@@ -52,5 +53,5 @@ async function forget() {
   )
     return;
   await session.forget();
-  location.reload();
+  reload();
 }

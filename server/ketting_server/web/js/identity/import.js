@@ -7,6 +7,7 @@ import { PROTOCOL } from "../net/session.js";
 import { form, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
+import { reload } from "../ui/reload.js";
 import { storage } from "../ui/storage.js";
 import { mayReplace } from "./replacing.js";
 import { fromLink } from "./transfer.js";
@@ -50,7 +51,7 @@ async function adopt(identity) {
   if (!(await mayReplace(name, replaced))) return;
   storage.set("saved", name);
   await keyring.keep({ name, token });
-  location.reload();
+  reload();
 }
 
 /** Try the identity on a connection of its own, so that a wrong one replaces nothing. */

@@ -4,6 +4,7 @@ import { session } from "../app.js";
 import { t } from "../language/text.js";
 import { openDialog } from "../ui/dialog.js";
 import { button, h } from "../ui/dom.js";
+import { reload } from "../ui/reload.js";
 import { ensureName } from "./naming.js";
 import { recoveryLink } from "./recovery.js";
 
@@ -12,7 +13,7 @@ export function openSwitch() {
   const proceed = async () => {
     history.replaceState({ switching: true }, "");
     await session.forget();
-    location.reload();
+    reload();
   };
   return openDialog(t("Switch to a new name"), (/** @type {() => void} */ close) => [
     h(

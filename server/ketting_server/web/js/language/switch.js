@@ -1,6 +1,7 @@
 // The choice of a language, and the few texts that index.html holds.
 
 import { h } from "../ui/dom.js";
+import { reload } from "../ui/reload.js";
 import { storage } from "../ui/storage.js";
 import { language, t } from "./text.js";
 
@@ -12,7 +13,7 @@ export function languageSwitch() {
   );
   const onchange = () => {
     storage.set("language", select.value);
-    location.reload();
+    reload();
   };
   const select = h("select", { "aria-label": t("The page’s language"), onchange }, options);
   return h("div.language", h("span", { "aria-hidden": "true" }, language.toUpperCase()), select);

@@ -3,6 +3,7 @@
 // Emits "welcome" after each greeting, "locked" when the server wants its password first, and
 // "refused" when the stored name no longer works.
 
+import { reload } from "../ui/reload.js";
 import { storage } from "../ui/storage.js";
 import { Emitter } from "./emitter.js";
 import { isSame, keyring } from "./keyring.js";
@@ -89,7 +90,7 @@ export class Session extends Emitter {
 
   #follow() {
     // A reload leaves nothing of the former name on screen.
-    if (this.#isBehind && this.name) return location.reload();
+    if (this.#isBehind && this.name) return reload();
     if (!this.#isBehind && !(this.#knock && keyring.password)) return;
     this.#followed = keyring.identity;
     this.#connection.restart();

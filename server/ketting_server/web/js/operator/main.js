@@ -9,6 +9,7 @@ import { PROTOCOL } from "../net/session.js";
 import { form, InvalidInput } from "../ui/dialog.js";
 import { button, fill, h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
+import { reload } from "../ui/reload.js";
 import { storage } from "../ui/storage.js";
 import { setTitle } from "../ui/title.js";
 import { toast } from "../ui/toast.js";
@@ -29,7 +30,7 @@ const VIEWS = {
 
 const main = document.querySelector("main");
 const notice = document.querySelector("#link");
-const signOut = button(t("Sign out"), () => location.reload(), ".plain");
+const signOut = button(t("Sign out"), reload, ".plain");
 let token = "";
 let leaving = new AbortController();
 
@@ -40,7 +41,7 @@ async function greet(send) {
     if (token) await send("operate", { token });
   } catch (error) {
     if (!(error instanceof Refusal) || error.isPassing) throw error;
-    location.reload(); // the server has come back with another token
+    reload(); // the server has come back with another token
   }
   return true;
 }
@@ -101,7 +102,7 @@ addEventListener("unhandledrejection", (event) => {
 addEventListener("hashchange", show);
 addEventListener("online", () => connection.check());
 // Or the Back button would bring the page back with its token.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && reload());
 document.documentElement.lang = language;
 document.documentElement.style.colorScheme = storage.get("theme") ?? "";
 document.querySelector("#tools")?.append(languageSwitch(), signOut);

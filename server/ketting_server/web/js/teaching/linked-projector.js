@@ -6,6 +6,7 @@ import { Refusal } from "../net/connection.js";
 import { PROTOCOL } from "../net/session.js";
 import { fill, h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
+import { reload } from "../ui/reload.js";
 import { projector } from "./projector.js";
 
 /** @import { Player, Room } from "../race/types.js" */
@@ -95,7 +96,7 @@ function keepUp() {
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) event.preventDefault();
 });
-addEventListener("hashchange", () => location.reload());
+addEventListener("hashchange", reload);
 addEventListener("online", () => connection.check());
 document.documentElement.lang = language;
 rooms.on("shut", () => ask((type, fields) => connection.request(type, fields)));
